@@ -1,0 +1,60 @@
+import { z } from 'zod';
+
+export const Money = z.object({
+  /** An exact decimal. */
+  amount: z.string().regex(/^-?\d+(\.\d+)?$/),
+  /** An ISO 4217 code; null unless the page or the source settles it. */
+  currency: z.string().nullable(),
+  /** As the page writes it. */
+  symbol: z.string().nullable(),
+});
+export type Money = z.infer<typeof Money>;
+
+/** A link's value is its target's key, or the target's whole address when it has no key. */
+export interface LinkType {
+  kind: 'link';
+  /** `source.Entity` once the sources are loaded. */
+  entity: string;
+  /** The target's key field, if it has one. */
+  key?: string;
+  /** The target's whole URL template, by which an address is turned into a key. */
+  template?: string;
+}
+
+/** How text becomes a value. A `date` is `YYYY-MM-DD`, a `datetime` ISO 8601, a `url` absolute. */
+export type ValueType =
+  | { kind: 'string' | 'int' | 'number' | 'boolean' | 'date' | 'datetime' | 'url' | 'money' | 'json' }
+  | { kind: 'enum'; values: string[] }
+  | LinkType
+  | { kind: 'array'; of: ValueType }
+  | { kind: 'object'; fields: Field[] };
+
+/** One field of an entity, an input or a caller's schema, as plain data. */
+export interface Field {
+  name: string;
+  type: ValueType;
+  /** The site may have no such value. */
+  optional: boolean;
+  description?: string;
+  /** Judged by a model, as a summary is, and so not to be found on the page. */
+  inferred?: boolean;
+}
+
+/** What settles text that could be read in two ways. */
+export interface ValueContext {
+  /** Relative addresses resolve against this. */
+  baseUrl?: string;
+  /** A BCP 47 tag: the source's `locale`, or else the page's language. */
+  locale?: string;
+  /** An IANA zone, for times written without one. */
+  timezone?: string;
+  /** An ISO 4217 code, for prices whose symbol is missing or shared. */
+  currency?: string;
+  /** Epoch milliseconds, for dates such as "yesterday". */
+  now?: number;
+}
+
+/** The type of each item of an array, or else the type itself. */
+export function itemType(type: ValueType): ValueType {
+  return type.kind === 'array' ? itemType(type.of) : type;
+}

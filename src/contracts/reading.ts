@@ -1,0 +1,58 @@
+import type { Failure, Warning } from './failure.js';
+import type { Json } from './json.js';
+import type { Tier } from './tier.js';
+
+/** What one Snapshot or one API reply says about one field. Nothing turns a failure into null or `[]`. */
+export type Reading =
+  | { state: 'found'; value: Json; locator?: string; evidence?: string; inferred?: boolean; warning?: Warning }
+  | {
+      state: 'absent';
+      locator?: string;
+      evidence?: string;
+      /** Nothing matched, which shows that there is no value only if this is the right page, and all of it. */
+      unmatched?: boolean;
+    }
+  | { state: 'failed'; failure: Failure };
+
+/** By field name. A field that no rule covers has no entry. */
+export type Readings = Record<string, Reading>;
+
+/** How a list goes on from one page. */
+export type NextPage =
+  | { kind: 'url'; url: string }
+  /** A control with no address: "load more", or a next button in an application. */
+  | { kind: 'click'; css: string }
+  | { kind: 'scroll' };
+
+/** What one Snapshot says about a list. */
+export type ListReading =
+  | {
+      state: 'found';
+      /** Empty only when the page shows signs of being an empty list. */
+      rows: Readings[];
+      next?: NextPage;
+      /** CSS that matches the rows, so that a browser can find the box that scrolls. */
+      rowsCss?: string;
+    }
+  | { state: 'failed'; failure: Failure };
+
+/** Where a value came from. */
+export interface Provenance {
+  tier: Tier;
+  url: string;
+  /** Epoch milliseconds. */
+  fetchedAt: number;
+  runId: string;
+  locator?: string;
+  evidence?: string;
+  inferred?: boolean;
+}
+
+/** A reading that the ladder has accepted, or given up on. */
+export type FieldResult =
+  | { state: 'found'; value: Json; from: Provenance; warning?: Warning }
+  | { state: 'absent'; from: Provenance }
+  | { state: 'failed'; failure: Failure };
+
+/** One record's results, by field name. */
+export type FieldResults = Record<string, FieldResult>;

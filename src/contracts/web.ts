@@ -1,0 +1,64 @@
+import type { Profile } from './profile.js';
+import type { HeaderMap, Snapshot } from './snapshot.js';
+import type { Tab } from './tab.js';
+
+/** For each host. A rate of 0 is no limit. */
+export interface Pacing {
+  /** Run starts a second. */
+  rate?: number;
+  /** Fetches a second. */
+  fetchRate?: number;
+  /** Fetches at once. */
+  concurrency?: number;
+}
+
+/** On whose behalf traffic goes out, and so what the gate lets it do. */
+export interface Access {
+  /** A source's own hosts, as `host` or `host:port`. They may be private. Empty for a caller's URL. */
+  hosts: string[];
+  /** Nothing but `hosts` may be reached. */
+  confined?: boolean;
+  robots: boolean;
+  pacing?: Pacing;
+  /** Sent to `hosts` alone. */
+  headers?: HeaderMap;
+  profile?: Profile;
+}
+
+export interface WebRequest {
+  url: string;
+  method?: string;
+  /** Dropped on a redirect to another origin, where they could be credentials. */
+  headers?: HeaderMap;
+  body?: string | Uint8Array;
+  access: Access;
+  signal: AbortSignal;
+}
+
+export interface WebReply {
+  /** After redirects. */
+  url: string;
+  status: number;
+  headers: HeaderMap;
+  /** Decompressed. */
+  bytes: Uint8Array;
+  fetchedAt: number;
+}
+
+export interface Http {
+  /** Resolves for any status. Throws FORBIDDEN, ROBOTS, NETWORK, TIMEOUT, TOO_LARGE or the signal's reason. */
+  fetch(request: WebRequest): Promise<WebReply>;
+  /** `fetch`, decoded. */
+  snapshot(request: WebRequest): Promise<Snapshot>;
+}
+
+export interface Browser {
+  /** Lends a tab of the profile's context until `use` settles. Throws NO_BROWSER when there is no Chromium. */
+  withTab<Result>(
+    options: { access: Access; signal: AbortSignal },
+    use: (tab: Tab) => Promise<Result>,
+  ): Promise<Result>;
+}
+
+/** The only way out. All of it passes one gate. */
+export interface Web extends Http, Browser {}
