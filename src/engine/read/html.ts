@@ -5,6 +5,7 @@ import type { Snapshot } from '../../contracts/snapshot.js';
 
 export type { AnyNode, ChildNode, Document, Element, ParentNode, Text } from 'domhandler';
 export { isTag as isElement, isText } from 'domhandler';
+export { htmlOf, innerHtmlOf } from './html/serialize.js';
 
 /** The tree that Chromium builds from this HTML. */
 export function parseHtml(html: string): Document {

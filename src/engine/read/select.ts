@@ -1,4 +1,5 @@
-import { is, selectAll, selectOne } from 'css-select';
+import { compile, is, selectAll, selectOne } from 'css-select';
+import { messageOf } from '../../contracts/failure.js';
 import type { AnyNode, Element, ParentNode } from './html.js';
 
 /** The descendants of `root` that match, in document order. */
@@ -12,4 +13,15 @@ export function first(root: ParentNode, css: string): Element | undefined {
 
 export function matches(element: Element, css: string): boolean {
   return is<AnyNode, Element>(element, css);
+}
+
+/** What is wrong with a selector, if anything is. */
+export function checkCss(css: string): string | undefined {
+  if (!css.trim()) return 'The selector is empty';
+  try {
+    compile(css);
+    return undefined;
+  } catch (error) {
+    return messageOf(error);
+  }
 }

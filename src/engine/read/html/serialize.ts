@@ -1,0 +1,35 @@
+import { type AnyNode, type Element, isComment, isDirective, isTag, isText } from 'domhandler';
+import { escapeAttribute, escapeText } from 'entities/escape';
+
+const HTML = 'http://www.w3.org/1999/xhtml';
+const VOID = new Set(
+  'area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr'.split(' '),
+);
+const UNESCAPED = new Set('iframe noembed noframes noscript plaintext script style xmp'.split(' '));
+
+/** A node's markup, its own tags included, as `outerHTML` gives it. */
+export function htmlOf(node: AnyNode): string {
+  if (isText(node)) return isOneOf(node.parent, UNESCAPED) ? node.data : escapeText(node.data);
+  if (isComment(node)) return `<!--${node.data}-->`;
+  if (isDirective(node)) return `<${node.data}>`;
+  if (!isTag(node)) return innerHtmlOf(node);
+  return isOneOf(node, VOID) ? startTagOf(node) : `${startTagOf(node)}${innerHtmlOf(node)}</${node.name}>`;
+}
+
+export function innerHtmlOf(node: AnyNode): string {
+  let html = '';
+  if ('children' in node) for (const child of node.children) html += htmlOf(child);
+  return html;
+}
+
+function startTagOf({ name, attribs }: Element): string {
+  let tag = `<${name}`;
+  for (const [key, value] of Object.entries(attribs)) {
+    tag += ` ${key}="${escapeAttribute(value).replaceAll('<', '&lt;').replaceAll('>', '&gt;')}"`;
+  }
+  return `${tag}>`;
+}
+
+function isOneOf(node: AnyNode | null, names: Set<string>): boolean {
+  return node !== null && isTag(node) && names.has(node.name) && (node.namespace ?? HTML) === HTML;
+}
