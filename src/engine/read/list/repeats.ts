@@ -1,0 +1,62 @@
+import type { Element, ParentNode } from '../html.js';
+import { textOf } from '../text.js';
+import { contentElements, elementsIn, isHidden } from './regions.js';
+
+/** What an element is made of: its inner tags and class names, whatever their number and order. */
+export type Shape = ReadonlySet<string>;
+
+const SHAPE_DEPTH = 6;
+const NEVER_ROWS = new Set('p br hr option td th input label button span b i em strong code h1 svg'.split(' '));
+const shapes = new WeakMap<Element, Shape>();
+
+export function shapeOf(element: Element): Shape {
+  let shape = shapes.get(element);
+  if (!shape) {
+    const parts = new Set<string>();
+    collect(element, 0, parts);
+    shape = parts;
+    shapes.set(element, shape);
+  }
+  return shape;
+}
+
+function collect(element: Element, depth: number, parts: Set<string>): void {
+  for (const child of elementsIn(element)) {
+    parts.add(`${depth}:${child.name}`);
+    const name = /[^\s\d]+/.exec(child.attribs.class ?? '')?.[0];
+    if (name) parts.add(`${child.name}.${name}`);
+    if (depth < SHAPE_DEPTH && child.name !== 'svg') collect(child, depth + 1, parts);
+  }
+}
+
+/** From 0, nothing in common, to 1. */
+export function likeness(a: Shape, b: Shape): number {
+  if (!a.size && !b.size) return 1;
+  let shared = 0;
+  for (const part of a) if (b.has(part)) shared++;
+  return shared / (a.size + b.size - shared);
+}
+
+/** Runs of like siblings in a page's content: whatever a person would take for a list. */
+export function repeatsIn(root: ParentNode, atLeast = 2): Element[][] {
+  return contentElements(root).flatMap((parent) =>
+    groupsUnder(parent)
+      .filter((group) => group.length >= atLeast)
+      .map((group) => group.filter((element) => textOf(element) !== ''))
+      .filter((group) => group.length >= atLeast),
+  );
+}
+
+function groupsUnder(parent: Element): Element[][] {
+  const children = elementsIn(parent).filter((child) => !NEVER_ROWS.has(child.name) && !isHidden(child));
+  if (children.length < 2) return [];
+  const groups: Element[][] = [];
+  for (const child of children) {
+    const group = groups.find(
+      ([other]) => other?.name === child.name && likeness(shapeOf(other), shapeOf(child)) >= 0.5,
+    );
+    if (group) group.push(child);
+    else groups.push([child]);
+  }
+  return groups;
+}
