@@ -182,7 +182,9 @@ function lineFrom(start: ChildNode | null, label: ChildNode): ChildNode[] {
 }
 
 function wrap(nodes: ChildNode[], parent: ParentNode | null): Element {
-  const span = new Element('span', {}, nodes);
+  const last = nodes.at(-1);
+  const ending = last && isText(last) ? [new Text(last.data.replace(/\s[|·•]\s*$/, ''))] : nodes.slice(-1);
+  const span = new Element('span', {}, [...nodes.slice(0, -1), ...ending]);
   span.parent = parent;
   return span;
 }
