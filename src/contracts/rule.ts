@@ -1,0 +1,140 @@
+import { z } from 'zod';
+
+/** One learned way to a field's value. The parts apply in this order, and each may be left out. */
+export const Locator = z.strictObject({
+  /** In a row of several sibling elements, which one. */
+  node: z.int().nonnegative().optional(),
+  /** The value beside or under this text. */
+  label: z.string().optional(),
+  /** What follows the heading that has this word, up to the next heading. */
+  heading: z.string().optional(),
+  /** The element that holds the page's densest group of paragraphs. */
+  prose: z.literal(true).optional(),
+  /** Elements within what is found so far, or else within the page or the row. */
+  css: z.string().optional(),
+  /** An attribute in place of the text. */
+  attr: z.string().optional(),
+  /** In place of all the text: the text outside child elements, or each stretch of it as a match of its own. */
+  text: z.enum(['own', 'stretches']).optional(),
+  /** Embedded JSON: `json-ld:Type`, `microdata:Type` or a script's name. Left out, `json` reads the reply or row. */
+  from: z.string().optional(),
+  /** A dotted path. Arrays are passed through; `*` is any key, `**` any depth, `key=value` a filter. */
+  json: z.string().optional(),
+  /** Part of the page's address: `path` is its segments, `?name` a parameter. */
+  url: z.string().optional(),
+  /** Each piece between these separators is a match of its own. */
+  split: z.string().min(1).optional(),
+  /** Which match: 0 is the first, -1 the last. */
+  nth: z.int().optional(),
+  /** The text after this. */
+  after: z.string().min(1).optional(),
+  /** The text before this. */
+  before: z.string().min(1).optional(),
+  /** How the text is read before its type is: `present` and `missing` say whether anything matched. */
+  as: z.enum(['number', 'cents', 'seconds', 'minutes', 'hours', 'html', 'steps', 'present', 'missing']).optional(),
+  /** Its say in a vote. */
+  weight: z.number().positive(),
+  /** Chosen by the field's name, and not on the example pages: it votes only once the template has changed. */
+  standby: z.literal(true).optional(),
+});
+export type Locator = z.infer<typeof Locator>;
+
+const Range = z.tuple([z.number(), z.number()]);
+
+/** What the examples' values looked like. A value that is far from it is doubted. */
+export const Shape = z.strictObject({
+  /** Characters in a value, or in an array's items. */
+  length: Range,
+  /** The share of them that are digits. */
+  digits: Range,
+  /** Items in an array. */
+  items: Range.optional(),
+});
+export type Shape = z.infer<typeof Shape>;
+
+/** A value, or an array of values, that locators vote on. */
+export const VotedRule = z.strictObject({
+  /** The best first, then its witnesses. */
+  locators: z.array(Locator).min(1),
+  shape: Shape.optional(),
+  /** The value is one that the page strikes through, as a former price is. */
+  struck: z.literal(true).optional(),
+  /** The labels of the values around it, which are not its own. */
+  neighbours: z.array(z.string()).optional(),
+});
+export type VotedRule = z.infer<typeof VotedRule>;
+
+/** An array whose items come from different places. */
+export interface JoinedRule {
+  parts: VotedRule[];
+}
+
+/** An object, or with `each` an array of objects. */
+export interface NestedRule {
+  each?: Locator[];
+  fields: Record<string, Rule>;
+}
+
+export type Rule = VotedRule | JoinedRule | NestedRule;
+export const Rule: z.ZodType<Rule> = z.union([
+  VotedRule,
+  z.strictObject({ parts: z.array(VotedRule).min(1) }),
+  z.strictObject({ each: z.array(Locator).min(1).optional(), fields: z.lazy(() => z.record(z.string(), Rule)) }),
+]);
+
+/** How a page of the kind that was learned on is told from any other. */
+export const Template = z.strictObject({
+  /** CSS for elements around the values, or in JSON the keys around them. */
+  landmarks: z.array(z.string()),
+  /** What the pages' structured data says that they are about. */
+  types: z.array(z.string()).optional(),
+  /** Characters of text on the smallest page. */
+  size: z.number().optional(),
+});
+export type Template = z.infer<typeof Template>;
+
+/** All that is learned about reading one kind of page, reply or row. A recipe holds it, and gives it its version. */
+export const Rules = z.strictObject({
+  fields: z.record(z.string(), Rule),
+  template: Template.optional(),
+});
+export type Rules = z.infer<typeof Rules>;
+
+/** As provenance, tables and messages show it. */
+export function describeLocator(locator: Omit<Locator, 'weight'>): string {
+  const { node, label, heading, prose, css, attr, text, from, json, url, split, nth, after, before, as } = locator;
+  const parts = [
+    node !== undefined && `element ${node + 1}`,
+    label && `label "${label}"`,
+    heading && `heading "${heading}"`,
+    prose && 'main text',
+    `${css ?? ''}${attr ? `@${attr}` : ''}`,
+    text && (text === 'own' ? 'own text' : 'stretches of text'),
+    json !== undefined && `${from ?? 'json'} ${json}`.trim(),
+    url && `url ${url}`,
+    split && `split at ${JSON.stringify(split)}`,
+    nth !== undefined && `[${nth}]`,
+    after && `after ${JSON.stringify(after)}`,
+    before && `before ${JSON.stringify(before)}`,
+    as && `as ${as}`,
+  ];
+  return parts.filter(Boolean).join(' ') || 'the whole text';
+}
+
+/** A rule's best locator, and those that the examples bore out beside it. */
+export function describeRule(rule: Rule): { locator: string; witnesses: string[] } {
+  if ('parts' in rule) {
+    const parts = rule.parts.map(describeRule);
+    return {
+      locator: parts.map((part) => part.locator).join(' + '),
+      witnesses: parts.flatMap((part) => part.witnesses),
+    };
+  }
+  if ('fields' in rule) {
+    const fields = Object.entries(rule.fields).map(([name, inner]) => `${name}: ${describeRule(inner).locator}`);
+    const [each, ...witnesses] = (rule.each ?? []).map(describeLocator);
+    return { locator: `${each ? `each ${each} ` : ''}{ ${fields.join(', ')} }`, witnesses };
+  }
+  const [best, ...others] = rule.locators as [Locator, ...Locator[]];
+  return { locator: describeLocator(best), witnesses: others.filter((other) => !other.standby).map(describeLocator) };
+}

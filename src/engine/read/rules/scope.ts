@@ -1,0 +1,41 @@
+import type { Json } from '../../../contracts/json.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import { documentOf, type Element, type ParentNode } from '../html.js';
+
+/** What rules are learned on and read from: a whole Snapshot, or one row of it. */
+export interface Scope {
+  snapshot: Snapshot;
+  /** A row of a page: one element, or a run of siblings. */
+  nodes?: Element[];
+  /** A row of JSON. */
+  item?: Json;
+}
+
+export function isRow(scope: Scope): boolean {
+  return scope.nodes !== undefined || scope.item !== undefined;
+}
+
+export function isJson(scope: Scope): boolean {
+  return scope.item !== undefined || scope.snapshot.kind === 'json';
+}
+
+/** The nodes that a scope's elements are in. */
+export function rootsOf(scope: Scope): ParentNode[] {
+  if (isJson(scope)) return [];
+  return scope.nodes ?? [documentOf(scope.snapshot)];
+}
+
+/** Works out `compute(key)` once for each object, for as long as the object lives. */
+export function remembered<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}
+
+/** The map's entry, made if it has none. */
+export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as Value;
+}
