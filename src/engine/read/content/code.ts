@@ -1,0 +1,52 @@
+import { type Element, isElement, isText } from '../html.js';
+import { isFurniture } from './visibility.js';
+
+const LANGUAGE_CLASS = /(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+)([\w+#.-]+)/;
+const NO_LANGUAGE = new Set(['default', 'none', 'auto', 'plain', 'plaintext', 'undefined', 'wrapper', 'container']);
+/** Highlighters name the language on the `code`, on the `pre`, or on a wrapper this far out. */
+const WRAPPERS = 3;
+
+/** The characters of a `pre`, whatever a highlighter has wrapped them in. */
+export function codeOf(pre: Element): string {
+  let code = '';
+  const endLine = (): void => {
+    if (code && !code.endsWith('\n')) code += '\n';
+  };
+  const gather = (parent: Element): void => {
+    for (const child of parent.children) {
+      if (isText(child)) code += child.data;
+      else if (!isElement(child) || child.name === 'button' || isFurniture(child)) continue;
+      else if (child.name === 'br') code += '\n';
+      else if (isLine(child)) {
+        endLine();
+        const before = code.length;
+        gather(child);
+        if (child.next && isText(child.next) && child.next.data.startsWith('\n')) continue;
+        if (code.length === before && child.name !== 'div') code += '\n';
+        else endLine();
+      } else gather(child);
+    }
+  };
+  gather(pre);
+  return code.replace(/\n$/, '');
+}
+
+/** Some highlighters give each line an element and leave the line breaks to CSS. */
+function isLine({ name, attribs }: Element): boolean {
+  return name === 'div' || name === 'tr' || name === 'li' || /(?:^|\s)(?:code-)?line(?:\s|$)/.test(attribs.class ?? '');
+}
+
+export function languageOf(pre: Element): string {
+  const places = [pre.children.find((child): child is Element => isElement(child) && child.name === 'code'), pre];
+  for (let outer = pre.parent; outer && isElement(outer) && places.length < 2 + WRAPPERS; outer = outer.parent) {
+    if (outer.name === 'body') break;
+    places.push(outer);
+  }
+  for (const place of places) {
+    if (!place) continue;
+    const { 'data-language': language, 'data-lang': lang, class: classes = '' } = place.attribs;
+    const name = (language ?? lang ?? LANGUAGE_CLASS.exec(classes)?.[1])?.toLowerCase();
+    if (name && /^[\w+#.-]+$/.test(name) && !NO_LANGUAGE.has(name)) return name;
+  }
+  return '';
+}
