@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import type { Rules } from './rule.js';
+
+const Count = z.int().positive();
+
+export const ElementRows = z.object({
+  /** One element of each row. */
+  css: z.string(),
+  /** Other selectors that gave the same rows, tried when `css` matches nothing. */
+  otherwise: z.array(z.string()).optional(),
+  /** How many siblings before and after that element may belong to its row. */
+  before: Count.optional(),
+  after: Count.optional(),
+  /** Words that mark an advert elsewhere, and an ordinary row on this site. */
+  ordinary: z.array(z.string()).optional(),
+});
+export type ElementRows = z.infer<typeof ElementRows>;
+
+export const JsonRows = z.object({
+  /** The keys that lead to the rows; `*` stands for each item or member. */
+  path: z.array(z.string()),
+  /** Which of a page's embedded documents holds them. Left out when the reply itself is JSON. */
+  source: z.string().optional(),
+  /** Members that every row has, and their other neighbours lack. */
+  where: z.record(z.string(), z.string()).optional(),
+});
+export type JsonRows = z.infer<typeof JsonRows>;
+
+export const RowsRule = z.union([ElementRows, JsonRows]);
+export type RowsRule = z.infer<typeof RowsRule>;
+
+/** How a list was seen to go on. With none, a page is searched for a plain link to its next page. */
+export const Paging = z.discriminatedUnion('kind', [
+  /** A link, or a form whose fields make an address. */
+  z.object({ kind: z.literal('link'), css: z.string() }),
+  /** A control with no address. */
+  z.object({ kind: z.literal('click'), css: z.string() }),
+  z.object({ kind: z.literal('scroll') }),
+  /** A query parameter that counts pages; `first` is what its absence means. */
+  z.object({ kind: z.literal('page'), parameter: z.string(), first: z.int() }),
+  /** A query parameter that counts rows. */
+  z.object({ kind: z.literal('offset'), parameter: z.string() }),
+  /** A value in the JSON: the next address, or with `parameter` a token to send as that. */
+  z.object({ kind: z.literal('cursor'), path: z.array(z.string()), parameter: z.string().optional() }),
+]);
+export type Paging = z.infer<typeof Paging>;
+
+/** All that is learned about a list: where its rows are, how each is read, and how it goes on. */
+export interface ListRule {
+  rows: RowsRule;
+  paging?: Paging;
+  rules: Rules;
+}

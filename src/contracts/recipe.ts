@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import { describeIssues, SitegraphError } from './failure.js';
+import { isObject } from './json.js';
+import { Paging, RowsRule } from './list-rule.js';
+import { Rules } from './rule.js';
+
+export const RECIPE_VERSION = 1;
+
+/** How the Snapshot that a recipe reads is got. */
+export const Reach = z.object({ tier: z.enum(['HTML', 'BROWSER']) });
+export type Reach = z.infer<typeof Reach>;
+
+export const Verification = z.object({
+  /** Pages that the rules were not learned from. */
+  pages: z.array(z.string()),
+  /** For each field, on how many of them it was read and nothing spoke against it. A field with none is unverified. */
+  fields: z.record(z.string(), z.int().nonnegative()),
+  /** The next page was reached, and had other rows. */
+  paging: z.boolean().optional(),
+});
+export type Verification = z.infer<typeof Verification>;
+
+/** How to reach and read one operation. It holds no time, so learning an unchanged site again changes nothing. */
+export const Recipe = z.object({
+  version: z.literal(RECIPE_VERSION),
+  operation: z.string(),
+  /** A digest of the fields and examples that it was learned for. When they change, it is out of date. */
+  lesson: z.string(),
+  reach: Reach,
+  /** Lists only. */
+  rows: RowsRule.optional(),
+  paging: Paging.optional(),
+  rules: Rules,
+  learnedFrom: z.array(z.string()),
+  verified: Verification,
+});
+export type Recipe = z.infer<typeof Recipe>;
+
+/** Reads a recipe file. `file` names it in a failure. */
+export function parseRecipe(text: string, file: string): Recipe {
+  const unreadable = (why: string, hint: string): SitegraphError =>
+    new SitegraphError('UNREADABLE', `${file} ${why}.`, { hint });
+  const learnAgain = 'Restore it, or write it anew with: sitegraph learn';
+  let json: unknown;
+  try {
+    json = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch {
+    throw unreadable('is not JSON', learnAgain);
+  }
+  if (isObject(json) && typeof json.version === 'number' && json.version > RECIPE_VERSION) {
+    throw unreadable('was written by a newer Sitegraph', 'Upgrade Sitegraph.');
+  }
+  const parsed = Recipe.safeParse(json);
+  if (!parsed.success) throw unreadable(`is not a recipe (${describeIssues(parsed.error)})`, learnAgain);
+  return parsed.data;
+}
+
+/** A recipe's file: its keys in a fixed order and one locator a line, so that a diff shows what changed. */
+export function formatRecipe(recipe: Recipe): string {
+  return `${format(Recipe.parse(recipe), '')}\n`;
+}
+
+function format(value: unknown, indent: string): string {
+  if (typeof value !== 'object' || value === null) return JSON.stringify(value);
+  const isList = Array.isArray(value);
+  const entries = Object.entries(value).filter(([, item]) => item !== undefined);
+  const parts = entries.map(
+    ([key, item]) => `${isList ? '' : `${JSON.stringify(key)}: `}${format(item, `${indent}  `)}`,
+  );
+  if (!parts.length) return isList ? '[]' : '{}';
+  const isFlat = (item: unknown): boolean =>
+    typeof item !== 'object' || (Array.isArray(item) && item.every(Number.isFinite));
+  const line = parts.join(', ');
+  if (entries.every(([, item]) => isFlat(item)) && (!isList || line.length <= 80))
+    return isList ? `[${line}]` : `{ ${line} }`;
+  const lines = parts.map((part) => `${indent}  ${part}`).join(',\n');
+  return `${isList ? '[' : '{'}\n${lines}\n${indent}${isList ? ']' : '}'}`;
+}
