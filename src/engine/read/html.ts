@@ -1,16 +1,12 @@
 import type { Document } from 'domhandler';
-import { parse } from 'parse5';
-import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import type { Snapshot } from '../../contracts/snapshot.js';
+import { parseHtml } from './html/parse.js';
 
 export type { AnyNode, ChildNode, Document, Element, ParentNode, Text } from 'domhandler';
 export { isTag as isElement, isText } from 'domhandler';
 export { htmlOf, innerHtmlOf } from './html/serialize.js';
 
-/** The tree that Chromium builds from this HTML. */
-export function parseHtml(html: string): Document {
-  return parse(html, { treeAdapter: adapter });
-}
+export { parseHtml };
 
 const documents = new WeakMap<Snapshot, Document>();
 

@@ -1,7 +1,7 @@
 import { type AnyNode, type Element, isComment, isDirective, isTag, isText } from 'domhandler';
 import { escapeAttribute, escapeText } from 'entities/escape';
+import { HTML } from './nodes.js';
 
-const HTML = 'http://www.w3.org/1999/xhtml';
 const VOID = new Set(
   'area base basefont bgsound br col embed frame hr img input keygen link meta param source track wbr'.split(' '),
 );
