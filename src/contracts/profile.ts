@@ -12,6 +12,12 @@ export interface ProfileSummary {
 export interface Profile {
   readonly id: string;
   readonly origin: string;
+  /** Changes when a caller saves the profile or signs it out, and never comes back. Cache keys hold it. */
+  readonly revision: string;
+  /** Changes with each login as well, but not when a cookie is rotated. */
+  readonly session: string;
+  /** Why the site turned these secrets down. They are not tried again until the profile is saved anew. */
+  readonly refusal: string | undefined;
   /** `username`, `password`, `token` and the like. They go to `origin` alone. */
   readonly secrets: Readonly<Record<string, string>>;
   /** The cookies and tokens for this address; none for another site's. */
@@ -22,7 +28,22 @@ export interface Profile {
   keepSecrets(secrets: Record<string, string>): Promise<void>;
   /** Cookies and web storage, in the form of Playwright's storage state. */
   storageState(): StorageState;
+  /** Keeps what differs from the last `storageState()`, so that cookies rotated elsewhere meanwhile survive. */
   keepStorageState(state: StorageState): Promise<void>;
+  /** Starts a new session from a login's result. `headers` are those in which the site's scripts send their token. */
+  keepLogin(state: StorageState, headers?: HeaderMap): Promise<void>;
+  keepRefusal(reason: string): Promise<void>;
+  /** Catches up with what other processes have kept. */
+  refresh(): Promise<void>;
+  /** Runs one request and its `keepCookies`: alone if the site rotates its cookies, as two at once would spend the same one. */
+  inTurn<Result>(url: string, exchange: () => Promise<Result>): Promise<Result>;
+}
+
+export type StoredCookie = StorageState['cookies'][number];
+
+/** Whether a credential for `home` may go to `url`: the same origin, or its upgrade to HTTPS. */
+export function staysWithin(home: URL, url: URL): boolean {
+  return url.origin === home.origin || (url.protocol === 'https:' && !url.port && url.host === home.host);
 }
 
 export interface StorageState {
@@ -47,7 +68,10 @@ export interface Credentials {
 }
 
 export interface Profiles extends Credentials {
+  /** `storageState` is Playwright's, a list of cookies, or the text of a cookies.txt. */
   save(input: { id: string; origin: string; secrets?: Json; storageState?: Json }): Promise<ProfileSummary>;
   list(): Promise<ProfileSummary[]>;
   remove(id: string): Promise<boolean>;
+  /** Forgets cookies and web storage, for one origin or all, and keeps the secrets. False when there was no such profile. */
+  logout(id: string, origin?: string): Promise<boolean>;
 }

@@ -33,12 +33,19 @@ export interface WebRequest {
   body?: string | Uint8Array;
   access: Access;
   signal: AbortSignal;
+  /** `manual` answers with the redirect itself. */
+  redirect?: 'follow' | 'manual';
+  /** For each request of a chain of redirects. `LIMITS.fetchMs` unless given. */
+  timeoutMs?: number;
+  /** Decompressed. `LIMITS.replyBytes` unless given. */
+  maxBytes?: number;
 }
 
 export interface WebReply {
   /** After redirects. */
   url: string;
   status: number;
+  /** Without `set-cookie`: cookies go to the profile alone. */
   headers: HeaderMap;
   /** Decompressed. */
   bytes: Uint8Array;

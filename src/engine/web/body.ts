@@ -1,0 +1,98 @@
+import { pipeline, Readable, type Transform } from 'node:stream';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { createBrotliDecompress, createGunzip, createInflate, createInflateRaw } from 'node:zlib';
+
+type Chunks = AsyncIterable<Uint8Array>;
+type Decoder = (chunks: Chunks, maxBytes: number) => Chunks;
+
+export const ACCEPT_ENCODING = 'gzip, deflate, br, zstd';
+
+const ZLIB = { chunkSize: 64 * 1024 };
+const MAX_CODINGS = 4;
+
+const gunzip: Decoder = (chunks) => through(chunks, () => createGunzip(ZLIB));
+const DECODERS = new Map<string, Decoder>([
+  ['gzip', gunzip],
+  ['x-gzip', gunzip],
+  // Servers disagree on whether deflate has zlib's wrapper, and browsers take both.
+  [
+    'deflate',
+    (chunks) =>
+      through(chunks, (first) => (((first[0] ?? 0) & 0x0f) === 8 ? createInflate(ZLIB) : createInflateRaw(ZLIB))),
+  ],
+  ['br', (chunks) => through(chunks, () => createBrotliDecompress(ZLIB))],
+  ['zstd', unzstd],
+]);
+
+class Overflow extends Error {}
+
+export interface Body {
+  bytes: Uint8Array;
+  /** False when reading stopped at the limit. */
+  whole: boolean;
+}
+
+/** Decompresses as the bytes arrive, and stops as soon as any layer passes `maxBytes`. Unknown codings are ignored, as in browsers. */
+export async function readBody(stream: Chunks, contentEncoding: string | undefined, maxBytes: number): Promise<Body> {
+  const decoders = (contentEncoding ?? '').split(',').flatMap((name) => DECODERS.get(name.trim().toLowerCase()) ?? []);
+  if (decoders.length > MAX_CODINGS) throw new Error(`its reply is compressed ${decoders.length} times over`);
+  const decoded = decoders.reduceRight((chunks, decode) => decode(capped(chunks, maxBytes), maxBytes), stream);
+  const parts: Uint8Array[] = [];
+  try {
+    for await (const chunk of capped(decoded, maxBytes)) parts.push(chunk);
+    return { bytes: Buffer.concat(parts), whole: true };
+  } catch (error) {
+    if (error instanceof Overflow) return { bytes: Buffer.concat(parts), whole: false };
+    throw error;
+  }
+}
+
+async function* capped(chunks: Chunks, maxBytes: number): Chunks {
+  let size = 0;
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > maxBytes) throw new Overflow();
+    if (chunk.length > 0) yield chunk;
+  }
+}
+
+/** An empty body stays empty: replies to HEAD and 304s name a coding too. */
+async function* through(chunks: Chunks, create: (first: Uint8Array) => Transform): Chunks {
+  const rest = chunks[Symbol.asyncIterator]();
+  const first = await rest.next();
+  if (first.done) return;
+  const transform = create(first.value);
+  transform.write(first.value);
+  // An error on either side destroys `transform`, and so surfaces in the iteration.
+  yield* pipeline(Readable.from({ [Symbol.asyncIterator]: () => rest }), transform, () => {});
+}
+
+const ZSTD = {
+  /** The library shifts its whole window after each block, so time goes with windows, not with output. */
+  shiftedBytes: 4 * 1024 ** 3,
+  sliceBytes: 4096,
+} as const;
+
+async function* unzstd(chunks: Chunks, maxBytes: number): Chunks {
+  const { Decompress } = await import('fzstd');
+  const blocks: Uint8Array[] = [];
+  let [size, shifted, started] = [0, 0, false];
+  const decompressor = new Decompress((block) => {
+    // The library has no limit on the window that a frame asks for, and shows it nowhere else.
+    const window = (decompressor as unknown as { s?: { w?: Uint8Array } }).s?.w?.length ?? 0;
+    size += block.length;
+    shifted += window;
+    if (Math.max(size, window) > maxBytes || shifted > ZSTD.shiftedBytes) throw new Overflow();
+    blocks.push(block);
+  });
+  for await (const chunk of chunks) {
+    for (let at = 0; at < chunk.length; at += ZSTD.sliceBytes) {
+      if (started) await breathe();
+      started = true;
+      decompressor.push(chunk.subarray(at, at + ZSTD.sliceBytes));
+      yield* blocks.splice(0);
+    }
+  }
+  if (started) decompressor.push(new Uint8Array(), true);
+  yield* blocks;
+}

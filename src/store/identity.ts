@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { type StorageState, type StoredCookie, staysWithin } from '../contracts/profile.js';
+import type { HeaderMap } from '../contracts/snapshot.js';
+import { belongsTo, cookieHeader, cookieKey, sharesCookies, withCookies } from './cookies.js';
+
+const Texts = z.record(z.string(), z.string());
+
+const Cookie = z.object({
+  name: z.string(),
+  value: z.string(),
+  domain: z.string(),
+  path: z.string(),
+  expires: z.number(),
+  httpOnly: z.boolean(),
+  secure: z.boolean(),
+  sameSite: z.enum(['Strict', 'Lax', 'None']),
+}) satisfies z.ZodType<StoredCookie>;
+
+/** All that a profile holds for one origin. It is stored encrypted. */
+export const Identity = z.object({
+  revision: z.string(),
+  session: z.string(),
+  /** Counts the writes since the revision began, so that a slow read never replaces a newer one. */
+  changes: z.int(),
+  secrets: Texts,
+  cookies: z.array(Cookie),
+  /** localStorage, by origin. */
+  storage: z.record(z.string(), Texts),
+  /** The headers in which the site's own scripts were seen to send their token. */
+  tokenHeaders: Texts,
+  refusal: z.string().optional(),
+});
+export type Identity = z.infer<typeof Identity>;
+
+/** The part of an identity that a login gives and a logout takes. */
+export type Session = Pick<Identity, 'cookies' | 'storage' | 'tokenHeaders'>;
+
+export const NO_SESSION: Session = { cookies: [], storage: {}, tokenHeaders: {} };
+
+/** The names under which applications commonly keep a bearer token in web storage. */
+const STORED_TOKEN = /^((access|auth|id|jwt|bearer)[_-]?)?token$|^jwt$/i;
+
+export function identityHeaders(identity: Identity, home: URL, url: URL): HeaderMap {
+  const cookie = sharesCookies(home, url) ? cookieHeader(identity.cookies, url) : undefined;
+  return { ...(staysWithin(home, url) && tokenHeadersOf(identity, home)), ...(cookie && { cookie }) };
+}
+
+function tokenHeadersOf({ secrets, storage, tokenHeaders }: Identity, home: URL): HeaderMap {
+  const stored = Object.entries(storage[home.origin] ?? {}).find(([name]) => STORED_TOKEN.test(name));
+  const token = secrets.token ?? /^"?([\w.~+/=-]{8,})"?$/.exec(stored?.[1] ?? '')?.[1];
+  const authorization =
+    secrets.authorization ?? (token && (/^(Bearer|Basic|Token) /i.test(token) ? token : `Bearer ${token}`));
+  return { ...(authorization && { authorization }), ...tokenHeaders, ...secretHeaders(secrets) };
+}
+
+export function secretHeaders(secrets: Record<string, string>): HeaderMap {
+  return secrets.headers ? JSON.parse(secrets.headers) : {};
+}
+
+/** What a browser holds for the site of `home`; other sites' cookies and storage are left out. */
+export function sessionOf(state: StorageState, home: URL): Session {
+  const cookies = state.cookies.filter((cookie) => belongsTo(home, cookie)).map((cookie) => Cookie.parse(cookie));
+  const origins = state.origins.filter(({ origin }) => URL.canParse(origin) && sharesCookies(home, new URL(origin)));
+  const storage = origins.map(({ origin, localStorage }) => [
+    new URL(origin).origin,
+    Object.fromEntries(localStorage.map(({ name, value }) => [name, value])),
+  ]);
+  return { cookies: withCookies([], cookies), storage: Object.fromEntries(storage), tokenHeaders: {} };
+}
+
+export function storageStateOf({ cookies, storage }: Session): StorageState {
+  return {
+    cookies: withCookies([], cookies).map((cookie) => ({ ...cookie })),
+    origins: Object.entries(storage).map(([origin, items]) => ({
+      origin,
+      localStorage: Object.entries(items).map(([name, value]) => ({ name, value })),
+    })),
+  };
+}
+
+/** `current`, with the changes that a browser made between `before` and `after`. */
+export function mergeSession(current: Session, before: Session, after: Session): Session {
+  const had = new Map(before.cookies.map((cookie) => [cookieKey(cookie), cookie]));
+  const has = new Set(after.cookies.map(cookieKey));
+  const now = new Map(current.cookies.map((cookie) => [cookieKey(cookie), cookie.value]));
+  const changed = after.cookies.filter((cookie) => {
+    const old = had.get(cookieKey(cookie));
+    const renewed = cookie.value === now.get(cookieKey(cookie)) && cookie.expires > (old?.expires ?? 0) + 1;
+    return cookie.value !== old?.value || renewed;
+  });
+  const deleted = before.cookies.filter(
+    (cookie) => !has.has(cookieKey(cookie)) && now.get(cookieKey(cookie)) === cookie.value,
+  );
+  const storage = { ...current.storage };
+  let { tokenHeaders } = current;
+  for (const origin of Object.keys({ ...before.storage, ...after.storage })) {
+    const items = { ...storage[origin] };
+    for (const name of Object.keys({ ...before.storage[origin], ...after.storage[origin] })) {
+      const [old, value] = [before.storage[origin]?.[name], after.storage[origin]?.[name]];
+      if (value === old) continue;
+      if (value === undefined) delete items[name];
+      else items[name] = value;
+      if (old && value) tokenHeaders = withRenewedToken(tokenHeaders, old, value);
+    }
+    storage[origin] = items;
+  }
+  const cookies = withCookies(current.cookies, [...changed, ...deleted.map((cookie) => ({ ...cookie, expires: 0 }))]);
+  return { cookies, storage, tokenHeaders };
+}
+
+function withRenewedToken(headers: HeaderMap, old: string, renewed: string): HeaderMap {
+  const renew = (value: string): string =>
+    value.split(' ').at(-1) === old ? value.slice(0, -old.length) + renewed : value;
+  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, renew(value)]));
+}

@@ -1,0 +1,32 @@
+import type { Locks } from '../contracts/coordination.js';
+import type { Profiles } from '../contracts/profile.js';
+import type { Records } from '../contracts/records.js';
+import { createRedactor } from './redactor.js';
+import { createVault, type VaultSettings } from './vault.js';
+
+export interface ProfileSettings extends VaultSettings {
+  /** Lets processes take turns with a cookie that the site rotates. Without it they do so only within each process. */
+  locks?: Locks;
+}
+
+/** The cookie rules and their list of public suffixes are loaded when a profile is first used. */
+export function createProfiles(records: Records, settings: ProfileSettings): Profiles {
+  const redactor = createRedactor();
+  let loading: Promise<Omit<Profiles, 'redact'>> | undefined;
+
+  function store(): Promise<Omit<Profiles, 'redact'>> {
+    loading ??= import('./profile-store.js').then(({ createProfileStore }) =>
+      createProfileStore({ records, vault: createVault(settings), redactor, locks: settings.locks }),
+    );
+    return loading;
+  }
+
+  return {
+    redact: redactor.redact,
+    open: async (id, origin) => (await store()).open(id, origin),
+    save: async (input) => (await store()).save(input),
+    list: async () => (await store()).list(),
+    remove: async (id) => (await store()).remove(id),
+    logout: async (id, origin) => (await store()).logout(id, origin),
+  };
+}
