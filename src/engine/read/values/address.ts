@@ -1,0 +1,34 @@
+import type { LinkType, ValueContext } from '../../../contracts/field.js';
+import { matchTemplate } from '../../../contracts/url-template.js';
+import { found, invalid, type Outcome } from './parsed.js';
+
+/** These run or embed something instead of pointing at it. */
+const NOT_AN_ADDRESS = /^(?:javascript|vbscript|data|blob|about|file):$/;
+const ADDRESS_START = /^(?:https?:\/\/|\.{0,2}\/|[?#])/i;
+
+/** An absolute address, or undefined if the text cannot be made into one. */
+export function absoluteUrl(text: string, baseUrl: string | undefined): string | undefined {
+  if (!URL.canParse(text, baseUrl)) return undefined;
+  const url = new URL(text, baseUrl);
+  return NOT_AN_ADDRESS.test(url.protocol) ? undefined : url.href;
+}
+
+export function readUrl(text: string, { baseUrl }: ValueContext): Outcome<string> {
+  // Any words at all would resolve against the base.
+  const isProse = text === '#' || (/\s/.test(text) && !ADDRESS_START.test(text) && !/^\S*\/|\.\w{2,4}$/.test(text));
+  const url = isProse ? undefined : absoluteUrl(text, baseUrl);
+  return url ? found(url) : invalid(text, 'is not an address');
+}
+
+/** The target's key, from its address or as it stands; the whole address for a target with no key. */
+export function readLink(text: string, { entity, key, template }: LinkType, context: ValueContext): Outcome<string> {
+  if (!key) return readUrl(text, context);
+  if (!template) return found(text);
+  const isAddress = ADDRESS_START.test(text);
+  // A key may hold a slash too, and would resolve against a sibling's page into a longer key.
+  const mayBeRelative = /\?|\.html?$/.test(text) || (text.includes('/') && !template.includes('{+'));
+  const url = isAddress || mayBeRelative ? absoluteUrl(text, context.baseUrl ?? 'http://host.invalid') : undefined;
+  const value = url && matchTemplate(template, url)?.[key];
+  if (value) return found(value);
+  return isAddress ? invalid(text, `is not the address of a ${entity}, which is ${template}`) : found(text);
+}

@@ -1,0 +1,141 @@
+import type { Money, ValueContext } from '../../../contracts/field.js';
+import {
+  currencyOf,
+  isCurrencyCode,
+  signFrom,
+  signIn,
+  signUntil,
+  THREE_DECIMALS,
+  WHOLE_CURRENCIES,
+} from './currencies.js';
+import { decimalMarkOf } from './locale.js';
+import { decimalOf, hasMinus, type MarkRole, type Numeral, numeralsIn } from './numerals.js';
+import { ambiguous, found, invalid, type Outcome } from './parsed.js';
+import { plain } from './plain.js';
+
+export interface MoneyContext extends ValueContext {
+  /** Text from beside the price that may name its currency. */
+  currencyHint?: string;
+}
+
+/** A numeral with the currency sign that belongs to it. */
+interface Priced extends Numeral {
+  sign?: string;
+  signFollows?: boolean;
+  /** Where the price starts and ends, its sign included. */
+  from: number;
+  to: number;
+}
+
+const FREE = /^(?:free|gratis|gratuite?|gratuito|kostenlos|бесплатно|zdarma|za darmo|ücretsiz|無料|免费|무료)[.!]?$/i;
+/** After a number, these show that it counts something other than money. */
+const UNIT = /^ ?(?:%|(?:[kcm]?m|[km]?g|ml|ft|oz|lbs?|[kmgt]b|pcs|inch(?:es)?|items?|reviews?|days?|stars?)(?!\p{L}))/u;
+const SUPERSEDED =
+  /(?<!\p{L})(?:was|rrp|msrp|uvp|statt|list(?: price)?|reg(?:\.|ular)?(?: price)?|old price|original price(?: was)?|compare at|save|avant|antes|au lieu de)[ :]*$/iu;
+/** Markup often splits a price: "1.837, 32 €", "19€99", "$19⁹⁹". */
+const REPAIRS: [RegExp, string | ((...parts: string[]) => string)][] = [
+  [/(\d) ?([.,]) ?(\d\d)(?![\d%]|[.,]\d)/g, '$1$2$3'],
+  [/^(\D*\d[\d .]*?) ?€ ?(\d\d)(?![\d.,]| ?[€%\p{L}])/gu, '$1,$2 €'],
+  [/(\d)[.,]?([⁰¹²³⁴-⁹]{2})/g, (_, last, cents = '') => `${last}.${cents.normalize('NFKC')}`],
+  [/(\d)[.,] ?[-–—]{1,2}(?!\d)/g, '$1'],
+];
+
+/** The one price in a text. */
+export function readMoney(written: string, context: MoneyContext): Outcome<Money> {
+  const text = repaired(plain(written));
+  const all = pricedIn(text);
+  if (!all.length && FREE.test(text)) return found(moneyOf('0', undefined, context));
+  const signed = all.filter(({ sign }) => sign);
+  const candidates = signed.length ? signed : all.filter(({ end }) => !UNIT.test(text.slice(end, end + 12)));
+  const current = candidates.filter(({ from }) => !SUPERSEDED.test(text.slice(Math.max(0, from - 24), from)));
+  const prices = current.length ? current : candidates;
+  const [price] = prices;
+  if (!price) return invalid(text, 'has no price');
+  if (prices.some(({ digits }) => digits !== price.digits) || isRange(text, price, all)) {
+    return ambiguous(text, 'has several prices: narrow the selector, or give a pattern');
+  }
+  const sign = price.sign ?? signIn(text) ?? signIn(plain(context.currencyHint ?? ''));
+  return amountOf(text, { ...price, sign }, context);
+}
+
+/** Every amount in a text that has a currency sign beside it. */
+export function pricesIn(written: string, context: ValueContext): Money[] {
+  const text = repaired(plain(written));
+  return pricedIn(text).flatMap((price) => {
+    const money = price.sign ? amountOf(text, price, context) : undefined;
+    return money?.state === 'found' ? [money.value] : [];
+  });
+}
+
+export function moneyOf(amount: string, sign: string | undefined, context: ValueContext): Money {
+  return { amount, currency: currencyOf(sign, context), symbol: sign ?? null };
+}
+
+function repaired(text: string): string {
+  return REPAIRS.reduce((result, [pattern, by]) => result.replace(pattern, by as string), text);
+}
+
+function amountOf(text: string, price: Priced, context: ValueContext): Outcome<Money> {
+  const decimal = decimalOf(price, markRole(price, context));
+  if (decimal.state !== 'found') return decimal;
+  const negative = hasMinus(text, price.from) || (price.from < price.start && text[price.start - 1] === '-');
+  return found(moneyOf(`${negative && Number(decimal.value) ? '-' : ''}${decimal.value}`, price.sign, context));
+}
+
+/** In "10 - 20 €" only one end has the sign. */
+function isRange(text: string, price: Priced, all: Priced[]): boolean {
+  const index = all.indexOf(price);
+  const joined = (left?: Priced, right?: Priced): boolean =>
+    !!left && !!right && /^ ?(?:[-–—~]|to|bis|à) ?$/.test(text.slice(left.to, right.from));
+  const next = all[index + 1];
+  return joined(all[index - 1], price) || (joined(price, next) && /^\W*$/.test(text.slice(next?.to).replace('%', 'x')));
+}
+
+function pricedIn(text: string): Priced[] {
+  let taken = 0;
+  const numerals = numeralsIn(text);
+  return numerals.map((numeral, index) => {
+    const price = withSign(text, numeral, taken, numerals[index + 1]);
+    taken = price.to;
+    return price;
+  });
+}
+
+function withSign(text: string, numeral: Numeral, taken: number, next?: Numeral): Priced {
+  const { start, end } = numeral;
+  const beforeEnd = start - (/[ .-]{0,2}$/.exec(text.slice(Math.max(0, start - 2), start))?.[0].length ?? 0);
+  const signEnd = text[beforeEnd] === '.' && signUntil(text, beforeEnd + 1) ? beforeEnd + 1 : beforeEnd;
+  const afterStart = text[end] === ' ' ? end + 1 : end;
+  const leading = signUntil(text, signEnd);
+  const before = leading && signEnd - leading.length >= taken ? leading : undefined;
+  const trailing = signFrom(text, afterStart);
+  // In "2 $5.00" the sign clings to the next number.
+  const clings = trailing && next?.start === afterStart + trailing.length && (afterStart > end || before);
+  const after = clings ? undefined : trailing;
+  if (!before)
+    return { ...numeral, sign: after, signFollows: true, from: start, to: after ? afterStart + after.length : end };
+  const from = signEnd - before.length;
+  const code = [after, signUntil(text, text[from - 1] === ' ' ? from - 1 : from)].find(
+    (sign) => sign && isCurrencyCode(sign),
+  );
+  return { ...numeral, sign: code ?? before, from, to: code && code === after ? afterStart + code.length : end };
+}
+
+/** The currency is evidence as well as the locale, since few currencies have three decimals. */
+function markRole({ sign, signFollows, power }: Priced, context: ValueContext): MarkRole {
+  return (mark, fraction) => {
+    const currency = currencyOf(sign, context) ?? '';
+    const decimalMark = context.locale && decimalMarkOf(context.locale);
+    if (WHOLE_CURRENCIES.has(currency) && !power) return 'group';
+    if (decimalMark && mark !== decimalMark) return THREE_DECIMALS.has(currency) && mark === '.' ? 'decimal' : 'group';
+    if (THREE_DECIMALS.has(currency)) return mark === '.' || decimalMark ? 'decimal' : undefined;
+    if (decimalMark) {
+      // "1.249 €" on a page that claims to be English is not written the English way.
+      const foreign = sign && (mark === '.' ? signFollows : !signFollows);
+      return foreign || (sign && fraction === '000') ? undefined : 'decimal';
+    }
+    if (!sign && !currency) return undefined;
+    const pointIsDecimal = /^(?:\$|£|US\$|USD|GBP)$/.test(sign ?? currency) && fraction !== '000';
+    return mark === '.' && pointIsDecimal ? undefined : 'group';
+  };
+}
