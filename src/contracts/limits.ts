@@ -7,7 +7,7 @@ export const LIMITS = {
   redirects: 10,
   /** From the request to the last byte of the reply. */
   fetchMs: 30_000,
-  runMs: 120_000,
+  runMs: 600_000,
   htmlDepth: 2000,
   pdfBytes: 32 * MB,
   pdfPages: 1000,

@@ -1,5 +1,5 @@
 import type { Failure, Warning } from './failure.js';
-import type { Json } from './json.js';
+import type { Json, JsonObject } from './json.js';
 import type { Tier } from './tier.js';
 
 /** What one Snapshot or one API reply says about one field. Nothing turns a failure into null or `[]`. */
@@ -46,6 +46,8 @@ export interface Provenance {
   locator?: string;
   evidence?: string;
   inferred?: boolean;
+  /** Older than the caller asked for, and served because the site is down. */
+  stale?: boolean;
 }
 
 /** A reading that the ladder has accepted, or given up on. */
@@ -56,3 +58,9 @@ export type FieldResult =
 
 /** One record's results, by field name. */
 export type FieldResults = Record<string, FieldResult>;
+
+/** The plain values of a record. A failed field is left out, since null would say that the site has none. */
+export function valuesOf(results: FieldResults): JsonObject {
+  const known = Object.entries(results).filter(([, result]) => result.state !== 'failed');
+  return Object.fromEntries(known.map(([name, result]) => [name, result.state === 'found' ? result.value : null]));
+}

@@ -14,6 +14,8 @@ export const Selector = z.strictObject({
   pattern: z.string().optional(),
   /** The flags of `pattern`. */
   flags: z.string().optional(),
+  /** Take the first of several different matches. Otherwise they are a fault, since any could be the wrong one. */
+  first: z.boolean().optional(),
 });
 export type Selector = z.infer<typeof Selector>;
 

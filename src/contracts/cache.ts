@@ -1,0 +1,43 @@
+import type { ListData, Load, Loaded, RecordData } from './load.js';
+import type { Policy } from './policy.js';
+import type { ScrapeRequest } from './request.js';
+import type { Outcome } from './run.js';
+import type { Operation, Source } from './source.js';
+
+/** One branch of a query: whose it is, what it accepts, and what it has spent. */
+export interface Scope {
+  readonly profile?: string;
+  readonly policy: Policy;
+  /** Freshness is judged at this time, so that one query never loads a page twice. */
+  readonly startedAt: number;
+  /** Runs a request under this profile and what is left of the budget, and counts its cost. */
+  submit(request: ScrapeRequest): Promise<Outcome>;
+  /** Counts a run that another caller started and this one waited for. */
+  count(outcome: Outcome): void;
+  /** Computes a value once for this scope. */
+  once<Value>(name: string, make: () => Value): Value;
+}
+
+export interface Cache {
+  /** The start of every key for this owner (a source's name, or an origin) under the scope's profile. */
+  keyspace(scope: Scope, owner: string): Promise<string>;
+  /** From memory alone. */
+  peek<Entry>(key: string): Entry | undefined;
+  /** Looks on disk unless memory has an entry that is `good`. What it returns may be neither good nor fresh. */
+  get<Entry>(key: string, good: (entry: Entry) => boolean): Promise<Entry | undefined>;
+  /** Entries are shared, so none may be changed afterwards. They outlive `ttlMs`, to serve as stale data. */
+  set(key: string, entry: object, ttlMs: number): void;
+  /** Calls `load` unless a scope with the same limits is already loading `key`. */
+  share<Result>(scope: Scope, key: string, load: () => Promise<Result>): Promise<Result>;
+  /** The load of `key` that `share` would join. */
+  inFlight<Result>(scope: Scope, key: string): Promise<Result> | undefined;
+  /** Puts all of an owner's entries out of reach, in every process. */
+  invalidate(owner: string): Promise<void>;
+}
+
+/** A source's operations, behind the cache. */
+export interface Reads {
+  /** The loads that the cache cannot answer make one run. */
+  records(scope: Scope, source: Source, operation: Operation, loads: Load[]): Promise<Loaded<RecordData>[]>;
+  listPage(scope: Scope, source: Source, operation: Operation, load: Load): Promise<Loaded<ListData>>;
+}

@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { Failure, FailureCode } from './failure.js';
+import { RunStatus } from './run.js';
+import { Tier } from './tier.js';
+
+/** Every line that a run's log can hold. Each becomes a GraphQL type, so a released field keeps its name and type. */
+export const EVENTS = {
+  RunStarted: z
+    .object({ task: z.string(), source: z.string().optional(), operation: z.string().optional() })
+    .describe('An attempt began.'),
+  Fetched: z
+    .object({ url: z.string(), httpStatus: z.int(), tier: Tier, ms: z.int() })
+    .describe('A request was answered, or a page was rendered.'),
+  TierFailed: z
+    .object({ tier: Tier, code: FailureCode, message: z.string() })
+    .describe('One way of reading did not give all that was asked.'),
+  RetryScheduled: z
+    .object({ code: FailureCode, message: z.string(), waitMs: z.int() })
+    .describe('An attempt met an outage, and another will follow.'),
+  ModelCalled: z
+    .object({
+      purpose: z.string(),
+      inputTokens: z.int(),
+      outputTokens: z.int(),
+      cachedTokens: z.int(),
+      stop: z.string(),
+    })
+    .describe('A model answered one request.'),
+  AgentStepped: z
+    .object({
+      agent: z.string(),
+      step: z.int(),
+      tool: z.string(),
+      input: z.unknown(),
+      ok: z.boolean(),
+      observation: z.string().describe('Stored whole, and cut at 2,000 characters in a subscription.'),
+    })
+    .describe('An agent used a tool.'),
+  Progress: z.object({ message: z.string() }).describe('What a long run is doing now.'),
+  EffectStarted: z
+    .object({ description: z.string() })
+    .describe('The next step could change something on the site. From here on nothing is tried twice.'),
+  RunFinished: z.object({ status: RunStatus, failure: Failure.optional() }).describe('The last event. It comes once.'),
+} as const;
+
+export type EventType = keyof typeof EVENTS;
+export type EventBody = { [Type in EventType]: { type: Type } & z.infer<(typeof EVENTS)[Type]> }[EventType];
+
+export type RunEvent = EventBody & {
+  runId: string;
+  /** Starts at 1, with no gaps. */
+  seq: number;
+  attempt: number;
+  /** Epoch milliseconds. */
+  at: number;
+};
+
+/** What the bus carries once events are stored. */
+export interface Announcement {
+  runId: string;
+  source?: string;
+  profile?: string;
+  tag?: string;
+  events: RunEvent[];
+}
+export const EVENTS_CHANNEL = 'events';

@@ -1,0 +1,39 @@
+import type { Cache, Reads } from './cache.js';
+import type { RunEvent } from './events.js';
+import type { Profiles } from './profile.js';
+import type { ScrapeRequest } from './request.js';
+import type { Outcome, RunRecord } from './run.js';
+import type { Catalog } from './source.js';
+import type { RunFilter } from './store.js';
+
+export interface ActivityFilter {
+  source?: string;
+  tag?: string;
+  /** Replay the events from this time on, in epoch milliseconds. With a tag, all are replayed. */
+  since?: number;
+}
+
+export interface Runs {
+  /** Queues a run and waits for it. It rejects only when the run could not be accepted. */
+  submit(request: ScrapeRequest): Promise<Outcome>;
+  /** Resolves once the run is stored. */
+  start(request: ScrapeRequest): Promise<RunRecord>;
+  cancel(id: string): Promise<RunRecord>;
+  get(id: string): Promise<RunRecord | undefined>;
+  list(filter: RunFilter): Promise<RunRecord[]>;
+  events(id: string, after: number): Promise<RunEvent[]>;
+  /** Replays, follows, and ends with the run. */
+  follow(id: string, after: number): Promise<AsyncIterableIterator<RunEvent>>;
+  activity(filter: ActivityFilter): AsyncIterableIterator<RunEvent>;
+}
+
+/** All that a gateway offers to GraphQL, REST, MCP and the commands. */
+export interface Services {
+  catalog: Catalog;
+  runs: Runs;
+  cache: Cache;
+  reads: Reads;
+  profiles: Profiles;
+  /** Signs cursors, so that a caller cannot steer a list to an address of their choice. */
+  cursorKey: string;
+}

@@ -1,0 +1,32 @@
+import type { RunEvent } from './events.js';
+import type { Records } from './records.js';
+import type { RunRecord, RunState, RunStatus } from './run.js';
+
+export interface RunFilter {
+  statuses?: readonly RunStatus[];
+  source?: string;
+  tag?: string;
+  /** Created at or after this time, in epoch milliseconds. */
+  since?: number;
+  /** The id of the last run of the previous page. */
+  after?: string;
+  limit: number;
+}
+
+export interface RunStore {
+  create(run: RunRecord): Promise<void>;
+  /** Stores the events and the state that follows from them, both or neither. */
+  append(id: string, events: RunEvent[], state: RunState): Promise<void>;
+  get(id: string): Promise<RunRecord | undefined>;
+  /** Newest first. */
+  list(filter: RunFilter): Promise<RunRecord[]>;
+  events(id: string, after: number): Promise<RunEvent[]>;
+  /** Deletes the ended runs that are older than `before`, or beyond the newest `keep`. */
+  prune(retention: { before: number; keep: number }): Promise<void>;
+}
+
+export interface Store {
+  runs: RunStore;
+  records: Records;
+  close(): Promise<void>;
+}

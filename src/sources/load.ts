@@ -1,0 +1,123 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join, relative, resolve } from 'node:path';
+import type { Jiti } from 'jiti';
+import * as zod from 'zod';
+import { explain, failureOf, SitegraphError } from '../contracts/failure.js';
+import type { Settings } from '../contracts/settings.js';
+import type { Catalog, LoadProblem, Source } from '../contracts/source.js';
+import { BUILT_IN, PACKAGE_SITES } from './built-in.js';
+import { type CompileOptions, compileSource } from './compile.js';
+import type { SourceDefinition } from './define.js';
+import { settleLinks } from './links.js';
+
+const SOURCE_FILES = ['source.ts', 'source.mts', 'source.js', 'source.mjs'];
+
+export interface LoadOptions extends Pick<Settings, 'sites' | 'data' | 'use' | 'origin'> {
+  /** Sources given in code, beside those in the folders. */
+  sources?: readonly SourceDefinition[];
+  /** What a site file gets when it imports `sitegraph`. */
+  authoring: object;
+  checkCss: CompileOptions['checkCss'];
+}
+
+/** Loads every site folder. A broken one becomes a problem in the catalog, and the others still load. */
+export async function loadCatalog(options: LoadOptions): Promise<Catalog> {
+  const folders = findFolders(options);
+  const importFile = createImporter(options);
+  const sources = new Map<string, Source>();
+  const problems: LoadProblem[] = [];
+
+  async function add(file: string, read: () => unknown, folder?: string): Promise<void> {
+    try {
+      const source = {
+        ...compileSource(await read(), { origins: options.origin, checkCss: options.checkCss }),
+        folder,
+      };
+      const twin = sources.get(source.name);
+      if (twin)
+        throw new Error(`The name "${source.name}" is taken by ${fileOf(twin)}. Rename one of the two sources.`);
+      sources.set(source.name, source);
+    } catch (error) {
+      problems.push({ file, message: explain(failureOf(error)) });
+    }
+  }
+
+  for (const source of options.sources ?? []) await add(IN_CODE, () => source);
+  for (const folder of folders.values()) {
+    const file = sourceFileIn(folder);
+    if (file) await add(shown(file), async () => defaultExport(await importFile(file)), folder);
+  }
+  for (const source of [...sources.values()]) {
+    const report = (message: string): number => problems.push({ file: fileOf(source), source: source.name, message });
+    try {
+      settleLinks(source, sources).forEach(report);
+    } catch (error) {
+      report(explain(failureOf(error)));
+      sources.delete(source.name);
+    }
+  }
+  for (const name of Object.keys(options.origin).filter((each) => !sources.has(each))) {
+    problems.push({
+      file: '--origin',
+      message: `No source that loaded is named "${name}". Correct the name, or add it to --use.`,
+    });
+  }
+  return { sources, folders, problems, importFile };
+}
+
+const IN_CODE = 'the sources option';
+
+/** A source's file, as messages name it. */
+export function fileOf({ folder }: Source): string {
+  return folder ? shown(sourceFileIn(folder) ?? folder) : IN_CODE;
+}
+
+function shown(path: string): string {
+  const short = relative(process.cwd(), path);
+  return short.startsWith('..') ? path : short;
+}
+
+function sourceFileIn(folder: string): string | undefined {
+  return SOURCE_FILES.map((name) => join(folder, name)).find((path) => existsSync(path));
+}
+
+function defaultExport(module: Record<string, unknown>): unknown {
+  if (module.default === undefined)
+    throw new Error('It has no default export. End it with: export default defineSource({ … })');
+  return module.default;
+}
+
+function findFolders({ sites, use }: LoadOptions): Map<string, string> {
+  const unknown = use.find((name) => !Object.hasOwn(BUILT_IN, name));
+  if (unknown) {
+    throw new SitegraphError('BAD_INPUT', `There is no built-in source "${unknown}".`, {
+      hint: `Choose from ${Object.keys(BUILT_IN).join(', ')}.`,
+    });
+  }
+  const root = resolve(sites);
+  const off = root === PACKAGE_SITES ? Object.values(BUILT_IN) : [];
+  const own = (existsSync(root) ? readdirSync(root).sort() : [])
+    .filter((name) => !/^[._]/.test(name) && !off.includes(name))
+    .filter((name) => statSync(join(root, name), { throwIfNoEntry: false })?.isDirectory());
+  const shipped = ['default', ...use.map((name) => BUILT_IN[name] as string)];
+  return new Map([
+    ...shipped.map((name): [string, string] => [name, join(PACKAGE_SITES, name)]),
+    ...own.map((name): [string, string] => [name, join(root, name)]),
+  ]);
+}
+
+function createImporter({ authoring, data }: LoadOptions): Catalog['importFile'] {
+  let jiti: Promise<Jiti> | undefined;
+  return async (path) => {
+    jiti ??= import('jiti').then(({ createJiti }) =>
+      createJiti(import.meta.url, {
+        virtualModules: { sitegraph: authoring, zod, 'zod/v4': zod },
+        fsCache: resolve(data, 'compiled'),
+        // A second gateway in this process must see a file as it is now.
+        moduleCache: false,
+        interopDefault: false,
+      }),
+    );
+    return (await jiti).import(path);
+  };
+}
