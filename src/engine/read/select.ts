@@ -1,27 +1,100 @@
-import { compile, is, selectAll, selectOne } from 'css-select';
-import { messageOf } from '../../contracts/failure.js';
-import type { AnyNode, Element, ParentNode } from './html.js';
+// CSS selectors with the answers of `querySelectorAll`. Beyond it, a selector may start with `>`, `+` or `~` (or with
+// `:scope +` or `:scope ~`) to step from the root, and may use `:contains(text)`.
+import { type Document, isDocument, isTag } from 'domhandler';
+import { messageOf, SitegraphError } from '../../contracts/failure.js';
+import { type Compiled, compile, type Sieve } from './css/compile.js';
+import { type Query, someInReach, someInside } from './css/query.js';
+import type { Element, ParentNode } from './html.js';
+
+const MOST_SELECTORS = 4000;
+const MOST_SIEVES = 1000;
 
 /** The descendants of `root` that match, in document order. */
 export function all(root: ParentNode, css: string): Element[] {
-  return selectAll<AnyNode, Element>(css, root);
+  return select(root, css, Infinity);
 }
 
 export function first(root: ParentNode, css: string): Element | undefined {
-  return selectOne<AnyNode, Element>(css, root) ?? undefined;
+  return select(root, css, 1)[0];
 }
 
 export function matches(element: Element, css: string): boolean {
-  return is<AnyNode, Element>(element, css);
+  return compiled(css).test(element, queryFrom(element));
 }
 
 /** What is wrong with a selector, if anything is. */
 export function checkCss(css: string): string | undefined {
-  if (!css.trim()) return 'The selector is empty';
   try {
     compile(css);
     return undefined;
   } catch (error) {
     return messageOf(error);
   }
+}
+
+function select(root: ParentNode, css: string, most: number): Element[] {
+  const { test, reach, sieves } = compiled(css);
+  const query = queryFrom(root);
+  const found: Element[] = [];
+  const visit = (element: Element): boolean => test(element, query) && found.push(element) >= most;
+  if (isDocument(root)) candidates(root, sieves, query).some(visit);
+  else someInReach(root, reach, visit);
+  return found;
+}
+
+function queryFrom(root: ParentNode): Query {
+  let top = root;
+  while (top.parent) top = top.parent;
+  const scope = isTag(root) ? root : root.children.find(isTag);
+  return { scope, anchor: scope, quirks: isDocument(top) && top['x-mode'] === 'quirks' };
+}
+
+const selectors = new Map<string, Compiled>();
+
+function compiled(css: string): Compiled {
+  const known = selectors.get(css);
+  if (known) return known;
+  try {
+    return keep(selectors, css, compile(css), MOST_SELECTORS);
+  } catch (error) {
+    throw new SitegraphError('BAD_INPUT', `The selector "${css}" is not valid: ${messageOf(error)}.`, {
+      hint: 'Write it as you would for document.querySelectorAll.',
+    });
+  }
+}
+
+/** A document's elements, and those that passed each sieve. It grows with what is asked, so ten fields pay for ten. */
+interface Index {
+  elements: Element[];
+  sifted: Map<string, Element[]>;
+}
+
+const indexes = new WeakMap<Document, Index>();
+
+function candidates(document: Document, sieves: Sieve[], query: Query): Element[] {
+  const index = indexes.get(document) ?? startIndex(document);
+  let { elements } = index;
+  for (const { key, test } of sieves) {
+    const known = index.sifted.get(key);
+    const passed = known ?? elements.filter((element) => test(element, query));
+    elements = known ?? keep(index.sifted, key, passed, MOST_SIEVES);
+  }
+  return elements;
+}
+
+function startIndex(document: Document): Index {
+  const index: Index = { elements: [], sifted: new Map() };
+  someInside(document, Infinity, (element) => {
+    index.elements.push(element);
+    return false;
+  });
+  indexes.set(document, index);
+  return index;
+}
+
+/** A full cache starts afresh: what is in use comes back at little cost. */
+function keep<Value>(cache: Map<string, Value>, key: string, value: Value, most: number): Value {
+  if (cache.size >= most) cache.clear();
+  cache.set(key, value);
+  return value;
 }

@@ -111,6 +111,7 @@ export function nameOf(written: string): Name {
 }
 
 export function lowerAscii(text: string): string {
+  if (!/[^\t-~]/.test(text)) return text.toLowerCase();
   return text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
 }
 
