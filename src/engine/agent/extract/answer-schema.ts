@@ -1,0 +1,43 @@
+import type { Field, ValueType } from '../../../contracts/field.js';
+import type { JsonObject } from '../../../contracts/json.js';
+
+/** The model copies these as text and our own parsers read them, so that it never has to convert or guess. */
+const COPIED: Partial<Record<ValueType['kind'], string>> = {
+  money: 'The price as the page writes it, with its currency sign',
+  date: 'The date as the page writes it',
+  datetime: 'The date and time as the page writes them',
+  url: 'An address from the page',
+  link: "The link's address",
+};
+const JSON_TYPES: Partial<Record<ValueType['kind'], string>> = { int: 'integer', number: 'number', boolean: 'boolean' };
+
+/** Every value may be null: a model that must give one will make one up. */
+export function answerSchema(fields: Field[]): JsonObject {
+  return {
+    type: 'object',
+    properties: Object.fromEntries(fields.map((field) => [field.name, propertyOf(field)])),
+    required: fields.map(({ name }) => name),
+    additionalProperties: false,
+  };
+}
+
+function propertyOf({ type, description, inferred }: Field): JsonObject {
+  const { description: form, ...schema } = schemaOf(type);
+  const notes = [description, inferred ? 'JUDGED: your own answer, from what the page says' : form].filter(Boolean);
+  return { ...nullable(schema), ...(notes.length && { description: notes.join('. ') }) };
+}
+
+function nullable(schema: JsonObject): JsonObject {
+  if (!schema.type || schema.type === 'array') return schema;
+  if (schema.type === 'object' || schema.enum) return { anyOf: [schema, { type: 'null' }] };
+  return { type: [schema.type, 'null'] };
+}
+
+function schemaOf(type: ValueType): JsonObject {
+  if (type.kind === 'object') return answerSchema(type.fields);
+  if (type.kind === 'array') return { type: 'array', items: schemaOf(type.of) };
+  if (type.kind === 'enum') return { type: 'string', enum: type.values };
+  if (type.kind === 'json') return {};
+  const description = COPIED[type.kind];
+  return { type: JSON_TYPES[type.kind] ?? 'string', ...(description && { description }) };
+}
