@@ -1,6 +1,7 @@
 import { pipeline, Readable, type Transform } from 'node:stream';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { createBrotliDecompress, createGunzip, createInflate, createInflateRaw } from 'node:zlib';
+import { createBrotliDecompress, createGunzip, createInflate, createInflateRaw, inflateRawSync } from 'node:zlib';
+import { messageOf } from '../../contracts/failure.js';
 
 type Chunks = AsyncIterable<Uint8Array>;
 type Decoder = (chunks: Chunks, maxBytes: number) => Chunks;
@@ -10,7 +11,6 @@ export const ACCEPT_ENCODING = 'gzip, deflate, br, zstd';
 const ZLIB = { chunkSize: 64 * 1024 };
 const MAX_CODINGS = 4;
 
-const gunzip: Decoder = (chunks) => through(chunks, () => createGunzip(ZLIB));
 const DECODERS = new Map<string, Decoder>([
   ['gzip', gunzip],
   ['x-gzip', gunzip],
@@ -65,6 +65,31 @@ async function* through(chunks: Chunks, create: (first: Uint8Array) => Transform
   transform.write(first.value);
   // An error on either side destroys `transform`, and so surfaces in the iteration.
   yield* pipeline(Readable.from({ [Symbol.asyncIterator]: () => rest }), transform, () => {});
+}
+
+const GZIP = { plainHeader: Buffer.of(0x1f, 0x8b, 8, 0), headerBytes: 10 } as const;
+
+/** Caching plugins append comments to a finished gzip stream. Browsers ignore them; zlib takes them for a damaged second one. */
+async function* gunzip(chunks: Chunks, maxBytes: number): Chunks {
+  const input: Uint8Array[] = [];
+  let given = 0;
+  async function* remembered(): Chunks {
+    for await (const chunk of chunks) {
+      input.push(chunk);
+      yield chunk;
+    }
+  }
+  try {
+    for await (const chunk of through(remembered(), () => createGunzip(ZLIB))) {
+      given += chunk.length;
+      yield chunk;
+    }
+  } catch (error) {
+    const all = Buffer.concat(input);
+    const oneStream = all.lastIndexOf(GZIP.plainHeader) === 0;
+    if (messageOf(error) !== 'incorrect header check' || !oneStream) throw error;
+    yield inflateRawSync(all.subarray(GZIP.headerBytes), { maxOutputLength: maxBytes }).subarray(given);
+  }
 }
 
 const ZSTD = {

@@ -16,7 +16,7 @@ const WALLS: Wall[] = [
     announced: ({ headers, status }) =>
       headers['cf-mitigated'] === 'challenge' || (status === 403 && 'cf-error-code' in headers),
     markup:
-      /_cf_chl_opt|cf-browser-verification|<title>\s*Attention Required! \| Cloudflare|cf-error-code\W{1,3}10(0[5-9]|1[02]|20)/i,
+      /_cf_chl_opt|<title>\s*Just a moment(\.{3}|…)\s*<|cf-browser-verification|<title>\s*Attention Required! \| Cloudflare|cf-error-code\W{1,3}10(0[5-9]|1[02]|20)/i,
     widget: /<title>\s*Just a moment|^error code: 10(0[5-9]|1[02]|20)/i,
   },
   {
@@ -73,7 +73,8 @@ export function wallOf(snapshot: Snapshot): string | undefined {
     ({ markup }) => markup?.test(body) && (status >= 400 || !markup.test(text) || DEMAND.test(text) || isPhrase(text)),
   );
   if (marked) return marked.name;
-  const widget = widgetIn(body);
+  // A full error page carries the whole site's scripts, a CAPTCHA's among them.
+  const widget = text.length <= WALL_PAGE.characters || DEMAND.test(text) ? widgetIn(body) : undefined;
   if (REFUSALS.has(status)) return widget ?? (DEMAND.test(text) ? 'a bot check' : undefined);
   return widget && status < 400 && !asksForMore(body) && (DEMAND.test(text) || isBareWidget(body, text))
     ? widget

@@ -1,0 +1,185 @@
+import { setMaxListeners } from 'node:events';
+import { SitegraphError } from '../../contracts/failure.js';
+import { LIMITS } from '../../contracts/limits.js';
+import type { HeaderMap } from '../../contracts/snapshot.js';
+import type { Access, Http, WebReply, WebRequest } from '../../contracts/web.js';
+import { snapshotOf } from '../read/decode.js';
+import { createChainCookies } from './chain-cookies.js';
+import { createConnections } from './connections.js';
+import { type Gate, type Passage, parseUrl } from './gate.js';
+import { firstHop, headersOf } from './headers.js';
+import { type Hop, nextHop } from './redirect.js';
+import { createRobotsCache, disallowed, ROBOTS_LIMITS, type RobotsRules } from './robots.js';
+import { type Answer, send } from './send.js';
+import { failureOfReply } from './status.js';
+import { untilAborted } from './waiting.js';
+
+export interface HttpClient extends Http {
+  /** Throws FORBIDDEN or ROBOTS unless this address may be visited. For visits that the browser makes. */
+  permit(url: string, access: Access, signal: AbortSignal): Promise<void>;
+  /** `permit`, and then waits for the host's next turn. */
+  admit(url: string, access: Access, signal: AbortSignal): Promise<void>;
+  /** The rules of this address's origin, whether or not they are obeyed. */
+  robots(url: string, access: Access, signal: AbortSignal): Promise<RobotsRules>;
+  close(): Promise<void>;
+}
+
+/** Where a chain of redirects ended. `cutShort` says that it had not ended by itself. */
+interface Arrival {
+  url: URL;
+  answer: Answer;
+  cutShort: boolean;
+}
+
+export function createHttp(gate: Gate): HttpClient {
+  const connections = createConnections(gate);
+  const cachedRobots = createRobotsCache();
+  const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+
+  function rulesOf({ url: { origin }, trusted }: Passage, access: Access, signal: AbortSignal): Promise<RobotsRules> {
+    const rules = cachedRobots(`${trusted} ${origin}`, origin, () => downloadRobots(origin, access));
+    return untilAborted(rules, signal);
+  }
+
+  /** Many runs wait for this one fetch, so it belongs to none of them: it has no run's signal, and no profile. */
+  async function downloadRobots(origin: string, { hosts, pacing, headers }: Access): Promise<string> {
+    const access = { hosts, pacing, headers, robots: false };
+    const request = {
+      url: `${origin}/robots.txt`,
+      headers: { accept: 'text/plain, */*' },
+      access,
+      signal: closing.signal,
+    };
+    const arrival = await follow(request, ROBOTS_LIMITS, (hop) => mayReach(hop.url, access));
+    const { status, bytes, whole } = arrival.answer;
+    if (status >= 500) throw robotsUnreachable(replyOf(arrival));
+    if (status >= 300) return '';
+    const text = new TextDecoder().decode(bytes);
+    return whole ? text : text.slice(0, text.lastIndexOf('\n') + 1);
+  }
+
+  function mayReach(url: URL, access: Access): boolean {
+    try {
+      return Boolean(gate.check(url, access));
+    } catch {
+      return false;
+    }
+  }
+
+  /** Answers the delay that robots.txt asks for. */
+  async function obeyRobots(passage: Passage, access: Access, signal: AbortSignal): Promise<number | undefined> {
+    if (gate.ignoreRobots || !access.robots) return undefined;
+    const rules = await rulesOf(passage, access, signal);
+    if (!rules.allows(passage.url)) throw disallowed(passage.url);
+    return rules.crawlDelay;
+  }
+
+  async function visit(hop: Hop, request: WebRequest, maxBytes: number, cookie: string | undefined): Promise<Answer> {
+    const { access, signal, timeoutMs = LIMITS.fetchMs } = request;
+    const { profile } = access;
+    const passage = gate.check(hop.url, access);
+    const crawlDelay = callsApi(headersOf(hop, access)) ? undefined : await obeyRobots(passage, access, signal);
+    const release = await gate.admitFetch(hop.url, { ...access.pacing, crawlDelay }, signal);
+
+    async function exchange(): Promise<Answer> {
+      // Only now, since a cookie may have been rotated while this request waited.
+      const headers = headersOf(hop, access, cookie);
+      const session = profile?.session;
+      const answer = await send(connections, {
+        passage,
+        method: hop.method,
+        headers,
+        body: hop.body,
+        maxBytes,
+        timeoutMs,
+        signal,
+      });
+      // A late reply to an expired session must not undo the login that replaced it.
+      if (profile?.session === session) await profile?.keepCookies(hop.url.href, answer.setCookie);
+      await gate.heed(hop.url.href, answer.status, answer.headers);
+      return answer;
+    }
+
+    try {
+      return await (profile ? untilAborted(profile.inTurn(hop.url.href, exchange), signal) : exchange());
+    } finally {
+      release();
+    }
+  }
+
+  async function follow(
+    request: WebRequest,
+    limits: { bytes: number; redirects: number },
+    wanted: (hop: Hop) => boolean = () => true,
+  ): Promise<Arrival> {
+    const cookies = createChainCookies(request.access.profile);
+    let hop = firstHop(request);
+    for (let redirects = 0; ; redirects++) {
+      const answer = await visit(hop, request, limits.bytes, cookies.headerFor(hop.url));
+      const next = request.redirect === 'manual' ? undefined : nextHop(hop, answer, request.access.hosts);
+      if (!next || redirects === limits.redirects || !wanted(next))
+        return { url: hop.url, answer, cutShort: next !== undefined };
+      await cookies.keep(hop.url, answer.setCookie);
+      hop = next;
+    }
+  }
+
+  async function fetch(request: WebRequest): Promise<WebReply> {
+    const bytes = request.maxBytes ?? LIMITS.replyBytes;
+    const arrival = await follow(request, { bytes, redirects: LIMITS.redirects });
+    const page = arrival.url.origin + arrival.url.pathname;
+    if (arrival.cutShort) {
+      throw new SitegraphError('NETWORK', `${page} is still redirecting after ${LIMITS.redirects} redirects.`, {
+        hint: 'The site redirects in a loop. Check the address, and whether it needs a profile.',
+      });
+    }
+    if (!arrival.answer.whole) {
+      throw new SitegraphError('TOO_LARGE', `${page} is larger than ${+(bytes / 2 ** 20).toFixed(2)} MB.`, {
+        hint: 'Ask for a smaller page or file.',
+      });
+    }
+    return replyOf(arrival);
+  }
+
+  return {
+    fetch,
+    snapshot: async (request) => snapshotOf(await fetch(request)),
+    robots: async (url, access, signal) => rulesOf(gate.check(parseUrl(url), access), access, signal),
+    async permit(url, access, signal) {
+      await obeyRobots(gate.check(parseUrl(url), access), access, signal);
+    },
+    async admit(url, access, signal) {
+      const passage = gate.check(parseUrl(url), access);
+      const crawlDelay = await obeyRobots(passage, access, signal);
+      const release = await gate.admitFetch(passage.url, { ...access.pacing, crawlDelay }, signal);
+      release();
+    },
+    async close() {
+      closing.abort(new SitegraphError('CANCELLED', 'The gateway is shutting down.'));
+      await connections.close();
+    },
+  };
+}
+
+/** robots.txt speaks to crawlers of pages, not to the holder of a token who asks for data. */
+function callsApi(headers: HeaderMap): boolean {
+  return headers.authorization !== undefined && !/^Basic /i.test(headers.authorization);
+}
+
+function replyOf({ url, answer: { status, headers, bytes } }: Arrival): WebReply {
+  return { url: url.href, status, headers, bytes, fetchedAt: Date.now() };
+}
+
+function robotsUnreachable(reply: WebReply): SitegraphError {
+  const failure = failureOfReply(snapshotOf(reply));
+  if (failure?.code === 'BLOCKED') return SitegraphError.from(failure);
+  return new SitegraphError(
+    'UPSTREAM',
+    `${reply.url} answered ${reply.status}, so we cannot tell what the site allows.`,
+    {
+      hint: 'Try again when the site is back.',
+      retryAfterMs: failure?.retryAfterMs,
+    },
+  );
+}
