@@ -1,9 +1,19 @@
 import type { Page } from 'playwright-core';
 import type { NextPage } from './reading.js';
 import type { Exchange, Snapshot } from './snapshot.js';
+import type { PageState, Step, StepResult, StepScope, Target } from './steps.js';
+import type { Access } from './web.js';
+
+export interface TabOptions {
+  access: Access;
+  signal: AbortSignal;
+  /** A new context that no other run shares or inherits. It starts from the profile, which keeps what changes. */
+  isolated?: boolean;
+}
 
 /** One browser page, lent to a run. */
 export interface Tab {
+  /** A page that has been driven through this is not lent again, so listeners and routes need no cleaning up. */
   readonly page: Page;
   /** What the page's scripts have fetched since the tab was lent. */
   readonly traffic: readonly Exchange[];
@@ -11,10 +21,31 @@ export interface Tab {
   goto(url: string): Promise<void>;
   /** The page as it is now. */
   snapshot(): Promise<Snapshot>;
-  /** The first Snapshot that `ready` accepts, or the last one once the page has gone quiet. */
+  /**
+   * The first Snapshot that `ready` accepts while nothing is loading, or the last one once the page has gone quiet.
+   * A page that never finishes loading gets the warning STILL_LOADING.
+   */
   settle(ready?: (snapshot: Snapshot) => boolean): Promise<Snapshot>;
   /** Scrolls by less than a screen, or clicks, and waits for the effect. False when the list can go no further. */
   advance(next: Exclude<NextPage, { kind: 'url' }>, rowsCss?: string): Promise<boolean>;
   /** The visible text and controls with element refs, and no password's value. */
   outline(): Promise<string>;
+  /**
+   * A durable target for a ref of the last outline. Where the element is told from its like by an input's value, the
+   * target holds that input's placeholder. Throws DRIFT at once for a ref that is gone.
+   */
+  targetOf(ref: string, inputs?: StepScope['inputs']): Promise<Target>;
+  /**
+   * Does one step and waits for the page to take it in. Throws DRIFT unless its target is exactly one element, and
+   * FORBIDDEN for a secret of the tab's profile anywhere but in a field of that profile's origin.
+   */
+  perform(step: Step, scope: StepScope): Promise<StepResult>;
+  /** Whether the page is in this state now. It does not wait. */
+  shows(state: PageState, inputs: StepScope['inputs']): Promise<boolean>;
+  /** A JPEG of the window, with password fields covered. */
+  screenshot(): Promise<Uint8Array>;
+  /** Goes over to another window that the page has opened. They count from 0, the tab's first, in order of opening. */
+  switchTo(index: number): Promise<void>;
+  /** The addresses of those windows. */
+  windows(): string[];
 }

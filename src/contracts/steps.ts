@@ -1,0 +1,154 @@
+import { z } from 'zod';
+import { SitegraphError } from './failure.js';
+import type { Json } from './json.js';
+import { Selector } from './selector.js';
+
+/** It may hold `{{input.NAME}}`. The value of a `fill`, and nothing else, may hold `{{secret.NAME}}` too. */
+const Text = z.string().max(100_000);
+const FieldName = z.string().regex(/^[A-Za-z]\w*$/);
+
+/** One element, as data. Every part that is given must hold. */
+export const Target = z
+  .strictObject({
+    role: z
+      .string()
+      .regex(/^[a-z]+$/)
+      .optional(),
+    /** The accessible name. It needs a `role`. */
+    name: Text.optional(),
+    label: Text.optional(),
+    placeholder: Text.optional(),
+    text: Text.optional(),
+    css: Text.optional(),
+    /** `name`, `label`, `placeholder` and `text` need only be a part of the element's. */
+    partial: z.boolean().optional(),
+    /** The row or the form to look in: what `css` matches, if it holds an element with just this `text`. */
+    within: z.strictObject({ css: Text, text: Text.optional() }).optional(),
+    /** CSS for the element of each frame on the way down. */
+    frames: z.array(z.string()).optional(),
+  })
+  .refine(({ role, label, placeholder, text, css }) => role ?? label ?? placeholder ?? text ?? css, {
+    error: 'needs a role, label, placeholder, text or css',
+  })
+  .refine(({ role, name }) => role !== undefined || name === undefined, { error: 'needs a role for its name' });
+export type Target = z.infer<typeof Target>;
+
+function step<const Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) {
+  /** With `effect`, the step could change something on the site, so a write is recorded as started before it. */
+  return z.strictObject({ do: z.literal(kind), ...shape, effect: z.boolean().optional() });
+}
+
+/** All that a recorded or a learned stage can do. Anything more is code, which people write. */
+export const Step = z.discriminatedUnion('do', [
+  /** The address may be relative to the site. */
+  step('navigate', { url: Text }),
+  step('back', {}),
+  /** With `confirm`, a dialog that the click opens is accepted. */
+  step('click', { target: Target, confirm: z.boolean().optional() }),
+  step('hover', { target: Target }),
+  step('fill', { target: Target, value: Text }),
+  /** By an option's value or its label. */
+  step('select', { target: Target, value: Text }),
+  step('check', { target: Target, checked: z.union([z.boolean(), Text]) }),
+  step('press', { key: z.string().regex(/^(\w+\+)*(\w+|\S)$/), target: Target.optional() }),
+  /** To the target, or else by a screen. */
+  step('scroll', { target: Target.optional(), direction: z.enum(['down', 'up']).optional() }),
+  /** For the target to show, or else for a time, or else for the page to go quiet. */
+  step('wait', { target: Target.optional(), ms: z.int().min(0).max(30_000).optional() }),
+  /** Goes over to another window that the page has opened. */
+  step('tab', { index: z.int().min(0) }),
+  /** Files are given by content, so that no step can read this machine's. */
+  step('upload', {
+    target: Target,
+    files: z.array(
+      z.strictObject({ name: Text, mimeType: z.string().optional(), content: Text, base64: z.boolean().optional() }),
+    ),
+  }),
+  /** Clicks, and takes the file that comes. Its text goes to `output`, if that is given. */
+  step('download', { target: Target, output: FieldName.optional() }),
+]);
+export type Step = z.infer<typeof Step>;
+
+/** What one step needs from its run. */
+export interface StepScope {
+  inputs: Readonly<Record<string, Json | undefined>>;
+  /** What relative addresses resolve against. By default, the page's own address. */
+  baseUrl?: string;
+  /** Awaited before a step with `effect`, once its element has been found. */
+  startEffect?(): Promise<void>;
+}
+
+export interface StepResult {
+  download?: { name: string; url: string; bytes: Uint8Array };
+}
+
+/** A state of the page, as data. */
+export const PageState = z.strictObject({
+  /** A URL template, such as `/issues/{number}`. Its host and any further parameters do not count. */
+  url: Text.optional(),
+  visible: z.array(Target).optional(),
+  absent: z.array(Target).optional(),
+});
+export type PageState = z.infer<typeof PageState>;
+
+/** A stage that a machine can write: recorded from a demonstration, or learned from an agent's run. */
+export const StageData = z.strictObject({
+  title: z.string().min(1),
+  description: z.string().optional(),
+  /** The operations or workflows that it serves. */
+  for: z.array(z.string()).optional(),
+  match: PageState,
+  steps: z.array(Step),
+  /** What the page must show after the steps. */
+  success: PageState.optional(),
+  /** Output fields to take from the page after that. */
+  read: z.record(FieldName, Selector).optional(),
+  /** A URL template whose slots are output fields, to take from the page's address. */
+  readUrl: z.string().optional(),
+  /** The operation is complete after this stage. */
+  done: z.boolean().optional(),
+});
+export type StageData = z.infer<typeof StageData>;
+
+const PLACEHOLDER = /\{\{(input|secret)\.(\w+)\}\}/g;
+
+export interface Filling {
+  inputs: StepScope['inputs'];
+  /** Without it, a secret's placeholder is refused. */
+  secret?(name: string): string;
+  /** Keeps a value as text in an address or a selector. `at` is where its placeholder stands. */
+  escape?(value: string, at: number): string;
+}
+
+/** Fills placeholders in one pass, so that a value which looks like one stays as it is. */
+export function fillPlaceholders(text: string, { inputs, secret, escape: escaped }: Filling): string {
+  return text.replace(PLACEHOLDER, (placeholder, kind: string, name: string, at: number) => {
+    if (kind === 'secret') {
+      if (secret) return secret(name);
+      throw new SitegraphError('FORBIDDEN', `${placeholder} can be typed into a field, and used nowhere else.`);
+    }
+    const value = Object.hasOwn(inputs, name) ? (inputs[name] ?? '') : '';
+    const written = typeof value === 'object' ? JSON.stringify(value) : String(value);
+    return escaped ? escaped(written, at) : written;
+  });
+}
+
+export function placeholdersIn(text: string): { kind: 'input' | 'secret'; name: string }[] {
+  return [...text.matchAll(PLACEHOLDER)].map(([, kind, name]) => ({
+    kind: kind as 'input' | 'secret',
+    name: name as string,
+  }));
+}
+
+/** As messages and events show it. */
+export function describeTarget({ role, name, label, placeholder, text, css, within }: Target): string {
+  const quoted = (word: string, value: string | undefined): string => (value === undefined ? '' : `${word} "${value}"`);
+  const parts = [
+    role && (quoted(role, name) || role),
+    quoted('label', label),
+    quoted('placeholder', placeholder),
+    quoted('text', text),
+    css,
+  ];
+  return [...parts, within && `in ${within.css}`, quoted('with', within?.text)].filter(Boolean).join(' ');
+}

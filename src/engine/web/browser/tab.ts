@@ -1,0 +1,181 @@
+import type { Page } from 'playwright-core';
+import { messageOf, SitegraphError } from '../../../contracts/failure.js';
+import { LIMITS } from '../../../contracts/limits.js';
+import type { NextPage } from '../../../contracts/reading.js';
+import type { Exchange, Snapshot } from '../../../contracts/snapshot.js';
+import type { PageState, Step, StepResult, StepScope, Target } from '../../../contracts/steps.js';
+import type { Tab } from '../../../contracts/tab.js';
+import { clickOn, scrollOn } from './advance.js';
+import type { Context, GuardedPage, Outside } from './context.js';
+import { Driver } from './driver.js';
+import { firstLine } from './errors.js';
+import type { Loan } from './guard.js';
+import { outlineOf, passwordFields } from './outline.js';
+import { perform } from './perform.js';
+import { calm, settle } from './settle.js';
+import { shows, targetOf } from './target.js';
+
+/** Chromium's names for a reply that came, but that it has no page to show for. */
+const ANSWERED = /ERR_HTTP_RESPONSE_CODE_FAILURE|ERR_INVALID_AUTH_CREDENTIALS/;
+const OPENING_MS = 5000;
+
+interface Window {
+  page: Page;
+  guarded: Promise<GuardedPage>;
+}
+
+/** One loan of a page. */
+export class LentTab implements Tab {
+  /** Somebody has had the page itself, and may have left anything on it. */
+  driven = false;
+  readonly #context: Context;
+  readonly #outside: Outside;
+  readonly #loan: Loan;
+  readonly #windows: Window[];
+  #current: GuardedPage;
+
+  constructor(first: GuardedPage, context: Context, outside: Outside, loan: Loan) {
+    this.#current = first;
+    this.#context = context;
+    this.#outside = outside;
+    this.#loan = loan;
+    this.#windows = [{ page: first.driver.page, guarded: Promise.resolve(first) }];
+    first.guard.lend(loan);
+    first.driver.page.on('popup', this.#adopt);
+  }
+
+  get page(): Page {
+    this.driven = true;
+    return this.#current.driver.page;
+  }
+
+  get traffic(): readonly Exchange[] {
+    return this.#current.driver.traffic.exchanges;
+  }
+
+  async goto(url: string): Promise<void> {
+    const { driver, guard } = this.#current;
+    const { page } = driver;
+    await guard.admit(url, this.#loan);
+    // With only its fragment changed, the address would load nothing and the old content would pass for new.
+    if (url.includes('#') && page.url().split('#')[0] === new URL(url).href.split('#')[0])
+      await page.goto('about:blank');
+    try {
+      await page.goto(url, { waitUntil: 'domcontentloaded', timeout: LIMITS.fetchMs });
+    } catch (error) {
+      const redirected = /interrupted by another navigation/.test(messageOf(error)) && !guard.refusal;
+      if (!redirected && !ANSWERED.test(messageOf(error))) throw this.#navigationFailure(error);
+      await page.waitForURL((now) => redirected || now.protocol === 'chrome-error:', { waitUntil: 'domcontentloaded' });
+    }
+    const response = driver.traffic.documents.get(page.mainFrame());
+    if (response) await this.#outside.gate.heed(response.url(), response.status(), response.headers());
+  }
+
+  snapshot(): Promise<Snapshot> {
+    return this.#checked(this.#current.driver.snapshot());
+  }
+
+  settle(ready?: (snapshot: Snapshot) => boolean): Promise<Snapshot> {
+    return this.#checked(settle(this.#current.driver, ready));
+  }
+
+  async advance(next: Exclude<NextPage, { kind: 'url' }>, rowsCss?: string): Promise<boolean> {
+    const { driver } = this.#current;
+    const advanced = await (next.kind === 'scroll' ? scrollOn(driver, rowsCss) : clickOn(driver, next.css, rowsCss));
+    this.#throwRefusal();
+    return advanced;
+  }
+
+  outline(): Promise<string> {
+    return outlineOf(this.#current.driver.page);
+  }
+
+  async targetOf(ref: string, inputs: StepScope['inputs'] = {}): Promise<Target> {
+    const { page } = this.#current.driver;
+    const found =
+      /^\w+$/.test(ref) &&
+      (await page
+        .getByRef(ref)
+        .count()
+        .catch(() => 0));
+    if (found) return targetOf(page.getByRef(ref), inputs);
+    throw new SitegraphError('DRIFT', `The page has no element with the ref ${ref} any more.`, {
+      hint: 'Take a new outline.',
+    });
+  }
+
+  async perform(step: Step, scope: StepScope): Promise<StepResult> {
+    const result = await perform(step, { ...scope, tab: this, profile: this.#loan.access.profile });
+    await calm(this.#current.driver);
+    this.#throwRefusal();
+    return result;
+  }
+
+  shows(state: PageState, inputs: StepScope['inputs']): Promise<boolean> {
+    return shows(this.#current.driver.page, state, inputs);
+  }
+
+  screenshot(): Promise<Uint8Array> {
+    const { page } = this.#current.driver;
+    return page.screenshot({ type: 'jpeg', quality: 60, mask: passwordFields(page), maskColor: '#444' });
+  }
+
+  windows(): string[] {
+    return this.#windows.map(({ page }) => page.url());
+  }
+
+  async switchTo(index: number): Promise<void> {
+    if (index === this.#windows.length) await this.page.waitForEvent('popup', { timeout: OPENING_MS }).catch(() => {});
+    const window = this.#windows[index];
+    if (!window || window.page.isClosed()) throw new SitegraphError('DRIFT', `The page has no window ${index} open.`);
+    this.driven = true;
+    this.#current = await window.guarded;
+  }
+
+  /** Ends the loan, and closes every window but the first. */
+  async end(): Promise<void> {
+    const [first, ...others] = this.#windows;
+    first?.page.off('popup', this.#adopt);
+    await Promise.allSettled(others.map(({ page }) => page.close()));
+  }
+
+  readonly #adopt = (page: Page): void => {
+    const guarded = Driver.of(page).then((driver) => this.#context.guarded(driver, this.#loan.access));
+    guarded.then(({ guard }) => guard.lend(this.#loan)).catch(() => {});
+    this.#windows.push({ page, guarded });
+    page.on('popup', this.#adopt);
+  };
+
+  /** A navigation that the page began itself can fail as `goto` can, and what is left is not the page asked for. */
+  async #checked(taken: Promise<Snapshot>): Promise<Snapshot> {
+    const snapshot = await taken;
+    this.#throwRefusal();
+    const lost = this.#current.driver.page.url().startsWith('chrome-error:') && snapshot.status < 400;
+    if (lost) throw this.#navigationFailure(new Error('the connection failed'));
+    return snapshot;
+  }
+
+  /** Once only: the page has stayed where it was, and whoever drives it can go on from there. */
+  #throwRefusal(): void {
+    const { guard } = this.#current;
+    const { refusal } = guard;
+    guard.refusal = undefined;
+    if (refusal) throw refusal;
+  }
+
+  #navigationFailure(error: unknown): unknown {
+    this.#throwRefusal();
+    const { destination } = this.#current.guard;
+    const cause = /net::\w+/.exec(messageOf(error))?.[0] ?? firstLine(error);
+    if (error instanceof Error && error.name === 'TimeoutError') {
+      return new SitegraphError('TIMEOUT', `${destination} did not load in ${LIMITS.fetchMs / 1000} s.`);
+    }
+    if (/Download is starting|ERR_ABORTED/.test(cause)) {
+      return new SitegraphError('UNREADABLE', `${destination} is not a page that a browser can show.`);
+    }
+    return (
+      this.#context.proxy.refusalOf(destination) ??
+      new SitegraphError('NETWORK', `${destination} did not load: ${cause}.`)
+    );
+  }
+}

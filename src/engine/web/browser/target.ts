@@ -1,0 +1,146 @@
+import type { ElementHandle, Frame, FrameLocator, Locator, Page } from 'playwright-core';
+import { fillPlaceholders, type PageState, type StepScope, type Target } from '../../../contracts/steps.js';
+import { matchTemplate } from '../../../contracts/url-template.js';
+import { isNavigation } from './errors.js';
+import { type Marks, marksOf } from './in-page/describe.js';
+
+type Inputs = StepScope['inputs'];
+type Role = Parameters<Page['getByRole']>[0];
+
+/** Every element that fits the target, shown or not. */
+export function locate(page: Page, target: Target, inputs: Inputs): Locator {
+  const text = (value: string): string => fillPlaceholders(value, { inputs });
+  // The prefix keeps the text from being read as XPath or as another of Playwright's selector languages.
+  const css = (value: string): string => `css=${fillPlaceholders(value, { inputs, escape: cssEscaped })}`;
+  const { role, name, label, placeholder, within, frames = [] } = target;
+  const exact = !target.partial;
+  const frame = frames.reduce<Page | FrameLocator>((outer, each) => outer.frameLocator(css(each)), page);
+  const has = within?.text === undefined ? undefined : frame.getByText(text(within.text), { exact: true });
+  const scope = within ? frame.locator(css(within.css), { has }) : frame;
+  const parts = [
+    role !== undefined && scope.getByRole(role as Role, name === undefined ? {} : { name: text(name), exact }),
+    label !== undefined && scope.getByLabel(text(label), { exact }),
+    placeholder !== undefined && scope.getByPlaceholder(text(placeholder), { exact }),
+    target.text !== undefined && scope.getByText(text(target.text), { exact }),
+    target.css !== undefined && scope.locator(css(target.css)),
+  ];
+  return parts.filter((part) => part !== false).reduce((both, part) => both.and(part));
+}
+
+function cssEscaped(value: string): string {
+  return value.replace(/[^A-Za-z_]/gu, (sign) => `\\${sign.codePointAt(0)?.toString(16)} `);
+}
+
+export async function shows(
+  page: Page,
+  { url, visible = [], absent = [] }: PageState,
+  inputs: Inputs,
+): Promise<boolean> {
+  const template =
+    url && fillPlaceholders(url, { inputs, escape: (value) => encodeURIComponent(value).replaceAll('%2F', '/') });
+  if (template && !(page.url().startsWith('http') && matchTemplate(template, page.url()))) return false;
+  const isShown = async (target: Target): Promise<boolean> =>
+    (await locate(page, target, inputs).filter({ visible: true }).count()) > 0;
+  try {
+    for (const target of visible) if (!(await isShown(target))) return false;
+    for (const target of absent) if (await isShown(target)) return false;
+    return true;
+  } catch (error) {
+    if (isNavigation(error)) return false;
+    throw error;
+  }
+}
+
+/** The most durable target that finds this element and no other. */
+export async function targetOf(locator: Locator, inputs: Inputs): Promise<Target> {
+  const element = (await locator.elementHandle()) as ElementHandle<Element>;
+  try {
+    const frames = await framePath(await element.ownerFrame());
+    const marks = await element.evaluate(marksOf);
+    const place = frames.length ? { frames } : {};
+    for (const candidate of candidates(marks, await roleOf(locator), inputs)) {
+      const target = { ...candidate, ...place };
+      if (await findsOnly(locate(locator.page(), target, inputs), element)) return target;
+    }
+    return { css: marks.path, ...place };
+  } finally {
+    await element.dispose().catch(() => {});
+  }
+}
+
+function* candidates(
+  { label, placeholder, text, css, around }: Marks,
+  roles: Target[],
+  inputs: Inputs,
+): Generator<Target> {
+  const named = (value: string): string => withPlaceholders(value, inputs);
+  const own: Target[] = [
+    ...roles.map((target) => (target.name ? { ...target, name: named(target.name) } : target)),
+    ...(label ? [{ label: named(label) }] : []),
+    ...(placeholder ? [{ placeholder }] : []),
+    ...(text ? [{ text: named(text) }] : []),
+    ...css.map((each) => ({ css: each })),
+  ];
+  const best = own.slice(0, 2);
+  // "The button in the row that shows the input" is meant even when today's page has only that one row.
+  const [row] = around
+    .slice(0, 4)
+    .flatMap(({ css, texts }) =>
+      texts.filter((each) => /^\{\{[\w.]+\}\}$/.test(named(each))).map((each) => ({ css, text: named(each) })),
+    );
+  if (row) for (const target of best) yield { ...target, within: row };
+  yield* own;
+  for (const { css, texts } of around) {
+    for (const within of [{ css }, ...texts.slice(0, 2).map((each) => ({ css, text: named(each) }))]) {
+      for (const target of best) yield { ...target, within };
+    }
+  }
+}
+
+/** `text`, with a placeholder wherever an input's value stands in it as whole words. */
+export function withPlaceholders(text: string, inputs: Inputs): string {
+  const values = Object.entries(inputs)
+    .flatMap(([name, value]) =>
+      (typeof value === 'string' && value) || typeof value === 'number' ? [{ name, value: String(value) }] : [],
+    )
+    .filter(({ value }) => value === text || value.length > 2)
+    .sort((a, b) => b.value.length - a.value.length);
+  if (!values.length) return text;
+  const anyValue = values.map(({ value }) => value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
+  return text.replace(
+    new RegExp(`(?<![\\p{L}\\p{N}])(?:${anyValue})(?![\\p{L}\\p{N}])`, 'gu'),
+    (found) => `{{input.${values.find(({ value }) => value === found)?.name}}}`,
+  );
+}
+
+/** Playwright tells an element's role and name only as code. A name that it shortened fits as a part. */
+async function roleOf(locator: Locator): Promise<Target[]> {
+  const code = String(await locator.normalize().catch(() => ''));
+  const [, role, written] = [...code.matchAll(/getByRole\('(\w+)', \{ name: '((?:[^'\\]|\\.)*)'/g)].at(-1) ?? [];
+  const name = written?.replace(/\\(.)/g, '$1');
+  return name
+    ? [
+        { role, name },
+        { role, name, partial: true },
+      ]
+    : [];
+}
+
+function findsOnly(locator: Locator, element: ElementHandle<Element>): Promise<boolean> {
+  return locator
+    .evaluateAll((found, wanted) => {
+      const shown =
+        found.length > 1 ? found.filter((each) => each.checkVisibility({ visibilityProperty: true })) : found;
+      return shown.length === 1 && shown[0] === wanted;
+    }, element)
+    .catch(() => false);
+}
+
+async function framePath(frame: Frame | null): Promise<string[]> {
+  const parent = frame?.parentFrame();
+  if (!frame || !parent) return [];
+  const element = (await frame.frameElement()) as ElementHandle<Element>;
+  const { css, path } = await element.evaluate(marksOf);
+  const unique = await Promise.all(css.map((each) => findsOnly(parent.locator(`css=${each}`), element)));
+  return [...(await framePath(parent)), css[unique.indexOf(true)] ?? path];
+}
