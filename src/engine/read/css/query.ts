@@ -1,4 +1,4 @@
-import { type AnyNode, type Element, isTag, type ParentNode } from 'domhandler';
+import type { AnyNode, Element, ParentNode } from 'domhandler';
 
 /** What one run of a selector knows. */
 export interface Query {
@@ -21,6 +21,9 @@ export interface Reach {
   siblings: number;
   insideSiblings: number;
 }
+
+/** Several times quicker than domhandler's own, which matters in these loops. */
+const isTag = (node: AnyNode): node is Element => (node as Element).attribs !== undefined;
 
 export function parentOf({ parent }: Element): Element | undefined {
   return parent && isTag(parent) ? parent : undefined;

@@ -5,6 +5,8 @@ export const PAGE_LIMITS = {
   /** Elements and comments. */
   nodes: 1_000_000,
   attributesPerTag: 5000,
+  /** Different names of tags and attributes. */
+  names: 100_000,
   /** Steps spent looking through open tags, which is where crafted markup takes quadratic time. */
   steps: 50_000_000,
 } as const;

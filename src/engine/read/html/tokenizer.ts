@@ -33,12 +33,14 @@ export class Tokenizer {
   data = '';
   private readonly hasNuls: boolean;
   private readonly html: string;
+  private readonly names = new Map<string, Name>();
   private at = 0;
   private nextAmpersand = -1;
 
   constructor(html: string) {
-    this.html = html.includes('\r') ? html.replace(/\r\n?/g, '\n') : html;
-    this.hasNuls = html.includes('\0');
+    this.html = html.includes('\r') ? html.replaceAll('\r\n', '\n').replaceAll('\r', '\n') : html;
+    // `includes` is slow to look for a NUL in a two-byte string, half of whose bytes are zero.
+    this.hasNuls = /\0/.test(html);
   }
 
   /** Moves to the next token. CDATA sections exist only `inForeign` content. */
@@ -174,8 +176,16 @@ export class Tokenizer {
     const slot = hash & (NAME_SLOTS - 1);
     const recent = recentNames[slot] as Name;
     if (recent.written.length === end - from && html.startsWith(recent.written, from)) return recent;
-    const name = nameOf(html.slice(from, end));
+    const name = this.nameFor(html.slice(from, end));
     if (end - from <= LONGEST_KEPT_NAME) recentNames[slot] = name;
+    return name;
+  }
+
+  private nameFor(written: string): Name {
+    const name = this.names.get(written) ?? nameOf(written);
+    if (this.names.set(written, name).size > PAGE_LIMITS.names) {
+      throw tooLarge(`has more than ${PAGE_LIMITS.names} different names of tags and attributes`);
+    }
     return name;
   }
 
