@@ -46,6 +46,7 @@ const TROUBLE = either(
 const OTHER_LIST = /\b(cart|basket|bag|compare|comments?|reviews?|notifications?|recently viewed|description)\b/i;
 const LIST_NAME = /list|results|items|grid|rows|cards|entries|products|feed/i;
 const MESSAGE_LENGTH = 240;
+const PAGE_LENGTH = 2500;
 const LIST_TAGS: Record<string, string[]> = { li: ['ul', 'ol'], tr: ['tbody', 'table'], dt: ['dl'], dd: ['dl'] };
 
 /**
@@ -60,11 +61,13 @@ export function looksEmpty(snapshot: Snapshot, rowsCss?: string): boolean {
   const content = contentElements(document);
   const lists = repeatsIn(document).filter(isListOfThings);
   const inRows = new Set(lists.flat());
-  const messages = content
+  const loose = content.filter((element) => !lineOf(element).some((at) => inRows.has(at)));
+  // A long page that says "no posts" somewhere is about something else.
+  if (loose.reduce((sum, element) => sum + ownLength(element), 0) > PAGE_LENGTH) return false;
+  const messages = loose
     .filter(isMessage)
-    .filter((element) => !lineOf(element).some((at) => inRows.has(at)))
     .map((element) => collapse(textOf(element)))
-    .filter((text) => text.length <= MESSAGE_LENGTH);
+    .filter((text) => text !== '' && text.length <= MESSAGE_LENGTH);
   if (messages.some((text) => TROUBLE.test(text))) return false;
 
   const ours = messages.filter((text) => !OTHER_LIST.test(text) || isAbout(text, snapshot.url));
@@ -74,6 +77,10 @@ export function looksEmpty(snapshot: Snapshot, rowsCss?: string): boolean {
   // A counter starts at zero, and a container starts empty, until a script has run.
   if (!snapshot.rendered && hasScripts(document)) return ours.some(isZeroCount) && !hasEmptyMount(content);
   return ours.some(isZeroCount) || (messages.length > 0 && hasEmptiedContainer(document, content, rowsCss));
+}
+
+function ownLength(element: Element): number {
+  return element.children.reduce((sum, child) => sum + (isText(child) ? child.data.trim().length : 0), 0);
 }
 
 function isZeroCount(text: string): boolean {
