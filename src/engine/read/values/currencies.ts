@@ -46,16 +46,16 @@ const SIGNS: Record<string, string> = {
   PLN: 'zł zl złotych',
   CZK: 'Kč Kc',
   HUF: 'Ft forint',
-  RON: 'lei leu',
-  MDL: 'lei leu',
+  RON: 'lei leu L',
+  MDL: 'lei leu L',
   BGN: 'лв лв. лева',
-  RSD: 'din din. дин дин.',
+  RSD: 'din din. dinara дин дин.',
   MKD: 'ден ден.',
   HRK: 'kn',
   BAM: 'KM',
-  ALL: 'Lek Lekë',
+  ALL: 'Lek Lekë L',
   RUB: '₽ руб руб. рублей рубля рубль р р. py6 pуб pуб.',
-  BYN: 'Br руб руб. рублей рубля рубль р р.',
+  BYN: 'Br б.р. руб руб. рублей рубля рубль р р.',
   UAH: '₴ грн грн. гривень',
   KZT: '₸ тг тг. тенге',
   UZS: "сум so'm",
@@ -77,7 +77,7 @@ const SIGNS: Record<string, string> = {
   TND: 'د.ت DT',
   EGP: 'E£ ج.م جنيه LE',
   AFN: '؋',
-  INR: '₹ Rs Rs. ₨ रु rupees',
+  INR: '₹ Rs Rs. ₨ रु र rupees',
   PKR: 'Rs Rs. ₨ rupees',
   LKR: 'Rs Rs. ₨',
   NPR: 'Rs Rs. ₨ रु',
@@ -96,6 +96,9 @@ const SIGNS: Record<string, string> = {
   KES: 'KSh',
   TZS: 'TSh',
   UGX: 'USh',
+  MWK: 'MK',
+  ZWL: 'Z$',
+  BTN: 'Nu.',
   ETB: 'Br',
   // These have no ISO code.
   '': '₿ تومان تومن',
@@ -124,7 +127,7 @@ function isSign(text: string): boolean {
   if (CODES.has(text)) return true;
   const lower = text.toLowerCase();
   // "5 km" and "16 ft" are lengths, while "5 KM" and "16 Ft" are prices.
-  if (/^(?:km|ft|q|r|le|dt|sr|qr|bd|kd|jd|br|gs|bs)$/.test(text)) return false;
+  if (/^(?:km|ft|l|q|r|le|dt|sr|qr|bd|kd|jd|br|gs|bs)$/.test(text)) return false;
   return CODES_BY_SIGN.has(lower) || /^(?:eur|usd|gbp|chf|pln|czk|sek|nok|dkk|huf|uah|vnd|rub|inr)$/.test(lower);
 }
 

@@ -47,9 +47,11 @@ function numbersOf(word: string, names: Names, test: (word: string, name: string
 
 const isSame = (word: string, name: string): boolean => word === name;
 const isShortFor = (word: string, name: string): boolean => word.length >= 3 && name.startsWith(word);
-/** Slavic and Finnic months take endings that Intl does not list. */
+/** Slavic months take endings that Intl does not list, and Indic ones are spelt with either last vowel. */
 const isInflected = (word: string, name: string): boolean =>
-  name.length >= 6 && word.startsWith(name.slice(0, -1)) && /^(?:om|em|u|e|ssa|е|і)$/.test(word.slice(name.length - 1));
+  name.length >= 6 &&
+  word.startsWith(name.slice(0, -1)) &&
+  /^(?:om|em|u|e|ssa|е|і|\p{M})$/u.test(word.slice(name.length - 1));
 
 const lookUp = remembered((key): number[] => {
   const [kind, languages = '', word = ''] = key.split('|');

@@ -11,7 +11,7 @@ const VIETNAMESE = /(\d{1,2}) (?:thang|thg) (\d{1,2}),? (?:nam )?(\d{4})/g;
 const NUMERIC = /(?<![\d.]|\d[/-])(\d{1,4}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{1,4})(?![./-]?\d)/g;
 const TOKEN = new RegExp(`\\d+|${WORD.source}`, 'gu');
 /** Words that may stand between a day, its month and its year. */
-const LINKING = /^(?:st|nd|rd|th|of|the|de|del|d|er|e|o|º|°|u|го|г|m|ngay|লা|ই|শে|রা|ঠা|พศ|คศ)$/;
+const LINKING = /^(?:st|nd|rd|th|of|the|de|del|d|er|e|o|º|°|u|го|г|m|ngay|წლის|লা|ই|শে|রা|ঠা|พศ|คศ)$/;
 const BUDDHIST_ERA = 543;
 
 function todayOf({ now, timezone }: ValueContext): number {

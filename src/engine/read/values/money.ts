@@ -32,8 +32,13 @@ const FREE = /^(?:free|gratis|gratuite?|gratuito|kostenlos|бесплатно|zd
 const UNIT = /^ ?(?:%|(?:[kcm]?m|[km]?g|ml|ft|oz|lbs?|[kmgt]b|pcs|inch(?:es)?|items?|reviews?|days?|stars?)(?!\p{L}))/u;
 const SUPERSEDED =
   /(?<!\p{L})(?:was|rrp|msrp|uvp|statt|list(?: price)?|reg(?:\.|ular)?(?: price)?|old price|original price(?: was)?|compare at|save|avant|antes|au lieu de)[ :]*$/iu;
+const THRESHOLD = /orders? (?:over |above |of )?$/i;
+const REMARK = /\([^()]*\p{L}[^()]*$/u;
+const RANGE = /^ ?(?:[-–—~]|to|bis|à|до) ?$/;
+const STARTING = /^(?:from|ab|von|de|desde|vanaf|od|от) $/i;
 /** Markup often splits a price: "1.837, 32 €", "19€99", "$19⁹⁹". */
 const REPAIRS: [RegExp, string | ((...parts: string[]) => string)][] = [
+  [/(\p{Sc})\.+(\d\d)(?![.,]?\d)/gu, '$1 0.$2'],
   [/(\d) ?([.,]) ?(\d\d)(?![\d%]|[.,]\d)/g, '$1$2$3'],
   [/^(\D*\d[\d .]*?) ?€ ?(\d\d)(?![\d.,]| ?[€%\p{L}])/gu, '$1,$2 €'],
   [/(\d)[.,]?([⁰¹²³⁴-⁹]{2})/g, (_, last, cents = '') => `${last}.${cents.normalize('NFKC')}`],
@@ -45,13 +50,14 @@ export function readMoney(written: string, context: MoneyContext): Outcome<Money
   const text = repaired(plain(written));
   const all = pricedIn(text);
   if (!all.length && FREE.test(text)) return found(moneyOf('0', undefined, context));
-  const signed = all.filter(({ sign }) => sign);
-  const candidates = signed.length ? signed : all.filter(({ end }) => !UNIT.test(text.slice(end, end + 12)));
-  const current = candidates.filter(({ from }) => !SUPERSEDED.test(text.slice(Math.max(0, from - 24), from)));
-  const prices = current.length ? current : candidates;
+  const prices = likeliest(text, all);
   const [price] = prices;
   if (!price) return invalid(text, 'has no price');
-  if (prices.some(({ digits }) => digits !== price.digits) || isRange(text, price, all)) {
+  const range = rangeWith(text, price, all);
+  // "From 26 to 50 €" states a starting price, as "From 26 €" does.
+  const start = range && STARTING.test(text.slice(0, range[0].from)) ? range[0] : undefined;
+  if (start) return amountOf(text, { ...start, sign: price.sign }, context);
+  if (range || prices.some(({ digits }) => digits !== price.digits)) {
     return ambiguous(text, 'has several prices: narrow the selector, or give a pattern');
   }
   const sign = price.sign ?? signIn(text) ?? signIn(plain(context.currencyHint ?? ''));
@@ -82,13 +88,26 @@ function amountOf(text: string, price: Priced, context: ValueContext): Outcome<M
   return found(moneyOf(`${negative && Number(decimal.value) ? '-' : ''}${decimal.value}`, price.sign, context));
 }
 
-/** In "10 - 20 €" only one end has the sign. */
-function isRange(text: string, price: Priced, all: Priced[]): boolean {
+/** Signed numbers before bare ones, and the current price before one that it replaces. */
+function likeliest(text: string, all: Priced[]): Priced[] {
+  const before = ({ from }: Priced): string => text.slice(Math.max(0, from - 24), from);
+  const signed = all.filter(({ sign }) => sign);
+  const isCount = (price: Priced): boolean =>
+    UNIT.test(text.slice(price.end, price.end + 12)) || REMARK.test(before(price));
+  const prices = (signed.length ? signed : all.filter((price) => !isCount(price))).filter(
+    (price) => !THRESHOLD.test(before(price)),
+  );
+  const current = prices.filter((price) => !SUPERSEDED.test(before(price)));
+  return current.length ? current : prices;
+}
+
+/** The two ends of the range that a price is one end of. In "10 - 20 €" only one of them has the sign. */
+function rangeWith(text: string, price: Priced, all: Priced[]): [Priced, Priced] | undefined {
   const index = all.indexOf(price);
-  const joined = (left?: Priced, right?: Priced): boolean =>
-    !!left && !!right && /^ ?(?:[-–—~]|to|bis|à) ?$/.test(text.slice(left.to, right.from));
-  const next = all[index + 1];
-  return joined(all[index - 1], price) || (joined(price, next) && /^\W*$/.test(text.slice(next?.to).replace('%', 'x')));
+  const [previous, next] = [all[index - 1], all[index + 1]];
+  const joined = (left: Priced, right: Priced): boolean => RANGE.test(text.slice(left.to, right.from));
+  if (previous && joined(previous, price)) return [previous, price];
+  return next && joined(price, next) && !/^ ?[%\p{L}]/u.test(text.slice(next.to)) ? [price, next] : undefined;
 }
 
 function pricedIn(text: string): Priced[] {

@@ -1,0 +1,77 @@
+import type { Warning } from '../../../contracts/failure.js';
+import { lineOf, namesOf, type Spot } from '../metadata/scene.js';
+import { textOf } from '../text.js';
+import { folded } from '../values/plain.js';
+import type { Offer, Stock } from './claims.js';
+import { BUY, IN_STOCK, SOLD_OUT } from './words.js';
+
+/** What the page shows about buying the product. */
+export interface ShownStock {
+  /** A statement of its own, such as "Sold out". */
+  stated?: Stock;
+  /** The statement stands in an element that is named for the purpose, or in the buy button. */
+  isPlain: boolean;
+  canBuy: boolean;
+}
+
+const STOCK_NAME = /stock|availab|sold-?out|inventory|dispon|verfueg|nalich/i;
+const CART_NAME = /add[-_]?to[-_]?(?:cart|bag|basket)|buy[-_]?(?:now|button|btn)/i;
+/** One size or one branch can be sold out while the product is not. */
+const PARTIAL_NAME = /swatch|size|variant|variation|option|colou?r|pickup|store-/i;
+/** "Delivery not available", "Tell me if it is unavailable". */
+const ABOUT_ANOTHER =
+  /\b(?:if|when|image|video|delivery|shipping|pickup|collect|size|colou?r|stores?|reviews?|price)\b|\?/;
+const REACH = { before: -40, after: 80 } as const;
+
+export function shownStock(scene: Spot[]): ShownStock {
+  const near = scene.filter(({ hidden, distance }) => !hidden && distance > REACH.before && distance < REACH.after);
+  const statements = near.flatMap((spot) => {
+    const stated = statementIn(spot);
+    const isPlain =
+      !!stated && lineOf(spot.element, 2).some((each) => each.name === 'button' || STOCK_NAME.test(namesOf(each)));
+    return stated && (isPlain || spot.text.length < 30) ? [{ stated, isPlain, away: Math.abs(spot.distance) }] : [];
+  });
+  const [best] = statements.sort((a, b) => Number(b.isPlain) - Number(a.isPlain) || a.away - b.away);
+  return { stated: best?.stated, isPlain: best?.isPlain ?? false, canBuy: near.some(isBuyButton) };
+}
+
+function statementIn({ text, element }: Spot): Stock | undefined {
+  if (!text || text.length > 90) return undefined;
+  const words = folded(text);
+  const stated = SOLD_OUT.test(words) ? 'OUT_OF_STOCK' : IN_STOCK.test(words) ? 'IN_STOCK' : undefined;
+  if (!stated || ABOUT_ANOTHER.test(words) || /back in stock/.test(words)) return undefined;
+  return lineOf(element, 2).some((each) => each.name === 'label' || PARTIAL_NAME.test(namesOf(each)))
+    ? undefined
+    : stated;
+}
+
+function isBuyButton({ element }: Spot): boolean {
+  const { name, attribs } = element;
+  const isControl =
+    name === 'button' ||
+    name === 'a' ||
+    attribs.role === 'button' ||
+    (name === 'input' && /^(?:submit|button|image)$/.test(attribs.type ?? ''));
+  if (
+    !isControl ||
+    'disabled' in attribs ||
+    attribs['aria-disabled'] === 'true' ||
+    /\bdisabled\b/.test(attribs.class ?? '')
+  )
+    return false;
+  const words = folded(textOf(element) || attribs.value || attribs.alt || attribs['aria-label'] || '');
+  return !SOLD_OUT.test(words) && ((words.length < 32 && BUY.test(words)) || CART_NAME.test(namesOf(element)));
+}
+
+/** `offers` are those that apply: the chosen variant's, or else all of them. */
+export function stockOf(offers: Offer[], shown: ShownStock): { stock?: Stock; warning?: Warning } {
+  const stocks = offers.flatMap(({ stock }) => stock ?? []);
+  const claimed = stocks.includes('IN_STOCK') ? 'IN_STOCK' : stocks[0];
+  // Templates keep a "sold out" notice ready and hide it by a style sheet, so a live buy button outweighs one.
+  const stated = shown.stated === 'OUT_OF_STOCK' && shown.canBuy ? undefined : shown.stated;
+  if (!claimed) return { stock: stated ?? (shown.canBuy && !(shown.stated && shown.isPlain) ? 'IN_STOCK' : undefined) };
+  if (!stated || stated === claimed || !shown.isPlain) return { stock: claimed };
+  const stock = stated === 'OUT_OF_STOCK' || shown.canBuy ? stated : claimed;
+  const message = `The page shows ${stated}, but its structured data says ${claimed}. ${stock} is given.`;
+  return { stock, warning: { code: 'CONFLICT', message, field: 'availability' } };
+}
