@@ -42,7 +42,7 @@ const IN_PAGE = `
     return text;
   };
   const parsed = (html, read) => {
-    const frame = document.body.appendChild(document.createElement('iframe'));
+    const frame = document.body.appendChild(Object.assign(document.createElement('iframe'), { hidden: true }));
     const page = frame.contentDocument;
     page.write(html);
     Document.prototype.close.call(page);
