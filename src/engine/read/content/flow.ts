@@ -1,10 +1,10 @@
-import { type Document, type Element, isElement, isText, type ParentNode } from '../html.js';
-import { BLOCKS } from '../text.js';
+import { type Document, type Element, isElement, isText, type ParentNode, parseHtml } from '../html.js';
+import { gridOf } from '../tables.js';
+import { BLOCKS, rawTextOf } from '../text.js';
 import { imageAddressOf } from './addresses.js';
 import { type Box, type Flow, type Nest, type Shape, type Span, type Style, textOfSpans } from './block.js';
 import { codeOf, languageOf } from './code.js';
 import { isDataTable } from './data-table.js';
-import { gridOf } from './grid.js';
 import { Line } from './line.js';
 import { isFurniture, isHidden } from './visibility.js';
 
@@ -17,17 +17,26 @@ const STYLES = new Map<string, Style>([
 const CODE = new Set(['code', 'kbd', 'samp', 'tt']);
 const PLAIN: Style = {};
 
+/** A page that shows less text than this, and holds back at least `WITHHELD`, is waiting for a script to show it. */
+const BLANK = 200;
+const WITHHELD = 800;
+
 /** Lays a tree out as blocks, in one pass and without changing it. */
-export function flowOf(document: Document, { showHidden = false }: { showHidden?: boolean } = {}): Flow {
+export function flowOf(document: Document): Flow {
   const root = document.children.find(isElement);
   if (!root) return { blocks: [], boxes: [] };
-  const walker = new Walker(root, showHidden);
-  walker.walkRoot();
-  return walker.flow;
+  const shown = new Walker(root, false).walk();
+  if (lengthOf(shown) >= BLANK) return shown;
+  const whole = new Walker(root, true).walk();
+  return lengthOf(whole) >= WITHHELD ? whole : shown;
+}
+
+export function lengthOf({ blocks }: Flow): number {
+  return blocks.reduce((length, { text }) => length + text.length, 0);
 }
 
 class Walker {
-  readonly flow: Flow;
+  private readonly flow: Flow;
   private box: Box;
   private nest: Nest | undefined;
   private line = new Line();
@@ -44,10 +53,11 @@ class Walker {
     this.flow = { blocks: [], boxes: [this.box] };
   }
 
-  walkRoot(): void {
+  walk(): Flow {
     this.children(this.box.element);
     this.endParagraph();
     this.box.end = this.flow.blocks.length;
+    return this.flow;
   }
 
   private children(parent: ParentNode): void {
@@ -60,6 +70,8 @@ class Walker {
         if (afterElement) this.line.seam();
         this.element(child);
         afterElement = true;
+      } else if (this.showHidden && isElement(child) && child.name === 'noscript') {
+        this.children(parseHtml(rawTextOf(child)));
       }
     }
   }
@@ -160,7 +172,7 @@ class Walker {
     const head = (grid.head[0] ?? []).map((_, column) =>
       [...new Set(grid.head.map((row) => cell(row[column])))]
         .filter((spans) => spans.length)
-        .flatMap((spans, index) => (index ? [{ text: ' ', style: PLAIN }, ...spans] : spans)),
+        .flatMap((spans, index) => (index ? [{ text: ' / ', style: PLAIN }, ...spans] : spans)),
     );
     const rows = grid.body.map((row) => row.map(cell)).filter((row) => row.some((spans) => spans.length));
     const text = [head, ...rows].map((row) => row.map(textOfSpans).join('\t')).join('\n');

@@ -2,9 +2,12 @@ import { SitegraphError } from '../../../contracts/failure.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../context.js';
 import { documentOf } from '../html.js';
+import { perSnapshot } from '../metadata/views.js';
 import type { Block } from './block.js';
 import { flowOf } from './flow.js';
-import { byLandmarks } from './landmarks.js';
+import { aboutOf } from './main/about.js';
+import { mainBlocks } from './main/index.js';
+import { type Section, sectionOf, splitIntoSections } from './sections.js';
 import { fenced, writeMarkdown, writeText } from './write.js';
 
 export interface ContentOptions {
@@ -12,32 +15,46 @@ export interface ContentOptions {
   main?: boolean;
 }
 
+const flowIn = perSnapshot((snapshot) => flowOf(documentOf(snapshot)));
+const mainBlocksIn = perSnapshot((snapshot) => mainBlocks(flowIn(snapshot), aboutOf(snapshot)));
+
 /** A page as Markdown. JSON and XML come back in a code block, and plain text as it is. */
-export function markdownOf(snapshot: Snapshot, { main = true }: ContentOptions = {}): string {
-  if (snapshot.kind === 'html')
-    return writeMarkdown(blocksOf(snapshot, main), contextOf(snapshot).baseUrl ?? snapshot.url);
+export function markdownOf(snapshot: Snapshot, options: ContentOptions = {}): string {
+  if (snapshot.kind === 'html') return writeMarkdown(blocksOf(snapshot, options), baseOf(snapshot));
   const text = bodyText(snapshot);
   return snapshot.kind === 'text' ? text : fenced(text, snapshot.kind);
 }
 
 /** What `markdownOf` gives, without the markup. */
-export function plainTextOf(snapshot: Snapshot, { main = true }: ContentOptions = {}): string {
-  return snapshot.kind === 'html' ? writeText(blocksOf(snapshot, main)) : bodyText(snapshot);
+export function plainTextOf(snapshot: Snapshot, options: ContentOptions = {}): string {
+  return snapshot.kind === 'html' ? writeText(blocksOf(snapshot, options)) : bodyText(snapshot);
 }
 
-function blocksOf(snapshot: Snapshot, main: boolean): Block[] {
-  const flow = flowOf(documentOf(snapshot));
-  if (!main) return flow.blocks;
-  const kept = byLandmarks(flow);
-  return kept.includes(true) ? flow.blocks.filter((_, index) => kept[index]) : flow.blocks;
+/** What `markdownOf` gives, cut at each heading. */
+export function sectionsOf(snapshot: Snapshot, options: ContentOptions = {}): Section[] {
+  if (snapshot.kind === 'html') return splitIntoSections(blocksOf(snapshot, options), baseOf(snapshot));
+  const markdown = markdownOf(snapshot);
+  return markdown ? [sectionOf([], null, markdown)] : [];
 }
 
-function bodyText({ kind, body, url, headers }: Snapshot): string {
-  if (kind === 'pdf' || kind === 'binary') {
-    const type = kind === 'pdf' ? 'a PDF' : `a binary file (${headers['content-type'] ?? 'of no declared type'})`;
-    throw new SitegraphError('UNREADABLE', `${url} is ${type}, which cannot be read as text.`);
-  }
-  return body
+export function notText({ kind, url, headers }: Snapshot): SitegraphError {
+  const type = kind === 'pdf' ? 'a PDF' : `a binary file (${headers['content-type'] ?? 'of no declared type'})`;
+  return new SitegraphError('UNREADABLE', `${url} is ${type}, not a page of text.`, {
+    hint: 'Sitegraph reads HTML, PDF, JSON, XML and plain text.',
+  });
+}
+
+function blocksOf(snapshot: Snapshot, { main = true }: ContentOptions): Block[] {
+  return main ? mainBlocksIn(snapshot) : flowIn(snapshot).blocks;
+}
+
+function baseOf(snapshot: Snapshot): string {
+  return contextOf(snapshot).baseUrl ?? snapshot.url;
+}
+
+function bodyText(snapshot: Snapshot): string {
+  if (snapshot.kind === 'pdf' || snapshot.kind === 'binary') throw notText(snapshot);
+  return snapshot.body
     .replace(/^\ufeff/, '')
     .replace(/\r\n?/g, '\n')
     .trimEnd();

@@ -13,7 +13,9 @@ const FOLDED = /accordion|collaps|tab-?(?:pane|content)|tabs?__|panel|faq|answer
 
 /** Nothing in it is part of the page's text. */
 export function isFurniture({ name, attribs }: Element): boolean {
-  return NOT_TEXT.has(name) || (attribs.class !== undefined && FURNITURE.test(attribs.class));
+  if (NOT_TEXT.has(name)) return true;
+  if (attribs.class === undefined || name === 'pre' || name === 'code') return false;
+  return FURNITURE.test(attribs.class) || (name === 'td' && /\bgutter\b/.test(attribs.class));
 }
 
 /** Hidden for good. A closed tab or accordion is not: its text is one click away, and belongs to the page. */

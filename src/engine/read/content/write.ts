@@ -1,4 +1,4 @@
-import type { Block, Nest, Span } from './block.js';
+import { type Block, type Nest, type Span, textOfSpans } from './block.js';
 import { escapeLineStarts, inlineMarkdown, longestBackticks } from './inline.js';
 
 /** Blocks as GitHub-flavoured Markdown. */
@@ -26,10 +26,14 @@ export function writeText(blocks: Block[]): string {
   for (const block of blocks) {
     if (!block.text) continue;
     if (previous) text += isItem(block.nest) && isItem(previous.nest) && block.nest !== previous.nest ? '\n' : '\n\n';
-    text += block.text;
+    text += block.kind === 'heading' ? headingText(block.spans) : block.text;
     previous = block;
   }
   return text;
+}
+
+export function headingText(spans: Span[]): string {
+  return textOfSpans(headingSpans(spans));
 }
 
 export function fenced(code: string, language: string): string {

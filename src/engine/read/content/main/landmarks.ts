@@ -1,0 +1,59 @@
+import type { Box, Flow } from '../block.js';
+import { bitsOf } from './hints.js';
+import { Tally } from './tally.js';
+
+const CHROME_TAGS = new Set(['nav', 'aside', 'footer', 'dialog']);
+const CHROME_ROLES = new Set([
+  'navigation',
+  'banner',
+  'contentinfo',
+  'complementary',
+  'search',
+  'dialog',
+  'alertdialog',
+]);
+/** Sphinx and others put footnotes and call-outs in an `aside`. */
+const NOTE = /\b(?:footnote|note|admonition|callout|topic|doc-\w+|warning|tip|caution)\b/;
+const CHROME = bitsOf('navigation', 'trail', 'footer', 'sidebar', 'overlay', 'advert', 'sharing', 'signup', 'related');
+const COMMENTS = bitsOf('comments');
+const OVERLAY = bitsOf('overlay');
+
+export function isMain({ element }: Box): boolean {
+  return element.name === 'main' || element.attribs.role === 'main';
+}
+
+/** For each block, whether the page's own markup leaves it as content: in `main`, and in no menu, banner or advert. */
+export function byLandmarks({ blocks, boxes }: Flow, hints: Map<Box, number>): boolean[] {
+  const prose = new Tally(blocks.map(({ text, linkLength }) => text.length - linkLength));
+  const root = boxes.find((box) => isMain(box) && prose.shareOf(box) > 0.02) ?? boxes[0];
+  if (!root) return [];
+  const kept = blocks.map((_, index) => index >= root.start && index < root.end);
+  const headline = blocks.findIndex((block, index) => kept[index] && block.kind === 'heading' && block.level === 1);
+  const article = boxes.find(({ element }) => element.name === 'article');
+  for (const box of boxes) {
+    if (box.start <= root.start && box.end >= root.end) continue;
+    const bits = hints.get(box) ?? 0;
+    const holdsHeadline = box.start <= headline && headline < box.end;
+    // A name such as `sidebar-layout` on most of the page describes the layout, not the box.
+    const isMinor = prose.within(box) * 2 < prose.within(root) || (bits & OVERLAY && headline >= 0);
+    const isAfterword = bits & COMMENTS && article && article.end <= box.start;
+    const isHinted = !holdsHeadline && ((bits & CHROME && isMinor && !isNote(box)) || isAfterword);
+    if (isHinted || isChrome(box)) kept.fill(false, box.start, box.end);
+  }
+  return kept;
+}
+
+function isNote({ element: { attribs } }: Box): boolean {
+  return NOTE.test(`${attribs.class} ${attribs.role}`);
+}
+
+function isChrome(box: Box): boolean {
+  const { name, attribs } = box.element;
+  if (CHROME_ROLES.has(attribs.role ?? '')) return true;
+  if (CHROME_TAGS.has(name)) return name !== 'aside' || !isNote(box);
+  if (name !== 'header') return false;
+  for (let outer = box.parent; outer; outer = outer.parent) {
+    if (isMain(outer) || outer.element.name === 'article' || outer.element.name === 'section') return false;
+  }
+  return true;
+}

@@ -1,0 +1,62 @@
+import type { Warning } from '../../contracts/failure.js';
+import { htmlSnapshot, type Snapshot } from '../../contracts/snapshot.js';
+import { type ContentOptions, markdownOf, notText, plainTextOf, sectionsOf } from './content/index.js';
+import { type Link, linksOf } from './content/links.js';
+import { type Section, sectionOf } from './content/sections.js';
+import { titleOf } from './content/title.js';
+import { pdfAsHtml, pdfFactsOf, pdfPagesAsProse, pdfTextOf, pdfTitleOf } from './pdf/index.js';
+
+const WHOLE = { main: false };
+
+/** The views of a Snapshot of any kind. Each throws UNREADABLE or TOO_LARGE only if the fault touches that view. */
+export const pageViews = {
+  async title(snapshot: Snapshot): Promise<string | undefined> {
+    if (snapshot.kind === 'binary') throw notText(snapshot);
+    return snapshot.kind === 'pdf' ? await pdfTitleOf(snapshot) : titleOf(snapshot);
+  },
+
+  async markdown(snapshot: Snapshot, options?: ContentOptions): Promise<string> {
+    if (snapshot.kind !== 'pdf') return markdownOf(snapshot, options);
+    return (await pageViews.sections(snapshot)).map(({ markdown }) => markdown).join('\n\n');
+  },
+
+  async text(snapshot: Snapshot, options?: ContentOptions): Promise<string> {
+    if (snapshot.kind !== 'pdf') return plainTextOf(snapshot, options);
+    const pages = await pdfPages(snapshot);
+    return pages.map((page, index) => `[Page ${index + 1}]\n\n${plainTextOf(page, WHOLE)}`.trimEnd()).join('\n\n');
+  },
+
+  /** A PDF has one for each page. */
+  async sections(snapshot: Snapshot, options?: ContentOptions): Promise<Section[]> {
+    if (snapshot.kind !== 'pdf') return sectionsOf(snapshot, options);
+    return (await pdfPages(snapshot)).map((page, index) => {
+      const markdown = `<!-- page ${index + 1} -->\n\n${markdownOf(page, WHOLE)}`.trimEnd();
+      return sectionOf([`Page ${index + 1}`], `page=${index + 1}`, markdown);
+    });
+  },
+
+  async links(snapshot: Snapshot): Promise<Link[]> {
+    if (snapshot.kind === 'binary') throw notText(snapshot);
+    if (snapshot.kind !== 'pdf') return linksOf(snapshot);
+    return (await pdfTextOf(snapshot)).links.map((url) => ({ url, text: '', rel: [] }));
+  },
+
+  async pageCount(snapshot: Snapshot): Promise<number | undefined> {
+    return snapshot.kind === 'pdf' ? (await pdfFactsOf(snapshot)).pageCount : undefined;
+  },
+
+  /** What the readers of HTML can read: a PDF as simple HTML, and any other text as it is. */
+  async readable(snapshot: Snapshot): Promise<Snapshot> {
+    if (snapshot.kind === 'binary') throw notText(snapshot);
+    return snapshot.kind === 'pdf' ? await pdfAsHtml(snapshot) : snapshot;
+  },
+
+  /** What the text of the page leaves out. */
+  async omissions(snapshot: Snapshot): Promise<Warning[]> {
+    return snapshot.kind === 'pdf' ? (await pdfTextOf(snapshot)).warnings : [];
+  },
+};
+
+async function pdfPages(snapshot: Snapshot): Promise<Snapshot[]> {
+  return (await pdfPagesAsProse(snapshot)).map((html) => htmlSnapshot(snapshot.url, html, snapshot.fetchedAt));
+}
