@@ -32,12 +32,16 @@ export const Locator = z.strictObject({
   before: z.string().min(1).optional(),
   /** How the text is read before its type is: `present` and `missing` say whether anything matched. */
   as: z.enum(['number', 'cents', 'seconds', 'minutes', 'hours', 'html', 'steps', 'present', 'missing']).optional(),
+  /** Settles `03/05/2024` or `1.249` as the examples did, where the page's own language does not. */
+  locale: z.string().optional(),
   /** Its say in a vote. */
   weight: z.number().positive(),
   /** Chosen by the field's name, and not on the example pages: it votes only once the template has changed. */
   standby: z.literal(true).optional(),
 });
 export type Locator = z.infer<typeof Locator>;
+/** A locator before it has been weighed. */
+export type Way = Omit<Locator, 'weight' | 'standby'>;
 
 const Range = z.tuple([z.number(), z.number()]);
 
@@ -101,7 +105,7 @@ export const Rules = z.strictObject({
 export type Rules = z.infer<typeof Rules>;
 
 /** As provenance, tables and messages show it. */
-export function describeLocator(locator: Omit<Locator, 'weight'>): string {
+export function describeLocator(locator: Way): string {
   const { node, label, heading, prose, css, attr, text, from, json, url, split, nth, after, before, as } = locator;
   const parts = [
     node !== undefined && `element ${node + 1}`,

@@ -1,0 +1,115 @@
+import { stableJson } from '../../contracts/json.js';
+import { Locator, type VotedRule, type Way } from '../../contracts/rule.js';
+import { headedCells } from '../read/columns.js';
+import type { Element } from '../read/html.js';
+import { labelKey, labelled, labelsIn } from '../read/labels.js';
+import { lineOf } from '../read/list/regions.js';
+import { isPositional } from '../read/rules/ballots.js';
+import { elementsAt } from '../read/rules/elements.js';
+import { isJson, isRow, rootsOf, type Scope } from '../read/rules/scope.js';
+import { shapeOf } from '../read/rules/shape.js';
+import { textOf } from '../read/text.js';
+import { guessesFor } from './guesses.js';
+import { hitsOf, type Trial } from './trials.js';
+import type { Lesson, Subject } from './wanted.js';
+
+const KEPT = { locators: 12, perOrigin: 4, standbys: 10, neighbours: 12, leastShare: 0.06 } as const;
+/** A standby has only its name to speak for it. */
+const STANDBY_SHARE = 0.7;
+
+/** The rule that the trials bear out. They come with the heaviest first. */
+export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): VotedRule {
+  const kept = withWitnessSecond(diverse(trials));
+  const shown = lessons.filter(({ items }) => items.length).map(({ items }) => items.map(({ value }) => value));
+  const neighbours = neighboursOf(kept, lessons);
+  return {
+    locators: [...kept.map(({ way, weight }) => locatorOf(way, weight)), ...standbys(kept, lessons, subject)],
+    ...((subject.type.kind === 'string' || subject.isArray) && {
+      shape: shapeOf(
+        shown.map((items) => (subject.type.kind === 'string' ? items : items.map(() => ''))),
+        subject.isArray,
+      ),
+    }),
+    ...(subject.struck && { struck: true }),
+    ...(neighbours && { neighbours }),
+  };
+}
+
+/** With its keys in the schema's order, so that the same locator always has the same text. */
+export function locatorOf(way: Way, weight: number, standby?: true): Locator {
+  return Locator.parse({ ...way, weight: Math.max(0.01, Math.round(weight * 100) / 100), ...(standby && { standby }) });
+}
+
+function originOf({ hits }: Trial): unknown {
+  return hits.flat()[0]?.piece.origin;
+}
+
+/** What a locator depends on. Two that depend on the same thing break on the same day. */
+function basisOf({ way }: Trial): string {
+  if (way.json !== undefined) return `${way.from} ${way.json}`;
+  if (way.label ?? way.heading) return `label ${way.label ?? way.heading}`;
+  return `${way.css?.match(/[.#[][^\s.#[>:]+/)?.[0] ?? isPositional(way)} ${way.attr} ${way.url} ${way.prose}`;
+}
+
+function diverse(trials: Trial[]): Trial[] {
+  const kept: Trial[] = [];
+  for (const trial of trials) {
+    if (kept.length >= KEPT.locators || trial.weight < (trials[0] as Trial).weight * KEPT.leastShare) break;
+    const fellows = kept.filter((other) => originOf(other) === originOf(trial));
+    if (fellows.length < KEPT.perOrigin && !fellows.some((other) => basisOf(other) === basisOf(trial)))
+      kept.push(trial);
+  }
+  return kept;
+}
+
+/** The second locator is asked on every read, so it is the best one that does not fail with the first. */
+function withWitnessSecond([best, ...rest]: Trial[]): Trial[] {
+  if (!best) return [];
+  const agrees = ({ fits }: Trial): boolean => fits.every((fit, index) => fit === best.fits[index]);
+  const witness =
+    rest.find((trial) => agrees(trial) && originOf(trial) !== originOf(best) && trial.weight >= best.weight * 0.25) ??
+    rest.find(agrees);
+  return witness ? [best, witness, ...rest.filter((trial) => trial !== witness)] : [best, ...rest];
+}
+
+/** The usual places for a field of this name that the examples had nothing in. A redesign may fill them. */
+function standbys(kept: Trial[], lessons: Lesson[], subject: Subject): Locator[] {
+  if (lessons.some(({ scope }) => isJson(scope) || isRow(scope))) return [];
+  const known = new Set(kept.map(({ way }) => stableJson(way)));
+  return guessesFor(subject)
+    .filter(
+      ({ way }) => !known.has(stableJson(way)) && lessons.every(({ scope }) => !hitsOf(way, subject, scope).length),
+    )
+    .sort((a, b) => b.weight - a.weight)
+    .slice(0, KEPT.standbys)
+    .map(({ way, weight }) => locatorOf(way, weight * STANDBY_SHARE, true));
+}
+
+/** When the value has a label of its own, the labels of the values around it. */
+function neighboursOf(kept: Trial[], lessons: Lesson[]): string[] | undefined {
+  const labelledTrial = kept.find(
+    ({ way, weight }) => way.label !== undefined && weight >= (kept[0] as Trial).weight * 0.4,
+  );
+  const label = labelledTrial?.way.label;
+  if (label === undefined) return undefined;
+  const own = kept.map(({ way }) => way.label);
+  const around = lessons.flatMap(({ scope }) =>
+    elementsAt({ label }, scope)
+      .slice(0, 1)
+      .flatMap((value) => labelsAround(value, label, scope)),
+  );
+  return [...new Set(around)].filter((each) => !own.includes(each)).slice(0, KEPT.neighbours);
+}
+
+function labelsAround(value: Element, label: string, scope: Scope): string[] {
+  const row = scope.nodes?.[0];
+  if (row?.name === 'tr' && headedCells(row).length)
+    return headedCells(row).map(({ header }) => labelKey(textOf(header)));
+  for (const holder of lineOf(value).slice(1, 5)) {
+    const labels = labelsIn(holder, true).filter(
+      (each) => each !== label && /\p{L}/u.test(each) && labelled(holder, each).length,
+    );
+    if (labels.length || rootsOf(scope).includes(holder)) return labels;
+  }
+  return [];
+}

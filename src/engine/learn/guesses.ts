@@ -1,0 +1,87 @@
+import type { Way } from '../../contracts/rule.js';
+import { toSelector } from '../../contracts/selector.js';
+import type { Proposal } from './element-ways.js';
+import { meaningOf, spaced, stemmed } from './names.js';
+import type { Subject } from './wanted.js';
+
+const WEIGHT = {
+  property: 1.6,
+  microdata: 1.2,
+  label: 1,
+  meta: 0.7,
+  element: 0.9,
+  prose: 1.2,
+  heading: 0.7,
+  className: 0.4,
+} as const;
+/** What is left of the weight for each step down a list of alternatives. */
+const FALLBACK = 0.8;
+
+/** Where a field of this name and type usually is, on any page. */
+export function guessesFor(subject: Subject): Proposal[] {
+  const { field, isArray, type } = subject;
+  const meaning = meaningOf(field);
+  const camel = spaced(field.name).replace(/ (.)/g, (_, letter: string) => letter.toUpperCase());
+  const properties = meaning?.properties?.length ? meaning.properties : [camel];
+  const words = [...new Set([spaced(field.name), ...(meaning?.names ?? [])])];
+  const graded = (ways: Way[], weight: number): Proposal[] =>
+    ways.map((way, index) => ({ way, weight: weight * FALLBACK ** Math.min(index, 3) }));
+  const typed = (from: string): Way[] => properties.map((json) => ({ from, json, ...measureFor(json, subject) }));
+  const metas = (meaning?.metas ?? []).map((name) => ({
+    css: `meta[${name.startsWith('twitter') || !name.includes(':') ? 'name' : 'property'}="${name}"]`,
+    attr: 'content',
+    ...(isArray && { split: ',' }),
+  }));
+  const isText = type.kind === 'string';
+  const isList = isArray && isText && !meaning?.prose && !meaning?.metas?.length;
+  const stem = stemmed(field.name);
+  return [
+    ...graded(typed('json-ld:*'), WEIGHT.property),
+    ...graded(typed('microdata:*'), WEIGHT.microdata),
+    ...graded(metas, WEIGHT.meta),
+    ...graded((meaning?.elements ?? []).map(toSelector), WEIGHT.element),
+    ...(meaning?.prose && isText && isArray ? [{ way: { prose: true as const }, weight: WEIGHT.prose }] : []),
+    ...(isList
+      ? graded(
+          words.map((word) => ({ heading: stemmed(word), css: 'li' })),
+          WEIGHT.heading,
+        )
+      : []),
+    ...(isList || meaning?.prose
+      ? []
+      : graded(
+          words.map((label) => ({ label, ...labelledPart(subject) })),
+          WEIGHT.label,
+        )),
+    ...(/^[a-z]+$/.test(stem) && !meaning?.prose
+      ? [{ way: namedClass(stem, isList, subject), weight: WEIGHT.className }]
+      : []),
+  ];
+}
+
+function timeUnitOf({ field, type }: Subject): Way {
+  if (type.kind !== 'int' && type.kind !== 'number') return {};
+  const unit = /\b(second|minute|hour)/.exec(`${spaced(field.name)} ${field.description?.toLowerCase()}`)?.[1];
+  return unit ? { as: `${unit}s` as 'minutes' } : {};
+}
+
+function measureFor(property: string, subject: Subject): Way {
+  if (/Instructions$|^step$/.test(property)) return subject.isArray ? { as: 'steps', split: '\n' } : {};
+  if (property === 'keywords' && subject.isArray) return { split: ',' };
+  if (subject.type.kind !== 'int' && subject.type.kind !== 'number') return {};
+  if (/Time$|^duration$|^timeRequired$/.test(property)) return { as: 'minutes', ...timeUnitOf(subject) };
+  return /yield$/i.test(property) ? { as: 'number' } : {};
+}
+
+function labelledPart(subject: Subject): Way {
+  if (subject.type.kind === 'url' || subject.type.kind === 'link') return { css: 'a', attr: 'href' };
+  return subject.isArray ? { split: ',' } : timeUnitOf(subject);
+}
+
+function namedClass(stem: string, isList: boolean, subject: Subject): Way {
+  const holder = `[class*="${stem}" i]`;
+  if (isList) return { css: `${holder} li` };
+  if (subject.type.kind === 'url' || subject.type.kind === 'link')
+    return { css: `${holder} a, a${holder}`, attr: 'href' };
+  return { css: `${holder}:not(:has(${holder}))`, ...timeUnitOf(subject) };
+}

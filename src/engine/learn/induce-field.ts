@@ -1,0 +1,126 @@
+import { stableJson } from '../../contracts/json.js';
+import type { Reading } from '../../contracts/reading.js';
+import type { Rule } from '../../contracts/rule.js';
+import { valueKey } from '../read/rules/keys.js';
+import type { Hit } from '../read/rules/locate.js';
+import { readRule } from '../read/rules/read-rules.js';
+import { isJson, isRow, type Scope } from '../read/rules/scope.js';
+import { assemble } from './assemble.js';
+import type { Proposal } from './element-ways.js';
+import { guessesFor } from './guesses.js';
+import { joinedRule } from './joined.js';
+import { presenceWays } from './presence.js';
+import { ambiguous, contradiction, missing, type Problem } from './problems.js';
+import { nameOf, propose } from './propose.js';
+import { refinements } from './refine.js';
+import { againstSiblings } from './siblings.js';
+import { spotsOf } from './spots.js';
+import { fitOf, type Trial, tryOut } from './trials.js';
+import type { Lesson, Subject } from './wanted.js';
+
+export interface Learned {
+  rule?: Rule;
+  problem?: Problem;
+}
+
+const MOST = { lessonsSearched: 3, proposals: 350, finalists: 60 } as const;
+/** A long list is seldom copied without a slip, so its rule need only give most of it. */
+const LONG_LIST = { items: 4, fit: 0.6 } as const;
+
+export function induceField(lessons: Lesson[], siblings: Scope[], given: Subject): Learned {
+  const subject = { ...given, struck: isStruck(lessons, given) };
+  const all = trialsOf(lessons, subject);
+  const { trials, disagreement } = againstSiblings(all.slice(0, MOST.finalists), siblings, subject);
+  let rule: Rule | undefined = trials.length ? assemble(heaviestFirst(trials), lessons, subject) : undefined;
+  let fits = fitsOf(rule, lessons, subject);
+  if (subject.isArray && fits.some((fit) => fit < 1)) {
+    const joined = joinedRule(lessons, subject, all);
+    const joinedFits = fitsOf(joined, lessons, subject);
+    const isShort = lessons.every(({ items }) => items.length <= LONG_LIST.items);
+    if (sum(joinedFits) > sum(fits) && (isShort || !fits.every((fit) => fit >= 0.75)))
+      [rule, fits] = [joined, joinedFits];
+  }
+  const unmet = lessons.filter(
+    ({ items }, index) => (fits[index] as number) < (items.length >= LONG_LIST.items ? LONG_LIST.fit : 1),
+  );
+  if (!rule || unmet.length) return { problem: problemWith(unmet, lessons, rule, subject) };
+  return { rule, problem: disagreement && ambiguous(subject.field.name, disagreement) };
+}
+
+/** Every locator that gives some of the examples' values, the heaviest first. */
+export function trialsOf(lessons: Lesson[], subject: Subject): Trial[] {
+  const shown = lessons.filter(({ items }) => items.length);
+  const isPage = lessons.every(({ scope }) => !isRow(scope) && !isJson(scope));
+  const proposals = [
+    ...heaviestFirst(propose(shown.slice(0, MOST.lessonsSearched), subject)).slice(0, MOST.proposals),
+    ...(isPage ? guessesFor(subject) : []),
+    ...(subject.type.kind === 'boolean' && !subject.isArray ? presenceWays(lessons, subject) : []),
+  ];
+  const priors = new Map<Trial, number>();
+  const seen = new Set<string>();
+  const run = (proposal: Proposal): Trial[] => {
+    const key = stableJson(proposal.way);
+    const trial = seen.has(key) ? undefined : tryOut(proposal, lessons, subject);
+    seen.add(key);
+    if (trial) priors.set(trial, proposal.weight);
+    return trial ? [trial] : [];
+  };
+  const trials = heaviestFirst(proposals).flatMap(run);
+  if (subject.isArray) trials.push(...refinements(trials, lessons, priors).flatMap(run));
+  const chance = chanceOf(shown, subject);
+  return heaviestFirst(
+    trials.map((trial) => ({ ...trial, weight: trial.weight * (nameOf(trial.way, subject) > 0.5 ? 1 : chance) })),
+  );
+}
+
+/** A small number or a yes is in many places by chance, so a place must be named, or right on several values. */
+function chanceOf(shown: Lesson[], { type }: Subject): number {
+  const keys = new Set(shown.flatMap(({ items }) => items.map(({ keys }) => keys[0] ?? '')));
+  const characters = type.kind === 'boolean' ? keys.size : [...keys].join('').length;
+  return Math.min(1, 0.15 + 0.17 * characters);
+}
+
+/** Whether the examples' values are shown only with a line through them, as list prices are. */
+function isStruck(lessons: Lesson[], subject: Subject): boolean {
+  const { scope, items: [item] = [] } = lessons.find(({ items }) => items.length) ?? {};
+  if (!scope || !item || subject.isArray || !/\d/.test(item.written) || item.written.length > 30) return false;
+  const shown = spotsOf(item, subject, scope).filter(({ piece, way }) => piece.element && !way.attr);
+  return shown.length > 0 && shown.every(({ piece }) => piece.struck);
+}
+
+function heaviestFirst<Weighed extends Proposal>(weighed: Weighed[]): Weighed[] {
+  return weighed.toSorted((a, b) => b.weight - a.weight);
+}
+
+function sum(numbers: number[]): number {
+  return numbers.reduce((total, number) => total + number, 0);
+}
+
+function readOn({ scope }: Lesson, rule: Rule, { field, settings }: Subject, optional: boolean): Reading {
+  return readRule(rule, { ...field, optional: field.optional || optional }, { scope, settings, intact: true });
+}
+
+/** How well a rule gives back each example, by the reader that will apply it. */
+function fitsOf(rule: Rule | undefined, lessons: Lesson[], subject: Subject): number[] {
+  return lessons.map((lesson) => {
+    const reading = rule && readOn(lesson, rule, subject, !lesson.items.length);
+    if (reading?.state !== 'found') return Number(!lesson.items.length && reading?.state !== 'failed');
+    const values = subject.isArray && Array.isArray(reading.value) ? reading.value : [reading.value];
+    const keys = new Set(values.map((value) => valueKey(value, subject.type)));
+    return fitOf(
+      [...keys].map((key) => ({ key }) as Hit),
+      lesson.items,
+      subject.isArray,
+    );
+  });
+}
+
+function problemWith(unmet: Lesson[], lessons: Lesson[], rule: Rule | undefined, subject: Subject): Problem {
+  const { name } = subject.field;
+  for (const { scope, items } of unmet) {
+    const lost = items.slice(0, 20).find((item) => !spotsOf(item, subject, scope).length);
+    if (lost) return missing(name, lost.written, scope);
+  }
+  const lesson = (unmet[0] ?? lessons[0]) as Lesson;
+  return contradiction(name, lesson, rule && readOn(lesson, rule, subject, true), unmet.length === lessons.length);
+}

@@ -1,0 +1,132 @@
+import type { Field, ValueContext } from '../../contracts/field.js';
+import type { Json, JsonObject } from '../../contracts/json.js';
+import type { Rule, Rules } from '../../contracts/rule.js';
+import { rowsAt } from '../read/rules/read-rules.js';
+import type { Scope } from '../read/rules/scope.js';
+import { locatorOf } from './assemble.js';
+import { induceField, type Learned } from './induce-field.js';
+import { templateOf } from './landmarks.js';
+import { objectsIn, rowWays } from './nested.js';
+import { contradiction, invalid, neverShown, type Problem } from './problems.js';
+import { type Lesson, type Subject, subjectOf, wantedIn } from './wanted.js';
+
+export type { Problem } from './problems.js';
+
+/** Values that are known to be in a scope: parsed or as it writes them, and null where it has none. */
+export interface Example {
+  scope: Scope;
+  values: JsonObject;
+}
+
+export interface Induction {
+  fields: Field[];
+  examples: Example[];
+  /** More pages or rows of the same kind, whose values are not known. They show which locators hold. */
+  siblings?: Scope[];
+  settings?: ValueContext;
+}
+
+export interface Induced {
+  rules: Rules;
+  problems: Problem[];
+}
+
+/** Learns a rule for each field that the examples give. Every rule gives back the examples' own values. */
+export function induce(induction: Induction): Induced {
+  const { fields, problems } = induceFields(induction);
+  const scopes = induction.examples.map(({ scope }) => scope);
+  const template = templateOf(Object.values(fields), scopes, induction.siblings ?? []);
+  return { rules: { fields, ...(template && { template }) }, problems };
+}
+
+function induceFields({ fields, examples, siblings = [], settings = {} }: Induction): {
+  fields: Record<string, Rule>;
+  problems: Problem[];
+} {
+  const learned = fields.flatMap((field) => {
+    const given = examples.flatMap(({ scope, values }) => {
+      const value = Object.hasOwn(values, field.name) ? values[field.name] : undefined;
+      return value === undefined ? [] : { scope, value };
+    });
+    if (!given.length || field.inferred) return [];
+    const subject = subjectOf(field, fields, settings);
+    const induceOne = subject.type.kind === 'object' ? induceObjects : induceValues;
+    return { name: field.name, ...induceOne(given, siblings, subject) };
+  });
+  return {
+    fields: Object.fromEntries(learned.flatMap(({ name, rule }) => (rule ? [[name, rule]] : []))),
+    problems: learned.flatMap(({ problem }) => problem ?? []),
+  };
+}
+
+interface Given {
+  scope: Scope;
+  value: Json;
+}
+
+function induceValues(given: Given[], siblings: Scope[], subject: Subject): Learned {
+  const lessons: Lesson[] = [];
+  for (const { scope, value } of given) {
+    const items = wantedIn(value, subject, scope);
+    if (typeof items === 'string') return { problem: invalid(subject.field.name, items, scope) };
+    lessons.push({ scope, items });
+  }
+  if (lessons.every(({ items }) => !items.length)) return { problem: neverShown(subject.field.name) };
+  return induceField(lessons, siblings, subject);
+}
+
+/** An object's fields are learned as a record's are: in the same scope, or for an array in the rows that hold them. */
+function induceObjects(given: Given[], siblings: Scope[], subject: Subject): Learned {
+  const { field, type, isArray, settings } = subject;
+  const fields = type.kind === 'object' ? type.fields : [];
+  const examples = given.map(({ scope, value }) => ({ scope, objects: objectsIn(value) }));
+  const first = examples.find(({ objects }) => objects.length);
+  const misfit = given.find(({ value }) => [value ?? []].flat().length !== objectsIn(value).length);
+  if (misfit) return { problem: invalid(field.name, 'It must hold objects.', misfit.scope) };
+  if (!first) return { problem: neverShown(field.name) };
+  const learn = (inner: Example[], others: Scope[]): Learned => {
+    const induced = induceFields({ fields, examples: inner, siblings: others, settings });
+    const unshown = fields.find(({ name }) => !Object.hasOwn(induced.fields, name));
+    if (!unshown) return { rule: { fields: induced.fields } };
+    const { failure, ...problem } =
+      induced.problems.find((each) => each.field === unshown.name) ?? neverShown(unshown.name);
+    return {
+      problem: {
+        ...problem,
+        field: field.name,
+        failure: { ...failure, field: field.name, message: `${field.name}.${failure.message}` },
+      },
+    };
+  };
+  const none = Object.fromEntries(fields.map(({ name }) => [name, null]));
+  if (!isArray)
+    return learn(
+      examples.map(({ scope, objects }) => ({ scope, values: objects[0] ?? none })),
+      siblings,
+    );
+  const ways = rowWays(examples, fields, subject);
+  let problem: Problem | undefined;
+  for (const best of ways.slice(0, 4)) {
+    const rows = examples.flatMap(({ scope, objects }) =>
+      rowsAt(best.way, scope).map((row, index) => ({ scope: row, values: objects[index] as JsonObject })),
+    );
+    const learned = learn(rows.slice(0, 12), []);
+    const startOf = ({ way }: typeof best): unknown =>
+      rowsAt(way, first.scope).map(({ nodes, item }) => nodes?.[0] ?? item)[0];
+    const each = ways.filter(
+      (other) => other === best || (startOf(other) === startOf(best) && other.weight > best.weight / 2),
+    );
+    if (learned.rule)
+      return {
+        rule: {
+          each: [best, ...each.filter((other) => other !== best)]
+            .slice(0, 3)
+            .map(({ way, weight }) => locatorOf(way, weight)),
+          ...learned.rule,
+        },
+      };
+    problem ??= learned.problem;
+  }
+  const items = first.objects.map((value) => ({ value, keys: [], written: JSON.stringify(value) }));
+  return { problem: problem ?? contradiction(field.name, { scope: first.scope, items }, undefined, true) };
+}

@@ -1,0 +1,60 @@
+import type { JoinedRule } from '../../contracts/rule.js';
+import { entryOf } from '../read/rules/scope.js';
+import { assemble } from './assemble.js';
+import { propose } from './propose.js';
+import { hitsOf, isWanted, type Trial, tryOut } from './trials.js';
+import type { Lesson, Subject } from './wanted.js';
+
+/** A longer array that no one locator gives is not a few values put together. */
+const MOST_ITEMS = 8;
+
+/** Builds a short array, such as the lines of an address, from a rule for each place that gives a part of it. */
+export function joinedRule(lessons: Lesson[], subject: Subject, arrayTrials: Trial[]): JoinedRule | undefined {
+  if (lessons.some(({ items }) => items.length > MOST_ITEMS)) return undefined;
+  const single = { ...subject, isArray: false };
+  const singles = propose(lessons, single, true).flatMap((proposal) => {
+    const several =
+      lessons.some(({ scope }) => hitsOf(proposal.way, single, scope).length > 1) && proposal.way.nth === undefined;
+    const ways = several
+      ? [0, 1, -1].map((nth) => ({ way: { ...proposal.way, nth }, weight: proposal.weight * 0.4 }))
+      : [proposal];
+    return ways.flatMap((way) => tryOut(way, lessons, single) ?? []);
+  });
+  const isPure = ({ hits }: Trial): boolean =>
+    hits.every((each, index) => each.every((hit) => isWanted(hit, lessons[index]?.items ?? [])));
+  const camps = new Map<string, Trial[]>();
+  const several = arrayTrials.filter(({ hits }) => hits.some((each) => each.length > 1));
+  for (const trial of [...singles, ...several].filter(isPure).sort((a, b) => b.weight - a.weight)) {
+    entryOf(camps, itemsGiven(trial).join('\n'), () => []).push(trial);
+  }
+  const covered = new Set<string>();
+  const chosen: Trial[][] = [];
+  const gain = ([trial]: Trial[]): number => itemsGiven(trial as Trial).filter((item) => !covered.has(item)).length;
+  while (chosen.length < MOST_ITEMS) {
+    const [camp] = [...camps.values()].filter(gain).sort((a, b) => gain(b) - gain(a));
+    if (!camp) break;
+    chosen.push(camp);
+    for (const item of itemsGiven(camp[0] as Trial)) covered.add(item);
+  }
+  if (chosen.length < 2) return undefined;
+  const placeOf = ([trial]: Trial[]): number => {
+    const index = trial?.hits.findIndex((hits) => hits.length) ?? 0;
+    return lessons[index]?.items.findIndex((item) => trial?.hits[index]?.some((hit) => isWanted(hit, [item]))) ?? 0;
+  };
+  const parts = chosen
+    .sort((a, b) => placeOf(a) - placeOf(b))
+    .map((camp) => {
+      const { hits } = camp[0] as Trial;
+      const own = lessons.map(({ scope, items }, index) => ({
+        scope,
+        items: items.filter((item) => hits[index]?.some((hit) => isWanted(hit, [item]))),
+      }));
+      const rule = assemble(camp, own, hits.some((each) => each.length > 1) ? subject : single);
+      return { ...rule, locators: rule.locators.filter(({ standby }) => !standby) };
+    });
+  return { parts };
+}
+
+function itemsGiven({ hits }: Trial): string[] {
+  return hits.flatMap((each, index) => each.map(({ key }) => `${index} ${key}`));
+}

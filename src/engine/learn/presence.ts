@@ -1,0 +1,33 @@
+import type { Way } from '../../contracts/rule.js';
+import { isJson } from '../read/rules/scope.js';
+import type { Proposal } from './element-ways.js';
+import { hooksOf } from './hooks.js';
+import { shownIn } from './inventory.js';
+import { likenessOf, stemmed } from './names.js';
+import type { Lesson, Subject } from './wanted.js';
+
+/** A yes or no that a page shows by having a badge or a button at all. Only a name can tell that from chance. */
+export function presenceWays(lessons: Lesson[], { field }: Subject): Proposal[] {
+  const answers = new Set(lessons.map(({ items }) => items[0]?.value));
+  return lessons.flatMap(({ scope, items: [item] }) => {
+    if (!item || isJson(scope)) return [];
+    const shown = shownIn(scope);
+    const name = stemmed(field.name)
+      .replace(/^(?:is|has) /, '')
+      .replaceAll(' ', '');
+    const as: Way['as'] = item.value ? 'present' : 'missing';
+    // A mark on a page whose answer is no could as well be on every page, unless a page that lacks it says yes.
+    if (!item.value && answers.size < 2) return [];
+    return shown.elements.flatMap((element) => {
+      const [start = 0, end = 0] = shown.spans.get(element) ?? [];
+      const saysIt = end - start <= name.length + 12 && shown.text.slice(start, end).includes(name);
+      const states = (element.attribs.class?.match(/(?<=^|\s)[a-z][\w-]*(?=\s|$)/gi) ?? []).map((each) => `.${each}`);
+      return [...new Set([...hooksOf(element).map(({ css }) => css), ...states])].flatMap((css) => {
+        const likeness = likenessOf(css, field);
+        const isTelling =
+          likeness >= (answers.size > 1 ? 0.4 : 0.8) || (saysIt && answers.size > 1 && /^[.#[]/.test(css));
+        return isTelling ? { way: { css, as }, weight: 0.3 + 0.5 * likeness } : [];
+      });
+    });
+  });
+}

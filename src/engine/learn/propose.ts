@@ -1,0 +1,125 @@
+import { stableJson } from '../../contracts/json.js';
+import type { Way } from '../../contracts/rule.js';
+import type { Element } from '../read/html.js';
+import { isFrame, isHidden, lineOf, namesOf } from '../read/list/regions.js';
+import { isRow, remembered } from '../read/rules/scope.js';
+import { elementWays, type Proposal } from './element-ways.js';
+import { jsonWays } from './json-ways.js';
+import { likenessOf } from './names.js';
+import { type Spot, spotsOf } from './spots.js';
+import type { Lesson, Subject, Wanted } from './wanted.js';
+
+/** What is left of a locator's weight for where it points. */
+const PLACE = {
+  frame: 0.4,
+  aside: 0.35,
+  hidden: 0.7,
+  meta: 0.8,
+  attribute: 0.6,
+  partOfAttribute: 0.35,
+  ownText: 0.8,
+  address: 0.6,
+  keyAsText: 0.2,
+} as const;
+/** A locator that speaks of the field weighs this much more, and one that speaks only of another field this much less. */
+const NAMED = { own: 1.2, other: 0.4 } as const;
+const ASIDE =
+  /related|similar|recommend|upsell|cross-?sell|carousel|popular|trending|recent|sponsor|comment|(?:^|[\s_-])(?:prev|next|share|social)/i;
+/** These hold a value as it is; any other attribute only happens to. */
+const VALUE_ATTRIBUTE = /^(?:content|datetime|value|href|src|data-.*)$/;
+const ITEMS_TRIED = 4;
+
+/** Every way worth trying to the values of these examples. */
+export function propose(lessons: Lesson[], subject: Subject, everyItem = false): Proposal[] {
+  const proposals = new Map<string, Proposal>();
+  for (const { scope, items } of lessons) {
+    for (const spot of spotsFor(everyItem ? items : spread(items), subject, { scope, items })) {
+      const place = placeWeight(spot, subject, isRow(scope));
+      const { element } = spot.piece;
+      const ways: Proposal[] = spot.leaf
+        ? jsonWays(spot.leaf, subject.isArray)
+        : element
+          ? elementWays(element, scope, subject.field, subject.isArray)
+          : [{ way: {}, weight: PLACE.address }];
+      const named: Proposal[] = spot.way.attr?.match(/^data-[a-z-]+$/)
+        ? [{ way: { css: `[${spot.way.attr}]` }, weight: 0.7 }]
+        : [];
+      for (const start of [...ways, ...named]) {
+        // What follows "Label:" is a value already, with nothing left to cut.
+        const cuts =
+          start.way.label !== undefined && !start.way.css && !spot.way.attr
+            ? [{ way: {}, weight: 1 }, ...spot.cuts]
+            : spot.cuts;
+        for (const cut of cuts) {
+          const way = { ...start.way, ...spot.way, ...cut.way };
+          const weight = start.weight * place * cut.weight;
+          const key = stableJson(way);
+          if (weight > (proposals.get(key)?.weight ?? 0)) proposals.set(key, { way, weight });
+        }
+      }
+    }
+  }
+  return [...proposals.values()].map(({ way, weight }) => ({ way, weight: weight * nameWeight(way, subject) }));
+}
+
+function spotsFor(items: Wanted[], subject: Subject, { scope }: Lesson): Spot[] {
+  const spots = items.flatMap((item) =>
+    spotsOf(item, subject, scope).slice(0, subject.isArray && items.length > 1 ? 14 : undefined),
+  );
+  return spots.filter(({ piece }) => !piece.struck || subject.struck);
+}
+
+/** A few items from all along an array stand for the rest. */
+function spread(items: Wanted[]): Wanted[] {
+  if (items.length <= ITEMS_TRIED) return items;
+  return Array.from(
+    { length: ITEMS_TRIED },
+    (_, index) => items[Math.round((index * (items.length - 1)) / (ITEMS_TRIED - 1))] as Wanted,
+  );
+}
+
+const regionWeight = remembered((element: Element): number => {
+  const line = lineOf(element).filter(({ name }) => !/^(?:html|body|main)$/.test(name));
+  const isAside = line.some((at) => at.name !== 'article' && namesOf(at).length < 120 && ASIDE.test(namesOf(at)));
+  return Math.min(
+    line.some(isFrame) ? PLACE.frame : 1,
+    isAside ? PLACE.aside : 1,
+    line.some(isHidden) ? PLACE.hidden : 1,
+  );
+});
+
+function placeWeight({ piece: { element, raw }, way, cuts }: Spot, { type }: Subject, inRow: boolean): number {
+  if (!element) return 1;
+  const region = inRow ? 1 : regionWeight(element);
+  const isAddress = type.kind === 'url' || type.kind === 'link';
+  // A link's text may equal its key here, and be a person's full name on the next page.
+  if (way.attr === undefined)
+    return region * (way.text ? PLACE.ownText : 1) * (isAddress && !/^https?:/.test(String(raw)) ? PLACE.keyAsText : 1);
+  if (element.name === 'meta') return PLACE.meta;
+  if (way.attr === 'datetime' || (isAddress && /^(?:href|src)$/.test(way.attr))) return region;
+  const isWhole = cuts.some((cut) => !cut.way.after && !cut.way.before && !cut.way.split);
+  return region * (isWhole ? PLACE.attribute : PLACE.partOfAttribute) * (VALUE_ATTRIBUTE.test(way.attr) ? 1 : 0.6);
+}
+
+/** The words of a way, those nearest to the value apart from the rest. */
+function wordsOf({ label, heading, css = '', attr, json, url, after, before }: Way): { near: string; far: string } {
+  const steps = json?.split('.') ?? css.replace(/\[[\w-]+[*^~]?=|:nth-of-type/g, ' ').split(/ > | (?=[.#[\w]\S*$)/);
+  const last = steps.at(-1) === 'name' || steps.at(-1) === 'value' ? steps.slice(-2) : steps.slice(-1);
+  const marks = [label, heading, attr?.startsWith('data-') && attr, url, after, before].filter(Boolean);
+  return {
+    near: [...marks, ...last, css === 'h1' || css.endsWith(' h1') ? 'heading' : ''].join(' '),
+    far: steps.join(' '),
+  };
+}
+
+export function nameOf(way: Way, { field }: Pick<Subject, 'field'>): number {
+  const { near, far } = wordsOf(way);
+  return Math.max(likenessOf(near, field), 0.7 * likenessOf(far, field));
+}
+
+function nameWeight(way: Way, subject: Subject): number {
+  const own = nameOf(way, subject);
+  if (own > 0.5) return 1 + NAMED.own * own;
+  const { near } = wordsOf(way);
+  return subject.others.some((field) => likenessOf(near, field) === 1) ? NAMED.other : 1 + NAMED.own * own;
+}

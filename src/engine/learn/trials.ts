@@ -1,0 +1,97 @@
+import type { Way } from '../../contracts/rule.js';
+import { distinct } from '../read/rules/ballots.js';
+import { lettersOf } from '../read/rules/keys.js';
+import { type Hit, locate } from '../read/rules/locate.js';
+import type { Scope } from '../read/rules/scope.js';
+import type { Proposal } from './element-ways.js';
+import type { Lesson, Subject, Wanted } from './wanted.js';
+
+/** A proposal that has been tried on every example. */
+export interface Trial extends Proposal {
+  /** What it gave on each example. */
+  hits: Hit[][];
+  /** On each example, from 0 to 1. */
+  fits: number[];
+}
+
+/** What is left of a locator's weight for each way in which it falls short. */
+const LEFT = { first: 0.55, other: 0.25, wrong: 0.1, otherCase: 0.7, otherSpacing: 0.85 } as const;
+/** A selector that matches this many elements says nothing about any one of them. */
+const MOST_MATCHES = 400;
+
+export function hitsOf(way: Way, subject: Subject, scope: Scope): Hit[] {
+  return distinct(locate(way, { ...subject, scope }, MOST_MATCHES).hits);
+}
+
+export function isWanted({ key }: Hit, items: Wanted[]): boolean {
+  return items.some(({ keys }) => keys.includes(key));
+}
+
+/** How many of the hits are wanted. A long text that differs only in punctuation counts for most of one. */
+export function wantedAmong(hits: Hit[], items: Wanted[]): number {
+  const keys = new Set(items.flatMap((item) => item.keys));
+  let letters: Set<string> | undefined;
+  return hits.reduce((sum, { key }) => {
+    if (keys.has(key)) return sum + 1;
+    letters ??= new Set([...keys].map(lettersOf));
+    return sum + (key.length > 12 && letters.has(lettersOf(key)) ? 0.85 : 0);
+  }, 0);
+}
+
+export function fitOf(hits: Hit[], items: Wanted[], isArray: boolean): number {
+  if (!items.length || !hits.length) return Number(items.length === hits.length);
+  if (!isArray) return Number(isWanted(hits[0] as Hit, items));
+  return (2 * wantedAmong(hits, items)) / (hits.length + new Set(items.map(({ keys }) => keys[0])).size);
+}
+
+/** Tries a proposal on the examples. Undefined when it gives none of their values. */
+export function tryOut(proposal: Proposal, lessons: Lesson[], subject: Subject): Trial | undefined {
+  let { way, weight } = proposal;
+  let hits = lessons.map(({ scope }) => hitsOf(way, subject, scope));
+  if (!subject.isArray && way.nth === undefined && hits.some((each) => each.length > 1)) {
+    const nth = placeAmong(way, lessons, subject);
+    if (nth === undefined) return undefined;
+    way = { ...way, nth };
+    weight *= nth === 0 ? LEFT.first : LEFT.other;
+    hits = lessons.map(({ scope }) => hitsOf(way, subject, scope));
+  }
+  const fits = lessons.map(({ items }, index) => fitOf(hits[index] as Hit[], items, subject.isArray));
+  const shown = fits.filter((_, index) => lessons[index]?.items.length);
+  const mean = shown.reduce((sum, fit) => sum + fit, 0) / shown.length;
+  if (!(mean > 0)) return undefined;
+  const wrongs = fits.filter((fit, index) => fit < 0.3 && hits[index]?.length).length;
+  return {
+    way,
+    hits,
+    fits,
+    weight: weight * mean ** (subject.isArray ? 5 : 2) * LEFT.wrong ** wrongs * spellingOf(hits, lessons, subject),
+  };
+}
+
+/** Which of a locator's several matches is the wanted one on the most examples. */
+function placeAmong(way: Way, lessons: Lesson[], subject: Subject): number | undefined {
+  const holds = (nth: number): number =>
+    lessons.filter(({ scope, items }) => hitsOf({ ...way, nth }, subject, scope).some((hit) => isWanted(hit, items)))
+      .length;
+  let best: { nth: number; count: number } | undefined;
+  for (const nth of [0, -1, 1, 2]) {
+    const count = holds(nth);
+    if (count > (best?.count ?? 0)) best = { nth, count };
+    if (count === lessons.length) break;
+  }
+  return best?.nth;
+}
+
+/** Of two places with one text, the one that writes it as the example does is the one that was meant. */
+function spellingOf(hits: Hit[][], lessons: Lesson[], { type }: Subject): number {
+  if (type.kind !== 'string') return 1;
+  const texts = lessons.flatMap(({ items }, index) =>
+    items.slice(0, 8).flatMap(({ keys, written }) => {
+      const hit = hits[index]?.find(({ key }) => key === keys[0]);
+      return hit ? [[String(hit.value), written] as const] : [];
+    }),
+  );
+  const differs = (spaces: string): boolean =>
+    texts.some(([a, b]) => a.replace(/\s+/g, spaces) !== b.trim().replace(/\s+/g, spaces));
+  return differs('') ? LEFT.otherCase : differs(' ') ? LEFT.otherSpacing : 1;
+}

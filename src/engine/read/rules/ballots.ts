@@ -1,0 +1,87 @@
+import type { Json } from '../../../contracts/json.js';
+import type { Locator, VotedRule, Way } from '../../../contracts/rule.js';
+import { lettersOf } from './keys.js';
+import { labelsOf } from './label-of.js';
+import { type Hit, locate, type Search, type Sighting } from './locate.js';
+import { rootsOf } from './scope.js';
+import { shapeFit } from './shape.js';
+
+/** One locator's say for one answer. */
+export interface Ballot {
+  locator: Locator;
+  /** One for a single value; an array's items. */
+  hits: Hit[];
+  keys: ReadonlySet<string>;
+  weight: number;
+  /** Found by its position under a label that the examples did not have: it can object, but cannot win alone. */
+  doubtful?: boolean;
+}
+
+/** One field's reading in progress. */
+export interface Poll extends Search {
+  rule: VotedRule;
+  isArray: boolean;
+  /** The page still has the template that the rule was learned on. */
+  intact: boolean;
+}
+
+/** What is left of a locator's weight when things are not as they were in the examples. */
+const DISCOUNT = {
+  /** It matches several values, and this is the first. */
+  firstOfSeveral: 0.5,
+  laterOfSeveral: 0.15,
+  /** It counts places in a template that has changed. */
+  position: 0.3,
+} as const;
+
+export function isPositional({ nth, css, node, url, json }: Way): boolean {
+  if (url !== undefined || json !== undefined) return false;
+  return nth !== undefined || node !== undefined || (css?.includes(':nth-') ?? false);
+}
+
+export function distinct(hits: Hit[]): Hit[] {
+  const seen = new Set<string>();
+  return hits.filter(({ key }) => !seen.has(key) && seen.add(key));
+}
+
+export function keysOf(hits: Hit[], isArray: boolean): Set<string> {
+  return new Set(hits.map(({ key }) => (isArray && key.length > 12 ? lettersOf(key) : key)));
+}
+
+export function ballotsOf(locator: Locator, poll: Poll, sighting: Sighting = locate(locator, poll)): Ballot[] {
+  const { isArray, rule, intact } = poll;
+  if (!sighting.hits.length) return [];
+  const answers = isArray
+    ? [itemsOf(sighting.hits)]
+    : distinct(sighting.hits)
+        .slice(0, 3)
+        .map((hit) => [hit]);
+  const weight = locator.weight * (!intact && isPositional(locator) ? DISCOUNT.position : 1);
+  return answers.flatMap((hits, index) => {
+    const place = placeOf(locator, hits[0] as Hit, poll);
+    if (place === 'taken') return [];
+    const share = answers.length === 1 ? 1 : index ? DISCOUNT.laterOfSeveral : DISCOUNT.firstOfSeveral;
+    const fit = shapeFit(
+      hits.map(({ value }): Json => value),
+      rule.shape,
+    );
+    return { locator, hits, keys: keysOf(hits, isArray), weight: weight * share * fit, doubtful: place === 'unknown' };
+  });
+}
+
+/** A list may repeat an item, but a page that shows the whole list twice still has it once. */
+function itemsOf(hits: Hit[]): Hit[] {
+  const once = distinct(hits);
+  const isRepeated =
+    hits.length % once.length === 0 && hits.every(({ key }, index) => key === once[index % once.length]?.key);
+  return isRepeated ? once : hits;
+}
+
+/** Whose place a locator has landed in, when the examples' value stood under a label of its own. */
+function placeOf(locator: Locator, { piece }: Hit, { rule, scope }: Poll): 'own' | 'taken' | 'unknown' {
+  if (!rule.neighbours || !piece.element || locator.label !== undefined) return 'own';
+  const labels = rootsOf(scope).flatMap((root) => labelsOf(piece.element as NonNullable<typeof piece.element>, root));
+  if (rule.locators.some(({ label }) => label !== undefined && labels.includes(label))) return 'own';
+  if (labels.some((label) => rule.neighbours?.includes(label))) return 'taken';
+  return isPositional(locator) ? 'unknown' : 'own';
+}

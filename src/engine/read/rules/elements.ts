@@ -1,0 +1,64 @@
+import { Element } from 'domhandler';
+import type { Way } from '../../../contracts/rule.js';
+import { type ChildNode, isElement, type ParentNode } from '../html.js';
+import { labelled } from '../labels.js';
+import { all, first, matches } from '../select.js';
+import { textOf } from '../text.js';
+import { proseIn } from './prose.js';
+import { entryOf, remembered, rootsOf, type Scope } from './scope.js';
+
+export const HEADINGS = 'h2, h3, h4, h5, h6';
+const LONGEST_HEADING = 60;
+
+const foundIn = remembered((_: Scope) => new Map<string, Element[]>());
+
+/** The elements that a locator points at. Locators that differ only in how they read them share the search. */
+export function elementsAt(way: Way, scope: Scope): Element[] {
+  const key = `${way.node}|${way.label}|${way.heading}|${way.prose}|${way.css}`;
+  return entryOf(foundIn(scope), key, () => search(way, scope));
+}
+
+function search({ node, label, heading, prose, css }: Way, scope: Scope): Element[] {
+  const roots = node === undefined ? rootsOf(scope) : rootsOf(scope).slice(node, node + 1);
+  if (prose) return roots.flatMap(proseIn);
+  let holders = roots;
+  if (label !== undefined) holders = roots.flatMap((root) => labelled(root, label));
+  else if (heading !== undefined) holders = roots.flatMap((root) => sectionUnder(root, heading));
+  if (css === undefined) return holders.filter(isElement);
+  const withOwn = (holder: ParentNode): Element[] =>
+    isElement(holder) && !css.startsWith(':scope') && matches(holder, css)
+      ? [holder, ...all(holder, css)]
+      : all(holder, css);
+  return holders.length === 1 ? withOwn(holders[0] as ParentNode) : holders.flatMap(withOwn);
+}
+
+/** The elements after the first heading that has the word and is followed by text, up to its next equal. */
+function sectionUnder(root: ParentNode, word: string): Element[] {
+  const headings = all(root, HEADINGS)
+    .map((element) => ({ element, text: textOf(element).toLowerCase() }))
+    .filter(({ text }) => text.length <= LONGEST_HEADING && text.includes(word))
+    // "Ingredients" heads the list itself, and "Notes on the ingredients" a talk about it.
+    .sort((a, b) => a.text.length - b.text.length);
+  for (const { element } of headings) {
+    const section = sectionAfter(element);
+    if (section.length) return section;
+  }
+  return [];
+}
+
+function sectionAfter(heading: Element): Element[] {
+  const ends = HEADINGS.slice(0, HEADINGS.indexOf(heading.name) + 2);
+  let start: ChildNode = heading;
+  // A heading is often wrapped, alone or with a few controls.
+  while (start.parent instanceof Element && textOf(start.parent).length < textOf(heading).length + 40) {
+    if (first(start.parent, 'li, p, td')) break;
+    start = start.parent;
+  }
+  const section: Element[] = [];
+  for (let next = start.next; next; next = next.next) {
+    if (!isElement(next)) continue;
+    if (matches(next, ends) || (section.length && first(next, ends))) break;
+    if (textOf(next)) section.push(next);
+  }
+  return section;
+}

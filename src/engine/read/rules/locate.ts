@@ -1,0 +1,113 @@
+import type { ValueContext, ValueType } from '../../../contracts/field.js';
+import type { Json } from '../../../contracts/json.js';
+import type { Way } from '../../../contracts/rule.js';
+import { contextOf } from '../context.js';
+import { type Parsed, parseValue, valueFromJson } from '../values/index.js';
+import { elementsAt } from './elements.js';
+import { valueKey } from './keys.js';
+import { firstNumber, secondsIn } from './measures.js';
+import { type Piece, piecesAt } from './pieces.js';
+import type { Scope } from './scope.js';
+
+/** One value that a locator gave. */
+export interface Hit {
+  value: Json;
+  key: string;
+  piece: Piece;
+}
+
+/** All that one locator says about one scope. */
+export interface Sighting {
+  hits: Hit[];
+  /** Values passed over because the page strikes them through. */
+  struck: Hit[];
+  /** It matched a blank or a placeholder, which says that there is no value. */
+  blank: boolean;
+  /** Why something that it matched could not be read. */
+  unread?: string;
+}
+
+/** What is being looked for, and where. */
+export interface Search {
+  /** Of one value: for an array, of an item. */
+  type: ValueType;
+  scope: Scope;
+  settings: ValueContext;
+  /** The value wanted is itself a struck-through one. */
+  struck?: boolean;
+}
+
+const SECONDS = { seconds: 1, minutes: 60, hours: 3600 } as const;
+const NO_MATCH: Parsed = { state: 'invalid', reason: '' };
+/** These are read without knowing the page's language or base, so embedded JSON can give them without a tree. */
+const NEEDS_NO_CONTEXT = new Set(['string', 'boolean', 'enum', 'json']);
+
+export function locate(way: Way, search: Search, mostElements = Number.POSITIVE_INFINITY): Sighting {
+  const isTooMany = way.css !== undefined && elementsAt(way, search.scope).length > mostElements;
+  const matched = isTooMany ? [] : piecesAt(way, search.type, search.scope);
+  const sighting: Sighting = { hits: [], struck: [], blank: false };
+  if (way.as === 'present' || way.as === 'missing') {
+    const value = matched.length > 0 === (way.as === 'present');
+    const piece = matched[0] ?? { raw: '', machine: true, origin: 'nothing' };
+    return { ...sighting, hits: [{ value, key: String(value), piece }] };
+  }
+  const isPassed = (piece: Piece): boolean => piece.struck === true && !search.struck;
+  const standing = matched.filter((piece) => !isPassed(piece));
+  // An element with both prices gives two pieces, and only one of them is the struck one that is wanted.
+  const wanted = search.struck ? standing.filter((piece) => piece.struck || piece.machine) : standing;
+  const chosen = way.nth === undefined ? wanted : wanted.slice(way.nth, way.nth + 1 || undefined);
+  for (const piece of [...chosen, ...matched.filter(isPassed)]) {
+    const parsed = parsePiece(piece, way, search);
+    if (parsed.state === 'found') {
+      const hit = { value: parsed.value, key: valueKey(parsed.value, search.type), piece };
+      (isPassed(piece) ? sighting.struck : sighting.hits).push(hit);
+    } else if (parsed.state === 'blank') sighting.blank = true;
+    else if (parsed.reason) sighting.unread ??= parsed.reason;
+  }
+  return sighting;
+}
+
+/** Cuts a piece as the locator says, and reads it as the type. */
+export function parsePiece({ raw, machine, holder }: Piece, way: Way, { type, scope, settings }: Search): Parsed {
+  const isText = typeof raw === 'string' || (typeof raw === 'number' && (way.as || way.after || way.before));
+  const text = isText ? cut(String(raw), way) : undefined;
+  if (isText && text === undefined) return NO_MATCH;
+  const isPlain =
+    NEEDS_NO_CONTEXT.has(type.kind) || (machine && /^(int|number)$/.test(type.kind) && /^\d+$/.test(`${text ?? raw}`));
+  const context = isPlain
+    ? settings
+    : { ...contextOf(scope.snapshot, settings), ...(way.locale && { locale: way.locale }) };
+  const currency = holder?.priceCurrency ?? holder?.currency ?? holder?.currencyCode;
+  const own = typeof currency === 'string' && /^[A-Z]{3}$/.test(currency) ? { ...context, currency } : context;
+  if (!text) return valueFromJson(text ?? raw, type, own);
+  const measured = measure(text, way);
+  if (measured === undefined)
+    return way.as === 'number' ? NO_MATCH : { state: 'invalid', reason: `"${text.slice(0, 60)}" is not in ${way.as}.` };
+  if (typeof measured === 'number') return valueFromJson(measured, type, own);
+  return machine && !way.locale ? valueFromJson(measured, type, own) : parseValue(measured, type, own);
+}
+
+function measure(text: string, { as }: Way): string | number | undefined {
+  if (as === 'number') return firstNumber(text);
+  if (as === 'cents') return /^\D{0,4}\d+\D{0,4}$/.test(text) ? Number(firstNumber(text)) / 100 : undefined;
+  if (as !== 'seconds' && as !== 'minutes' && as !== 'hours') return text;
+  const seconds = secondsIn(text);
+  return seconds ? seconds / SECONDS[as] : undefined;
+}
+
+function cut(text: string, { after, before, split }: Way): string | undefined {
+  let rest = text;
+  if (after !== undefined) {
+    const at = rest.indexOf(after);
+    // Only the first piece of a split text has what leads into it.
+    if (at < 0 && split === undefined) return undefined;
+    if (at >= 0) rest = rest.slice(at + after.length).trimStart();
+  }
+  if (before !== undefined) {
+    const at = rest.indexOf(before, 1);
+    // A mere separator is missing whenever nothing follows the value.
+    if (at < 0 && /[\p{L}\p{N}]/u.test(before)) return undefined;
+    if (at >= 0) rest = rest.slice(0, at);
+  }
+  return rest.trim();
+}

@@ -1,0 +1,118 @@
+import { type Field, itemType, type ValueContext } from '../../../contracts/field.js';
+import { type Json, type JsonObject, stableJson } from '../../../contracts/json.js';
+import type { Reading, Readings } from '../../../contracts/reading.js';
+import {
+  describeRule,
+  type JoinedRule,
+  type NestedRule,
+  type Rule,
+  type Rules,
+  type Way,
+} from '../../../contracts/rule.js';
+import { elementsAt } from './elements.js';
+import { follow } from './json-path.js';
+import { jsonRoots } from './json-roots.js';
+import { isRow, type Scope } from './scope.js';
+import { isIntact, kindOf } from './template.js';
+import { readVoted, refused } from './vote.js';
+
+/** Where fields are being read. */
+export interface Page {
+  scope: Scope;
+  settings: ValueContext;
+  intact: boolean;
+}
+
+/** What learned rules say about a page, a reply or a row. On one of another kind, every field fails as DRIFT. */
+export function readRules(rules: Rules, fields: Field[], scope: Scope, settings: ValueContext = {}): Readings {
+  const ruled = fields.filter(({ name }) => Object.hasOwn(rules.fields, name));
+  const readings = readIfSameKind(rules, ruled, scope, settings);
+  if (readings) return readings;
+  const what = isRow(scope) ? 'this row' : scope.snapshot.url;
+  const cause = `${what} is not like those that it was learned on`;
+  return Object.fromEntries(ruled.map(({ name }) => [name, refused(name, cause)]));
+}
+
+/** Whether this is the kind of page that the rules were learned on, redesigned or not, and no login page or notice. */
+export function isSameKind(rules: Rules, fields: Field[], scope: Scope, settings: ValueContext = {}): boolean {
+  const ruled = fields.filter(({ name }) => Object.hasOwn(rules.fields, name));
+  return isIntact(rules.template, scope) || readIfSameKind(rules, ruled, scope, settings) !== undefined;
+}
+
+function readIfSameKind(rules: Rules, fields: Field[], scope: Scope, settings: ValueContext): Readings | undefined {
+  const intact = isIntact(rules.template, scope);
+  const kind = intact ? 'same' : kindOf(rules.template, scope);
+  if (kind === 'other') return undefined;
+  const page = { scope, settings, intact };
+  const readings = fields.map((field): [string, Reading] => [
+    field.name,
+    readRule(rules.fields[field.name] as Rule, field, page),
+  ]);
+  // Any page has a title and an address, so one value alone does not show what kind of page this is.
+  const found = readings.filter(([, { state }]) => state === 'found').length;
+  const isEnough = found >= Math.min(2, fields.length) && found >= fields.length / 2;
+  return kind === 'same' || isEnough ? Object.fromEntries(readings) : undefined;
+}
+
+export function readRule(rule: Rule, field: Field, page: Page): Reading {
+  if ('parts' in rule) return readJoined(rule, field, page);
+  if ('fields' in rule) return readNested(rule, field, page);
+  const isArray = field.type.kind === 'array';
+  return readVoted(field.name, field.optional, {
+    ...page,
+    rule,
+    isArray,
+    type: itemType(field.type),
+    struck: rule.struck,
+  });
+}
+
+function readJoined(rule: JoinedRule, field: Field, page: Page): Reading {
+  const readings = rule.parts.map((part) =>
+    readRule(part, { ...field, optional: true, type: part.shape?.items ? field.type : itemType(field.type) }, page),
+  );
+  const failed = readings.find(({ state }) => state === 'failed');
+  const items = readings.flatMap((reading) => (reading.state === 'found' ? reading.value : []));
+  if (failed || !items.length) return failed ?? (readings[0] as Reading);
+  const value = [...new Map(items.map((item) => [stableJson(item), item])).values()];
+  return { state: 'found', value, locator: describeRule(rule).locator };
+}
+
+/** The rows that hold an array's objects. */
+export function rowsAt(way: Way, scope: Scope): Scope[] {
+  const { snapshot } = scope;
+  if (way.json === undefined) return elementsAt(way, scope).map((element) => ({ snapshot, nodes: [element] }));
+  return follow(jsonRoots(scope, way.from), way.json).map(({ value }) => ({ snapshot, item: value }));
+}
+
+function readNested(rule: NestedRule, field: Field, page: Page): Reading {
+  const type = itemType(field.type);
+  const fields = type.kind === 'object' ? type.fields : [];
+  const { locator } = describeRule(rule);
+  const scopes = rule.each
+    ? (rule.each.map((way) => rowsAt(way, page.scope)).find((rows) => rows.length) ?? [])
+    : [page.scope];
+  const objects: Json[] = [];
+  for (const scope of scopes) {
+    const object: JsonObject = {};
+    for (const inner of fields) {
+      const innerRule = Object.hasOwn(rule.fields, inner.name) ? rule.fields[inner.name] : undefined;
+      const name = `${field.name}.${inner.name}`;
+      const reading = innerRule
+        ? readRule(innerRule, { ...inner, name, optional: true }, { ...page, scope })
+        : refused(name, 'no example shows it');
+      if (reading.state === 'failed') return { state: 'failed', failure: { ...reading.failure, field: field.name } };
+      object[inner.name] = reading.state === 'found' ? reading.value : null;
+    }
+    if (Object.values(object).every((value) => value === null)) continue;
+    const lacking = fields.find(
+      ({ name, optional, type }) => !optional && type.kind !== 'array' && object[name] === null,
+    );
+    if (lacking) return refused(field.name, `one of its objects has no ${lacking.name}`);
+    for (const { name, optional } of fields) if (!optional) object[name] ??= [];
+    objects.push(object);
+  }
+  if (objects.length) return { state: 'found', value: rule.each ? objects : (objects[0] as Json), locator };
+  const mayLack = page.intact && (field.optional || rule.each);
+  return mayLack ? { state: 'absent', locator, unmatched: true } : refused(field.name, `${locator} matches nothing`);
+}

@@ -1,0 +1,54 @@
+import { type AnyNode, type Document, type Element, isElement, isText } from '../html.js';
+import { all, checkCss, matches } from '../select.js';
+import { BLOCKS, collapse, rawTextOf, UNSEEN } from '../text.js';
+import { remembered } from './scope.js';
+
+const STRUCK_TAGS = new Set(['del', 's', 'strike']);
+const STRUCK_NAME =
+  /(?:^|[\s_-])(?:strike\w*|struck|line-?through|crossed\w*|was|(?:old|was|former|previous)[_-]*price|price[_-]*(?:old|was))(?:$|[\s_-])/i;
+/** A line through an element further up is not about one value. */
+const LEVELS = 3;
+
+/** The selectors of the page's own style rules that draw a line through text. */
+const struckBy = remembered((document: Document): string[] =>
+  all(document, 'style').flatMap((style) => {
+    const sheet = rawTextOf(style);
+    const selectors: string[] = [];
+    for (let at = sheet.indexOf('line-through'); at >= 0; at = sheet.indexOf('line-through', at + 1)) {
+      const open = sheet.lastIndexOf('{', at);
+      const start = Math.max(sheet.lastIndexOf('}', open), sheet.lastIndexOf('{', open - 1));
+      const css = sheet.slice(start + 1, open).trim();
+      if (css.length < 300 && !checkCss(css)) selectors.push(css);
+    }
+    return selectors;
+  }),
+);
+
+function strikes(element: Element, document: Document): boolean {
+  const { class: classes = '', style = '' } = element.attribs;
+  if (STRUCK_TAGS.has(element.name) || STRUCK_NAME.test(classes) || style.includes('line-through')) return true;
+  return struckBy(document).some((css) => matches(element, css));
+}
+
+/** Struck through, as a former price is. */
+export function isStruck(element: Element, document: Document): boolean {
+  let at: AnyNode | null = element;
+  for (let level = 0; at && isElement(at) && level <= LEVELS; level++, at = at.parent) {
+    if (strikes(at, document)) return true;
+  }
+  return false;
+}
+
+/** An element's text, parted into what stands and what is struck through. Undefined if nothing in it is struck. */
+export function partStruck(element: Element, document: Document): { standing: string; struck: string } | undefined {
+  const parts = { standing: '', struck: '' };
+  const visit = (node: AnyNode, into: keyof typeof parts): void => {
+    if (isText(node)) parts[into] += node.data;
+    if (!isElement(node) || UNSEEN.has(node.name)) return;
+    const inner = into === 'struck' || strikes(node, document) ? 'struck' : 'standing';
+    if (BLOCKS.has(node.name) || node.name === 'br') parts[inner] += ' ';
+    for (const child of node.children) visit(child, inner);
+  };
+  visit(element, isStruck(element, document) ? 'struck' : 'standing');
+  return parts.struck.trim() ? { standing: collapse(parts.standing), struck: collapse(parts.struck) } : undefined;
+}

@@ -1,0 +1,174 @@
+import type { Money } from '../../../contracts/field.js';
+import type { Json } from '../../../contracts/json.js';
+import type { Reading } from '../../../contracts/reading.js';
+import { describeLocator, type Locator } from '../../../contracts/rule.js';
+import { labelsIn } from '../labels.js';
+import { type Ballot, ballotsOf, type Poll } from './ballots.js';
+import { overlapOf } from './keys.js';
+import { type Hit, locate, type Sighting } from './locate.js';
+import { entryOf, rootsOf } from './scope.js';
+
+const env = (name: string, value: number): number => Number(process.env[name] ?? value);
+const VOTE = {
+  /** What each further locator through the same element or script adds, since they fail together. */
+  echo: env('ECHO', 0.3),
+  /** The least support, as a share of the best locator's weight, that carries a value on an unchanged template. */
+  least: env('LEAST', 0.2),
+  /** The least support on a changed template, with a witness and without one. */
+  witnessed: env('WITN', 0.5),
+  alone: env('ALONE', 0.7),
+  /** A rival with this share of the winner's support is reported, and with this share it stops the answer. */
+  warn: 0.35,
+  refuse: env('REFUSE', 0.8),
+  /** What the silence of locators counts for against an optional value. */
+  silence: env('SILENCE', 0.6),
+} as const;
+
+interface Tally {
+  ballot: Ballot;
+  agreeing: Ballot[];
+  support: number;
+  origins: number;
+}
+
+/** Reads one field. The best locator and its first witness settle most pages; the rest go to a vote of all. */
+export function readVoted(name: string, optional: boolean, poll: Poll): Reading {
+  const quick = poll.intact ? quickAnswer(poll) : undefined;
+  if (quick) return quick;
+  const locators = poll.rule.locators.filter((locator) => !locator.standby || !poll.intact);
+  const sightings = locators.map((locator) => locate(locator, poll));
+  // What the page strikes through is no longer so, whatever its metadata still says.
+  const former = new Set(sightings.flatMap(({ struck }) => struck.map(({ key }) => key)));
+  const isStale = ({ hits }: Ballot): boolean => !poll.isArray && hits.some(({ key }) => former.has(key));
+  const cast = locators.map((locator, index) => ballotsOf(locator, poll, sightings[index]));
+  const shown = cast
+    .flat()
+    .filter((ballot) => !ballot.hits[0]?.piece.machine && ballot.hits[0]?.piece.origin !== 'head');
+  const stillShown = new Set(shown.flatMap(({ keys }) => [...keys]));
+  const ballots = cast.flat().filter((ballot) => !isStale(ballot) || stillShown.has(ballot.hits[0]?.key as string));
+  const tallies = ballots
+    .map((ballot) => tally(ballot, ballots))
+    .sort((a, b) => b.support - a.support || b.ballot.weight - a.ballot.weight);
+  const winner = tallies.find(({ agreeing }) => agreeing.some((ballot) => !ballot.doubtful));
+  const silent = locators.filter((locator, index) => !locator.standby && !cast[index]?.length);
+  const against = optional && poll.intact ? VOTE.silence * echoed(silent.map(({ weight }) => weight)) : 0;
+  if (winner && winner.support > against && isCarried(winner, poll)) return decided(name, winner, tallies, poll);
+  const doubt = doubtOf(sightings, tallies, against, poll);
+  return doubt ? refused(name, doubt) : nothing(name, optional, sightings, poll);
+}
+
+function quickAnswer(poll: Poll): Reading | undefined {
+  const [best, witness] = poll.rule.locators as [Locator, Locator?];
+  const [ballot, rival] = ballotsOf(best, poll);
+  if (!ballot || rival || ballot.doubtful || ballot.weight < best.weight) return undefined;
+  if (!witness || witness.standby) return found(ballot, [ballot], poll);
+  const [second, other] = ballotsOf(witness, poll);
+  return second && !other && overlapOf(ballot.keys, second.keys) === 1
+    ? found(ballot, [ballot, second], poll)
+    : undefined;
+}
+
+function echoed(weights: number[]): number {
+  const most = Math.max(0, ...weights);
+  const rest = weights.reduce((sum, weight) => sum + weight, 0) - most;
+  return most + VOTE.echo * Math.min(rest, 2 * most);
+}
+
+/** Arrays that nearly agree lend each other part of their support. */
+function tally(ballot: Ballot, ballots: Ballot[]): Tally {
+  const byOrigin = new Map<unknown, number[]>();
+  const agreeing: Ballot[] = [];
+  for (const other of ballots) {
+    const overlap = overlapOf(ballot.keys, other.keys);
+    if (overlap === 1) agreeing.push(other);
+    if (overlap >= 0.5) entryOf(byOrigin, other.hits[0]?.piece.origin, () => []).push(other.weight * overlap ** 3);
+  }
+  const support = [...byOrigin.values()].reduce((sum, weights) => sum + echoed(weights), 0);
+  return { ballot, agreeing, support, origins: byOrigin.size };
+}
+
+function isCarried({ support, origins }: Tally, { intact, rule }: Poll): boolean {
+  if (intact) return support >= VOTE.least * (rule.locators[0] as Locator).weight;
+  return support >= (origins > 1 ? VOTE.witnessed : VOTE.alone);
+}
+
+function decided(name: string, winner: Tally, tallies: Tally[], poll: Poll): Reading {
+  const rival = tallies.find(({ ballot }) => overlapOf(ballot.keys, winner.ballot.keys) < 0.5);
+  const reading = found(winner.ballot, winner.agreeing, poll);
+  if (!rival || rival.support < VOTE.warn * winner.support) return reading;
+  const conflict = `${said(winner.ballot)}, but ${said(rival.ballot)}`;
+  if (rival.support >= VOTE.refuse * winner.support && !isWording(winner.ballot, rival.ballot, poll))
+    return refused(name, conflict);
+  return {
+    ...reading,
+    warning: { code: 'CONFLICT', field: name, message: `The page disagrees on ${name}: ${conflict}.` },
+  };
+}
+
+/** One text within the other, as a title is within the same title with the site's name, is not a different answer. */
+function isWording(a: Ballot, b: Ballot, { type }: Poll): boolean {
+  const [short = '', long = ''] = [a, b]
+    .map(({ hits }) => hits.map(({ key }) => key).join(''))
+    .sort((x, y) => x.length - y.length);
+  return type.kind === 'string' && /\p{L}{3}/u.test(short) && long.includes(short);
+}
+
+function said({ locator, hits }: Ballot): string {
+  const more = hits.length > 1 ? ` and ${hits.length - 1} more` : '';
+  return `${describeLocator(locator)} gives ${JSON.stringify(evidenceOf(hits[0] as Hit).slice(0, 80))}${more}`;
+}
+
+function evidenceOf({ piece: { raw } }: Hit): string {
+  return (typeof raw === 'string' ? raw : JSON.stringify(raw)).slice(0, 200);
+}
+
+function found(
+  { locator, hits }: Ballot,
+  agreeing: Ballot[],
+  { isArray, type }: Poll,
+): Extract<Reading, { state: 'found' }> {
+  const [hit] = hits as [Hit];
+  let value: Json = isArray ? hits.map((item) => item.value) : hit.value;
+  if (type.kind === 'money' && !isArray) value = fullest(agreeing.map((ballot) => ballot.hits[0]?.value as Money));
+  return { state: 'found', value, locator: describeLocator(locator), evidence: evidenceOf(hit) };
+}
+
+/** The page shows a price's symbol and its metadata names the currency. */
+function fullest(prices: Money[]): Money {
+  const shown = prices.find(({ symbol }) => symbol) ?? (prices[0] as Money);
+  return { ...shown, currency: shown.currency ?? prices.find(({ currency }) => currency)?.currency ?? null };
+}
+
+/** Why the lack of a winner is no proof that the page has no value. */
+function doubtOf(
+  sightings: Sighting[],
+  tallies: Tally[],
+  against: number,
+  { intact, rule, scope }: Poll,
+): string | undefined {
+  if (sightings.some(({ struck }) => struck.length)) return 'the value in its place is struck through';
+  const [best] = sightings;
+  if (best?.unread) return best.unread.replace(/\.$/, '');
+  if (!intact) return 'the page has changed, and nothing on it clearly gives the value';
+  const [top] = tallies;
+  if (best?.blank) return undefined;
+  if (top && (top.support >= VOTE.refuse * against || top.ballot.locator === rule.locators[0]))
+    return `only ${said(top.ballot)}`;
+  const renamed = tallies.find(({ ballot }) => ballot.doubtful && ballot.weight >= ballot.locator.weight);
+  if (renamed) return `its label is gone, and under another one ${said(renamed.ballot)}`;
+  const labels = new Set(rule.neighbours?.length ? rootsOf(scope).flatMap((root) => labelsIn(root)) : []);
+  if ((rule.neighbours?.length ?? 0) > 1 && !rule.neighbours?.some((label) => labels.has(label)))
+    return 'its label is gone, and so are those around it';
+  return undefined;
+}
+
+function nothing(name: string, optional: boolean, [best]: Sighting[], { rule, isArray }: Poll): Reading {
+  const locator = describeLocator(rule.locators[0] as Locator);
+  if (optional || isArray) return { state: 'absent', locator, ...(!best?.blank && { unmatched: true }) };
+  return refused(name, `${locator} ${best?.blank ? 'is blank' : 'matches nothing'}`);
+}
+
+export function refused(field: string, cause: string): Reading {
+  const hint = 'If the site has changed, or this page is a variant, add it to the examples and learn again.';
+  return { state: 'failed', failure: { code: 'DRIFT', field, message: `${field} could not be read: ${cause}.`, hint } };
+}
