@@ -71,6 +71,8 @@ function isElsewhere(element: Element): boolean {
 }
 
 function isHidden({ attribs }: Element): boolean {
+  // React streams parts of a page in hidden boxes, which its script then puts in place.
+  if (/^S:/.test(attribs.id ?? '')) return false;
   if ('hidden' in attribs || /display: ?none|visibility: ?hidden/i.test(attribs.style ?? '')) return true;
   return HIDING_CLASS.test(attribs.class ?? '') && !SHOWN_WHEN_WIDE.test(attribs.class ?? '');
 }

@@ -1,36 +1,26 @@
 import type { Warning } from '../../../contracts/failure.js';
 import type { Money } from '../../../contracts/field.js';
-import { isObject, type JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../context.js';
-import { headlineOf, titlesOf, withoutSiteName } from '../metadata/headline.js';
-import { textsOf, valuesOf } from '../metadata/items.js';
 import { metaContents } from '../metadata/meta-tags.js';
 import { sceneOf } from '../metadata/scene.js';
 import { perSnapshot } from '../metadata/views.js';
-import { collapse, textOf } from '../text.js';
-import { absoluteUrl } from '../values/address.js';
 import { type Claims, claimsOf, type Offer, type Stock } from './claims.js';
+import { type Description, descriptionOf } from './description.js';
 import { pricingOf } from './price.js';
 import { shownPrices } from './shown-prices.js';
 import { skuOf } from './sku.js';
 import { shownStock, stockOf } from './stock.js';
 
-export interface Product {
-  name: string | null;
-  description: string | null;
-  brand: string | null;
+export interface Product extends Description {
   /** What a buyer pays now. */
   price: Money | null;
   /** The higher price that is struck through or recommended. */
   listPrice: Money | null;
   sku: string | null;
-  gtin: string | null;
-  mpn: string | null;
+
   availability: Stock | 'UNKNOWN';
-  images: string[];
-  rating: number | null;
-  reviewCount: number | null;
+
   /** Where the structured data and the visible page disagree. */
   warnings: Warning[];
 }
@@ -48,11 +38,11 @@ export const productOf = perSnapshot((snapshot: Snapshot): Product | null => {
   const pricing = pricingOf(chosen ?? claims.offers, shown);
   const onShow = shownStock(scene);
   const sku = chosen?.[0]?.sku ?? skuOf(snapshot, claims.items, pricing.offer, scene);
-  const signs = [pricing.price && (shown[0]?.score ?? 0) > 0, onShow.canBuy, onShow.stated, sku].filter(Boolean);
-  if (!isDeclared(snapshot, claims) && signs.length < 2) return null;
+  const signs = [pricing.price, onShow.canBuy, onShow.stated, sku].filter(Boolean);
+  if (signs.length < signsNeeded(snapshot, claims)) return null;
   const { stock, warning } = stockOf(chosen ?? claims.offers, onShow);
   return {
-    ...describedBy(claims.items, snapshot),
+    ...descriptionOf(claims.items, snapshot),
     price: pricing.price ?? null,
     listPrice: pricing.listPrice ?? null,
     sku: sku ?? null,
@@ -61,10 +51,10 @@ export const productOf = perSnapshot((snapshot: Snapshot): Product | null => {
   };
 });
 
-function isDeclared(snapshot: Snapshot, { items, offers }: Claims): boolean {
-  return (
-    items.length + offers.length > 0 || /^(?:og:)?product(?:\.item)?$/i.test(metaContents(snapshot, 'og:type')[0] ?? '')
-  );
+/** Shops put `og:type` "product" on their lists too, so it needs some support. */
+function signsNeeded(snapshot: Snapshot, { items, offers }: Claims): number {
+  if (items.length + offers.length > 0) return 0;
+  return /^(?:og:)?product(?:\.item)?$/i.test(metaContents(snapshot, 'og:type')[0] ?? '') ? 1 : 2;
 }
 
 /** The offers of the variant that the address picks out, as `?variant=7` does. */
@@ -79,39 +69,4 @@ function chosenOffers(offers: Offer[], pageUrl: string): Offer[] | undefined {
     );
   });
   return chosen.some(({ price }) => price) ? chosen : undefined;
-}
-
-function describedBy(
-  items: JsonObject[],
-  snapshot: Snapshot,
-): Omit<Product, 'price' | 'listPrice' | 'sku' | 'availability' | 'warnings'> {
-  const stated = (...names: string[]): string | undefined =>
-    names.flatMap((name) => items.flatMap((item) => textsOf(item, name)))[0];
-  const meta = (...names: string[]): string | undefined => metaContents(snapshot, ...names)[0];
-  const headline = headlineOf(snapshot);
-  const [title] = titlesOf(snapshot);
-  const name = stated('name') ?? (headline ? textOf(headline) : title && withoutSiteName(title, snapshot));
-  const ratings = items.flatMap((item) => valuesOf(item, 'aggregateRating')).filter(isObject);
-  const rated = (...names: string[]): number | null => {
-    const text = names.flatMap((each) => ratings.flatMap((rating) => textsOf(rating, each)))[0];
-    return text && /^\d+(?:[.,]\d+)?$/.test(text) ? Number(text.replace(',', '.')) : null;
-  };
-  const reviewCount = rated('reviewCount', 'ratingCount');
-  const pictured = items.flatMap((item) => [...textsOf(item, 'image', 'url'), ...textsOf(item, 'image', 'contentUrl')]);
-  const images = (pictured.length ? pictured : metaContents(snapshot, 'og:image')).flatMap(
-    (url) => absoluteUrl(url, contextOf(snapshot).baseUrl) ?? [],
-  );
-  return {
-    name: name ? collapse(name) : null,
-    description: stated('description') ?? meta('og:description', 'description') ?? null,
-    brand: stated('brand', 'manufacturer') ?? meta('product:brand', 'og:brand') ?? null,
-    gtin:
-      stated('gtin', 'gtin13', 'gtin12', 'gtin14', 'gtin8', 'isbn') ??
-      meta('product:gtin', 'product:ean', 'product:upc') ??
-      null,
-    mpn: stated('mpn') ?? meta('product:mfr_part_no') ?? null,
-    images: [...new Set(images)],
-    rating: rated('ratingValue'),
-    reviewCount: Number.isSafeInteger(reviewCount) ? reviewCount : null,
-  };
 }

@@ -1,7 +1,7 @@
 import type { Warning } from '../../../contracts/failure.js';
 import type { Money } from '../../../contracts/field.js';
 import type { Offer } from './claims.js';
-import type { ShownPrice } from './shown-prices.js';
+import { isBeside, type ShownPrice } from './shown-prices.js';
 
 export interface Pricing {
   price?: Money;
@@ -11,8 +11,18 @@ export interface Pricing {
   warning?: Warning;
 }
 
-/** A shown price needs this score to count at all, to stand with no other evidence, and to overrule structured data. */
-const SCORE = { plausible: -2.5, alone: -1, overrules: 1.2 } as const;
+const SCORE = {
+  /** A shown price needs this much to count at all, */
+  plausible: -2.5,
+  /** to stand with no other evidence, */
+  alone: -1,
+  /** and to overrule structured data. */
+  overrules: 1.2,
+  /** Two prices this close cannot be told apart. */
+  tie: 0.25,
+  /** A price this far behind the best is some other product's. */
+  outshone: 4,
+} as const;
 
 function isSame(one: Money | undefined, other: Money | undefined): boolean {
   return !!one && !!other && Math.abs(Number(one.amount) - Number(other.amount)) < 0.0051;
@@ -23,15 +33,21 @@ export function pricingOf(offers: Offer[], shown: ShownPrice[]): Pricing {
   const priced = offers.filter(({ price }) => price);
   const current = shown.filter(({ former, score }) => !former && score > SCORE.plausible);
   const former = shown.filter(
-    (price) => price.former && !current.some((each) => isSame(each.money, price.money) && each.score > price.score),
+    (price) => price.former && !current.some((each) => isSame(each.money, price.money) && each.score >= price.score),
   );
   const [best] = current;
-  const agreed = current.find(
-    ({ money }) => priced.some(({ price }) => isSame(price, money)) && !former.some((old) => isSame(old.money, money)),
-  );
+  const isOffered = ({ money, score }: ShownPrice): boolean =>
+    score > (best?.score ?? 0) - SCORE.outshone &&
+    priced.some(({ price }) => isSame(price, money)) &&
+    !former.some((old) => isSame(old.money, money));
+  const agreed = current.find(isOffered);
   const offer = priced.find(({ price }) => isSame(price, agreed?.money)) ?? priced[0];
-  const pricing =
-    agreed && offer?.price ? { price: joined(agreed.money, offer.price) } : unconfirmed(offer?.price, best, shown);
+  const claimed = offer?.price;
+  const pricing = !claimed
+    ? shownOnly(current)
+    : agreed
+      ? { price: joined(agreed.money, claimed) }
+      : disputed(claimed, best, former);
   const source = agreed ?? (isSame(best?.money, pricing.price) ? best : undefined);
   return {
     ...pricing,
@@ -40,24 +56,32 @@ export function pricingOf(offers: Offer[], shown: ShownPrice[]): Pricing {
   };
 }
 
-function unconfirmed(claimed: Money | undefined, best: ShownPrice | undefined, shown: ShownPrice[]): Pricing {
-  if (!claimed) {
-    if (best && best.score > SCORE.alone) return { price: best.money };
-    // Some themes call the only price "original".
-    const only = shown.find(({ score }) => score > SCORE.overrules);
-    return { price: only && !/^(?:s|del|strike)$/.test(only.spot.element.name) && !best ? only.money : undefined };
-  }
+/** With no structured data, a near tie between two amounts is reported. */
+function shownOnly(current: ShownPrice[]): Pricing {
+  const [best] = current;
+  if (!best || best.score <= SCORE.alone) return {};
+  const rival = current.find(({ money, score }) => !isSame(money, best.money) && score > best.score - SCORE.tie);
+  const message = `The page shows several prices and has no structured data. ${best.money.amount} is given, but it could be ${rival?.money.amount}.`;
+  return { price: best.money, warning: rival && { code: 'AMBIGUOUS', message, field: 'price' } };
+}
+
+/** The structured price is not the one on show: it is stale, leaves out tax, or the page shows none. */
+function disputed(claimed: Money, best: ShownPrice | undefined, former: ShownPrice[]): Pricing {
   if (!best || best.score <= SCORE.alone) return { price: claimed };
   if (isSame(claimed, best.money)) return { price: joined(best.money, claimed) };
-  const isConverted =
-    best.money.currency !== null && claimed.currency !== null && best.money.currency !== claimed.currency;
-  const wasClaimed = shown.some(({ former, money }) => former && isSame(money, claimed));
-  const trustsPage = wasClaimed || (best.score > SCORE.overrules && best.money.symbol !== null && !isConverted);
+  const { money, score, spot } = best;
+  const isConverted = money.currency !== null && claimed.currency !== null && money.currency !== claimed.currency;
+  // Cents that a style sheet sets apart are read as part of the units, or not at all.
+  const isMisread = [Math.round(Number(claimed.amount) * 100), Math.trunc(Number(claimed.amount))].includes(
+    Number(money.amount),
+  );
+  const isPlain = score > SCORE.overrules || (spot.distance > 0 && spot.distance <= 5);
+  const trustsPage = former.some((each) => isSame(each.money, claimed)) || (isPlain && !isConverted && !isMisread);
   const message =
-    `The page shows the price ${best.money.amount}, but its structured data says ${claimed.amount}. ` +
+    `The page shows the price ${money.amount}, but its structured data says ${claimed.amount}. ` +
     `The ${trustsPage ? 'shown' : 'structured'} price is given.`;
   return {
-    price: trustsPage ? joined(best.money, claimed) : claimed,
+    price: trustsPage ? joined(money, claimed) : claimed,
     warning: { code: 'CONFLICT', message, field: 'price' },
   };
 }
@@ -76,10 +100,10 @@ function listPriceOf(
   former: ShownPrice[],
   offers: (Offer | undefined)[],
 ): Money | undefined {
-  const isBeside = ({ spot, score }: ShownPrice): boolean =>
-    !spot.hidden && (source ? Math.abs(spot.distance - source.spot.distance) <= 8 : score > SCORE.overrules);
+  const isNear = ({ spot, score }: ShownPrice): boolean =>
+    !spot.hidden && (source ? isBeside(spot, source.spot) : score > SCORE.overrules);
   const candidates = [
-    ...former.filter(isBeside).map(({ money }) => money),
+    ...former.filter(isNear).map(({ money }) => money),
     ...offers.flatMap((offer) => (offer?.listPrice && isSame(offer.price, price) ? [offer.listPrice] : [])),
   ];
   const higher = candidates.find(({ amount }) => Number(amount) > Number(price.amount));

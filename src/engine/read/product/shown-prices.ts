@@ -8,8 +8,9 @@ import { FORMER_PRICE, OTHER_AMOUNT } from './words.js';
 
 export interface ShownPrice {
   money: Money;
-  /** Struck through, or labelled as the price before. */
+  /** Struck through, or labelled as the price before a lower one. */
   former: boolean;
+  struck: boolean;
   /** The higher, the likelier that this is the product's own price. */
   score: number;
   spot: Spot;
@@ -25,17 +26,20 @@ const WEIGHT = {
   hidden: -3,
   linked: -2,
   otherAmount: -4,
+  /** One of several different prices in elements of one make: a table of other offers or products. */
+  amongPeers: -2,
   /** For each doubling of the distance from the headline. */
   distance: -0.6,
 } as const;
 
 const PRICE_NAME = /pric|prix|preis|prezz|preci?o|prijs|pris|cena|fiyat|cost\b|amount|\bprc/i;
 const CURRENT_NAME = /(?<![a-z])(?:current|final|sale|special|now|new|our|actual|main|offer|deal|reduced)/;
-const FORMER_NAME =
-  /(?<![a-z])(?:old|was|before|previous|original|compare|rrp|msrp|uvp|strike|struck|streich|crossed|barre|line-?through|list-?price|price-+list)(?!er)/;
+const FORMER_NAME = /(?<![a-z])(?:old|was|before|previous|original|compare|rrp|msrp|uvp|list-?price|price-+list)(?!er)/;
+const STRUCK_NAME = /(?<![a-z])(?:strike|struck|streich|cross(?:ed)?\b|barre|line-?through)/;
 const OTHER_NAME =
   /(?<![a-z])(?:sav(?:e|ing)|shipping|deliver|instal+ment|monthly|financ|credit|per-?unit|unit-?price|base-?price|coupon|bonus|total-cart|warrant|eco-?(?:tax|part))/;
 const LONGEST = 90;
+const MOST_PRICES = 100;
 
 /** The prices that the page shows for its own product, likeliest first. */
 export function shownPrices(scene: Spot[], context: ValueContext): ShownPrice[] {
@@ -49,7 +53,43 @@ export function shownPrices(scene: Spot[], context: ValueContext): ShownPrice[] 
       return { ...price, score: price.score - index / 2 };
     });
   });
-  return prices.filter(({ money }) => Number(money.amount) > 0).sort((a, b) => b.score - a.score);
+  const ranked = withPeersMarked(prices.filter(({ money }) => Number(money.amount) > 0))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MOST_PRICES);
+  return ranked.map((price) => ({ ...price, former: price.struck || (price.former && isUndercut(price, ranked)) }));
+}
+
+/** Themes call a price "regular" or "original" whether or not there is a sale. */
+function isUndercut({ money, spot, score }: ShownPrice, all: ShownPrice[]): boolean {
+  return all.some(
+    (other) =>
+      !other.struck &&
+      Number(other.money.amount) < Number(money.amount) &&
+      isBeside(other.spot, spot) &&
+      other.score > score + WEIGHT.otherAmount + 0.5,
+  );
+}
+
+export function isBeside(one: Spot, other: Spot): boolean {
+  return Math.abs(one.distance - other.distance) <= 8;
+}
+
+function withPeersMarked(prices: ShownPrice[]): ShownPrice[] {
+  const makeOf = ({ spot }: ShownPrice): string =>
+    lineOf(spot.element, 3)
+      .map(({ name, attribs }) => `${name}.${attribs.class?.split(' ', 1)}`)
+      .join();
+  const peers = new Map<string, string[]>();
+  for (const price of prices) {
+    if (peers.has(makeOf(price))) peers.get(makeOf(price))?.push(price.money.amount);
+    else peers.set(makeOf(price), [price.money.amount]);
+  }
+  const crowded = new Set(
+    [...peers].filter(([, amounts]) => amounts.length > 4 || new Set(amounts).size > 2).map(([make]) => make),
+  );
+  return prices.map((price) =>
+    crowded.has(makeOf(price)) ? { ...price, score: price.score + WEIGHT.amongPeers } : price,
+  );
 }
 
 /** The sign, the units and the cents often have an element each, so the price is read from the least that has all. */
@@ -57,12 +97,13 @@ function holderOf(
   element: Element,
   context: ValueContext,
 ): { element: Element; text: string; prices: Money[] } | undefined {
-  const line = lineOf(element, 2);
+  const line = lineOf(element, 3);
   for (const [level, holder] of line.entries()) {
     const text = priceText(holder);
     if (text === undefined || (level > 0 && text.length > 30)) break;
     const prices = pricesIn(text, context);
-    const outer = level === 0 && line[1] && priceText(line[1]);
+    const parent = line[level + 1];
+    const outer = parent && priceText(parent);
     if (outer && continuesWithCents(text, outer)) continue;
     if (prices.length > (level ? 1 : 2)) break;
     if (prices.length) return { element: holder, text, prices };
@@ -84,18 +125,14 @@ function priceText(element: Element): string | undefined {
   let left = 60;
   const add = (node: AnyNode): void => {
     left--;
-    if (isText(node)) text += node.data.replace(/\s+/g, ' ');
+    if (isText(node)) text += node.data.replace(/\s+/g, ' ').replace(/^ (?=\d\d ?$)/, /\d[.,]$/.test(text) ? '' : ' ');
     if (!isElement(node) || UNSEEN.has(node.name)) return;
-    const [only] = node.children;
-    const isCents = node.children.length === 1 && only && isText(only) && /^\s*\d\d\s*$/.test(only.data);
-    if (isCents && /\d ?$/.test(text)) text = text.trimEnd() + (/\.\d{3} ?$/.test(text) ? ',' : '.');
-    else if (
-      BLOCKS.has(node.name) ||
-      node.name === 'br' ||
-      node.name === 'td' ||
-      (/\d$/.test(text) && isText(only ?? node) && /^\d/.test((only as { data: string }).data))
-    )
-      text += ' ';
+    const [first] = node.children;
+    const start = first && isText(first) ? first.data.trim() : '';
+    const isCents = node.children.length === 1 && /^\d\d$/.test(start) && /\d ?$/.test(text);
+    const isApart = BLOCKS.has(node.name) || node.name === 'br' || (/\d$/.test(text) && /^\d/.test(start));
+    if (isCents) text = text.trimEnd() + (/\.\d{3} ?$/.test(text) ? ',' : '.');
+    else if (isApart) text += ' ';
     for (const child of node.children) if (left > 0) add(child);
   };
   add(element);
@@ -120,7 +157,7 @@ function judged(money: Money, spot: Spot, text: string): ShownPrice {
   const struck = line.some(
     ({ name, attribs }) => /^(?:s|del|strike)$/.test(name) || /line-through/.test(attribs.style ?? ''),
   );
-  const evidence: Record<keyof typeof WEIGHT, boolean | number> = {
+  const evidence: Partial<Record<keyof typeof WEIGHT, boolean | number>> = {
     namedPrice: names.slice(0, 3).some((name) => PRICE_NAME.test(name)) || spot.element.attribs.itemprop === 'price',
     namedCurrent: CURRENT_NAME.test(ownNames),
     signed: money.symbol !== null,
@@ -139,5 +176,11 @@ function judged(money: Money, spot: Spot, text: string): ShownPrice {
     (sum, [key, amount]) => sum + WEIGHT[key as keyof typeof WEIGHT] * Number(amount),
     0,
   );
-  return { money, former: struck || FORMER_NAME.test(ownNames) || FORMER_PRICE.test(label), score, spot };
+  return {
+    money,
+    struck: struck || STRUCK_NAME.test(ownNames),
+    former: FORMER_NAME.test(ownNames) || FORMER_PRICE.test(label),
+    score,
+    spot,
+  };
 }

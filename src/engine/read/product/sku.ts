@@ -1,11 +1,13 @@
 import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import { headlineOf } from '../metadata/headline.js';
 import { textsOf } from '../metadata/items.js';
 import { metaContents } from '../metadata/meta-tags.js';
 import { namesOf, type Spot } from '../metadata/scene.js';
 import { textOf } from '../text.js';
-import { folded, plain } from '../values/plain.js';
 import type { Offer } from './claims.js';
+import { embeddedSku } from './embedded-sku.js';
+import { labelledIn } from './labelled.js';
 import { SKU_LABELS } from './words.js';
 
 const CODE = /^(?=\S*\d)[\p{Lu}a-z\d][\p{Lu}a-z\d._/-]{2,39}(?<![._/-])(?![\p{L}\d])/u;
@@ -40,34 +42,22 @@ export function skuOf(
     markedCode(scene) ??
     productId ??
     vague ??
+    usable([scriptedCode(snapshot)])[0] ??
     addressCode(snapshot) ??
     usable(metaContents(snapshot, 'product:retailer_item_id', 'product:sku', 'og:sku'))[0]
   );
 }
 
 function labelledCode(scene: Spot[], label: RegExp, farthest: number): string | undefined {
-  const codes = scene.flatMap((spot, index) => {
-    if (!spot.text || spot.text.length > 80 || Math.abs(spot.distance) > farthest) return [];
-    const text = plain(spot.text).normalize('NFC');
-    const words = folded(text);
-    const match = label.exec(words);
-    if (!match || ANOTHERS.test(words) || match.index > 30) return [];
-    // A shop may put its own name in the label, as in "Item number Acme:".
-    const rest = text.slice(match.index + match[0].length).replace(/^(?: \p{L}+ ?:)?[\s.:#№°-]*/u, '');
-    const code = rest ? CODE.exec(rest)?.[0] : codeAfter(scene, index, text);
-    return code ? [{ code, away: Math.abs(spot.distance) + (spot.hidden ? 1000 : 0) }] : [];
-  });
-  return codes.sort((a, b) => a.away - b.away)[0]?.code;
+  return labelledIn(scene, label)
+    .filter(({ spot, words }) => Math.abs(spot.distance) <= farthest && !ANOTHERS.test(words))
+    .map(({ value }) => CODE.exec(value)?.[0])
+    .find(Boolean);
 }
 
-/** The value of a label is the next text: in the label's parent, or in an element after it. */
-function codeAfter(scene: Spot[], index: number, label: string): string | undefined {
-  const parent = scene[index]?.element.parent;
-  const around = parent && parent.children.length < 8 ? plain(textOf(parent)) : '';
-  const following = around.includes(label) ? around.slice(around.indexOf(label) + label.length) : '';
-  const next =
-    following || plain(scene.slice(index + 1, index + 5).find(({ text }) => /[\p{L}\d]/u.test(text))?.text ?? '');
-  return CODE.exec(next.replace(/^[\s:#]+/, ''))?.[0];
+function scriptedCode(snapshot: Snapshot): string | undefined {
+  const headline = headlineOf(snapshot);
+  return headline && embeddedSku(snapshot, textOf(headline));
 }
 
 function markedCode(scene: Spot[]): string | undefined {

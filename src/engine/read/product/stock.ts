@@ -17,18 +17,22 @@ export interface ShownStock {
 const STOCK_NAME = /stock|availab|sold-?out|inventory|dispon|verfueg|nalich/i;
 const CART_NAME = /add[-_]?to[-_]?(?:cart|bag|basket)|buy[-_]?(?:now|button|btn)/i;
 /** One size or one branch can be sold out while the product is not. */
-const PARTIAL_NAME = /swatch|size|variant|variation|option|colou?r|pickup|store-/i;
+const PARTIAL_NAME =
+  /swatch|sizes|(?:size|colou?r|variant|variation|option)[-_]*(?:select|list|option|pick|item|button|value|label)|pickup|store-/i;
 /** "Delivery not available", "Tell me if it is unavailable". */
 const ABOUT_ANOTHER =
   /\b(?:if|when|image|video|delivery|shipping|pickup|collect|size|colou?r|stores?|reviews?|price)\b|\?/;
-const REACH = { before: -40, after: 80 } as const;
+const REACH = { before: -60, after: 60 } as const;
 
 export function shownStock(scene: Spot[]): ShownStock {
   const near = scene.filter(({ hidden, distance }) => !hidden && distance > REACH.before && distance < REACH.after);
   const statements = near.flatMap((spot) => {
     const stated = statementIn(spot);
+    // Themes write every badge, and show one by a style sheet.
     const isPlain =
-      !!stated && lineOf(spot.element, 2).some((each) => each.name === 'button' || STOCK_NAME.test(namesOf(each)));
+      !!stated &&
+      !/badge/.test(namesOf(spot.element)) &&
+      lineOf(spot.element, 2).some((each) => each.name === 'button' || STOCK_NAME.test(namesOf(each)));
     return stated && (isPlain || spot.text.length < 30) ? [{ stated, isPlain, away: Math.abs(spot.distance) }] : [];
   });
   const [best] = statements.sort((a, b) => Number(b.isPlain) - Number(a.isPlain) || a.away - b.away);
@@ -60,7 +64,12 @@ function isBuyButton({ element }: Spot): boolean {
   )
     return false;
   const words = folded(textOf(element) || attribs.value || attribs.alt || attribs['aria-label'] || '');
-  return !SOLD_OUT.test(words) && ((words.length < 32 && BUY.test(words)) || CART_NAME.test(namesOf(element)));
+  // "How to buy" and "Buy again" are links to other pages.
+  const isWholly = words.replace(BUY, '').replace(/\P{L}/gu, '').length < (name === 'a' ? 1 : 16);
+  return (
+    !SOLD_OUT.test(words) &&
+    ((isWholly && BUY.test(words)) || (name !== 'a' && words !== '' && CART_NAME.test(namesOf(element))))
+  );
 }
 
 /** `offers` are those that apply: the chosen variant's, or else all of them. */

@@ -48,8 +48,12 @@ export const SKU_LABELS = [
   'sku, asin, (?:item|product|article|stock|catalog(?:ue)?|style|listing) ?(?:number|no|nr|code|id|#), art(?:ikel)?[.-]{0,2} ?(?:nr|nummer|no), ' +
     'bestell-?(?:nr|nummer), produkt-?(?:nr|nummer|code), (?:numero|code) (?:de l.|d.|du )?(?:article|produit|objet|oggetto|articolo), ' +
     'cod(?:igo|ice|\\.)? (?:d[eo]l? )?(?:producto|produto|prodotto|articolo|articulo|artigo|produs), numero d[eo] (?:articulo|artigo), ' +
-    'productnummer, varenummer, varenr, tuotenumero, (?:kod|numer) (?:produktu|towaru|zbozi|tovaru|katalogowy), cikkszam, urun kodu, stok kodu, ' +
+    'id (?:d[eou]l? )?(?:produ(?:c?to|it|ktu)|prodotto|товара), productnummer,  varenummer, varenr, tuotenumero, (?:kod|numer) (?:produktu|towaru|zbozi|tovaru|katalogowy), cikkszam, urun kodu, stok kodu, ' +
     'produkta kods, prekes kodas, tootekood, артикул, арт, код товар[ау], код продукта, κωδικος(?: προιοντος)?, ma san pham, ' +
     '商品番号, 商品コード, 品番, 商品编号, 货号, 상품 ?번호, 상품 ?코드, รหัสสินค้า, קוד מוצר, מק"ט',
   'ref(?:erence|erencia|erenz|erentie)?, rif(?:erimento)?, code, codigo, codice, cod, kod, код, item, indeks',
 ].map((list) => new RegExp(`(?<!\\p{L})${anyOf(list)}(?!\\p{L})`, 'u'));
+
+export const BRAND_LABEL =
+  /^(?:brand(?: name)?|marke|marque|marca|merk|marka|znacka|бренд|ブランド|品牌|브랜드)(?: ?:|$)/;
+export const GTIN_LABEL = /^(?:gtin|ean|upc|isbn|barcode)(?:-? ?1[234]| code)?(?![a-z\d])/;

@@ -32,6 +32,8 @@ const FREE = /^(?:free|gratis|gratuite?|gratuito|kostenlos|бесплатно|zd
 const UNIT = /^ ?(?:%|(?:[kcm]?m|[km]?g|ml|ft|oz|lbs?|[kmgt]b|pcs|inch(?:es)?|items?|reviews?|days?|stars?)(?!\p{L}))/u;
 const SUPERSEDED =
   /(?<!\p{L})(?:was|rrp|msrp|uvp|statt|list(?: price)?|reg(?:\.|ular)?(?: price)?|old price|original price(?: was)?|compare at|save|avant|antes|au lieu de)[ :]*$/iu;
+/** In running text, "40L" is a size and "AMD 5600" a processor. */
+const DOUBTFUL_SIGN = /^(?:[LQR]|KM|MK|LE|DT|SR|QR|BD|ALL|TOP|TRY|CUP|GEL|PEN|MAD|SOS|AMD|PHP)$/;
 const THRESHOLD = /orders? (?:over |above |of )?$/i;
 const REMARK = /\([^()]*\p{L}[^()]*$/u;
 const RANGE = /^ ?(?:[-–—~]|to|bis|à|до) ?$/;
@@ -68,7 +70,11 @@ export function readMoney(written: string, context: MoneyContext): Outcome<Money
 export function pricesIn(written: string, context: ValueContext): Money[] {
   const text = repaired(plain(written));
   return pricedIn(text).flatMap((price) => {
-    const money = price.sign ? amountOf(text, price, context) : undefined;
+    const isAlone = price.to - price.from === text.length && price.digits.length > 3;
+    const isPrice =
+      price.sign &&
+      (isAlone || !DOUBTFUL_SIGN.test(price.sign) || currencyOf(price.sign, context) === context.currency);
+    const money = isPrice ? amountOf(text, price, context) : undefined;
     return money?.state === 'found' ? [money.value] : [];
   });
 }
