@@ -10,9 +10,10 @@ export function absolute(reference: string, baseUrl: string): string | undefined
   return url && SCHEMES.has(url.protocol) ? url.href : undefined;
 }
 
-/** Undefined for tracking pixels and for images that have no address. */
+/** Undefined for tracking pixels, for avatars, and for images that have no address. */
 export function imageAddressOf({ attribs }: Element): string | undefined {
   if (/^[01]$/.test(attribs.width ?? '') || /^[01]$/.test(attribs.height ?? '')) return undefined;
+  if (/\b(?:gr)?avatar\b/i.test(attribs.class ?? '')) return undefined;
   for (const name of IMAGE_ATTRIBUTES) {
     const address = attribs[name]?.trim();
     if (address && !address.startsWith('data:')) return address;

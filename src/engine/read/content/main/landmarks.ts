@@ -29,6 +29,7 @@ export function byLandmarks({ blocks, boxes }: Flow, hints: Map<Box, number>): b
   if (!root) return [];
   const kept = blocks.map((_, index) => index >= root.start && index < root.end);
   const headline = blocks.findIndex((block, index) => kept[index] && block.kind === 'heading' && block.level === 1);
+  const code = new Tally(blocks.map(({ kind }) => Number(kind === 'code')));
   const article = boxes.find(({ element }) => element.name === 'article');
   for (const box of boxes) {
     if (box.start <= root.start && box.end >= root.end) continue;
@@ -38,7 +39,8 @@ export function byLandmarks({ blocks, boxes }: Flow, hints: Map<Box, number>): b
     const isMinor = prose.within(box) * 2 < prose.within(root) || (bits & OVERLAY && headline >= 0);
     const isAfterword = bits & COMMENTS && article && article.end <= box.start;
     const isHinted = !holdsHeadline && ((bits & CHROME && isMinor && !isNote(box)) || isAfterword);
-    if (isHinted || isChrome(box)) kept.fill(false, box.start, box.end);
+    const isExample = isMain(root) && code.within(box) > 0 && !isAfterword;
+    if ((isHinted || isChrome(box)) && !isExample) kept.fill(false, box.start, box.end);
   }
   return kept;
 }
