@@ -97,6 +97,8 @@ export const StageData = z.strictObject({
   description: z.string().optional(),
   /** The operations or workflows that it serves. */
   for: z.array(z.string()).optional(),
+  /** The title of a stage that must have run first. */
+  after: z.string().optional(),
   match: PageState,
   steps: z.array(Step),
   /** What the page must show after the steps. */
@@ -138,6 +140,22 @@ export function placeholdersIn(text: string): { kind: 'input' | 'secret'; name: 
     kind: kind as 'input' | 'secret',
     name: name as string,
   }));
+}
+
+/** `text`, with a placeholder wherever an input's value stands in it as whole words. */
+export function withPlaceholders(text: string, inputs: StepScope['inputs']): string {
+  const values = Object.entries(inputs)
+    .flatMap(([name, value]) =>
+      (typeof value === 'string' && value) || typeof value === 'number' ? [{ name, value: String(value) }] : [],
+    )
+    .filter(({ value }) => value === text || value.length > 2)
+    .sort((a, b) => b.value.length - a.value.length);
+  if (!values.length) return text;
+  const anyValue = values.map(({ value }) => value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
+  return text.replace(
+    new RegExp(`(?<![\\p{L}\\p{N}])(?:${anyValue})(?![\\p{L}\\p{N}])`, 'gu'),
+    (found) => `{{input.${values.find(({ value }) => value === found)?.name}}}`,
+  );
 }
 
 /** As messages and events show it. */

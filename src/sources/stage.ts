@@ -35,12 +35,13 @@ export function printStage(data: StageData): string {
   return `import { defineStage } from 'sitegraph';\n\nexport default defineStage(${json});\n`;
 }
 
-function stageFrom({ match, steps, success, read, readUrl, done, ...about }: StageData): Stage {
+function stageFrom({ after, match, steps, success, read, readUrl, done, ...about }: StageData): Stage {
   return {
     ...about,
     // Steps marked `effect` start the write themselves. With none marked, the last stage is taken to be the write.
     writes: !steps.some(({ effect }) => effect) && done === true,
-    match: async (ctx) => !ctx.history.includes(about.title) && (await ctx.shows(match)),
+    match: ({ history, shows }) =>
+      !history.includes(about.title) && (!after || history.includes(after)) && shows(match),
     async run(ctx: StageContext): Promise<void> {
       await ctx.perform(...steps);
       if (success) await ctx.expect(success);

@@ -1,5 +1,11 @@
 import type { ElementHandle, Frame, FrameLocator, Locator, Page } from 'playwright-core';
-import { fillPlaceholders, type PageState, type StepScope, type Target } from '../../../contracts/steps.js';
+import {
+  fillPlaceholders,
+  type PageState,
+  type StepScope,
+  type Target,
+  withPlaceholders,
+} from '../../../contracts/steps.js';
 import { matchTemplate } from '../../../contracts/url-template.js';
 import { isNavigation } from './errors.js';
 import { type Marks, marksOf } from './in-page/describe.js';
@@ -95,22 +101,6 @@ function* candidates(
       for (const target of best) yield { ...target, within };
     }
   }
-}
-
-/** `text`, with a placeholder wherever an input's value stands in it as whole words. */
-export function withPlaceholders(text: string, inputs: Inputs): string {
-  const values = Object.entries(inputs)
-    .flatMap(([name, value]) =>
-      (typeof value === 'string' && value) || typeof value === 'number' ? [{ name, value: String(value) }] : [],
-    )
-    .filter(({ value }) => value === text || value.length > 2)
-    .sort((a, b) => b.value.length - a.value.length);
-  if (!values.length) return text;
-  const anyValue = values.map(({ value }) => value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
-  return text.replace(
-    new RegExp(`(?<![\\p{L}\\p{N}])(?:${anyValue})(?![\\p{L}\\p{N}])`, 'gu'),
-    (found) => `{{input.${values.find(({ value }) => value === found)?.name}}}`,
-  );
 }
 
 /** Playwright tells an element's role and name only as code. A name that it shortened fits as a part. */
