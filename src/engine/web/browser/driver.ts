@@ -27,6 +27,26 @@ export class Driver {
     return new Driver(page, cdp, traffic);
   }
 
+  /** Resolves once the document is parsed, or has given up: one that starts a navigation which is stopped never ends. */
+  async open(url: string, timeout: number): Promise<void> {
+    const { cdp, page } = this;
+    let topFrame: string | undefined;
+    let stop = (): void => {};
+    const stopped = new Promise<void>((resolve) => {
+      stop = resolve;
+    });
+    const onCommit = ({ frame }: { frame: { id: string; parentId?: string; unreachableUrl?: string } }): void => {
+      if (!frame.parentId && !frame.unreachableUrl) topFrame = frame.id;
+    };
+    const onStop = ({ frameId }: { frameId: string }): void => void (frameId === topFrame && stop());
+    cdp.on('Page.frameNavigated', onCommit).on('Page.frameStoppedLoading', onStop);
+    try {
+      await Promise.race([page.goto(url, { waitUntil: 'domcontentloaded', timeout }), stopped]);
+    } finally {
+      cdp.off('Page.frameNavigated', onCommit).off('Page.frameStoppedLoading', onStop);
+    }
+  }
+
   /** Runs `inPage` in the top document. Playwright's `evaluate` would first install its own script in each new one. */
   async call<Argument, Result>(inPage: (argument: Argument) => Result, argument: Argument): Promise<Awaited<Result>> {
     const expression = `(${inPage})(${JSON.stringify(argument)})`;

@@ -61,7 +61,7 @@ export class LentTab implements Tab {
     if (url.includes('#') && page.url().split('#')[0] === new URL(url).href.split('#')[0])
       await page.goto('about:blank');
     try {
-      await page.goto(url, { waitUntil: 'domcontentloaded', timeout: LIMITS.fetchMs });
+      await driver.open(url, LIMITS.fetchMs);
     } catch (error) {
       const redirected = /interrupted by another navigation/.test(messageOf(error)) && !guard.refusal;
       if (!redirected && !ANSWERED.test(messageOf(error))) throw this.#navigationFailure(error);

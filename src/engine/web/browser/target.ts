@@ -64,7 +64,7 @@ export async function targetOf(locator: Locator, inputs: Inputs): Promise<Target
     const frames = await framePath(await element.ownerFrame());
     const marks = await element.evaluate(marksOf);
     const place = frames.length ? { frames } : {};
-    for (const candidate of candidates(marks, await roleOf(locator), inputs)) {
+    for (const candidate of candidates(marks, await roleOf(locator, marks.text), inputs)) {
       const target = { ...candidate, ...place };
       if (await findsOnly(locate(locator.page(), target, inputs), element)) return target;
     }
@@ -87,7 +87,7 @@ function* candidates(
     ...(text ? [{ text: named(text) }] : []),
     ...css.map((each) => ({ css: each })),
   ];
-  const best = own.slice(0, 2);
+  const best = own.slice(0, 3);
   // "The button in the row that shows the input" is meant even when today's page has only that one row.
   const [row] = around
     .slice(0, 4)
@@ -103,12 +103,13 @@ function* candidates(
   }
 }
 
-/** Playwright tells an element's role and name only as code. A name that it shortened fits as a part. */
-async function roleOf(locator: Locator): Promise<Target[]> {
+/** Playwright tells an element's role and name only as the end of a line of code. A name that it shortened fits as a part. */
+async function roleOf(locator: Locator, text: string | undefined): Promise<Target[]> {
   const code = String(await locator.normalize().catch(() => ''));
-  const [, role, written] = [...code.matchAll(/getByRole\('(\w+)', \{ name: '((?:[^'\\]|\\.)*)'/g)].at(-1) ?? [];
-  const name = written?.replace(/\\(.)/g, '$1');
-  return name
+  const call = /getByRole\('(\w+)'(?:, \{ name: '((?:[^'\\]|\\.)*)'[^}]*\})?\)(?:\.(?:first|nth)\(\d*\))?$/;
+  const [, role, written] = call.exec(code) ?? [];
+  const name = written?.replace(/\\(.)/g, '$1') ?? text;
+  return role && name
     ? [
         { role, name },
         { role, name, partial: true },
