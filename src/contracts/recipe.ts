@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { describeIssues, SitegraphError } from './failure.js';
+import { describeIssues, Failure, SitegraphError } from './failure.js';
 import { isObject } from './json.js';
 import { Paging, RowsRule } from './list-rule.js';
 import { Rules } from './rule.js';
@@ -31,6 +31,10 @@ export const Recipe = z.object({
   rows: RowsRule.optional(),
   paging: Paging.optional(),
   rules: Rules,
+  /** For the rendered page, when it shows fields that the static one lacks. */
+  rendered: Rules.optional(),
+  /** Why fields that the examples give have no rule. */
+  unlearned: z.array(Failure).optional(),
   learnedFrom: z.array(z.string()),
   verified: Verification,
 });

@@ -1,0 +1,114 @@
+import type { Field, ValueContext } from '../../../contracts/field.js';
+import type { JsonObject } from '../../../contracts/json.js';
+import type { ListRule } from '../../../contracts/list-rule.js';
+import { findRows } from '../../read/list/read-list.js';
+import { induce, type Problem } from '../induce.js';
+import {
+  type ExampleRow,
+  type ListExample,
+  type RowsFound,
+  rowsInElements,
+  rowsInJson,
+  rowsUnder,
+} from './example-rows.js';
+import { guessPaging, type PagingGuess } from './learn-paging.js';
+import { type RowIdentity, rowAddress } from './row-link.js';
+
+export interface ListLesson {
+  fields: Field[];
+  examples: ListExample[];
+  settings?: ValueContext;
+  /** Given when each row has a page of its own. Its address is then learned too, as the field `url`. */
+  identity?: RowIdentity;
+  /** CSS for the rows, when the author has written it. */
+  rows?: string;
+}
+
+export interface InducedList {
+  /** None when the examples are not rows of their pages. Its paging is set only where the page leaves no doubt. */
+  rule?: ListRule;
+  problems: Problem[];
+  /** Ways to the next page that a visit could confirm, the likeliest first. */
+  pagings: PagingGuess[];
+}
+
+const SIBLINGS = 30;
+const ADDRESS: Field = { name: 'url', type: { kind: 'url' }, optional: false };
+
+/** The fields of a row, with the address of its page when that is not one of them. */
+export function rowFields(fields: Field[], identity?: RowIdentity): Field[] {
+  return identity && !fields.some(({ name }) => name === ADDRESS.name) ? [...fields, ADDRESS] : fields;
+}
+
+/** From a few rows of a page or a JSON reply, how to find all its rows, read each, and reach the next page. */
+export function induceList(lesson: ListLesson): InducedList {
+  const { examples, fields, settings } = lesson;
+  const inElements = lesson.rows ? rowsUnder({ css: lesson.rows }, lesson) : rowsInElements(lesson);
+  const shown = inElements && learnRows(inElements, lesson);
+  const records = examples.flatMap((example) => example.records);
+  const isWhole =
+    shown?.found.examples.length === records.length && !shown.problems.some(({ kind }) => kind !== 'ambiguous');
+  // What a person sees comes first: embedded JSON often holds only some of the rows, or only the first page's.
+  const inJson = isWhole || lesson.rows ? undefined : rowsInJson(lesson);
+  const embedded = inJson && learnRows(inJson, lesson);
+  const best = embedded && (!shown || isBetter(embedded, shown)) ? embedded : shown;
+
+  const lost = examples.flatMap(({ snapshot, records: own }) =>
+    own
+      .filter((values) => !best?.placed.has(values))
+      .flatMap((values) => {
+        const { problems } = induce({ fields, examples: [{ scope: { snapshot }, values }], settings });
+        const missing = problems.filter(({ kind }) => kind === 'missing' || kind === 'invalid');
+        return missing.length ? missing : [notARow(values, snapshot.url)];
+      }),
+  );
+  if (!best || !Object.keys(best.rule.rules.fields).length)
+    return { problems: [...lost, ...(best?.problems ?? [])], pagings: [] };
+
+  const pagings = examples.flatMap(({ snapshot }) => guessPaging(findRows(best.rule.rows, snapshot)));
+  const paging = pagings[0]?.sure ? pagings[0].paging : undefined;
+  return { rule: { ...best.rule, ...(paging && { paging }) }, problems: [...lost, ...best.problems], pagings };
+}
+
+interface Learned {
+  found: RowsFound;
+  placed: Set<JsonObject>;
+  rule: ListRule;
+  problems: Problem[];
+}
+
+function learnRows(found: RowsFound, { fields, settings, identity }: ListLesson): Learned {
+  const examples = identity ? found.examples.map((row) => withAddress(row, identity)) : found.examples;
+  const { rules, problems } = induce({
+    fields: rowFields(fields, identity),
+    examples,
+    siblings: found.others.slice(0, SIBLINGS),
+    settings,
+  });
+  const given = (name: string): boolean => found.examples.some(({ values }) => name in values);
+  return {
+    found,
+    placed: new Set(found.examples.map(({ values }) => values)),
+    rule: { rows: found.rule, rules },
+    problems: problems.filter(({ field }) => given(field.split('.')[0] ?? field)),
+  };
+}
+
+function withAddress(row: ExampleRow, identity: RowIdentity): ExampleRow {
+  const url = ADDRESS.name in row.values ? undefined : rowAddress(row.scope, row.values, identity);
+  return url ? { scope: row.scope, values: { ...row.values, url } } : row;
+}
+
+function isBetter(embedded: Learned, shown: Learned): boolean {
+  const rows = ({ found }: Learned): number => found.examples.length + found.others.length;
+  const fields = ({ rule }: Learned): number => Object.keys(rule.rules.fields).length;
+  if (embedded.placed.size !== shown.placed.size) return embedded.placed.size > shown.placed.size;
+  return fields(embedded) > fields(shown) && rows(embedded) >= rows(shown);
+}
+
+function notARow(values: JsonObject, url: string): Problem {
+  const [field = '', value] = Object.entries(values)[0] ?? [];
+  const message = `The item with ${field} ${JSON.stringify(value)} is on ${url}, but not as a row like the other items.`;
+  const hint = 'Give two rows of the same list, with the values that each row shows.';
+  return { field, kind: 'contradiction', url, failure: { code: 'NOT_LEARNED', message, hint, field } };
+}

@@ -1,0 +1,66 @@
+import { type Element, isText } from '../html.js';
+import { collapse } from '../text.js';
+import { classesOf, elementsIn, isHidden } from './regions.js';
+
+const words = (list: string): Set<string> => new Set(list.split('|'));
+
+/** The whole text of a badge. */
+const BADGES = words(
+  'ad|advert|advertisement|advertising feature|sponsored|sponsored post|sponsored content|sponsored product|' +
+    'sponsored link|sponsored listing|sponsored result|promoted|promoted post|paid post|paid content|partner content|' +
+    'anzeige|werbung|gesponsert|publicité|sponsorisé|sponsorisée|publicidad|patrocinado|patrocinada|publicidade|' +
+    'pubblicità|sponsorizzato|advertentie|gesponsord|annons|sponsrad|reklama|sponsorowane|sponsorlu|реклама|' +
+    '広告|スポンサー|广告|廣告|赞助|광고|إعلان|ממומן',
+);
+const SPONSORED_BY = /^(sponsored|promoted|paid for) by\b.{0,40}$/;
+const MARKED_NAME =
+  /(?:^|[-_])(ads?|adslot|adunit|adsbygoogle|advert|advertisement|advertorial|sponsor|sponsored|promoted)(?:$|[-_])/;
+/** Class names that carry a post's own words, or say that it is no advert. */
+const NOT_A_MARK = /^(tag|category|author|topic)-|(^|[-_])(no|non|not)[-_]/;
+const LONGEST_BADGE = 60;
+
+/** The words by which an element says that it is an advert. */
+export function advertMarks(row: Element): string[] {
+  const marks = [...ownMarks(row), ...badgesIn(row)];
+  // A grid often wraps each tile, advert or not, in the same cell.
+  for (let inner = elementsIn(row); inner.length === 1; inner = elementsIn(inner[0] as Element)) {
+    marks.push(...ownMarks(inner[0] as Element));
+  }
+  return [...new Set(marks)];
+}
+
+/** The marks that mean nothing in this list: on a site of small ads, every row is an "ad". */
+export function ordinaryMarks(rows: Element[], examples: (Element | undefined)[] = []): string[] {
+  const marks = rows.flatMap(advertMarks);
+  const isUsual = (mark: string): boolean => marks.filter((other) => other === mark).length > rows.length * 0.75;
+  return [
+    ...new Set([...[...new Set(marks)].filter(isUsual), ...examples.flatMap((row) => (row ? advertMarks(row) : []))]),
+  ];
+}
+
+function ownMarks(element: Element): string[] {
+  const data = Object.entries(element.attribs)
+    .filter(([name, value]) => name.startsWith('data-') && !/^(false|0|no)$/i.test(value))
+    .map(([name, value]) => (/type|kind|testid/.test(name) ? value : name));
+  return [...classesOf(element), element.attribs.id ?? '', ...data]
+    .map((name) => name.replace(/(?<=[a-z])(?=[A-Z])/g, '-').toLowerCase())
+    .flatMap((name) => (NOT_A_MARK.test(name) ? [] : (MARKED_NAME.exec(name)?.[1] ?? [])));
+}
+
+function badgesIn(element: Element): string[] {
+  // A row may be about advertising: its title and its tags are no badge.
+  if (isHidden(element) || /^h[1-4]$/.test(element.name) || /\btag\b/.test(element.attribs.rel ?? '')) return [];
+  return [...badgeOf(element), ...elementsIn(element).flatMap(badgesIn)];
+}
+
+function badgeOf(element: Element): string[] {
+  if (element.name === 'a') return [];
+  return element.children.flatMap((child) => {
+    if (!isText(child) || child.data.length > LONGEST_BADGE * 4) return [];
+    const written = collapse(child.data).replace(/^[[(·•\s]+|[\]):·•\s]+$/g, '');
+    const text = written.toLowerCase();
+    if (text === 'ad' && (element.name === 'td' || element.children.length > 1)) return [];
+    if (SPONSORED_BY.test(text)) return ['sponsored by'];
+    return BADGES.has(text) ? [`"${text}"`] : [];
+  });
+}

@@ -1,0 +1,39 @@
+import type { Field } from '../../../contracts/field.js';
+import type { Json } from '../../../contracts/json.js';
+import type { Readings } from '../../../contracts/reading.js';
+import type { Scope } from '../rules/scope.js';
+import { all } from '../select.js';
+import { textOf } from '../text.js';
+
+const ELLIPSIS = /\s*[[(]?(…|\.{3}|⋯)[\])]?\s*((read|show|see|continue) ?(more|reading|on)?.{0,80}|more)?$/iu;
+const AND_MORE = /^(\+ ?\d+( \p{L}+)?|(and|und|et|y|e) \d+ \p{L}+|\d+ (more|others)|…|\.{3})$/iu;
+
+/** What is left of a text without the mark that says it goes on; nothing for a text with no such mark. */
+export function stemOf(text: string): string | undefined {
+  const tail = text.slice(-120);
+  const mark = ELLIPSIS.exec(tail);
+  return mark ? text.slice(0, text.length - mark[0].length) : undefined;
+}
+
+/** Leaves out the values that the row only begins, so that the row's own page is asked for them. */
+export function withoutCutValues(readings: Readings, fields: Field[], scope: Scope): Readings {
+  const cut = fields.filter(({ name, type }) => {
+    const reading = readings[name];
+    if (reading?.state !== 'found') return false;
+    if (type.kind === 'array') return isCut(reading.value) || saysThereAreMore(scope);
+    return type.kind === 'string' && isCut(reading.value);
+  });
+  if (!cut.length) return readings;
+  return Object.fromEntries(Object.entries(readings).filter(([name]) => !cut.some((field) => field.name === name)));
+}
+
+function isCut(value: Json): boolean {
+  if (Array.isArray(value)) return value.some((item) => isCut(item) || AND_MORE.test(String(item)));
+  return typeof value === 'string' && stemOf(value) !== undefined;
+}
+
+function saysThereAreMore({ nodes = [] }: Scope): boolean {
+  return nodes.some((node) =>
+    all(node, 'span, a, li, small').some((part) => part.children.length === 1 && AND_MORE.test(textOf(part))),
+  );
+}

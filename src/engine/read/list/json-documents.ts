@@ -1,0 +1,23 @@
+import type { Json } from '../../../contracts/json.js';
+import { parsedJson } from '../embedded/literal.js';
+import { embeddedJson } from '../embedded.js';
+import { jsonLdOf } from '../metadata/index.js';
+import { perSnapshot } from '../metadata/views.js';
+
+export interface JsonDocument {
+  /** None for the reply itself. */
+  source?: string;
+  value: Json;
+}
+
+/** The JSON in which a list's rows can be: the reply, or what a page embeds. */
+export const jsonDocuments = perSnapshot((snapshot): JsonDocument[] => {
+  if (snapshot.kind === 'json') {
+    const value = parsedJson(snapshot.body);
+    return value === undefined ? [] : [{ value }];
+  }
+  return [
+    ...embeddedJson(snapshot).map(({ name, value }) => ({ source: name, value })),
+    ...jsonLdOf(snapshot).map((value) => ({ source: 'json-ld', value })),
+  ];
+});

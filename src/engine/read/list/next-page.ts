@@ -1,0 +1,87 @@
+import { isObject, type Json } from '../../../contracts/json.js';
+import type { Paging } from '../../../contracts/list-rule.js';
+import type { NextPage } from '../../../contracts/reading.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import { documentOf, type Element } from '../html.js';
+import { all } from '../select.js';
+import { addressOf, isDisabled, pagingControls } from './controls.js';
+import { saysLast } from './json-paging.js';
+import { turnOf, withParameter } from './page-numbers.js';
+import { isHidden, lineOf } from './regions.js';
+import { valuesAt } from './rows.js';
+
+/** A page of a list, with its rows already found. */
+export interface ListPage {
+  snapshot: Snapshot;
+  count: number;
+  /** The rows' elements, whose own links never turn the page. */
+  elements: Element[];
+  /** The document that holds the rows, when they are JSON. */
+  json?: Json;
+}
+
+/** How the list goes on, or nothing at its end. */
+export function nextPageOf(page: ListPage, paging?: Paging): NextPage | undefined {
+  if (!page.count) return undefined;
+  if (paging?.kind === 'scroll') return paging;
+  if (paging?.kind === 'click') return canClick(page.snapshot, paging.css) ? paging : linkOn(page);
+  if (!paging || paging.kind === 'link') return linkOn(page, paging?.css);
+  const url = paging.kind === 'cursor' ? afterCursor(page, paging) : afterCount(page, paging);
+  return url && goesOn(page.snapshot.url, url) ? { kind: 'url', url } : undefined;
+}
+
+/** A last page may link to itself, or back to the first. */
+function goesOn(from: string, to: string): boolean {
+  const turn = turnOf(from, to);
+  return turn.kind !== 'same' && !(turn.kind === 'number' && turn.named && turn.by < 0);
+}
+
+function canClick(snapshot: Snapshot, css: string): boolean {
+  return all(documentOf(snapshot), css).some((control) => !isDisabled(control) && !lineOf(control).some(isHidden));
+}
+
+/**
+ * A pager's links change places from page to page, so the plain signs of a next link come first. The learned
+ * selector settles what they leave in doubt.
+ */
+function linkOn({ snapshot, elements }: ListPage, css?: string): NextPage | undefined {
+  if (snapshot.kind === 'json') return headerLink(snapshot);
+  const controls = pagingControls(snapshot, elements).filter((control) => control.url);
+  const learned = css ? all(documentOf(snapshot), css).filter((element) => !isDisabled(element)) : [];
+  const control =
+    controls.find(({ element }) => learned.includes(element)) ??
+    controls.find(({ doubtful, oneOn }) => !doubtful || (oneOn && css));
+  const url = control?.url ?? onlyAddress(snapshot, learned);
+  return url ? { kind: 'url', url } : undefined;
+}
+
+function onlyAddress(snapshot: Snapshot, links: Element[]): string | undefined {
+  const urls = new Set(links.flatMap((link) => addressOf(snapshot, link, true) ?? []));
+  const onward = [...urls].filter((url) => goesOn(snapshot.url, url));
+  return onward.length === 1 ? onward[0] : undefined;
+}
+
+function headerLink(snapshot: Snapshot): NextPage | undefined {
+  const href = /<([^>]+)>[^,<]*\brel="?next\b/.exec(snapshot.headers.link ?? '')?.[1];
+  const url = href && URL.canParse(href, snapshot.url) ? new URL(href, snapshot.url).href : undefined;
+  return url && goesOn(snapshot.url, url) ? { kind: 'url', url } : undefined;
+}
+
+function afterCursor({ snapshot, json = null }: ListPage, paging: Paging & { kind: 'cursor' }): string | undefined {
+  const value = valuesAt(json, paging.path).at(-1);
+  if ((typeof value !== 'string' && typeof value !== 'number') || value === '' || saysLast(json)) return undefined;
+  if (paging.parameter) return withParameter(snapshot.url, paging.parameter, value);
+  return URL.canParse(String(value), snapshot.url) ? new URL(String(value), snapshot.url).href : undefined;
+}
+
+function afterCount(page: ListPage, paging: Paging & { kind: 'page' | 'offset' }): string | undefined {
+  const { snapshot, count, json } = page;
+  const start = paging.kind === 'page' ? paging.first : 0;
+  const now = Number(new URL(snapshot.url).searchParams.get(paging.parameter) || start);
+  if (!Number.isInteger(now)) return undefined;
+  // Earlier pages were at least as full as this one.
+  const reached =
+    paging.kind === 'page' ? { page: now - start + 1, rows: (now - start + 1) * count } : { rows: now + count };
+  if (isObject(json) && saysLast(json, reached)) return undefined;
+  return withParameter(snapshot.url, paging.parameter, paging.kind === 'page' ? now + 1 : now + count);
+}

@@ -1,0 +1,105 @@
+import type { Field, ValueContext } from '../../../contracts/field.js';
+import type { Json } from '../../../contracts/json.js';
+import type { ElementRows, JsonRows, ListRule, RowsRule } from '../../../contracts/list-rule.js';
+import type { ListReading, Readings } from '../../../contracts/reading.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import { documentOf } from '../html.js';
+import { readRules } from '../rules/read-rules.js';
+import type { Scope } from '../rules/scope.js';
+import { withoutCutValues } from './cut-short.js';
+import { looksEmpty, reportsError } from './empty.js';
+import { jsonDocuments } from './json-documents.js';
+import { type ListPage, nextPageOf } from './next-page.js';
+import { elementRows, holdsNoRows, jsonRows } from './rows.js';
+
+export interface ListOptions {
+  settings?: ValueContext;
+  /** Each row has a page of its own, which supplies what the row cuts short. */
+  hasDetail?: boolean;
+  /** Has the last word on a row, as an author's own selectors do. */
+  amend?: (learned: Readings, row: Scope) => Readings;
+}
+
+/** The rows that a rule finds on a page, before any field is read. */
+export interface FoundRows extends ListPage {
+  scopes: Scope[];
+  css?: string;
+  /** There are none, and the page shows that this is so. */
+  empty: boolean;
+}
+
+export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, options: ListOptions = {}): ListReading {
+  const found = findRows(rule.rows, snapshot);
+  if (found.empty) return { state: 'found', rows: [] };
+  const rows = found.scopes.flatMap((scope) => {
+    const learned = readRules(rule.rules, fields, scope, options.settings);
+    const readings = options.amend?.(learned, scope) ?? learned;
+    // A heading, a notice or a spacer can wear a row's markup.
+    if (!hasValues(readings)) return [];
+    return [options.hasDetail ? withoutCutValues(readings, fields, scope) : readings];
+  });
+  if (rows.length && rows.length * 2 >= found.count) {
+    return { state: 'found', rows, next: nextPageOf(found, rule.paging), rowsCss: found.css };
+  }
+  if (!rows.length && looksEmpty(snapshot, found.css)) return { state: 'found', rows: [] };
+  const cause = found.count
+    ? `${found.count - rows.length} of the ${found.count} rows on ${snapshot.url} do not show the learned fields.`
+    : `No row on ${snapshot.url} matches ${describeRows(rule.rows)}, and the page does not say that the list is empty.`;
+  return {
+    state: 'failed',
+    failure: { code: 'DRIFT', message: cause, hint: 'If the site has changed, learn the list again.' },
+  };
+}
+
+export function describeRows(rows: RowsRule): string {
+  return 'css' in rows ? rows.css : `json ${[rows.source, rows.path.join('.')].filter(Boolean).join(' ')}`;
+}
+
+export function findRows(rule: RowsRule, snapshot: Snapshot): FoundRows {
+  return 'css' in rule ? findElementRows(rule, snapshot) : findJsonRows(rule, snapshot);
+}
+
+function hasValues(readings: Readings): boolean {
+  return Object.values(readings).some(
+    (reading) =>
+      reading.state === 'found' && reading.value !== false && !(Array.isArray(reading.value) && !reading.value.length),
+  );
+}
+
+function findElementRows(rule: ElementRows, snapshot: Snapshot): FoundRows {
+  const none = { snapshot, scopes: [], elements: [], count: 0, empty: false };
+  if (snapshot.kind !== 'html' && snapshot.kind !== 'xml') return none;
+  for (const css of [rule.css, ...(rule.otherwise ?? [])]) {
+    const rows = elementRows(documentOf(snapshot), rule, css);
+    if (rows.length) {
+      return {
+        ...none,
+        css,
+        scopes: rows.map((nodes) => ({ snapshot, nodes })),
+        elements: rows.flat(),
+        count: rows.length,
+      };
+    }
+    // Asked before a looser selector is, which could take an empty page's suggestions for its rows.
+    if (css === rule.css && looksEmpty(snapshot, css)) return { ...none, empty: true };
+  }
+  return none;
+}
+
+function findJsonRows(rule: JsonRows, snapshot: Snapshot): FoundRows {
+  const documents = jsonDocuments(snapshot).filter(({ source }) => source === rule.source);
+  const holds = (json: Json): boolean => jsonRows(json, rule).length > 0;
+  const json = documents.map(({ value }) => value).find(holds);
+  const items = json === undefined ? [] : jsonRows(json, rule);
+  const emptied = documents.some(({ value }) => holdsNoRows(value, rule) && !reportsError(value));
+  const empty =
+    !items.length && snapshot.status < 400 && (emptied || (snapshot.kind === 'html' && looksEmpty(snapshot)));
+  return {
+    snapshot,
+    json,
+    scopes: items.map((item) => ({ snapshot, item })),
+    elements: [],
+    count: items.length,
+    empty,
+  };
+}

@@ -1,0 +1,170 @@
+import fc from 'fast-check';
+import { describe, expect, it } from 'vitest';
+import type { Field } from '../../src/contracts/field.js';
+import type { JsonObject } from '../../src/contracts/json.js';
+import type { Snapshot } from '../../src/contracts/snapshot.js';
+import { induceList } from '../../src/engine/learn/list/induce-list.js';
+import { readList } from '../../src/engine/read/list/read-list.js';
+import { card, FIELDS, ITEMS, type Item, ORIGIN, page, recordOf, reply, valuesIn } from './pages.js';
+
+const FIRST = ITEMS.slice(0, 7);
+const SECOND = ITEMS.slice(7, 12);
+const STRANGER = ITEMS[17] as Item;
+const each = (items: Item[], row: (item: Item, index: number) => string) => items.map(row).join('\n');
+const link = ({ name, path }: Item) => `<a href="${path}">${name}</a>`;
+const threes = (items: Item[]) => [0, 3, 6].map((at) => items.slice(at, at + 3)).filter((part) => part.length);
+const grid = (items: Item[]) => `<div class="grid">${each(items, (item) => card(item))}</div>`;
+
+function learn(snapshot: Snapshot, records: JsonObject[] = FIRST.slice(0, 2).map(recordOf), fields: Field[] = FIELDS) {
+  const { rule, problems } = induceList({ fields, examples: [{ snapshot, records }] });
+  if (!rule) throw new Error(problems.map(({ failure }) => failure.message).join('\n') || 'Nothing was learned');
+  return (other: Snapshot, hasDetail = false) => valuesIn(readList(rule, fields, other, { hasDetail }));
+}
+
+const LAYOUTS: Record<string, (items: Item[]) => string> = {
+  cards: grid,
+  'a table with a header and a total': (items) =>
+    `<table><tr><th>Name</th><th>Price</th></tr>${each(items, (item) => `<tr><td>${link(item)}</td><td>${item.price}</td></tr>`)}<tr><td colspan="2">Total 999.00</td></tr></table>`,
+  'a table whose header is made of plain cells': (items) =>
+    `<table><tr><td>Name</td><td>Price</td></tr>${each(items, (item) => `<tr><td>${link(item)}</td><td>${item.price}</td></tr>`)}</table>`,
+  'striped rows': (items) =>
+    `<table>${each(items, (item, index) => `<tr class="${index % 2 ? 'dark' : 'light'}"><td>${link(item)}</td><td>${item.price}</td></tr>`)}</table>`,
+  'a bare list': (items) => `<ul>${each(items, (item) => `<li>${link(item)} <i>${item.price}</i></li>`)}</ul>`,
+  'terms and definitions': (items) =>
+    `<dl>${each(items, (item) => `<dt>${link(item)}</dt><dd>${item.price}</dd>`)}</dl>`,
+  'two table rows and a spacer for each': (items) =>
+    `<table>${each(items, (item) => `<tr class="thing"><td>${link(item)}</td></tr><tr><td><span class="score">${item.price}</span></td></tr><tr class="spacer"></tr>`)}</table>`,
+  'headings with a paragraph before each': (items) =>
+    `<section>${each(items, (item) => `<p>${item.price}</p><h2>${link(item)}</h2>`)}</section>`,
+  'a flat grid of cells': (items) =>
+    `<div class="cells">${each(items, (item) => `<div>${link(item)}</div><div>${item.price}</div>`)}</div>`,
+  'a grid split over containers': (items) =>
+    threes(items)
+      .map((part) => `<div class="row">${each(part, (item) => `<div class="col">${card(item)}</div>`)}</div>`)
+      .join(''),
+  'a grid made of a table': (items) =>
+    `<table>${threes(items)
+      .map((part) => `<tr>${each(part, (item) => `<td>${card(item, 'c')}</td>`)}</tr>`)
+      .join('')}</table>`,
+  'groups under headings': (items) =>
+    threes(items)
+      .map(
+        (part, index) =>
+          `<h2>Week ${index}</h2><ul>${each(part, (item) => `<li>${link(item)} <b>${item.price}</b></li>`)}</ul>`,
+      )
+      .join(''),
+  'cards that are links': (items) =>
+    `<div>${each(items, (item) => `<a class="hit" href="${item.path}"><h3>${item.name}</h3><span>${item.price}</span></a>`)}</div>`,
+  'cards beside suggestions of the same make': (items) =>
+    `<section>${grid(items)}</section><section><h2>You may also like</h2>${grid(ITEMS.slice(15))}</section>`,
+  'cards with an advert between them': (items) =>
+    `<div class="grid">${each(items, (item, index) => card(item) + (index === 2 ? '<div class="card wide"><a href="https://ads.example/x"><b>Win a boat</b></a></div>' : ''))}</div>`,
+  'cards with a sponsored one': (items) =>
+    `<div class="grid">${card(STRANGER, 'card', '<small>Sponsored</small>')}${each(items, (item) => card(item))}</div>`,
+  'small ads': (items) => `<div>${each(items, (item) => card(item, 'ad'))}</div>`,
+  'state in a script': (items) =>
+    `<div id="app"></div><script>window.STATE = ${JSON.stringify({ menu: [{ name: 'Home' }, { name: 'Sale' }], found: { things: items } })}</script>`,
+};
+
+describe('from two example rows', () => {
+  it.each(Object.entries(LAYOUTS))('reads all the rows of %s, and nothing else', (_, layout) => {
+    const sidebar = `<div class="grid">${card(FIRST[0] as Item)}${card(STRANGER)}</div>`;
+    const read = learn(page(layout(FIRST), '/things', sidebar));
+    expect(read(page(layout(FIRST), '/things', sidebar))).toEqual(FIRST.map(recordOf));
+    expect(read(page(layout(SECOND), '/things?page=2', sidebar))).toEqual(SECOND.map(recordOf));
+  });
+
+  it('learns the same rows whichever two are shown', () => {
+    const pair = fc.uniqueArray(fc.constantFrom(...FIRST), { minLength: 2, maxLength: 2 });
+    fc.assert(
+      fc.property(fc.constantFrom(...Object.keys(LAYOUTS)), pair, (name, shown) => {
+        const layout = LAYOUTS[name] as (items: Item[]) => string;
+        expect(learn(page(layout(FIRST)), shown.map(recordOf))(page(layout(SECOND)))).toEqual(SECOND.map(recordOf));
+      }),
+      { seed: 7, numRuns: 120 },
+    );
+  });
+
+  it('learns from one row, and from a list of one', () => {
+    const one = FIRST.slice(0, 1);
+    expect(learn(page(grid(FIRST)), one.map(recordOf))(page(grid(SECOND)))).toEqual(SECOND.map(recordOf));
+    expect(learn(page(grid(one)), one.map(recordOf))(page(grid(SECOND)))).toEqual(SECOND.map(recordOf));
+  });
+
+  it('names the value that is not on the page', () => {
+    const records = [{ name: 'Oak Kyte' }, { name: 'Tin Looom' }];
+    const { rule, problems } = induceList({ fields: FIELDS, examples: [{ snapshot: page(grid(FIRST)), records }] });
+    expect(rule).toBeUndefined();
+    expect(problems[0]?.failure.message).toMatch(/Oak Kyte.*Oak Kite/s);
+  });
+
+  it("finds each row's address when the examples give none", () => {
+    const records = FIRST.slice(0, 2).map(({ name }) => ({ name }));
+    const { rule } = induceList({
+      fields: FIELDS,
+      examples: [{ snapshot: page(grid(FIRST)), records }],
+      identity: { key: 'url' },
+    });
+    expect(rule && valuesIn(readList(rule, FIELDS, page(grid(SECOND))))).toEqual(
+      SECOND.map(({ name, path }) => ({ name, url: ORIGIN + path })),
+    );
+  });
+});
+
+describe('on a later page', () => {
+  const read = (main: string, hasDetail = false) => learn(page(grid(FIRST)))(page(main), hasDetail);
+
+  it.each([
+    card(STRANGER, 'card card--sponsored'),
+    card(STRANGER, 'card', '<span class="badge">Anzeige</span>'),
+    '<div class="card"><p>Free delivery this week</p></div>',
+  ])('leaves out a tile that the examples never showed: %s', (tile) => {
+    expect(read(grid(SECOND).replace('\n', tile))).toEqual(SECOND.map(recordOf));
+  });
+
+  it('keeps a row that is about adverts', () => {
+    const item = { ...STRANGER, name: 'Sponsored' };
+    expect(read(`<div class="grid">${card(item, 'card tag-ads')}</div>`)).toEqual([recordOf(item)]);
+  });
+
+  it('tells an empty list from one whose rows are gone', () => {
+    expect(read('<p>No results.</p>')).toEqual([]);
+    expect(read(`<p>No results.</p><h2>Popular</h2><div>${each(SECOND, (item) => card(item))}</div>`)).toEqual([]);
+    expect(read('<p>Back soon.</p>')).toBe('DRIFT');
+    expect(read(`<ol>${each(SECOND, (item) => `<li>${link(item)}<b>${item.price}</b></li>`)}</ol>`)).toBe('DRIFT');
+  });
+
+  it("leaves a value that is cut short to the row's own page", () => {
+    const cut = grid([{ ...STRANGER, name: 'Blue Chi…' }]);
+    expect(read(cut, true)).toEqual([{ url: ORIGIN + STRANGER.path, price: Number(STRANGER.price) }]);
+  });
+});
+
+describe('in JSON', () => {
+  const SHAPES: Record<string, (items: Item[]) => unknown> = {
+    'a bare array': (items) => items,
+    'edges and nodes': (items) => ({
+      data: { featured: [STRANGER], search: { edges: items.map((node) => ({ node })) } },
+    }),
+    'a table by id': (items) => ({ things: Object.fromEntries(items.map((item) => [`Thing:${item.path}`, item])) }),
+    'groups of rows': (items) => ({ groups: threes(items).map((rows) => ({ title: 'Week', rows })) }),
+    'a feed with adverts': (items) => ({
+      feed: [
+        { type: 'ad', ...STRANGER },
+        ...items.map((item) => ({ type: 'thing', ...item })),
+        { type: 'thing', sponsored: true, ...STRANGER },
+      ],
+    }),
+  };
+
+  it.each(Object.entries(SHAPES))('reads all the rows of %s', (_, shape) => {
+    expect(learn(reply(shape(FIRST)))(reply(shape(SECOND)))).toEqual(SECOND.map(recordOf));
+  });
+
+  it('tells an empty reply from one of another shape', () => {
+    const read = learn(reply({ items: FIRST }));
+    expect(read(reply({ items: [] }))).toEqual([]);
+    expect(read(reply({ items: [], error: 'busy' }))).toBe('DRIFT');
+    expect(read(reply({ results: SECOND }))).toBe('DRIFT');
+  });
+});
