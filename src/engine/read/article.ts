@@ -4,7 +4,7 @@ import type { Snapshot } from '../../contracts/snapshot.js';
 import { shownAuthors, statedAuthors } from './article/authors.js';
 import { datesOf } from './article/dates.js';
 import { contextOf } from './context.js';
-import { headlineOf, likeness, titlesOf, withoutSiteName } from './metadata/headline.js';
+import { headlineOf, isSiteName, likeness, titlesOf, withoutSiteName } from './metadata/headline.js';
 import { hasType, textsOf, valuesOf } from './metadata/items.js';
 import { metaContents } from './metadata/meta-tags.js';
 import { sceneOf } from './metadata/scene.js';
@@ -43,7 +43,7 @@ export const articleOf = perSnapshot((snapshot: Snapshot): Article | null => {
   const siteName = meta('og:site_name') ?? (publisher && textsOf(publisher, 'name')[0]) ?? null;
   const byline = shownAuthors(scene);
   const named = statedAuthors(items, snapshot);
-  const isOnlySite = named.every((name) => name === siteName);
+  const isOnlySite = named.every((name) => name === siteName || isSiteName(name, snapshot));
   const authors = isOnlySite && byline.length ? byline : named;
   const dates = datesOf(items, snapshot, scene);
   const isDeclared = items.some((item) => hasType(item, ARTICLE)) || /article/i.test(meta('og:type') ?? '');

@@ -27,7 +27,7 @@ function contentOf(bytes: Uint8Array, contentType: string): Pick<Snapshot, 'kind
   const head = buffer.toString('latin1', 0, HEAD_BYTES);
   if (isPdf(head, type)) return { kind: 'pdf', body: buffer.toString('base64') };
   if (isBinary(head, type, charset)) return { kind: 'binary', body: buffer.toString('base64') };
-  const { text } = decodeText(buffer, charset, /html|xml/.test(type) || /^\s*</.test(head));
+  const text = decodeText(buffer, charset, /html|xml/.test(type) || /^\s*</.test(head));
   return { kind: kindOf(text, type), body: text };
 }
 

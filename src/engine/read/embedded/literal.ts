@@ -15,8 +15,10 @@ export interface LiteralOptions {
 }
 
 const DEEPEST = 200;
-const GAP = /(?:\s+|\/\/[^\n]*|\/\*.*?\*\/|<!--.*?-->)*/sy;
+const GAP = /(?:\s+|\/\/[^\n]*|\/\*.*?(?:\*\/|$)|<!--.*?(?:-->|$))*/sy;
 const NUMBER = /[-+]?(?:0x[\da-f]+|(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)/iy;
+/** A template's way to write 12.50 in another locale, which would otherwise be read as 12. */
+const COMMA_NUMBER = /\d[\d.]*(?:,\d[\d.]*)+(?=\s*[,}])/y;
 const NAME = /![01]|void 0|[\p{L}_$@][\p{L}\d_$]*/uy;
 /** Calls that only dress up their one string. */
 const WRAPPER = /(JSON\.parse|decodeURIComponent|new Date)\(\s*/y;
@@ -67,6 +69,8 @@ class LiteralReader {
     if (next === '{') return this.object(depth);
     if (next === '[') return this.array(depth);
     if (next === '"' || next === "'" || next === '`') return this.string();
+    const localised = this.options.mend && this.isAfterColon() ? this.take(COMMA_NUMBER) : undefined;
+    if (localised) return localised;
     const number = this.take(NUMBER);
     // An unquoted code such as 0012345 or a 20-digit id would lose digits as a number.
     if (number) return /^0\d|^\d{16,}$/.test(number) || !Number.isFinite(Number(number)) ? number : Number(number);
@@ -145,6 +149,10 @@ class LiteralReader {
       if ('"\'`'.includes(next)) this.string();
       else this.at++;
     }
+  }
+
+  private isAfterColon(): boolean {
+    return /:\s*$/.test(this.text.slice(Math.max(0, this.at - 8), this.at));
   }
 
   private giveUp(): undefined {

@@ -42,12 +42,11 @@ export function literalsIn(script: string): Embedded[] {
 }
 
 function nameOf(before: string, opening: string): string | undefined {
-  const target = TARGET.exec(before)?.[1]
-    ?.replace(/\[["']([^"']+)["']\]/g, '.$1')
-    .replace(GLOBAL, '');
+  const target = TARGET.exec(before)?.[1]?.replace(/\[["']([^"']+)["']\]/g, '.$1');
   // A minifier's one-letter names change with every build.
   if (!target || /^[\w$]{1,2}(?:\.|$)/.test(target)) return undefined;
-  if (opening[0] === '=') return target;
+  const name = target.replace(GLOBAL, '');
+  if (opening[0] === '=') return name;
   const labels = Array.from(opening.matchAll(/["']([^"']+)["']/g), ([, label]) => label);
-  return `${target}(${labels.join(',')})`;
+  return `${name}(${labels.join(',')})`;
 }

@@ -2,7 +2,7 @@ const ESCAPE = /\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2})|(\r\n|.))/g
 const ESCAPED: Record<string, string> = { n: '\n', r: '\r', t: '\t', b: '\b', f: '\f', v: '\v', '\n': '', '\r\n': '' };
 /** What can come after a string in JSON, allowing for a lost comma between lines and for comments. */
 const FOLLOWS =
-  /\s*(?:$|[}\]]|:\s*(?:["'{[\d,}-]|true|false|null)|,\s*(?:$|["'{}[\],\d/]|[@\w]+\s*:|true|false|null)|\/[/*]|"[@\w]+"\s*:)|[ \t\r]*\n\s*"/y;
+  /\s*(?:$|[}\]]|:\s*(?:["'{[\d,}-]|true|false|null)|,\s*(?:$|["'{}[\],\d/-]|[@\w]+\s*:|true|false|null)|\/[/*]|"[@\w]+"\s*:)|[ \t\r]*\n\s*"/y;
 
 /** The string whose opening quote is at `start`. With `mend`, a stray quote inside it does not end it. */
 export function stringAt(text: string, start: number, mend = false): { value: string; end: number } | undefined {

@@ -49,17 +49,18 @@ function rankOf({ name, attribs }: Element): number | undefined {
   return name === 'h2' || (isMarked && name !== 'a') ? 0 : undefined;
 }
 
+/** The name that the site gives itself, or its host. */
+export function isSiteName(text: string, snapshot: Snapshot): boolean {
+  const squeezed = (name: string): string => folded(name).replace(/^(?:the |www\.)|[^\p{L}\p{N}]/gu, '');
+  const host = URL.canParse(snapshot.url) ? new URL(snapshot.url).hostname.replace(/^www\./, '') : '';
+  const names = [...metaContents(snapshot, 'og:site_name', 'application-name'), host, ...host.split('.').slice(0, -1)];
+  return names.map(squeezed).includes(squeezed(text));
+}
+
 /** A title without the site's name that follows or precedes it. */
 export function withoutSiteName(title: string, snapshot: Snapshot): string {
-  const squeezed = (text: string): string => folded(text).replace(/^(?:the |www\.)|[^\p{L}\p{N}]/gu, '');
-  const host = URL.canParse(snapshot.url) ? new URL(snapshot.url).hostname.replace(/^www\./, '') : '';
-  const names = [
-    ...metaContents(snapshot, 'og:site_name', 'application-name'),
-    host,
-    ...host.split('.').slice(0, -1),
-  ].map(squeezed);
   const [, head = '', tail = ''] = /^(.+) [-|–—·•»:]{1,2} (.+)$/.exec(title) ?? [];
-  if (head && names.includes(squeezed(tail))) return head;
+  if (head && isSiteName(tail, snapshot)) return head;
   const [, first = '', rest = ''] = /^(.+?)(?: [-|–—·•»]|:) (.+)$/.exec(title) ?? [];
-  return first && names.includes(squeezed(first)) ? rest : title;
+  return first && isSiteName(first, snapshot) ? rest : title;
 }

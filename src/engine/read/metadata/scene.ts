@@ -1,10 +1,10 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf, type Element, isElement, isText, type ParentNode } from '../html.js';
-import { collapse, UNSEEN } from '../text.js';
+import { collapse, textOf, UNSEEN } from '../text.js';
 import { headlineOf } from './headline.js';
 import { perSnapshot } from './views.js';
 
-/** An element of the page that speaks of the page's own product. */
+/** An element that speaks of the page's own subject. */
 export interface Spot {
   element: Element;
   /** Its own text nodes, without its children's. */
@@ -18,14 +18,20 @@ export interface Spot {
 
 /** Parts of a page that show other products, or belong to the site. */
 const ELSEWHERE =
-  /related|recomm|similar|up-?sell|cross-?sell|also-?(?:bought|like|viewed)|recently|sponsor|bought-?together|accessor|suggest|mini-?(?:cart|basket|bag)|cart-?(?:drawer|dropdown|summary)|footer|breadcrumb|mega-?menu|newsletter|cookie/i;
+  /related|recomm|similar|up-?sell|cross-?sell|also-?(?:bought|like|viewed)|recently|sponsor|advertis|bought-?together|accessor|suggest|mini-?(?:cart|basket|bag)|cart-?(?:drawer|dropdown|summary)|footer|breadcrumb|mega-?menu|newsletter|cookie/i;
+const OTHERS_HEADING =
+  /^(?:related|similar|recommended|recently viewed|more from|frequently bought)|(?:also|might) (?:like|bought|viewed)|ähnliche|kauften auch|similaires|aimerez aussi|relacionad[oa]s|correlati|похожие/i;
 const SITE_TAGS = new Set(['nav', 'footer', 'select', 'textarea', 'svg']);
 const HIDING_CLASS = /(?:^|[\s_-])(?:hidden|hide|d-none|invisible|modal|popover|popup|tooltip)(?:\s|$)/i;
 const SHOWN_WHEN_WIDE =
   /(?:d-(?:sm|md|lg|xl)-|(?:sm|md|lg|xl):)(?:block|flex|inline|grid)|(?:xs|sm|mobile|visually|overflow)-hid/;
 
 export function namesOf({ attribs }: Element): string {
-  return `${attribs.class ?? ''} ${attribs.id ?? ''} ${attribs['data-testid'] ?? attribs['data-test'] ?? ''}`;
+  return `${attribs.class ?? ''} ${attribs.id ?? ''} ${attribs['data-testid'] ?? attribs['data-test-id'] ?? attribs['data-test'] ?? ''}`;
+}
+
+export function isLinkAway({ name, attribs }: Element): boolean {
+  return name === 'a' && /^(?!#|javascript:)./.test(attribs.href ?? '');
 }
 
 /** An element and its ancestors, nearest first. */
@@ -35,7 +41,7 @@ export function lineOf(element: Element, levels = Number.POSITIVE_INFINITY): Ele
   return line;
 }
 
-/** The page without its menus and its other products, each element placed relative to the headline. */
+/** The page without its menus and its teasers for other pages, each element placed relative to the headline. */
 export const sceneOf = perSnapshot((snapshot: Snapshot): Spot[] => {
   const headline = headlineOf(snapshot);
   const removes = new Map((headline ? lineOf(headline) : []).map((element, level) => [element, level]));
@@ -45,9 +51,12 @@ export const sceneOf = perSnapshot((snapshot: Snapshot): Spot[] => {
   const visit = (parent: ParentNode, outer: Pick<Spot, 'remove' | 'hidden'>): void => {
     const children = parent.children.filter(isElement);
     const cards = cardsAmong(children);
+    let isAmongOthers = false;
     for (const element of children) {
       const holdsHeadline = removes.has(element);
-      if (!holdsHeadline && (cards.has(element) || isElsewhere(element))) continue;
+      if (holdsHeadline || /^h[1-6]$/.test(element.name))
+        isAmongOthers = !holdsHeadline && OTHERS_HEADING.test(textOf(element));
+      if (!holdsHeadline && (isAmongOthers || cards.has(element) || isElsewhere(element))) continue;
       const text = collapse(element.children.map((node) => (isText(node) ? node.data : ' ')).join(''));
       const hidden = !holdsHeadline && (outer.hidden || isHidden(element));
       if (element === headline) origin = texts;
@@ -95,7 +104,5 @@ function isCard(root: Element): boolean {
     if (inside.length > 120) return false;
     inside.push(...element.children.slice(0, 240).filter(isElement));
   }
-  const isLink = ({ name, attribs }: Element): boolean =>
-    name === 'a' && /^(?!#|javascript:)./.test(attribs.href ?? '');
-  return inside.some(isLink) && inside.some(({ name }) => name === 'img');
+  return inside.some(isLinkAway) && inside.some(({ name }) => name === 'img');
 }

@@ -34,7 +34,7 @@ export const productOf = perSnapshot((snapshot: Snapshot): Product | null => {
   const scene = sceneOf(snapshot);
   const chosen = chosenOffers(claims.offers, snapshot.url);
   const currency = claims.offers.find(({ price }) => price?.currency)?.price?.currency ?? undefined;
-  const shown = shownPrices(scene, { ...context, currency });
+  const shown = shownPrices(snapshot, { ...context, currency });
   const pricing = pricingOf(chosen ?? claims.offers, shown);
   const onShow = shownStock(scene);
   const sku = chosen?.[0]?.sku ?? skuOf(snapshot, claims.items, pricing.offer, scene);

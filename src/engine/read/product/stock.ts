@@ -1,9 +1,10 @@
 import type { Warning } from '../../../contracts/failure.js';
+import { type Element, isElement } from '../html.js';
 import { lineOf, namesOf, type Spot } from '../metadata/scene.js';
 import { textOf } from '../text.js';
 import { folded } from '../values/plain.js';
 import type { Offer, Stock } from './claims.js';
-import { BUY, IN_STOCK, SOLD_OUT } from './words.js';
+import { BUY, IN_STOCK, NEGATION, SOLD_OUT } from './words.js';
 
 /** What the page shows about buying the product. */
 export interface ShownStock {
@@ -21,18 +22,15 @@ const PARTIAL_NAME =
   /swatch|sizes|(?:size|colou?r|variant|variation|option)[-_]*(?:select|list|option|pick|item|button|value|label)|pickup|store-/i;
 /** "Delivery not available", "Tell me if it is unavailable". */
 const ABOUT_ANOTHER =
-  /\b(?:if|when|image|video|delivery|shipping|pickup|collect|size|colou?r|stores?|reviews?|price)\b|\?/;
+  /\b(?:if|when|back|wieder|image|video|delivery|shipping|pickup|collect|size|colou?r|stores?|reviews?|price)\b|\?/;
 const REACH = { before: -60, after: 60 } as const;
 
 export function shownStock(scene: Spot[]): ShownStock {
   const near = scene.filter(({ hidden, distance }) => !hidden && distance > REACH.before && distance < REACH.after);
   const statements = near.flatMap((spot) => {
     const stated = statementIn(spot);
-    // Themes write every badge, and show one by a style sheet.
     const isPlain =
-      !!stated &&
-      !/badge/.test(namesOf(spot.element)) &&
-      lineOf(spot.element, 2).some((each) => each.name === 'button' || STOCK_NAME.test(namesOf(each)));
+      !!stated && lineOf(spot.element, 2).some((each) => each.name === 'button' || STOCK_NAME.test(namesOf(each)));
     return stated && (isPlain || spot.text.length < 30) ? [{ stated, isPlain, away: Math.abs(spot.distance) }] : [];
   });
   const [best] = statements.sort((a, b) => Number(b.isPlain) - Number(a.isPlain) || a.away - b.away);
@@ -42,11 +40,18 @@ export function shownStock(scene: Spot[]): ShownStock {
 function statementIn({ text, element }: Spot): Stock | undefined {
   if (!text || text.length > 90) return undefined;
   const words = folded(text);
-  const stated = SOLD_OUT.test(words) ? 'OUT_OF_STOCK' : IN_STOCK.test(words) ? 'IN_STOCK' : undefined;
-  if (!stated || ABOUT_ANOTHER.test(words) || /back in stock/.test(words)) return undefined;
+  const isStocked = words.length < 40 && IN_STOCK.test(words);
+  const stated = SOLD_OUT.test(words) || (isStocked && NEGATION.test(words)) ? 'OUT_OF_STOCK' : isStocked && 'IN_STOCK';
+  if (!stated || ABOUT_ANOTHER.test(words) || isOneOfBadges(element)) return undefined;
   return lineOf(element, 2).some((each) => each.name === 'label' || PARTIAL_NAME.test(namesOf(each)))
     ? undefined
     : stated;
+}
+
+/** Themes write every badge, "Sale" and "Sold out" alike, and show one by a style sheet. */
+function isOneOfBadges(element: Element): boolean {
+  const isBadge = (each: Element): boolean => /badge/.test(namesOf(each));
+  return isBadge(element) && (element.parent?.children.filter(isElement).filter(isBadge).length ?? 0) > 1;
 }
 
 function isBuyButton({ element }: Spot): boolean {

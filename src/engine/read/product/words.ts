@@ -57,3 +57,7 @@ export const SKU_LABELS = [
 export const BRAND_LABEL =
   /^(?:brand(?: name)?|marke|marque|marca|merk|marka|znacka|бренд|ブランド|品牌|브랜드)(?: ?:|$)/;
 export const GTIN_LABEL = /^(?:gtin|ean|upc|isbn|barcode)(?:-? ?1[234]| code)?(?![a-z\d])/;
+
+export const NEGATION = phrase(
+  'not, no longer, nicht, pas, plus, non, nao, niet, nie, neni, nincs, ej, inte, ikke, не, нет, אינו, לא',
+);

@@ -14,7 +14,7 @@ const AM = 'a\\.? ?m\\.?|ap\\.|vorm\\.|上午|凌晨|早上|午前|오전|पू
 const PM = 'p\\.? ?m\\.?|ip\\.|nachm\\.|下午|晚上|午後|오후|अपराह्न|μ\\.?μ\\.?|م|مساء';
 const PERIOD = `(?:${AM}|${PM})(?![\\p{L}\\p{M}])`;
 const IS_PM = new RegExp(`^(?:${PM})$`, 'u');
-const LEADING_PERIOD = /(上午|凌晨|早上|午前|오전|下午|晚上|午後|오후) ?$/;
+const LEADING_PERIOD = /(上午|凌晨|早上|午前|오전|下午|晚上|午後|오후|(?<=\d[.일] |일 )[ap]m) ?$/;
 // After a 24-hour time, the German "am" means "on".
 const TRAILING_PERIOD = new RegExp(`^ ?(${PERIOD})`, 'u');
 const HOUR_WORD = '(?:h|時|时|点|點|시|uhr|час\\p{L}*|гадзін\\p{L}*|годин\\p{L}*|giờ)';

@@ -27,7 +27,7 @@ const SIGNS: Record<string, string> = {
   NAD: 'N$',
   TOP: 'T$',
   MOP: 'MOP$',
-  BRL: 'R$ reais',
+  BRL: 'R$ BR$ $R reais',
   PEN: 'S/ S/.',
   BOB: 'Bs Bs.',
   VES: 'Bs Bs.',

@@ -12,6 +12,7 @@ const ISO =
 const EPOCH = /^1\d{9}(?:\d{3})?$/;
 /** The "at" of "yesterday at 10:00". */
 const AT = /(?:^| )(?:at|um|a|as|a las?|alle(?: ore)?|om|kl\.?|klo|o|v|u|в|о|у|uhr|on)(?= |$)/g;
+const DURATION = /^\d+ ?h(?: ?\d+ ?m(?:in)?)?$/;
 const LONGEST_DATE = 200;
 
 /** The one date, with or without a time, in a text. */
@@ -19,7 +20,7 @@ export function readMoment(written: string, context: ValueContext): Outcome<Mome
   const text = plain(written);
   const exact = isoMomentOf(text) ?? (EPOCH.test(text) ? epochMoment(Number(text), context) : undefined);
   if (exact) return found(exact);
-  if (text.length > LONGEST_DATE) return invalid(text, 'is too long to be a date');
+  if (text.length > LONGEST_DATE || DURATION.test(text)) return invalid(text, 'is not a date');
   const lower = folded(text).replace(/(?<=\d)t(?=\d\d:)/, ' ');
   const clock = clockIn(lower);
   // Loading every language's words takes a while, so the page's own goes first.
@@ -55,7 +56,7 @@ function daysIn(text: string, hasClock: boolean, context: ValueContext, widely: 
   if (written) return written;
   const words = hasClock ? text.replaceAll(',', ' ').replace(AT, ' ').trim() : text;
   const relative = hasClock ? relativeMoment(words || 'today', context, widely) : undefined;
-  return relative && !relative.hasTime ? [relative.wall] : weekdayDays(words, context, widely);
+  return relative && !relative.hasTime ? [relative.wall] : weekdayDays(words, hasClock, context, widely);
 }
 
 function momentOn(days: Days, clock: Clock | undefined, text: string, context: ValueContext): Outcome<Moment> {

@@ -8,7 +8,7 @@ export type Days = number[];
 
 const EAST_ASIAN = /(?:(\d{4}) ?[年년] ?)?(\d{1,2}) ?[月월] ?(\d{1,2}) ?[日일号號]?/g;
 const VIETNAMESE = /(\d{1,2}) (?:thang|thg) (\d{1,2}),? (?:nam )?(\d{4})/g;
-const NUMERIC = /(?<![\d.]|\d[/-])(\d{1,4}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{1,4})(?![./-]?\d)/g;
+const NUMERIC = /(?<![\d.]|\d[/-]|\bv|version )(\d{1,4}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{1,4})(?![./-]?\d)/g;
 const TOKEN = new RegExp(`\\d+|${WORD.source}`, 'gu');
 /** Words that may stand between a day, its month and its year. */
 const LINKING = /^(?:st|nd|rd|th|of|the|de|del|d|er|e|o|º|°|u|го|г|m|ngay|წლის|লা|ই|শে|রা|ঠা|พศ|คศ)$/;
@@ -77,6 +77,10 @@ export function namedDays(text: string, context: ValueContext, widely: boolean):
   // In "mar. 5 nov. 2024" the first word is a weekday, which only the date without a year would take for a month.
   const dated = dates.filter(({ year }) => year);
   if (!dates.length || (!dated.length && tokens.some((token) => /^\d{4}$/.test(token)))) return undefined;
+  // The first day of "May 3 - June 5, 2024" borrows its year from the second.
+  const [start, end] = dates;
+  if (start && !start.year && end?.year && /\d ?(?:[-–—]|to|until) ?\p{L}|\p{L} ?[-–—] ?\d\d? /u.test(text))
+    dated.unshift({ ...start, year: end.year });
   const thai = /[\u0e01-\u0e4e]/.test(text) ? { ...context, locale: 'th' } : context;
   return existing(
     ...(dated.length ? dated : dates).flatMap(({ days, year, months }) =>
@@ -110,9 +114,10 @@ function partsAround(tokens: string[], index: number): { days: number[]; year?: 
 }
 
 /** A weekday alone is the latest such day, as in a list of messages. */
-export function weekdayDays(text: string, context: ValueContext, widely: boolean): Days | undefined {
+export function weekdayDays(text: string, hasClock: boolean, context: ValueContext, widely: boolean): Days | undefined {
   const [word, ...others] = text.replace(/-feira/, '').match(TOKEN) ?? [];
-  if (!word || others.length || isNumber(word)) return undefined;
+  // With no time beside them, "Sun" and "Die" are just words.
+  if (!word || others.length || isNumber(word) || (!hasClock && /^[a-z]{1,4}$/.test(word))) return undefined;
   const today = todayOf(context);
   const weekdays = meaningsOf(word, 'weekday', widely ? [] : nearLanguages(context.locale));
   return weekdays.length

@@ -9,7 +9,7 @@ import {
   WHOLE_CURRENCIES,
 } from './currencies.js';
 import { decimalMarkOf } from './locale.js';
-import { decimalOf, hasMinus, type MarkRole, type Numeral, numeralsIn } from './numerals.js';
+import { decimalOf, hasMinus, LONGEST_VALUE, type MarkRole, type Numeral, numeralsIn } from './numerals.js';
 import { ambiguous, found, invalid, type Outcome } from './parsed.js';
 import { plain } from './plain.js';
 
@@ -49,6 +49,7 @@ const REPAIRS: [RegExp, string | ((...parts: string[]) => string)][] = [
 
 /** The one price in a text. */
 export function readMoney(written: string, context: MoneyContext): Outcome<Money> {
+  if (written.length > LONGEST_VALUE) return invalid(written, 'is too long to be a price');
   const text = repaired(plain(written));
   const all = pricedIn(text);
   if (!all.length && FREE.test(text)) return found(moneyOf('0', undefined, context));
@@ -66,17 +67,39 @@ export function readMoney(written: string, context: MoneyContext): Outcome<Money
   return amountOf(text, { ...price, sign }, context);
 }
 
+/** A price in running text, with the words between it and its neighbours. */
+export interface Mention {
+  money: Money;
+  before: string;
+  after: string;
+}
+
 /** Every amount in a text that has a currency sign beside it. */
-export function pricesIn(written: string, context: ValueContext): Money[] {
+export function priceMentions(written: string, context: ValueContext): Mention[] {
   const text = repaired(plain(written));
-  return pricedIn(text).flatMap((price) => {
-    const isAlone = price.to - price.from === text.length && price.digits.length > 3;
-    const isPrice =
-      price.sign &&
-      (isAlone || !DOUBTFUL_SIGN.test(price.sign) || currencyOf(price.sign, context) === context.currency);
-    const money = isPrice ? amountOf(text, price, context) : undefined;
-    return money?.state === 'found' ? [money.value] : [];
+  const all = pricedIn(text);
+  const withRanges = all.map((price, index) => {
+    const next = all[index + 1];
+    return !price.sign && next?.signFollows && RANGE.test(text.slice(price.to, next.from))
+      ? { ...price, sign: next.sign }
+      : price;
   });
+  const prices = withRanges.filter(({ sign, from, to, digits }) => {
+    const isAlone = to - from === text.length && digits.length > 3;
+    return sign && (isAlone || !DOUBTFUL_SIGN.test(sign) || currencyOf(sign, context) === context.currency);
+  });
+  return prices.flatMap((price, index) => {
+    const money = amountOf(text, price, context);
+    const [before, after] = [
+      text.slice(prices[index - 1]?.to ?? 0, price.from),
+      text.slice(price.to, prices[index + 1]?.from),
+    ];
+    return money.state === 'found' ? [{ money: money.value, before, after }] : [];
+  });
+}
+
+export function pricesIn(text: string, context: ValueContext): Money[] {
+  return priceMentions(text, context).map(({ money }) => money);
 }
 
 export function moneyOf(amount: string, sign: string | undefined, context: ValueContext): Money {

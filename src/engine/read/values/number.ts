@@ -1,22 +1,27 @@
 import type { ValueContext } from '../../../contracts/field.js';
 import { decimalMarkOf } from './locale.js';
-import { decimalOf, hasMinus, type MarkRole, numeralsIn } from './numerals.js';
+import { decimalOf, hasMinus, LONGEST_VALUE, type MarkRole, numeralsIn } from './numerals.js';
 import { ambiguous, found, invalid, type Outcome } from './parsed.js';
 import { plain } from './plain.js';
 
 const SIMPLE = /^-?\d+$|^-?\d(?:\.\d+)?e[-+]?\d+$/i;
+const VULGAR = /^[^\d¼-¾⅐-⅞-]*(?:(\d+) ?)?([¼-¾⅐-⅞])[^\d¼-¾⅐-⅞]*$/;
 /** What stands between a score and its scale: "4.5 out of 5". */
 const OUT_OF = /^ ?(?:stars? )?(?:\/|out of|of|von|sur|de|su|van|av|af|из|z|na) ?$/i;
 
 /** The one number in a text such as "288 pages", "1.2k" or "4.5 out of 5". */
 export function readNumber(written: string, kind: 'int' | 'number', context: ValueContext): Outcome<number> {
   if (SIMPLE.test(written)) return checkedNumber(Number(written), kind, written);
-  const text = plain(written);
+  if (written.length > LONGEST_VALUE) return invalid(written, 'is too long to be a number');
+  const text = plain(written).replace(/(?<=\d ?[ck]?m)[23]\b/g, '');
+  const vulgar = VULGAR.exec(text);
+  if (vulgar) return checkedNumber(Number(vulgar[1] ?? 0) + fractionValue(vulgar[2] ?? ''), kind, text);
   const numerals = numeralsIn(text);
   const [numeral, second] = numerals;
   if (!numeral) return invalid(text, 'has no number');
   const isScore = second && numerals.length === 2 && OUT_OF.test(text.slice(numeral.end, second.start));
-  const isFraction = isScore && /^[1-7]\/[23468]$/.test(text.slice(numeral.start, second.end));
+  const isFraction =
+    /[¼-¾⅐-⅞]/.test(text) || (isScore && /^[1-7]\/[23468]$/.test(text.slice(numeral.start, second.end)));
   if (isFraction || (!isScore && numerals.some(({ digits }) => digits !== numeral.digits))) {
     return ambiguous(text, 'has several numbers: narrow the selector, or give a pattern');
   }
@@ -24,6 +29,11 @@ export function readNumber(written: string, kind: 'int' | 'number', context: Val
   if (decimal.state !== 'found') return decimal;
   const negative = hasMinus(text, numeral.start - Number(/\p{Sc}/u.test(text[numeral.start - 1] ?? '')));
   return checkedNumber(negative ? -decimal.value : Number(decimal.value), kind, text);
+}
+
+function fractionValue(sign: string): number {
+  const [numerator, denominator] = sign.normalize('NFKC').split('⁄');
+  return Number(numerator) / Number(denominator);
 }
 
 function markRole(whole: boolean, { locale }: ValueContext): MarkRole {

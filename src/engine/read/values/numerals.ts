@@ -13,6 +13,8 @@ export interface Numeral {
 /** Says what the mark in `1.249` or `1,249` is, if anything settles it. */
 export type MarkRole = (mark: string, fraction: string) => 'decimal' | 'group' | undefined;
 
+/** A longer text is a passage, in which a lone number could be anything. */
+export const LONGEST_VALUE = 1000;
 const NUMERAL = /\d{1,3}(?:[ ']\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|(?<![\p{L}\d.])\.\d+(?![.,]?\d)/gu;
 const GROUPED = /^[1-9]\d{0,2}(?:(?:_\d{3})+|(?:_\d{2})+_\d{3})$/;
 const MULTIPLIERS: [RegExp, number][] = [

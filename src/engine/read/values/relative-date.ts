@@ -14,7 +14,8 @@ interface Shift {
 
 /** Between them, these take every plural form. */
 const COUNTS = [1, 2, 3, 5, 11, 21, 100];
-const ONE = /(?<!\p{L})(?:an?|one|eine[mr]?|une?|un[ao]|uma?|een|en|ett)(?= \p{L})/u;
+const ONE =
+  /(?<!\p{L})(?:an?|one|eine[mr]?|une?|un[ao]|uma?|een|en|ett)(?= \p{L}+(?: ago| fa| geleden| sedan| siden)?$)/u;
 const HEDGE =
   /^(?:(?:last )?(?:posted|updated|published|edited|added|opened|created|modified|released|submitted|asked|answered):? )|(?:about|around|approximately|almost|over|etwa|environ|cerca de) /g;
 const JUST_NOW = /^(?:just now|(?:a )?(?:few )?(?:moments?|seconds) ago|gerade eben|a l'instant|только что|刚刚)$/;
@@ -28,13 +29,14 @@ function phraseOf(text: string): string {
 
 const phrasesOf = remembered((language): Map<string, Shift> => {
   const phrases = new Map<string, Shift>();
-  for (const style of ['short', 'long'] as const) {
+  for (const style of ['long', 'short'] as const) {
     const counted = new Intl.RelativeTimeFormat(language, { style });
     const named = new Intl.RelativeTimeFormat(language, { style, numeric: 'auto' });
     for (const unit of Object.keys(UNIT_MS) as Unit[]) {
       const add = (text: string, count: number): void => {
         const phrase = phraseOf(folded(plain(text)));
-        if (!/^[-+]/.test(plain(text)))
+        // Hindi has one word for yesterday and tomorrow, and a page more often means the past, which is added first.
+        if (!/^[-+]/.test(plain(text)) && !phrases.has(phrase))
           phrases.set(phrase, { unit, count: phrase.includes('#') ? Math.sign(count) : count });
       };
       for (const count of COUNTS) for (const signed of [-count, count]) add(counted.format(signed, unit), signed);

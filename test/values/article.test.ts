@@ -1,0 +1,61 @@
+import { describe, expect, it } from 'vitest';
+import { htmlSnapshot } from '../../src/contracts/snapshot.js';
+import { articleOf } from '../../src/engine/read/article.js';
+
+const data = (item) =>
+  `<script type="application/ld+json">${JSON.stringify({ '@type': 'NewsArticle', headline: 'Kites return to the bay', ...item })}</script>`;
+const article = (head, body) =>
+  articleOf(
+    htmlSnapshot(
+      'https://herald.example/kites',
+      `<html lang="en-GB"><title>Kites return to the bay - Herald</title>${head}<body><header><h1>Herald</h1></header>
+      <article><h1>Kites return to the bay</h1>${body}<p>The wind came back.</p></article>`,
+    ),
+  );
+
+describe('an article', () => {
+  it('is read from its structured data', () => {
+    const head = data({
+      author: [{ name: 'Ann Lee' }, 'By Bo Chen'],
+      datePublished: '2024-03-05T10:00:00+01:00',
+      dateModified: '2024-03-06',
+    });
+    expect(article(head, '<time>5 March 2024</time>')).toMatchObject({
+      title: 'Kites return to the bay',
+      authors: ['Ann Lee', 'Bo Chen'],
+      publishedAt: '2024-03-05T09:00:00Z',
+      modifiedAt: '2024-03-06',
+      language: 'en-GB',
+      warnings: [],
+    });
+  });
+
+  it('is read from its byline alone', () => {
+    const body =
+      '<p class="byline">By Ann Lee and Bo Chen</p><p class="date">05/03/2024</p><p class="date">Updated 7 March 2024</p>';
+    expect(article('', body)).toMatchObject({
+      authors: ['Ann Lee', 'Bo Chen'],
+      publishedAt: '2024-03-05',
+      modifiedAt: '2024-03-07',
+    });
+  });
+
+  it('prefers a person in the byline to the name of the site', () => {
+    expect(
+      article(data({ author: { name: 'herald.example' } }), '<a rel="author" href="/ann">Ann Lee</a>').authors,
+    ).toEqual(['Ann Lee']);
+  });
+
+  it('reports a date that the page contradicts', () => {
+    const { warnings } = article(data({ datePublished: '2021-01-01' }), '<time datetime="2024-03-05">Tuesday</time>');
+    expect(warnings).toEqual([
+      { code: 'CONFLICT', field: 'publishedAt', message: expect.stringMatching(/2024-03-05.*2021-01-01/) },
+    ]);
+  });
+
+  it('is null on a page that is not one', () => {
+    expect(
+      articleOf(htmlSnapshot('https://a.example/', '<title>Sign in</title><h1>Sign in</h1><form></form>')),
+    ).toBeNull();
+  });
+});
