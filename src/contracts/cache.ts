@@ -14,13 +14,18 @@ export interface Scope {
   submit(request: ScrapeRequest): Promise<Outcome>;
   /** Counts a run that another caller started and this one waited for. */
   count(outcome: Outcome): void;
+  /** Whether this scope waited for that run. What came from any other came from the cache. */
+  waitedFor(runId: string): boolean;
   /** Computes a value once for this scope. */
   once<Value>(name: string, make: () => Value): Value;
 }
 
 export interface Cache {
-  /** The start of every key for this owner (a source's name, or an origin) under the scope's profile. */
-  keyspace(scope: Scope, owner: string): Promise<string>;
+  /**
+   * The start of every key for this owner under the scope's profile. An owner is a source, or an origin named after
+   * itself; a write moves it to a new keyspace. Throws LOGIN_REQUIRED when the profile holds nothing for the origin.
+   */
+  keyspace(scope: Scope, owner: { name: string; origin: string }): Promise<string>;
   /** From memory alone. */
   peek<Entry>(key: string): Entry | undefined;
   /** Looks on disk unless memory has an entry that is `good`. What it returns may be neither good nor fresh. */
@@ -29,10 +34,6 @@ export interface Cache {
   set(key: string, entry: object, ttlMs: number): void;
   /** Calls `load` unless a scope with the same limits is already loading `key`. */
   share<Result>(scope: Scope, key: string, load: () => Promise<Result>): Promise<Result>;
-  /** The load of `key` that `share` would join. */
-  inFlight<Result>(scope: Scope, key: string): Promise<Result> | undefined;
-  /** Puts all of an owner's entries out of reach, in every process. */
-  invalidate(owner: string): Promise<void>;
 }
 
 /** A source's operations, behind the cache. */

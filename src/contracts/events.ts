@@ -17,6 +17,18 @@ export const EVENTS = {
   RetryScheduled: z
     .object({ code: FailureCode, message: z.string(), waitMs: z.int() })
     .describe('An attempt met an outage, and another will follow.'),
+  SignedIn: z.object({ profile: z.string(), origin: z.string(), tier: Tier }).describe('The profile was signed in.'),
+  InteractionRequired: z
+    .object({
+      interactionId: z.string(),
+      kind: z.enum(['CODE', 'CONFIRMATION', 'TEXT']),
+      prompt: z.string(),
+      timeoutMs: z.int(),
+    })
+    .describe('The run waits for a person. Give the `answer` mutation this id.'),
+  InteractionEnded: z
+    .object({ interactionId: z.string(), answered: z.boolean() })
+    .describe('The wait for a person is over.'),
   ModelCalled: z
     .object({
       purpose: z.string(),

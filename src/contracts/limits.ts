@@ -8,6 +8,8 @@ export const LIMITS = {
   /** From the request to the last byte of the reply. */
   fetchMs: 30_000,
   runMs: 600_000,
+  /** The longest Retry-After that is waited out, unless the caller's maxMs allows more. */
+  retryAfterMs: 30_000,
   htmlDepth: 2000,
   pdfBytes: 32 * MB,
   pdfPages: 1000,

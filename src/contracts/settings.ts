@@ -50,6 +50,7 @@ export const Settings = z.strictObject({
   }),
   onlyHosts: setting(names.optional(), { value: 'HOSTS', description: 'limit all outbound traffic to these hosts' }),
   proxy: setting(address.optional(), { value: 'URL', description: 'send outbound traffic through this proxy' }),
+  noProxyFor: setting(names.default([]), { value: 'HOSTS', description: 'hosts to reach without --proxy' }),
   rate: setting(number(z.number().min(0)).optional(), {
     value: 'N',
     description: 'run starts for each host and second (1; 0 is no limit, the default on loopback)',
@@ -60,6 +61,10 @@ export const Settings = z.strictObject({
   }),
   concurrency: setting(number(z.int().min(1)).default(4), { value: 'N', description: 'fetches at once for each host' }),
   workers: setting(number(z.int().min(1)).default(16), { value: 'N', description: 'runs at once' }),
+  answerSeconds: setting(number(z.number().positive()).default(300), {
+    value: 'N',
+    description: 'how long a run waits for a person',
+  }),
   keepDays: setting(number(z.number().positive()).default(14), { value: 'N', description: 'days to keep ended runs' }),
   keepRuns: setting(number(z.int().min(1)).default(50_000), { value: 'N', description: 'the most ended runs to keep' }),
   ignoreRobots: setting(flag.default(false), { description: 'do not obey robots.txt' }),

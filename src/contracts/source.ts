@@ -71,6 +71,15 @@ export interface Login {
   signedIn: string;
   /** A control to click before the form shows. */
   open?: string;
+  /** CSS for the form's controls, where they cannot be guessed. */
+  username?: string;
+  password?: string;
+  code?: string;
+  submit?: string;
+  /** A page or an API path that tells whether the session lives. */
+  check?: string;
+  /** Always sign in with the browser. */
+  render?: boolean;
 }
 
 /** A site's contract, checked and ready to run. */

@@ -18,6 +18,8 @@ import {
 import { checkSelector, compileOperation, type Site } from './operation.js';
 import { entityShape, plainShape } from './shape.js';
 
+const LOGIN_SELECTORS = ['signedIn', 'open', 'username', 'password', 'code', 'submit'] as const;
+
 export interface CompileOptions {
   /** Other addresses for sources, by name. */
   origins: Record<string, string>;
@@ -47,7 +49,7 @@ export function compileSource(definition: unknown, { origins, checkCss }: Compil
     kind === 'list' ? listOperation(field, target, config, draft) : oneOperation(field, target, config, draft),
   );
   const mutations = mapNames(options.mutations, name, (field, { config }) => actionOperation(field, config, draft));
-  for (const css of [login?.signedIn, login?.open]) checkSelector({ css }, draft, `${name}.login`);
+  for (const part of LOGIN_SELECTORS) checkSelector({ css: login?.[part] }, draft, `${name}.login.${part}`);
 
   return {
     name,
@@ -58,7 +60,11 @@ export function compileSource(definition: unknown, { origins, checkCss }: Compil
     robots,
     pacing: { rate, fetchRate, concurrency },
     values: { locale, timezone, currency },
-    login: login && { ...login, url: absoluteTemplate(login.url, origin) },
+    login: login && {
+      ...login,
+      url: absoluteTemplate(login.url, origin),
+      check: login.check && absoluteTemplate(login.check, origin),
+    },
     shapes: draft.shapes,
     operations: draft.operations,
     queries,

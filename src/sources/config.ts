@@ -76,6 +76,19 @@ export type Entity = z.output<typeof Entity>;
 const operation = (kinds: string[], error: string) =>
   z.object({ kind: z.enum(kinds, error), target: z.unknown().optional(), config: z.unknown() }, error);
 
+const text = z.string().optional();
+const LoginOptions = z.strictObject({
+  url: z.string(),
+  signedIn: z.string(),
+  open: text,
+  username: text,
+  password: text,
+  code: text,
+  submit: text,
+  check: text,
+  render: z.boolean().optional(),
+});
+
 export const SourceOptions = z.strictObject({
   name: Name,
   description: z.string().optional(),
@@ -99,7 +112,7 @@ export const SourceOptions = z.strictObject({
     .string()
     .regex(/^[A-Z]{3}$/, "Write an ISO code, such as 'EUR'")
     .optional(),
-  login: z.strictObject({ url: z.string(), signedIn: z.string(), open: z.string().optional() }).optional(),
+  login: LoginOptions.optional(),
   entities: z
     .array(z.custom<Entity>((value) => Entity.safeParse(value).success, 'Make it with entity(name, …)'))
     .default([]),

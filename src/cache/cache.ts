@@ -1,0 +1,96 @@
+import type Keyv from 'keyv';
+import { LRUCache } from 'lru-cache';
+import type { Cache, Scope } from '../contracts/cache.js';
+import { digest } from '../contracts/digest.js';
+
+/** Entries of another format are out of reach, and expire. */
+const FORMAT = 1;
+const MEMORY_CHARACTERS = 32_000_000;
+/** How long an entry stays after its ttl, for conditional refetches and `staleIfError`. */
+const STALE_MS = 7 * 86_400_000;
+
+export interface CacheParts {
+  backend: Keyv<string>;
+  generations: { current(owner: string): Promise<number> };
+  /** Changes when a profile is saved or removed, so that a new identity never sees the old one's entries. */
+  profileRevision(id: string, origin: string): Promise<string>;
+  /** A fault of the backend costs a refetch, so it is reported and no more. */
+  report(error: unknown): void;
+}
+
+/** A bounded memory tier of plain objects in front of keyv. Writes reach the backend in batches. */
+export function createCache({
+  backend,
+  generations,
+  profileRevision,
+  report,
+}: CacheParts): Cache & { close(): Promise<void> } {
+  const memory = new LRUCache<string, object>({ maxSize: MEMORY_CHARACTERS, maxEntrySize: MEMORY_CHARACTERS / 4 });
+  const flights = new Map<string, Promise<unknown>>();
+  const unwritten = new Map<string, { key: string; value: string; ttl: number }>();
+  let writing: Promise<unknown> = Promise.resolve();
+  backend.on('error', report);
+
+  function write(): Promise<unknown> {
+    const entries = [...unwritten.values()];
+    unwritten.clear();
+    if (entries.length) writing = writing.then(() => backend.setMany(entries)).catch(report);
+    return writing;
+  }
+
+  async function fromBackend(key: string): Promise<{ entry: object; size: number } | undefined> {
+    try {
+      const text = unwritten.get(key)?.value ?? (await backend.get(key));
+      return text === undefined ? undefined : { entry: JSON.parse(text), size: text.length };
+    } catch (error) {
+      return void report(error);
+    }
+  }
+
+  // A caller with tighter limits could fail where this one would succeed, so they share nothing.
+  function flightKey({ policy }: Scope, key: string): string {
+    return [key, policy.maxTier, policy.maxFetches, policy.maxSteps, policy.maxTokens, policy.maxMs].join();
+  }
+
+  return {
+    keyspace: (scope, { name: owner, origin }) =>
+      scope.once(`keyspace ${owner}`, async () => {
+        const identity =
+          scope.profile === undefined ? null : [scope.profile, await profileRevision(scope.profile, origin)];
+        return `${FORMAT}:${digest([owner, await generations.current(owner), identity], 32)}:`;
+      }),
+
+    peek: <Entry>(key: string) => memory.get(key) as Entry | undefined,
+
+    async get<Entry>(key: string, good: (entry: Entry) => boolean) {
+      const near = memory.get(key);
+      if (near && good(near as Entry)) return near as Entry;
+      // Another process may have stored a newer one, and so may this one while we ask.
+      const far = await fromBackend(key);
+      if (far && memory.get(key) === near) memory.set(key, far.entry, { size: far.size });
+      return (memory.get(key) ?? far?.entry) as Entry | undefined;
+    },
+
+    set(key, entry, ttlMs) {
+      const value = JSON.stringify(entry);
+      memory.set(key, entry, { size: value.length });
+      if (!unwritten.size) setImmediate(write);
+      unwritten.set(key, { key, value, ttl: Math.ceil(ttlMs + STALE_MS) });
+    },
+
+    share<Result>(scope: Scope, key: string, load: () => Promise<Result>) {
+      const name = flightKey(scope, key);
+      if (!flights.has(name))
+        flights.set(
+          name,
+          load().finally(() => flights.delete(name)),
+        );
+      return flights.get(name) as Promise<Result>;
+    },
+
+    async close() {
+      await write();
+      await backend.disconnect();
+    },
+  };
+}

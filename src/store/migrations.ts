@@ -1,0 +1,62 @@
+import { SitegraphError } from '../contracts/failure.js';
+import type { Database } from './tables.js';
+
+/** The store's format is the number of these that it has had. Add to the end, and never change a released one. */
+const MIGRATIONS: ((db: Database) => Promise<void>)[] = [
+  async ({ schema }) => {
+    await schema
+      .createTable('runs')
+      .addColumn('id', 'text', (column) => column.primaryKey())
+      .addColumn('created_at', 'double precision', (column) => column.notNull())
+      .addColumn('status', 'text', (column) => column.notNull())
+      .addColumn('source', 'text')
+      .addColumn('tag', 'text')
+      .addColumn('request', 'text', (column) => column.notNull())
+      .addColumn('state', 'text', (column) => column.notNull())
+      .execute();
+    await schema.createIndex('runs_by_time').on('runs').columns(['created_at', 'id']).execute();
+    for (const column of ['status', 'source', 'tag']) {
+      await schema.createIndex(`runs_by_${column}`).on('runs').columns([column, 'created_at', 'id']).execute();
+    }
+    await schema
+      .createTable('events')
+      .addColumn('run_id', 'text', (column) => column.notNull().references('runs.id').onDelete('cascade'))
+      .addColumn('seq', 'integer', (column) => column.notNull())
+      .addColumn('body', 'text', (column) => column.notNull())
+      .addPrimaryKeyConstraint('events_key', ['run_id', 'seq'])
+      .execute();
+    await schema
+      .createTable('records')
+      .addColumn('collection', 'text', (column) => column.notNull())
+      .addColumn('key', 'text', (column) => column.notNull())
+      .addColumn('value', 'text', (column) => column.notNull())
+      .addPrimaryKeyConstraint('records_key', ['collection', 'key'])
+      .execute();
+  },
+];
+
+/** Brings the store to the current format. Each step is one transaction, and only one process takes it. */
+export async function migrate(db: Database): Promise<void> {
+  await db.schema
+    .createTable('migrations')
+    .ifNotExists()
+    .addColumn('version', 'integer', (column) => column.primaryKey())
+    .execute();
+  const done = (await db.selectFrom('migrations').select('version').execute()).length;
+  if (done > MIGRATIONS.length) {
+    throw new SitegraphError('UNREADABLE', `The store has format ${done}, which is newer than this Sitegraph knows.`, {
+      hint: 'It was left as it is. Upgrade Sitegraph, or choose another folder with --data.',
+    });
+  }
+  for (const [index, step] of MIGRATIONS.entries()) {
+    if (index < done) continue;
+    await db.transaction().execute(async (transaction) => {
+      const claim = await transaction
+        .insertInto('migrations')
+        .values({ version: index + 1 })
+        .onConflict((conflict) => conflict.doNothing())
+        .executeTakeFirst();
+      if (claim.numInsertedOrUpdatedRows) await step(transaction);
+    });
+  }
+}

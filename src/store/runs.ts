@@ -1,0 +1,85 @@
+import { OPEN_STATUSES, type RunRecord } from '../contracts/run.js';
+import type { RunStore } from '../contracts/store.js';
+import type { Database, Tables } from './tables.js';
+
+/** Well under either database's limit on a statement's parameters. */
+const EVENTS_PER_INSERT = 500;
+
+function toRun(row: Tables['runs']): RunRecord {
+  return { ...JSON.parse(row.state), id: row.id, createdAt: row.created_at, request: JSON.parse(row.request) };
+}
+
+export function createRunStore(db: Database): RunStore {
+  return {
+    async create({ id, createdAt, request, ...state }) {
+      await db
+        .insertInto('runs')
+        .values({
+          id,
+          created_at: createdAt,
+          status: state.status,
+          source: request.source ?? null,
+          tag: request.policy?.tag ?? null,
+          request: JSON.stringify(request),
+          state: JSON.stringify(state),
+        })
+        .execute();
+    },
+
+    async append(id, events, state) {
+      const rows = events.map((event) => ({ run_id: id, seq: event.seq, body: JSON.stringify(event) }));
+      await db.transaction().execute(async (transaction) => {
+        await transaction
+          .updateTable('runs')
+          .set({ status: state.status, state: JSON.stringify(state) })
+          .where('id', '=', id)
+          .execute();
+        for (let start = 0; start < rows.length; start += EVENTS_PER_INSERT) {
+          await transaction
+            .insertInto('events')
+            .values(rows.slice(start, start + EVENTS_PER_INSERT))
+            .execute();
+        }
+      });
+    },
+
+    async get(id) {
+      const row = await db.selectFrom('runs').selectAll().where('id', '=', id).executeTakeFirst();
+      return row && toRun(row);
+    },
+
+    async list({ statuses, source, tag, since, after, limit }) {
+      let query = db.selectFrom('runs').selectAll().orderBy('created_at', 'desc').orderBy('id', 'desc').limit(limit);
+      if (statuses) query = query.where('status', 'in', statuses);
+      if (source !== undefined) query = query.where('source', '=', source);
+      if (tag !== undefined) query = query.where('tag', '=', tag);
+      if (since !== undefined) query = query.where('created_at', '>=', since);
+      if (after !== undefined) {
+        const last = await db.selectFrom('runs').select('created_at').where('id', '=', after).executeTakeFirst();
+        if (!last) return [];
+        query = query.where(({ eb, refTuple, tuple }) =>
+          eb(refTuple('created_at', 'id'), '<', tuple(last.created_at, after)),
+        );
+      }
+      return (await query.execute()).map(toRun);
+    },
+
+    async events(id, after) {
+      const query = db.selectFrom('events').select('body').where('run_id', '=', id).where('seq', '>', after);
+      return (await query.orderBy('seq').execute()).map(({ body }) => JSON.parse(body));
+    },
+
+    async prune({ before, keep }) {
+      const newest = db.selectFrom('runs').select('created_at').orderBy('created_at', 'desc');
+      const oldestKept = await newest
+        .limit(1)
+        .offset(keep - 1)
+        .executeTakeFirst();
+      await db
+        .deleteFrom('runs')
+        .where('created_at', '<', Math.max(before, oldestKept?.created_at ?? 0))
+        .where('status', 'not in', OPEN_STATUSES)
+        .execute();
+    },
+  };
+}
