@@ -1,0 +1,38 @@
+import pLimit from 'p-limit';
+import type { ScrapeRequest } from '../contracts/request.js';
+import type { Outcome } from '../contracts/run.js';
+import type { Worker } from './worker.js';
+
+/** Carries stored runs to workers. */
+export interface Queue {
+  /** `request.id` names a run that is already stored. Resolves when that run has ended. */
+  add(request: ScrapeRequest): Promise<Outcome>;
+  /** Waits for the runs in flight, and the queued ones. */
+  drain(): Promise<void>;
+  /** Waits for the runs in flight, and starts no more. */
+  close(): Promise<void>;
+}
+
+/** A pool in this process. Runs that are still queued when it closes end as CANCELLED. */
+export function createLocalQueue(worker: Worker, size: number): Queue {
+  const pool = pLimit(size);
+  const open = new Set<Promise<unknown>>();
+
+  async function drain(): Promise<void> {
+    while (open.size) await Promise.allSettled(open);
+  }
+
+  return {
+    add(request) {
+      const outcome = worker.work(request, pool);
+      const tracked: Promise<unknown> = outcome.catch(() => {}).then(() => open.delete(tracked));
+      open.add(tracked);
+      return outcome;
+    },
+    drain,
+    close() {
+      worker.stop();
+      return drain();
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import type { Json } from '../../contracts/json.js';
+import type { Selector } from '../../contracts/selector.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import { embeddedJson } from './embedded.js';
+import { documentOf, type Element, isElement, type ParentNode } from './html.js';
+import { valuesAt } from './json-path.js';
+import { labelled } from './labels.js';
+import { jsonLdOf } from './metadata/index.js';
+import { all, first } from './select.js';
+import { rawTextOf, textOf } from './text.js';
+
+/** One thing that a selector found: a page's text, or a value from JSON. */
+export type Match = { text: string; element?: Element } | { json: Json };
+
+/** Elements whose value is in an attribute, and that have no text. */
+const VALUE_ATTRIBUTES: Record<string, string> = { meta: 'content', input: 'value' };
+
+/** What a hand-written selector finds in a page, or in one of its rows. */
+export function matchesOf(selector: Selector, snapshot: Snapshot, row?: Element): Match[] {
+  const { css, label, attr, json, pattern, flags } = selector;
+  const inPage = css !== undefined || label !== undefined || attr !== undefined || row !== undefined;
+  let matches: Match[];
+  if (json !== undefined && !inPage) matches = wholeJson(snapshot).flatMap((data) => atPath(data, json));
+  else {
+    matches = inPage ? textsOf(selector, row ?? documentOf(snapshot)) : [{ text: wholeText(snapshot) }];
+    if (json !== undefined)
+      matches = matches.flatMap((match) => parsed(textIn(match)).flatMap((data) => atPath(data, json)));
+  }
+  if (pattern === undefined) return matches;
+  const expression = new RegExp(pattern, `${flags ?? ''}g`);
+  return matches.flatMap((match) =>
+    [...textIn(match).matchAll(expression)].map((found) => ({ text: found[1] ?? found[0] })),
+  );
+}
+
+export function textIn(match: Match): string {
+  if ('text' in match) return match.text;
+  return typeof match.json === 'string' ? match.json : JSON.stringify(match.json);
+}
+
+function textsOf({ css, label, attr }: Selector, root: ParentNode): Match[] {
+  const scopes: ParentNode[] = css === undefined ? [root] : all(root, css);
+  const nodes = label === undefined ? scopes : scopes.flatMap((scope) => labelled(scope, label));
+  return nodes.filter(isElement).flatMap((element) => {
+    const name = attr ?? VALUE_ATTRIBUTES[element.name];
+    if (name === undefined)
+      return [{ text: element.name === 'script' ? rawTextOf(element) : textOf(element), element }];
+    // A label leads to a cell, and the attribute is often on the link or image within it.
+    const text =
+      attributeOf(element, name) ?? (label === undefined ? undefined : attributeOf(first(element, `[${name}]`), name));
+    return text === undefined ? [] : [{ text, element }];
+  });
+}
+
+function attributeOf(element: Element | undefined, name: string): string | undefined {
+  return element?.attribs[name] ?? element?.attribs[name.toLowerCase()];
+}
+
+function wholeText(snapshot: Snapshot): string {
+  return snapshot.kind === 'html' ? textOf(documentOf(snapshot)) : snapshot.body;
+}
+
+/** A path may start at a block's name (`__NEXT_DATA__.props`) or inside it (`props`). */
+function wholeJson(snapshot: Snapshot): Json[] {
+  if (snapshot.kind !== 'html') return parsed(snapshot.body);
+  return [...jsonLdOf(snapshot), ...embeddedJson(snapshot).flatMap(({ name, value }) => [value, { [name]: value }])];
+}
+
+function atPath(data: Json, path: string): Match[] {
+  return valuesAt(data, path).map((json) => ({ json }));
+}
+
+function parsed(text: string): Json[] {
+  try {
+    return [JSON.parse(text)];
+  } catch {
+    return [];
+  }
+}

@@ -1,0 +1,62 @@
+import { SitegraphError } from '../../contracts/failure.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import type { Job } from '../job.js';
+import { pageViews } from '../read/page-views.js';
+import { mayRenderMore } from '../read/shell.js';
+import { readerFor } from '../reader.js';
+import { needsBrowser, ROWS, routeOf } from '../routes.js';
+import { checkPage, conditionalHeaders, fetchSnapshot, validatorsOf } from '../visit.js';
+import { judgeRecord, orMissing, readsPage } from './page.js';
+import type { Attempt, ListAttempt, Rung } from './rung.js';
+
+/** The page as plain HTTP gives it. */
+export const htmlRung: Rung = {
+  tier: 'HTML',
+
+  async applies(job, fields) {
+    if (job.operation.render || job.load.cursor?.skip !== undefined || !(await readsPage(job, fields))) return false;
+    return !(job.run.allows('BROWSER') && (await needsBrowser(job, job.operation.kind === 'list' ? [ROWS] : fields)));
+  },
+
+  record: (job) =>
+    onStaticPage(job, async (snapshot) => ({
+      ...(await judgeRecord(job, await readerFor(job), snapshot)),
+      validators: validatorsOf(snapshot),
+    })),
+
+  list: (job) => onStaticPage(job, (snapshot) => readRows(job, snapshot)),
+};
+
+function onStaticPage<Read>(job: Job, read: (snapshot: Snapshot) => Promise<Read>): Promise<Attempt<Read>> {
+  return orMissing(job, async (): Promise<Attempt<Read>> => {
+    const { validators } = job.load;
+    const snapshot = await fetchSnapshot(
+      job,
+      { url: job.url as string, headers: conditionalHeaders(validators) },
+      'HTML',
+    );
+    if (snapshot.status === 304 && validators) return { state: 'unchanged', fetchedAt: snapshot.fetchedAt };
+    checkPage(job, snapshot);
+    job.snapshot = await pageViews.readable(snapshot);
+    return read(job.snapshot);
+  });
+}
+
+async function readRows(job: Job, snapshot: Snapshot): Promise<ListAttempt> {
+  const reading = (await readerFor(job)).list?.(snapshot);
+  if (reading?.state !== 'found')
+    throw SitegraphError.from(reading?.failure ?? { code: 'NOT_LEARNED', message: 'its rows are not known.' });
+  const { rows, next } = reading;
+  const { url, fetchedAt } = snapshot;
+  // An application's empty container looks just like an empty list.
+  const unproven = !rows.length && mayRenderMore(snapshot) && (await routeOf(job))[ROWS]?.rendered !== false;
+  return {
+    state: 'read',
+    url,
+    fetchedAt,
+    rows,
+    validators: validatorsOf(snapshot),
+    next: next && (next.kind === 'url' ? { by: 'page', url: next.url } : { by: 'page', url, skip: rows.length }),
+    doubtful: unproven,
+  };
+}
