@@ -1,0 +1,63 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
+import { type DocumentNode, getOperationAST, parse } from 'graphql';
+import { messageOf } from '../../contracts/failure.js';
+import type { Result } from '../../resolvers/reply.js';
+import { variablesFromText } from '../../resolvers/variables.js';
+import { type CommandSpec, print, printJson, repeated, say, splitPair, UsageError } from '../command.js';
+import { DEMO_FLAG, withDemo } from '../demo.js';
+
+interface Options {
+  var?: string[];
+  operation?: string;
+  demo?: boolean;
+}
+
+export const command: CommandSpec<Options> = {
+  summary: 'run one GraphQL operation with no server',
+  declare: (query) =>
+    query
+      .argument('<document>', 'the document, its file, or - for standard input')
+      .option('--var <name=value>', 'a variable; give it again for more', repeated)
+      .option('--operation <name>', 'which of several operations to run')
+      .option(...DEMO_FLAG),
+  async run({ args: [given = ''], options, settings, open }) {
+    const document = await readDocument(given);
+    const operation = getOperationAST(document, options.operation);
+    if (!operation) throw new UsageError('The document has no single operation to run. Name one with --operation.');
+    const gateway = await open(options.demo ? (await withDemo(settings)).settings : undefined);
+    const variables = variablesFromText(
+      gateway.schema,
+      operation,
+      (options.var ?? []).map((pair) => splitPair(pair, '--var')),
+    );
+    if (operation.operation !== 'subscription') {
+      const result = await gateway.query(document, variables, options.operation);
+      printJson(result);
+      await gateway.drain();
+      return reportErrors(result);
+    }
+    let exitCode = 0;
+    for await (const result of await gateway.subscribe(document, variables)) {
+      print(JSON.stringify(result));
+      exitCode = reportErrors(result);
+    }
+    return exitCode;
+  },
+};
+
+async function readDocument(given: string): Promise<DocumentNode> {
+  const isFile = given !== '-' && !given.includes('{');
+  if (isFile && !existsSync(given)) throw new UsageError(`"${given}" is neither a GraphQL document nor a file.`);
+  const source = given === '-' ? await text(process.stdin) : isFile ? readFileSync(given, 'utf8') : given;
+  try {
+    return parse(source);
+  } catch (error) {
+    throw new UsageError(`The document is not GraphQL. ${messageOf(error)}`);
+  }
+}
+
+function reportErrors({ errors = [] }: Result<unknown>): number {
+  for (const message of new Set(errors.map((error) => `${error.extensions.code}: ${error.message}`))) say(message);
+  return errors.length ? 1 : 0;
+}

@@ -1,0 +1,192 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import type { DocumentNode, GraphQLSchema } from 'graphql';
+import type { z } from 'zod';
+import * as authoring from './authoring.js';
+import { openSqliteBackend } from './cache/backend.js';
+import { createCache } from './cache/cache.js';
+import { createReads } from './cache/reads.js';
+import { explain, failureOf, messageOf, parseInput, SitegraphError } from './contracts/failure.js';
+import type { Model } from './contracts/model.js';
+import type { Services } from './contracts/services.js';
+import { Settings } from './contracts/settings.js';
+import type { Catalog } from './contracts/source.js';
+import { type FullDeps, withDefaults } from './engine/deps.js';
+import { createLocalBus, createLocalLocks } from './engine/local.js';
+import { createLocalQueue } from './engine/queue.js';
+import { checkCss } from './engine/read/select.js';
+import { createRuns } from './engine/runs.js';
+import { createBrowser } from './engine/web/browser/manager.js';
+import { createGate } from './engine/web/gate.js';
+import { createHttp } from './engine/web/http.js';
+import { createMemoryPacer } from './engine/web/pacer.js';
+import { createWorker } from './engine/worker.js';
+import { runQuery, runSubscription } from './resolvers/execute.js';
+import type { Result } from './resolvers/reply.js';
+import { buildSchema } from './schema/index.js';
+import type { SourceDefinition } from './sources/define.js';
+import { fileOf, loadCatalog } from './sources/load.js';
+import { cursorKeyOf } from './store/cursor-key.js';
+import { createGenerations } from './store/generations.js';
+import { openStore } from './store/open.js';
+import { createProfiles } from './store/profiles.js';
+
+const DAY_MS = 86_400_000;
+const TIDY_MS = 10 * 60_000;
+
+export interface GatewayOptions extends Omit<z.input<typeof Settings>, 'model'> {
+  /** `anthropic:ID`, `openai:ID` or `compatible:ID`, or a model of your own. */
+  model?: string | Model;
+  /** Sources given in code, beside those in the site folders. */
+  sources?: readonly SourceDefinition[];
+  /** Gets the faults that belong to no caller. They go to standard error unless this is given. */
+  report?: (error: unknown) => void;
+}
+
+// biome-ignore lint/suspicious/noExplicitAny: the shape is the document's, and a caller may name it
+type Untyped = any;
+type Variables = Record<string, unknown>;
+
+export interface Gateway {
+  readonly settings: Settings;
+  readonly schema: GraphQLSchema;
+  readonly services: Services;
+  /** For `runScrape`. */
+  readonly deps: FullDeps;
+  /** Runs a query or a mutation. Failures are in the result's `errors`. */
+  query<Data = Untyped>(
+    document: string | DocumentNode,
+    variables?: Variables,
+    operationName?: string,
+  ): Promise<Result<Data>>;
+  subscribe<Data = Untyped>(
+    document: string | DocumentNode,
+    variables?: Variables,
+  ): Promise<AsyncIterableIterator<Result<Data>>>;
+  /** Waits for the runs in flight and the queued ones. The gateway stays open. */
+  drain(): Promise<void>;
+  /** Waits for the runs in flight, cancels the queued ones, and closes the browser and the files. */
+  shutdown(): Promise<void>;
+}
+
+/** The only place that wires the parts together. */
+export async function createGateway(options: GatewayOptions = {}): Promise<Gateway> {
+  const { sources, model: chosen, report = reportToStderr, ...rest } = options;
+  const settings = parseInput(
+    Settings,
+    { ...rest, model: typeof chosen === 'string' ? chosen : undefined },
+    'A setting',
+  );
+  const model = typeof chosen === 'object' ? chosen : await namedModel(settings);
+  const gate = createGate({ ...settings, noProxy: settings.noProxyFor, pacer: createMemoryPacer() });
+  makeDataFolder(settings.data);
+  let loaded = await loadSites(settings, sources);
+  /** One object for the gateway's life, so that all who hold it see a reload. */
+  const catalog: Catalog = { ...loaded.catalog };
+
+  const [bus, locks] = [createLocalBus(), createLocalLocks()];
+  const store = await openStore(join(settings.data, 'store.sqlite'));
+  const profiles = createProfiles(store.records, { dataDir: settings.data, locks });
+  const cache = createCache({
+    backend: await openSqliteBackend(join(settings.data, 'cache.sqlite')),
+    generations: createGenerations(store.records),
+    profileRevision: async (id, origin) => (await profiles.open(id, new URL(origin).origin)).revision,
+    report,
+  });
+  const http = createHttp(gate);
+  const browser = createBrowser({ gate, http, executable: settings.browser });
+  const web = { fetch: http.fetch, snapshot: http.snapshot, withTab: browser.withTab };
+  const deps = withDefaults({
+    web,
+    store,
+    credentials: profiles,
+    catalog,
+    model,
+    bus,
+    locks,
+    report,
+    searxng: settings.searxng,
+    answerMs: settings.answerSeconds * 1000,
+  });
+  const queue = createLocalQueue(createWorker(deps, gate), settings.workers);
+
+  const services: Services = {
+    catalog,
+    runs: createRuns(deps, queue),
+    cache,
+    reads: createReads(cache),
+    profiles,
+    cursorKey: await cursorKeyOf(store.records),
+    async reload() {
+      loaded = await loadSites(settings, sources);
+      Object.assign(catalog, loaded.catalog);
+    },
+  };
+
+  const prune = (): Promise<void> =>
+    store.runs.prune({ before: Date.now() - settings.keepDays * DAY_MS, keep: settings.keepRuns }).catch(report);
+  await prune();
+  const tidying = setInterval(prune, TIDY_MS).unref();
+
+  async function close(): Promise<void> {
+    clearInterval(tidying);
+    await queue.close();
+    await Promise.all([browser.close(), http.close(), cache.close()]);
+    await store.close();
+  }
+  let closing: Promise<void> | undefined;
+
+  return {
+    settings,
+    services,
+    deps,
+    get schema() {
+      return loaded.schema;
+    },
+    query: (document, variables, operationName) =>
+      runQuery(loaded.schema, services, { document, variables, operationName }),
+    subscribe: (document, variables) => runSubscription(loaded.schema, services, { document, variables }),
+    drain: () => queue.drain(),
+    shutdown() {
+      closing ??= close();
+      return closing;
+    },
+  };
+}
+
+async function loadSites(
+  settings: Settings,
+  sources?: readonly SourceDefinition[],
+): Promise<{ catalog: Catalog; schema: GraphQLSchema }> {
+  const found = await loadCatalog({ ...settings, sources, authoring, checkCss });
+  const { schema, rejected } = buildSchema([...found.sources.values()]);
+  const clashes = [...rejected].map(([source, message]) => ({ file: fileOf(source), source: source.name, message }));
+  const served = new Map([...found.sources].filter(([, source]) => !rejected.has(source)));
+  return { schema, catalog: { ...found, sources: served, problems: [...found.problems, ...clashes] } };
+}
+
+async function namedModel({
+  model,
+  modelUrl,
+  modelKey,
+  modelContext,
+  onlyHosts,
+}: Settings): Promise<Model | undefined> {
+  if (model === undefined) return undefined;
+  const { createModel } = await import('./engine/agent/providers/index.js');
+  return createModel({ model, url: modelUrl, apiKey: modelKey, inputTokens: modelContext, onlyHosts });
+}
+
+function makeDataFolder(path: string): void {
+  try {
+    mkdirSync(path, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw new SitegraphError('BAD_INPUT', `The data folder could not be made: ${messageOf(error)}.`, {
+      hint: 'Choose another with --data.',
+    });
+  }
+}
+
+function reportToStderr(error: unknown): void {
+  console.error(`sitegraph: ${explain(failureOf(error))}`);
+}

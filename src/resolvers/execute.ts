@@ -1,0 +1,79 @@
+import {
+  type DocumentNode,
+  type ExecutionArgs,
+  type ExecutionResult,
+  execute,
+  GraphQLError,
+  type GraphQLSchema,
+  parse,
+  subscribe,
+  validate,
+} from 'graphql';
+import type { Services } from '../contracts/services.js';
+import { type Context, createContext } from './context.js';
+import type { Result } from './reply.js';
+
+export interface OperationRequest {
+  document: string | DocumentNode;
+  variables?: Record<string, unknown>;
+  operationName?: string;
+}
+
+/** Runs a query or a mutation in this process, with the same result as over HTTP. */
+export async function runQuery<Data>(
+  schema: GraphQLSchema,
+  services: Services,
+  request: OperationRequest,
+): Promise<Result<Data>> {
+  const context = createContext(services);
+  const args = prepare(schema, context, request);
+  return plain(context.reply.finish('schema' in args ? await execute(args) : args));
+}
+
+/** Runs a subscription in this process. A fault in starting it is its only result. */
+export async function runSubscription<Data>(
+  schema: GraphQLSchema,
+  services: Services,
+  request: OperationRequest,
+): Promise<AsyncIterableIterator<Result<Data>>> {
+  const context = createContext(services);
+  const args = prepare(schema, context, request);
+  const started = 'schema' in args ? await subscribe(args) : args;
+  const results = Symbol.asyncIterator in started ? started : only(started);
+  // Not a generator: its `return` would wait for an event that may never come.
+  const iterator: AsyncIterableIterator<Result<Data>> = {
+    async next() {
+      const step = await results.next();
+      return step.done
+        ? { done: true, value: undefined }
+        : { done: false, value: plain(context.reply.finish(step.value)) };
+    },
+    return: () => results.return().then(() => ({ done: true, value: undefined })),
+    [Symbol.asyncIterator]: () => iterator,
+  };
+  return iterator;
+}
+
+async function* only(result: ExecutionResult): AsyncGenerator<ExecutionResult, void, void> {
+  yield result;
+}
+
+function prepare(
+  schema: GraphQLSchema,
+  contextValue: Context,
+  { document: given, variables, operationName }: OperationRequest,
+): ExecutionArgs | ExecutionResult {
+  try {
+    const document = typeof given === 'string' ? parse(given) : given;
+    const errors = validate(schema, document);
+    return errors.length ? { errors } : { schema, document, contextValue, variableValues: variables, operationName };
+  } catch (error) {
+    if (error instanceof GraphQLError) return { errors: [error] };
+    throw error;
+  }
+}
+
+/** The executor's objects have no prototype, and some of its values are the cache's own. */
+function plain<Data>(result: Result<unknown>): Result<Data> {
+  return (result.data ? { ...result, data: structuredClone(result.data) } : result) as Result<Data>;
+}

@@ -1,0 +1,152 @@
+import type { GraphQLResolveInfo } from 'graphql';
+import { digest } from '../contracts/digest.js';
+import { type Failure, SitegraphError } from '../contracts/failure.js';
+import type { JsonObject } from '../contracts/json.js';
+import { LIMITS } from '../contracts/limits.js';
+import type { Loaded, RecordData } from '../contracts/load.js';
+import type { FieldResults } from '../contracts/reading.js';
+import type { Outcome } from '../contracts/run.js';
+import { lookupOf, mayRead, type Operation, type Source } from '../contracts/source.js';
+import { type Context, given } from './context.js';
+import { readCursor, writeCursor } from './cursor.js';
+import { loaderFor } from './loaders.js';
+import { type ListEnd, turnPages } from './paging.js';
+import { RecordNode } from './record.js';
+import { type Branch, openBranch, type ScopeArgs } from './scope.js';
+import { selectedFields, selectedRowFields } from './selection.js';
+
+type Args = Record<string, unknown>;
+
+/** The parent value of a source's queries. */
+export interface SourceNode {
+  branch: Branch;
+  source: Source;
+}
+
+export interface Edge {
+  node: RecordNode;
+  cursor(): string;
+}
+
+export interface Connection {
+  edges: Edge[];
+  end: ListEnd;
+  /** The cursor that this page came after. */
+  after?: string;
+}
+
+export function openSource(source: Source, args: ScopeArgs, context: Context, info: GraphQLResolveInfo): SourceNode {
+  const branch = openBranch(context, args, info.path);
+  return { branch, source: branch.once('source', () => source) };
+}
+
+/** A lookup always loads, whatever is selected, or it would affirm that any key exists. */
+export async function resolveOne(
+  { branch, source }: SourceNode,
+  operation: Operation,
+  args: Args,
+  info: GraphQLResolveInfo,
+): Promise<RecordNode | null> {
+  const { shape, byKey } = operation;
+  const input = given(args) as JsonObject;
+  const selected = selectedFields(shape, info.fieldNodes, info);
+  const lookup = lookupOf(source, shape);
+  let loaded: Loaded<RecordData> | undefined;
+  if (byKey && shape.key) {
+    const key = shape.key === 'url' ? wholeAddress(String(input.url), source) : (input[shape.key] as string);
+    loaded = await loaderFor(branch, source, operation).load({ key, fields: selected });
+  } else {
+    // What this operation cannot read is left to the entity's own page.
+    const fields = selected.filter((name) => mayRead(operation, name) || !lookup || !mayRead(lookup, name));
+    [loaded] = await branch.context.services.reads.records(branch, source, operation, [{ input, fields }]);
+  }
+  if (loaded?.state === 'failed') throw SitegraphError.from(loaded.failure);
+  return loaded?.state === 'loaded' ? new RecordNode(branch, source, shape, loaded.fields, byKey) : null;
+}
+
+/** So that a path, and the address that a list gives for it, share one cache entry. */
+function wholeAddress(address: string, { origin }: Source): string {
+  return URL.canParse(address, origin) ? new URL(address, `${origin}/`).href : address;
+}
+
+export async function resolveList(
+  { branch, source }: SourceNode,
+  operation: Operation,
+  args: Args,
+  info: GraphQLResolveInfo,
+): Promise<Connection | null> {
+  const { first = 20, after, ...input } = given(args) as JsonObject & { first?: number; after?: string };
+  const signer = {
+    key: branch.context.services.cursorKey,
+    list: digest([source.name, source.origin, operation.name, input, branch.profile]),
+  };
+  const found = await turnPages({
+    branch,
+    source,
+    operation,
+    input,
+    fields: selectedRowFields(operation.shape, info),
+    first: checkFirst(first),
+    after: after === undefined ? undefined : readCursor(after, signer),
+  });
+  if (!found) return null;
+  for (const failure of found.failures) branch.context.reply.addError(failure, info.path);
+  const edges = found.rows.map(({ results, position }) => ({
+    node: new RecordNode(branch, source, operation.shape, results),
+    cursor: () => writeCursor(position(), signer),
+  }));
+  return { edges, end: found.end, after };
+}
+
+export function checkFirst(first: number): number {
+  if (first >= 0 && first <= LIMITS.rowsPerQuery) return first;
+  throw new SitegraphError('BAD_INPUT', `"first" must be from 0 to ${LIMITS.rowsPerQuery}, and is ${first}.`, {
+    hint: 'For more, page with "after".',
+  });
+}
+
+export async function resolveAction(
+  source: Source,
+  operation: Operation,
+  args: Args,
+  context: Context,
+  info: GraphQLResolveInfo,
+): Promise<RecordNode> {
+  const { profile, policy, idempotencyKey, ...input } = given(args) as JsonObject &
+    ScopeArgs & { idempotencyKey?: string };
+  const { branch } = openSource(source, { profile, policy }, context, info);
+  const outcome = await branch.submit({
+    source: source.name,
+    operation: operation.name,
+    input,
+    idempotencyKey,
+    allowWrites: true,
+  });
+  if (outcome.output === undefined) throw SitegraphError.from(outcome.failure as Failure);
+  const [written] = (outcome.detail ?? []) as RecordData[];
+  return new RecordNode(
+    branch,
+    source,
+    operation.shape,
+    written?.fields ?? storedResults(outcome, operation, source),
+    true,
+  );
+}
+
+/** A write that an idempotency key has already done answers from what its run stored. */
+function storedResults(
+  { id, output, tier = 'API', finishedAt = 0, failure }: Outcome,
+  { shape }: Operation,
+  source: Source,
+): FieldResults {
+  const from = { tier, url: source.origin, fetchedAt: finishedAt, runId: id };
+  const results: FieldResults = {};
+  for (const { name } of shape.fields) {
+    const value = (output as JsonObject)[name];
+    if (value === undefined && failure) results[name] = { state: 'failed', failure };
+    else
+      results[name] =
+        value === null || value === undefined ? { state: 'absent', from } : { state: 'found', value, from };
+  }
+  return results;
+}

@@ -1,0 +1,169 @@
+import { digest } from '../contracts/digest.js';
+import { type Failure, SitegraphError } from '../contracts/failure.js';
+import type { JsonObject } from '../contracts/json.js';
+import type { ListData, PageCursor } from '../contracts/load.js';
+import { type FieldResults, valuesOf } from '../contracts/reading.js';
+import type { Operation, Source } from '../contracts/source.js';
+import type { Position } from './cursor.js';
+import type { Branch } from './scope.js';
+
+export const LIST_ENDS = ['LIMIT', 'EXHAUSTED', 'REPEATED_PAGE', 'BUDGET', 'FAILED'] as const;
+export type ListEnd = (typeof LIST_ENDS)[number];
+
+/** How much of the way so far a cursor carries. */
+const REMEMBERED = { rows: 40, firstPages: 2, lastPages: 8 };
+/** A list that gives this many pages in a row with nothing in them is not followed further. */
+const EMPTY_PAGES = 10;
+
+export interface ListRequest {
+  branch: Branch;
+  source: Source;
+  operation: Operation;
+  input: JsonObject;
+  fields: string[];
+  first: number;
+  after?: Position;
+}
+
+export interface Row {
+  results: FieldResults;
+  position(): Position;
+}
+
+export interface Rows {
+  rows: Row[];
+  end: ListEnd;
+  /** Rows that were left out, and what cut the list short. */
+  failures: Failure[];
+}
+
+/** Turns a list's pages as far as `first`, giving each row once. Null when the site has no such list. */
+export function turnPages(request: ListRequest): Promise<Rows | null> {
+  return new Pager(request).run();
+}
+
+class Pager {
+  private readonly rows: Row[] = [];
+  private readonly failures: Failure[] = [];
+  /** Rows in the order given, after those that the cursor remembers. They are made into marks only for a cursor. */
+  private readonly identities: string[] = [];
+  private readonly seen = new Set<string>();
+  private readonly remembered: string[];
+  private pages: string[];
+  /** The mark of a row that we must get past before any row counts. */
+  private resumeAfter?: string;
+
+  constructor(private readonly request: ListRequest) {
+    this.remembered = request.after?.rows ?? [];
+    this.pages = request.after?.pages ?? [];
+  }
+
+  async run(): Promise<Rows | null> {
+    const { branch, source, operation, input, fields, first, after } = this.request;
+    let [cursor, offset, emptyPages, turned] = [after?.page, after?.offset ?? 0, 0, false];
+    let visited = new Set<string>();
+    let apiFailure: Failure | undefined;
+    for (;;) {
+      visited.add(JSON.stringify(cursor));
+      const limit = offset + first - this.rows.length;
+      const page = await branch.context.services.reads.listPage(branch, source, operation, {
+        input,
+        fields,
+        cursor,
+        limit,
+      });
+      if (page.state !== 'loaded') {
+        if (page.state === 'missing' && !cursor) return null;
+        const failure = page.state === 'failed' ? page.failure : vanished(cursor);
+        if (apiFailure || !this.canRestart(cursor, failure)) return this.cutShort(apiFailure ?? failure);
+        // The pages know nothing of the API's cursors, so they are turned from the start, past the rows already given.
+        [apiFailure, cursor, offset, visited, this.pages] = [failure, { by: 'page' }, 0, new Set(), []];
+        this.resumeAfter = this.remembered.at(-1);
+        continue;
+      }
+
+      const mark = markOf(
+        page.rows
+          .map((row) => this.identityOf(row))
+          .sort()
+          .join('\n'),
+      );
+      if (turned && page.rows.length && this.pages.includes(mark)) return this.end('REPEATED_PAGE');
+      this.failures.push(...(offset ? [] : page.skipped));
+      const before = this.rows.length;
+      if (this.take(page, cursor, offset)) return this.end('LIMIT');
+      if (!page.next) return apiFailure && this.resumeAfter ? this.cutShort(apiFailure) : this.end('EXHAUSTED');
+      if (visited.has(JSON.stringify(page.next))) return this.end('REPEATED_PAGE');
+      if (this.rows.length === first) return this.end('LIMIT');
+      emptyPages = this.rows.length > before ? 0 : emptyPages + 1;
+      if (emptyPages >= EMPTY_PAGES && !apiFailure) return this.end('REPEATED_PAGE');
+      [cursor, offset, turned, this.pages] = [page.next, 0, true, [...this.pages, mark]];
+    }
+  }
+
+  /** Takes a page's new rows. True when `first` is reached and the page has more. */
+  private take({ rows }: ListData, page: PageCursor | undefined, offset: number): boolean {
+    const keyed = this.request.operation.shape.key !== undefined;
+    const { pages } = this;
+    // Rows may have moved since the cursor was made, so its own row is a better guide than its offset.
+    const last =
+      offset && keyed ? rows.findIndex((row) => markOf(this.identityOf(row)) === this.remembered.at(-1)) : -1;
+    const start = last >= 0 ? last + 1 : keyed && offset <= this.remembered.length ? 0 : offset;
+    for (const [index, results] of rows.entries()) {
+      const identity = keyed ? this.identityOf(results) : String(this.seen.size);
+      if (this.resumeAfter !== undefined) {
+        if (markOf(identity) === this.resumeAfter) this.resumeAfter = undefined;
+        continue;
+      }
+      if (index < start || this.seen.has(identity)) continue;
+      if (keyed && this.remembered.length && this.remembered.includes(markOf(identity))) continue;
+      if (this.rows.length === this.request.first) return true;
+      this.seen.add(identity);
+      const count = this.identities.push(identity);
+      this.rows.push({ results, position: () => this.positionOf(page, index + 1, keyed ? count : 0, pages) });
+    }
+    return false;
+  }
+
+  private positionOf(page: PageCursor | undefined, offset: number, count: number, pages: string[]): Position {
+    const { rows, firstPages, lastPages } = REMEMBERED;
+    const latest = this.identities.slice(Math.max(0, count - rows), count).map(markOf);
+    const kept = [...pages.slice(0, firstPages), ...pages.slice(firstPages).slice(-lastPages)];
+    return { version: 1, page, offset, rows: [...this.remembered, ...latest].slice(-rows), pages: kept };
+  }
+
+  private identityOf(row: FieldResults): string {
+    const key = row[this.request.operation.shape.key ?? ''];
+    return key?.state === 'found' ? String(key.value) : JSON.stringify(valuesOf(row));
+  }
+
+  private canRestart(cursor: PageCursor | undefined, { code }: Failure): boolean {
+    const { url, shape, rows, examples } = this.request.operation;
+    const hasPage = url !== undefined && (rows !== undefined || examples.length > 0);
+    return (
+      cursor?.by === 'api' &&
+      hasPage &&
+      shape.key !== undefined &&
+      !['RATE_LIMITED', 'BLOCKED', 'BUDGET', 'CANCELLED'].includes(code)
+    );
+  }
+
+  /** With no row to show, a failure must not look like an empty list. */
+  private cutShort(failure: Failure): Rows {
+    if (!this.rows.length) throw SitegraphError.from(failure);
+    this.failures.push(failure);
+    return this.end(failure.code === 'BUDGET' ? 'BUDGET' : 'FAILED');
+  }
+
+  private end(end: ListEnd): Rows {
+    return { rows: this.rows, end, failures: this.failures };
+  }
+}
+
+function markOf(identity: string): string {
+  return digest(identity, 8);
+}
+
+function vanished(cursor?: PageCursor): Failure {
+  return { code: 'NOT_FOUND', message: `The list's next page${cursor?.url ? `, ${cursor.url},` : ''} was not found.` };
+}

@@ -1,0 +1,48 @@
+import { type Field, itemType } from '../contracts/field.js';
+import type { Json } from '../contracts/json.js';
+import { lookupOf, mayRead, type Operation, type Source } from '../contracts/source.js';
+
+const SAMPLE_ROWS = 5;
+
+/** A query that works as it stands: one of the source's that needs no login, and no input beyond its examples. */
+export function sampleQuery(source: Source): string | undefined {
+  const queries = Object.entries(source.queries).filter(([, { auth }]) => !auth);
+  const byKind = queries.sort(([, a], [, b]) => Number(b.kind === 'list') - Number(a.kind === 'list'));
+  const body = byKind.map(([name, operation]) => sampleField(name, operation, source)).find(Boolean);
+  return body && `{\n  ${source.name} {\n${body.map((line) => `    ${line}\n`).join('')}  }\n}\n`;
+}
+
+function sampleField(name: string, operation: Operation, source: Source): string[] | undefined {
+  const { kind, shape, input, examples } = operation;
+  const values = examples[0]?.input ?? {};
+  if (input.some((field) => !field.optional && values[field.name] === undefined)) return undefined;
+  const args = input
+    .filter((field) => values[field.name] !== undefined)
+    .map((field) => `${field.name}: ${literal(values[field.name] as Json, field)}`);
+  const lookup = lookupOf(source, shape);
+  const readable = shape.fields.filter(
+    (field) => mayRead(operation, field.name) || (lookup && mayRead(lookup, field.name)),
+  );
+  const lines = readable.map(selectionOf);
+  const indented = (inner: string[]): string[] => inner.map((line) => `  ${line}`);
+  if (kind === 'list') args.push(`first: ${SAMPLE_ROWS}`);
+  const selection = kind === 'list' ? ['nodes {', ...indented(lines), '}', 'end'] : lines;
+  return lines.length
+    ? [`${name}${args.length ? `(${args.join(', ')})` : ''} {`, ...indented(selection), '}']
+    : undefined;
+}
+
+function literal(value: Json, { type }: Field): string {
+  return type.kind === 'enum' && type.values.every(isGraphqlName) ? String(value) : JSON.stringify(value);
+}
+
+export function isGraphqlName(text: string): boolean {
+  return /^(?!__|(true|false|null)$)[A-Za-z_]\w*$/.test(text);
+}
+
+function selectionOf({ name, type }: Field): string {
+  const item = itemType(type);
+  if (item.kind === 'money') return `${name} { amount currency }`;
+  if (item.kind === 'link') return `${name} { ${item.key ?? 'url'} }`;
+  return item.kind === 'object' ? `${name} { ${item.fields.map(selectionOf).join(' ')} }` : name;
+}

@@ -1,0 +1,51 @@
+import { assertValidSchema, type GraphQLSchema } from 'graphql';
+import { messageOf } from '../contracts/failure.js';
+import type { Source } from '../contracts/source.js';
+import { type Builder, createBuilder } from './builder.js';
+import { declareCatalog } from './catalog.js';
+import { declareProfiles } from './profiles.js';
+import { ProvenanceType } from './records.js';
+import { declareRuns } from './runs.js';
+import { declareSources } from './sources.js';
+
+/** The part of the schema that every gateway has. */
+const CORE: ((builder: Builder) => unknown)[] = [declareCatalog, declareRuns, declareProfiles, ProvenanceType];
+
+export interface BuiltSchema {
+  schema: GraphQLSchema;
+  /** The sources that the schema could not take, each with the cause and the fix. */
+  rejected: Map<Source, string>;
+}
+
+/** A source whose names clash, or whose `extend` fails, is left out, and the others are served. */
+export function buildSchema(sources: readonly Source[]): BuiltSchema {
+  const rejected = new Map<Source, string>();
+  try {
+    return { schema: build(sources), rejected };
+  } catch {
+    // Pothos names the clash, but not whose it is.
+    let schema = build([]);
+    for (const [index, source] of sources.entries()) {
+      try {
+        schema = build(sources.slice(0, index + 1).filter((each) => !rejected.has(each)));
+      } catch (error) {
+        rejected.set(source, explainClash(source, messageOf(error).replace(/\.$/, '')));
+      }
+    }
+    return { schema, rejected };
+  }
+}
+
+function build(sources: readonly Source[]): GraphQLSchema {
+  const builder = createBuilder();
+  for (const declare of CORE) declare(builder);
+  declareSources(builder, sources);
+  const schema = builder.toSchema({ sortSchema: false });
+  assertValidSchema(schema);
+  return schema;
+}
+
+function explainClash({ name, extend }: Source, cause: string): string {
+  if (!/duplicate/i.test(cause)) return `${name}: ${cause}.${extend ? " Check the source's extend." : ''}`;
+  return `${name}: a name clashes with the core's or another source's (${cause}). Rename the source, or the entity, interface or mutation.`;
+}
