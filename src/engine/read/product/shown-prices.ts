@@ -129,7 +129,7 @@ function judged(mention: Mention, { text, mentions }: Holder, spot: Spot, docume
 }
 
 function followsLink(element: Element): boolean {
-  const siblings = element.parent?.children.filter(isElement) ?? [];
+  const siblings = element.parent?.children.slice(0, 12).filter(isElement) ?? [];
   const [first] = siblings;
   return siblings.length <= 3 && !!first && first !== element && isLinkAway(first);
 }
