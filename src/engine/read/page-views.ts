@@ -1,15 +1,15 @@
 import type { Warning } from '../../contracts/failure.js';
+import type { ContentOptions, Link, PageViews, Section } from '../../contracts/page.js';
 import { htmlSnapshot, type Snapshot } from '../../contracts/snapshot.js';
-import { type ContentOptions, markdownOf, notText, plainTextOf, sectionsOf } from './content/index.js';
-import { type Link, linksOf } from './content/links.js';
-import { type Section, sectionOf } from './content/sections.js';
+import { markdownOf, notText, plainTextOf, sectionsOf } from './content/index.js';
+import { linksOf } from './content/links.js';
+import { sectionOf } from './content/sections.js';
 import { titleOf } from './content/title.js';
 import { pdfAsHtml, pdfFactsOf, pdfPagesAsProse, pdfTextOf, pdfTitleOf } from './pdf/index.js';
 
 const WHOLE = { main: false };
 
-/** The views of a Snapshot of any kind. Each throws UNREADABLE or TOO_LARGE only if the fault touches that view. */
-export const pageViews = {
+export const pageViews: PageViews = {
   async title(snapshot: Snapshot): Promise<string | undefined> {
     if (snapshot.kind === 'binary') throw notText(snapshot);
     return snapshot.kind === 'pdf' ? await pdfTitleOf(snapshot) : titleOf(snapshot);
@@ -26,7 +26,6 @@ export const pageViews = {
     return pages.map((page, index) => `[Page ${index + 1}]\n\n${plainTextOf(page, WHOLE)}`.trimEnd()).join('\n\n');
   },
 
-  /** A PDF has one for each page. */
   async sections(snapshot: Snapshot, options?: ContentOptions): Promise<Section[]> {
     if (snapshot.kind !== 'pdf') return sectionsOf(snapshot, options);
     return (await pdfPages(snapshot)).map((page, index) => {
@@ -45,13 +44,11 @@ export const pageViews = {
     return snapshot.kind === 'pdf' ? (await pdfFactsOf(snapshot)).pageCount : undefined;
   },
 
-  /** What the readers of HTML can read: a PDF as simple HTML, and any other text as it is. */
   async readable(snapshot: Snapshot): Promise<Snapshot> {
     if (snapshot.kind === 'binary') throw notText(snapshot);
     return snapshot.kind === 'pdf' ? await pdfAsHtml(snapshot) : snapshot;
   },
 
-  /** What the text of the page leaves out. */
   async omissions(snapshot: Snapshot): Promise<Warning[]> {
     return snapshot.kind === 'pdf' ? (await pdfTextOf(snapshot)).warnings : [];
   },

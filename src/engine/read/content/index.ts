@@ -1,4 +1,5 @@
 import { SitegraphError } from '../../../contracts/failure.js';
+import type { ContentOptions, Section } from '../../../contracts/page.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../context.js';
 import { documentOf } from '../html.js';
@@ -7,13 +8,8 @@ import type { Block } from './block.js';
 import { flowOf } from './flow.js';
 import { aboutOf } from './main/about.js';
 import { mainBlocks } from './main/index.js';
-import { type Section, sectionOf, splitIntoSections } from './sections.js';
+import { sectionOf, splitIntoSections } from './sections.js';
 import { fenced, writeMarkdown, writeText } from './write.js';
-
-export interface ContentOptions {
-  /** Leave out menus, banners, adverts and the like. The default. */
-  main?: boolean;
-}
 
 const flowIn = perSnapshot((snapshot) => flowOf(documentOf(snapshot)));
 const mainBlocksIn = perSnapshot((snapshot) => mainBlocks(flowIn(snapshot), aboutOf(snapshot)));

@@ -1,3 +1,4 @@
+import type { Link } from '../../../contracts/page.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../context.js';
 import type { Element } from '../html.js';
@@ -5,13 +6,6 @@ import { elementsOf } from '../metadata/views.js';
 import { first } from '../select.js';
 import { collapse, textOf } from '../text.js';
 import { absolute } from './addresses.js';
-
-export interface Link {
-  url: string;
-  text: string;
-  /** In lower case, such as `next` and `nofollow`. */
-  rel: string[];
-}
 
 /** A page's links to web pages, each address once, in the order of their first appearance. */
 export function linksOf(snapshot: Snapshot): Link[] {

@@ -1,18 +1,8 @@
 import { digest } from '../../../contracts/digest.js';
+import type { Section } from '../../../contracts/page.js';
 import { type Element, isElement, isText } from '../html.js';
 import type { Block } from './block.js';
 import { headingText, writeMarkdown } from './write.js';
-
-/** A heading and what follows it up to the next heading: a piece of a page to index or to quote. */
-export interface Section {
-  /** The headings above it, outermost first, ending with its own. Empty for text before the first heading. */
-  path: string[];
-  /** The fragment that leads a browser to it, with no `#`. Null where the page has none. */
-  anchor: string | null;
-  markdown: string;
-  /** Of `markdown`. */
-  hash: string;
-}
 
 export function sectionOf(path: string[], anchor: string | null, markdown: string): Section {
   return { path, anchor, markdown, hash: digest(markdown) };

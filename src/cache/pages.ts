@@ -1,0 +1,106 @@
+import type { Cache, Scope } from '../contracts/cache.js';
+import { digest } from '../contracts/digest.js';
+import { type Failure, failureOf } from '../contracts/failure.js';
+import type { Load, LoadOutcome } from '../contracts/load.js';
+import type { PageData, PageResult } from '../contracts/page.js';
+import type { Outcome } from '../contracts/run.js';
+import { allowsStale, isFresh, MISSING_TTL_MS } from './freshness.js';
+
+type Entry = Exclude<PageResult, { state: 'failed' }>;
+
+export const PAGE_TTL_MS = 5 * 60_000;
+
+/** A fragment is no part of a request, unless it is a single-page app's route. */
+export function pageAddress(address: string): string {
+  const url = new URL(address);
+  if (!/^#[!/]/.test(url.hash)) url.hash = '';
+  return url.href;
+}
+
+/** Pages from the cache, else from a load in flight, else from one new run for each site. */
+export async function loadPages(
+  cache: Cache,
+  scope: Scope,
+  urls: string[],
+  keepMs = PAGE_TTL_MS,
+): Promise<PageResult[]> {
+  const addresses = urls.map(pageAddress);
+  const results = new Map<string, PageResult>();
+  const sites = new Map<string, Set<string>>();
+  for (const url of addresses) {
+    const { origin } = new URL(url);
+    sites.set(origin, (sites.get(origin) ?? new Set()).add(url));
+  }
+  await Promise.all(
+    [...sites].map(async ([origin, own]) => {
+      const loaded = await loadSite(cache, scope, origin, [...own], keepMs);
+      for (const [index, url] of [...own].entries()) results.set(url, loaded[index] as PageResult);
+    }),
+  );
+  return addresses.map((url) => results.get(url) as PageResult);
+}
+
+async function loadSite(
+  cache: Cache,
+  scope: Scope,
+  origin: string,
+  urls: string[],
+  keepMs: number,
+): Promise<PageResult[]> {
+  const keyspace = await cache.keyspace(scope, origin);
+  const keyOf = (url: string): string => `${keyspace}page:${digest(url, 32)}`;
+  const answers = (entry: Entry): boolean =>
+    isFresh(scope, entry.fetchedAt, PAGE_TTL_MS) &&
+    (entry.state === 'loaded' || entry.fetchedAt > scope.startedAt - MISSING_TTL_MS);
+  const stored = await Promise.all(urls.map((url) => cache.get(keyOf(url), answers)));
+
+  function keep(url: string, result: PageResult): void {
+    // A shell that could not be rendered is half a failure, and failures are not cached.
+    if (result.state === 'failed' || (result.state === 'loaded' && result.unrendered)) return;
+    const final = result.state === 'loaded' ? pageAddress(result.snapshot.url) : url;
+    for (const address of new Set([url, final]))
+      if (address.startsWith(`${origin}/`)) cache.set(keyOf(address), result, keepMs);
+  }
+
+  // Nothing is awaited between the last look at the cache and the start of a flight, or two could start.
+  const batch: Load[] = [];
+  const run = Promise.resolve().then(() => (batch.length ? submit(scope, batch) : { outcomes: [] }));
+  return await Promise.all(
+    urls.map(async (url, at) => {
+      const entry = cache.peek<Entry>(keyOf(url)) ?? stored[at];
+      if (entry && answers(entry)) return entry;
+      const old = entry?.state === 'loaded' ? entry : undefined;
+      const { result, outcome } = await cache.share(scope, keyOf(url), async () => {
+        const index = batch.push({ input: {}, fields: [], url, validators: old && validatorsFor(old, url) }) - 1;
+        const { outcomes, outcome } = await run;
+        const loaded = outcomes[index] as LoadOutcome<PageData>;
+        const current = loaded.state === 'unchanged' ? { ...(old as PageData), fetchedAt: loaded.fetchedAt } : loaded;
+        const result = current.state === 'loaded' ? { ...current, runId: outcome?.id } : current;
+        keep(url, result);
+        return { result, outcome };
+      });
+      if (outcome) scope.count(outcome);
+      return old && result.state === 'failed' && allowsStale(scope, result.failure) ? { ...old, stale: true } : result;
+    }),
+  );
+}
+
+/** "Not modified" would vouch for a shell and not for what filled it; and a redirect may now lead elsewhere. */
+function validatorsFor({ snapshot }: PageData, url: string): Load['validators'] {
+  const { etag, 'last-modified': lastModified } = snapshot.headers;
+  if (snapshot.rendered || snapshot.url !== url || !(etag || lastModified)) return undefined;
+  return { etag, lastModified };
+}
+
+async function submit(scope: Scope, loads: Load[]): Promise<{ outcomes: LoadOutcome<PageData>[]; outcome?: Outcome }> {
+  const allFailed = (failure: Failure): LoadOutcome<PageData>[] => loads.map(() => ({ state: 'failed', failure }));
+  try {
+    const outcome = await scope.submit({ task: 'page', url: loads[0]?.url, loads });
+    return {
+      outcome,
+      outcomes: (outcome.detail as LoadOutcome<PageData>[] | undefined) ?? allFailed(outcome.failure as Failure),
+    };
+  } catch (error) {
+    return { outcomes: allFailed(failureOf(error)) };
+  }
+}

@@ -1,0 +1,95 @@
+import { FAILURES, type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
+import type { Json } from '../../contracts/json.js';
+import type { LoadOutcome, Validators } from '../../contracts/load.js';
+import type { PageData } from '../../contracts/page.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import { isUnfinished } from '../read/content/unfinished.js';
+import { pageViews } from '../read/page-views.js';
+import type { Run } from '../run.js';
+import { accessFor } from '../session.js';
+import { conditionalHeaders, fetchSnapshot, logVisit, type Visitor, withPage } from '../visit.js';
+import { failureOfReply } from '../web/status.js';
+import type { TaskResult } from './index.js';
+
+type PageOutcome = LoadOutcome<PageData>;
+
+/** With `loads`, reaches a batch of one site's pages for the cache. Without, reads `url` and gives its Markdown. */
+export async function runPage(run: Run, previous?: TaskResult): Promise<TaskResult> {
+  const { url = '', loads } = run.request;
+  const visitor = { run, access: await accessFor(run, { url }) };
+  if (!loads) return await readOne(visitor, url);
+  const earlier = (previous?.detail ?? []) as PageOutcome[];
+  const outcomes = await Promise.all(
+    loads.map(async (load, index): Promise<PageOutcome> => {
+      const kept = earlier[index];
+      if (kept && !(kept.state === 'failed' && FAILURES[kept.failure.code].retry)) return kept;
+      return await reach(visitor, load.url ?? url, load.validators).catch((error) => ({
+        state: 'failed',
+        failure: failureOf(error),
+      }));
+    }),
+  );
+  const failures = outcomes.flatMap((outcome) => (outcome.state === 'failed' ? [outcome.failure] : []));
+  const output: Json = outcomes.map(({ state }, index) => ({ url: loads[index]?.url ?? url, state }));
+  const rendered = outcomes.some((outcome) => outcome.state === 'loaded' && outcome.snapshot.rendered);
+  if (failures.length === outcomes.length) return { detail: outcomes, failures };
+  return { output, detail: outcomes, failures, tier: rendered ? 'BROWSER' : 'HTML' };
+}
+
+async function readOne(visitor: Visitor, url: string): Promise<TaskResult> {
+  const page = await reach(visitor, url);
+  if (page.state !== 'loaded') throw new SitegraphError('NOT_FOUND', `There is no page at ${url}.`);
+  const { snapshot, unrendered } = page;
+  const markdown = await pageViews.markdown(snapshot);
+  for (const warning of [...(snapshot.warnings ?? []), ...(await pageViews.omissions(snapshot))])
+    visitor.run.warn(warning);
+  if (unrendered && !markdown) throw SitegraphError.from(unrendered);
+  const output = { url: snapshot.url, title: (await pageViews.title(snapshot)) ?? null, markdown };
+  return { output, tier: snapshot.rendered ? 'BROWSER' : 'HTML', failures: unrendered ? [unrendered] : [] };
+}
+
+/** Plain HTTP first, and the browser only for an empty shell. Throws for all but a page, a 404 and a 304. */
+async function reach(visitor: Visitor, url: string, validators?: Validators): Promise<PageOutcome> {
+  const { run } = visitor;
+  if (!run.allows('HTML')) throw aboveMaxTier(`${url} can only be read from its page`, 'HTML');
+  if (run.request.mode === 'INTERACTIVE') return outcomeOf(await render(visitor, url));
+  const snapshot = await fetchSnapshot(visitor, { url, headers: conditionalHeaders(validators) }, 'HTML');
+  if (snapshot.status === 304 && validators) return { state: 'unchanged', fetchedAt: snapshot.fetchedAt };
+  const plain = outcomeOf(snapshot);
+  if (plain.state !== 'loaded' || run.request.mode === 'CONTENT' || !isUnfinished(snapshot)) return plain;
+  try {
+    return outcomeOf(await render(visitor, url));
+  } catch (error) {
+    const failure = failureOf(error);
+    // The shell still has its title and metadata to give.
+    if (isOurOwnLimit(failure) && !run.signal.aborted) return { ...plain, unrendered: failure };
+    throw error;
+  }
+}
+
+function isOurOwnLimit({ code }: Failure): boolean {
+  return code === 'NO_BROWSER' || code === 'BUDGET';
+}
+
+async function render(visitor: Visitor, url: string): Promise<Snapshot> {
+  if (!visitor.run.allows('BROWSER'))
+    throw aboveMaxTier(`${url} is filled by its scripts, which takes a browser`, 'BROWSER');
+  const started = performance.now();
+  // The page's own requests can hold tokens, and this Snapshot is bound for the cache.
+  const { traffic: _, ...snapshot } = await withPage(visitor, url, (tab) => tab.settle());
+  logVisit(visitor.run, snapshot, 'BROWSER', started);
+  return snapshot;
+}
+
+function aboveMaxTier(why: string, tier: string): SitegraphError {
+  return new SitegraphError('BUDGET', `${why}.`, { hint: `Raise the policy's maxTier to ${tier}.` });
+}
+
+function outcomeOf(snapshot: Snapshot): PageOutcome {
+  const { fetchedAt } = snapshot;
+  const failure = failureOfReply(snapshot);
+  if (failure?.code === 'NOT_FOUND') return { state: 'missing', fetchedAt };
+  if (failure) throw SitegraphError.from(failure);
+  if (!snapshot.body.trim()) throw new SitegraphError('UPSTREAM', `${snapshot.url} answered with an empty page.`);
+  return { state: 'loaded', snapshot, fetchedAt };
+}

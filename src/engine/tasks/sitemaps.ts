@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { failureOf, parseInput, SitegraphError } from '../../contracts/failure.js';
+import { isInside } from '../crawl/bounds.js';
+import { type Sitemap, sitemapOf } from '../read/sitemap.js';
+import type { Run } from '../run.js';
+import { accessFor } from '../session.js';
+import { fetchSnapshot, type Visitor } from '../visit.js';
+import { failureOfReply } from '../web/status.js';
+import type { TaskResult } from './index.js';
+
+const SitemapsInput = z.object({ origin: z.url(), folder: z.string() });
+
+const MOST_FILES = 200;
+const MOST_PAGES = 1_000_000;
+
+/** Lists the pages within a crawl's bounds that the site's sitemaps name. One that cannot be read is a warning. */
+export async function runSitemaps(run: Run): Promise<TaskResult> {
+  const bounds = parseInput(SitemapsInput, run.request.input, 'The bounds of the crawl');
+  const { origin, folder } = bounds;
+  const visitor = { run, access: await accessFor(run, { url: origin }) };
+  // With --ignore-robots the crawl goes on though robots.txt is down; without, its pages will say so.
+  const rules = await run.deps.web.robots(origin, visitor.access, run.signal).catch(() => undefined);
+  const declared = (rules?.sitemaps ?? []).flatMap((address) => URL.parse(address, origin)?.href ?? []);
+  const guesses = [`${origin}${folder}sitemap.xml`, `${origin}/sitemap.xml`].filter((url) => !declared.includes(url));
+  const files = new Set([...declared, ...guesses]);
+  const pages = new Set<string>();
+  let read = 0;
+  for (const url of files) {
+    if (read++ === MOST_FILES || pages.size >= MOST_PAGES) {
+      run.warn({ code: 'TRUNCATED', message: `Only the first ${read - 1} of ${files.size} sitemaps were read.` });
+      break;
+    }
+    const sitemap = await readSitemap(visitor, url, guesses.includes(url));
+    for (const inner of sitemap?.sitemaps ?? []) files.add(inner);
+    for (const page of sitemap?.pages ?? []) if (isInside(bounds, page)) pages.add(page);
+  }
+  return { output: { pages: pages.size }, detail: [...pages], tier: 'HTML' };
+}
+
+async function readSitemap(visitor: Visitor, url: string, isGuess: boolean): Promise<Sitemap | undefined> {
+  try {
+    const snapshot = await fetchSnapshot(visitor, { url }, 'HTML');
+    const failure = failureOfReply(snapshot);
+    if (failure) throw SitegraphError.from(failure);
+    const sitemap = sitemapOf(snapshot);
+    if (!sitemap) throw new SitegraphError('NOT_FOUND', `${url} is not a sitemap.`);
+    return sitemap;
+  } catch (error) {
+    const { code, message } = failureOf(error);
+    if (code === 'BUDGET' || code === 'CANCELLED') throw error;
+    const isAbsent = isGuess && (code === 'NOT_FOUND' || code === 'ROBOTS' || code === 'FORBIDDEN');
+    if (!isAbsent)
+      visitor.run.warn({
+        code: 'SITEMAP_UNREAD',
+        message: `A sitemap was not read, so pages may be missed. ${message}`,
+      });
+    return undefined;
+  }
+}
