@@ -8,7 +8,7 @@ export const Locator = z.strictObject({
   label: z.string().optional(),
   /** What follows the heading that has this word, up to the next heading. */
   heading: z.string().optional(),
-  /** The element that holds the page's densest group of paragraphs. */
+  /** The paragraphs of the page's main text. */
   prose: z.literal(true).optional(),
   /** Elements within what is found so far, or else within the page or the row. */
   css: z.string().optional(),
@@ -18,12 +18,14 @@ export const Locator = z.strictObject({
   text: z.enum(['own', 'stretches']).optional(),
   /** Embedded JSON: `json-ld:Type`, `microdata:Type` or a script's name. Left out, `json` reads the reply or row. */
   from: z.string().optional(),
-  /** A dotted path. Arrays are passed through; `*` is any key, `**` any depth, `key=value` a filter. */
+  /** A dotted path. Arrays are passed through; `*` is any key, `**` any depth, `a|b` both, `key=value` a filter. */
   json: z.string().optional(),
   /** Part of the page's address: `path` is its segments, `?name` a parameter. */
   url: z.string().optional(),
   /** Each piece between these separators is a match of its own. */
   split: z.string().min(1).optional(),
+  /** An array's items: without their bullets and numbers, or as the people that a byline names. */
+  items: z.enum(['bullets', 'people']).optional(),
   /** Which match: 0 is the first, -1 the last. */
   nth: z.int().optional(),
   /** The text after this. */
@@ -32,6 +34,8 @@ export const Locator = z.strictObject({
   before: z.string().min(1).optional(),
   /** How the text is read before its type is: `present` and `missing` say whether anything matched. */
   as: z.enum(['number', 'cents', 'seconds', 'minutes', 'hours', 'html', 'steps', 'present', 'missing']).optional(),
+  /** The matches are the parts of one length of time, and are added up. */
+  sum: z.literal(true).optional(),
   /** Settles `03/05/2024` or `1.249` as the examples did, where the page's own language does not. */
   locale: z.string().optional(),
   /** Its say in a vote. */
@@ -51,6 +55,10 @@ export const Shape = z.strictObject({
   length: Range,
   /** The share of them that are digits. */
   digits: Range,
+  /** How all of them were built, with `9` for a number and `a` for words: `$9`, `(9) 9-9`. */
+  form: z.string().optional(),
+  /** None of them had a line break. */
+  oneLine: z.literal(true).optional(),
   /** Items in an array. */
   items: Range.optional(),
 });
@@ -106,7 +114,8 @@ export type Rules = z.infer<typeof Rules>;
 
 /** As provenance, tables and messages show it. */
 export function describeLocator(locator: Way): string {
-  const { node, label, heading, prose, css, attr, text, from, json, url, split, nth, after, before, as } = locator;
+  const { node, label, heading, prose, css, attr, text, from, json, url, split, items, nth, after, before, as, sum } =
+    locator;
   const parts = [
     node !== undefined && `element ${node + 1}`,
     label && `label "${label}"`,
@@ -117,10 +126,12 @@ export function describeLocator(locator: Way): string {
     json !== undefined && `${from ?? 'json'} ${json}`.trim(),
     url && `url ${url}`,
     split && `split at ${JSON.stringify(split)}`,
+    items && (items === 'people' ? 'as people' : 'without bullets'),
     nth !== undefined && `[${nth}]`,
     after && `after ${JSON.stringify(after)}`,
     before && `before ${JSON.stringify(before)}`,
     as && `as ${as}`,
+    sum && 'added up',
   ];
   return parts.filter(Boolean).join(' ') || 'the whole text';
 }

@@ -10,7 +10,7 @@ import { isJson, isRow, rootsOf, type Scope } from '../read/rules/scope.js';
 import { shapeOf } from '../read/rules/shape.js';
 import { textOf } from '../read/text.js';
 import { guessesFor } from './guesses.js';
-import { hitsOf, type Trial } from './trials.js';
+import { fitOf, hitsOf, type Trial } from './trials.js';
 import type { Lesson, Subject } from './wanted.js';
 
 const KEPT = { locators: 12, perOrigin: 4, standbys: 10, neighbours: 12, leastShare: 0.06 } as const;
@@ -19,7 +19,7 @@ const STANDBY_SHARE = 0.7;
 
 /** The rule that the trials bear out. They come with the heaviest first. */
 export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): VotedRule {
-  const kept = withWitnessSecond(diverse(trials));
+  const kept = withWitnessSecond(diverse(trials.filter((trial) => !isOutdone(trial, trials))));
   const shown = lessons.filter(({ items }) => items.length).map(({ items }) => items.map(({ value }) => value));
   const neighbours = neighboursOf(kept, lessons);
   return {
@@ -72,23 +72,29 @@ function withWitnessSecond([best, ...rest]: Trial[]): Trial[] {
   return witness ? [best, witness, ...rest.filter((trial) => trial !== witness)] : [best, ...rest];
 }
 
-/** The usual places for a field of this name that the examples had nothing in. A redesign may fill them. */
+/** The usual places for a field of this name that the examples do not speak against. A redesign may move it there. */
 function standbys(kept: Trial[], lessons: Lesson[], subject: Subject): Locator[] {
   if (lessons.some(({ scope }) => isJson(scope) || isRow(scope))) return [];
   const known = new Set(kept.map(({ way }) => stableJson(way)));
+  const shareOn = (way: Way, { scope, items }: Lesson): number => {
+    const hits = hitsOf(way, subject, scope);
+    const share = hits.length ? fitOf(hits, items, subject.isArray) ** 2 : STANDBY_SHARE;
+    // How well the main text is found depends on the template, so a miss on this one says little of the next.
+    return way.prose ? Math.max(share, STANDBY_SHARE) : share;
+  };
   return guessesFor(subject)
-    .filter(
-      ({ way }) => !known.has(stableJson(way)) && lessons.every(({ scope }) => !hitsOf(way, subject, scope).length),
-    )
+    .filter(({ way }) => !known.has(stableJson(way)))
+    .map(({ way, weight }) => ({ way, weight: weight * Math.min(...lessons.map((lesson) => shareOn(way, lesson))) }))
+    .filter(({ weight }) => weight >= 0.15)
     .sort((a, b) => b.weight - a.weight)
     .slice(0, KEPT.standbys)
-    .map(({ way, weight }) => locatorOf(way, weight * STANDBY_SHARE, true));
+    .map(({ way, weight }) => locatorOf(way, weight, true));
 }
 
 /** When the value has a label of its own, the labels of the values around it. */
 function neighboursOf(kept: Trial[], lessons: Lesson[]): string[] | undefined {
   const labelledTrial = kept.find(
-    ({ way, weight }) => way.label !== undefined && weight >= (kept[0] as Trial).weight * 0.4,
+    ({ way, weight }) => way.label !== undefined && weight >= (kept[0] as Trial).weight * 0.5,
   );
   const label = labelledTrial?.way.label;
   if (label === undefined) return undefined;
@@ -112,4 +118,16 @@ function labelsAround(value: Element, label: string, scope: Scope): string[] {
     if (labels.length || rootsOf(scope).includes(holder)) return labels;
   }
   return [];
+}
+
+/** A locator that gives more than the examples do, when a heavier one gives just that, would do so on other pages too. */
+function isOutdone(trial: Trial, [best]: Trial[]): boolean {
+  const isExact = best?.fits.every((fit) => fit === 1);
+  return (
+    isExact === true &&
+    trial.fits.some(
+      (fit, index) =>
+        fit < 0.9 && (trial.hits[index]?.length ?? 0) >= (best?.hits[index]?.length ?? 0) && trial.hits[index]?.length,
+    )
+  );
 }

@@ -1,7 +1,7 @@
 import type { Way } from '../../contracts/rule.js';
 import { textKey, valueKey } from '../read/rules/keys.js';
 import { parsePiece, type Search } from '../read/rules/locate.js';
-import { type Piece, partsOf } from '../read/rules/pieces.js';
+import { itemsIn, type Piece, partsOf } from '../read/rules/pieces.js';
 import type { Wanted } from './wanted.js';
 
 /** How the value is got out of a piece, and what that leaves of a locator's weight. */
@@ -10,7 +10,15 @@ export interface Cut {
   weight: number;
 }
 
-const WEIGHT = { whole: 1, measured: 0.9, cents: 0.6, worded: 0.7, separated: 0.55, counted: 0.35 } as const;
+const WEIGHT = {
+  whole: 1,
+  measured: 0.9,
+  cents: 0.6,
+  worded: 0.7,
+  separated: 0.55,
+  counted: 0.35,
+  spaced: 0.15,
+} as const;
 const SEPARATORS = [
   '\n',
   ' | ',
@@ -45,6 +53,8 @@ export function cutsOf(piece: Piece, wanted: Wanted, search: Search, isArray: bo
   };
   const text = typeof piece.raw === 'string' ? piece.raw : '';
   const whole = wholeCuts(piece, search, gives);
+  if (isArray && !whole.length && gives({}, itemsIn(text, { items: 'bullets' })[0]))
+    return [{ way: { items: 'bullets' }, weight: WEIGHT.whole }];
   if (whole.length && (!needle || /^(?:url|link|boolean)$/.test(search.type.kind))) return whole;
   const marked = needle ? typedCuts(text, needle, gives) : textCuts(text, wanted, gives);
   const pieces = whole.length && !isArray ? [] : splitCuts(text, isArray, gives, marked);
@@ -56,7 +66,10 @@ function wholeCuts(piece: Piece, search: Search, gives: Gives): Cut[] {
   const isCount = kind === 'int' || kind === 'number';
   const isWhole = gives({});
   // "45 mins" reads as 45 by itself, but the next page's "1 hr 10 mins" does not.
-  const unit = isCount ? (['minutes', 'seconds', 'hours'] as const).find((as) => gives({ as })) : undefined;
+  const unit =
+    isCount && String(piece.raw).length < 60
+      ? (['minutes', 'seconds', 'hours'] as const).find((as) => gives({ as }))
+      : undefined;
   if (unit) return [{ way: { as: unit }, weight: WEIGHT.whole }];
   // "4 servings" likewise, and the next page's "4 to 6".
   if (
@@ -151,9 +164,12 @@ function splitCuts(text: string, isArray: boolean, gives: Gives, marked: Cut[]):
   for (const split of SEPARATORS.filter((separator) => text.includes(separator))) {
     const parts = partsOf(text, split).slice(0, 200);
     const index = parts.findIndex((part) => gives({}, part));
+    if (isArray && index < 0 && itemsIn(text, { split, items: 'bullets' }).some((part) => gives({}, part))) {
+      return [{ way: { split, items: 'bullets' }, weight: WEIGHT.measured }];
+    }
     if (isArray && parts.length > 1 && (index >= 0 || (lead && gives({ after: lead }, parts[0])))) {
       const ways: Way[] = [{ split }, ...(lead ? [{ split, after: lead }] : [])];
-      return ways.map((way) => ({ way, weight: WEIGHT.measured }));
+      return ways.map((way) => ({ way, weight: split === ' ' ? WEIGHT.spaced : WEIGHT.measured }));
     }
     if (isArray || index < 0 || (split === ' ' && marked.length)) continue;
     const places = [...(index < 4 ? [index] : []), ...(parts.length - index < 4 ? [index - parts.length] : [])];

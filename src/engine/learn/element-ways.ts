@@ -5,8 +5,8 @@ import { labelsIn } from '../read/labels.js';
 import { lineOf } from '../read/list/regions.js';
 import { elementsAt, HEADINGS } from '../read/rules/elements.js';
 import { isWithin, labelsOf } from '../read/rules/label-of.js';
-import { shownText } from '../read/rules/pieces.js';
 import { remembered, rootsOf, type Scope } from '../read/rules/scope.js';
+import { shownText } from '../read/rules/shown.js';
 import { type Hook, hooksOf, tagOf } from './hooks.js';
 import { likenessOf } from './names.js';
 

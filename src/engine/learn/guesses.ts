@@ -10,7 +10,7 @@ const WEIGHT = {
   label: 1,
   meta: 0.7,
   element: 0.9,
-  prose: 1.2,
+  prose: 1.8,
   heading: 0.7,
   className: 0.4,
 } as const;
@@ -22,7 +22,10 @@ export function guessesFor(subject: Subject): Proposal[] {
   const { field, isArray, type } = subject;
   const meaning = meaningOf(field);
   const camel = spaced(field.name).replace(/ (.)/g, (_, letter: string) => letter.toUpperCase());
-  const properties = meaning?.properties?.length ? meaning.properties : [camel];
+  const isCount = type.kind === 'int' || type.kind === 'number';
+  const properties = meaning?.properties?.length
+    ? meaning.properties.filter((path) => isCount || !path.includes('|'))
+    : [camel];
   const words = [...new Set([spaced(field.name), ...(meaning?.names ?? [])])];
   const graded = (ways: Way[], weight: number): Proposal[] =>
     ways.map((way, index) => ({ way, weight: weight * FALLBACK ** Math.min(index, 3) }));
@@ -33,17 +36,19 @@ export function guessesFor(subject: Subject): Proposal[] {
     ...(isArray && { split: ',' }),
   }));
   const isText = type.kind === 'string';
-  const isList = isArray && isText && !meaning?.prose && !meaning?.metas?.length;
+  const isList = isArray && isText && !meaning?.prose && !meaning?.people && !meaning?.metas?.length;
+  // Structured data seldom keeps the breaks between paragraphs.
+  const flattened = meaning?.prose && isArray ? 0.4 : 1;
   const stem = stemmed(field.name);
-  return [
-    ...graded(typed('json-ld:*'), WEIGHT.property),
-    ...graded(typed('microdata:*'), WEIGHT.microdata),
+  const guesses = [
+    ...graded(typed('json-ld:*'), WEIGHT.property * flattened),
+    ...graded(typed('microdata:*'), WEIGHT.microdata * flattened),
     ...graded(metas, WEIGHT.meta),
     ...graded((meaning?.elements ?? []).map(toSelector), WEIGHT.element),
     ...(meaning?.prose && isText && isArray ? [{ way: { prose: true as const }, weight: WEIGHT.prose }] : []),
     ...(isList
       ? graded(
-          words.map((word) => ({ heading: stemmed(word), css: 'li' })),
+          [...new Set(words.map(stemmed))].map((heading) => ({ heading, css: 'li' })),
           WEIGHT.heading,
         )
       : []),
@@ -57,6 +62,11 @@ export function guessesFor(subject: Subject): Proposal[] {
       ? [{ way: namedClass(stem, isList, subject), weight: WEIGHT.className }]
       : []),
   ];
+  const asPeople = ({ way: { split, ...way }, weight }: Proposal): Proposal => ({
+    way: { ...way, items: 'people' },
+    weight,
+  });
+  return isArray && meaning?.people ? guesses.map(asPeople) : guesses;
 }
 
 function timeUnitOf({ field, type }: Subject): Way {
@@ -67,9 +77,11 @@ function timeUnitOf({ field, type }: Subject): Way {
 
 function measureFor(property: string, subject: Subject): Way {
   if (/Instructions$|^step$/.test(property)) return subject.isArray ? { as: 'steps', split: '\n' } : {};
+  if (/^(?:articleBody|text)$/.test(property) && subject.isArray) return { split: '\n' };
   if (property === 'keywords' && subject.isArray) return { split: ',' };
   if (subject.type.kind !== 'int' && subject.type.kind !== 'number') return {};
-  if (/Time$|^duration$|^timeRequired$/.test(property)) return { as: 'minutes', ...timeUnitOf(subject) };
+  if (/Time$|^duration$|^timeRequired$/.test(property))
+    return { as: 'minutes', ...timeUnitOf(subject), ...(property.includes('|') && { sum: true }) };
   return /yield$/i.test(property) ? { as: 'number' } : {};
 }
 

@@ -49,7 +49,7 @@ export function isGenerated(name: string): boolean {
         (part) =>
           /\d{3}|\d[a-z]+\d|^(?=.*\d[a-z])[a-z\d]{5,}$/i.test(part) ||
           /^(?=.{5,8}$)(?:[a-z]*[A-Z]+[a-z]?){3,}[a-z]*$/.test(part),
-      ) || /^(?:css|sc|jsx|svelte|emotion)-/.test(name)
+      ) || /^(?:css|sc|jsx|svelte|emotion)-|__(?=.*[A-Z\d])(?![a-z]+(?:[A-Z][a-z]{2,}|\d)$)[\w-]{5}$/.test(name)
   );
 }
 

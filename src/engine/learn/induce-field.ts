@@ -9,6 +9,7 @@ import { assemble } from './assemble.js';
 import type { Proposal } from './element-ways.js';
 import { guessesFor } from './guesses.js';
 import { joinedRule } from './joined.js';
+import { meaningOf } from './names.js';
 import { presenceWays } from './presence.js';
 import { ambiguous, contradiction, missing, type Problem } from './problems.js';
 import { nameOf, propose } from './propose.js';
@@ -24,8 +25,10 @@ export interface Learned {
 }
 
 const MOST = { lessonsSearched: 3, proposals: 350, finalists: 60 } as const;
+/** A locator that can give only one item fits an example that has one, and may cut a later array short. */
+const LONE_ITEM = 0.5;
 /** A long list is seldom copied without a slip, so its rule need only give most of it. */
-const LONG_LIST = { items: 4, fit: 0.6 } as const;
+const LONG_LIST = { items: 4, characters: 150, fit: 0.6 } as const;
 
 export function induceField(lessons: Lesson[], siblings: Scope[], given: Subject): Learned {
   const subject = { ...given, struck: isStruck(lessons, given) };
@@ -33,16 +36,18 @@ export function induceField(lessons: Lesson[], siblings: Scope[], given: Subject
   const { trials, disagreement } = againstSiblings(all.slice(0, MOST.finalists), siblings, subject);
   let rule: Rule | undefined = trials.length ? assemble(heaviestFirst(trials), lessons, subject) : undefined;
   let fits = fitsOf(rule, lessons, subject);
-  if (subject.isArray && fits.some((fit) => fit < 1)) {
+  const isLong = ({ items }: Lesson): boolean =>
+    items.length >= LONG_LIST.items ||
+    (items.length > 1 && items.some(({ written }) => written.length > LONG_LIST.characters));
+  const isRunningText = lessons.some(({ items }) => items.some(({ written }) => written.length > LONG_LIST.characters));
+  if (subject.isArray && fits.some((fit) => fit < (isRunningText ? LONG_LIST.fit : 1))) {
     const joined = joinedRule(lessons, subject, all);
     const joinedFits = fitsOf(joined, lessons, subject);
     const isShort = lessons.every(({ items }) => items.length <= LONG_LIST.items);
     if (sum(joinedFits) > sum(fits) && (isShort || !fits.every((fit) => fit >= 0.75)))
       [rule, fits] = [joined, joinedFits];
   }
-  const unmet = lessons.filter(
-    ({ items }, index) => (fits[index] as number) < (items.length >= LONG_LIST.items ? LONG_LIST.fit : 1),
-  );
+  const unmet = lessons.filter((lesson, index) => (fits[index] as number) < (isLong(lesson) ? LONG_LIST.fit : 1));
   if (!rule || unmet.length) return { problem: problemWith(unmet, lessons, rule, subject) };
   return { rule, problem: disagreement && ambiguous(subject.field.name, disagreement) };
 }
@@ -50,12 +55,6 @@ export function induceField(lessons: Lesson[], siblings: Scope[], given: Subject
 /** Every locator that gives some of the examples' values, the heaviest first. */
 export function trialsOf(lessons: Lesson[], subject: Subject): Trial[] {
   const shown = lessons.filter(({ items }) => items.length);
-  const isPage = lessons.every(({ scope }) => !isRow(scope) && !isJson(scope));
-  const proposals = [
-    ...heaviestFirst(propose(shown.slice(0, MOST.lessonsSearched), subject)).slice(0, MOST.proposals),
-    ...(isPage ? guessesFor(subject) : []),
-    ...(subject.type.kind === 'boolean' && !subject.isArray ? presenceWays(lessons, subject) : []),
-  ];
   const priors = new Map<Trial, number>();
   const seen = new Set<string>();
   const run = (proposal: Proposal): Trial[] => {
@@ -65,19 +64,56 @@ export function trialsOf(lessons: Lesson[], subject: Subject): Trial[] {
     if (trial) priors.set(trial, proposal.weight);
     return trial ? [trial] : [];
   };
-  const trials = heaviestFirst(proposals).flatMap(run);
+  const trials = heaviestFirst(proposalsFor(lessons, subject)).flatMap(run);
   if (subject.isArray) trials.push(...refinements(trials, lessons, priors).flatMap(run));
-  const chance = chanceOf(shown, subject);
-  return heaviestFirst(
-    trials.map((trial) => ({ ...trial, weight: trial.weight * (nameOf(trial.way, subject) > 0.5 ? 1 : chance) })),
-  );
+  if (subject.isArray && shown.every(({ items }) => items.length === 1)) {
+    const lone = trialsOf(lessons, { ...subject, isArray: false }).filter(({ way }) => !seen.has(stableJson(way)));
+    return heaviestFirst([
+      ...lessChance(trials, shown, subject),
+      ...lone.map((trial) => ({ ...trial, weight: trial.weight * LONE_ITEM })),
+    ]);
+  }
+  return heaviestFirst(lessChance(trials, shown, subject));
+}
+
+function proposalsFor(lessons: Lesson[], subject: Subject): Proposal[] {
+  const shown = lessons.filter(({ items }) => items.length);
+  const isPage = lessons.every(({ scope }) => !isRow(scope) && !isJson(scope));
+  const found = heaviestFirst(propose(shown.slice(0, MOST.lessonsSearched), subject)).slice(0, MOST.proposals);
+  const guessed = isPage ? guessesFor(subject) : [];
+  if (subject.type.kind === 'boolean' && !subject.isArray)
+    return [...found, ...guessed, ...presenceWays(lessons, subject)];
+  if (!subject.isArray || !meaningOf(subject.field)?.people) return [...found, ...guessed];
+  // An example with one author says nothing of how the site lists two.
+  const asPeople = found.map(({ way: { split, after, ...way }, weight }) => ({
+    way: { ...way, items: 'people' as const },
+    weight,
+  }));
+  return [...asPeople, ...guessed, ...found.map(({ way, weight }) => ({ way, weight: weight * LONE_ITEM }))];
 }
 
 /** A small number or a yes is in many places by chance, so a place must be named, or right on several values. */
-function chanceOf(shown: Lesson[], { type }: Subject): number {
-  const keys = new Set(shown.flatMap(({ items }) => items.map(({ keys }) => keys[0] ?? '')));
-  const characters = type.kind === 'boolean' ? keys.size : [...keys].join('').length;
-  return Math.min(1, 0.15 + 0.17 * characters);
+function lessChance(trials: Trial[], shown: Lesson[], subject: Subject): Trial[] {
+  const keys = new Set(shown.flatMap(({ items }) => items.map((item) => item.keys[0] ?? '')));
+  const characters = subject.type.kind === 'boolean' ? keys.size : [...keys].join('').length;
+  const chance = Math.min(1, 0.15 + 0.17 * characters);
+  if (chance === 1) return trials;
+  const named = trials.filter(({ way, fits }) => nameOf(way, subject) > 0.5 && fits.every((fit) => fit === 1));
+  const places = new Set(named.flatMap(({ hits }) => hits.flat().map(({ piece }) => piece.element)));
+  const isAtNamed = ({ hits }: Trial): boolean =>
+    hits.flat().some(({ piece }) => piece.element && places.has(piece.element));
+  const shareOf = (trial: Trial): number =>
+    named.includes(trial) ? 1 : isAtNamed(trial) || !named.length ? chance : chance ** 4;
+  const isSeen = ({ way }: Trial): boolean =>
+    way.from === undefined && (way.attr === undefined || shown.some(({ scope }) => isRow(scope)));
+  // Someone who gives one small number saw it on the page, and a script's settings hold every small number.
+  const credible =
+    keys.size === 1 && characters <= 3
+      ? trials.filter(
+          (trial) => named.includes(trial) || isSeen(trial) || isAtNamed(trial) || nameOf(trial.way, subject) > 0.5,
+        )
+      : trials;
+  return credible.map((trial) => ({ ...trial, weight: trial.weight * shareOf(trial) }));
 }
 
 /** Whether the examples' values are shown only with a line through them, as list prices are. */

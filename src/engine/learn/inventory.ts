@@ -3,6 +3,7 @@ import { type Element, isElement, isText, type ParentNode, type Text } from '../
 import { jsonRoots, jsonSources } from '../read/rules/json-roots.js';
 import { textKey } from '../read/rules/keys.js';
 import { remembered, rootsOf, type Scope } from '../read/rules/scope.js';
+import { isUnspoken } from '../read/rules/shown.js';
 import { UNSEEN } from '../read/text.js';
 
 /** A scope's text as one string of keys, so that a value is found even when tags cut through it. */
@@ -27,11 +28,14 @@ const DEEPEST = 24;
 
 export const shownIn = remembered((scope: Scope): Shown => {
   const shown: Shown = { text: '', nodes: [], spans: new Map(), elements: [] };
+  // Text for screen readers comes last, so that it cuts through no value.
+  const roots = rootsOf(scope).map((root) => ({ root, isSeen: true }));
   const visit = (parent: ParentNode, isSeen: boolean): void => {
     const start = shown.text.length;
     if (isElement(parent)) shown.elements.push(parent);
     for (const node of parent.children) {
-      if (isElement(node))
+      if (isElement(node) && isUnspoken(node)) roots.push({ root: node, isSeen });
+      else if (isElement(node))
         visit(
           node,
           node.name === 'title' ? isElement(parent) && parent.name === 'head' : isSeen && !UNSEEN.has(node.name),
@@ -43,7 +47,7 @@ export const shownIn = remembered((scope: Scope): Shown => {
     }
     if (isElement(parent)) shown.spans.set(parent, [start, shown.text.length]);
   };
-  for (const root of rootsOf(scope)) visit(root, true);
+  for (const { root, isSeen } of roots) visit(root, isSeen);
   return shown;
 });
 

@@ -1,11 +1,12 @@
 import { isObject } from '../../contracts/json.js';
 import { escapeKey } from '../read/rules/json-path.js';
-import { isVocabulary } from '../read/rules/json-roots.js';
+import { isVocabulary, subjectsOf } from '../read/rules/json-roots.js';
+import type { Scope } from '../read/rules/scope.js';
 import type { Proposal } from './element-ways.js';
 import { isGenerated } from './hooks.js';
 import { type Leaf, trailOf } from './inventory.js';
 
-const WEIGHT = { 'json-ld': 1, microdata: 0.8, reply: 1, state: 0.5 } as const;
+const WEIGHT = { 'json-ld': 1.2, microdata: 0.8, reply: 1, state: 0.5, aside: 0.4 } as const;
 /** In a list of pairs, the key whose value says what the pair is about. */
 const NAMING_KEYS = ['name', 'label', 'key', 'propertyID', 'property', 'type', 'title', 'code', '@type'];
 /** schema.org says through these what a thing stands for, and the reader follows them by itself. */
@@ -26,7 +27,7 @@ function filterOf({ value }: Leaf, next: Leaf | undefined): string | undefined {
 }
 
 /** The paths to a value in JSON: through every item of its arrays, through the one that is named, or by number. */
-export function jsonWays(leaf: Leaf, many: boolean): Proposal[] {
+export function jsonWays(leaf: Leaf, many: boolean, { snapshot }: Scope): Proposal[] {
   const { from } = leaf;
   const trail = trailOf(leaf);
   const pathBy = (item: (at: Leaf, next: Leaf | undefined) => string | undefined): string =>
@@ -37,14 +38,15 @@ export function jsonWays(leaf: Leaf, many: boolean): Proposal[] {
   const kind = from === undefined ? 'reply' : isVocabulary(from) ? (from.split(':')[0] as 'json-ld') : 'state';
   const paths = new Map([
     [pathBy((at) => String(at.step)), many ? 0.2 : 0.45],
-    [pathBy(filterOf), 0.8],
+    [pathBy(filterOf), many ? 0.4 : 0.8],
     [open, 1],
   ]);
   const keys = open.split(/(?<!\\)\./);
   if (kind === 'state' && keys.length > 3 && !open.endsWith('*')) paths.set(`**.${keys.slice(-2).join('.')}`, 0.5);
   const spoken = isVocabulary(from) ? open.replace(SPOKEN_KEYS, '') : '';
   if (spoken && spoken !== open) paths.set(spoken, 1).set(open, 0.7);
-  const depth = 0.85 ** (isVocabulary(from) ? Math.max(0, keys.length - 2) : 0);
+  const isAside = isVocabulary(from) && from?.split(':')[1] !== (subjectsOf(snapshot)[0] ?? from?.split(':')[1]);
+  const depth = (isAside ? WEIGHT.aside : 1) * 0.85 ** (isVocabulary(from) ? Math.max(0, keys.length - 1) : 0);
   return [...paths].flatMap(([json, share]) => {
     const proposal = { way: { ...(from !== undefined && { from }), json }, weight: WEIGHT[kind] * share * depth };
     const withSteps = { way: { ...proposal.way, as: 'steps' as const }, weight: proposal.weight * 1.01 };

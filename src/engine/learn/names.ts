@@ -1,5 +1,6 @@
 import type { Field } from '../../contracts/field.js';
 import { remembered } from '../read/rules/scope.js';
+import { remembered as rememberedByText } from '../read/values/plain.js';
 import { MEANINGS, type Meaning } from './vocabulary.js';
 
 /** `recipeIngredients`, `recipe-ingredients` and "Recipe ingredients" all give "recipe ingredients". */
@@ -12,11 +13,11 @@ export function spaced(name: string): string {
 }
 
 /** Spaced, and with every word in the singular. */
-export function stemmed(name: string): string {
-  return spaced(name)
-    .replace(/(?<=\p{L}{3})ies\b/gu, 'y')
-    .replace(/(?<=\p{L}{2}[^s\s])s\b/gu, '');
-}
+export const stemmed = rememberedByText((name): string =>
+  spaced(name).replace(/ies\b|s\b/g, (ending, at: number, text: string) =>
+    at < 3 || /[s\s]/.test(text[at - 1] ?? '') ? ending : ending === 's' ? '' : 'y',
+  ),
+);
 
 /** The words that only say what a field belongs to, as in `productName`. */
 const OWNER = /^(?:product|item|recipe|article|post|book|job|event|page|movie|is|has) /;
@@ -31,7 +32,10 @@ export const meaningOf = remembered((field: Field): Meaning | undefined => {
 const termsOf = remembered((field: Field): { own: string[]; akin: string[] } => {
   const own = stemmed(field.name).replace(OWNER, '');
   const { names = [], properties = [] } = meaningOf(field) ?? {};
-  const akin = [...names, ...properties.map((path) => path.split('.').at(-1) as string)].map(stemmed);
+  const akin = [
+    ...names,
+    ...properties.filter((path) => !path.includes('|')).map((path) => path.split('.').at(-1) as string),
+  ].map(stemmed);
   return { own: own.split(' '), akin: akin.filter((term) => term.length > 2) };
 });
 

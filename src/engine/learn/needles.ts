@@ -1,7 +1,7 @@
 import type { ValueType } from '../../contracts/field.js';
 import type { Wanted } from './wanted.js';
 
-const DURATION = String.raw`^P[\dT]|\d\s*(?:h|m[in]|std|u|ч|мин|時|小|分|시|분)|^\d+:\d\d:\d\d$`;
+const DURATION = String.raw`^P[\dT]|\b\d+\s*(?:h|m[in]|std|uur|ч|мин|時|小|分|시|분)|^\d+:\d\d:\d\d$`;
 
 export function literal(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
@@ -11,7 +11,7 @@ function numberNeedle(key: string): string {
   const [whole = '', fraction = ''] = key.replace('-', '').split('.');
   const grouped = whole.replace(/\B(?=(?:\d{3})+$)/g, String.raw`[.,'’\s]?`);
   const cents = `${whole}${fraction.padEnd(2, '0')}`.replace(/^0+/, '');
-  return String.raw`(?<!\d)(?:0*${grouped}|${cents})(?!\d)`;
+  return String.raw`(?<!\d)(?:0?${grouped}|${cents})(?!\d)`;
 }
 
 /** The day of the month, or a neighbour of it in another zone, or the whole date as one number. */
@@ -46,8 +46,8 @@ function needlesOf(key: string, type: ValueType): string[] {
 }
 
 /** Matches where a text may hold a value that is not a string. It only spares the parser most of a page. */
-export function needleOf({ keys, written }: Wanted, type: ValueType, mayBeDuration: boolean): RegExp {
+export function needleOf({ keys, written }: Wanted, type: ValueType): RegExp {
   const asWritten = /^[\d.]*$/.test(written) ? [] : [literal(written)];
-  const duration = mayBeDuration && (type.kind === 'int' || type.kind === 'number') ? [DURATION] : [];
+  const duration = type.kind === 'int' || type.kind === 'number' ? [DURATION] : [];
   return new RegExp([...keys.flatMap((key) => needlesOf(key, type)), ...asWritten, ...duration].join('|'), 'giu');
 }

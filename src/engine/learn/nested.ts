@@ -32,7 +32,7 @@ export function rowWays(examples: Objects[], fields: Field[], subject: Subject):
     const items = inner.type.kind === 'object' ? [] : wantedIn(object[field.name] ?? null, inner, scope);
     return typeof items === 'string' || !items[0] ? [] : [spotsOf(items[0], inner, scope)];
   });
-  const proposals = [...inElements(spots, scope, subject), ...inJson(spots)];
+  const proposals = [...inElements(spots, scope, subject), ...inJson(spots, scope)];
   const fits = ({ way }: Proposal): boolean =>
     examples.every((example) => rowsAt(way, example.scope).length === example.objects.length);
   const unique = new Map<string, Proposal>(proposals.map((proposal) => [JSON.stringify(proposal.way), proposal]));
@@ -47,10 +47,10 @@ function inElements(spots: Spot[][], scope: Scope, { field }: Subject): Proposal
   return [...new Set(holders)].slice(0, TRIED * 2).flatMap((holder) => elementWays(holder, scope, field, true));
 }
 
-function inJson([spots = []]: Spot[][]): Proposal[] {
+function inJson([spots = []]: Spot[][], scope: Scope): Proposal[] {
   return spots.slice(0, TRIED * 2).flatMap(({ leaf }) => {
     const items = leaf ? trailOf(leaf).filter(({ step, value }) => typeof step === 'number' && isObject(value)) : [];
     const holders = [...items, ...(leaf?.parent?.parent ? [leaf.parent] : [])];
-    return holders.flatMap((holder) => jsonWays(holder, true)).filter(({ way }: { way: Way }) => !way.as);
+    return holders.flatMap((holder) => jsonWays(holder, true, scope)).filter(({ way }: { way: Way }) => !way.as);
   });
 }

@@ -1,11 +1,13 @@
+import type { Field } from '../../contracts/field.js';
 import { stableJson } from '../../contracts/json.js';
 import type { Way } from '../../contracts/rule.js';
 import type { Element } from '../read/html.js';
 import { isFrame, isHidden, lineOf, namesOf } from '../read/list/regions.js';
+import { isVocabulary } from '../read/rules/json-roots.js';
 import { isRow, remembered } from '../read/rules/scope.js';
 import { elementWays, type Proposal } from './element-ways.js';
 import { jsonWays } from './json-ways.js';
-import { likenessOf } from './names.js';
+import { likenessOf, meaningOf } from './names.js';
 import { type Spot, spotsOf } from './spots.js';
 import type { Lesson, Subject, Wanted } from './wanted.js';
 
@@ -37,7 +39,7 @@ export function propose(lessons: Lesson[], subject: Subject, everyItem = false):
       const place = placeWeight(spot, subject, isRow(scope));
       const { element } = spot.piece;
       const ways: Proposal[] = spot.leaf
-        ? jsonWays(spot.leaf, subject.isArray)
+        ? jsonWays(spot.leaf, subject.isArray, scope)
         : element
           ? elementWays(element, scope, subject.field, subject.isArray)
           : [{ way: {}, weight: PLACE.address }];
@@ -113,6 +115,7 @@ function wordsOf({ label, heading, css = '', attr, json, url, after, before }: W
 }
 
 export function nameOf(way: Way, { field }: Pick<Subject, 'field'>): number {
+  if (isVocabulary(way.from) && meaningOf(field)?.properties?.length) return propertyFit(way.json ?? '', field);
   const { near, far } = wordsOf(way);
   return Math.max(likenessOf(near, field), 0.7 * likenessOf(far, field));
 }
@@ -122,4 +125,12 @@ function nameWeight(way: Way, subject: Subject): number {
   if (own > 0.5) return 1 + NAMED.own * own;
   const { near } = wordsOf(way);
   return subject.others.some((field) => likenessOf(near, field) === 1) ? NAMED.other : 1 + NAMED.own * own;
+}
+
+/** schema.org says exactly where a known field is: `isPartOf.headline` is the title of something else. */
+function propertyFit(path: string, field: Field): number {
+  const known = meaningOf(field)?.properties?.some((property) =>
+    `${path.replace(/\.\d+/g, '')}.`.startsWith(`${property}.`),
+  );
+  return known ? 1 : (path.includes('.') ? 0.3 : 0.8) * likenessOf(path, field);
 }

@@ -4,7 +4,7 @@ import { lineOf, namesOf, parentOf } from '../read/list/regions.js';
 import { isVocabulary } from '../read/rules/json-roots.js';
 import { textKey } from '../read/rules/keys.js';
 import { fromElement, type Piece, piecesAt, withoutMarkup } from '../read/rules/pieces.js';
-import { isRow, remembered, type Scope } from '../read/rules/scope.js';
+import { entryOf, isRow, remembered, type Scope } from '../read/rules/scope.js';
 import { type Cut, cutsOf } from './cuts.js';
 import { holderOf, holderOfLeaf, type Leaf, leavesIn, shownIn } from './inventory.js';
 import { likenessOf } from './names.js';
@@ -43,14 +43,23 @@ const scalarsIn = remembered((scope: Scope) =>
   }),
 );
 
-/** Everywhere that a scope holds a value, the likeliest first. */
+const knownSpots = remembered((_: Wanted) => new Map<boolean, Spot[]>());
+
+/** Everywhere that its scope holds a value, the likeliest first. */
 export function spotsOf(wanted: Wanted, subject: Subject, scope: Scope): Spot[] {
+  return entryOf(knownSpots(wanted), subject.isArray, () => search(wanted, subject, scope));
+}
+
+function search(wanted: Wanted, subject: Subject, scope: Scope): Spot[] {
   const { type, isArray, field } = subject;
   if (type.kind === 'json') return wholeJson(wanted, subject, scope);
-  const needle = type.kind === 'string' ? undefined : needleOf(wanted, type, true);
+  const needle = type.kind === 'string' ? undefined : needleOf(wanted, type);
   const key = wanted.keys[0] as string;
+  const isNumeric = /^(?:int|number|money)$/.test(type.kind) && key.length < 4;
   const holds = (place: { text: string; key: string }): boolean =>
-    needle ? place.text.length < 2000 && place.text.search(needle) >= 0 : place.key.includes(key);
+    needle
+      ? place.text.length < 2000 && place.text.search(needle) >= 0 && !(isNumeric && isToken(place.text))
+      : place.key.includes(key);
   const places: Place[] = [
     ...shownPlaces(needle ? holdersOfMatch(needle, scope) : holdersOfText(key, scope), scope),
     ...attributesIn(scope)
@@ -164,4 +173,11 @@ function wholeJson(wanted: Wanted, subject: Subject, scope: Scope): Spot[] {
       const cuts = cutsOf(piece, wanted, { ...subject, scope }, false);
       return cuts.length ? { piece, way: {}, leaf, cuts } : [];
     });
+}
+
+/** A hash, a nonce or a file's name has most small numbers somewhere in it. */
+function isToken(text: string): boolean {
+  return (
+    !/^P[\dT]|^\d+h\d*m?$/.test(text) && /[a-z]\d+[a-z]|\d[a-z]+\d|^utf-|\.(?:js|css|jpe?g|png|webp|svg)\b/i.test(text)
+  );
 }

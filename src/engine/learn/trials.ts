@@ -15,12 +15,14 @@ export interface Trial extends Proposal {
 }
 
 /** What is left of a locator's weight for each way in which it falls short. */
-const LEFT = { first: 0.55, other: 0.25, wrong: 0.1, otherCase: 0.7, otherSpacing: 0.85 } as const;
+const LEFT = { first: 0.55, other: 0.25, wrong: 0.1, otherCase: 0.5, otherSpacing: 0.85 } as const;
 /** A selector that matches this many elements says nothing about any one of them. */
-const MOST_MATCHES = 400;
+const MOST_MATCHES = { items: 400, value: 12 } as const;
 
 export function hitsOf(way: Way, subject: Subject, scope: Scope): Hit[] {
-  return distinct(locate(way, { ...subject, scope }, MOST_MATCHES).hits);
+  const most =
+    subject.isArray || /\p{L}/u.test(`${way.after ?? ''}${way.before ?? ''}`) ? MOST_MATCHES.items : MOST_MATCHES.value;
+  return distinct(locate(way, { ...subject, scope }, most).hits);
 }
 
 export function isWanted({ key }: Hit, items: Wanted[]): boolean {
@@ -93,5 +95,7 @@ function spellingOf(hits: Hit[][], lessons: Lesson[], { type }: Subject): number
   );
   const differs = (spaces: string): boolean =>
     texts.some(([a, b]) => a.replace(/\s+/g, spaces) !== b.trim().replace(/\s+/g, spaces));
-  return differs('') ? LEFT.otherCase : differs(' ') ? LEFT.otherSpacing : 1;
+  const words = (text: string): number => text.trim().split(/\s+/).length;
+  const isRunTogether = texts.some(([a, b]) => words(a) === 1 && words(b) > 1 && /\p{L} \p{L}/u.test(b));
+  return (differs('') ? LEFT.otherCase : differs(' ') ? LEFT.otherSpacing : 1) * (isRunTogether ? LEFT.wrong : 1);
 }

@@ -12,6 +12,8 @@ export interface Meaning {
   unlike?: string[];
   /** It is the running text of the page. */
   prose?: true;
+  /** It names people, of whom one text may list several. */
+  people?: true;
 }
 
 const list = (text: string): string[] => text.split(',').filter(Boolean);
@@ -30,13 +32,16 @@ export const MEANINGS: Meaning[] = [
   meaning('title,name,headline,heading', 'headline,name,title', 'og:title,twitter:title', 'h1'),
   meaning('description,summary,excerpt,abstract,synopsis', 'description', 'og:description,description'),
   { ...meaning('body,content,text,paragraph,article body,article,story', 'articleBody,text'), prose: true },
-  meaning(
-    'author,byline,writer,creator,written by,posted by,by',
-    'author,creator',
-    'author,article:author',
-    'a[rel~=author]',
-    'publisher,comment,bio',
-  ),
+  {
+    ...meaning(
+      'author,byline,writer,creator,written by,posted by,by',
+      'author,creator',
+      'author,article:author',
+      'a[rel~=author]',
+      'publisher,comment,bio',
+    ),
+    people: true,
+  },
   meaning('publisher,published by', 'publisher'),
   meaning(
     'date,published,date published,publication date,published at,posted,date posted,created,created at,release date',
@@ -88,14 +93,14 @@ export const MEANINGS: Meaning[] = [
   meaning('ingredient', 'recipeIngredient,ingredients'),
   meaning('instruction,direction,step,method,preparation', 'recipeInstructions,step'),
   meaning('yield,serving,serves,portion,makes', 'recipeYield,yield', '', '', 'size,nutrition'),
-  meaning('total time,total minutes,ready in,total', 'totalTime', '', '', 'prep,cook'),
+  meaning('total time,total minutes,ready in,total', 'totalTime,prepTime|cookTime', '', '', 'prep,cook'),
   meaning('prep time,prep minutes,preparation time', 'prepTime'),
   meaning('cook time,cook minutes,cooking time', 'cookTime'),
   meaning('duration,runtime,running time', 'duration,timeRequired'),
   meaning('cuisine', 'recipeCuisine,servesCuisine'),
   meaning('calorie', 'nutrition.calories'),
-  meaning('director,directed by', 'director'),
-  meaning('actor,cast,starring', 'actor'),
+  { ...meaning('director,directed by', 'director'), people: true },
+  { ...meaning('actor,cast,starring', 'actor'), people: true },
   meaning('company,employer,organization', 'hiringOrganization'),
   meaning('salary,pay', 'baseSalary.value.value,baseSalary.value'),
   meaning('location,venue,place', 'location,jobLocation.address.addressLocality'),

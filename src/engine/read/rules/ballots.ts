@@ -83,5 +83,5 @@ function placeOf(locator: Locator, { piece }: Hit, { rule, scope }: Poll): 'own'
   const labels = rootsOf(scope).flatMap((root) => labelsOf(piece.element as NonNullable<typeof piece.element>, root));
   if (rule.locators.some(({ label }) => label !== undefined && labels.includes(label))) return 'own';
   if (labels.some((label) => rule.neighbours?.includes(label))) return 'taken';
-  return isPositional(locator) ? 'unknown' : 'own';
+  return isPositional(locator) && piece.origin !== 'head' ? 'unknown' : 'own';
 }

@@ -4,7 +4,7 @@ import { type ChildNode, isElement, type ParentNode } from '../html.js';
 import { labelled } from '../labels.js';
 import { all, first, matches } from '../select.js';
 import { textOf } from '../text.js';
-import { proseIn } from './prose.js';
+
 import { entryOf, remembered, rootsOf, type Scope } from './scope.js';
 
 export const HEADINGS = 'h2, h3, h4, h5, h6';
@@ -20,7 +20,7 @@ export function elementsAt(way: Way, scope: Scope): Element[] {
 
 function search({ node, label, heading, prose, css }: Way, scope: Scope): Element[] {
   const roots = node === undefined ? rootsOf(scope) : rootsOf(scope).slice(node, node + 1);
-  if (prose) return roots.flatMap(proseIn);
+  if (prose) return [];
   let holders = roots;
   if (label !== undefined) holders = roots.flatMap((root) => labelled(root, label));
   else if (heading !== undefined) holders = roots.flatMap((root) => sectionUnder(root, heading));

@@ -10,7 +10,7 @@ export interface JsonMatch {
 
 /** A key as a step of a path, so that it cannot be taken for anything else. */
 export function escapeKey(key: string): string {
-  return key.replace(/[\\.=*]/g, '\\$&');
+  return key.replace(/[\\.=*|]/g, '\\$&');
 }
 
 function unescaped(step: string): string {
@@ -40,7 +40,9 @@ function take(match: JsonMatch, step: string): JsonMatch[] {
   if (name) return value[unescaped(name)] === unescaped(wanted as string) ? [match] : [];
   const prefix = /^((?:\\.|[^\\])*)\*$/s.exec(step)?.[1];
   const keys =
-    prefix === undefined ? [unescaped(step)] : Object.keys(value).filter((key) => key.startsWith(unescaped(prefix)));
+    prefix === undefined
+      ? (step.match(/(?:\\.|[^\\|])+/gs) ?? []).map(unescaped)
+      : Object.keys(value).filter((key) => key.startsWith(unescaped(prefix)));
   return keys.filter((key) => Object.hasOwn(value, key)).map((key) => ({ value: value[key] as Json, holder: value }));
 }
 

@@ -27,7 +27,7 @@ export function isVocabulary(from: string | undefined): boolean {
 }
 
 function familiesOf(item: JsonObject): string[] {
-  const names = [item['@type'] ?? 'Thing'].flat().map((type) => String(type).replace(/^.*[/:#]/, ''));
+  const names = [item['@type'] || 'Thing'].flat().map((type) => String(type).replace(/^.*[/:#]/, ''));
   return names
     .map((name) => name.charAt(0).toUpperCase() + name.slice(1))
     .map((name) => FAMILIES.find(([pattern]) => pattern.test(name))?.[1] ?? name);

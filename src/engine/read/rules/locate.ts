@@ -64,7 +64,12 @@ export function locate(way: Way, search: Search, mostElements = Number.POSITIVE_
     } else if (parsed.state === 'blank') sighting.blank = true;
     else if (parsed.reason) sighting.unread ??= parsed.reason;
   }
-  return sighting;
+  return way.sum ? { ...sighting, hits: addedUp(sighting.hits) } : sighting;
+}
+
+function addedUp(hits: Hit[]): Hit[] {
+  const value = hits.reduce((sum, hit) => sum + Number(hit.value), 0);
+  return hits.slice(0, 1).map(({ piece }) => ({ value, key: String(value), piece }));
 }
 
 /** Cuts a piece as the locator says, and reads it as the type. */

@@ -2,12 +2,14 @@ import { decodeHTML } from 'entities';
 import type { ValueType } from '../../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import type { Way } from '../../../contracts/rule.js';
-import { type AnyNode, documentOf, type Element, isElement, isText, parseHtml } from '../html.js';
-import { collapse, textOf } from '../text.js';
+import { documentOf, type Element, parseHtml } from '../html.js';
+import { textOf } from '../text.js';
 import { elementsAt } from './elements.js';
 import { follow } from './json-path.js';
 import { isVocabulary, jsonRoots } from './json-roots.js';
-import { remembered, type Scope } from './scope.js';
+import { proseIn } from './prose.js';
+import { isJson, isRow, type Scope } from './scope.js';
+import { firstText, ownTexts, shownText } from './shown.js';
 import { partStruck } from './struck.js';
 
 /** What a locator matched, before it is cut and parsed. */
@@ -26,20 +28,42 @@ export interface Piece {
 const LONGEST_STRUCK = 100;
 const MACHINE_ATTRIBUTE = /^(content|value|datetime|data-.*)$/;
 
-export const shownText = remembered(textOf);
+const BULLET = /^(?:[•◦▪▫▢□☐✓✔*·‣–—-]+\s*|(?:\p{L}{4,7} )?\d{1,2}(?:[.):](?!\d)\s*|\n+))/u;
+const BYLINE =
+  /^(?:(?:written|posted|story|text|words|recipe) )?(?:by|von|par|por|di|av|af|door|autor(?:in)?|author)s?:?\s+|^\p{L}+: /iu;
+const BETWEEN_PEOPLE = /\s*(?:[;|\n]|,(?! (?:jr|sr|inc|ph\.?d|m\.?d)\b)| (?:and|und|et|och|og|en|ve|&) )\s*/iu;
 
 export function piecesAt(way: Way, type: ValueType, scope: Scope): Piece[] {
-  const pieces =
-    way.json !== undefined
-      ? fromJson(way, type, scope)
-      : way.url !== undefined
-        ? fromUrl(way.url, scope)
-        : elementsAt(way, scope).flatMap((element) => fromElement(element, way, scope));
-  const { split } = way;
-  if (split === undefined) return pieces;
+  const pieces = matchesOf(way, type, scope);
+  if (way.split === undefined && way.items === undefined) return pieces;
   return pieces.flatMap((piece) =>
-    typeof piece.raw === 'string' ? partsOf(piece.raw, split).map((raw) => ({ ...piece, raw })) : piece,
+    typeof piece.raw === 'string' ? itemsIn(piece.raw, way).map((raw) => ({ ...piece, raw })) : piece,
   );
+}
+
+function matchesOf(way: Way, type: ValueType, scope: Scope): Piece[] {
+  if (way.json !== undefined) return fromJson(way, type, scope);
+  if (way.url !== undefined) return fromUrl(way.url, scope);
+  if (way.prose) return fromProse(scope);
+  return elementsAt(way, scope).flatMap((element) => fromElement(element, way, scope));
+}
+
+export function itemsIn(text: string, { split, items }: Way): string[] {
+  const parts = split === undefined ? [text] : partsOf(text, split);
+  if (items === 'bullets') return parts.map((part) => part.replace(BULLET, ''));
+  if (items === 'people')
+    return parts.flatMap((part) => part.replace(BYLINE, '').split(BETWEEN_PEOPLE)).filter(Boolean);
+  return parts;
+}
+
+function fromProse(scope: Scope): Piece[] {
+  if (isRow(scope) || isJson(scope)) return [];
+  return proseIn(scope.snapshot).map(({ text, box }) => ({
+    raw: text,
+    machine: false,
+    origin: 'main text',
+    element: box.element,
+  }));
 }
 
 export function partsOf(text: string, separator: string): string[] {
@@ -93,21 +117,36 @@ function spoken(value: Json | undefined, type: ValueType, withHeadings: boolean,
   return withHeadings && isHeaded ? [name, ...said] : said;
 }
 
-/** Sites leave tags and character references, some escaped twice, in JSON that should be plain text. */
+/** Sites leave tags, character references and doubled brackets in JSON that should be plain text. */
 export function withoutMarkup(text: string): string {
-  const plain = text.includes('&') ? decodeHTML(decodeHTML(text)) : text;
-  if (/<\/?[a-z][^<>]*>/i.test(plain)) return textOf(parseHtml(plain));
-  return plain.replace(/[^\S\n]+/g, ' ').trim();
+  const decoded = text.includes('&') ? decodeHTML(decodeHTML(text)) : text;
+  const plain = /<\/?[a-z][^<>]*>/i.test(decoded)
+    ? textOf(parseHtml(decoded))
+    : decoded.replace(/[^\S\n]+/g, ' ').trim();
+  return plain.replace(/\(\(([^()]*(?:\([^()]*\)[^()]*)*)\)\)/g, '($1)');
+}
+
+/** A template fills its meta tags from one set of values, and its data attributes from another. */
+function originOfAttribute(element: Element, attr: string): Piece['origin'] {
+  if (element.attribs.itemprop) return 'microdata';
+  if (element.name === 'link' || element.attribs.property === 'og:url') return 'url';
+  if (element.name === 'meta') return 'head';
+  return /^(?:datetime|href|src)$/.test(attr) ? element : 'attributes';
 }
 
 export function fromElement(element: Element, { attr, text }: Way, { snapshot }: Scope): Piece[] {
-  const isInHead = element.name === 'meta' ? !element.attribs.itemprop : element.name === 'title';
   if (attr !== undefined) {
     const raw = element.attribs[attr];
     if (typeof raw !== 'string') return [];
-    return [{ raw: raw.trim(), machine: MACHINE_ATTRIBUTE.test(attr), origin: isInHead ? 'head' : element, element }];
+    return [
+      { raw: raw.trim(), machine: MACHINE_ATTRIBUTE.test(attr), origin: originOfAttribute(element, attr), element },
+    ];
   }
-  const piece = { machine: false, origin: isInHead ? 'head' : (firstText(element) ?? element), element };
+  const piece = {
+    machine: false,
+    origin: element.name === 'title' ? 'head' : (firstText(element) ?? element),
+    element,
+  };
   const texts = text ? ownTexts(element, text) : [shownText(element)];
   const isShort = texts.some((raw) => raw.length <= LONGEST_STRUCK && /\d/.test(raw));
   const parted = isShort ? partStruck(element, documentOf(snapshot)) : undefined;
@@ -115,19 +154,4 @@ export function fromElement(element: Element, { attr, text }: Way, { snapshot }:
   const struck = text ? texts : [parted.struck];
   const standing = parted.standing ? [{ ...piece, raw: parted.standing }] : [];
   return [...standing, ...struck.map((raw) => ({ ...piece, raw, struck: true }))];
-}
-
-export function ownTexts(element: Element, how: 'own' | 'stretches'): string[] {
-  const stretches = element.children.filter(isText).map((node) => node.data);
-  return (how === 'own' ? [stretches.join(' ')] : stretches).map(collapse).filter(Boolean);
-}
-
-function firstText(node: AnyNode): AnyNode | undefined {
-  if (isText(node)) return node.data.trim() ? node : undefined;
-  if (!isElement(node)) return undefined;
-  for (const child of node.children) {
-    const text = firstText(child);
-    if (text) return text;
-  }
-  return undefined;
 }

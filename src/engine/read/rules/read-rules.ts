@@ -16,6 +16,9 @@ import { isRow, type Scope } from './scope.js';
 import { isIntact, kindOf } from './template.js';
 import { readVoted, refused } from './vote.js';
 
+/** Finding one of these says nothing of what kind of page this is. */
+const ON_ANY_PAGE = /title|name|head|description|summary|url|image|body|content|text/i;
+
 /** Where fields are being read. */
 export interface Page {
   scope: Scope;
@@ -48,9 +51,9 @@ function readIfSameKind(rules: Rules, fields: Field[], scope: Scope, settings: V
     field.name,
     readRule(rules.fields[field.name] as Rule, field, page),
   ]);
-  // Any page has a title and an address, so one value alone does not show what kind of page this is.
-  const found = readings.filter(([, { state }]) => state === 'found').length;
-  const isEnough = found >= Math.min(2, fields.length) && found >= fields.length / 2;
+  const found = fields.filter((_, index) => readings[index]?.[1].state === 'found');
+  const isTelling = found.length === fields.length || found.some(({ name }) => !ON_ANY_PAGE.test(name));
+  const isEnough = isTelling && found.length >= fields.length / 2;
   return kind === 'same' || isEnough ? Object.fromEntries(readings) : undefined;
 }
 

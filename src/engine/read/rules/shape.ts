@@ -5,6 +5,13 @@ function digitShare(text: string): number {
   return text.replace(/\D/g, '').length / (text.length || 1);
 }
 
+function formOf(text: string): string {
+  return text
+    .replace(/\p{L}+(?: \p{L}+)*/gu, 'a')
+    .replace(/\d+(?:[.,]\d+)*/g, '9')
+    .replace(/\s+/g, ' ');
+}
+
 function mean(numbers: number[]): number {
   return numbers.reduce((sum, number) => sum + number, 0) / (numbers.length || 1);
 }
@@ -22,9 +29,15 @@ function rangeOf(numbers: number[]): [number, number] {
 /** The shape of some pages' texts. Each page gives one, or the items of an array. */
 export function shapeOf(pages: Json[][], isArray: boolean): Shape {
   const measures = pages.map(measuresOf);
+  const texts = pages.flat().map(String);
+  const forms = new Set(texts.map(formOf));
+  const [form = ''] = forms;
+  const isFormal = forms.size === 1 && form.includes('9') && (pages.length > 1 || !form.includes('a'));
   return {
     length: rangeOf(measures.map(({ length }) => length)),
     digits: rangeOf(measures.map(({ digits }) => digits)),
+    ...(isFormal && { form }),
+    ...(texts.every((text) => !text.includes('\n')) && { oneLine: true }),
     ...(isArray && { items: rangeOf(pages.map((items) => items.length)) }),
   };
 }
@@ -43,7 +56,14 @@ export function shapeFit(items: Json[], shape: Shape | undefined): number {
   const gap = Math.max(fewest - digits, digits - most);
   const lostDigits = digits === 0 && fewest >= 0.3;
   const digitFit = lostDigits ? 0.3 : gap > 0.55 ? 0.3 : gap > 0.35 ? 0.6 : 1;
+  const texts = items.map(String);
+  const formFit = shape.form === undefined || texts.every((text) => formOf(text) === shape.form) ? 1 : 0.5;
+  const lineFit = shape.oneLine && texts.filter((text) => text.includes('\n')).length * 2 > texts.length ? 0.5 : 1;
   return (
-    ratioFit(length, shape.length, 3, 8) * digitFit * (shape.items ? ratioFit(items.length, shape.items, 4, 2) : 1)
+    formFit *
+    lineFit *
+    ratioFit(length, shape.length, 3, 8) *
+    digitFit *
+    (shape.items ? Math.max(0.6, ratioFit(items.length, shape.items, 4, 2)) : 1)
   );
 }

@@ -4,8 +4,8 @@ import { first } from '../select.js';
 import { elementsAt } from './elements.js';
 import { follow } from './json-path.js';
 import { jsonRoots, subjectsOf } from './json-roots.js';
-import { shownText } from './pieces.js';
 import { isJson, isRow, type Scope } from './scope.js';
+import { shownText } from './shown.js';
 
 /** The share of its landmarks that a page of the same template has. Some belong to parts that a page may lack. */
 const INTACT = 0.6;

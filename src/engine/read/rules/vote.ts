@@ -4,24 +4,26 @@ import type { Reading } from '../../../contracts/reading.js';
 import { describeLocator, type Locator } from '../../../contracts/rule.js';
 import { labelsIn } from '../labels.js';
 import { type Ballot, ballotsOf, type Poll } from './ballots.js';
+import { isVocabulary } from './json-roots.js';
 import { overlapOf } from './keys.js';
 import { type Hit, locate, type Sighting } from './locate.js';
 import { entryOf, rootsOf } from './scope.js';
 
-const env = (name: string, value: number): number => Number(process.env[name] ?? value);
 const VOTE = {
   /** What each further locator through the same element or script adds, since they fail together. */
-  echo: env('ECHO', 0.3),
+  echo: 0.3,
   /** The least support, as a share of the best locator's weight, that carries a value on an unchanged template. */
-  least: env('LEAST', 0.2),
+  least: 0.2,
   /** The least support on a changed template, with a witness and without one. */
-  witnessed: env('WITN', 0.5),
-  alone: env('ALONE', 0.7),
+  witnessed: 0.5,
+  alone: 0.7,
   /** A rival with this share of the winner's support is reported, and with this share it stops the answer. */
   warn: 0.35,
-  refuse: env('REFUSE', 0.8),
+  /** Below this weight, a locator that cuts a text proves nothing by its silence. */
+  loose: 0.4,
+  refuse: 0.8,
   /** What the silence of locators counts for against an optional value. */
-  silence: env('SILENCE', 0.6),
+  silence: 0.6,
 } as const;
 
 interface Tally {
@@ -35,7 +37,20 @@ interface Tally {
 export function readVoted(name: string, optional: boolean, poll: Poll): Reading {
   const quick = poll.intact ? quickAnswer(poll) : undefined;
   if (quick) return quick;
-  const locators = poll.rule.locators.filter((locator) => !locator.standby || !poll.intact);
+  const reading = vote(
+    name,
+    optional,
+    poll,
+    poll.rule.locators.filter((locator) => !locator.standby || !poll.intact),
+  );
+  if (reading.state === 'found' || !poll.intact || (reading.state === 'absent' && !reading.unmatched)) return reading;
+  // A part of a page can change while the rest stays, so the usual places for such a value are asked before giving up.
+  const standbys = poll.rule.locators.filter(({ standby, weight }) => standby && weight >= VOTE.alone);
+  const isThere = standbys.some((locator) => locate(locator, poll).hits.length);
+  return isThere ? vote(name, optional, { ...poll, intact: false }, poll.rule.locators) : reading;
+}
+
+function vote(name: string, optional: boolean, poll: Poll, locators: Locator[]): Reading {
   const sightings = locators.map((locator) => locate(locator, poll));
   // What the page strikes through is no longer so, whatever its metadata still says.
   const former = new Set(sightings.flatMap(({ struck }) => struck.map(({ key }) => key)));
@@ -49,7 +64,8 @@ export function readVoted(name: string, optional: boolean, poll: Poll): Reading 
   const tallies = ballots
     .map((ballot) => tally(ballot, ballots))
     .sort((a, b) => b.support - a.support || b.ballot.weight - a.ballot.weight);
-  const winner = tallies.find(({ agreeing }) => agreeing.some((ballot) => !ballot.doubtful));
+  const leader = tallies.find(({ agreeing }) => agreeing.some((ballot) => !ballot.doubtful));
+  const winner = leader && completed(leader, tallies, poll);
   const silent = locators.filter((locator, index) => !locator.standby && !cast[index]?.length);
   const against = optional && poll.intact ? VOTE.silence * echoed(silent.map(({ weight }) => weight)) : 0;
   if (winner && winner.support > against && isCarried(winner, poll)) return decided(name, winner, tallies, poll);
@@ -87,13 +103,30 @@ function tally(ballot: Ballot, ballots: Ballot[]): Tally {
   return { ballot, agreeing, support, origins: byOrigin.size };
 }
 
+/** Embedded data is often cut short, or holds only the first group of a list that the page shows whole. */
+function completed(leader: Tally, tallies: Tally[], { intact, isArray }: Poll): Tally {
+  const { keys, hits } = leader.ballot;
+  if (!isArray || !intact || leader.agreeing.some((ballot) => !ballot.hits[0]?.piece.machine)) return leader;
+  const whole = tallies.find(
+    ({ ballot }) =>
+      !ballot.hits[0]?.piece.machine &&
+      ballot.weight >= ballot.locator.weight &&
+      ballot.keys.size >= hits.length * 1.5 &&
+      [...keys].every((key) => ballot.keys.has(key)),
+  );
+  return whole
+    ? { ...whole, support: whole.support + leader.support, origins: whole.origins + leader.origins }
+    : leader;
+}
+
 function isCarried({ support, origins }: Tally, { intact, rule }: Poll): boolean {
   if (intact) return support >= VOTE.least * (rule.locators[0] as Locator).weight;
   return support >= (origins > 1 ? VOTE.witnessed : VOTE.alone);
 }
 
 function decided(name: string, winner: Tally, tallies: Tally[], poll: Poll): Reading {
-  const rival = tallies.find(({ ballot }) => overlapOf(ballot.keys, winner.ballot.keys) < 0.5);
+  const isPart = ({ keys }: Ballot): boolean => [...keys].every((key) => winner.ballot.keys.has(key));
+  const rival = tallies.find(({ ballot }) => overlapOf(ballot.keys, winner.ballot.keys) < 0.5 && !isPart(ballot));
   const reading = found(winner.ballot, winner.agreeing, poll);
   if (!rival || rival.support < VOTE.warn * winner.support) return reading;
   const conflict = `${said(winner.ballot)}, but ${said(rival.ballot)}`;
@@ -110,7 +143,25 @@ function isWording(a: Ballot, b: Ballot, { type }: Poll): boolean {
   const [short = '', long = ''] = [a, b]
     .map(({ hits }) => hits.map(({ key }) => key).join(''))
     .sort((x, y) => x.length - y.length);
-  return type.kind === 'string' && /\p{L}{3}/u.test(short) && long.includes(short);
+  const [ours, theirs] = [a, b].map(
+    ({ hits }) =>
+      new Set(
+        hits.flatMap(
+          ({ value }) =>
+            String(value)
+              .toLowerCase()
+              .match(/\p{L}+/gu) ?? [],
+        ),
+      ),
+  ) as [Set<string>, Set<string>];
+  const isReworded = ours.size > 3 && theirs.size > 3 && (overlapOf(ours, theirs) >= 0.6 || [a, b].every(speaksOfPage));
+  return type.kind === 'string' && /\p{L}{3}/u.test(short) && (long.includes(short) || isReworded);
+}
+
+/** A page may head itself in one way for readers and in another for search engines. */
+function speaksOfPage({ locator, hits }: Ballot): boolean {
+  const piece = hits[0]?.piece;
+  return hits.length === 1 && (isVocabulary(locator.from) || piece?.origin === 'head' || piece?.element?.name === 'h1');
 }
 
 function said({ locator, hits }: Ballot): string {
@@ -154,12 +205,18 @@ function doubtOf(
   if (best?.blank) return undefined;
   if (top && (top.support >= VOTE.refuse * against || top.ballot.locator === rule.locators[0]))
     return `only ${said(top.ballot)}`;
+  if (isLoose(rule.locators[0] as Locator)) return 'its place on the page is not marked, and is empty here';
   const renamed = tallies.find(({ ballot }) => ballot.doubtful && ballot.weight >= ballot.locator.weight);
   if (renamed) return `its label is gone, and under another one ${said(renamed.ballot)}`;
   const labels = new Set(rule.neighbours?.length ? rootsOf(scope).flatMap((root) => labelsIn(root)) : []);
   if ((rule.neighbours?.length ?? 0) > 1 && !rule.neighbours?.some((label) => labels.has(label)))
     return 'its label is gone, and so are those around it';
   return undefined;
+}
+
+/** A locator with so little to hold on to misses values that are there. */
+function isLoose({ weight, after, before }: Locator): boolean {
+  return weight < VOTE.loose && (after ?? before) !== undefined;
 }
 
 function nothing(name: string, optional: boolean, [best]: Sighting[], { rule, isArray }: Poll): Reading {
