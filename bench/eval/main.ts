@@ -55,7 +55,7 @@ async function main([path, ...names]: string[]): Promise<number> {
     for (const set of sets) if (!names.length || names.includes(set.name)) await report(set, corpora, query);
     return 0;
   } finally {
-    await (await gateway)?.close();
+    await (await gateway)?.shutdown();
     rmSync(folder, { recursive: true, force: true });
   }
 }

@@ -1,6 +1,6 @@
-import type { Warning } from '../../contracts/failure.js';
 import { isObject, type JsonObject } from '../../contracts/json.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
+import type { Article } from '../../contracts/structured.js';
 import { shownAuthors, statedAuthors } from './article/authors.js';
 import { datesOf } from './article/dates.js';
 import { contextOf } from './context.js';
@@ -12,21 +12,6 @@ import { subjectsOf } from './metadata/subjects.js';
 import { elementsOf, perSnapshot } from './metadata/views.js';
 import { textOf } from './text.js';
 import { absoluteUrl } from './values/address.js';
-
-export interface Article {
-  title: string | null;
-  description: string | null;
-  authors: string[];
-  /** ISO 8601, no more exact than the page: a day, a time with no zone, or an instant. */
-  publishedAt: string | null;
-  modifiedAt: string | null;
-  /** A BCP 47 tag. */
-  language: string | null;
-  siteName: string | null;
-  image: string | null;
-  /** Where the structured data and the visible page disagree. */
-  warnings: Warning[];
-}
 
 const ARTICLE = /(?:Article|(?<!Job)Posting|^Report|^BlogPost|^Recipe|^Review)$/i;
 

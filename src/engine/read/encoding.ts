@@ -17,7 +17,8 @@ export function decodeText(buffer: Buffer, charset: string | undefined, isMarkup
   if (isPlainlyUtf8(buffer, charset)) return utf8(buffer);
   const { getEncoding, decodeBuffer } = sniffer();
   const decode = (bytes: Buffer, userEncoding: string): string => decodeBuffer(bytes, { userEncoding });
-  const maxBytes = isMarkup ? DECLARATION_BYTES : BOM_BYTES;
+  // A tag that is never closed declares nothing.
+  const maxBytes = Math.max(BOM_BYTES, isMarkup ? buffer.lastIndexOf('>', DECLARATION_BYTES) + 1 : 0);
   const declared = getEncoding(buffer, { transportLayerEncodingLabel: charset, defaultEncoding: UNDECLARED, maxBytes });
   const encoding = declared === UNDECLARED ? guessEncoding(buffer, decode) : declared.toLowerCase();
   return encoding === 'utf-8' ? utf8(buffer) : decode(buffer, encoding);

@@ -1,4 +1,5 @@
 import type { Snapshot } from '../../contracts/snapshot.js';
+import type { Table } from '../../contracts/structured.js';
 import { type Element, isElement, type ParentNode } from './html.js';
 import { elementsOf } from './metadata/views.js';
 import { textOf } from './text.js';
@@ -8,14 +9,6 @@ export interface Grid {
   head: (Element | undefined)[][];
   body: (Element | undefined)[][];
   /** Rows or columns past the size limit were left out. */
-  truncated: boolean;
-}
-
-export interface Table {
-  caption: string | null;
-  /** One for each column, or none if the table has no header. Stacked headers are joined with " / ". */
-  headers: string[];
-  rows: string[][];
   truncated: boolean;
 }
 

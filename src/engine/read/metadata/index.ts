@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../../contracts/json.js';
+import type { Metadata } from '../../../contracts/structured.js';
 import { jsonLdOf } from './json-ld.js';
 import { metaTagsOf, openGraphOf } from './meta-tags.js';
 import { microdataOf } from './microdata.js';
@@ -6,15 +7,6 @@ import { rdfaOf } from './rdfa.js';
 import { perSnapshot } from './views.js';
 
 export { jsonLdOf, metaTagsOf, microdataOf, openGraphOf, rdfaOf };
-
-/** Items of every syntax have the shape of JSON-LD: `@type`, `@id`, and properties that are arrays when repeated. */
-export type Metadata = {
-  jsonLd: JsonObject[];
-  microdata: JsonObject[];
-  rdfa: JsonObject[];
-  openGraph: JsonObject;
-  meta: JsonObject;
-};
 
 /** What a page says about itself for machines. A syntax is read when it is first asked for. */
 export const metadataOf = perSnapshot(

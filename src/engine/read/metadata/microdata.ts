@@ -74,6 +74,10 @@ function propertiesFrom(element: Element): Element[] {
 
 function propertyValue(element: Element, baseUrl: string | undefined): Json {
   const { name, attribs } = element;
+  // schema.org's search box: the control describes the value that an action takes.
+  if (name === 'input' && attribs.name && attribs.itemprop?.endsWith('-input')) {
+    return { '@type': 'PropertyValueSpecification', valueName: attribs.name, valueRequired: 'required' in attribs };
+  }
   const address = attribs[ADDRESS_ATTRIBUTE.get(name) ?? '']?.trim();
   // The standard allows `content` on meta alone, but search engines read it anywhere, and so sites write it anywhere.
   if (attribs.content !== undefined && (attribs.content || !address)) return attribs.content.trim() || textOf(element);

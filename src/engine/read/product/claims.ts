@@ -1,6 +1,7 @@
 import type { Money, ValueContext } from '../../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import type { Availability } from '../../../contracts/structured.js';
 import { headlineOf, likeness, titlesOf } from '../metadata/headline.js';
 import { hasType, localName, textsOf, valuesOf } from '../metadata/items.js';
 import { metaContents } from '../metadata/meta-tags.js';
@@ -10,7 +11,7 @@ import { isCurrencyCode } from '../values/currencies.js';
 import { valueFromJson } from '../values/from-json.js';
 import { pricesIn } from '../values/money.js';
 
-export type Stock = 'IN_STOCK' | 'OUT_OF_STOCK';
+export type Stock = Exclude<Availability, 'UNKNOWN'>;
 
 /** One way to buy the product, as structured data states it. */
 export interface Offer {

@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import type { ProductDescription } from '../../../contracts/structured.js';
 import { contextOf } from '../context.js';
 import { headlineOf, likeness, titlesOf, withoutSiteName } from '../metadata/headline.js';
 import { textsOf, valuesOf } from '../metadata/items.js';
@@ -10,23 +11,10 @@ import { absoluteUrl } from '../values/address.js';
 import { labelledIn } from './labelled.js';
 import { BRAND_LABEL, GTIN_LABEL } from './words.js';
 
-/** What a product is, as against the terms on which it is sold. */
-export interface Description {
-  name: string | null;
-  description: string | null;
-  brand: string | null;
-  gtin: string | null;
-  mpn: string | null;
-  images: string[];
-  /** Out of 5, whatever the shop's own scale. */
-  rating: number | null;
-  reviewCount: number | null;
-}
-
 /** What a template leaves behind when it has no value. */
 const UNFILLED = /^(?:\$\w+|\{\{.*|null|undefined|n\/a|none|does not apply|-+)$/i;
 
-export function descriptionOf(items: JsonObject[], snapshot: Snapshot): Description {
+export function descriptionOf(items: JsonObject[], snapshot: Snapshot): ProductDescription {
   const scene = sceneOf(snapshot);
   const stated = (...names: string[]): string[] =>
     names.flatMap((name) => items.flatMap((item) => textsOf(item, name)));
@@ -84,7 +72,7 @@ function imagesOf(items: JsonObject[], snapshot: Snapshot, name: string): string
   return [...new Set(urls.find((each) => each.length))];
 }
 
-function ratingOf(items: JsonObject[]): Pick<Description, 'rating' | 'reviewCount'> {
+function ratingOf(items: JsonObject[]): Pick<ProductDescription, 'rating' | 'reviewCount'> {
   const ratings = items.flatMap((item) => valuesOf(item, 'aggregateRating')).filter(isObject);
   const stated = (...names: string[]): string =>
     names.flatMap((name) => ratings.flatMap((each) => textsOf(each, name)))[0] ?? '';

@@ -1,29 +1,15 @@
-import type { Warning } from '../../../contracts/failure.js';
-import type { Money } from '../../../contracts/field.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import type { Product } from '../../../contracts/structured.js';
 import { contextOf } from '../context.js';
 import { metaContents } from '../metadata/meta-tags.js';
 import { sceneOf } from '../metadata/scene.js';
 import { perSnapshot } from '../metadata/views.js';
-import { type Claims, claimsOf, type Offer, type Stock } from './claims.js';
-import { type Description, descriptionOf } from './description.js';
+import { type Claims, claimsOf, type Offer } from './claims.js';
+import { descriptionOf } from './description.js';
 import { pricingOf } from './price.js';
 import { shownPrices } from './shown-prices.js';
 import { skuOf } from './sku.js';
 import { shownStock, stockOf } from './stock.js';
-
-export interface Product extends Description {
-  /** What a buyer pays now. */
-  price: Money | null;
-  /** The higher price that is struck through or recommended. */
-  listPrice: Money | null;
-  sku: string | null;
-
-  availability: Stock | 'UNKNOWN';
-
-  /** Where the structured data and the visible page disagree. */
-  warnings: Warning[];
-}
 
 /** The product that a page is about, or null if it is about none, or about several. */
 export const productOf = perSnapshot((snapshot: Snapshot): Product | null => {
