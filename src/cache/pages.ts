@@ -47,7 +47,7 @@ async function loadSite(
   urls: string[],
   keepMs: number,
 ): Promise<PageResult[]> {
-  const keyspace = await cache.keyspace(scope, origin);
+  const keyspace = await cache.keyspace(scope, { name: origin, origin });
   const keyOf = (url: string): string => `${keyspace}page:${digest(url, 32)}`;
   const answers = (entry: Entry): boolean =>
     isFresh(scope, entry.fetchedAt, PAGE_TTL_MS) &&

@@ -7,14 +7,14 @@ import { PAGE_TTL_MS } from './pages.js';
 
 type Entry = SearchResult & { fetchedAt: number };
 
-/** `backends` names where hits come from, so that a change of settings is not answered from the cache. */
+/** A search has no profile. Its key names where hits come from, so that a change of settings is not answered from the cache. */
 export async function loadSearch(
   cache: Cache,
   scope: Scope,
-  input: { text: string; first: number },
-  backends: unknown,
+  input: { text: string; first: number; engines: string[] | null },
+  server: string | undefined,
 ): Promise<SearchResult> {
-  const key = `${await cache.keyspace(scope, 'web search')}${digest([input, backends], 32)}`;
+  const key = `search:1:${digest([input, server ?? null], 32)}`;
   const answers = ({ fetchedAt }: Entry): boolean => isFresh(scope, fetchedAt, PAGE_TTL_MS);
   const old = await cache.get(key, answers);
   if (old && answers(old)) return old;

@@ -74,7 +74,7 @@ export interface Pages {
   load(scope: Scope, urls: string[]): Promise<PageResult[]>;
   views(): Promise<PageViews>;
   search(scope: Scope, text: string, first: number): Promise<SearchResult>;
-  crawl(scope: Scope, input: CrawlInput, warn: (warning: Warning) => void): AsyncGenerator<CrawlEvent>;
+  crawl(scope: Scope, input: CrawlInput): AsyncGenerator<CrawlEvent>;
 }
 
 export type PageResult = Loaded<PageData>;

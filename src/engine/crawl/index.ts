@@ -4,7 +4,7 @@ import type { Cache, Scope } from '../../contracts/cache.js';
 import type { Locks } from '../../contracts/coordination.js';
 import { type CrawlEvent, CrawlInput } from '../../contracts/crawl.js';
 import { digest } from '../../contracts/digest.js';
-import { type Failure, parseInput, SitegraphError, type Warning } from '../../contracts/failure.js';
+import { type Failure, parseInput, SitegraphError } from '../../contracts/failure.js';
 import type { PageResult } from '../../contracts/page.js';
 import type { FullDeps } from '../deps.js';
 import { type Bounds, boundsAround, crawlAddress, isAsset, isInside, matchesPattern } from './bounds.js';
@@ -24,7 +24,6 @@ export async function* crawl(
   deps: FullDeps,
   scope: Scope,
   given: CrawlInput,
-  warn: (warning: Warning) => void,
 ): AsyncGenerator<CrawlEvent> {
   const input = parseInput(CrawlInput, given, 'The crawl');
   const id = digest([crawlAddress(input.url), input.within ?? null, scope.profile ?? null]);
@@ -32,7 +31,7 @@ export async function* crawl(
   try {
     const ledger = new Ledger(deps.store.records, id);
     await ledger.open(input.restart);
-    yield* new Crawl(input, ledger, cache, scope, warn).events();
+    yield* new Crawl(input, ledger, cache, scope).events();
   } finally {
     release();
   }
@@ -55,7 +54,6 @@ class Crawl {
     private readonly ledger: Ledger,
     private readonly cache: Cache,
     private readonly scope: Scope,
-    private readonly warn: (warning: Warning) => void,
   ) {
     this.start = crawlAddress(input.url);
   }
@@ -86,7 +84,6 @@ class Crawl {
   private async readSitemaps(bounds: Bounds): Promise<void> {
     const outcome = await this.scope.submit({ task: 'sitemaps', url: bounds.origin, input: { ...bounds } });
     if (outcome.failure) throw SitegraphError.from(outcome.failure);
-    for (const warning of outcome.warnings) this.warn(warning);
     for (const url of outcome.detail as string[]) await this.ledger.discover(crawlAddress(url), 0);
     await this.ledger.note({ mapped: true });
   }
@@ -127,8 +124,7 @@ class Crawl {
   /** Why an address is not worth a request. */
   private refusal({ url, depth }: Entry): Report | undefined {
     const { exclude, limit, depth: deepest = Number.POSITIVE_INFINITY } = this.input;
-    if (url === this.start) return undefined;
-    const pattern = exclude.find((each) => matchesPattern(url, each));
+    const pattern = url !== this.start && exclude.find((each) => matchesPattern(url, each));
     if (pattern) return skipped('EXCLUDED', `It matches the exclusion ${pattern}.`);
     if (isAsset(url)) return skipped('NOT_A_PAGE', 'Its name is that of an image, an archive or the like.');
     if (depth > deepest) return skipped('DEPTH', `It is more than ${deepest} links deep.`);

@@ -1,7 +1,7 @@
 import type { Warning } from '../../contracts/failure.js';
 import type { ContentOptions, Link, PageViews, Section } from '../../contracts/page.js';
 import { htmlSnapshot, type Snapshot } from '../../contracts/snapshot.js';
-import { markdownOf, notText, plainTextOf, sectionsOf } from './content/index.js';
+import { markdownOf, notText, omissionsOf, plainTextOf, sectionsOf } from './content/index.js';
 import { linksOf } from './content/links.js';
 import { sectionOf } from './content/sections.js';
 import { titleOf } from './content/title.js';
@@ -50,7 +50,7 @@ export const pageViews: PageViews = {
   },
 
   async omissions(snapshot: Snapshot): Promise<Warning[]> {
-    return snapshot.kind === 'pdf' ? (await pdfTextOf(snapshot)).warnings : [];
+    return snapshot.kind === 'pdf' ? (await pdfTextOf(snapshot)).warnings : omissionsOf(snapshot);
   },
 };
 

@@ -34,7 +34,6 @@ function backendOf(name: string, engine: Engine, origin: string | undefined): Ba
       if (!run.allows('BROWSER'))
         throw new SitegraphError('BUDGET', "Its page needs a browser, which the policy's maxTier forbids.");
       const access = { hosts: origin ? [url.host] : [], robots: true };
-      await run.deps.web.permit(url.href, access, run.signal);
       const started = performance.now();
       const hasResults = (snapshot: Snapshot): boolean => first(documentOf(snapshot), engine.result) !== undefined;
       const snapshot = await withPage({ run, access }, url.href, (tab) => tab.settle(hasResults));

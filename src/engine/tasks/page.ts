@@ -56,7 +56,7 @@ async function reach(visitor: Visitor, url: string, validators?: Validators): Pr
   const snapshot = await fetchSnapshot(visitor, { url, headers: conditionalHeaders(validators) }, 'HTML');
   if (snapshot.status === 304 && validators) return { state: 'unchanged', fetchedAt: snapshot.fetchedAt };
   const plain = outcomeOf(snapshot);
-  if (plain.state !== 'loaded' || run.request.mode === 'CONTENT' || !isUnfinished(snapshot)) return plain;
+  if (plain.state !== 'loaded' || !isUnfinished(snapshot)) return plain;
   try {
     return outcomeOf(await render(visitor, url));
   } catch (error) {

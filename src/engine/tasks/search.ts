@@ -14,7 +14,11 @@ import { engineBackends } from '../search/results-page.js';
 import { searxng } from '../search/searxng.js';
 import type { TaskResult } from './index.js';
 
-const SearchInput = z.object({ text: z.string().trim().min(1).max(2000), first: z.int().min(0).max(1000) });
+const SearchInput = z.object({
+  text: z.string().trim().min(1).max(2000),
+  first: z.int().min(0).max(1000),
+  engines: z.array(z.string()).nullish(),
+});
 
 const MOST_PAGES = 20;
 const VERDICTS: Partial<Record<FailureCode, string>> = {
@@ -26,9 +30,9 @@ const VERDICTS: Partial<Record<FailureCode, string>> = {
 
 /** Asks each backend in turn until one answers. "Nothing matches" is an answer; a wall or a strange page is not. */
 export async function runSearch(run: Run): Promise<TaskResult> {
-  const { text, first } = parseInput(SearchInput, run.request.input, 'The search');
-  const { searxng: server, searchEngines } = run.deps;
-  const backends = [...(server ? [searxng(server)] : []), ...engineBackends(searchEngines)];
+  const { text, first, engines } = parseInput(SearchInput, run.request.input, 'The search');
+  const server = run.deps.searxng;
+  const backends = [...(server ? [searxng(server)] : []), ...engineBackends(engines ?? undefined)];
   const misses: Failure[] = [];
   for (const backend of backends) {
     try {

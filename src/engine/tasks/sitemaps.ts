@@ -5,6 +5,7 @@ import { type Sitemap, sitemapOf } from '../read/sitemap.js';
 import type { Run } from '../run.js';
 import { accessFor } from '../session.js';
 import { fetchSnapshot, type Visitor } from '../visit.js';
+import { parseRobots } from '../web/robots.js';
 import { failureOfReply } from '../web/status.js';
 import type { TaskResult } from './index.js';
 
@@ -18,9 +19,7 @@ export async function runSitemaps(run: Run): Promise<TaskResult> {
   const bounds = parseInput(SitemapsInput, run.request.input, 'The bounds of the crawl');
   const { origin, folder } = bounds;
   const visitor = { run, access: await accessFor(run, { url: origin }) };
-  // With --ignore-robots the crawl goes on though robots.txt is down; without, its pages will say so.
-  const rules = await run.deps.web.robots(origin, visitor.access, run.signal).catch(() => undefined);
-  const declared = (rules?.sitemaps ?? []).flatMap((address) => URL.parse(address, origin)?.href ?? []);
+  const declared = await declaredIn(visitor, origin);
   const guesses = [`${origin}${folder}sitemap.xml`, `${origin}/sitemap.xml`].filter((url) => !declared.includes(url));
   const files = new Set([...declared, ...guesses]);
   const pages = new Set<string>();
@@ -35,6 +34,13 @@ export async function runSitemaps(run: Run): Promise<TaskResult> {
     for (const page of sitemap?.pages ?? []) if (isInside(bounds, page)) pages.add(page);
   }
   return { output: { pages: pages.size }, detail: [...pages], tier: 'HTML' };
+}
+
+async function declaredIn(visitor: Visitor, origin: string): Promise<string[]> {
+  // With --ignore-robots the crawl goes on though robots.txt is down; without, its pages will say so.
+  const robots = await fetchSnapshot(visitor, { url: `${origin}/robots.txt` }, 'HTML').catch(() => undefined);
+  const { sitemaps } = await parseRobots(origin, robots?.status === 200 ? robots.body : '');
+  return sitemaps.flatMap((address) => URL.parse(address, origin)?.href ?? []);
 }
 
 async function readSitemap(visitor: Visitor, url: string, isGuess: boolean): Promise<Sitemap | undefined> {

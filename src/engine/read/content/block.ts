@@ -57,6 +57,8 @@ export interface Flow {
   blocks: Block[];
   /** Parents come before their children. */
   boxes: Box[];
+  /** A table was too large to be written whole. */
+  truncated?: boolean;
 }
 
 export function textOfSpans(spans: Span[]): string {

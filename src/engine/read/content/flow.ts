@@ -31,7 +31,7 @@ export function flowOf(document: Document): Flow {
   return lengthOf(whole) >= WITHHELD ? whole : shown;
 }
 
-export function lengthOf({ blocks }: Flow): number {
+function lengthOf({ blocks }: Flow): number {
   return blocks.reduce((length, { text }) => length + text.length, 0);
 }
 
@@ -163,6 +163,7 @@ class Walker {
   private table(table: Element): void {
     for (const child of table.children) if (isElement(child) && child.name === 'caption') this.block(child);
     const grid = gridOf(table);
+    this.flow.truncated ||= grid.truncated;
     const read = new Map<Element | undefined, Span[]>();
     const cell = (element: Element | undefined): Span[] => {
       const spans = read.get(element) ?? (element ? this.spansOf(element) : []);

@@ -1,4 +1,4 @@
-import { SitegraphError } from '../../../contracts/failure.js';
+import { SitegraphError, type Warning } from '../../../contracts/failure.js';
 import type { ContentOptions, Section } from '../../../contracts/page.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../context.js';
@@ -12,7 +12,7 @@ import { sectionOf, splitIntoSections } from './sections.js';
 import { fenced, writeMarkdown, writeText } from './write.js';
 
 const flowIn = perSnapshot((snapshot) => flowOf(documentOf(snapshot)));
-const mainBlocksIn = perSnapshot((snapshot) => mainBlocks(flowIn(snapshot), aboutOf(snapshot)));
+export const mainBlocksIn = perSnapshot((snapshot) => mainBlocks(flowIn(snapshot), aboutOf(snapshot)));
 
 /** A page as Markdown. JSON and XML come back in a code block, and plain text as it is. */
 export function markdownOf(snapshot: Snapshot, options: ContentOptions = {}): string {
@@ -31,6 +31,14 @@ export function sectionsOf(snapshot: Snapshot, options: ContentOptions = {}): Se
   if (snapshot.kind === 'html') return splitIntoSections(blocksOf(snapshot, options), baseOf(snapshot));
   const markdown = markdownOf(snapshot);
   return markdown ? [sectionOf([], null, markdown)] : [];
+}
+
+/** What `markdownOf` had to leave out. */
+export function omissionsOf(snapshot: Snapshot): Warning[] {
+  if (snapshot.kind !== 'html' || !flowIn(snapshot).truncated) return [];
+  return [
+    { code: 'TRUNCATED', message: `A table on ${snapshot.url} is too large, and some of its cells were left out.` },
+  ];
 }
 
 export function notText({ kind, url, headers }: Snapshot): SitegraphError {
