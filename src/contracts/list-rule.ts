@@ -13,6 +13,8 @@ export const ElementRows = z.object({
   after: Count.optional(),
   /** Words that mark an advert elsewhere, and an ordinary row on this site. */
   ordinary: z.array(z.string()).optional(),
+  /** The page says "no results" above its rows too, in a notice that only its style sheet hides. */
+  ignoreNotice: z.literal(true).optional(),
 });
 export type ElementRows = z.infer<typeof ElementRows>;
 

@@ -1,6 +1,6 @@
-import { itemType, type ValueType } from '../../contracts/field.js';
+import { type Field, itemType, type ValueType } from '../../contracts/field.js';
 import type { Json, JsonObject } from '../../contracts/json.js';
-import type { Readings } from '../../contracts/reading.js';
+import type { Reading, Readings } from '../../contracts/reading.js';
 import { stemOf } from '../read/list/cut-short.js';
 import { lettersOf, valueKey } from '../read/rules/keys.js';
 
@@ -25,4 +25,23 @@ export function valuesRead(readings: Readings): JsonObject {
       reading.state === 'failed' ? [] : [[name, reading.state === 'found' ? reading.value : null]],
     ),
   );
+}
+
+/** Values change, so one that differs from the list's row says little. When all do, this is another record's page. */
+export function againstRow(readings: Readings, row: JsonObject, fields: Field[], url: string): Readings {
+  const page = valuesRead(readings);
+  const shared = fields.filter(
+    ({ name }) => name !== 'url' && [row[name], page[name]].every((value) => String(value ?? '') !== ''),
+  );
+  if (
+    shared.length < 2 ||
+    shared.some(({ name, type }) => compare(row[name] ?? null, page[name] ?? null, type) !== 'different')
+  )
+    return readings;
+  const message = `${url} shows another ${shared.map(({ name }) => name).join(' and ')} than the row that leads to it.`;
+  const failed: Reading = {
+    state: 'failed',
+    failure: { code: 'DRIFT', message, hint: 'Check that this is the right page.' },
+  };
+  return Object.fromEntries(Object.keys(readings).map((name) => [name, failed]));
 }

@@ -4,6 +4,7 @@ import type { ElementRows, RowsRule } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf, type Element } from '../../read/html.js';
 import { ordinaryMarks } from '../../read/list/adverts.js';
+import { areSuggestions } from '../../read/list/empty.js';
 import { findRows } from '../../read/list/read-list.js';
 import { lineOf } from '../../read/list/regions.js';
 import { isAdvert } from '../../read/list/rows.js';
@@ -76,12 +77,14 @@ function ruleFor(pages: { snapshot: Snapshot; located: LocatedRows }[]): Element
   const selectors = selectorsFor(targets, ordinary);
   const before = Math.max(...pages.map(({ located }) => located.before));
   const after = Math.max(...pages.map(({ located }) => located.after));
+  const ignoreNotice = pages.some(({ snapshot, located }) => areSuggestions(snapshot, located.heads[0] as Element));
   return (
     selectors && {
       ...selectors,
       ...(before && { before }),
       ...(after && { after }),
       ...(ordinary.length > 0 && { ordinary }),
+      ...(ignoreNotice && { ignoreNotice }),
     }
   );
 }

@@ -79,8 +79,11 @@ interface Learned {
 
 function learnRows(found: RowsFound, { fields, settings, identity }: ListLesson): Learned {
   const examples = identity ? found.examples.map((row) => withAddress(row, identity)) : found.examples;
+  // A key is taken from the row's address, since a title that spells it may do so only by chance.
+  const isInAddress = (name: string): boolean =>
+    name === identity?.key && identity.template !== undefined && examples.every(({ values }) => ADDRESS.name in values);
   const { rules, problems } = induce({
-    fields: rowFields(fields, identity),
+    fields: rowFields(fields, identity).filter(({ name }) => !isInAddress(name)),
     examples,
     siblings: found.others.slice(0, SIBLINGS),
     settings,

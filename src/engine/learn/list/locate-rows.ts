@@ -1,5 +1,5 @@
 import type { Element } from '../../read/html.js';
-import { elementsIn, isFrame, isHidden, lineOf } from '../../read/list/regions.js';
+import { elementsIn, isFrame, isHidden, lineOf, parentOf } from '../../read/list/regions.js';
 import { likeness, shapeOf } from '../../read/list/repeats.js';
 import { first } from '../../read/select.js';
 import { counterpart, isLike, peersOf, standsApart } from './peers.js';
@@ -38,10 +38,39 @@ export function locateRows(sightings: Sighting[]): LocatedRows | undefined {
         return candidateAt(level, anchor, sightings, anchors) ?? [];
       }),
   );
-  const [best] = candidates.sort(byMerit);
+  const best = candidates
+    .filter((rows) => !candidates.some((other) => isSectionOf(rows, other)))
+    .sort(byMerit)
+    .slice(0, 1)
+    .map(widened)[0];
   return sightings.length === 1 && (best?.shown ?? 0) < (sightings[0] as Sighting).length
     ? (loneRow(sightings[0] as Sighting) ?? best)
     : best;
+}
+
+/** A page's sections repeat too, but one of them holds several of the rows. */
+function isSectionOf(outer: Candidate, inner: Candidate): boolean {
+  if (inner.shown < outer.shown || inner.inFrame || inner.examples.includes(undefined)) return false;
+  return outer.examples.some(
+    (section) => section && inner.heads.filter((head) => head !== section && lineOf(head).includes(section)).length > 2,
+  );
+}
+
+/** Takes in whatever wraps each row alone. */
+function widened(rows: Candidate): Candidate {
+  const parents = rows.heads.map((head) => parentOf(head) as Element);
+  const outer = new Set(parents.flatMap((parent) => lineOf(parent).slice(1)));
+  const isOwn =
+    new Set(parents).size === parents.length &&
+    parents.every((parent) => parent.name === parents[0]?.name && !outer.has(parent));
+  if (!isOwn) return rows;
+  return widened({
+    ...rows,
+    heads: parents,
+    examples: rows.examples.map((head) => head && parentOf(head)),
+    before: 0,
+    after: 0,
+  });
 }
 
 /** A list of one has nothing that repeats, so only its markup can say that it is a row. */

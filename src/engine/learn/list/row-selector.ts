@@ -17,7 +17,7 @@ interface Part {
 }
 
 /** Lower is likelier to hold on other pages. */
-const COST = { hook: 1, fleeting: 2.5, tag: 2, noContainer: 3, step: 0.7, has: 3, not: 4, position: 8 } as const;
+const COST = { hook: 1, fleeting: 2.5, tag: 2, noContainer: 4, step: 0.7, has: 3, not: 4, position: 8 } as const;
 const CONTAINER_LEVELS = 5;
 const HOOKS_TRIED = 5;
 const SPARES = 2;

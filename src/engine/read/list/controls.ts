@@ -5,7 +5,7 @@ import { all, first } from '../select.js';
 import { collapse, rawTextOf } from '../text.js';
 import { type Turn, turnOf } from './page-numbers.js';
 import * as Words from './paging-words.js';
-import { elementsIn, isHidden, lineOf, namesOf, parentOf } from './regions.js';
+import { elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf } from './regions.js';
 
 /** Something on a page that may lead to the list's next page. */
 export interface Control {
@@ -50,7 +50,9 @@ export function pagingControls(snapshot: Snapshot, rows: Element[]): Control[] {
       const control = weigh(snapshot, element, signs);
       // Any menu or box can have a "more" of its own.
       const isWeak = !control?.url || control.doubtful;
-      return control && (!isWeak || !near || signs.has('rel') || line.includes(near)) ? control : [];
+      const isNear =
+        (!near || line.includes(near)) && (signs.has('inPager') || !signs.has('saysMore') || !line.some(isFrame));
+      return control && (!isWeak || isNear || signs.has('rel')) ? control : [];
     })
     .sort((a, b) => b.score - a.score);
 }

@@ -3,7 +3,7 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { type Document, documentOf, type Element, isText } from '../html.js';
 import { all, first } from '../select.js';
 import { BLOCKS, collapse, textOf } from '../text.js';
-import { contentElements, elementsIn, lineOf, namesOf } from './regions.js';
+import { contentElements, elementsIn, isFrame, lineOf, namesOf } from './regions.js';
 import { repeatsIn } from './repeats.js';
 
 const either = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'iu');
@@ -47,6 +47,7 @@ const OTHER_LIST = /\b(cart|basket|bag|compare|comments?|reviews?|notifications?
 const LIST_NAME = /list|results|items|grid|rows|cards|entries|products|feed/i;
 const MESSAGE_LENGTH = 240;
 const PAGE_LENGTH = 2500;
+const NOTICE_DISTANCE = 5;
 const LIST_TAGS: Record<string, string[]> = { li: ['ul', 'ol'], tr: ['tbody', 'table'], dt: ['dl'], dd: ['dl'] };
 
 /**
@@ -77,6 +78,16 @@ export function looksEmpty(snapshot: Snapshot, rowsCss?: string): boolean {
   // A counter starts at zero, and a container starts empty, until a script has run.
   if (!snapshot.rendered && hasScripts(document)) return ours.some(isZeroCount) && !hasEmptyMount(content);
   return ours.some(isZeroCount) || (messages.length > 0 && hasEmptiedContainer(document, content, rowsCss));
+}
+
+/** Whether rows that look right are only suggestions, under a notice that nothing was found. */
+export function areSuggestions(snapshot: Snapshot, firstRow: Element): boolean {
+  const before = lineOf(firstRow).flatMap((at) =>
+    at.parent ? elementsIn(at.parent).slice(0, elementsIn(at.parent).indexOf(at)) : [],
+  );
+  const isNotice = (element: Element): boolean =>
+    !isFrame(element) && NOTHING_HERE.test(textOf(element).slice(0, MESSAGE_LENGTH));
+  return before.slice(0, NOTICE_DISTANCE).some(isNotice) && looksEmpty(snapshot);
 }
 
 function ownLength(element: Element): number {

@@ -7,7 +7,7 @@ import { documentOf } from '../html.js';
 import { readRules } from '../rules/read-rules.js';
 import type { Scope } from '../rules/scope.js';
 import { withoutCutValues } from './cut-short.js';
-import { looksEmpty, reportsError } from './empty.js';
+import { areSuggestions, looksEmpty, reportsError } from './empty.js';
 import { jsonDocuments } from './json-documents.js';
 import { type ListPage, nextPageOf } from './next-page.js';
 import { elementRows, holdsNoRows, jsonRows } from './rows.js';
@@ -71,6 +71,8 @@ function findElementRows(rule: ElementRows, snapshot: Snapshot): FoundRows {
   if (snapshot.kind !== 'html' && snapshot.kind !== 'xml') return none;
   for (const css of [rule.css, ...(rule.otherwise ?? [])]) {
     const rows = elementRows(documentOf(snapshot), rule, css);
+    const [head] = rows.flat();
+    if (head && !rule.ignoreNotice && areSuggestions(snapshot, head)) return { ...none, empty: true };
     if (rows.length) {
       return {
         ...none,

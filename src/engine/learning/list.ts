@@ -1,0 +1,180 @@
+import type { Failure } from '../../contracts/failure.js';
+import type { Field, ValueContext } from '../../contracts/field.js';
+import { type JsonObject, stableJson } from '../../contracts/json.js';
+import type { ListRule, Paging } from '../../contracts/list-rule.js';
+import type { ListReading, Readings } from '../../contracts/reading.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import { valuesRead } from '../learn/compare.js';
+import { findValue } from '../learn/find.js';
+import { type InducedList, induceList, rowFields } from '../learn/list/induce-list.js';
+import type { RowIdentity } from '../learn/list/row-link.js';
+import { verify } from '../learn/verify.js';
+import { readList } from '../read/list/read-list.js';
+import { isShell, mayRenderMore } from '../read/shell.js';
+import { blamed, doubtsIn, faultsIn, type Learned, tryRendered } from './learned.js';
+import { examplePages, type Pages } from './pages.js';
+
+export interface ListLesson {
+  fields: Field[];
+  examples: { url?: string; records: JsonObject[] }[];
+  settings?: ValueContext;
+  render?: boolean;
+  identity?: RowIdentity;
+  /** What the author has written needs no learning. */
+  rows?: string;
+  hasNext?: boolean;
+  /** The rows' own pages can supply what the rows do not show. */
+  hasDetail?: boolean;
+  /** Throws for an address that the source may not visit. */
+  ownPage(url: string): string;
+}
+
+interface Pass extends InducedList {
+  examples: Snapshot[];
+}
+
+const PAGINGS_TRIED = 5;
+/** A scrolling list loads nothing until its end comes into view. */
+const SCROLL_STEPS = 12;
+
+/** Learns a list's rows and its paging, and verifies both on its next page. */
+export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learned> {
+  const plain = lesson.render ? undefined : await learnPass(pages, lesson, false);
+  let [pass, obstacle]: [Pass | undefined, Failure | undefined] = [plain, undefined];
+  if (!plain) pass = await learnPass(pages, lesson, true);
+  else if (lacksValues(plain, lesson) && plain.examples.some(mayRenderMore)) {
+    pages.say('Some rows or values are not on the static page; trying the browser.');
+    const rendered = await tryRendered(() => learnPass(pages, lesson, true));
+    obstacle = rendered.obstacle;
+    if (rendered.result && (worthOf(rendered.result) > worthOf(plain) || plain.examples.every(isShell)))
+      pass = rendered.result;
+  }
+  const { rule, problems, examples } = pass as Pass;
+  const faults = blamed(faultsIn(problems), obstacle, examples.every(isShell));
+  const reach = { tier: examples[0]?.rendered ? 'BROWSER' : 'HTML' } as const;
+  const learnedFrom = examples.map(({ url }) => url);
+  const wantsBrowser = obstacle !== undefined;
+  if (!rule) {
+    return {
+      recipe: { reach, rules: { fields: {} }, unlearned: faults, learnedFrom, verified: { pages: [], fields: {} } },
+      doubts: [],
+      pages: [],
+      wantsBrowser,
+    };
+  }
+
+  const read = (snapshot: Snapshot): Readings[] => rowsOf(readWith(rule, lesson, snapshot));
+  const turned = lesson.hasNext ? undefined : await learnPaging(pages, lesson, pass as Pass, rule);
+  const later = turned?.snapshot;
+  const ruled = rowFields(lesson.fields, lesson.identity).filter(({ name }) => name in rule.rules.fields);
+  const { verified, doubts } = verify(ruled, later ? [{ url: later.url, records: read(later) }] : []);
+  const unlearned = faults.filter(({ field = '' }) => !(field in rule.rules.fields) && !lesson.hasDetail);
+  const leftToDetail = faults.filter((fault) => !unlearned.includes(fault));
+  return {
+    recipe: {
+      reach,
+      ...rule,
+      paging: turned?.paging,
+      ...(unlearned.length > 0 && { unlearned }),
+      learnedFrom,
+      verified: { ...verified, ...(turned && { paging: later !== undefined }) },
+    },
+    doubts: [...leftToDetail, ...doubtsIn(problems), ...doubts],
+    pages: [...examples, ...(later ? [later] : [])].map((snapshot) => ({
+      snapshot,
+      records: read(snapshot).map(valuesRead),
+    })),
+    wantsBrowser: wantsBrowser && unlearned.length > 0,
+  };
+}
+
+async function learnPass(pages: Pages, lesson: ListLesson, rendered: boolean): Promise<Pass> {
+  const { fields, settings } = lesson;
+  const shows = (snapshot: Snapshot, record: JsonObject): boolean =>
+    fields.every(
+      (field) =>
+        !record[field.name] || findValue({ snapshot }, field, record[field.name] ?? null, settings).elements.length > 0,
+    );
+  const examples = await examplePages(lesson.examples, (url, { records }) =>
+    pages.get(
+      url,
+      rendered,
+      lesson.render ? undefined : (snapshot) => records.every((record) => shows(snapshot, record)),
+    ),
+  );
+  return { ...induceList({ ...lesson, examples }), examples: examples.map(({ snapshot }) => snapshot) };
+}
+
+/** A browser for every page of the list costs more than the detail page does for one field. */
+function lacksValues({ rule, problems }: Pass, lesson: ListLesson): boolean {
+  return !rule || (!lesson.hasDetail && problems.some(({ kind }) => kind === 'missing'));
+}
+
+function worthOf({ rule }: Pass): number {
+  return Object.keys(rule?.rules.fields ?? {}).length;
+}
+
+function readWith(rule: ListRule, lesson: ListLesson, snapshot: Snapshot): ListReading {
+  return readList(rule, rowFields(lesson.fields, lesson.identity), snapshot, lesson);
+}
+
+function rowsOf(reading: ListReading): Readings[] {
+  return reading.state === 'found' ? reading.rows : [];
+}
+
+/** The first way on that leads to rows not seen before. One that could not be tried stands if nothing else does. */
+async function learnPaging(
+  pages: Pages,
+  lesson: ListLesson,
+  pass: Pass,
+  rule: ListRule,
+): Promise<{ paging: Paging; snapshot?: Snapshot } | undefined> {
+  let untried: Paging | undefined;
+  for (const { paging, sure } of pass.pagings.slice(0, PAGINGS_TRIED)) {
+    const paged = { ...rule, paging };
+    const start = pass.examples.find((snapshot) => nextOf(paged, lesson, snapshot));
+    if (!start) continue;
+    const turned = await pages.ifAny(async () => ({ snapshot: await turn(pages, lesson, paged, start) }));
+    if (turned?.snapshot) return { paging, snapshot: turned.snapshot };
+    // A plain link is the way on even if its page failed just now; so is a button, where there is no browser to ask.
+    if (sure) return { paging };
+    if (!turned && paging.kind === 'click') untried ??= paging;
+  }
+  return untried && { paging: untried };
+}
+
+function nextOf(
+  rule: ListRule,
+  lesson: ListLesson,
+  snapshot: Snapshot,
+): Extract<ListReading, { state: 'found' }>['next'] {
+  const reading = readWith(rule, lesson, snapshot);
+  return reading.state === 'found' ? reading.next : undefined;
+}
+
+/** The page after `start`, if it has new rows. */
+async function turn(pages: Pages, lesson: ListLesson, rule: ListRule, start: Snapshot): Promise<Snapshot | undefined> {
+  const namesIn = (snapshot: Snapshot): string[] =>
+    rowsOf(readWith(rule, lesson, snapshot)).map((row) => stableJson(valuesRead(row)));
+  const known = new Set(namesIn(start));
+  const hasNewRows = (snapshot: Snapshot): boolean => namesIn(snapshot).some((name) => !known.has(name));
+  const next = nextOf(rule, lesson, start);
+  if (next?.kind === 'url') {
+    const snapshot = await pages.get(lesson.ownPage(next.url), start.rendered, hasNewRows);
+    return hasNewRows(snapshot) ? snapshot : undefined;
+  }
+  if (!next || (!start.rendered && !mayRenderMore(start) && next.kind === 'scroll')) return undefined;
+  return pages.inTab(
+    start.url,
+    (snapshot) => namesIn(snapshot).length > 0,
+    async (first, tab) => {
+      if (hasNewRows(first)) return first;
+      for (let step = 0; step < (next.kind === 'click' ? 1 : SCROLL_STEPS); step++) {
+        if (!(await tab.advance(next, 'css' in rule.rows ? rule.rows.css : undefined))) break;
+        const snapshot = await (next.kind === 'click' ? tab.settle(hasNewRows) : tab.snapshot());
+        if (hasNewRows(snapshot)) return snapshot;
+      }
+      return undefined;
+    },
+  );
+}
