@@ -26,7 +26,9 @@ export async function climb(job: Job, goal: Goal): Promise<void> {
       if (!(await rung.applies(job, fields))) continue;
       if (!run.allows(rung.tier)) {
         // What a cheaper tier really met says more than the policy does, unless it met only an empty shell.
-        const metNothing = job.snapshot ? rung.tier === 'BROWSER' && isShell(job.snapshot) : !outage;
+        const metNothing = job.snapshot
+          ? rung.tier === 'BROWSER' && (job.needsBrowser || isShell(job.snapshot))
+          : !outage;
         if (metNothing) goal.fail(ruledOut(job, rung), fields);
         return;
       }
@@ -35,7 +37,7 @@ export async function climb(job: Job, goal: Goal): Promise<void> {
       outage = failureOf(error);
       run.emit({ type: 'TierFailed', tier: rung.tier, code: outage.code, message: outage.message });
       // A missing browser matters only to a page that needs one.
-      if (outage.code === 'NO_BROWSER' && job.snapshot && !isShell(job.snapshot)) continue;
+      if (outage.code === 'NO_BROWSER' && job.snapshot && !job.needsBrowser && !isShell(job.snapshot)) continue;
       goal.fail(outage, fields);
       if (run.signal.aborted || !(rung.passesOn?.(outage) ?? FAILURES[outage.code].climb)) return;
     }

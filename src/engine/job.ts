@@ -22,6 +22,8 @@ export interface Job {
   url?: string;
   /** The last page that a rung saw, for the rungs above it. */
   snapshot?: Snapshot;
+  /** A field that is wanted is known to be on the rendered page alone. */
+  needsBrowser?: boolean;
 }
 
 export function createJob(parts: Omit<Job, 'input' | 'url'>): Job {
