@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { DocumentNode, GraphQLSchema } from 'graphql';
@@ -110,7 +111,10 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
   });
   const queue = createLocalQueue(createWorker(deps, gate), settings.workers);
 
+  const stopping = new AbortController();
+  setMaxListeners(0, stopping.signal);
   const services: Services = {
+    closing: stopping.signal,
     catalog,
     runs: createRuns(deps, queue),
     cache,
@@ -129,6 +133,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
   const tidying = setInterval(prune, TIDY_MS).unref();
 
   async function close(): Promise<void> {
+    stopping.abort();
     clearInterval(tidying);
     await queue.close();
     await Promise.all([browser.close(), http.close(), cache.close()]);

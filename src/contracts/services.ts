@@ -34,6 +34,8 @@ export interface Services {
   cache: Cache;
   reads: Reads;
   profiles: Profiles;
+  /** Aborts when the gateway starts to shut down. */
+  closing: AbortSignal;
   /** Loads the site folders again, and builds the schema anew. */
   reload(): Promise<void>;
   /** Signs cursors, so that a caller cannot steer a list to an address of their choice. */

@@ -25,6 +25,7 @@ export class Reply {
   private runs = new Map<string, Cost>();
   private warnings = new Map<string, ReplyWarning>();
   private errors: GraphQLError[] = [];
+  private ready?: Result;
 
   count({ id, cost, warnings }: Outcome, path?: Path): void {
     this.runs.set(id, cost);
@@ -44,8 +45,16 @@ export class Reply {
     );
   }
 
+  /** Answers with a result that is already whole, in place of the one being executed. */
+  replace(result: Result): void {
+    this.ready = result;
+  }
+
   /** The result as a caller gets it. What was gathered is handed over, so each event of a subscription has its own. */
   finish<Data>(result: ExecutionResult<Data>): Result<Data> {
+    const { ready } = this;
+    this.ready = undefined;
+    if (ready) return ready as Result<Data>;
     const cost = { ...noCost(), runs: [...this.runs.keys()] };
     for (const spent of this.runs.values()) addCost(cost, spent);
     const errors = [...(result.errors ?? []).map(withCode), ...this.errors];

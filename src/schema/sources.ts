@@ -1,5 +1,6 @@
 import type { ObjectRef } from '@pothos/core';
 import { type Operation, pascalCase, type Source, typeNameOf } from '../contracts/source.js';
+import { resolveTick, type Tick, watch } from '../resolvers/live.js';
 import {
   type Connection,
   type Edge,
@@ -26,7 +27,10 @@ export function declareSources(builder: Builder, sources: readonly Source[]): vo
   const records = new RecordTypes(builder, sources);
   for (const source of sources) {
     const root = builder.objectRef<SourceNode>(`${pascalCase(source.name)}Source`);
-    if (Object.keys(source.queries).length || source.extend) declareQueries(builder, source, root, records);
+    if (Object.keys(source.queries).length || source.extend) {
+      declareQueries(builder, source, root, records);
+      declareLive(builder, source, root);
+    }
     declareMutations(builder, source, records);
     const entities = Object.keys(source.shapes).map((name) => [name, records.link(`${source.name}.${name}`)]);
     source.extend?.(builder as never, { ...Object.fromEntries(entities), source: root } as never);
@@ -80,6 +84,18 @@ function declareQueries(
       description,
       args: scopeArgs(builder),
       resolve: (_, args, context, info) => openSource(source, args, context, info),
+    }),
+  );
+}
+
+function declareLive(builder: Builder, source: Source, root: ObjectRef<Types, SourceNode>): void {
+  builder.subscriptionField(source.name, (t) =>
+    t.field({
+      type: root,
+      description: 'The selection at first, and then whenever it changes. An outage is not a change.',
+      args: { everySeconds: t.arg.int({ required: true }), ...scopeArgs(builder) },
+      subscribe: (_, args, context, info) => watch(args, context, info),
+      resolve: (tick: Tick, args, context, info) => resolveTick(tick, source, args, context, info),
     }),
   );
 }
