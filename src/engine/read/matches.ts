@@ -15,8 +15,8 @@ export type Match = { text: string; element?: Element } | { json: Json };
 /** Elements whose value is in an attribute, and that have no text. */
 const VALUE_ATTRIBUTES: Record<string, string> = { meta: 'content', input: 'value' };
 
-/** What a hand-written selector finds in a page, or in one of its rows. */
-export function matchesOf(selector: Selector, snapshot: Snapshot, row?: Element): Match[] {
+/** What a hand-written selector finds in a page, or in one of its rows. A pattern matches once in each text, unless `every`. */
+export function matchesOf(selector: Selector, snapshot: Snapshot, row?: Element, every = false): Match[] {
   const { css, label, attr, json, pattern, flags } = selector;
   const inPage = css !== undefined || label !== undefined || attr !== undefined || row !== undefined;
   let matches: Match[];
@@ -29,7 +29,9 @@ export function matchesOf(selector: Selector, snapshot: Snapshot, row?: Element)
   if (pattern === undefined) return matches;
   const expression = new RegExp(pattern, `${flags ?? ''}g`);
   return matches.flatMap((match) =>
-    [...textIn(match).matchAll(expression)].map((found) => ({ text: found[1] ?? found[0] })),
+    [...textIn(match).matchAll(expression)]
+      .slice(0, every ? undefined : 1)
+      .map((found) => ({ text: found[1] ?? found[0] })),
   );
 }
 

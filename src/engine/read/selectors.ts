@@ -34,7 +34,7 @@ function readField(selector: Selector, field: Field, { snapshot, context, row }:
     failure: { code, message: `${locator} ${cause} on ${snapshot.url}.`, hint, field: field.name },
   });
   const isArray = field.type.kind === 'array';
-  const found = matchesOf(selector, snapshot, row);
+  const found = matchesOf(selector, snapshot, row, isArray);
   if (!found.length) {
     if (field.optional || isArray) return { state: 'absent', locator, unmatched: true };
     return fail('matches nothing', 'Correct the selector, or make the field optional.');

@@ -1,0 +1,37 @@
+// Makes a fresh clone ready: packages, a Chromium where one can be had, and the build.
+import { spawnSync } from 'node:child_process';
+import { existsSync, statSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+
+/** Runs a command with its output on standard error, and says whether it worked. */
+export function run(command) {
+  console.error(`> ${command}`);
+  return spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] }).status === 0;
+}
+
+/** Installs Debian packages, where we are root on a system that has them. */
+export function aptInstall(packages) {
+  if (process.getuid?.() !== 0 || !existsSync('/usr/bin/apt-get')) return false;
+  const apt = 'DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300';
+  return run(`${apt} update; ${apt} install -y --no-install-recommends ${packages} > /dev/null`);
+}
+
+function packagesAreCurrent() {
+  const installed = statSync('node_modules/.package-lock.json', { throwIfNoEntry: false });
+  return installed !== undefined && installed.mtimeMs >= statSync('package-lock.json').mtimeMs;
+}
+
+// Installing builds too, through the prepare script.
+if (!run(packagesAreCurrent() ? 'npm run build --silent' : 'npm ci')) process.exit(1);
+
+const { findBrowser } = await import('../dist/engine/web/browser/find.js');
+try {
+  findBrowser(process.env.SITEGRAPH_BROWSER);
+} catch {
+  const installed =
+    aptInstall('chromium-headless-shell fonts-liberation') ||
+    run('npx playwright-core install chromium-headless-shell');
+  if (!installed) console.error('No Chromium could be installed. Sitegraph works without one, up to the tier HTML.');
+}
