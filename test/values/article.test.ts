@@ -40,6 +40,11 @@ describe('an article', () => {
     });
   });
 
+  it("is read from a blog post's own footer", () => {
+    const body = `${'<p>More wind.</p>'.repeat(40)}<footer class="entry-footer"><time datetime="2024-03-05">Tuesday</time><a rel="author" href="/ann">Ann Lee</a></footer>`;
+    expect(article('', body)).toMatchObject({ authors: ['Ann Lee'], publishedAt: '2024-03-05' });
+  });
+
   it('prefers a person in the byline to the name of the site', () => {
     expect(
       article(data({ author: { name: 'herald.example' } }), '<a rel="author" href="/ann">Ann Lee</a>').authors,

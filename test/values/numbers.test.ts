@@ -109,12 +109,18 @@ describe('a price', () => {
     ['Was $80.00, now $64.50', 'en', '64.50', null, '$'],
     ['€9.50 (20% off)', 'en', '9.50', 'EUR', '€'],
     ['From 26 to 50 €', 'en', '26', 'EUR', '€'],
+    ['£5.5m', 'en', '5500000', 'GBP', '£'],
+    ['99p', 'en', '0.99', 'GBP', '£'],
+    ['$ 12 99', 'en', '12.99', null, '$'],
+    ['US $12.99', 'en', '12.99', 'USD', 'US$'],
+    ['1.299,- Kč', 'en', '1299', 'CZK', 'Kč'],
+    ['$12.00 ($0.50/oz)', 'en', '12.00', null, '$'],
     ['Free', 'en', '0', null, null],
   ])('%s in %s is %s %s', (text, locale, amount, currency, symbol) => {
     expect(parseMoney(text, { locale })).toEqual({ amount, currency, symbol });
   });
 
-  it.each([['1.249'], ['$1.249'], ['$80 $64.50'], ['10 - 20 €'], ['1.249 €', 'en']])(
+  it.each([['1.249'], ['$1.249'], ['$80 $64.50'], ['10 - 20 €'], ['1.249 €', 'en'], ['R$ 1.234', 'en']])(
     '%s is ambiguous',
     (text, locale) => {
       expect(read(text, 'money', { locale })).toBe('ambiguous');

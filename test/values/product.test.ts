@@ -45,6 +45,7 @@ describe('a product', () => {
   it.each([
     ['<p class="price"><del>$80</del> $64.50</p>', '80'],
     ['<p class="price"><span>$</span><span>64</span><sup>50</sup></p>', undefined],
+    ['<p><i>$80</i> <i>-19%</i> <i>$64.50</i></p>', '80'],
     ['<p>Was $80.00, now $64.50</p>', '80.00'],
     ['<p class="price">Regular price $64.50</p>', undefined],
     ['<p class="price">64.50 – 70.00 €</p>', undefined],
@@ -96,6 +97,19 @@ describe('a product', () => {
       gtin: '4006381333931',
     });
     expect(product('', details('4006381333932')).gtin).toBeNull();
+  });
+
+  it.each([
+    ['its buy form', '<input type="hidden" name="sku" value="K-7">', undefined, 'K-7'],
+    [
+      'its script',
+      '<script>var state = {items: [{name: "String", sku: "S-1"}, {name: "Box Kite", sku: "K-8"}]}</script>',
+      undefined,
+      'K-8',
+    ],
+    ['its address', '', 'https://shop.example/box-kite-482913.html', '482913'],
+  ])('takes its SKU from %s when nothing states one', (_, body, url, sku) => {
+    expect(product('', `<p>$5</p>${buy}${body}`, url).sku).toBe(sku);
   });
 
   it('is null on an article and on a list of products', () => {

@@ -32,7 +32,9 @@ export function statedAuthors(items: JsonObject[], snapshot: Snapshot): string[]
 
 /** The authors in the byline near the headline. */
 export function shownAuthors(scene: Spot[]): string[] {
-  const near = scene.filter(({ hidden, distance }) => !hidden && distance > REACH.before && distance < REACH.after);
+  const near = scene.filter(
+    ({ hidden, distance, inFooter }) => !hidden && (inFooter || (distance > REACH.before && distance < REACH.after)),
+  );
   const isMarked = ({ element }: Spot): boolean => {
     const names = lineOf(element, 2)
       .filter(({ name }) => name !== 'body' && name !== 'article')

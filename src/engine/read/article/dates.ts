@@ -53,7 +53,9 @@ export function datesOf(items: JsonObject[], snapshot: Snapshot, scene: Spot[]):
 }
 
 function datedSpots(scene: Spot[]): { text: string; isUpdate: boolean }[] {
-  const near = scene.filter(({ hidden, distance }) => !hidden && distance > REACH.before && distance < REACH.after);
+  const near = scene.filter(
+    ({ hidden, distance, inFooter }) => !hidden && (inFooter || (distance > REACH.before && distance < REACH.after)),
+  );
   // A date above the headline may be today's, in the masthead.
   const ordered = [
     ...near.filter(({ distance }) => distance > 0),

@@ -1,9 +1,19 @@
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import { setKey } from '../embedded/literal.js';
+import { type Element, isElement } from '../html.js';
 
 /** References may repeat a part many times over, so what they add to one page's items is bounded. */
 export const MOST_COPIES = 20_000;
 export const DEEPEST = 32;
+
+/** Each level of properties within properties repeats the text of all below it, so the outermost few alone are read. */
+export function isBuried(element: Element, attribute: 'itemprop' | 'property'): boolean {
+  let levels = 0;
+  for (let up = element.parent; up && levels <= DEEPEST; up = up.parent) {
+    if (isElement(up) && attribute in up.attribs) levels++;
+  }
+  return levels > DEEPEST;
+}
 
 /** A property holds its value, or an array once it has several. */
 export function addProperty(item: JsonObject, name: string, value: Json): void {

@@ -3,7 +3,7 @@ import { contextOf } from '../context.js';
 import { type Element, isElement } from '../html.js';
 import { textOf } from '../text.js';
 import { absoluteUrl } from '../values/address.js';
-import { addProperty, DEEPEST, localName, MOST_COPIES, tokensOf } from './items.js';
+import { addProperty, DEEPEST, isBuried, localName, MOST_COPIES, tokensOf } from './items.js';
 import { elementsOf, perSnapshot } from './views.js';
 
 const ADDRESS_ATTRIBUTE = new Map([
@@ -47,7 +47,14 @@ export const microdataOf = perSnapshot((snapshot): JsonObject[] => {
     if (scope.attribs.itemid) item['@id'] = scope.attribs.itemid.trim();
     const referred = tokensOf(scope.attribs.itemref).flatMap((id) => byId.get(id) ?? []);
     for (const element of new Set([...scope.children.filter(isElement), ...referred].flatMap(propertiesFrom))) {
-      if (element === scope || path.includes(element) || path.length > DEEPEST || left-- < 0) continue;
+      if (
+        element === scope ||
+        path.includes(element) ||
+        path.length > DEEPEST ||
+        isBuried(element, 'itemprop') ||
+        left-- < 0
+      )
+        continue;
       const value =
         'itemscope' in element.attribs ? itemOf(element, [...path, scope]) : propertyValue(element, baseUrl);
       for (const name of tokensOf(element.attribs.itemprop)) addProperty(item, shortName(name), value);

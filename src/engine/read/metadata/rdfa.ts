@@ -3,7 +3,7 @@ import { contextOf } from '../context.js';
 import { documentOf, type Element, isElement } from '../html.js';
 import { textOf } from '../text.js';
 import { absoluteUrl } from '../values/address.js';
-import { addProperty, DEEPEST, tokensOf } from './items.js';
+import { addProperty, DEEPEST, isBuried, tokensOf } from './items.js';
 import { shortName } from './microdata.js';
 import { elementsOf, perSnapshot } from './views.js';
 
@@ -37,7 +37,7 @@ export const rdfaOf = perSnapshot((snapshot): JsonObject[] => {
   const visit = (element: Element, outer: Scope): void => {
     const { attribs } = element;
     const hasVocabulary = attribs.vocab === undefined ? outer.hasVocabulary : attribs.vocab !== '';
-    const properties = namesIn(attribs.property, true);
+    const properties = attribs.property && !isBuried(element, 'property') ? namesIn(attribs.property, true) : [];
     const relations = namesIn(attribs.rel, hasVocabulary && !properties.length && !/^(?:link|a)$/.test(element.name));
     const target = address(attribs.resource ?? attribs.href ?? attribs.src);
     const isLink = properties.length + relations.length > 0 && attribs.about === undefined;

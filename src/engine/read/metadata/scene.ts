@@ -14,6 +14,8 @@ export interface Spot {
   /** How many levels above the headline their common ancestor is. */
   remove: number;
   hidden: boolean;
+  /** In the footer of the article that the headline heads, where blogs put the date and the author. */
+  inFooter: boolean;
 }
 
 /** Parts of a page that show other products, or belong to the site. */
@@ -48,7 +50,7 @@ export const sceneOf = perSnapshot((snapshot: Snapshot): Spot[] => {
   const spots: Spot[] = [];
   let texts = 0;
   let origin = 0;
-  const visit = (parent: ParentNode, outer: Pick<Spot, 'remove' | 'hidden'>): void => {
+  const visit = (parent: ParentNode, outer: Pick<Spot, 'remove' | 'hidden' | 'inFooter'>): void => {
     const children = parent.children.filter(isElement);
     const cards = cardsAmong(children);
     let isAmongOthers = false;
@@ -56,17 +58,26 @@ export const sceneOf = perSnapshot((snapshot: Snapshot): Spot[] => {
       const holdsHeadline = removes.has(element);
       if (holdsHeadline || /^h[1-6]$/.test(element.name))
         isAmongOthers = !holdsHeadline && OTHERS_HEADING.test(textOf(element));
-      if (!holdsHeadline && (isAmongOthers || cards.has(element) || isElsewhere(element))) continue;
+      const isOwnFooter =
+        element.name === 'footer' && (parent as Element).name === 'article' && removes.has(parent as Element);
+      if (!holdsHeadline && !isOwnFooter && (isAmongOthers || cards.has(element) || isElsewhere(element))) continue;
       const text = collapse(element.children.map((node) => (isText(node) ? node.data : ' ')).join(''));
       const hidden = !holdsHeadline && (outer.hidden || isHidden(element));
       if (element === headline) origin = texts;
       if (text && !hidden) texts++;
-      const spot = { element, text, distance: texts, remove: removes.get(element) ?? outer.remove, hidden };
+      const spot = {
+        element,
+        text,
+        distance: texts,
+        remove: removes.get(element) ?? outer.remove,
+        hidden,
+        inFooter: isOwnFooter || outer.inFooter,
+      };
       spots.push(spot);
       visit(element, spot);
     }
   };
-  visit(documentOf(snapshot), { remove: 0, hidden: false });
+  visit(documentOf(snapshot), { remove: 0, hidden: false, inFooter: false });
   for (const spot of spots) spot.distance -= origin;
   return spots;
 });

@@ -39,12 +39,14 @@ const WEIGHT = {
 const AMONG_PEERS = -2;
 
 const CURRENT_NAME = /(?<![a-z])(?:current|final|sale|special|now|new|our|actual|main|offer|deal|reduced)/;
-const FORMER_NAME = /(?<![a-z])(?:old|was|before|previous|original|compare|rrp|msrp|uvp|list-?price|price-+list)(?!er)/;
+const FORMER_NAME =
+  /(?<![a-z])(?:old|was|before|previous|original|initial|full-?price|compare|rrp|msrp|uvp|list-?price|price-+list)(?!er)/;
 const STRUCK_NAME = /(?<![a-z])(?:strike|streich|cross(?:ed)?\b|barre)/;
 const OTHER_NAME =
   /(?<![a-z])(?:sav(?:e|ing)|shipping|deliver|instal+ment|monthly|financ|credit|per-?unit|unit-?price|base-?price|coupon|bonus|warrant|eco-?(?:tax|part))/;
 /** A surcharge, a remark in brackets, or the price of a kilogram. */
 const ASIDE = /^[(+-]|\/ ?\d* ?(?:k?g|m?l|m)\b/;
+const DISCOUNT = /(?:^[-−–(] ?|^save |^(?=\d+ ?% off))(\d\d?) ?%/i;
 const MOST_PRICES = 100;
 const NEAREST_TEXTS = 1500;
 
@@ -63,7 +65,20 @@ export function shownPrices(snapshot: Snapshot, context: ValueContext): ShownPri
   const ranked = withPeersMarked(prices.filter(({ money }) => Number(money.amount) > 0))
     .sort((a, b) => b.score - a.score)
     .slice(0, MOST_PRICES);
-  return ranked.map((price) => ({ ...price, former: price.struck || (price.former && isUndercut(price, ranked)) }));
+  const discounts = sceneOf(snapshot).filter(({ text }) => text.length < 24 && DISCOUNT.test(text));
+  return ranked.map((price) => ({
+    ...price,
+    former: price.struck || (price.former && isUndercut(price, ranked)) || isDiscounted(price, ranked, discounts),
+  }));
+}
+
+/** Where class names say nothing, "−20%" beside two prices shows which of them is the former. */
+function isDiscounted({ money, spot }: ShownPrice, all: ShownPrice[], discounts: Spot[]): boolean {
+  const percents = discounts.filter((each) => isBeside(each, spot)).map(({ text }) => Number(DISCOUNT.exec(text)?.[1]));
+  const cuts = all
+    .filter((other) => isBeside(other.spot, spot))
+    .map((other) => 100 - (100 * Number(other.money.amount)) / Number(money.amount));
+  return percents.some((percent) => percent > 0 && cuts.some((cut) => Math.abs(cut - percent) < 1));
 }
 
 export function isBeside(one: Spot, other: Spot): boolean {

@@ -42,7 +42,7 @@ export function skuOf(
     markedCode(scene) ??
     productId ??
     vague ??
-    usable([scriptedCode(snapshot)])[0] ??
+    usable([formCode(scene) ?? scriptedCode(snapshot)])[0] ??
     addressCode(snapshot) ??
     usable(metaContents(snapshot, 'product:retailer_item_id', 'product:sku', 'og:sku'))[0]
   );
@@ -53,6 +53,18 @@ function labelledCode(scene: Spot[], label: RegExp, farthest: number): string | 
     .filter(({ spot, words }) => Math.abs(spot.distance) <= farthest && !ANOTHERS.test(words))
     .map(({ value }) => CODE.exec(value)?.[0])
     .find(Boolean);
+}
+
+/** A buy form carries its product's SKU. Several different ones belong to variants, and none is the product's. */
+function formCode(scene: Spot[]): string | undefined {
+  const codes = scene.flatMap(({ element: { attribs }, distance }) => {
+    const code =
+      attribs['data-sku'] ??
+      attribs['data-product-sku'] ??
+      (/^(?:product_?)?sku$/i.test(attribs.name ?? '') ? attribs.value : '');
+    return code && Math.abs(distance) < FARTHEST_VAGUE_LABEL ? [code] : [];
+  });
+  return new Set(codes).size === 1 ? codes[0] : undefined;
 }
 
 function scriptedCode(snapshot: Snapshot): string | undefined {

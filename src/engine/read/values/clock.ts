@@ -36,27 +36,34 @@ const NAMED_TIMES: [RegExp, number][] = [
   [/(?<!\p{L})(?:midnight|minuit|mitternacht|medianoche|ponoc|полночь)(?!\p{L})/u, 0],
 ];
 
-/** Hours east of UTC. NaN marks a name that depends on the country or the season. */
-const ZONES: Record<string, number> = {
-  ...{ z: 0, ut: 0, utc: 0, gmt: 0, wet: 0, west: 1, bst: 1, cet: 1, mez: 1, cest: 2, mesz: 2, eet: 2, eest: 3 },
-  ...{
-    msk: 3,
-    мск: 3,
-    sast: 2,
-    wib: 7,
-    sgt: 8,
-    hkt: 8,
-    awst: 8,
-    jst: 9,
-    kst: 9,
-    aest: 10,
-    aedt: 11,
-    nzst: 12,
-    nzdt: 13,
-  },
-  ...{ brt: -3, edt: -4, est: -5, cdt: -5, mdt: -6, mst: -7, pdt: -7, pst: -8, akdt: -8, akst: -9, hst: -10 },
-  ...{ cst: Number.NaN, ist: Number.NaN, et: Number.NaN, ct: Number.NaN, mt: Number.NaN, pt: Number.NaN },
-};
+/** The abbreviations of zones, by their hours east of UTC. */
+const ZONES: [hours: number, names: string][] = [
+  [-10, 'hst'],
+  [-9, 'akst'],
+  [-8, 'pst akdt'],
+  [-7, 'mst pdt'],
+  [-6, 'mdt'],
+  [-5, 'est cdt cot pet'],
+  [-4, 'edt clt'],
+  [-3, 'brt art adt clst'],
+  [0, 'z ut utc gmt wet'],
+  [1, 'cet mez west bst wat'],
+  [2, 'cest mesz eet sast cat'],
+  [3, 'eest msk мск eat trt idt'],
+  [5, 'pkt'],
+  [7, 'wib ict'],
+  [8, 'sgt hkt awst pht myt'],
+  [9, 'jst kst'],
+  [9.5, 'acst'],
+  [10, 'aest'],
+  [10.5, 'acdt'],
+  [11, 'aedt'],
+  [12, 'nzst'],
+  [13, 'nzdt'],
+  // These depend on the country or the season.
+  [Number.NaN, 'cst ist ast gst et ct mt pt'],
+];
+const ZONE_HOURS = new Map(ZONES.flatMap(([hours, names]) => names.split(' ').map((name) => [name, hours])));
 const NUMERIC_ZONE =
   /^ ?\(?(?:(?:gmt|utc) ?([-+])(\d{1,2})(?::?(\d\d))?|([-+])(0\d|1[0-4]):?(00|30|45))(?![\d:])\)?(?: \(.*\))?/;
 const NAMED_ZONE = /^ ?(?:uhr )?\(?(\p{L}{1,4})(?!\p{L})\)?/u;
@@ -79,7 +86,10 @@ function clockAt(text: string, match: RegExpExecArray): Clock {
   const hours = period && hour <= 12 ? (hour % 12) + (IS_PM.test(period) ? 12 : 0) : hour;
   const exists = (hours < 24 || (hours === 24 && minute + second === 0)) && minute < 60 && second < 60;
   const ms = (hours * 60 + minute) * MINUTE + second * 1000 + Number((match[4] ?? '').padEnd(3, '0').slice(0, 3));
-  const { rest, ...zone } = zoneIn(after.replace(TRAILING_PERIOD, ''));
+  // In "10:00-11:00" the second time is an end, not an offset.
+  const end = match[3] ? undefined : /^ ?[-–] ?(\d\d?):\d\d/.exec(after);
+  const isRange = end && Number(end[1]) >= hours;
+  const { rest, ...zone } = zoneIn(isRange ? after.slice(end[0].length) : after.replace(TRAILING_PERIOD, ''));
   return { ms: exists ? ms : Number.NaN, ...zone, rest: `${before.replace(LEADING_PERIOD, '')} ${rest}` };
 }
 
@@ -91,8 +101,8 @@ function zoneIn(text: string): Omit<Clock, 'ms'> {
     return { offset, rest: text.slice(numeric[0].length) };
   }
   const [written = '', name = ''] = NAMED_ZONE.exec(text) ?? [];
-  if (!Object.hasOwn(ZONES, name)) return { rest: text };
-  const hours = ZONES[name] as number;
+  const hours = ZONE_HOURS.get(name);
+  if (hours === undefined) return { rest: text };
   const rest = text.slice(written.length);
   return Number.isNaN(hours) ? { unclearZone: name, rest } : { offset: hours * 60, rest };
 }

@@ -6,7 +6,7 @@ import { dateOrderOf } from './locale.js';
 /** The days that a text could mean, as midnights: none if it names a day that does not exist. */
 export type Days = number[];
 
-const EAST_ASIAN = /(?:(\d{4}) ?[年년] ?)?(\d{1,2}) ?[月월] ?(\d{1,2}) ?[日일号號]?/g;
+const EAST_ASIAN = /(?:(\d{4}) ?[年년] ?|(?<![年년\d] ?))(\d{1,2}) ?[月월] ?(\d{1,2}) ?[日일号號]?/g;
 const VIETNAMESE = /(\d{1,2}) (?:thang|thg) (\d{1,2}),? (?:nam )?(\d{4})/g;
 const NUMERIC = /(?<![\d.]|\d[/-]|\bv|version )(\d{1,4}) ?([./-]) ?(\d{1,2}) ?\2 ?(\d{1,4})(?![./-]?\d)/g;
 const TOKEN = new RegExp(`\\d+|${WORD.source}`, 'gu');
@@ -54,6 +54,8 @@ export function numericDays(text: string, context: ValueContext): Days | undefin
 }
 
 function orderedDays([, a = '', mark, b = '', c = '']: RegExpMatchArray, context: ValueContext): Days {
+  // An Iranian page counts its years from another era, with other months.
+  if (context.locale?.startsWith('fa') && /^1[34]\d\d$/.test(a)) return [];
   if (a.length === 4) return c.length > 2 ? [] : existing(dayOf(fullYear(a, context), Number(b), Number(c)));
   if (a.length === 3 || c.length % 2) return [];
   const order = context.locale && dateOrderOf(context.locale);
@@ -107,8 +109,9 @@ function partsAround(tokens: string[], index: number): { days: number[]; year?: 
   if (isDay(after) && isDay(next) && isYear(last)) return { days: [Number(after), Number(next)], year: last };
   if (isYear(before) && isDay(after)) return { days: [Number(after)], year: before };
   if (isYear(far) && isDay(before)) return { days: [Number(before)], year: far };
-  if (isDay(before) && /^\d\d$/.test(after)) return { days: [Number(before)], year: after };
-  if (isDay(after) && /^\d\d$/.test(next)) return { days: [Number(after)], year: next };
+  // In "12 May, 10 comments" the second number counts something.
+  if (isDay(before) && /^\d\d$/.test(after) && !next) return { days: [Number(before)], year: after };
+  if (isDay(after) && /^\d\d$/.test(next) && /^(?:at)?$/.test(last)) return { days: [Number(after)], year: next };
   if (tokens.length > 6) return undefined;
   return isDay(before) || isDay(after) ? { days: [Number(isDay(before) ? before : after)] } : undefined;
 }

@@ -34,17 +34,26 @@ const SUPERSEDED =
   /(?<!\p{L})(?:was|rrp|msrp|uvp|statt|list(?: price)?|reg(?:\.|ular)?(?: price)?|old price|original price(?: was)?|compare at|save|avant|antes|au lieu de)[ :]*$/iu;
 /** In running text, "40L" is a size and "AMD 5600" a processor. */
 const DOUBTFUL_SIGN = /^(?:[LQR]|KM|MK|LE|DT|SR|QR|BD|ALL|TOP|TRY|CUP|GEL|PEN|MAD|SOS|AMD|PHP)$/;
+/** Where these are at home, a point marks the decimals. */
+const POINT_SIGN = /^(?:\$|£|US\$|USD|GBP)$/;
 const THRESHOLD = /orders? (?:over |above |of )?$/i;
 const REMARK = /\([^()]*\p{L}[^()]*$/u;
 const RANGE = /^ ?(?:[-–—~]|to|bis|à|до) ?$/;
 const STARTING = /^(?:from|ab|von|de|desde|vanaf|od|от) $/i;
-/** Markup often splits a price: "1.837, 32 €", "19€99", "$19⁹⁹". */
+/** Other ways to write a price, such as "1.837, 32 €", "19€99", "$19⁹⁹", "50,-", "£5m" and "99p", each made plain. */
 const REPAIRS: [RegExp, string | ((...parts: string[]) => string)][] = [
   [/(\p{Sc})\.+(\d\d)(?![.,]?\d)/gu, '$1 0.$2'],
   [/(\d) ?([.,]) ?(\d\d)(?![\d%]|[.,]\d)/g, '$1$2$3'],
   [/^(\D*\d[\d .]*?) ?€ ?(\d\d)(?![\d.,]| ?[€%\p{L}])/gu, '$1,$2 €'],
   [/(\d)[.,]?([⁰¹²³⁴-⁹]{2})/g, (_, last, cents = '') => `${last}.${cents.normalize('NFKC')}`],
-  [/(\d)[.,] ?[-–—]{1,2}(?!\d)/g, '$1'],
+  [
+    /(\d[\d.]*),(?: ?[-–—]{1,2})(?!\d)|(\d)\.[-–—]{1,2}(?!\d)/g,
+    (_, grouped, last = '') => grouped?.replaceAll('.', '') ?? last,
+  ],
+  [/^(\p{Sc} ?\d+) (\d\d)$/gu, '$1.$2'],
+  [/\b(US|AU|CA?|NZ|HK) \$/g, '$1$$'],
+  [/(\p{Sc}[\d.]+)(m|[bB])\b/gu, (_, amount, scale) => `${amount} ${scale === 'm' ? 'million' : 'billion'}`],
+  [/(?<![\d.,£$])(\d\d?)(¢|p$)/g, (_, cents = '', sign) => `${sign === 'p' ? '£' : '$'}0.${cents.padStart(2, '0')}`],
 ];
 
 /** The one price in a text. */
@@ -117,7 +126,7 @@ function amountOf(text: string, price: Priced, context: ValueContext): Outcome<M
   return found(moneyOf(`${negative && Number(decimal.value) ? '-' : ''}${decimal.value}`, price.sign, context));
 }
 
-/** Signed numbers before bare ones, and the current price before one that it replaces. */
+/** Signed numbers before bare ones, and the current price before one that it replaces or one in brackets. */
 function likeliest(text: string, all: Priced[]): Priced[] {
   const before = ({ from }: Priced): string => text.slice(Math.max(0, from - 24), from);
   const signed = all.filter(({ sign }) => sign);
@@ -126,7 +135,7 @@ function likeliest(text: string, all: Priced[]): Priced[] {
   const prices = (signed.length ? signed : all.filter((price) => !isCount(price))).filter(
     (price) => !THRESHOLD.test(before(price)),
   );
-  const current = prices.filter((price) => !SUPERSEDED.test(before(price)));
+  const current = prices.filter((price) => !SUPERSEDED.test(before(price)) && !/\([^()]*$/.test(before(price)));
   return current.length ? current : prices;
 }
 
@@ -179,11 +188,11 @@ function markRole({ sign, signFollows, power }: Priced, context: ValueContext): 
     if (THREE_DECIMALS.has(currency)) return mark === '.' || decimalMark ? 'decimal' : undefined;
     if (decimalMark) {
       // "1.249 €" on a page that claims to be English is not written the English way.
-      const foreign = sign && (mark === '.' ? signFollows : !signFollows);
+      const foreign = sign && (mark === '.' ? signFollows || !POINT_SIGN.test(sign) : !signFollows);
       return foreign || (sign && fraction === '000') ? undefined : 'decimal';
     }
     if (!sign && !currency) return undefined;
-    const pointIsDecimal = /^(?:\$|£|US\$|USD|GBP)$/.test(sign ?? currency) && fraction !== '000';
+    const pointIsDecimal = POINT_SIGN.test(sign ?? currency) && fraction !== '000';
     return mark === '.' && pointIsDecimal ? undefined : 'group';
   };
 }
