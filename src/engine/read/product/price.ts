@@ -24,6 +24,9 @@ const SCORE = {
   outshone: 4,
 } as const;
 
+/** In texts from the headline. */
+const FAR = 100;
+
 function isSame(one: Money | undefined, other: Money | undefined): boolean {
   return !!one && !!other && Math.abs(Number(one.amount) - Number(other.amount)) < 0.0051;
 }
@@ -56,13 +59,16 @@ export function pricingOf(offers: Offer[], shown: ShownPrice[]): Pricing {
   };
 }
 
-/** With no structured data, a near tie between two amounts is reported. */
+/** With no structured data, a near tie between two amounts is reported, and so is a remote one. */
 function shownOnly(current: ShownPrice[]): Pricing {
   const [best] = current;
   if (!best || best.score <= SCORE.alone) return {};
   const rival = current.find(({ money, score }) => !isSame(money, best.money) && score > best.score - SCORE.tie);
-  const message = `The page shows several prices and has no structured data. ${best.money.amount} is given, but it could be ${rival?.money.amount}.`;
-  return { price: best.money, warning: rival && { code: 'AMBIGUOUS', message, field: 'price' } };
+  const doubt = rival
+    ? `it could be ${rival.money.amount}`
+    : Math.abs(best.spot.distance) > FAR && 'it stands far from the title';
+  const message = `The page has no structured price. ${best.money.amount} is given, but ${doubt}.`;
+  return { price: best.money, warning: doubt ? { code: 'AMBIGUOUS', message, field: 'price' } : undefined };
 }
 
 /** The structured price is not the one on show: it is stale, leaves out tax, or the page shows none. */

@@ -62,7 +62,7 @@ function formCode(scene: Spot[]): string | undefined {
       attribs['data-sku'] ??
       attribs['data-product-sku'] ??
       (/^(?:product_?)?sku$/i.test(attribs.name ?? '') ? attribs.value : '');
-    return code && Math.abs(distance) < FARTHEST_VAGUE_LABEL ? [code] : [];
+    return code && CODE.exec(code)?.[0] === code && Math.abs(distance) < FARTHEST_VAGUE_LABEL ? [code] : [];
   });
   return new Set(codes).size === 1 ? codes[0] : undefined;
 }
