@@ -39,8 +39,6 @@ export interface StageContext<Inputs = JsonObject, Outputs = Values> extends Mat
   read(selectors: Record<string, SelectorInput>): Promise<void>;
   /** Records that the write begins. Only a stage with `writes: false` ever needs to call it. */
   startEffect(): Promise<void>;
-  /** Puts a question to a person, such as for a one-time code, and waits for the answer. */
-  ask(question: string): Promise<string>;
   /** The operation is complete when this stage returns. */
   done(): void;
 }

@@ -97,6 +97,8 @@ export const StageData = z.strictObject({
   description: z.string().optional(),
   /** The operations or workflows that it serves. */
   for: z.array(z.string()).optional(),
+  /** `false` for a stage with no step marked `effect` that still changes nothing. In a write, it is otherwise taken to. */
+  writes: z.literal(false).optional(),
   /** The title of a stage that must have run first. */
   after: z.string().optional(),
   match: PageState,

@@ -38,8 +38,8 @@ export function printStage(data: StageData): string {
 function stageFrom({ after, match, steps, success, read, readUrl, done, ...about }: StageData): Stage {
   return {
     ...about,
-    // Steps marked `effect` start the write themselves. With none marked, the last stage is taken to be the write.
-    writes: !steps.some(({ effect }) => effect) && done === true,
+    // Steps marked `effect` start the write themselves. With none marked, a write's last stage is taken to be the write.
+    writes: about.writes ?? (done && !steps.some(({ effect }) => effect) ? undefined : false),
     match: ({ history, shows }) =>
       !history.includes(about.title) && (!after || history.includes(after)) && shows(match),
     async run(ctx: StageContext): Promise<void> {

@@ -96,11 +96,12 @@ export class Traffic {
     const text = wanted ? await response.text().catch(() => undefined) : undefined;
     const responseBody = text !== undefined && text.length < room ? text : undefined;
     this.#bytes += responseBody?.length ?? 0;
+    const sent = await request.allHeaders().catch(() => request.headers());
     const requestBody = request.postData();
     return {
       method: request.method(),
       url: request.url(),
-      requestHeaders: request.headers(),
+      requestHeaders: Object.fromEntries(Object.entries(sent).filter(([name]) => !name.startsWith(':'))),
       ...(requestBody !== null && { requestBody }),
       status: response.status(),
       responseHeaders,
