@@ -10,7 +10,12 @@ export interface Journey {
   inputs: JsonObject;
   /** The inputs that are spent before the first step, in the first address or by earlier stages. */
   spent: string[];
+  /** The first address is not made from a template, so nothing is known of what the next one will look like. */
+  startsAnywhere: boolean;
+  objective: string;
   writes: boolean;
+  /** How many stages the operation has had, so that these get titles of their own. */
+  earlier: number;
   marks: Mark[];
   end: Footing;
   /** Words that the last page shows, and did not before the write. */
@@ -19,24 +24,38 @@ export interface Journey {
 
 /** Stages that do for any input what the agent did for one; or why there can be none. */
 export function learnStages(journey: Journey): { stages: StageData[] } | { refused: string } {
-  const { inputs, marks, operation } = journey;
-  const used = new Set([...journey.spent, ...inputsIn(marks)]);
-  // The agent used it in a way that no step shows, so the same steps would do the same thing for every value.
-  const unused = Object.keys(inputs).find((name) => inputs[name] !== null && !used.has(name));
-  if (unused) return { refused: `no step holds the input "${unused}" as it was given` };
+  const { marks, operation } = journey;
+  const refused = objectionTo(journey);
+  if (refused) return { refused };
   const legs = distinctLegs(journey);
   const writes = new Set(marks.filter(({ wrote }) => wrote));
   const lastCommit = marks.findLast(({ commits }) => commits);
   if (journey.writes && !writes.size && lastCommit) writes.add(lastCommit);
   const stages = legs.map(({ leg, match }, index): StageData => {
     const steps = leg.map((mark) => (writes.has(mark) ? { ...mark.step, effect: true } : mark.step));
-    const title = `${operation} ${index + 1}: ${summaryOf(leg)}`;
+    const title = `${operation} ${journey.earlier + index + 1}: ${summaryOf(leg)}`;
     const ending = index === legs.length - 1 && { success: successOf(journey, writes), done: true };
     return { title, for: [operation], match, steps, ...ending };
   });
   if (journey.writes && !stages.at(-1)?.success?.visible)
     return { refused: 'nothing on the page would show that it worked' };
   return { stages };
+}
+
+/** Steps that carry what the agent read or reasoned would do the same for every input, and reach the wrong record. */
+function objectionTo({ inputs, marks, spent, startsAnywhere, objective }: Journey): string | undefined {
+  const names = Object.keys(inputs).filter((name) => inputs[name] !== null);
+  if (!names.length && !startsAnywhere) return undefined;
+  const jump = marks.findLastIndex((mark) => mark.step.do === 'navigate' && !inputsIn([mark]).length);
+  const used = [...(jump < 0 ? spent : []), ...inputsIn(marks.slice(jump + 1))];
+  const unused = names.find((name) => !used.includes(name));
+  if (unused) return `no step holds the input "${unused}" as it was given`;
+  if (jump >= 0 && !names.length) return 'the agent typed an address that may be right for this page alone';
+  const typed = marks.flatMap(({ step }) => (step.do === 'fill' ? step.value.split(/\{\{[\w.]+\}\}/) : []));
+  const invented = typed.find(
+    (text) => /[\p{L}\p{N}]/u.test(text) && !objective.toLowerCase().includes(text.trim().toLowerCase()),
+  );
+  return invented === undefined ? undefined : 'the agent typed text that is neither an input nor in the objective';
 }
 
 function inputsIn(marks: Mark[]): string[] {
@@ -80,10 +99,8 @@ function matchOf(first: Mark, journey: Journey): PageState {
   return { ...(url && { url }), ...(visible.length && { visible }) };
 }
 
-/** When the input is a whole address, nothing is known of what the others will look like. */
-function patternOf(url: string, { inputs, spent }: Journey, varies: boolean): string | undefined {
-  const isAnyAddress = spent.some((name) => /^(https?:\/)?\//.test(String(inputs[name])));
-  return isAnyAddress ? undefined : pagePattern(url, inputs, varies);
+function patternOf(url: string, { inputs, startsAnywhere }: Journey, varies: boolean): string | undefined {
+  return startsAnywhere ? undefined : pagePattern(url, inputs, varies);
 }
 
 function successOf(journey: Journey, writes: Set<Mark>): PageState {
