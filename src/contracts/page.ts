@@ -3,6 +3,7 @@ import type { CrawlEvent, CrawlInput } from './crawl.js';
 import type { Failure, Warning } from './failure.js';
 import type { Loaded } from './load.js';
 import type { Snapshot } from './snapshot.js';
+import type { StructuredViews } from './structured.js';
 
 export interface ContentOptions {
   /** Leave out menus, banners, adverts and the like. The default. */
@@ -28,7 +29,7 @@ export interface Section {
 }
 
 /** The views of a Snapshot of any kind. Each throws UNREADABLE or TOO_LARGE only if the fault touches that view. */
-export interface PageViews {
+export interface PageViews extends StructuredViews {
   title(snapshot: Snapshot): Promise<string | undefined>;
   markdown(snapshot: Snapshot, options?: ContentOptions): Promise<string>;
   text(snapshot: Snapshot, options?: ContentOptions): Promise<string>;

@@ -6,10 +6,13 @@ import { linksOf } from './content/links.js';
 import { sectionOf } from './content/sections.js';
 import { titleOf } from './content/title.js';
 import { pdfAsHtml, pdfFactsOf, pdfPagesAsProse, pdfTextOf, pdfTitleOf } from './pdf/index.js';
+import { structuredViews } from './structured-views.js';
 
 const WHOLE = { main: false };
 
 export const pageViews: PageViews = {
+  ...structuredViews,
+
   async title(snapshot: Snapshot): Promise<string | undefined> {
     if (snapshot.kind === 'binary') throw notText(snapshot);
     return snapshot.kind === 'pdf' ? await pdfTitleOf(snapshot) : titleOf(snapshot);

@@ -9,6 +9,7 @@ import { plainTextOf } from './index.js';
 const BARE = 25;
 const SHORT = 200;
 const FRAME_ONLY = 400;
+const FRAME = new Set([...UNSEEN, 'nav', 'header', 'footer', 'aside', 'a']);
 const MOUNT_ID =
   /^(?:_*(?:root|app|next|nuxt|gatsby|svelte)|(?:app|react|vue|page)[-_]?(?:root|app|mount)|application)$/i;
 const CONTAINER = /^(?:div|section|article|ul|ol|tbody|table|p|span|h[1-6]|\w+-[\w-]+)$/;
@@ -25,9 +26,7 @@ export function isUnfinished(snapshot: Snapshot): boolean {
     const text = plainTextOf(snapshot, { main: false });
     return text.length < BARE || (text.length < SHORT && (WAITING.test(text) || elements.some(isVacant)));
   }
-  return (
-    elements.some((element) => isMount(element) && isWaiting(element)) && plainTextOf(snapshot).length < FRAME_ONLY
-  );
+  return elements.some((element) => isMount(element) && isWaiting(element)) && !hasText(elements[0], FRAME_ONLY, FRAME);
 }
 
 function isMount({ name, attribs }: Element): boolean {
@@ -51,11 +50,11 @@ function isVacant(element: Element): boolean {
 }
 
 /** Stops as soon as it knows, since every page is asked. */
-function hasText(root: Element | undefined, wanted: number): boolean {
+function hasText(root: Element | undefined, wanted: number, ignored = UNSEEN): boolean {
   let length = 0;
   const reaches = (element: Element): boolean =>
     element.children.some((child) => {
-      if (isElement(child)) return !UNSEEN.has(child.name) && reaches(child);
+      if (isElement(child)) return !ignored.has(child.name) && reaches(child);
       if (isText(child)) length += child.data.trim().length;
       return length >= wanted;
     });
