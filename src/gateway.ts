@@ -14,6 +14,7 @@ import { Settings } from './contracts/settings.js';
 import type { Catalog } from './contracts/source.js';
 import { type FullDeps, withDefaults } from './engine/deps.js';
 import { createLocalBus, createLocalLocks } from './engine/local.js';
+import { createPages } from './engine/pages.js';
 import { createLocalQueue } from './engine/queue.js';
 import { checkCss } from './engine/read/select.js';
 import { createRuns } from './engine/runs.js';
@@ -119,6 +120,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     runs: createRuns(deps, queue),
     cache,
     reads: createReads(cache),
+    pages: createPages(cache, deps, settings.searchEngines),
     profiles,
     cursorKey: await cursorKeyOf(store.records),
     async reload() {

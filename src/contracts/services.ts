@@ -1,5 +1,6 @@
 import type { Cache, Reads } from './cache.js';
 import type { RunEvent } from './events.js';
+import type { Pages } from './page.js';
 import type { Profiles } from './profile.js';
 import type { ScrapeRequest } from './request.js';
 import type { Outcome, RunRecord } from './run.js';
@@ -33,6 +34,7 @@ export interface Services {
   runs: Runs;
   cache: Cache;
   reads: Reads;
+  pages: Pages;
   profiles: Profiles;
   /** Aborts when the gateway starts to shut down. */
   closing: AbortSignal;

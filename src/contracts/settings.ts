@@ -88,5 +88,9 @@ export const Settings = z.strictObject({
     description: 'the most input that the model takes; longer pages are read in parts',
   }),
   searxng: setting(address.optional(), { value: 'URL', description: 'the search server' }),
+  searchEngines: setting(names.optional(), {
+    value: 'NAMES',
+    description: 'the search engines to fall back on, each NAME or NAME=URL; or none',
+  }),
 });
 export type Settings = z.output<typeof Settings>;

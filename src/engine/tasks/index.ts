@@ -20,4 +20,7 @@ export type Task = (run: Run, previous?: TaskResult) => Promise<TaskResult>;
 /** Every kind of work that a run can be. Each is loaded on first use. */
 export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   operation: async () => (await import('./operation.js')).runOperation,
+  page: async () => (await import('./page.js')).runPage,
+  search: async () => (await import('./search.js')).runSearch,
+  sitemaps: async () => (await import('./sitemaps.js')).runSitemaps,
 };
