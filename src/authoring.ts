@@ -10,3 +10,4 @@ export { type DateOptions, type MoneyOptions, parseDate, parseMoney } from './en
 export { action, defineInterface, defineSource, entity, list, one, type SourceDefinition } from './sources/define.js';
 export { link, money } from './sources/field-types.js';
 export { defineStage } from './sources/stage.js';
+export { defineWorkflow } from './sources/workflow.js';

@@ -12,6 +12,7 @@ import type { Model } from './contracts/model.js';
 import type { Services } from './contracts/services.js';
 import { Settings } from './contracts/settings.js';
 import type { Catalog } from './contracts/source.js';
+import { workflowSource } from './contracts/workflow.js';
 import { type FullDeps, withDefaults } from './engine/deps.js';
 import { createLocalBus, createLocalLocks } from './engine/local.js';
 import { createPages } from './engine/pages.js';
@@ -29,6 +30,7 @@ import { buildSchema } from './schema/index.js';
 import type { SourceDefinition } from './sources/define.js';
 import { fileOf, loadCatalog } from './sources/load.js';
 import { cursorKeyOf } from './store/cursor-key.js';
+import { createEvidenceStore } from './store/evidence.js';
 import { createGenerations } from './store/generations.js';
 import { openStore } from './store/open.js';
 import { createProfiles } from './store/profiles.js';
@@ -122,6 +124,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     reads: createReads(cache),
     pages: createPages(cache, deps, settings.searchEngines),
     profiles,
+    evidence: createEvidenceStore(store.records),
     cursorKey: await cursorKeyOf(store.records),
     async reload() {
       loaded = await loadSites(settings, sources);
@@ -166,8 +169,15 @@ async function loadSites(
   sources?: readonly SourceDefinition[],
 ): Promise<{ catalog: Catalog; schema: GraphQLSchema }> {
   const found = await loadCatalog({ ...settings, sources, authoring, checkCss });
-  const { schema, rejected } = buildSchema([...found.sources.values()]);
-  const clashes = [...rejected].map(([source, message]) => ({ file: fileOf(source), source: source.name, message }));
+  const { schema, rejected } = buildSchema([
+    ...found.sources.values(),
+    ...[...found.workflows.values()].map(workflowSource),
+  ]);
+  const clashes = [...rejected].map(([source, message]) => ({
+    file: ('workflow' in source && found.workflows.get(source.name)?.file) || fileOf(source),
+    source: source.name,
+    message,
+  }));
   const served = new Map([...found.sources].filter(([, source]) => !rejected.has(source)));
   return { schema, catalog: { ...found, sources: served, problems: [...found.problems, ...clashes] } };
 }

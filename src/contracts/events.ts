@@ -49,6 +49,7 @@ export const EVENTS = {
     })
     .describe('An agent used a tool.'),
   Progress: z.object({ message: z.string() }).describe('What a long run is doing now.'),
+  StageStarted: z.object({ title: z.string(), file: z.string() }).describe('A stage matched the page, and runs now.'),
   EffectStarted: z
     .object({ description: z.string() })
     .describe('The next step could change something on the site. From here on nothing is tried twice.'),

@@ -37,6 +37,7 @@ export type ScrapeRequest = z.infer<typeof ScrapeRequest>;
 
 export function taskOf(request: ScrapeRequest): string {
   if (request.task) return request.task;
+  if (request.source === undefined && request.operation !== undefined && request.url !== undefined) return 'workflow';
   if (request.source !== undefined || request.operation !== undefined) return 'operation';
   return request.objective !== undefined || request.schema !== undefined ? 'objective' : 'page';
 }

@@ -1,5 +1,6 @@
 import type { Cache, Reads } from './cache.js';
 import type { RunEvent } from './events.js';
+import type { EvidenceStore } from './evidence.js';
 import type { Pages } from './page.js';
 import type { Profiles } from './profile.js';
 import type { ScrapeRequest } from './request.js';
@@ -38,6 +39,7 @@ export interface Services {
   profiles: Profiles;
   /** Aborts when the gateway starts to shut down. */
   closing: AbortSignal;
+  evidence: EvidenceStore;
   /** Loads the site folders again, and builds the schema anew. */
   reload(): Promise<void>;
   /** Signs cursors, so that a caller cannot steer a list to an address of their choice. */

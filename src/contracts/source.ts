@@ -5,6 +5,7 @@ import type { JsonObject } from './json.js';
 import type { Selector } from './selector.js';
 import type { HeaderMap } from './snapshot.js';
 import type { Pacing } from './web.js';
+import type { Workflow } from './workflow.js';
 
 /** A type that several sources share. */
 export interface SharedInterface {
@@ -119,6 +120,8 @@ export interface Catalog {
   sources: ReadonlyMap<string, Source>;
   /** Every site folder by its name, with or without a source, `default` too. The user's hide the package's. */
   folders: ReadonlyMap<string, string>;
+  /** By root field. */
+  workflows: ReadonlyMap<string, Workflow>;
   problems: readonly LoadProblem[];
   /** Imports a site file, giving it the gateway's own `sitegraph` and zod. */
   importFile(path: string): Promise<Record<string, unknown>>;

@@ -134,7 +134,7 @@ export async function resolveAction(
 }
 
 /** A write that an idempotency key has already done answers from what its run stored. */
-function storedResults(
+export function storedResults(
   { id, output, tier = 'API', finishedAt = 0, failure }: Outcome,
   { shape }: Operation,
   source: Source,

@@ -3,13 +3,20 @@ import { messageOf } from '../contracts/failure.js';
 import type { Source } from '../contracts/source.js';
 import { type Builder, createBuilder } from './builder.js';
 import { declareCatalog } from './catalog.js';
+import { declareEvidence } from './evidence.js';
 import { declareProfiles } from './profiles.js';
 import { ProvenanceType } from './records.js';
 import { declareRuns } from './runs.js';
 import { declareSources } from './sources.js';
 
 /** The part of the schema that every gateway has. */
-const CORE: ((builder: Builder) => unknown)[] = [declareCatalog, declareRuns, declareProfiles, ProvenanceType];
+const CORE: ((builder: Builder) => unknown)[] = [
+  declareCatalog,
+  declareRuns,
+  declareEvidence,
+  declareProfiles,
+  ProvenanceType,
+];
 
 export interface BuiltSchema {
   schema: GraphQLSchema;

@@ -1,5 +1,6 @@
 import type { ObjectRef } from '@pothos/core';
 import { type Operation, pascalCase, type Source, typeNameOf } from '../contracts/source.js';
+import type { WorkflowSource } from '../contracts/workflow.js';
 import { resolveTick, type Tick, watch } from '../resolvers/live.js';
 import {
   type Connection,
@@ -16,6 +17,7 @@ import { type Builder, declared, type Fields, type Types } from './builder.js';
 import { PageInfoType, scopeArgs } from './common.js';
 import { RecordTypes } from './records.js';
 import { inputArgs } from './value-types.js';
+import { declareWorkflow } from './workflows.js';
 
 const ListEndType = declared((builder) =>
   builder.enumType('ListEnd', { description: 'Why a list stopped.', values: LIST_ENDS }),
@@ -26,6 +28,10 @@ export function declareSources(builder: Builder, sources: readonly Source[]): vo
   ListEndType(builder);
   const records = new RecordTypes(builder, sources);
   for (const source of sources) {
+    if ('workflow' in source) {
+      declareWorkflow(builder, source as WorkflowSource, records.link(`${source.name}.Result`));
+      continue;
+    }
     const root = builder.objectRef<SourceNode>(`${pascalCase(source.name)}Source`);
     if (Object.keys(source.queries).length || source.extend) {
       declareQueries(builder, source, root, records);

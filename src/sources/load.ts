@@ -9,6 +9,7 @@ import { BUILT_IN, PACKAGE_SITES } from './built-in.js';
 import { type CompileOptions, compileSource } from './compile.js';
 import type { SourceDefinition } from './define.js';
 import { settleLinks } from './links.js';
+import { loadWorkflows } from './workflow.js';
 
 const SOURCE_FILES = ['source.ts', 'source.mts', 'source.js', 'source.mjs'];
 
@@ -62,7 +63,8 @@ export async function loadCatalog(options: LoadOptions): Promise<Catalog> {
       message: `No source that loaded is named "${name}". Correct the name, or add it to --use.`,
     });
   }
-  return { sources, folders, problems, importFile };
+  const workflows = await loadWorkflows(options.sites, importFile, problems);
+  return { sources, folders, workflows, problems, importFile };
 }
 
 const IN_CODE = 'the sources option';

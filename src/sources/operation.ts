@@ -79,7 +79,7 @@ function keySchema({ key = 'url', fields, schemas }: Shape): Record<string, z.Zo
   return { [key]: z.preprocess(numeric ? fromText : toText, schema) };
 }
 
-function checkInput(input: Field[], kind: Operation['kind'], where: string): void {
+export function checkInput(input: Field[], kind: Operation['kind'], where: string): void {
   for (const { name, type } of input) {
     if (RESERVED_INPUTS.includes(name) || (kind === 'action' && name === 'idempotencyKey')) {
       throw fault(

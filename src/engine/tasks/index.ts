@@ -23,4 +23,5 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   page: async () => (await import('./page.js')).runPage,
   search: async () => (await import('./search.js')).runSearch,
   sitemaps: async () => (await import('./sitemaps.js')).runSitemaps,
+  workflow: async () => (await import('./workflow.js')).runWorkflow,
 };
