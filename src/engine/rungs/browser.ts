@@ -1,107 +1,99 @@
-import { SitegraphError } from '../../contracts/failure.js';
-import { stableJson } from '../../contracts/json.js';
-import { LIMITS } from '../../contracts/limits.js';
-import type { ListReading, Readings } from '../../contracts/reading.js';
+import type { ListReading } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
+import { withWitnessedTab } from '../evidence.js';
 import type { Job } from '../job.js';
 import { mayRenderMore } from '../read/shell.js';
 import { readerFor } from '../reader.js';
-import { checkPage, logVisit, withPage } from '../visit.js';
+import { hasOwnStages, isStaged } from '../stages/cast.js';
+import { playStages } from '../stages/index.js';
+import { listByStages, recordByStages } from '../stages/read.js';
+import { checkPage, logVisit } from '../visit.js';
 import { judgeRecord, orMissing, readsPage } from './page.js';
-import type { ListAttempt, Rung } from './rung.js';
+import { collectRows, hasRows } from './rendered-rows.js';
+import type { RecordAttempt, Rung } from './rung.js';
 
-/** Steps in a row that bring no new row before a list counts as ended. */
-const IDLE_STEPS = 5;
+/** When to stop waiting for a page, and whether what is there by then will do. */
+interface Wanted {
+  ready(snapshot: Snapshot): boolean;
+  readable(snapshot: Snapshot): boolean;
+}
 
-/** The same reader, on the page as Chromium renders it. */
+/** The same reader, on the page as Chromium renders it, or as the site's stages leave it. */
 export const browserRung: Rung = {
   tier: 'BROWSER',
 
-  // A page with no scripts or frames would only be read again.
-  applies: async (job, fields) => (!job.snapshot || mayRenderMore(job.snapshot)) && readsPage(job, fields),
+  async applies(job, fields) {
+    if (await goesByStages(job, fields)) return (job.load.cursor?.by ?? 'page') === 'page';
+    // A page with no scripts or frames would only be read again, unless a stage can take it further.
+    const mayDiffer = !job.snapshot || mayRenderMore(job.snapshot) || (await hasOwnStages(job));
+    return mayDiffer && readsPage(job, fields);
+  },
 
-  async record(job) {
+  async record(job, fields) {
+    if (await goesByStages(job, fields)) return recordByStages(job, fields);
     const reader = await readerFor(job);
-    // A page is read whole, and a value that is not there may still be on its way: then only quiet ends the wait.
-    const isWhole = (snapshot: Snapshot): boolean =>
-      Object.values(reader.record(snapshot)).every(({ state }) => state === 'found');
-    return onRenderedPage(job, isWhole, (snapshot) => judgeRecord(job, reader, snapshot));
+    const record = lastAnswer(reader.record);
+    const wanted: Wanted = {
+      // A page is read whole, and a value that is not there may still be on its way: then only quiet ends the wait.
+      ready: (snapshot) => Object.values(record(snapshot)).every(({ state }) => state === 'found'),
+      readable: (snapshot) => fields.every((name) => record(snapshot)[name]?.state !== 'failed'),
+    };
+    const failed = ({ readings }: RecordAttempt): boolean => fields.some((name) => readings[name]?.state === 'failed');
+    return orMissing(job, () =>
+      withWitnessedTab(job, { failed }, async (tab) =>
+        judgeRecord(job, { ...reader, record }, await render(job, tab, wanted)),
+      ),
+    );
   },
 
   async list(job) {
-    const read = (await readerFor(job)).list as (snapshot: Snapshot) => ListReading;
-    const hasRows = (snapshot: Snapshot): boolean => {
-      const reading = read(snapshot);
-      return reading.state === 'found' && reading.rows.length > 0 && reading.rows.every(isFilled);
+    if (await goesByStages(job, job.load.fields)) return listByStages(job);
+    const read = lastAnswer((await readerFor(job)).list as (snapshot: Snapshot) => ListReading);
+    const wanted: Wanted = {
+      ready: (snapshot) => hasRows(read(snapshot)),
+      readable: (snapshot) => read(snapshot).state === 'found',
     };
-    return onRenderedPage(job, hasRows, (snapshot, tab) => collectRows(job, tab, snapshot, read));
+    return orMissing(job, () =>
+      withWitnessedTab(job, {}, async (tab) => collectRows(job, tab, await render(job, tab, wanted), read)),
+    );
   },
 };
 
-function onRenderedPage<Read>(
-  job: Job,
-  ready: (snapshot: Snapshot) => boolean,
-  read: (snapshot: Snapshot, tab: Tab) => Promise<Read>,
-): Promise<Read | { state: 'missing'; fetchedAt: number }> {
+/** Stages name the operation, or they are all that it has. */
+async function goesByStages(job: Job, fields: string[]): Promise<boolean> {
+  if (await isStaged(job)) return true;
+  return !(job.operation.api || job.operation.batch) && (await hasOwnStages(job)) && !(await readsPage(job, fields));
+}
+
+async function render(job: Job, tab: Tab, { ready, readable }: Wanted): Promise<Snapshot> {
   const started = performance.now();
-  return orMissing(job, () =>
-    withPage(job, job.url as string, async (tab) => {
-      // `render` says that the page looks right before it is.
-      const snapshot = await tab.settle(job.operation.render ? undefined : ready);
-      logVisit(job.run, snapshot, 'BROWSER', started);
+  await tab.goto(job.url as string);
+  // `render` says that the page looks right before it is.
+  let snapshot = await tab.settle(job.operation.render ? undefined : ready);
+  if (job.operation.render && !ready(snapshot)) snapshot = await tab.settle(ready);
+  logVisit(job.run, snapshot, 'BROWSER', started);
+  checkPage(job, snapshot);
+  if (!readable(snapshot)) {
+    // A cookie banner or an age gate may stand in the way.
+    const played = await playStages(job, tab, {
+      from: snapshot,
+      lacks: (now) => (readable(now.snapshot) ? [] : ['its fields']),
+    });
+    if (played.snapshot !== snapshot) {
+      snapshot = await tab.settle(ready);
       checkPage(job, snapshot);
-      job.snapshot = snapshot;
-      return read(snapshot, tab);
-    }),
-  );
-}
-
-function isFilled(row: Readings): boolean {
-  return Object.values(row).every(({ state }) => state !== 'failed');
-}
-
-/** Scrolls or clicks until there are enough rows, keeping those that the page drops on the way. */
-async function collectRows(
-  job: Job,
-  tab: Tab,
-  start: Snapshot,
-  read: (snapshot: Snapshot) => ListReading,
-): Promise<ListAttempt> {
-  const { cursor, limit = LIMITS.rowsPerQuery } = job.load;
-  const skip = cursor?.skip ?? 0;
-  const rows = new Map<string, Readings>();
-  const done = (next?: ListAttempt['next']): ListAttempt => ({
-    state: 'read',
-    url: start.url,
-    fetchedAt: start.fetchedAt,
-    rows: [...rows.values()].slice(skip),
-    next,
-  });
-
-  for (let snapshot = start, idle = 0; ; snapshot = await tab.snapshot()) {
-    const reading = read(snapshot);
-    if (reading.state === 'failed') throw SitegraphError.from(reading.failure);
-    const before = rows.size;
-    addRows(rows, reading.rows, job.operation.shape.key);
-    idle = rows.size > before ? 0 : idle + 1;
-
-    const { next = { kind: 'scroll' }, rowsCss } = reading;
-    if (next.kind === 'url') return done({ by: 'page', url: next.url });
-    if (rows.size > skip + limit) return done({ by: 'page', url: job.url, skip: rows.size });
-    const stuck = next.kind === 'click' && idle > IDLE_STEPS;
-    if (!rows.size || stuck || !(await tab.advance(next, rowsCss))) return done();
+    }
   }
+  job.snapshot = snapshot;
+  return snapshot;
 }
 
-/** Rows are told apart by their key, or else by their values and by how many equal ones come before them. */
-function addRows(rows: Map<string, Readings>, shown: Readings[], key = ''): void {
-  const counts = new Map<string, number>();
-  for (const row of shown) {
-    const identity = row[key]?.state === 'found' ? [row[key]] : Object.values(row);
-    const values = stableJson(identity.map((reading) => (reading.state === 'found' ? reading.value : null)));
-    counts.set(values, (counts.get(values) ?? 0) + 1);
-    const name = `${values} ${counts.get(values)}`;
-    if (!rows.has(name) || isFilled(row)) rows.set(name, row);
-  }
+/** The Snapshot that ends a wait is read again at once. */
+function lastAnswer<Answer>(read: (snapshot: Snapshot) => Answer): (snapshot: Snapshot) => Answer {
+  let last: { snapshot: Snapshot; answer: Answer } | undefined;
+  return (snapshot) => {
+    if (last?.snapshot !== snapshot) last = { snapshot, answer: read(snapshot) };
+    return last.answer;
+  };
 }
