@@ -1,6 +1,7 @@
 import type { ListData, Load, RecordData } from '../contracts/load.js';
 import type { FieldResult, FieldResults, Provenance } from '../contracts/reading.js';
 import { lookupOf, mayRead, type Operation, type Source } from '../contracts/source.js';
+import { costsMore } from '../contracts/tier.js';
 
 /** What differs between caching records and caching pages of lists. */
 export interface EntryKind<Data> {
@@ -61,7 +62,8 @@ export const RECORD_ENTRIES: EntryKind<RecordData> = {
     // The new validators must not vouch for values from an older version of the page.
     const fields = keep(old.fields, ({ from }) => !data.validators || from.tier !== 'HTML');
     for (const [name, result] of Object.entries(data.fields)) {
-      if (isKnown(result) || !has({ ...old, fields }, name, fresh)) fields[name] = result;
+      const kept = has({ ...old, fields }, name, fresh) && (fields[name] as Known);
+      if (!kept || (isKnown(result) && !costsMore(result.from.tier, kept.from.tier))) fields[name] = result;
     }
     return { ...data, fields };
   },

@@ -7,9 +7,10 @@ import { Selector, type SelectorInput, toSelector } from '../contracts/selector.
 
 const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 } as const;
 const DURATION = /^(\d+(?:\.\d+)?)\s*(ms|s|m|h|d)$/;
+const DURATION_FIX = "Write it as '30s', '5m', '1h' or '7d'";
 
 const duration = z
-  .union([z.number().min(0), z.string().regex(DURATION)], { error: "Write it as '30s', '5m', '1h' or '7d'" })
+  .union([z.number().min(0), z.string().regex(DURATION, DURATION_FIX)], DURATION_FIX)
   .transform((value) => {
     const [, amount = value, unit = 's'] = DURATION.exec(String(value)) ?? [];
     return Number(amount) * UNIT_MS[unit as keyof typeof UNIT_MS];
