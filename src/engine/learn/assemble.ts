@@ -9,11 +9,12 @@ import { elementsAt } from '../read/rules/elements.js';
 import { isJson, isRow, rootsOf, type Scope } from '../read/rules/scope.js';
 import { shapeOf } from '../read/rules/shape.js';
 import { textOf } from '../read/text.js';
+import type { Proposal } from './element-ways.js';
 import { guessesFor } from './guesses.js';
 import { fitOf, hitsOf, type Trial } from './trials.js';
 import type { Lesson, Subject } from './wanted.js';
 
-const KEPT = { locators: 12, perOrigin: 4, standbys: 10, neighbours: 12, leastShare: 0.06 } as const;
+const KEPT = { locators: 12, perOrigin: 4, standbys: 12, neighbours: 12, leastShare: 0.06 } as const;
 /** A standby has only its name to speak for it. */
 const STANDBY_SHARE = 0.7;
 
@@ -23,7 +24,7 @@ export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): 
   const shown = lessons.filter(({ items }) => items.length).map(({ items }) => items.map(({ value }) => value));
   const neighbours = neighboursOf(kept, lessons);
   return {
-    locators: [...kept.map(({ way, weight }) => locatorOf(way, weight)), ...standbys(kept, lessons, subject)],
+    locators: [...kept.map(({ way, weight }) => locatorOf(way, weight)), ...standbys(kept, trials, lessons, subject)],
     ...((subject.type.kind === 'string' || subject.isArray) && {
       shape: shapeOf(
         shown.map((items) => (subject.type.kind === 'string' ? items : items.map(() => ''))),
@@ -73,7 +74,7 @@ function withWitnessSecond([best, ...rest]: Trial[]): Trial[] {
 }
 
 /** The usual places for a field of this name that the examples do not speak against. A redesign may move it there. */
-function standbys(kept: Trial[], lessons: Lesson[], subject: Subject): Locator[] {
+function standbys(kept: Trial[], trials: Trial[], lessons: Lesson[], subject: Subject): Locator[] {
   if (lessons.some(({ scope }) => isJson(scope) || isRow(scope))) return [];
   const known = new Set(kept.map(({ way }) => stableJson(way)));
   const shareOn = (way: Way, { scope, items }: Lesson): number => {
@@ -82,13 +83,24 @@ function standbys(kept: Trial[], lessons: Lesson[], subject: Subject): Locator[]
     // How well the main text is found depends on the template, so a miss on this one says little of the next.
     return way.prose ? Math.max(share, STANDBY_SHARE) : share;
   };
-  return guessesFor(subject)
+  return [...guessesFor(subject), ...(subject.isArray ? underSameWords(trials) : [])]
     .filter(({ way }) => !known.has(stableJson(way)))
     .map(({ way, weight }) => ({ way, weight: weight * Math.min(...lessons.map((lesson) => shareOn(way, lesson))) }))
     .filter(({ weight }) => weight >= 0.15)
     .sort((a, b) => b.weight - a.weight)
     .slice(0, KEPT.standbys)
     .map(({ way, weight }) => locatorOf(way, weight, true));
+}
+
+/** A redesign changes a list's markup and keeps the words above it, in whatever language. */
+function underSameWords(trials: Trial[]): Proposal[] {
+  const words = trials.flatMap(({ way, fits }) =>
+    fits.every((fit) => fit >= 0.75) ? (/^[\p{L} ]{4,}/u.exec(way.heading ?? way.label ?? '')?.[0].trim() ?? []) : [],
+  );
+  return [...new Set(words)].slice(0, 1).flatMap((word) => [
+    { way: { heading: word, css: 'li' }, weight: 1.1 },
+    { way: { label: word, css: 'li' }, weight: 0.7 },
+  ]);
 }
 
 /** When the value has a label of its own, the labels of the values around it. */
@@ -120,14 +132,7 @@ function labelsAround(value: Element, label: string, scope: Scope): string[] {
   return [];
 }
 
-/** A locator that gives more than the examples do, when a heavier one gives just that, would do so on other pages too. */
-function isOutdone(trial: Trial, [best]: Trial[]): boolean {
-  const isExact = best?.fits.every((fit) => fit === 1);
-  return (
-    isExact === true &&
-    trial.fits.some(
-      (fit, index) =>
-        fit < 0.9 && (trial.hits[index]?.length ?? 0) >= (best?.hits[index]?.length ?? 0) && trial.hits[index]?.length,
-    )
-  );
+/** A locator that strays on the examples, when a heavier one does not, would stray on other pages too. */
+function isOutdone({ fits, hits }: Trial, [best]: Trial[]): boolean {
+  return best?.fits.every((fit) => fit === 1) === true && fits.some((fit, index) => fit < 0.9 && hits[index]?.length);
 }

@@ -14,9 +14,9 @@ const WEIGHT = {
   whole: 1,
   measured: 0.9,
   cents: 0.6,
-  worded: 0.7,
-  separated: 0.55,
-  counted: 0.35,
+  worded: 0.6,
+  separated: 0.45,
+  counted: 0.3,
   spaced: 0.15,
 } as const;
 const SEPARATORS = [
@@ -117,7 +117,11 @@ function textCuts(text: string, { keys: [key = ''] }: Wanted, gives: Gives): Cut
   if (splitsWord(text, start) || splitsWord(text, end)) return [];
   const [head, tail] = [text.slice(0, start), text.slice(end)];
   const afters = head.trim()
-    ? [/(?:\p{L}+ ){0,2}\p{L}+[^\p{L}\p{N}]*$/u.exec(head)?.[0].trim(), /[^\p{L}\p{N}]+$/u.exec(head)?.[0]]
+    ? [
+        /^\p{L}[\p{L} -]{2,20}\d{1,2}\W*$/u.exec(head)?.[0].trim() ??
+          /(?:\p{L}+ ){0,2}\p{L}+[^\p{L}\p{N}]*$/u.exec(head)?.[0].trim(),
+        /[^\p{L}\p{N}]+$/u.exec(head)?.[0],
+      ]
     : [''];
   const befores = tail.trim()
     ? [/^[^\p{L}\p{N}]*\p{L}+/u.exec(tail)?.[0], /^[^\p{L}\p{N}]{1,3}/u.exec(tail)?.[0]]
@@ -127,7 +131,11 @@ function textCuts(text: string, { keys: [key = ''] }: Wanted, gives: Gives): Cut
   );
   // A value in the middle of a long text is there by chance as often as not.
   const share = text.length > key.length + 150 ? 0.4 : 1;
-  return cuts.filter(({ way }) => gives(way)).map(({ way, weight }) => ({ way, weight: weight * share }));
+  // The word at the end of the line before is as likely another value as a label.
+  const isStray = ({ after = '' }: Way): boolean => /\p{L}$/u.test(after) && /\n\s*$/.test(head);
+  return cuts
+    .filter(({ way }) => gives(way))
+    .map(({ way, weight }) => ({ way, weight: weight * share * (isStray(way) ? 0.3 : 1) }));
 }
 
 function markedCut(after: string, before: string): Cut {

@@ -16,7 +16,15 @@ export interface Proposal {
   weight: number;
 }
 
-const WEIGHT = { label: 1.1, unmarkedLabel: 0.4, heading: 0.6, anchored: 0.85, path: 0.22, own: 0.6 } as const;
+const WEIGHT = {
+  label: 1.1,
+  unmarkedLabel: 0.6,
+  strayText: 0.25,
+  heading: 0.8,
+  anchored: 0.85,
+  path: 0.22,
+  own: 0.6,
+} as const;
 const ANCHORS = 3;
 
 const markedLabelsIn = remembered((scope: Scope) => new Set(rootsOf(scope).flatMap((root) => labelsIn(root, true))));
@@ -31,7 +39,7 @@ export function elementWays(element: Element, scope: Scope, field: Field, many: 
     ...own.map(({ css, weight }) => ({ way: { css }, weight })),
     ...combined(element, own),
     ...anchored(line, own[0] as Hook, field),
-    ...byLabel(element, scope, own[0] as Hook),
+    ...byLabel(element, scope, own[0] as Hook, field),
     ...(many ? byHeading(element, scope) : []),
     ...(isRoot ? [] : byPath(line, scope, many)),
   ];
@@ -82,7 +90,7 @@ function anchored(line: Element[], own: Hook, field: Field): Proposal[] {
   return [...proposals, ...twice];
 }
 
-function byLabel(element: Element, scope: Scope, own: Hook): Proposal[] {
+function byLabel(element: Element, scope: Scope, own: Hook, field: Field): Proposal[] {
   const root = scope.nodes?.find((node) => isWithin(element, node)) ?? rootsOf(scope)[0];
   const inline = /^([^:：\n]{1,48})[:：]/.exec(shownText(element))?.[1]?.trim().toLowerCase();
   const labels = root ? labelsOf(element, root).slice(0, 2) : [];
@@ -92,8 +100,9 @@ function byLabel(element: Element, scope: Scope, own: Hook): Proposal[] {
       lineOf(element)
         .slice(0, 3)
         .some(({ name }) => name === 'td' && scope.nodes);
-    // A text with a number in it is more likely the value before this one.
-    const weight = (isMarked ? WEIGHT.label : WEIGHT.unmarkedLabel) * (/\d/.test(label) && !isMarked ? 0.3 : 1);
+    // A text that is neither marked as a label nor like the field's name may be the value before this one.
+    const mayBeValue = likenessOf(label, field) < 0.5 && (!isMarked || /\d/.test(label));
+    const weight = mayBeValue ? WEIGHT.strayText : isMarked ? WEIGHT.label : WEIGHT.unmarkedLabel;
     const inner = [...new Set([tagOf(element), own.css])].map((css) => ({ way: { label, css }, weight: weight * 0.9 }));
     return [{ way: { label }, weight }, ...(label === inline ? [] : inner)];
   });
@@ -112,7 +121,7 @@ function byHeading(element: Element, scope: Scope): Proposal[] {
     .flatMap((at) => headings.filter((heading) => heading === at || heading.parent === at))
     .slice(0, 2);
   return titles
-    .map((title) => /^[\p{L} ]{3,30}/u.exec(shownText(title))?.[0].trim().toLowerCase())
+    .map((title) => /^\p{L}{2,}(?: \p{L}+){0,3}(?![\p{L} ]\p{L})/u.exec(shownText(title))?.[0].toLowerCase())
     .flatMap((heading) => (heading ? { way: { heading, css }, weight: WEIGHT.heading } : []));
 }
 

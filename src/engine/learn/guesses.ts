@@ -7,7 +7,8 @@ import type { Subject } from './wanted.js';
 const WEIGHT = {
   property: 1.6,
   microdata: 1.2,
-  label: 1,
+  itemprop: 0.8,
+  label: 1.25,
   meta: 0.7,
   element: 0.9,
   prose: 1.8,
@@ -43,6 +44,12 @@ export function guessesFor(subject: Subject): Proposal[] {
   const guesses = [
     ...graded(typed('json-ld:*'), WEIGHT.property * flattened),
     ...graded(typed('microdata:*'), WEIGHT.microdata * flattened),
+    ...graded(
+      properties
+        .filter((name) => /^\w{8,}$/.test(name))
+        .map((name) => ({ css: `[itemprop="${name}"]:not(meta)`, ...timeUnitOf(subject) })),
+      WEIGHT.itemprop * flattened,
+    ),
     ...graded(metas, WEIGHT.meta),
     ...graded((meaning?.elements ?? []).map(toSelector), WEIGHT.element),
     ...(meaning?.prose && isText && isArray ? [{ way: { prose: true as const }, weight: WEIGHT.prose }] : []),
@@ -54,10 +61,10 @@ export function guessesFor(subject: Subject): Proposal[] {
       : []),
     ...(isList || meaning?.prose
       ? []
-      : graded(
-          words.map((label) => ({ label, ...labelledPart(subject) })),
-          WEIGHT.label,
-        )),
+      : words.map((label, index) => ({
+          way: { label, ...labelledPart(subject) },
+          weight: WEIGHT.label * (index ? FALLBACK : 1),
+        }))),
     ...(/^[a-z]+$/.test(stem) && !meaning?.prose
       ? [{ way: namedClass(stem, isList, subject), weight: WEIGHT.className }]
       : []),
@@ -76,7 +83,8 @@ function timeUnitOf({ field, type }: Subject): Way {
 }
 
 function measureFor(property: string, subject: Subject): Way {
-  if (/Instructions$|^step$/.test(property)) return subject.isArray ? { as: 'steps', split: '\n' } : {};
+  if (/Instructions$|^step$/.test(property))
+    return subject.isArray ? { as: 'steps', split: '\n', items: 'bullets' } : {};
   if (/^(?:articleBody|text)$/.test(property) && subject.isArray) return { split: '\n' };
   if (property === 'keywords' && subject.isArray) return { split: ',' };
   if (subject.type.kind !== 'int' && subject.type.kind !== 'number') return {};

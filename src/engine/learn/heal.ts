@@ -1,14 +1,16 @@
 import type { Field, ValueContext } from '../../contracts/field.js';
 import type { Json } from '../../contracts/json.js';
+import { stableJson } from '../../contracts/json.js';
 import type { Reading, Readings } from '../../contracts/reading.js';
 import { describeLocator, type Rule, type Rules } from '../../contracts/rule.js';
-
+import { isPositional } from '../read/rules/ballots.js';
 import { readRules } from '../read/rules/read-rules.js';
 import { entryOf, type Scope } from '../read/rules/scope.js';
 import { type Example, induce } from './induce.js';
 import { trialsOf } from './induce-field.js';
 import { templateOf } from './landmarks.js';
 import { nameOf } from './propose.js';
+import { soleValue } from './sole-value.js';
 import { spotsOf } from './spots.js';
 import { hitsOf, type Trial } from './trials.js';
 import { type Lesson, type Subject, subjectOf, wantedIn } from './wanted.js';
@@ -37,21 +39,27 @@ export interface Healed {
 }
 
 /** The pages that must agree, and how far the place that they agree on must lead the next. */
-const AGREEMENT = { pages: 2, share: 0.5, lead: 1.5 } as const;
+const AGREEMENT = { pages: 2, share: 0.5, lead: 1.5, characters: 4 } as const;
 
 /** The values to learn a field from, and why they can be trusted; or else why not. */
 type Grounds = { examples: Example[]; evidence: string } | { examples?: Example[]; reason: string };
 
 /** Learns rules anew from pages whose values were known before the site changed. It repairs only what is beyond doubt. */
 export function heal({ fields, remembered, rules, siblings = [], settings = {} }: Healing): Healed {
-  const readings = rules ? remembered.map(({ scope }) => readRules(rules, fields, scope, settings)) : [];
+  const readings = rules
+    ? remembered.map(({ scope }) => readRules(withoutPositions(rules), fields, scope, settings))
+    : [];
   const repaired: [string, Rule][] = [];
   const verdicts = fields
     .filter(({ name, inferred }) => !inferred && remembered.some(({ values }) => values[name] !== undefined))
     .map((field): [string, Verdict] => {
       const { name } = field;
-      const byMemory = fromMemory(subjectOf(field, fields, settings), remembered, siblings);
-      const grounds = 'reason' in byMemory ? (fromOldRule(field, remembered, readings) ?? byMemory) : byMemory;
+      const subject = subjectOf(field, fields, settings);
+      const byMemory = fromMemory(subject, remembered, siblings);
+      const grounds =
+        'reason' in byMemory
+          ? (fromOldRule(field, remembered, readings) ?? fromType(subject, remembered) ?? byMemory)
+          : byMemory;
       const others = [
         ...remembered
           .map(({ scope }) => scope)
@@ -106,14 +114,24 @@ function fromMemory(subject: Subject, remembered: Example[], siblings: Scope[]):
   if (!winner) return { reason: 'No one place has the remembered values.' };
   const agreeing = current.filter((_, index) => isRight(winner.fits[index], subject));
   const stillEmpty = lessons.filter(({ scope, items }) => !items.length && !hitsOf(winner.way, subject, scope).length);
-  const examples = known.filter(({ scope }) => [...agreeing, ...stillEmpty].some((lesson) => lesson.scope === scope));
+  // A long value that is still all there has not changed, so a rule must give it too.
+  const unchanged = current.filter(({ scope, items }) =>
+    items.every(
+      (item) =>
+        item.written.length >= 2 * AGREEMENT.characters &&
+        spotsOf(item, subject, scope).some(({ piece }) => !piece.machine),
+    ),
+  );
+  const examples = known.filter(({ scope }) =>
+    [...agreeing, ...unchanged, ...stillEmpty].some((lesson) => lesson.scope === scope),
+  );
   const values = new Set(agreeing.map(({ items }) => items.map(({ keys }) => keys[0]).join('|')));
   const where = `${describeLocator(winner.way)} has the remembered value on ${agreeing.length} of ${valued.length} pages`;
   const isNamed = nameOf(winner.way, subject) > 0.5;
   const isTelling =
     values.size >= AGREEMENT.pages ||
     (isNamed && agreeing.length === valued.length) ||
-    ([...values].join('').length >= 8 && agreeing.length === valued.length && lessons.length >= AGREEMENT.pages);
+    ([...values].join('').length >= AGREEMENT.characters && agreeing.length === valued.length);
   if (!isTelling || (!isNamed && agreeing.length < valued.length * AGREEMENT.share))
     return { examples, reason: `Too few pages agree: ${where}.` };
   if (rival && rival.weight * AGREEMENT.lead > winner.weight)
@@ -125,7 +143,7 @@ function fromMemory(subject: Subject, remembered: Example[], siblings: Scope[]):
 }
 
 function isRight(fit: number | undefined, { isArray }: Subject): boolean {
-  return (fit ?? 0) >= (isArray ? 0.9 : 1);
+  return (fit ?? 0) >= (isArray ? 0.97 : 1);
 }
 
 /** The best trial of each group that gives the same values on every page, the best group first. */
@@ -161,4 +179,32 @@ function fromOldRule(field: Field, remembered: Example[], readings: Readings[]):
   );
   if (examples.length < AGREEMENT.pages || examples.length < had.length) return undefined;
   return { examples, evidence: `The old rule's witnesses still agree on all ${examples.length} remembered pages.` };
+}
+
+/** A count of columns still gives a value after two of them have changed places. */
+function withoutPositions(rules: Rules): Rules {
+  const fields = Object.entries(rules.fields).flatMap(([name, rule]) => {
+    const locators = 'locators' in rule ? rule.locators.filter((locator) => !isPositional(locator)) : [];
+    return locators.length ? [[name, { ...rule, locators }]] : [];
+  });
+  return { ...rules, fields: Object.fromEntries(fields) };
+}
+
+/** When the values and the markup have both changed, a page with just one price has not left its price in doubt. */
+function fromType(subject: Subject, remembered: Example[]): Grounds | undefined {
+  const { field, type, isArray, others } = subject;
+  const had = remembered.filter(({ values }) => (values[field.name] ?? null) !== null);
+  const isRivalled =
+    type.kind !== 'string' &&
+    others.some((other) => other.type.kind === type.kind && type.kind !== 'number' && type.kind !== 'int');
+  if (isArray || isRivalled || had.length < AGREEMENT.pages) return undefined;
+  const examples = had.flatMap(({ scope, values }) => {
+    const value = soleValue(subject, values[field.name] as Json, scope);
+    const isAnothers = others.some(({ name }) => stableJson(values[name]) === stableJson(value));
+    return value === undefined || isAnothers ? [] : { scope, values: { [field.name]: value } };
+  });
+  // One that is the same everywhere is a delivery charge or today's date.
+  const varies = new Set(examples.map(({ values }) => stableJson(values))).size > 1;
+  if (examples.length < had.length || !varies) return undefined;
+  return { examples, evidence: `Each of ${examples.length} remembered pages has just one value of its kind.` };
 }

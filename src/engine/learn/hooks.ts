@@ -16,6 +16,7 @@ const WEIGHT = {
   class: 0.65,
   stem: 0.55,
   flag: 0.5,
+  link: 0.4,
   style: 0.25,
   tag: 0.15,
 } as const;
@@ -64,7 +65,10 @@ function stemOf(name: string): string | undefined {
 function classHook(name: string): Hook[] {
   if (!IDENTIFIER.test(name) || STATE.test(name)) return [];
   if (STYLE.test(name)) return [{ css: `.${name}`, weight: WEIGHT.style }];
-  if (!isGenerated(name)) return [{ css: `.${name}`, weight: /\d$/.test(name) ? WEIGHT.flag : WEIGHT.class }];
+  if (!isGenerated(name))
+    return [
+      { css: `.${name}`, weight: /-\d+$/.test(name) ? WEIGHT.style : /\d$/.test(name) ? WEIGHT.flag : WEIGHT.class },
+    ];
   const stem = stemOf(name);
   return [stem ? { css: `[class*="${stem}"]`, weight: WEIGHT.stem } : { css: `.${name}`, weight: WEIGHT.style }];
 }
@@ -76,6 +80,7 @@ function attributeHook(name: string, value: string, tag: string): Hook[] {
     const stem = stemOf(value);
     return stem ? [{ css: `[id^="${stem}"]`, weight: WEIGHT.flag }] : [];
   }
+  if (name === 'href' && tag === 'a') return linkHook(value);
   const isPlain = /^[\p{L}\w :./-]{1,60}$/u.test(value) && !isGenerated(value);
   if (name === 'itemprop' && isPlain) return [{ css: `[itemprop="${value}"]`, weight: WEIGHT.itemprop }];
   if (NAMING.test(name) && isPlain && !/^no(?:follow|opener|referrer)/.test(value)) {
@@ -84,6 +89,15 @@ function attributeHook(name: string, value: string, tag: string): Hook[] {
   return /^data-[a-z-]+$/.test(name) && !value && !name.startsWith('data-v-')
     ? [{ css: `[${name}]`, weight: WEIGHT.flag }]
     : [];
+}
+
+/** Links to things of one kind share a folder: `/tag/`, `/authors/`. */
+function linkHook(href: string): Hook[] {
+  const folder = /^(?:(?:https?:)?\/\/[^/]+)?(?:\/[a-z]{2}(?:-[a-z]{2})?(?=\/[^/]+\/.))?(\/[a-z_-]{1,20}\/)[^/]/i.exec(
+    href,
+  )?.[1];
+  const hook = folder ?? /^(?:mailto|tel):/.exec(href)?.[0];
+  return hook ? [{ css: `a[href*="${hook}"]`, weight: WEIGHT.link }] : [];
 }
 
 export function tagOf({ name }: Element): string {

@@ -3,6 +3,7 @@ import type { Reading } from '../../contracts/reading.js';
 import type { Rule } from '../../contracts/rule.js';
 import { valueKey } from '../read/rules/keys.js';
 import type { Hit } from '../read/rules/locate.js';
+import { itemsIn } from '../read/rules/pieces.js';
 import { readRule } from '../read/rules/read-rules.js';
 import { isJson, isRow, type Scope } from '../read/rules/scope.js';
 import { assemble } from './assemble.js';
@@ -14,7 +15,7 @@ import { presenceWays } from './presence.js';
 import { ambiguous, contradiction, missing, type Problem } from './problems.js';
 import { nameOf, propose } from './propose.js';
 import { refinements } from './refine.js';
-import { againstSiblings } from './siblings.js';
+import { againstSiblings, type Disagreement } from './siblings.js';
 import { spotsOf } from './spots.js';
 import { fitOf, type Trial, tryOut } from './trials.js';
 import type { Lesson, Subject } from './wanted.js';
@@ -24,32 +25,52 @@ export interface Learned {
   problem?: Problem;
 }
 
+interface Attempt {
+  rule?: Rule;
+  /** How well it gives back each example. */
+  fits: number[];
+  disagreement?: Disagreement;
+}
+
 const MOST = { lessonsSearched: 3, proposals: 350, finalists: 60 } as const;
 /** A locator that can give only one item fits an example that has one, and may cut a later array short. */
 const LONE_ITEM = 0.5;
 /** A long list is seldom copied without a slip, so its rule need only give most of it. */
-const LONG_LIST = { items: 4, characters: 150, fit: 0.6 } as const;
+const LONG_LIST = { items: 5, characters: 120, fit: 0.6, goodFit: 0.8 } as const;
 
 export function induceField(lessons: Lesson[], siblings: Scope[], given: Subject): Learned {
   const subject = { ...given, struck: isStruck(lessons, given) };
   const all = trialsOf(lessons, subject);
-  const { trials, disagreement } = againstSiblings(all.slice(0, MOST.finalists), siblings, subject);
-  let rule: Rule | undefined = trials.length ? assemble(heaviestFirst(trials), lessons, subject) : undefined;
-  let fits = fitsOf(rule, lessons, subject);
-  const isLong = ({ items }: Lesson): boolean =>
-    items.length >= LONG_LIST.items ||
-    (items.length > 1 && items.some(({ written }) => written.length > LONG_LIST.characters));
-  const isRunningText = lessons.some(({ items }) => items.some(({ written }) => written.length > LONG_LIST.characters));
-  if (subject.isArray && fits.some((fit) => fit < (isRunningText ? LONG_LIST.fit : 1))) {
-    const joined = joinedRule(lessons, subject, all);
-    const joinedFits = fitsOf(joined, lessons, subject);
-    const isShort = lessons.every(({ items }) => items.length <= LONG_LIST.items);
-    if (sum(joinedFits) > sum(fits) && (isShort || !fits.every((fit) => fit >= 0.75)))
-      [rule, fits] = [joined, joinedFits];
+  const exact = all.filter(({ fits }) => fits.every((fit) => fit === 1));
+  const voted = (trials: Trial[]): Attempt => {
+    const weighed = againstSiblings(trials.slice(0, MOST.finalists), siblings, subject);
+    const rule = trials.length ? assemble(heaviestFirst(weighed.trials), lessons, subject) : undefined;
+    return { rule, fits: fitsOf(rule, lessons, subject), disagreement: weighed.disagreement };
+  };
+  const joined = (): Attempt => {
+    const rule = subject.isArray && !lessons.some(isRunningText) ? joinedRule(lessons, subject, all) : undefined;
+    return { rule, fits: fitsOf(rule, lessons, subject) };
+  };
+  let best = voted(all);
+  // A long list that is nearly right from a sound place is better than one that is exact by accident.
+  const isGood = (fit: number, index: number): boolean =>
+    fit >= (isLong(lessons[index] as Lesson) ? LONG_LIST.goodFit : 1);
+  for (const attempt of [joined, (): Attempt => voted(exact)]) {
+    const other = best.fits.every(isGood) ? undefined : attempt();
+    if (other?.rule && other.fits.every(isGood)) best = other;
   }
+  const { rule, fits, disagreement } = best;
   const unmet = lessons.filter((lesson, index) => (fits[index] as number) < (isLong(lesson) ? LONG_LIST.fit : 1));
   if (!rule || unmet.length) return { problem: problemWith(unmet, lessons, rule, subject) };
   return { rule, problem: disagreement && ambiguous(subject.field.name, disagreement) };
+}
+
+function isRunningText({ items }: Lesson): boolean {
+  return items.length > 1 && items.some(({ written }) => written.length > LONG_LIST.characters);
+}
+
+function isLong(lesson: Lesson): boolean {
+  return lesson.items.length >= LONG_LIST.items || isRunningText(lesson);
 }
 
 /** Every locator that gives some of the examples' values, the heaviest first. */
@@ -67,13 +88,27 @@ export function trialsOf(lessons: Lesson[], subject: Subject): Trial[] {
   const trials = heaviestFirst(proposalsFor(lessons, subject)).flatMap(run);
   if (subject.isArray) trials.push(...refinements(trials, lessons, priors).flatMap(run));
   if (subject.isArray && shown.every(({ items }) => items.length === 1)) {
+    const exact = trials.filter(({ fits }) => fits.every((fit) => fit === 1 || fit === 0));
     const lone = trialsOf(lessons, { ...subject, isArray: false }).filter(({ way }) => !seen.has(stableJson(way)));
-    return heaviestFirst([
-      ...lessChance(trials, shown, subject),
-      ...lone.map((trial) => ({ ...trial, weight: trial.weight * LONE_ITEM })),
-    ]);
+    return heaviestFirst(
+      [
+        ...lessChance(exact, shown, subject),
+        ...lone.map((trial) => ({ ...trial, weight: trial.weight * LONE_ITEM })),
+      ].map(readyForMore),
+    );
   }
-  return heaviestFirst(lessChance(trials, shown, subject));
+  return heaviestFirst(lessPartial(lessChance(trials, shown, subject)).map((trial) => withoutBullets(trial, subject)));
+}
+
+/** A text that holds one short item here will have commas in it where there are several. Links come one to an item. */
+function readyForMore(trial: Trial): Trial {
+  const { way, hits } = trial;
+  const isText = way.json === undefined && way.url === undefined && (way.attr === undefined || way.attr === 'content');
+  const isOpen =
+    isText && way.split === undefined && way.items === undefined && (way.nth ?? way.after ?? way.before) === undefined;
+  const mayList = ({ value, piece }: Hit): boolean =>
+    /^[^,\d]{1,30}$/.test(String(value)) && !/^(?:a|li)$/.test(piece.element?.name ?? '');
+  return isOpen && hits.flat().every(mayList) ? { ...trial, way: { ...way, split: ',' } } : trial;
 }
 
 function proposalsFor(lessons: Lesson[], subject: Subject): Proposal[] {
@@ -128,10 +163,6 @@ function heaviestFirst<Weighed extends Proposal>(weighed: Weighed[]): Weighed[] 
   return weighed.toSorted((a, b) => b.weight - a.weight);
 }
 
-function sum(numbers: number[]): number {
-  return numbers.reduce((total, number) => total + number, 0);
-}
-
 function readOn({ scope }: Lesson, rule: Rule, { field, settings }: Subject, optional: boolean): Reading {
   return readRule(rule, { ...field, optional: field.optional || optional }, { scope, settings, intact: true });
 }
@@ -159,4 +190,24 @@ function problemWith(unmet: Lesson[], lessons: Lesson[], rule: Rule | undefined,
   }
   const lesson = (unmet[0] ?? lessons[0]) as Lesson;
   return contradiction(name, lesson, rule && readOn(lesson, rule, subject, true), unmet.length === lessons.length);
+}
+
+/** Where a value is a length of time, a bare number that equals it is only its minutes, and will lose its hours. */
+function lessPartial(trials: Trial[]): Trial[] {
+  const isTime = ({ way }: Trial): boolean => /^(?:seconds|minutes|hours)$/.test(way.as ?? '');
+  const isBare = (trial: Trial): boolean => !isTime(trial) && trial.hits.flat().some(({ piece }) => !piece.machine);
+  const best = heaviestFirst(trials).slice(0, 3);
+  return best.some(isTime)
+    ? trials.map((trial) => (isBare(trial) ? { ...trial, weight: trial.weight * 0.2 } : trial))
+    : trials;
+}
+
+/** People type bullets and numbers into some of a site's lists and not others. The examples show whether they are wanted. */
+function withoutBullets(trial: Trial, { isArray, type }: Subject): Trial {
+  const { way, hits } = trial;
+  if (!isArray || type.kind !== 'string' || way.items || way.prose || way.json === undefined) return trial;
+  const isPlain = ({ value }: Hit): boolean => itemsIn(String(value), { items: 'bullets' })[0] === value;
+  return hits.flat().every(isPlain) && hits.flat().some(({ key }) => key.length > 20)
+    ? { ...trial, way: { ...way, items: 'bullets' } }
+    : trial;
 }

@@ -6,7 +6,7 @@ import { hitsOf, isWanted, type Trial, tryOut } from './trials.js';
 import type { Lesson, Subject } from './wanted.js';
 
 /** A longer array that no one locator gives is not a few values put together. */
-const MOST_ITEMS = 8;
+const MOST_ITEMS = 6;
 
 /** Builds a short array, such as the lines of an address, from a rule for each place that gives a part of it. */
 export function joinedRule(lessons: Lesson[], subject: Subject, arrayTrials: Trial[]): JoinedRule | undefined {
@@ -23,7 +23,9 @@ export function joinedRule(lessons: Lesson[], subject: Subject, arrayTrials: Tri
   const isPure = ({ hits }: Trial): boolean =>
     hits.every((each, index) => each.every((hit) => isWanted(hit, lessons[index]?.items ?? [])));
   const camps = new Map<string, Trial[]>();
-  const several = arrayTrials.filter(({ hits }) => hits.some((each) => each.length > 1));
+  const several = arrayTrials.filter(
+    ({ hits, fits }) => hits.some((each) => each.length > 1) && fits.some((fit) => fit < 1),
+  );
   for (const trial of [...singles, ...several].filter(isPure).sort((a, b) => b.weight - a.weight)) {
     entryOf(camps, itemsGiven(trial).join('\n'), () => []).push(trial);
   }

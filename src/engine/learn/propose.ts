@@ -3,8 +3,8 @@ import { stableJson } from '../../contracts/json.js';
 import type { Way } from '../../contracts/rule.js';
 import type { Element } from '../read/html.js';
 import { isFrame, isHidden, lineOf, namesOf } from '../read/list/regions.js';
-import { isVocabulary } from '../read/rules/json-roots.js';
-import { isRow, remembered } from '../read/rules/scope.js';
+import { isVocabulary, subjectsOf } from '../read/rules/json-roots.js';
+import { isRow, remembered, type Scope } from '../read/rules/scope.js';
 import { elementWays, type Proposal } from './element-ways.js';
 import { jsonWays } from './json-ways.js';
 import { likenessOf, meaningOf } from './names.js';
@@ -22,6 +22,7 @@ const PLACE = {
   ownText: 0.8,
   address: 0.6,
   keyAsText: 0.2,
+  page: 0.6,
 } as const;
 /** A locator that speaks of the field weighs this much more, and one that speaks only of another field this much less. */
 const NAMED = { own: 1.2, other: 0.4 } as const;
@@ -36,7 +37,7 @@ export function propose(lessons: Lesson[], subject: Subject, everyItem = false):
   const proposals = new Map<string, Proposal>();
   for (const { scope, items } of lessons) {
     for (const spot of spotsFor(everyItem ? items : spread(items), subject, { scope, items })) {
-      const place = placeWeight(spot, subject, isRow(scope));
+      const place = placeWeight(spot, subject, isRow(scope)) * (isOfPageAlone(spot, scope) ? PLACE.page : 1);
       const { element } = spot.piece;
       const ways: Proposal[] = spot.leaf
         ? jsonWays(spot.leaf, subject.isArray, scope)
@@ -89,6 +90,13 @@ const regionWeight = remembered((element: Element): number => {
     line.some(isHidden) ? PLACE.hidden : 1,
   );
 });
+
+/** On a page about a product or a recipe, the page's own heading is not always that thing's name. */
+function isOfPageAlone({ piece: { origin, element } }: Spot, scope: Scope): boolean {
+  if (isRow(scope) || (origin !== 'head' && element?.name !== 'h1')) return false;
+  const [subject, ...others] = subjectsOf(scope.snapshot);
+  return subject !== 'Article' && others.includes('Article');
+}
 
 function placeWeight({ piece: { element, raw }, way, cuts }: Spot, { type }: Subject, inRow: boolean): number {
   if (!element) return 1;

@@ -25,7 +25,8 @@ export function refinements(trials: Trial[], lessons: Lesson[], priors: Map<Tria
       : [];
   });
   const pure = near.slice(0, 150).filter((trial) => !parted(trial, false).length);
-  const joined = pure.slice(0, 3).flatMap((trial) => {
+  const isLong = lessons.some(({ items }) => items.length > 3);
+  const joined = pure.slice(0, isLong ? 3 : 0).flatMap((trial) => {
     const has = new Set(trial.hits.flat().map(({ key }) => key));
     const rest = ({ way }: Trial): string => JSON.stringify({ ...way, css: '' });
     const gain = (other: Trial): number =>

@@ -19,7 +19,7 @@ interface Mention {
 export function labelKey(text: string): string {
   return text
     .replace(/\s+/g, ' ')
-    .replace(/^ | ?[:：]? ?$/g, '')
+    .replace(/^ | ?\*?[:：]? ?$/g, '')
     .toLowerCase();
 }
 
@@ -28,7 +28,7 @@ export function labelKey(text: string): string {
  * follows "Label:". When `root` is a table row, its table's column headers count too. A value that has no element of
  * its own comes in a `span` that is not part of the tree.
  */
-export function labelled(root: ParentNode, label: string): Element[] {
+export function labelled(root: ParentNode, label: string, onlyMarked = false): Element[] {
   const key = labelKey(label);
   if (isElement(root) && root.name === 'tr') {
     const headed = headedCells(root).filter(({ header }) => labelKey(textOf(header)) === key);
@@ -37,7 +37,7 @@ export function labelled(root: ParentNode, label: string): Element[] {
   const mentions = mentionsIn(root).get(key) ?? [];
   // "Author" in a menu is not a label when "Author:" or a header cell says the same.
   const marked = mentions.filter(isMarked);
-  return (marked.length ? marked : mentions).flatMap((mention) => valuesOf(mention, root));
+  return (marked.length || onlyMarked ? marked : mentions).flatMap((mention) => valuesOf(mention, root));
 }
 
 /** The keys of all that could be a label within `root`. With `marked`, only those that the markup says are labels. */

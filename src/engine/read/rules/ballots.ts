@@ -1,10 +1,12 @@
 import type { Json } from '../../../contracts/json.js';
 import type { Locator, VotedRule, Way } from '../../../contracts/rule.js';
-import { lettersOf } from './keys.js';
+import { parentOf } from '../list/regions.js';
+import { spellingsOf } from './elements.js';
+import { lettersOf, textKey } from './keys.js';
 import { labelsOf } from './label-of.js';
 import { type Hit, locate, type Search, type Sighting } from './locate.js';
 import { rootsOf } from './scope.js';
-import { shapeFit } from './shape.js';
+import { shapeFit, trimmedToForm } from './shape.js';
 
 /** One locator's say for one answer. */
 export interface Ballot {
@@ -32,7 +34,11 @@ const DISCOUNT = {
   laterOfSeveral: 0.15,
   /** It counts places in a template that has changed. */
   position: 0.3,
+  /** Its few words come from boxes of different kinds, as a page's tags and its category do. */
+  scattered: 0.4,
 } as const;
+
+const SHORT_ITEM = 20;
 
 export function isPositional({ nth, css, node, url, json }: Way): boolean {
   if (url !== undefined || json !== undefined) return false;
@@ -51,9 +57,10 @@ export function keysOf(hits: Hit[], isArray: boolean): Set<string> {
 export function ballotsOf(locator: Locator, poll: Poll, sighting: Sighting = locate(locator, poll)): Ballot[] {
   const { isArray, rule, intact } = poll;
   if (!sighting.hits.length) return [];
+  const found = rule.shape?.form === undefined ? sighting.hits : sighting.hits.map((hit) => trimmed(hit, rule));
   const answers = isArray
-    ? [itemsOf(sighting.hits)]
-    : distinct(sighting.hits)
+    ? [itemsOf(found)]
+    : distinct(found)
         .slice(0, 3)
         .map((hit) => [hit]);
   const weight = locator.weight * (!intact && isPositional(locator) ? DISCOUNT.position : 1);
@@ -65,8 +72,25 @@ export function ballotsOf(locator: Locator, poll: Poll, sighting: Sighting = loc
       hits.map(({ value }): Json => value),
       rule.shape,
     );
-    return { locator, hits, keys: keysOf(hits, isArray), weight: weight * share * fit, doubtful: place === 'unknown' };
+    return {
+      locator,
+      hits,
+      keys: keysOf(hits, isArray),
+      weight: weight * share * fit * (!intact && isScattered(hits, rule) ? DISCOUNT.scattered : 1),
+      doubtful: place === 'unknown',
+    };
   });
+}
+
+function isScattered(hits: Hit[], { shape }: VotedRule): boolean {
+  if (hits.length < 2 || (shape?.length[1] ?? 0) > SHORT_ITEM) return false;
+  const boxes = hits.map(({ piece }) => piece.element && parentOf(piece.element)?.attribs.class?.replace(/\d+/g, ''));
+  return new Set(boxes).size > 1;
+}
+
+function trimmed(hit: Hit, { shape }: VotedRule): Hit {
+  const value = typeof hit.value === 'string' ? trimmedToForm(hit.value, shape) : hit.value;
+  return value === hit.value ? hit : { ...hit, value, key: textKey(String(value)) };
 }
 
 /** A list may repeat an item, but a page that shows the whole list twice still has it once. */
@@ -81,7 +105,10 @@ function itemsOf(hits: Hit[]): Hit[] {
 function placeOf(locator: Locator, { piece }: Hit, { rule, scope }: Poll): 'own' | 'taken' | 'unknown' {
   if (!rule.neighbours || !piece.element || locator.label !== undefined) return 'own';
   const labels = rootsOf(scope).flatMap((root) => labelsOf(piece.element as NonNullable<typeof piece.element>, root));
-  if (rule.locators.some(({ label }) => label !== undefined && labels.includes(label))) return 'own';
+  if (
+    rule.locators.some(({ label }) => label !== undefined && spellingsOf(label).some((each) => labels.includes(each)))
+  )
+    return 'own';
   if (labels.some((label) => rule.neighbours?.includes(label))) return 'taken';
   return isPositional(locator) && piece.origin !== 'head' ? 'unknown' : 'own';
 }

@@ -14,22 +14,38 @@ const foundIn = remembered((_: Scope) => new Map<string, Element[]>());
 
 /** The elements that a locator points at. Locators that differ only in how they read them share the search. */
 export function elementsAt(way: Way, scope: Scope): Element[] {
-  const key = `${way.node}|${way.label}|${way.heading}|${way.prose}|${way.css}`;
+  const key = `${way.node}|${way.label}|${way.heading}|${way.prose}|${way.css}|${'standby' in way}`;
   return entryOf(foundIn(scope), key, () => search(way, scope));
 }
 
-function search({ node, label, heading, prose, css }: Way, scope: Scope): Element[] {
+function search({ node, label, heading, prose, css, standby }: Way & { standby?: true }, scope: Scope): Element[] {
   const roots = node === undefined ? rootsOf(scope) : rootsOf(scope).slice(node, node + 1);
   if (prose) return [];
   let holders = roots;
-  if (label !== undefined) holders = roots.flatMap((root) => labelled(root, label));
+  if (label !== undefined) holders = valuesOfLabel(roots, label, standby);
   else if (heading !== undefined) holders = roots.flatMap((root) => sectionUnder(root, heading));
   if (css === undefined) return holders.filter(isElement);
   const withOwn = (holder: ParentNode): Element[] =>
     isElement(holder) && !css.startsWith(':scope') && matches(holder, css)
       ? [holder, ...all(holder, css)]
       : all(holder, css);
-  return holders.length === 1 ? withOwn(holders[0] as ParentNode) : holders.flatMap(withOwn);
+  const found = holders.length === 1 ? withOwn(holders[0] as ParentNode) : holders.flatMap(withOwn);
+  return found[0]?.name === 'li' && found.length > 1 ? unnested(found) : found;
+}
+
+/** "Director" turns into "Directors" on a page that has two. */
+export function spellingsOf(label: string): string[] {
+  const one = label.replace(/(?<=\p{L}{3})(?:\(s\)|s)$/u, '').replace(/ie$/, 'y');
+  return [...new Set([label, one, `${one}s`, `${one}(s)`, one.replace(/y$/, 'ies')])];
+}
+
+function valuesOfLabel(roots: ParentNode[], label: string, isGuess = false): Element[] {
+  for (const spelling of spellingsOf(label)) {
+    // A label that no example had must be marked as a label, or "Authors" in a menu would do for a missing "Author".
+    const values = roots.flatMap((root) => labelled(root, spelling, isGuess || spelling !== label));
+    if (values.length) return values;
+  }
+  return [];
 }
 
 /** The elements after the first heading that has the word and is followed by text, up to its next equal. */
@@ -61,4 +77,19 @@ function sectionAfter(heading: Element): Element[] {
     if (textOf(next)) section.push(next);
   }
   return section;
+}
+
+/** An item with a list in it is either that list's heading, or one item with its details. It is never both. */
+function unnested(items: Element[]): Element[] {
+  const outerOf = (item: Element): Element | undefined => {
+    const outer = item.parent?.parent;
+    return outer && isElement(outer) && outer.name === 'li' && items.includes(outer) ? outer : undefined;
+  };
+  const dropped = new Set<Element>();
+  for (const item of items) {
+    const outer = outerOf(item);
+    if (outer)
+      dropped.add(textOf(outer).length - textOf(item.parent as Element).length < LONGEST_HEADING ? outer : item);
+  }
+  return dropped.size ? items.filter((item) => !dropped.has(item)) : items;
 }

@@ -48,7 +48,8 @@ function matchesOf(way: Way, type: ValueType, scope: Scope): Piece[] {
   return elementsAt(way, scope).flatMap((element) => fromElement(element, way, scope));
 }
 
-export function itemsIn(text: string, { split, items }: Way): string[] {
+export function itemsIn(text: string, { split, items, after }: Way): string[] {
+  if (after !== undefined && !text.includes(after)) return [];
   const parts = split === undefined ? [text] : partsOf(text, split);
   if (items === 'bullets') return parts.map((part) => part.replace(BULLET, ''));
   if (items === 'people')
@@ -96,8 +97,14 @@ function decoded(text: string): string {
 function fromJson({ from, json = '', as }: Way, type: ValueType, scope: Scope): Piece[] {
   const origin = from?.split(':')[0] ?? 'json';
   const isMarkup = as === 'html' || isVocabulary(from);
-  return follow(jsonRoots(scope, from), json, type.kind === 'json').flatMap(({ value, holder }) => {
-    const values = isVocabulary(from) && type.kind !== 'json' ? spoken(value, type, as === 'steps') : [value];
+  const matches = follow(jsonRoots(scope, from), json, type.kind === 'json');
+  return matches.flatMap(({ value, holder }) => {
+    // A heading over all of the steps parts nothing.
+    const isLone = isObject(value) && matches.length === 1 && 'itemListElement' in value;
+    const values =
+      isVocabulary(from) && type.kind !== 'json'
+        ? spoken(isLone ? value.itemListElement : value, type, as === 'steps')
+        : [value];
     const tidy = (raw: Json): Json => (typeof raw !== 'string' ? raw : isMarkup ? withoutMarkup(raw) : raw.trim());
     return values.map((raw) => ({ raw: tidy(raw), machine: true, origin, holder }));
   });

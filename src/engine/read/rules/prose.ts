@@ -1,16 +1,13 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Block } from '../content/block.js';
-import { flowOf } from '../content/flow.js';
-import { aboutOf } from '../content/main/about.js';
-import { mainBlocks } from '../content/main/index.js';
-import { documentOf } from '../html.js';
+
+import { mainBlocksIn } from '../content/index.js';
+
 import { classesOf, lineOf } from '../list/regions.js';
 import { remembered } from './scope.js';
 
 /** Of the main content, a kind of paragraph with less than this share is a lead, a caption, a credit or a box. */
 const LEAST_SHARE = 0.2;
-
-const mainBlocksIn = remembered((snapshot: Snapshot) => mainBlocks(flowOf(documentOf(snapshot)), aboutOf(snapshot)));
 
 /** Where a paragraph stands and how it is styled, in terms that the rest of the same text shares. */
 function kindOf({ box }: Block): string {

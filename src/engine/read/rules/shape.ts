@@ -5,7 +5,7 @@ function digitShare(text: string): number {
   return text.replace(/\D/g, '').length / (text.length || 1);
 }
 
-function formOf(text: string): string {
+export function formOf(text: string): string {
   return text
     .replace(/\p{L}+(?: \p{L}+)*/gu, 'a')
     .replace(/\d+(?:[.,]\d+)*/g, '9')
@@ -66,4 +66,11 @@ export function shapeFit(items: Json[], shape: Shape | undefined): number {
     digitFit *
     (shape.items ? Math.max(0.6, ratioFit(items.length, shape.items, 4, 2)) : 1)
   );
+}
+
+/** A value of the examples' form that has a note after it, on a line or behind a bar, without that note. */
+export function trimmedToForm(text: string, shape: Shape | undefined): string {
+  if (shape?.form === undefined || formOf(text) === shape.form) return text;
+  const start = text.split(/\n| [|·•] /)[0] as string;
+  return formOf(start) === shape.form ? start : text;
 }

@@ -2,12 +2,12 @@ import type { Money } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
 import type { Reading } from '../../../contracts/reading.js';
 import { describeLocator, type Locator } from '../../../contracts/rule.js';
-import { labelsIn } from '../labels.js';
 import { type Ballot, ballotsOf, type Poll } from './ballots.js';
+import { doubtOfSilence } from './doubt.js';
 import { isVocabulary } from './json-roots.js';
 import { overlapOf } from './keys.js';
 import { type Hit, locate, type Sighting } from './locate.js';
-import { entryOf, rootsOf } from './scope.js';
+import { entryOf } from './scope.js';
 
 const VOTE = {
   /** What each further locator through the same element or script adds, since they fail together. */
@@ -19,11 +19,9 @@ const VOTE = {
   alone: 0.7,
   /** A rival with this share of the winner's support is reported, and with this share it stops the answer. */
   warn: 0.35,
-  /** Below this weight, a locator that cuts a text proves nothing by its silence. */
-  loose: 0.4,
   refuse: 0.8,
   /** What the silence of locators counts for against an optional value. */
-  silence: 0.6,
+  silence: 0.4,
 } as const;
 
 interface Tally {
@@ -45,8 +43,12 @@ export function readVoted(name: string, optional: boolean, poll: Poll): Reading 
   );
   if (reading.state === 'found' || !poll.intact || (reading.state === 'absent' && !reading.unmatched)) return reading;
   // A part of a page can change while the rest stays, so the usual places for such a value are asked before giving up.
-  const standbys = poll.rule.locators.filter(({ standby, weight }) => standby && weight >= VOTE.alone);
-  const isThere = standbys.some((locator) => locate(locator, poll).hits.length);
+  const standbys = poll.rule.locators.filter(
+    ({ standby, weight, label }) => standby && (weight >= VOTE.alone || label !== undefined),
+  );
+  const isThere = standbys.some(
+    (locator) => !poll.rule.neighbours?.includes(locator.label ?? '') && locate(locator, poll).hits.length,
+  );
   return isThere ? vote(name, optional, { ...poll, intact: false }, poll.rule.locators) : reading;
 }
 
@@ -68,7 +70,12 @@ function vote(name: string, optional: boolean, poll: Poll, locators: Locator[]):
   const winner = leader && completed(leader, tallies, poll);
   const silent = locators.filter((locator, index) => !locator.standby && !cast[index]?.length);
   const against = optional && poll.intact ? VOTE.silence * echoed(silent.map(({ weight }) => weight)) : 0;
-  if (winner && winner.support > against && isCarried(winner, poll)) return decided(name, winner, tallies, poll);
+  // With a line through the value in its usual place, the page is not as it was, and a lesser place alone will not do.
+  const isDisplaced =
+    sightings.slice(0, 4).some(({ struck, hits }) => struck.length && !hits.length) && !sightings[0]?.hits.length;
+  const isSure = !isDisplaced || (winner !== undefined && winner.origins > 1);
+  if (winner && isSure && winner.support > against && isCarried(winner, poll))
+    return decided(name, winner, tallies, poll);
   const doubt = doubtOf(sightings, tallies, against, poll);
   return doubt ? refused(name, doubt) : nothing(name, optional, sightings, poll);
 }
@@ -121,7 +128,9 @@ function completed(leader: Tally, tallies: Tally[], { intact, isArray }: Poll): 
 
 function isCarried({ support, origins }: Tally, { intact, rule }: Poll): boolean {
   if (intact) return support >= VOTE.least * (rule.locators[0] as Locator).weight;
-  return support >= (origins > 1 ? VOTE.witnessed : VOTE.alone);
+  // A rule whose examples were a little off has low weights throughout.
+  const scale = Math.min(1, Math.max(0.7, (rule.locators[0] as Locator).weight));
+  return support >= scale * (origins > 1 ? VOTE.witnessed : VOTE.alone);
 }
 
 function decided(name: string, winner: Tally, tallies: Tally[], poll: Poll): Reading {
@@ -154,7 +163,11 @@ function isWording(a: Ballot, b: Ballot, { type }: Poll): boolean {
         ),
       ),
   ) as [Set<string>, Set<string>];
-  const isReworded = ours.size > 3 && theirs.size > 3 && (overlapOf(ours, theirs) >= 0.6 || [a, b].every(speaksOfPage));
+  const isReworded =
+    ours.size > 2 &&
+    theirs.size > 2 &&
+    ours.size + theirs.size > 6 &&
+    (overlapOf(ours, theirs) >= 0.6 || [a, b].every(speaksOfPage));
   return type.kind === 'string' && /\p{L}{3}/u.test(short) && (long.includes(short) || isReworded);
 }
 
@@ -191,12 +204,8 @@ function fullest(prices: Money[]): Money {
 }
 
 /** Why the lack of a winner is no proof that the page has no value. */
-function doubtOf(
-  sightings: Sighting[],
-  tallies: Tally[],
-  against: number,
-  { intact, rule, scope }: Poll,
-): string | undefined {
+function doubtOf(sightings: Sighting[], tallies: Tally[], against: number, poll: Poll): string | undefined {
+  const { intact, rule } = poll;
   if (sightings.some(({ struck }) => struck.length)) return 'the value in its place is struck through';
   const [best] = sightings;
   if (best?.unread) return best.unread.replace(/\.$/, '');
@@ -205,18 +214,9 @@ function doubtOf(
   if (best?.blank) return undefined;
   if (top && (top.support >= VOTE.refuse * against || top.ballot.locator === rule.locators[0]))
     return `only ${said(top.ballot)}`;
-  if (isLoose(rule.locators[0] as Locator)) return 'its place on the page is not marked, and is empty here';
   const renamed = tallies.find(({ ballot }) => ballot.doubtful && ballot.weight >= ballot.locator.weight);
   if (renamed) return `its label is gone, and under another one ${said(renamed.ballot)}`;
-  const labels = new Set(rule.neighbours?.length ? rootsOf(scope).flatMap((root) => labelsIn(root)) : []);
-  if ((rule.neighbours?.length ?? 0) > 1 && !rule.neighbours?.some((label) => labels.has(label)))
-    return 'its label is gone, and so are those around it';
-  return undefined;
-}
-
-/** A locator with so little to hold on to misses values that are there. */
-function isLoose({ weight, after, before }: Locator): boolean {
-  return weight < VOTE.loose && (after ?? before) !== undefined;
+  return doubtOfSilence(poll);
 }
 
 function nothing(name: string, optional: boolean, [best]: Sighting[], { rule, isArray }: Poll): Reading {
