@@ -1,10 +1,12 @@
 import { SitegraphError } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Job } from '../job.js';
+import { fetchedWhileLearning } from '../learning/recipes.js';
 import { pageViews } from '../read/page-views.js';
 import { mayRenderMore } from '../read/shell.js';
 import { readerFor } from '../reader.js';
 import { needsBrowser, ROWS, routeOf } from '../routes.js';
+import { isStaged } from '../stages/cast.js';
 import { checkPage, conditionalHeaders, fetchSnapshot, validatorsOf } from '../visit.js';
 import { judgeRecord, orMissing, readsPage } from './page.js';
 import type { Attempt, ListAttempt, Rung } from './rung.js';
@@ -14,7 +16,9 @@ export const htmlRung: Rung = {
   tier: 'HTML',
 
   async applies(job, fields) {
-    if (job.operation.render || job.load.cursor?.skip !== undefined || !(await readsPage(job, fields))) return false;
+    if (job.operation.render || job.load.cursor?.skip !== undefined || !(await readsPage(job, fields, false)))
+      return false;
+    if (await isStaged(job)) return false;
     return !(job.run.allows('BROWSER') && (await needsBrowser(job, job.operation.kind === 'list' ? [ROWS] : fields)));
   },
 
@@ -30,11 +34,8 @@ export const htmlRung: Rung = {
 function onStaticPage<Read>(job: Job, read: (snapshot: Snapshot) => Promise<Read>): Promise<Attempt<Read>> {
   return orMissing(job, async (): Promise<Attempt<Read>> => {
     const { validators } = job.load;
-    const snapshot = await fetchSnapshot(
-      job,
-      { url: job.url as string, headers: conditionalHeaders(validators) },
-      'HTML',
-    );
+    const request = { url: job.url as string, headers: conditionalHeaders(validators) };
+    const snapshot = (await fetchedWhileLearning(job)) ?? (await fetchSnapshot(job, request, 'HTML'));
     if (snapshot.status === 304 && validators) return { state: 'unchanged', fetchedAt: snapshot.fetchedAt };
     checkPage(job, snapshot);
     job.snapshot = await pageViews.readable(snapshot);

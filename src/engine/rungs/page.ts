@@ -9,14 +9,16 @@ import type { RecordAttempt } from './rung.js';
 
 // What the static and the rendered page have in common: one reader, and one judgement of what it found.
 
-/** Whether there is a page, and a way to read any of these fields or the list's rows from it. */
-export async function readsPage(job: Job, fields: string[]): Promise<boolean> {
+/** Whether there is a page, and a way to read any of these fields or the list's rows from it: static, `rendered` or either. */
+export async function readsPage(job: Job, fields: string[], rendered?: boolean): Promise<boolean> {
   if (job.url === undefined) return false;
   if (job.operation.kind === 'list' && (job.load.cursor?.by ?? 'page') !== 'page') return false;
   const reader = await readerFor(job);
-  return job.operation.kind === 'list'
-    ? reader.list !== undefined
-    : fields.some((name) => reader.fields.includes(name));
+  if (job.operation.kind === 'list')
+    return reader.list !== undefined && (rendered !== false || reader.recipe?.reach.tier !== 'BROWSER');
+  job.needsBrowser = fields.some((name) => reader.renderedOnly.includes(name));
+  const elsewhere = rendered === undefined ? [] : reader[rendered ? 'staticOnly' : 'renderedOnly'];
+  return fields.some((name) => reader.fields.includes(name) && !elsewhere.includes(name));
 }
 
 /** Reads a record, and decides what "nothing matched" means: no value, a doubt for the browser to settle, or drift. */
