@@ -20,6 +20,8 @@ export interface Profile {
   readonly refusal: string | undefined;
   /** `username`, `password`, `token` and the like. They go to `origin` alone. */
   readonly secrets: Readonly<Record<string, string>>;
+  /** What the last login found out. Undefined until there has been one. */
+  readonly findings: LoginFindings | undefined;
   /** The cookies and tokens for this address; none for another site's. */
   headersFor(url: string): HeaderMap;
   /** Keeps the cookies that a reply set or rotated. */
@@ -30,13 +32,25 @@ export interface Profile {
   storageState(): StorageState;
   /** Keeps what differs from the last `storageState()`, so that cookies rotated elsewhere meanwhile survive. */
   keepStorageState(state: StorageState): Promise<void>;
-  /** Starts a new session from a login's result. `headers` are those in which the site's scripts send their token. */
-  keepLogin(state: StorageState, headers?: HeaderMap): Promise<void>;
+  /** A signed-out copy that stores nothing. A login works on one, where late replies to the old session cannot disturb it. */
+  draft(): Profile;
+  /** Starts a new session. */
+  keepLogin(state: StorageState, findings: LoginFindings): Promise<void>;
   keepRefusal(reason: string): Promise<void>;
   /** Catches up with what other processes have kept. */
   refresh(): Promise<void>;
   /** Runs one request and its `keepCookies`: alone if the site rotates its cookies, as two at once would spend the same one. */
   inTurn<Result>(url: string, exchange: () => Promise<Result>): Promise<Result>;
+}
+
+/** What a login learned, beside cookies and localStorage. */
+export interface LoginFindings {
+  /** By origin, the headers in which the site's own scripts sent their token. */
+  tokenHeaders: Record<string, HeaderMap>;
+  /** Of the profile's origin. */
+  sessionStorage: Record<string, string>;
+  /** A page that showed `signedIn` over plain HTTP, and so can tell cheaply whether the session lives. */
+  proofUrl?: string;
 }
 
 export type StoredCookie = StorageState['cookies'][number];
@@ -60,11 +74,20 @@ export interface StorageState {
   origins: { origin: string; localStorage: { name: string; value: string }[] }[];
 }
 
+/** AES-256-GCM. `label` says what a text is, as in `profile "me"`: it must be the same to open it, and errors quote it. */
+export interface Vault {
+  seal(text: string, label: string): string;
+  /** Throws UNREADABLE, and says whether the key or the data is at fault. */
+  open(sealed: string, label: string): string;
+}
+
 export interface Credentials {
   /** Throws LOGIN_REQUIRED when there is no such profile, or it holds nothing for this origin. */
   open(id: string, origin: string): Promise<Profile>;
   /** `value`, with a placeholder for each secret, cookie and token that has been opened. */
   redact<Value>(value: Value): Value;
+  /** For other secrets that must pass through the store. */
+  readonly vault: Vault;
 }
 
 export interface Profiles extends Credentials {

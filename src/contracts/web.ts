@@ -1,6 +1,6 @@
 import type { Profile } from './profile.js';
 import type { HeaderMap, Snapshot } from './snapshot.js';
-import type { Tab } from './tab.js';
+import type { Tab, TabOptions } from './tab.js';
 
 /** For each host. A rate of 0 is no limit. */
 export interface Pacing {
@@ -61,10 +61,7 @@ export interface Http {
 
 export interface Browser {
   /** Lends a tab of the profile's context until `use` settles. Throws NO_BROWSER when there is no Chromium. */
-  withTab<Result>(
-    options: { access: Access; signal: AbortSignal },
-    use: (tab: Tab) => Promise<Result>,
-  ): Promise<Result>;
+  withTab<Result>(options: TabOptions, use: (tab: Tab) => Promise<Result>): Promise<Result>;
 }
 
 /** The only way out. All of it passes one gate. */

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type StorageState, type StoredCookie, staysWithin } from '../contracts/profile.js';
+import { type LoginFindings, type StorageState, type StoredCookie, staysWithin } from '../contracts/profile.js';
 import type { HeaderMap } from '../contracts/snapshot.js';
 import { belongsTo, cookieHeader, cookieKey, sharesCookies, withCookies } from './cookies.js';
 
@@ -26,35 +26,39 @@ export const Identity = z.object({
   cookies: z.array(Cookie),
   /** localStorage, by origin. */
   storage: z.record(z.string(), Texts),
-  /** The headers in which the site's own scripts were seen to send their token. */
-  tokenHeaders: Texts,
+  findings: z
+    .object({ tokenHeaders: z.record(z.string(), Texts), sessionStorage: Texts, proofUrl: z.string().optional() })
+    .optional(),
   refusal: z.string().optional(),
 });
 export type Identity = z.infer<typeof Identity>;
 
 /** The part of an identity that a login gives and a logout takes. */
-export type Session = Pick<Identity, 'cookies' | 'storage' | 'tokenHeaders'>;
+export type Session = Pick<Identity, 'cookies' | 'storage' | 'findings'>;
 
-export const NO_SESSION: Session = { cookies: [], storage: {}, tokenHeaders: {} };
+export const NO_SESSION: Session = { cookies: [], storage: {}, findings: undefined };
 
 /** The names under which applications commonly keep a bearer token in web storage. */
 const STORED_TOKEN = /^((access|auth|id|jwt|bearer)[_-]?)?token$|^jwt$/i;
 
 export function identityHeaders(identity: Identity, home: URL, url: URL): HeaderMap {
   const cookie = sharesCookies(home, url) ? cookieHeader(identity.cookies, url) : undefined;
-  return { ...(staysWithin(home, url) && tokenHeadersOf(identity, home)), ...(cookie && { cookie }) };
+  const tokens = staysWithin(home, url)
+    ? tokenHeadersOf(identity, home, url)
+    : identity.findings?.tokenHeaders[url.origin];
+  return { ...tokens, ...(cookie && { cookie }) };
 }
 
-function tokenHeadersOf({ secrets, storage, tokenHeaders }: Identity, home: URL): HeaderMap {
+function tokenHeadersOf({ secrets, storage, findings }: Identity, home: URL, url: URL): HeaderMap {
   const stored = Object.entries(storage[home.origin] ?? {}).find(([name]) => STORED_TOKEN.test(name));
   const token = secrets.token ?? /^"?([\w.~+/=-]{8,})"?$/.exec(stored?.[1] ?? '')?.[1];
   const authorization =
     secrets.authorization ?? (token && (/^(Bearer|Basic|Token) /i.test(token) ? token : `Bearer ${token}`));
-  return { ...(authorization && { authorization }), ...tokenHeaders, ...secretHeaders(secrets) };
-}
-
-export function secretHeaders(secrets: Record<string, string>): HeaderMap {
-  return secrets.headers ? JSON.parse(secrets.headers) : {};
+  return {
+    ...(authorization && { authorization }),
+    ...findings?.tokenHeaders[url.origin],
+    ...JSON.parse(secrets.headers ?? '{}'),
+  };
 }
 
 /** What a browser holds for the site of `home`; other sites' cookies and storage are left out. */
@@ -65,7 +69,7 @@ export function sessionOf(state: StorageState, home: URL): Session {
     new URL(origin).origin,
     Object.fromEntries(localStorage.map(({ name, value }) => [name, value])),
   ]);
-  return { cookies: withCookies([], cookies), storage: Object.fromEntries(storage), tokenHeaders: {} };
+  return { cookies: withCookies([], cookies), storage: Object.fromEntries(storage) };
 }
 
 export function storageStateOf({ cookies, storage }: Session): StorageState {
@@ -92,7 +96,7 @@ export function mergeSession(current: Session, before: Session, after: Session):
     (cookie) => !has.has(cookieKey(cookie)) && now.get(cookieKey(cookie)) === cookie.value,
   );
   const storage = { ...current.storage };
-  let { tokenHeaders } = current;
+  let { findings } = current;
   for (const origin of Object.keys({ ...before.storage, ...after.storage })) {
     const items = { ...storage[origin] };
     for (const name of Object.keys({ ...before.storage[origin], ...after.storage[origin] })) {
@@ -100,16 +104,41 @@ export function mergeSession(current: Session, before: Session, after: Session):
       if (value === old) continue;
       if (value === undefined) delete items[name];
       else items[name] = value;
-      if (old && value) tokenHeaders = withRenewedToken(tokenHeaders, old, value);
+      if (findings && old && value) findings = withRenewedToken(findings, old, value);
     }
     storage[origin] = items;
   }
   const cookies = withCookies(current.cookies, [...changed, ...deleted.map((cookie) => ({ ...cookie, expires: 0 }))]);
-  return { cookies, storage, tokenHeaders };
+  return { cookies, storage, findings };
 }
 
-function withRenewedToken(headers: HeaderMap, old: string, renewed: string): HeaderMap {
-  const renew = (value: string): string =>
-    value.split(' ').at(-1) === old ? value.slice(0, -old.length) + renewed : value;
-  return Object.fromEntries(Object.entries(headers).map(([name, value]) => [name, renew(value)]));
+/** When a page replaces the token in its storage, the header that carried the old one follows. */
+function withRenewedToken(findings: LoginFindings, old: string, renewed: string): LoginFindings {
+  const before = textsIn('', old);
+  const after = new Map(textsIn('', renewed));
+  const renew = (header: string): string => {
+    const [name, token] = before.find(([, text]) => text === header.split(' ').at(-1)) ?? [];
+    const next = name !== undefined && after.get(name);
+    return token && next ? header.slice(0, -token.length) + next : header;
+  };
+  return { ...findings, tokenHeaders: mapValues(findings.tokenHeaders, (headers) => mapValues(headers, renew)) };
+}
+
+function mapValues<Value>(record: Record<string, Value>, change: (value: Value) => Value): Record<string, Value> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
+}
+
+/** A stored value itself, or when it is JSON, the strings in it by their keys. */
+export function textsIn(name: string, value: string): [name: string, text: string][] {
+  if (!/^[[{"]/.test(value)) return [[name, value]];
+  const texts: [string, string][] = [];
+  try {
+    JSON.parse(value, (key, item: unknown) => {
+      if (typeof item === 'string') texts.push([key || name, item]);
+      return item;
+    });
+    return texts;
+  } catch {
+    return [[name, value]];
+  }
 }

@@ -2,8 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Profile, StoredCookie } from '../contracts/profile.js';
 import { cookieHeader, cookieKey, isLive, parseSetCookies, sharesCookies, withCookies } from './cookies.js';
-import { type Identity, identityHeaders, mergeSession, type Session, sessionOf, storageStateOf } from './identity.js';
-import type { Turns } from './turns.js';
+import {
+  type Identity,
+  identityHeaders,
+  mergeSession,
+  NO_SESSION,
+  type Session,
+  sessionOf,
+  storageStateOf,
+} from './identity.js';
+import { createTurns, type Turns } from './turns.js';
 
 /** This process's view of one revision of an identity, shared by all the runs that have it open. */
 export interface IdentityCell {
@@ -17,6 +25,9 @@ export interface IdentityCell {
 
 /** These change on every page of many sites, and a stale one ends no session. */
 const NOT_A_SESSION = /[cx]srf|^(_ga|_gid|__cf|AWSALB)|flash|redirect|lang|locale/i;
+
+/** These vouch for the device, not the session: with them a login needs no second code, and meets no wall twice. */
+const OUTLIVES_SESSION = /device|trust|2fa|mfa|consent|clearance|waf|datadome/i;
 
 export function openProfile(id: string, origin: string, cell: IdentityCell): Profile {
   const home = new URL(origin);
@@ -43,6 +54,10 @@ export function openProfile(id: string, origin: string, cell: IdentityCell): Pro
     get refusal() {
       return cell.identity.refusal;
     },
+    get findings() {
+      return cell.identity.findings;
+    },
+    draft: () => openProfile(id, origin, draftCell(cell.identity)),
     headersFor: (url) => (URL.canParse(url) ? identityHeaders(cell.identity, home, new URL(url)) : {}),
     refresh: () => cell.refresh(),
 
@@ -72,8 +87,8 @@ export function openProfile(id: string, origin: string, cell: IdentityCell): Pro
       await changeSession(before.session, (current) => mergeSession(current, before, after));
     },
 
-    async keepLogin(state, tokenHeaders = {}) {
-      const login = { ...sessionOf(state, home), tokenHeaders, session: randomUUID() };
+    async keepLogin(state, findings) {
+      const login = { ...sessionOf(state, home), findings, session: randomUUID() };
       cell.turns.reset();
       await cell.change(({ refusal: _lifted, ...current }) => ({ ...current, ...login }));
     },
@@ -81,6 +96,20 @@ export function openProfile(id: string, origin: string, cell: IdentityCell): Pro
     keepSecrets: (secrets) => cell.change((current) => ({ ...current, secrets: { ...current.secrets, ...secrets } })),
     keepRefusal: (refusal) => cell.change((current) => ({ ...current, refusal })),
   };
+}
+
+function draftCell(identity: Identity): IdentityCell {
+  const cookies = identity.cookies.filter(({ name }) => OUTLIVES_SESSION.test(name));
+  const cell: IdentityCell = {
+    identity: { ...identity, ...NO_SESSION, cookies, session: randomUUID() },
+    turns: createTurns('draft', undefined),
+    adopt() {},
+    async refresh() {},
+    async change(apply) {
+      cell.identity = apply(cell.identity);
+    },
+  };
+  return cell;
 }
 
 function rotates(cookies: StoredCookie[], changes: StoredCookie[]): boolean {

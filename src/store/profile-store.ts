@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Locks } from '../contracts/coordination.js';
 import { SitegraphError } from '../contracts/failure.js';
-import { type ProfileSummary, type Profiles, staysWithin } from '../contracts/profile.js';
+import { type ProfileSummary, type Profiles, staysWithin, type Vault } from '../contracts/profile.js';
 import type { Records } from '../contracts/records.js';
 import { collection } from './collection.js';
 import { withCookies } from './cookies.js';
@@ -11,11 +11,12 @@ import { type IdentityCell, openProfile } from './open-profile.js';
 import { type ParsedSecrets, parseSecrets, parseSession } from './profile-input.js';
 import type { Redactor } from './redactor.js';
 import { createTurns } from './turns.js';
-import type { Vault } from './vault.js';
 
 /** By origin. The names stand outside the encryption, so that profiles can be listed and removed without the key. */
 const StoredProfile = z.record(z.string(), z.object({ secretNames: z.array(z.string()), sealed: z.string() }));
 type StoredProfile = z.infer<typeof StoredProfile>;
+
+export type ProfileStore = Omit<Profiles, 'redact' | 'vault'>;
 
 interface Parts {
   records: Records;
@@ -24,7 +25,7 @@ interface Parts {
   locks?: Locks;
 }
 
-export function createProfileStore({ records, vault, redactor, locks }: Parts): Omit<Profiles, 'redact'> {
+export function createProfileStore({ records, vault, redactor, locks }: Parts): ProfileStore {
   const profiles = collection(records, { name: 'profiles', schema: StoredProfile });
   const cells = new Map<string, IdentityCell>();
   /** The store is read on every `open`, but a text that has not changed is not decrypted again. */
@@ -135,8 +136,8 @@ export function createProfileStore({ records, vault, redactor, locks }: Parts): 
 function savedIdentity(old: Identity | undefined, given?: ParsedSecrets, imported?: Session): Identity {
   const secrets = given?.secrets ?? old?.secrets ?? {};
   const samePerson = old && Object.entries(old.secrets).every(([name, value]) => secrets[name] === value);
-  const { cookies, storage, tokenHeaders } = imported ?? (samePerson ? old : NO_SESSION);
-  return { ...freshStart(), secrets, cookies: withCookies(cookies, given?.cookies ?? []), storage, tokenHeaders };
+  const { cookies, storage, findings } = imported ?? (samePerson ? old : NO_SESSION);
+  return { ...freshStart(), secrets, cookies: withCookies(cookies, given?.cookies ?? []), storage, findings };
 }
 
 function signedOut({ secrets: { cookie: _header, cookies: _list, ...secrets }, refusal }: Identity): Identity {

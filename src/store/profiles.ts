@@ -1,6 +1,7 @@
 import type { Locks } from '../contracts/coordination.js';
 import type { Profiles } from '../contracts/profile.js';
 import type { Records } from '../contracts/records.js';
+import type { ProfileStore } from './profile-store.js';
 import { createRedactor } from './redactor.js';
 import { createVault, type VaultSettings } from './vault.js';
 
@@ -12,16 +13,18 @@ export interface ProfileSettings extends VaultSettings {
 /** The cookie rules and their list of public suffixes are loaded when a profile is first used. */
 export function createProfiles(records: Records, settings: ProfileSettings): Profiles {
   const redactor = createRedactor();
-  let loading: Promise<Omit<Profiles, 'redact'>> | undefined;
+  const vault = createVault(settings);
+  let loading: Promise<ProfileStore> | undefined;
 
-  function store(): Promise<Omit<Profiles, 'redact'>> {
+  function store(): Promise<ProfileStore> {
     loading ??= import('./profile-store.js').then(({ createProfileStore }) =>
-      createProfileStore({ records, vault: createVault(settings), redactor, locks: settings.locks }),
+      createProfileStore({ records, vault, redactor, locks: settings.locks }),
     );
     return loading;
   }
 
   return {
+    vault,
     redact: redactor.redact,
     open: async (id, origin) => (await store()).open(id, origin),
     save: async (input) => (await store()).save(input),

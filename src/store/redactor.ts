@@ -1,5 +1,5 @@
 import { unescape as percentDecode } from 'node:querystring';
-import type { Identity } from './identity.js';
+import { type Identity, textsIn } from './identity.js';
 
 export interface Redactor {
   /** Remembers the secrets of one profile for one origin, beside those it had before. */
@@ -70,7 +70,7 @@ export function createRedactor(): Redactor {
 
 type Named = [name: string, secret: string];
 
-function secretsOf({ secrets, cookies, storage, tokenHeaders }: Identity): Named[] {
+function secretsOf({ secrets, cookies, storage, findings }: Identity): Named[] {
   const { username, password, headers, cookie: _header, cookies: _list, ...others } = secrets;
   const named = Object.entries({ ...others, ...(password && { password }) }).filter(
     ([name]) => !PUBLIC_NAME.test(name),
@@ -82,8 +82,11 @@ function secretsOf({ secrets, cookies, storage, tokenHeaders }: Identity): Named
     ...cookies.map(
       ({ name, value, httpOnly }): Named => [httpOnly && /\d/.test(value) ? `cookie.${name}` : name, value],
     ),
-    ...Object.values(storage).flatMap((items) => Object.entries(items)),
-    ...Object.entries(tokenHeaders),
+    ...[
+      ...Object.values(storage),
+      ...Object.values(findings?.tokenHeaders ?? {}),
+      findings?.sessionStorage ?? {},
+    ].flatMap((items) => Object.entries(items)),
     ...(headers ? [['headers', headers] as Named] : []),
   ].flatMap(leavesOf);
   return [
@@ -97,17 +100,7 @@ function secretsOf({ secrets, cookies, storage, tokenHeaders }: Identity): Named
 
 /** A token may lie inside JSON, or behind a scheme such as Bearer. */
 function leavesOf([name, value]: Named): Named[] {
-  if (!/^[[{"]/.test(value)) return [[name, value.replace(/^(Bearer|Basic|Token) /i, '')]];
-  const leaves: Named[] = [];
-  try {
-    JSON.parse(value, (key, item: unknown) => {
-      if (typeof item === 'string') leaves.push([key || name, item.replace(/^(Bearer|Basic|Token) /i, '')]);
-      return item;
-    });
-    return leaves;
-  } catch {
-    return [[name, value]];
-  }
+  return textsIn(name, value).map(([key, text]) => [key, text.replace(/^(Bearer|Basic|Token) /i, '')]);
 }
 
 /** The secret as it is written in an address, a form, JSON and HTML. */

@@ -2,18 +2,12 @@ import { createCipheriv, createDecipheriv, createHmac, randomBytes, scryptSync }
 import { chmodSync, existsSync, linkSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { SitegraphError } from '../contracts/failure.js';
+import type { Vault } from '../contracts/profile.js';
 
 export interface VaultSettings {
   dataDir: string;
   /** 32 bytes in hexadecimal or base64, or a passphrase. Else SITEGRAPH_VAULT_KEY, else a file in `dataDir`. */
   key?: string;
-}
-
-/** AES-256-GCM. `label` says what a text is, as in `profile "me"`: it must be the same to open it, and errors quote it. */
-export interface Vault {
-  seal(text: string, label: string): string;
-  /** Throws UNREADABLE, and says whether the key or the data is at fault. */
-  open(sealed: string, label: string): string;
 }
 
 interface Key {

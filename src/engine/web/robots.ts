@@ -18,14 +18,16 @@ const CACHE = { max: 5000, maxSize: 16 * 1024 * 1024 } as const;
 
 const NO_RULES: RobotsRules = { allows: () => true, sitemaps: [] };
 
-export async function parseRobots(origin: string, text: string): Promise<RobotsRules> {
+export async function parseRobots(origin: string, text: string, agent: string = PRODUCT_TOKEN): Promise<RobotsRules> {
   if (!text) return NO_RULES;
   // The package's declarations describe an ES default export, but it assigns `module.exports`.
   const parse = (await import('robots-parser')).default as unknown as (url: string, text: string) => Parsed;
-  const parsed = parse(`${origin}/robots.txt`, text);
-  const delay = parsed.getCrawlDelay(PRODUCT_TOKEN);
+  // Half a byte order mark, or a star after a name, would hide a group that is meant for us.
+  const tidied = text.replace(/^\uFFFD+/, '').replace(/^([ \t]*user-agent[ \t]*:[ \t]*[\w-]+)\*/gim, '$1');
+  const parsed = parse(`${origin}/robots.txt`, tidied);
+  const delay = parsed.getCrawlDelay(agent);
   return {
-    allows: (url) => url.pathname === '/robots.txt' || parsed.isAllowed(url.href, PRODUCT_TOKEN) !== false,
+    allows: (url) => url.pathname === '/robots.txt' || parsed.isAllowed(url.href, agent) !== false,
     crawlDelay: delay && delay > 0 ? Math.min(delay, ROBOTS_LIMITS.crawlDelaySeconds) : undefined,
     sitemaps: parsed.getSitemaps(),
   };

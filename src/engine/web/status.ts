@@ -45,6 +45,6 @@ export function blocked(page: string, wall: string): Failure {
   return {
     code: 'BLOCKED',
     message: `${page} is behind a wall against bots: ${wall}.`,
-    hint: "Sitegraph does not solve or evade these. Use the site's API, ask its owner for access, or pass it yourself with: sitegraph login",
+    hint: "Sitegraph does not solve or evade these. Use the site's API, or ask its owner for access. If it guards only the login, run: sitegraph login",
   };
 }

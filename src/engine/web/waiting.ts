@@ -9,13 +9,13 @@ export function untilAborted<Value>(promise: Promise<Value>, signal: AbortSignal
 }
 
 /** Rejects with the signal's own reason, which Node's timers would wrap. */
-export async function sleep(ms: number, signal: AbortSignal): Promise<void> {
+export async function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   if (ms <= 0) return;
   let timer: NodeJS.Timeout | undefined;
   const elapsed = new Promise<void>((resolve) => {
     timer = setTimeout(resolve, Math.ceil(ms));
   });
-  await untilAborted(elapsed, signal).finally(() => clearTimeout(timer));
+  await (signal ? untilAborted(elapsed, signal) : elapsed).finally(() => clearTimeout(timer));
 }
 
 export interface Slots {

@@ -1,0 +1,24 @@
+import { SitegraphError } from '../../contracts/failure.js';
+import type { Run } from '../run.js';
+import { accessFor } from '../session.js';
+import { renew } from '../sign-in.js';
+import type { TaskResult } from './index.js';
+
+/** Signs a profile in to a source now, whatever the state of its session. */
+export async function runLogin(run: Run): Promise<TaskResult> {
+  const name = run.request.source ?? '';
+  const source = run.deps.catalog.sources.get(name);
+  if (!source?.login) {
+    throw new SitegraphError(
+      'BAD_INPUT',
+      source ? `The source "${name}" has no \`login\`.` : `There is no source "${name}".`,
+      {
+        hint: 'Name a source that has `login: { url, signedIn }`.',
+      },
+    );
+  }
+  const { profile, ...access } = await accessFor(run, source);
+  if (!profile) throw new SitegraphError('BAD_INPUT', 'A login needs a profile.');
+  await renew({ run, login: source.login, access: { ...access, profile } }, profile.session);
+  return { output: { profile: profile.id, origin: profile.origin } };
+}

@@ -1,0 +1,106 @@
+import type { Login } from '../../../contracts/source.js';
+
+export const ROLES = ['username', 'password', 'code'] as const;
+export type Role = (typeof ROLES)[number];
+
+/** What is known of one visible field, from static HTML or from a browser. */
+export interface Control {
+  /** In lower case; `text` when the page gives none. */
+  type: string;
+  name: string;
+  autocomplete: string;
+  /** Its name, id, label and placeholder, in one text. */
+  words: string;
+  maxLength: number;
+  /** Equal for the fields of one form. */
+  form: string;
+  /** The form's action, id, class and buttons, in one text. */
+  formWords: string;
+  /** Set when one of the source's own selectors matches it. */
+  role?: Role;
+}
+
+/** What one form asks for. A code may be spread over a box for each digit. */
+export interface Demand {
+  username?: Control;
+  password?: Control;
+  code: Control[];
+  /** The form's remaining fields. */
+  others: Control[];
+}
+
+export const FILLABLE_TYPES = new Set(['text', 'email', 'password', 'tel', 'number']);
+
+const WORDS = {
+  username: /user|log.?in|e-?mail|identifi|account|\blog\b|benutzer|usuario|utilisateur/i,
+  code: /otp|2fa|mfa|one.?time|two.?(factor|step)|passcode|authenticator|verif|code\b|token|\bpin\b/i,
+  notCode: /post(al)?.?code|zip|promo|coupon|discount|country|area|search|captcha|gift|invit|referr|password/i,
+  loginForm: /log.?in|log.?on|sign.?in|session|auth|anmeld|connexion/i,
+  otherForm: /regist|sign.?up|create|join|subscri|newsletter|search|forgot|reset|recover|change/i,
+} as const;
+
+/** The selectors by which a source names its fields itself. */
+export function selectorsOf(login: Partial<Login>): [Role, string][] {
+  return ROLES.flatMap((role) => (login[role] ? [[role, login[role]] as [Role, string]] : []));
+}
+
+/** What the page's login form asks for. Pages also hold forms to register, search and subscribe. */
+export function demandOf(controls: Control[]): Demand | undefined {
+  const forms = [...new Set(controls.map(({ form }) => form))];
+  const ranked = forms
+    .map((form) => controls.filter((control) => control.form === form))
+    .map((fields) => ({ demand: demandIn(fields), fields }))
+    .map(({ demand, fields }) => ({ demand, score: scoreOf(demand, fields) }))
+    .filter(({ score }) => score > 0);
+  return ranked.sort((a, b) => b.score - a.score)[0]?.demand;
+}
+
+function demandIn(fields: Control[]): Demand {
+  const named = (role: Role): Control[] => fields.filter((field) => field.role === role);
+  const free = fields.filter(({ role }) => !role);
+  const password = named('password')[0] ?? free.find((field) => field.type === 'password' && !isOneTime(field, fields));
+  const boxes = free.filter(({ maxLength }) => maxLength === 1);
+  const guessedCode =
+    boxes.length >= 4 ? boxes : free.filter((field) => field !== password && isCode(field, password)).slice(0, 1);
+  const code = named('code').length > 0 ? named('code') : guessedCode;
+  const texts = free.filter((field) => field.type !== 'password' && !code.includes(field));
+  const beforePassword = password && texts.findLast((field) => fields.indexOf(field) < fields.indexOf(password));
+  const username =
+    named('username')[0] ??
+    texts.find(({ autocomplete }) => autocomplete.includes('username')) ??
+    texts.find(({ type, words }) => type === 'email' || /user|e-?mail/i.test(words)) ??
+    texts.find(({ words }) => WORDS.username.test(words)) ??
+    beforePassword;
+  return { username, password, code, others: fields.filter((field) => ![username, password, ...code].includes(field)) };
+}
+
+function isCode({ autocomplete, words }: Control, password: Control | undefined): boolean {
+  if (autocomplete.includes('one-time-code')) return true;
+  // Beside a password, "Company code" and "User code" are part of who one is.
+  if (password) return /otp|2fa|mfa|one.?time|two.?factor|authenticat|verification/i.test(words);
+  return (
+    WORDS.code.test(words) && (/one.?time/i.test(words) || !WORDS.notCode.test(words)) && !/^e-?mail\b/i.test(words)
+  );
+}
+
+/** Some sites mask the code as they do the password. */
+function isOneTime({ autocomplete, words, maxLength }: Control, fields: Control[]): boolean {
+  return (
+    autocomplete.includes('one-time-code') ||
+    /otp|2fa|mfa|one.?time/i.test(words) ||
+    (maxLength === 1 && fields.length >= 4)
+  );
+}
+
+function scoreOf({ username, password, code }: Demand, fields: Control[]): number {
+  if (fields.some(({ role }) => role)) return 100;
+  const formWords = fields[0]?.formWords ?? '';
+  const signsIn = WORDS.loginForm.test(formWords);
+  const doesOther = WORDS.otherForm.test(formWords) && !signsIn;
+  const passwords = fields.filter((field) => field.type === 'password' && !code.includes(field));
+  // Two passwords mean that one is being chosen, unless the form says otherwise.
+  if (doesOther || (passwords.length > 1 && !signsIn)) return 0;
+  const asks = password ? 10 : code.length > 0 ? 6 : username ? 2 : 0;
+  const choosing = passwords.length > 1 || WORDS.otherForm.test(formWords) || password?.autocomplete === 'new-password';
+  return asks && asks + (signsIn ? 2 : 0) - (choosing ? 1 : 0);
+}

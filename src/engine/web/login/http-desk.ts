@@ -1,0 +1,83 @@
+import { staysWithin } from '../../../contracts/profile.js';
+import type { HeaderMap, Snapshot } from '../../../contracts/snapshot.js';
+import { documentOf, type Element } from '../../read/html.js';
+import { all, first } from '../../read/select.js';
+import { type Attempt, type Desk, NeedsBrowser, type Screen } from './attempt.js';
+import type { Control } from './controls.js';
+import { hasScripts, showsSignedIn } from './signs.js';
+import { controlsOf, formOf, submissionOf } from './static-form.js';
+
+/** A script fills such a field as the form is sent, and without it even the right password fails. */
+const SCRIPTED_FIELD = /csrf|token|nonce|hash|crypt|digest|signature|proof|challenge|fingerprint|\bjs/i;
+
+export interface HttpDesk extends Desk {
+  /** False when the last page was the reply to a POST, which a GET would not bring back. */
+  canReturn(): boolean;
+}
+
+/** Works an ordinary form as a browser without scripts would. Throws NeedsBrowser before sending one that needs them. */
+export function httpDesk({ login, access, web, signal }: Attempt): HttpDesk {
+  const home = new URL(access.profile.origin);
+  let page: Snapshot;
+  let posted = false;
+  let elements = new Map<Control, Element>();
+
+  async function load(
+    url: string,
+    request: { method?: string; headers?: HeaderMap; body?: string } = {},
+  ): Promise<Screen> {
+    page = await web.snapshot({ url, ...request, access, signal });
+    posted = request.method === 'POST' && page.url === url;
+    elements = controlsOf(page, login);
+    return { snapshot: page, controls: [...elements.keys()] };
+  }
+
+  async function send(form: Element | undefined, values: Map<Element, string>): Promise<Screen> {
+    if (!form || [...values.keys()].some(({ attribs }) => !attribs.name))
+      throw new NeedsBrowser('its fields are not part of a plain form');
+    const { url, method, fields } = submissionOf(form, values, page, login.submit);
+    const typesPassword = [...values.keys()].some(({ attribs }) => attribs.type === 'password');
+    if (!staysWithin(home, url) || !staysWithin(home, new URL(page.url)))
+      throw new NeedsBrowser(`its form belongs to ${url.origin}`);
+    if (isScripted(form, page) || (method !== 'POST' && (typesPassword || hasScripts(page))))
+      throw new NeedsBrowser('scripts send its form');
+    const encoded = new URLSearchParams(fields).toString();
+    if (method !== 'POST') return onward(await load(new URL(`?${encoded}`, url).href));
+    const headers = {
+      'content-type': 'application/x-www-form-urlencoded',
+      origin: new URL(page.url).origin,
+      referer: page.url,
+    };
+    return onward(await load(url.href, { method, headers, body: encoded }));
+  }
+
+  /** Some sites answer a form with a page that only says where to go next. */
+  async function onward(screen: Screen): Promise<Screen> {
+    if (page.kind !== 'html' || showsSignedIn(page, login)) return screen;
+    const refresh = page.headers.refresh ?? first(documentOf(page), 'meta[http-equiv=refresh i]')?.attribs.content;
+    const target = /^\s*\d\s*[;,]\s*url\s*=\s*['"]?([^'"]+)/i.exec(refresh ?? '')?.[1];
+    return target && URL.canParse(target, page.url) ? load(new URL(target, page.url).href) : screen;
+  }
+
+  return {
+    canReturn: () => !posted,
+    open: () => load(login.url),
+    submit(entries) {
+      const values = new Map([...entries].map(([control, value]) => [elements.get(control) as Element, value]));
+      const [field] = values.keys();
+      return send(field && formOf(field, documentOf(page)), values);
+    },
+    proceed() {
+      const [form, ...others] = all(documentOf(page), 'form[method=post i]:not([action*=out i], [action*=cancel i])');
+      return form && others.length === 0 ? send(form, new Map()) : load(page.url);
+    },
+  };
+}
+
+function isScripted(form: Element, page: Snapshot): boolean {
+  if ('onsubmit' in form.attribs || form.attribs.enctype?.startsWith('multipart')) return true;
+  const unfilled = all(form, 'input[type=hidden]').some(
+    ({ attribs }) => !attribs.value && SCRIPTED_FIELD.test(attribs.name ?? ''),
+  );
+  return unfilled && hasScripts(page);
+}

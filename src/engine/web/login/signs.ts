@@ -1,0 +1,66 @@
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import type { Login } from '../../../contracts/source.js';
+import { documentOf } from '../../read/html.js';
+import { all, first } from '../../read/select.js';
+import { textOf } from '../../read/text.js';
+import { demandOf } from './controls.js';
+import { controlsOf, isHidden } from './static-form.js';
+
+const PASSWORD_FIELD = /<input\b[^<>]{0,500}type=["']?password/i;
+const LOGIN_PATH = /(^|[/_.-])(log_?-?[io]n|sign_?-?in|sso|auth|authorize|sessions\/new)($|[/.])/i;
+/** A page that says more than this has content of its own, and a login box beside it. */
+const LOGIN_PAGE_CHARACTERS = 800;
+const NOTICES =
+  '[role=alert], [aria-live], [class*=error i], [id*=error i], [class*=alert i], [class*=flash i], [class*=invalid i], [class*=danger i]';
+
+export function showsSignedIn(snapshot: Snapshot, { signedIn }: Login): boolean {
+  return snapshot.kind === 'html' && first(documentOf(snapshot), signedIn) !== undefined;
+}
+
+export function hasLoginForm(snapshot: Snapshot, login?: Login): boolean {
+  return (
+    PASSWORD_FIELD.test(snapshot.body) && demandOf([...controlsOf(snapshot, login).keys()])?.password !== undefined
+  );
+}
+
+/** Whether a request for `askedUrl` ended on a login page that it did not ask for. */
+export function wasSentToLogin(snapshot: Snapshot, askedUrl: string | undefined, login?: Login): boolean {
+  if (!askedUrl || snapshot.url === askedUrl || !URL.canParse(askedUrl)) return false;
+  const [asked, arrived] = [placeOf(askedUrl), placeOf(snapshot.url)];
+  if (asked === arrived || LOGIN_PATH.test(asked)) return false;
+  // With `open`, the login's address is an ordinary page, to which a site may send anyone.
+  if (login && !login.open && arrived === placeOf(login.url) && new URL(login.url).pathname !== '/') return true;
+  return LOGIN_PATH.test(arrived) && hasLoginForm(snapshot, login);
+}
+
+/** A login form, and little else. Some sites answer an expired login with one under the address asked for, and a 200. */
+export function isLoginPage(snapshot: Snapshot, login?: Login): boolean {
+  return hasLoginForm(snapshot, login) && pageText(snapshot).length < LOGIN_PAGE_CHARACTERS;
+}
+
+export function hasScripts({ body }: Snapshot): boolean {
+  return /<script\b/i.test(body);
+}
+
+export function pageText(snapshot: Snapshot): string {
+  return snapshot.kind === 'html' ? textOf(documentOf(snapshot)) : snapshot.body;
+}
+
+/** The error that a page shows and `before` did not, in the site's own words. */
+export function complaintOf(snapshot: Snapshot, before: Snapshot): string | undefined {
+  const old = new Set(noticesOf(before));
+  return noticesOf(snapshot)
+    .filter((notice) => !old.has(notice))
+    .sort((a, b) => b.length - a.length)[0];
+}
+
+function noticesOf(snapshot: Snapshot): string[] {
+  if (snapshot.kind !== 'html') return [];
+  const shown = all(documentOf(snapshot), NOTICES).filter((notice) => !isHidden(notice) && !first(notice, 'input'));
+  return shown.map((notice) => textOf(notice).replace(/\s+/g, ' ')).filter((text) => text && text.length <= 200);
+}
+
+function placeOf(address: string): string {
+  const { host, pathname, hash } = new URL(address);
+  return host + pathname.replace(/\/$/, '') + (/^#!?\//.test(hash) ? hash.replace(/\?.*/s, '') : '');
+}
