@@ -11,6 +11,8 @@ it.each([
   '<p>No results for <b>zzz</b>.</p>',
   '<p>Sorry, but nothing matched your search terms.</p>',
   '<div>Keine Treffer</div>',
+  "<div><b>Sorry!</b> We didn't find any results.</div>",
+  `<div class="grid"><p>Nothing found</p></div><div>${cards}</div>`,
   '<p>Aucun résultat</p>',
   '<p>По вашему запросу ничего не найдено</p>',
   '<p>該当する商品はありません</p>',

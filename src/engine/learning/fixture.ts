@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { describeIssues, SitegraphError } from '../../contracts/failure.js';
-import { isObject, type JsonObject, JsonObjectSchema, stableJson } from '../../contracts/json.js';
+import { isObject, JsonObjectSchema } from '../../contracts/json.js';
 import type { Credentials } from '../../contracts/profile.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation } from '../../contracts/source.js';
@@ -41,7 +41,7 @@ const PAGE_SECRETS = [
   /()\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/g,
 ];
 
-export function withoutSecrets(text: string, credentials: Credentials): string {
+function withoutSecrets(text: string, credentials: Credentials): string {
   return PAGE_SECRETS.reduce((rest, pattern) => rest.replace(pattern, `$1${PLACEHOLDER}`), credentials.redact(text));
 }
 
@@ -123,6 +123,7 @@ export function parseFixture(text: string, file: string): Fixture {
   return parsed.data;
 }
 
-export function isSameValue(a: JsonObject[string] | undefined, b: JsonObject[string] | undefined): boolean {
-  return stableJson(a) === stableJson(b);
+/** Whether learning made this file of `fixtures/` for this operation. */
+export function isFixtureOf(operation: string, file: string): boolean {
+  return /^(\w+)-\d+\.(json|page\.\w+)$/.exec(file)?.[1] === operation;
 }

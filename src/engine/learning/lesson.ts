@@ -1,6 +1,8 @@
+import { basename } from 'node:path';
 import { digest } from '../../contracts/digest.js';
+import { SitegraphError } from '../../contracts/failure.js';
 import type { Field } from '../../contracts/field.js';
-import { lookupOf, mayRead, type Operation, type Source } from '../../contracts/source.js';
+import { type Catalog, lookupOf, mayRead, type Operation, type Source } from '../../contracts/source.js';
 import type { RowIdentity } from '../learn/list/row-link.js';
 
 /** The lists whose rows are this operation's records. */
@@ -67,4 +69,21 @@ export function lessonOf(source: Source, operation: Operation): string {
 /** How a list's row leads to its own page, unless the author's selectors say so. */
 export function identityOf({ shape: { key, template }, read }: Operation): RowIdentity | undefined {
   return key === undefined || key in read || 'url' in read ? undefined : { key, template };
+}
+
+/** The operations that are read from pages, by what was learned or by selectors. */
+export function pageOperationsOf(source: Source): Operation[] {
+  return Object.values(source.operations).filter(
+    (operation) =>
+      learnsFromExamples(source, operation) || (operation.kind !== 'action' && Object.keys(operation.read).length > 0),
+  );
+}
+
+export function sourceNamed({ sources }: Catalog, name = ''): Source {
+  const source =
+    sources.get(name) ?? [...sources.values()].find(({ folder }) => folder && basename(folder) === basename(name));
+  if (source) return source;
+  throw new SitegraphError('BAD_INPUT', `There is no source "${name}".`, {
+    hint: `The sources are: ${[...sources.keys()].join(', ') || 'none'}.`,
+  });
 }

@@ -2,7 +2,10 @@ import { failureOf, SitegraphError } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import { pageViews } from '../read/page-views.js';
+import type { Run } from '../run.js';
+import { accessFor } from '../session.js';
 import { fetchSnapshot, logVisit, type Visitor, withPage } from '../visit.js';
+import { failureOfReply } from '../web/status.js';
 
 /** With fewer fetches than this left in its budget, a run spends none on checks. */
 const SPARE_FETCHES = 12;
@@ -104,5 +107,14 @@ export async function examplePages<Example extends { url?: string; snapshot?: Sn
   if (pages.flat().length || !examples.length) return pages.flat();
   throw new SitegraphError('NOT_LEARNED', `the example page ${examples[0]?.url} was not found.`, {
     hint: 'Give an example from a page that exists.',
+  });
+}
+
+/** Pages at a caller's own addresses, which have no source's rights at the gate. */
+export async function callersPages(run: Run, url: string): Promise<Pages> {
+  return new Pages({ run, access: await accessFor(run, { url }) }, (snapshot) => {
+    const failure = failureOfReply(snapshot);
+    if (failure) throw SitegraphError.from(failure);
+    if (!snapshot.body.trim()) throw new SitegraphError('UPSTREAM', `${snapshot.url} answered with an empty page.`);
   });
 }

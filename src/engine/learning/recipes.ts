@@ -23,11 +23,10 @@ type Kept = z.infer<typeof Kept>;
 const recipesOf = shared(({ store }) => ({
   stored: collection(store.records, { name: 'recipes', schema: Kept }),
   known: new Map<string, Kept>(),
-  learning: new Map<string, Promise<Recipe>>(),
 }));
 
-/** What a run learned stays with it, even when it is not worth keeping; and so do the pages that it fetched. */
-const inRuns = new WeakMap<Run, { recipes: Map<string, Recipe>; pages: Pages }>();
+/** By the jobs of one attempt. What it learned stays with it, failed or not, and so do the pages that it fetched. */
+const attempts = new WeakMap<Job[], { recipe: Promise<Recipe>; pages?: Pages; operation: Operation }>();
 const keys = new WeakMap<Operation, string>();
 
 export function recipePath(operation: Pick<Operation, 'name'>): string {
@@ -48,24 +47,22 @@ export async function recipeInFolder({ folder }: Source, operation: Operation): 
 
 /** The operation's recipe: from its folder, from the store, or learned now, once for all who ask meanwhile. */
 export async function recipeFor(job: Job): Promise<Recipe> {
-  const { run, source, operation } = job;
+  const { run, source, operation, batch } = job;
   const key = keyOf(source, operation);
-  const { known, learning } = recipesOf(run.deps);
-  const ready =
-    inRuns.get(run)?.recipes.get(key) ?? usable(known.get(key), run) ?? usable(known.get(ownKey(key, run)), run);
+  const { known } = recipesOf(run.deps);
+  const ready = usable(known.get(key), run) ?? usable(known.get(ownKey(key, run)), run);
   if (ready) return ready;
-  const flight = `${key} ${run.id}`;
-  if (!learning.has(flight))
-    learning.set(
-      flight,
-      obtain(job, key).finally(() => learning.delete(flight)),
-    );
-  return learning.get(flight) as Promise<Recipe>;
+  let attempt = attempts.get(batch);
+  if (attempt?.operation !== operation) {
+    attempt = { operation, recipe: obtain(job, key) };
+    attempts.set(batch, attempt);
+  }
+  return attempt.recipe;
 }
 
 /** The job's static page, if learning has just fetched it. */
-export function fetchedWhileLearning({ run, url }: Job): Promise<Snapshot | undefined> | undefined {
-  return run.state.attempts > 1 || url === undefined ? undefined : inRuns.get(run)?.pages.fetched(url);
+export function fetchedWhileLearning({ batch, url }: Job): Promise<Snapshot | undefined> | undefined {
+  return url === undefined ? undefined : attempts.get(batch)?.pages?.fetched(url);
 }
 
 /** Keeps a recipe for later runs. One with faults stays with its profile, whose page its messages quote. */
@@ -142,7 +139,7 @@ async function learn(job: Job, key: string): Promise<Recipe> {
     return earlier;
   }
   const recipe = better(teacher.recipeOf(operation, learned), earlier);
-  inRuns.set(run, { recipes: new Map([[key, recipe]]), pages: teacher.pagesOf(operation) });
+  Object.assign(attempts.get(batch) ?? {}, { pages: teacher.pagesOf(operation) });
   for (const [other, result] of teacher.finished) {
     const isKnown = other !== operation && recipesOf(run.deps).known.has(keyOf(source, other));
     if (!isKnown && isWorthKeeping(result, run))

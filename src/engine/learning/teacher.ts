@@ -29,7 +29,7 @@ export class Teacher {
 
   constructor(
     private readonly visitor: Visitor,
-    private readonly source: Source,
+    readonly source: Source,
     private readonly depth: keyof typeof SAMPLES,
     /** Pages that the run is about to read anyway. */
     private readonly wanted: { operation: Operation; leads: Lead[] } | undefined = undefined,

@@ -1,6 +1,6 @@
 import { isObject, type Json } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { type Document, documentOf, type Element, isText } from '../html.js';
+import { type Document, documentOf, type Element, isElement, isText, type ParentNode } from '../html.js';
 import { all, first } from '../select.js';
 import { BLOCKS, collapse, textOf } from '../text.js';
 import { contentElements, elementsIn, isFrame, lineOf, namesOf } from './regions.js';
@@ -14,7 +14,7 @@ const NOTHING_HERE = either(
   '\\bno (\\p{L}+ ){1,4}(found|match\\p{L}*|yet|available|to (show|display|list)|here)\\b',
   '\\bnothing (was )?(found|match\\p{L}*|here|to (show|display|see))',
   '\\bthere (are|were) (currently )?no \\p{L}+|\\byou have no \\p{L}+',
-  "\\b(not|n['’]t) (find|match|return|have|yield|produce) any",
+  "(\\bnot|n['’]t) (find|match|return|have|yield|produce) any",
   "\\b(list|wishlist|collection|folder|inbox|category|it) is (currently )?empty|n['’]t \\p{L}+ anything yet",
   'keine (\\p{L}+ )?(ergebnisse?|suchergebnisse|treffer|einträge|produkte|artikel|beiträge)|keine \\p{L}+ gefunden|nichts gefunden',
   "aucune? (résultat|produit|article|élément|annonce|offre|\\p{L}+ (trouvée?|ne correspond))|pas de résultats?|rien n['’]a été trouvé",
@@ -59,8 +59,15 @@ export function looksEmpty(snapshot: Snapshot, rowsCss?: string): boolean {
   if (snapshot.kind === 'json') return isEmptyReply(snapshot.body);
   if (snapshot.kind !== 'html' && snapshot.kind !== 'xml') return false;
   const document = documentOf(snapshot);
-  const content = contentElements(document);
-  const lists = repeatsIn(document).filter(isListOfThings);
+  // A notice in the rows' own place counts whatever else the page lists.
+  const [container] = containersOf(document, rowsCss);
+  return (container !== undefined && showsNothing(snapshot, container)) || showsNothing(snapshot, document, rowsCss);
+}
+
+function showsNothing(snapshot: Snapshot, root: ParentNode, rowsCss?: string): boolean {
+  const document = documentOf(snapshot);
+  const content = [...(isElement(root) ? [root] : []), ...contentElements(root)];
+  const lists = repeatsIn(root).filter(isListOfThings);
   const inRows = new Set(lists.flat());
   const loose = content.filter((element) => !lineOf(element).some((at) => inRows.has(at)));
   // A long page that says "no posts" somewhere is about something else.
@@ -75,6 +82,7 @@ export function looksEmpty(snapshot: Snapshot, rowsCss?: string): boolean {
   // Suggestions often follow "no results", but so do the rows of a page whose style sheet hides that message.
   if (lists.length) return saysSoPlainly(content, inRows, ours);
   if (ours.some((text) => NOTHING_HERE.test(text))) return true;
+  if (root !== document) return false;
   // A counter starts at zero, and a container starts empty, until a script has run.
   if (!snapshot.rendered && hasScripts(document)) return ours.some(isZeroCount) && !hasEmptyMount(content);
   return ours.some(isZeroCount) || (messages.length > 0 && hasEmptiedContainer(document, content, rowsCss));
@@ -115,13 +123,22 @@ function isMessage(element: Element): boolean {
 /** Tabs, search tips and form fields repeat too, but hold no records. */
 function isListOfThings(group: Element[]): boolean {
   const things = group.filter((element) => {
-    if (first(element, 'form, th[scope=col]') || NOTHING_HERE.test(textOf(element).slice(0, MESSAGE_LENGTH)))
-      return false;
+    if (isControl(element) || NOTHING_HERE.test(textOf(element).slice(0, MESSAGE_LENGTH))) return false;
     const link = element.name === 'a' ? element : first(element, 'a[href]');
     const parts = all(element, '*').length;
     return element.name === 'tr' ? !!first(element, 'td') : parts >= 2 || (!!link && textOf(element).length > 20);
   });
   return things.length >= 2;
+}
+
+/** A row may have a button or a form of its own, but then it also leads somewhere. */
+function isControl(element: Element): boolean {
+  return (
+    element.name === 'form' ||
+    (element.name !== 'tr' &&
+      !!first(element, 'select, input, textarea') &&
+      !first(element, 'a[href], img, h2, h3, h4'))
+  );
 }
 
 /** A message that comes before the other rows, with a heading of their own between. */
@@ -150,15 +167,22 @@ function hasEmptyMount(content: Element[]): boolean {
 
 function hasEmptiedContainer(document: Document, content: Element[], rowsCss = ''): boolean {
   if (content.some((element) => /skeleton|spinner|loading|shimmer/i.test(namesOf(element)))) return false;
-  const [, outer, last = rowsCss] = /^([^,]*[^\s>+~,])\s*[\s>]\s*([^\s>+~,]+)$/.exec(maskBrackets(rowsCss)) ?? [];
-  if (outer) {
-    const containers = all(document, rowsCss.slice(0, outer.length));
-    if (containers.length) return containers.every((box) => isBare(box) || onlyHeaders(box));
-  }
+  const containers = containersOf(document, rowsCss);
+  if (containers.length) return containers.every((box) => isBare(box) || onlyHeaders(box));
+  const last =
+    maskBrackets(rowsCss)
+      .split(/[\s>]+/)
+      .at(-1) ?? '';
   const tags = LIST_TAGS[/^[a-z]+/i.exec(last)?.[0] ?? ''];
   return content.some(
     (element) => (tags ? tags.includes(element.name) : LIST_NAME.test(namesOf(element))) && isBare(element),
   );
+}
+
+/** What a selector matches without its last step. */
+function containersOf(document: Document, rowsCss = ''): Element[] {
+  const outer = /^([^,]*[^\s>+~,])\s*[\s>]\s*[^\s>+~,]+$/.exec(maskBrackets(rowsCss))?.[1];
+  return outer ? all(document, rowsCss.trim().slice(0, outer.length)) : [];
 }
 
 function onlyHeaders(box: Element): boolean {

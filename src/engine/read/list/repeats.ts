@@ -1,4 +1,4 @@
-import type { Element, ParentNode } from '../html.js';
+import { type Element, isElement, type ParentNode } from '../html.js';
 import { textOf } from '../text.js';
 import { contentElements, elementsIn, isHidden } from './regions.js';
 
@@ -39,7 +39,7 @@ export function likeness(a: Shape, b: Shape): number {
 
 /** Runs of like siblings in a page's content: whatever a person would take for a list. */
 export function repeatsIn(root: ParentNode, atLeast = 2): Element[][] {
-  return contentElements(root).flatMap((parent) =>
+  return [...(isElement(root) ? [root] : []), ...contentElements(root)].flatMap((parent) =>
     groupsUnder(parent)
       .filter((group) => group.length >= atLeast)
       .map((group) => group.filter((element) => textOf(element) !== ''))

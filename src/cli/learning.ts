@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join, relative } from 'node:path';
+import { explain } from '../contracts/failure.js';
+import { isObject, type Json } from '../contracts/json.js';
+import type { OperationReport } from '../contracts/learning.js';
+import type { ScrapeRequest } from '../contracts/request.js';
+import type { Source } from '../contracts/source.js';
+import { patchPlaybook } from '../engine/learn/playbook.js';
+import { isFixtureOf } from '../engine/learning/fixture.js';
+import { playbookPatch } from '../engine/learning/report.js';
+import type { Gateway } from '../gateway.js';
+import { detailOf } from '../resolvers/learning.js';
+import { say, table } from './command.js';
+
+const LEARNING_MS = 600_000;
+const WIDTH = { locator: 44, sample: 28 } as const;
+
+/** Runs a task and gives its full answer, saying on standard error what it does meanwhile. */
+export async function withProgress<Detail>({ services }: Gateway, request: ScrapeRequest): Promise<Detail> {
+  const tag = randomUUID();
+  const events = services.runs.activity({ tag });
+  const shown = (async () => {
+    for await (const event of events) {
+      if (event.type === 'Progress') say(event.message);
+      if (event.type === 'Fetched')
+        say(`  ${event.httpStatus} ${event.url}${event.tier === 'BROWSER' ? ' (rendered)' : ''}`);
+      if (event.type === 'RetryScheduled') say(`${event.message} Trying again.`);
+      if (event.type === 'RunFinished') break;
+    }
+  })();
+  try {
+    const outcome = await services.runs.submit({ ...request, policy: { tag, maxMs: LEARNING_MS } });
+    await shown;
+    return detailOf(outcome);
+  } finally {
+    await events.return?.();
+  }
+}
+
+/** Learns a source, saves what came of it in its folder, and shows each field. False if anything was not learned. */
+export async function learnSource(
+  gateway: Gateway,
+  source: Source,
+  profile: string | undefined,
+  show: (text: string) => void,
+): Promise<boolean> {
+  const reports = await withProgress<OperationReport[]>(gateway, { task: 'learn', source: source.name, profile });
+  if (!reports.length) say(`${source.name} has no examples or selectors, so there is nothing to learn.`);
+  for (const report of reports) save(source, report);
+  for (const report of reports)
+    show(`\n${source.name}.${report.name}: ${report.summary}\n${tableOf(report)}`.trimEnd());
+
+  const file = `${relative('.', source.folder ?? '.')}/source.ts`;
+  for (const { name, doubts, failures } of reports) {
+    for (const doubt of doubts) say(`warning: ${source.name}.${name}: ${explain(doubt)}`);
+    for (const failure of failures)
+      say(`${source.name}.${name}${failure.message.startsWith(`${failure.field}:`) ? '.' : ': '}${explain(failure)}`);
+  }
+  const failures = reports.flatMap((report) => report.failures);
+  if (failures.some(({ code }) => code === 'NOT_LEARNED'))
+    say(`Edit ${file}, then run: sitegraph learn ${source.name}`);
+  return !failures.length;
+}
+
+function tableOf({ fields }: OperationReport): string {
+  const rows = fields.map(({ name, locator, witnesses, verified, samples }) => [
+    name,
+    cut(locator ?? 'not learned', WIDTH.locator),
+    String(witnesses),
+    verified ? String(verified) : 'unverified',
+    samples.map((sample) => cut(sampleText(sample), WIDTH.sample)).join(' | '),
+  ]);
+  return rows.length ? table([['field', 'locator', 'witnesses', 'pages verified', 'sample values'], ...rows]) : '';
+}
+
+function sampleText(value: Json): string {
+  if (Array.isArray(value)) return `[${value.map(sampleText).join(', ')}]`;
+  if (isObject(value))
+    return 'amount' in value ? `${value.amount} ${value.currency ?? value.symbol ?? ''}`.trim() : JSON.stringify(value);
+  return String(value).replace(/^https?:\/\/[^/]+(?=\/.)/, '');
+}
+
+/** A page's text must not reach the terminal as control characters. */
+function cut(text: string, width: number): string {
+  const letters = [...text.replace(/[\s\p{Cc}]+/gu, ' ')];
+  return letters.length > width ? `${letters.slice(0, width - 1).join('')}…` : letters.join('');
+}
+
+function save(source: Source, report: OperationReport): void {
+  const { folder, operations } = source;
+  const operation = operations[report.name];
+  if (!folder || !operation || !Object.keys(report.files).length) return;
+  for (const [path, text] of Object.entries(report.files)) write(join(folder, path), text);
+  const fixtures = join(folder, 'fixtures');
+  for (const file of existsSync(fixtures) ? readdirSync(fixtures) : []) {
+    if (isFixtureOf(report.name, file) && !(`fixtures/${file}` in report.files)) rmSync(join(fixtures, file));
+  }
+  const playbook = join(folder, 'playbook.md');
+  write(playbook, patchPlaybook(textAt(playbook), playbookPatch(source, operation, report)));
+}
+
+function textAt(path: string): string | undefined {
+  return existsSync(path) ? readFileSync(path, 'utf8') : undefined;
+}
+
+/** Whole or not at all; and not at all when only the time of the visit would change. */
+function write(path: string, text: string): void {
+  const timeless = (version: string | undefined): string | undefined => version?.replace(/^ {2}"fetchedAt": .*$/m, '');
+  if (timeless(textAt(path)) === timeless(text)) return;
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(`${path}.tmp`, text);
+  renameSync(`${path}.tmp`, path);
+}

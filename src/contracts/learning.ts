@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import type { Failure } from './failure.js';
+import { type Json, JsonSchema } from './json.js';
+import type { FieldResults } from './reading.js';
+
+// What the tasks `extract`, `learn`, `check` and `draft` take and give. Each gives its result as the run's `detail`.
+
+export const PageExample = z.object({
+  url: z.url({ protocol: /^https?$/ }),
+  html: z.string().nullish(),
+  data: JsonSchema,
+});
+export type PageExample = z.infer<typeof PageExample>;
+
+export interface Extracted {
+  /** In the shape of the schema. A field that failed is null, and has a failure. */
+  data: Json;
+  fields: FieldResults;
+}
+
+export interface FieldReport {
+  name: string;
+  /** None when it was not learned. */
+  locator?: string;
+  witnesses: number;
+  /** On how many pages that it was not learned from. */
+  verified: number;
+  samples: Json[];
+}
+
+export interface OperationReport {
+  name: string;
+  /** One line on how it is reached, and for a list on its rows and paging. */
+  summary: string;
+  fields: FieldReport[];
+  failures: Failure[];
+  /** What a person should know about rules that were kept. */
+  doubts: Failure[];
+  /** Its recipe and fixtures, by their paths within the site's folder. */
+  files: Record<string, string>;
+}
+
+export interface CheckReport {
+  operation: string;
+  /** The fixture's file, or the page's address. None for a fault of the operation itself. */
+  page?: string;
+  faults: string[];
+  /** Values that the site has changed since, which is no fault. */
+  changes: string[];
+}
+
+export const DraftRequest = z.strictObject({
+  url: z.url({ protocol: /^https?$/, error: 'Expected an address that starts with http:// or https://' }),
+  name: z
+    .string()
+    .regex(/^[A-Za-z]\w*$/, 'A name has only letters, digits and _, and a letter first')
+    .optional(),
+  /** What the page shows. A field that is given twice is an array, or two rows of a list. */
+  examples: z
+    .array(
+      z.object({
+        field: z
+          .string()
+          .regex(/^(?!__)[A-Za-z_]\w*$/, "A field's name has only letters, digits and _, and no digit first"),
+        value: z.string().trim().min(1, 'An example needs a value'),
+      }),
+    )
+    .max(200)
+    .default([]),
+});
+export type DraftRequest = z.input<typeof DraftRequest>;
+
+/** A source that nobody has saved yet. */
+export interface Draft {
+  name: string;
+  /** Within `sites/`. */
+  folder: string;
+  /** The text of its `source.ts`. */
+  source: string;
+  /** The fields that no example asked for. */
+  guesses: string[];
+  /** The examples that are not on the page. */
+  failures: Failure[];
+}

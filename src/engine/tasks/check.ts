@@ -1,0 +1,131 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { explain, failureOf, SitegraphError } from '../../contracts/failure.js';
+import { type Json, stableJson } from '../../contracts/json.js';
+import type { CheckReport } from '../../contracts/learning.js';
+import type { Operation, Source } from '../../contracts/source.js';
+import { type Expected, type Fixture, isFixtureOf, parseFixture, readingOf, snapshotOf } from '../learning/fixture.js';
+import { learnsFromExamples, lessonOf, pageOperationsOf, sourceNamed } from '../learning/lesson.js';
+import { recipeInFolder, recipePath } from '../learning/recipes.js';
+import { Teacher } from '../learning/teacher.js';
+import { type Reader, readerOf } from '../reader.js';
+import type { Run } from '../run.js';
+import { accessFor, signedIn } from '../session.js';
+import type { TaskResult } from './index.js';
+
+type Findings = Pick<CheckReport, 'faults' | 'changes'>;
+type Read = ReturnType<typeof readingOf>;
+
+/** Replays a source's fixtures, fetching nothing. With `input.live`, reads their pages on the site instead. */
+export async function runCheck(run: Run): Promise<TaskResult> {
+  const source = sourceNamed(run.deps.catalog, run.request.source);
+  const teacher = run.request.input?.live
+    ? new Teacher({ run, access: await accessFor(run, source) }, source, 'quick')
+    : undefined;
+  const reports: CheckReport[] = [];
+  for (const operation of pageOperationsOf(source)) {
+    const report = async (page: string | undefined, check: () => Promise<Findings | undefined>): Promise<void> => {
+      const findings = await check().catch((error) => ({ faults: [explain(failureOf(error))], changes: [] }));
+      if (findings) reports.push({ operation: operation.name, page, ...findings });
+    };
+    await report(undefined, async () => {
+      const reader = await savedReader(source, operation);
+      const files = await fixturesOf(source, operation);
+      for (const file of files)
+        await report(join('fixtures', file), () => checkFixture(source, operation, reader, file, teacher));
+      const faults = (reader.recipe?.unlearned ?? []).map(explain);
+      if (reader.recipe && !files.length) faults.push(`It has no fixtures. Run: sitegraph learn ${source.name}`);
+      return faults.length ? { faults, changes: [] } : undefined;
+    });
+  }
+  const failures = reports.flatMap(({ operation, faults }) =>
+    faults.map((fault) => ({ code: 'DRIFT' as const, message: `${source.name}.${operation}: ${fault}` })),
+  );
+  return { output: { checked: reports.length }, detail: run.deps.credentials.redact(reports), failures };
+}
+
+async function savedReader(source: Source, operation: Operation): Promise<Reader> {
+  if (!learnsFromExamples(source, operation)) return readerOf(source, operation);
+  const recipe = await recipeInFolder(source, operation);
+  if (recipe?.lesson === lessonOf(source, operation)) return readerOf(source, operation, recipe);
+  const cause = recipe ? 'was learned for other fields or examples' : 'is missing';
+  throw new SitegraphError('NOT_LEARNED', `${recipePath(operation)} ${cause}.`, {
+    hint: `Run: sitegraph learn ${source.name}`,
+  });
+}
+
+async function fixturesOf({ folder }: Source, operation: Operation): Promise<string[]> {
+  const files = folder ? await readdir(join(folder, 'fixtures')).catch(() => []) : [];
+  return files.filter((file) => isFixtureOf(operation.name, file) && !file.includes('.page.')).sort();
+}
+
+async function checkFixture(
+  source: Source,
+  operation: Operation,
+  reader: Reader,
+  file: string,
+  teacher?: Teacher,
+): Promise<Findings> {
+  const folder = join(source.folder as string, 'fixtures');
+  const fixture = parseFixture(await readFile(join(folder, file), 'utf8'), file);
+  if (!teacher) {
+    const page = snapshotOf(fixture, await readFile(join(folder, fixture.body), 'utf8'));
+    return { faults: differences(fixture, readingOf(reader, operation, page)), changes: [] };
+  }
+  const url = atOrigin(fixture.url, source);
+  const page = await signedIn(teacher.jobOf(operation), () => teacher.pagesOf(operation).get(url, fixture.rendered));
+  return judgeLive(fixture, readingOf(reader, operation, page), operation);
+}
+
+/** A fixture's page, on the address that the source has now. */
+function atOrigin(url: string, { origin, hosts }: Source): string {
+  const { host, pathname, search, hash } = new URL(url);
+  return hosts.includes(host) ? url : new URL(origin).origin + pathname + search + hash;
+}
+
+function shown(value: Json | undefined): string {
+  return value === undefined ? 'nothing' : JSON.stringify(value).slice(0, 120);
+}
+
+function differences(expected: Expected, read: Read): string[] {
+  if (expected.records.length !== read.records.length)
+    return [`Expected ${expected.records.length} rows, and read ${read.records.length}.`];
+  const faults = new Map<string, string>();
+  for (const [index, record] of expected.records.entries()) {
+    for (const [name, value] of Object.entries(record)) {
+      const now = read.records[index]?.[name];
+      if (stableJson(now) === stableJson(value) || faults.has(name)) continue;
+      const row = expected.records.length > 1 ? ` of row ${index + 1}` : '';
+      faults.set(
+        name,
+        `${name}${row} was ${shown(value)}, and reads ${shown(now)}. ${read.failures[name] ?? ''}`.trim(),
+      );
+    }
+  }
+  if (expected.next !== read.next)
+    faults.set('', `The next page was ${expected.next ?? 'none'}, and is ${read.next ?? 'none'}.`);
+  return [...faults.values()];
+}
+
+/** On the live site a value may change. A field that can no longer be read, or that has vanished, is a fault. */
+function judgeLive(fixture: Fixture, read: Read, { kind }: Operation): Findings {
+  const valued = ({ records }: Expected): string[] => [
+    ...new Set(records.flatMap((record) => Object.keys(record).filter((name) => String(record[name] ?? '') !== ''))),
+  ];
+  if (fixture.records.length && !read.records.length)
+    return { faults: ['The list had rows, and is empty.'], changes: [] };
+  const readBefore = (name: string): boolean => fixture.records.every((record) => name in record);
+  const faults = [
+    ...Object.entries(read.failures).flatMap(([name, message]) => (readBefore(name) ? message : [])),
+    ...valued(fixture)
+      .filter((name) => !valued(read).includes(name) && !read.failures[name])
+      .map((name) => `${name} had a value, and has none.`),
+  ];
+  // A list that grows in place was saved after it had grown.
+  if (fixture.next?.includes('/') && !read.next) faults.push('The list had a next page, and has none.');
+  const changes = differences({ ...fixture, next: read.next }, read);
+  return {
+    faults,
+    changes: faults.length ? [] : kind === 'list' && changes.length ? ['Its rows have changed.'] : changes,
+  };
+}

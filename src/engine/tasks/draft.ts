@@ -1,0 +1,101 @@
+import { parseInput, SitegraphError } from '../../contracts/failure.js';
+import { type Draft, DraftRequest } from '../../contracts/learning.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import { unusedName } from '../learn/draft/guess.js';
+import { type GivenValue, guessRecord, type Plan, planSource } from '../learn/draft/plan.js';
+import { hasOwnPages, sourceNameFor, sourceText } from '../learn/draft/source-text.js';
+import { tryRendered } from '../learning/learned.js';
+import { callersPages, type Pages } from '../learning/pages.js';
+import { isShell, mayRenderMore } from '../read/shell.js';
+import type { Run } from '../run.js';
+import type { TaskResult } from './index.js';
+
+/** Root fields of the core, which a source's name must not take. */
+const CORE_NAMES = ['page', 'run', 'runs', 'sources', 'knowledge', 'activity', 'crawl', 'query', 'default'];
+
+/** Drafts a source from one page. It saves nothing. */
+export async function runDraft(run: Run): Promise<TaskResult> {
+  const { url, name, examples } = parseInput(DraftRequest, run.request.attachment, 'The draft');
+  const pages = await callersPages(run, url);
+  const { plan, snapshot } = await planFor(pages, url, examples);
+  const hasValues = plan.fields.some(
+    (field) => field.name !== 'url' && !plan.failures.some((failure) => failure.field === field.name),
+  );
+  if (!hasValues) {
+    const hint = 'Name a value that it shows, such as: --example title="The Title"';
+    const [first, ...others] = plan.failures;
+    throw first
+      ? new SitegraphError(first.code, [first, ...others].map(({ message }) => message).join('\n'), {
+          hint: first.hint,
+        })
+      : new SitegraphError(
+          'NOT_LEARNED',
+          `${snapshot.url} has no heading, structured data, labels or rows to guess fields from.`,
+          { hint },
+        );
+  }
+  const draft = draftOf(
+    run,
+    examples.length ? plan : await withDetail(pages, plan, snapshot),
+    new URL(snapshot.url),
+    name,
+  );
+  return {
+    output: { name: draft.name, folder: draft.folder },
+    detail: draft,
+    tier: snapshot.rendered ? 'BROWSER' : 'HTML',
+    failures: draft.failures,
+  };
+}
+
+export function draftOf(run: Run, plan: Plan, page: URL, given?: string): Draft {
+  const taken = [...run.deps.catalog.sources.keys(), ...CORE_NAMES].map((name) => ({ name }));
+  if (taken.some(({ name }) => name === given))
+    throw new SitegraphError('BAD_INPUT', `The name "${given}" is taken.`, { hint: 'Choose another.' });
+  const name = given ?? unusedName(sourceNameFor(page), taken);
+  return {
+    name,
+    folder: page.host
+      .toLowerCase()
+      .replace(/[^a-z\d]+/g, '-')
+      .replace(/^-|-$/g, ''),
+    source: run.deps.credentials.redact(sourceText(plan, name, page.origin)),
+    guesses: plan.fields.filter(({ basis, name }) => basis && name !== 'url').map((field) => field.name),
+    failures: plan.failures,
+  };
+}
+
+async function planFor(pages: Pages, url: string, examples: GivenValue[]): Promise<{ plan: Plan; snapshot: Snapshot }> {
+  const snapshot = await pages.get(url);
+  const plain = { plan: planSource(snapshot, examples), snapshot };
+  if (
+    !(examples.length ? plain.plan.failures.length && mayRenderMore(snapshot) : isShell(snapshot) && !plain.plan.list)
+  )
+    return plain;
+  pages.say('The static page does not show it all; trying the browser.');
+  const { result, obstacle } = await tryRendered(() => pages.get(url, true));
+  if (obstacle && isShell(snapshot) && plain.plan.fields.length <= plain.plan.failures.length)
+    throw SitegraphError.from(obstacle);
+  const rendered = result && { plan: planSource(result, examples), snapshot: result };
+  return rendered && rendered.plan.failures.length <= plain.plan.failures.length ? rendered : plain;
+}
+
+/** Adds what a row's own page seems to have beyond the row. */
+async function withDetail(pages: Pages, plan: Plan, list: Snapshot): Promise<Plan> {
+  const [row] = plan.list?.items ?? [];
+  if (!row || !hasOwnPages(plan, new URL(list.url).origin)) return plan;
+  const page = await pages.ifAny(() => pages.get(String(row.url), list.rendered));
+  const detail = page && guessRecord(page);
+  const values = detail?.record?.values ?? {};
+  const inRow = Object.values(row).map(String);
+  const more = (detail?.fields ?? []).filter(
+    ({ name }) => !plan.fields.some((field) => field.name === name) && !inRow.includes(String(values[name])),
+  );
+  if (!page || !more.length) return plan;
+  return {
+    ...plan,
+    type: detail?.type,
+    fields: [...plan.fields, ...more.map((field) => ({ ...field, optional: field.type.kind !== 'array' }))],
+    record: { url: page.url, values: Object.fromEntries(more.map(({ name }) => [name, values[name] ?? null])) },
+  };
+}

@@ -1,0 +1,118 @@
+import { FAILURES, failureOf, SitegraphError } from '../../contracts/failure.js';
+import type { OperationReport } from '../../contracts/learning.js';
+import { formatRecipe, type Recipe } from '../../contracts/recipe.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import type { Operation, Source } from '../../contracts/source.js';
+import { createGenerations } from '../../store/generations.js';
+import { fixtureFiles, readingOf } from '../learning/fixture.js';
+import { leadsInRows } from '../learning/leads.js';
+import { learnsFromExamples, pageOperationsOf, sourceNamed } from '../learning/lesson.js';
+import { keepRecipe, recipeInFolder, recipePath } from '../learning/recipes.js';
+import { fieldReports, summaryOf } from '../learning/report.js';
+import { Teacher } from '../learning/teacher.js';
+import { mayRenderMore } from '../read/shell.js';
+import { readerOf } from '../reader.js';
+import type { Run } from '../run.js';
+import { accessFor, signedIn } from '../session.js';
+import type { TaskResult } from './index.js';
+
+const FIXTURES = 5;
+
+/** Learns all of a source's operations anew. It writes no file: its reports hold them, for `sitegraph learn` to save. */
+export async function runLearn(run: Run): Promise<TaskResult> {
+  const source = sourceNamed(run.deps.catalog, run.request.source);
+  const teacher = new Teacher({ run, access: await accessFor(run, source) }, source, 'thorough');
+  const reports: OperationReport[] = [];
+  for (const operation of pageOperationsOf(source)) {
+    try {
+      reports.push(await signedIn(teacher.jobOf(operation), () => learnOne(run, teacher, source, operation)));
+    } catch (error) {
+      run.signal.throwIfAborted();
+      reports.push({
+        name: operation.name,
+        summary: 'not learned',
+        fields: [],
+        failures: [failureOf(error)],
+        doubts: [],
+        files: {},
+      });
+    }
+  }
+  // What older rules read must not outlive them.
+  await createGenerations(run.deps.store.records).advance(source.name);
+  const output = reports.map(({ name, summary }) => ({ name, summary }));
+  return {
+    output,
+    detail: run.deps.credentials.redact(reports),
+    failures: reports.flatMap(({ failures }) => failures),
+  };
+}
+
+async function learnOne(run: Run, teacher: Teacher, source: Source, operation: Operation): Promise<OperationReport> {
+  const learned = learnsFromExamples(source, operation) ? await teacher.learn(operation) : undefined;
+  const recipe = learned && teacher.recipeOf(operation, learned);
+  const reader = readerOf(source, operation, recipe);
+  const pages = learned?.pages.map(({ snapshot }) => snapshot) ?? (await selectorPages(teacher, operation));
+  const readable = operation.kind === 'list' && recipe && !recipe.rows ? [] : pages;
+  const records = readable.flatMap((snapshot) => readingOf(reader, operation, snapshot).records);
+  const report = {
+    name: operation.name,
+    summary: summaryOf(operation, recipe),
+    fields: fieldReports(operation, recipe, records),
+    failures: recipe?.unlearned ?? [],
+    doubts: learned?.doubts ?? [],
+    files: {},
+  };
+  if (recipe && (!sizeOf(recipe) || (await isWorse(source, operation, recipe))))
+    return { ...report, summary: 'not saved' };
+  if (recipe) await keepRecipe(run, source, operation, recipe);
+
+  // The first pages are the examples', and the last those that the rules never saw.
+  const saved = readable.length > FIXTURES ? [...readable.slice(0, 2), ...readable.slice(2 - FIXTURES)] : readable;
+  const fixtures = saved.flatMap((page, index) =>
+    Object.entries(fixtureFiles(`${operation.name}-${index + 1}`, operation, reader, page, run.deps.credentials)),
+  );
+  const files = Object.fromEntries(fixtures.map(([name, text]) => [`fixtures/${name}`, text]));
+  return { ...report, files: { ...(recipe && { [recipePath(operation)]: formatRecipe(recipe) }), ...files } };
+}
+
+function sizeOf({ rules, rendered }: Recipe): number {
+  return Object.keys((rendered ?? rules).fields).length;
+}
+
+/** An example's values go out of date, which must not cost the rules that they once taught. */
+async function isWorse(source: Source, operation: Operation, recipe: Recipe): Promise<boolean> {
+  const old = await recipeInFolder(source, operation).catch((error) => {
+    if (error instanceof SitegraphError && /newer/.test(error.message)) throw error;
+  });
+  return !!recipe.unlearned?.length && old?.lesson === recipe.lesson && sizeOf(old) > sizeOf(recipe);
+}
+
+/** Pages on which to hold an author's selectors to what they read today. */
+async function selectorPages(teacher: Teacher, operation: Operation): Promise<Snapshot[]> {
+  const { examples, url, render, shape } = operation;
+  const known = [...examples.flatMap((example) => example.url ?? []), ...(url && !url.includes('{') ? [url] : [])];
+  const urls = known.length
+    ? [...new Set(known)]
+    : leadsInRows(await teacher.rowsOf(operation), shape)
+        .slice(0, 3)
+        .map((lead) => lead.url);
+  const pages = teacher.pagesOf(operation);
+  const reader = readerOf(teacher.source, operation);
+  const reads = (snapshot: Snapshot): boolean => {
+    try {
+      return !Object.keys(readingOf(reader, operation, snapshot).failures).length;
+    } catch (error) {
+      if (FAILURES[failureOf(error).code].climb) return false;
+      throw error;
+    }
+  };
+  return Promise.all(
+    urls.map(async (address) => {
+      const page = await pages.get(address, render);
+      return reads(page) || !mayRenderMore(page)
+        ? page
+        : ((await pages.ifAny(() => pages.get(address, true, reads))) ?? page);
+    }),
+  );
+}

@@ -1,0 +1,52 @@
+import { type Failure, SitegraphError } from '../contracts/failure.js';
+import type { Json } from '../contracts/json.js';
+import type { Draft, DraftRequest, Extracted } from '../contracts/learning.js';
+import type { Outcome } from '../contracts/run.js';
+import { type Context, given } from './context.js';
+import { type OpenPage, readable } from './pages.js';
+import type { FieldProvenance } from './record.js';
+import type { Path } from './reply.js';
+import { openBranch, type ScopeArgs } from './scope.js';
+
+export interface Extraction {
+  data: Json;
+  provenance: FieldProvenance[];
+  failures: Failure[];
+}
+
+export async function extract(page: OpenPage, args: object): Promise<Extraction> {
+  const { branch, supplied, stale } = page;
+  const snapshot = await readable(page);
+  const { data, fields } = detailOf<Extracted>(
+    await branch.submit({ task: 'extract', url: snapshot.url, attachment: { ...args, snapshot, supplied } }),
+  );
+  const results = Object.entries(fields);
+  const cached = page.runId !== undefined && !branch.waitedFor(page.runId);
+  return {
+    data,
+    provenance: results.flatMap(([field, result]) =>
+      result.state === 'failed' ? [] : { ...result.from, field, cached, stale },
+    ),
+    // A page whose scripts could not run may well have the value.
+    failures: results.flatMap(([field, result]) =>
+      result.state === 'failed' ? { ...(page.unrendered ?? result.failure), field } : [],
+    ),
+  };
+}
+
+export async function draftSource(
+  args: ScopeArgs & { [Name in keyof DraftRequest]: DraftRequest[Name] | null },
+  context: Context,
+  path: Path,
+): Promise<Draft> {
+  const { profile: _, policy: __, ...request } = given(args);
+  return detailOf(
+    await openBranch(context, args, path).submit({ task: 'draft', url: request.url, attachment: request }),
+  );
+}
+
+/** A task's full answer. Throws the failure of a run that has none. */
+export function detailOf<Detail>({ detail, failure }: Outcome): Detail {
+  if (detail === undefined) throw SitegraphError.from(failure ?? { code: 'CRASH', message: 'The run gave no answer.' });
+  return detail as Detail;
+}
