@@ -3,7 +3,9 @@ import { messageOf } from '../contracts/failure.js';
 import type { Source } from '../contracts/source.js';
 import { type Builder, createBuilder } from './builder.js';
 import { declareCatalog } from './catalog.js';
+import { declareCrawl } from './crawl.js';
 import { declareEvidence } from './evidence.js';
+import { declarePages } from './page.js';
 import { declareProfiles } from './profiles.js';
 import { ProvenanceType } from './records.js';
 import { declareRuns } from './runs.js';
@@ -15,6 +17,8 @@ const CORE: ((builder: Builder) => unknown)[] = [
   declareRuns,
   declareEvidence,
   declareProfiles,
+  declarePages,
+  declareCrawl,
   ProvenanceType,
 ];
 
