@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { JsonSchema } from './json.js';
+import { Paging, RowsRule } from './list-rule.js';
+import { Rules } from './rule.js';
+
+/**
+ * A request that a page's scripts make, with what varies left open. `{{name}}` is an input, `{{+name}}` one whose
+ * slashes stay slashes, `{{#name}}` one sent as a JSON number, and `{{token:name}}` a token from the vault.
+ */
+export const RequestTemplate = z.strictObject({
+  method: z.enum(['GET', 'POST']),
+  /** A path when it is on the source's origin. It has no query. */
+  path: z.string(),
+  /** A value that was JSON is kept as JSON, and written out when it is sent. */
+  query: z.array(z.tuple([z.string(), JsonSchema])),
+  headers: z.record(z.string(), z.string()),
+  json: JsonSchema.optional(),
+  form: z.array(z.tuple([z.string(), JsonSchema])).optional(),
+});
+export type RequestTemplate = z.infer<typeof RequestTemplate>;
+
+export const ApiCall = z.strictObject({
+  request: RequestTemplate,
+  rules: Rules,
+  /** Lists only. A `parameter` of the paging is a query parameter, or a dotted path into the request's JSON. */
+  rows: RowsRule.optional(),
+  paging: Paging.optional(),
+});
+export type ApiCall = z.infer<typeof ApiCall>;
+
+/** The requests that give an operation's values with no browser. A list has one. */
+export const ApiRecipe = z.strictObject({
+  calls: z.array(ApiCall).min(1),
+  /** The names of the tokens that an anonymous visitor's requests carry. */
+  tokens: z.array(z.string()),
+});
+export type ApiRecipe = z.infer<typeof ApiRecipe>;

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { ApiRecipe } from './api-recipe.js';
+import { Paging, RowsRule } from './list-rule.js';
+import { Rules } from './rule.js';
+import { StageData } from './steps.js';
+
+export const REVISION_CAUSES = ['repair', 'discovery', 'model', 'agent', 'recording'] as const;
+export const REVISION_STATUSES = ['ACTIVE', 'PROPOSED', 'ROLLED_BACK', 'PROMOTED'] as const;
+export type RevisionStatus = (typeof REVISION_STATUSES)[number];
+
+/** One layer over an operation's selectors and recipe. What it leaves out is read as before. */
+export const Change = z.object({
+  cause: z.enum(REVISION_CAUSES),
+  /** It was learned on the rendered page, and says nothing of the static one. */
+  rendered: z.boolean(),
+  /** For a record, or with `rows` for each row. */
+  rules: Rules.optional(),
+  rows: RowsRule.optional(),
+  paging: Paging.optional(),
+  /** Fields that the layers below still find, but wrongly. */
+  overrules: z.array(z.string()).optional(),
+  /** Fields that the rows used to show, and that were not found again. */
+  lost: z.array(z.string()).optional(),
+  api: ApiRecipe.optional(),
+});
+export type Change = z.infer<typeof Change>;
+
+/** One line of a diff. `part` is a field, `rows`, `paging`, `api` or `stages`. */
+export const Difference = z.object({ part: z.string(), before: z.string().optional(), after: z.string().optional() });
+export type Difference = z.infer<typeof Difference>;
+
+/** A change made at run time, with its history. */
+export const Revision = Change.extend({
+  id: z.string(),
+  source: z.string(),
+  operation: z.string(),
+  origin: z.string(),
+  /** A digest of what the author had written. When that changes, the revision no longer applies. */
+  basis: z.string(),
+  status: z.enum(REVISION_STATUSES),
+  /** Epoch milliseconds. */
+  at: z.number(),
+  runId: z.string(),
+  diff: z.array(Difference),
+  evidence: z.array(z.string()),
+  stages: z.array(StageData).optional(),
+  /** Lines for the playbook, by section. */
+  playbook: z.record(z.string(), z.array(z.string())).optional(),
+});
+export type Revision = z.infer<typeof Revision>;
+
+/** `recipes/OPERATION.revised.json`: the promoted changes, oldest first. */
+export const RevisedFile = z.object({ version: z.literal(1), basis: z.string(), changes: z.array(Change) });
+export type RevisedFile = z.infer<typeof RevisedFile>;
+
+export function describeDifference({ part, before, after }: Difference): string {
+  return `${part}: ${before ?? 'nothing'} -> ${after ?? 'nothing'}`;
+}
