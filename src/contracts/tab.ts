@@ -9,6 +9,9 @@ export interface TabOptions {
   signal: AbortSignal;
   /** A new context that no other run shares or inherits. It starts from the profile, which keeps what changes. */
   isolated?: boolean;
+  /** Scripts write dates and numbers by these. They are en-US and UTC unless given, whatever the machine's are. */
+  locale?: string;
+  timezone?: string;
 }
 
 /** One browser page, lent to a run. */
@@ -28,6 +31,8 @@ export interface Tab {
   settle(ready?: (snapshot: Snapshot) => boolean): Promise<Snapshot>;
   /** Scrolls by less than a screen, or clicks, and waits for the effect. False when the list can go no further. */
   advance(next: Exclude<NextPage, { kind: 'url' }>, rowsCss?: string): Promise<boolean>;
+  /** Scrolls down the page and back, for parts that load only once seen. False if the page has none that could. */
+  reveal(): Promise<boolean>;
   /** The visible text and controls with element refs, and no password's value. */
   outline(): Promise<string>;
   /**

@@ -1,5 +1,6 @@
 import { type FailureCode, failureOf } from '../contracts/failure.js';
 import type { Snapshot } from '../contracts/snapshot.js';
+import type { Source } from '../contracts/source.js';
 import type { Tab, TabOptions } from '../contracts/tab.js';
 import { createEvidenceStore } from '../store/evidence.js';
 import type { Run } from './run.js';
@@ -27,11 +28,12 @@ export interface TabUse<Result> {
 
 /** One counted browser page. If the work on it fails, the run keeps a screenshot and a redacted Snapshot. */
 export async function withWitnessedTab<Result>(
-  { run, access }: Visitor,
+  { run, access, source }: Visitor & { source?: Source },
   { isolated, failed }: TabUse<Result>,
   use: (tab: Tab) => Promise<Result>,
 ): Promise<Result> {
-  const options: TabOptions = { access, signal: run.signal, isolated };
+  const { locale, timezone } = source?.values ?? {};
+  const options: TabOptions = { access, signal: run.signal, isolated, locale, timezone };
   let sight: Sight | undefined;
   async function look(tab: Tab): Promise<void> {
     if (pictured.has(run) || run.signal.aborted) return;

@@ -16,6 +16,8 @@ import type { RecordAttempt, Rung } from './rung.js';
 /** When to stop waiting for a page, and whether what is there by then will do. */
 interface Wanted {
   ready(snapshot: Snapshot): boolean;
+  /** All that is selected has a value. */
+  hasAll(snapshot: Snapshot): boolean;
   readable(snapshot: Snapshot): boolean;
 }
 
@@ -27,7 +29,7 @@ export const browserRung: Rung = {
     if (await goesByStages(job, fields)) return (job.load.cursor?.by ?? 'page') === 'page';
     // A page with no scripts or frames would only be read again, unless a stage can take it further.
     const mayDiffer = !job.snapshot || mayRenderMore(job.snapshot) || (await hasOwnStages(job));
-    return mayDiffer && readsPage(job, fields);
+    return mayDiffer && readsPage(job, fields, true);
   },
 
   async record(job, fields) {
@@ -37,6 +39,7 @@ export const browserRung: Rung = {
     const wanted: Wanted = {
       // A page is read whole, and a value that is not there may still be on its way: then only quiet ends the wait.
       ready: (snapshot) => Object.values(record(snapshot)).every(({ state }) => state === 'found'),
+      hasAll: (snapshot) => fields.every((name) => (record(snapshot)[name]?.state ?? 'found') === 'found'),
       readable: (snapshot) => fields.every((name) => record(snapshot)[name]?.state !== 'failed'),
     };
     const failed = ({ readings }: RecordAttempt): boolean => fields.some((name) => readings[name]?.state === 'failed');
@@ -52,6 +55,10 @@ export const browserRung: Rung = {
     const read = lastAnswer((await readerFor(job)).list as (snapshot: Snapshot) => ListReading);
     const wanted: Wanted = {
       ready: (snapshot) => hasRows(read(snapshot)),
+      hasAll: (snapshot) => {
+        const reading = read(snapshot);
+        return reading.state === 'found' && reading.rows.length > 0;
+      },
       readable: (snapshot) => read(snapshot).state === 'found',
     };
     return orMissing(job, () =>
@@ -66,7 +73,7 @@ async function goesByStages(job: Job, fields: string[]): Promise<boolean> {
   return !(job.operation.api || job.operation.batch) && (await hasOwnStages(job)) && !(await readsPage(job, fields));
 }
 
-async function render(job: Job, tab: Tab, { ready, readable }: Wanted): Promise<Snapshot> {
+async function render(job: Job, tab: Tab, { ready, hasAll, readable }: Wanted): Promise<Snapshot> {
   const started = performance.now();
   await tab.goto(job.url as string);
   // `render` says that the page looks right before it is.
@@ -74,6 +81,7 @@ async function render(job: Job, tab: Tab, { ready, readable }: Wanted): Promise<
   if (job.operation.render && !ready(snapshot)) snapshot = await tab.settle(ready);
   logVisit(job.run, snapshot, 'BROWSER', started);
   checkPage(job, snapshot);
+  if (!hasAll(snapshot) && (await tab.reveal())) snapshot = await tab.settle(ready);
   if (!readable(snapshot)) {
     // A cookie banner or an age gate may stand in the way.
     const played = await playStages(job, tab, {

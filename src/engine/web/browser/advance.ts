@@ -2,11 +2,12 @@ import type { Frame, Page } from 'playwright-core';
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { Driver } from './driver.js';
 import { isNavigation } from './errors.js';
-import { type ListView, viewList } from './in-page/scroll.js';
-import { isSameSite, PATIENCE, Watch } from './settle.js';
+import { backToTop, type ListView, nextScreen, viewList } from './in-page/scroll.js';
+import { calm, isSameSite, PATIENCE, Watch } from './settle.js';
 
 /** How long a control may be covered or moving before it is clicked by script. */
 const CLICKABLE_MS = 2000;
+const REVEALED_SCREENS = 20;
 const NO_ROWS = ':not(*)';
 
 /** Scrolls on until other rows are shown. False at the end of the list. */
@@ -22,6 +23,17 @@ export async function scrollOn(driver: Driver, rowsCss = NO_ROWS): Promise<boole
   const grown = (now: ListView): boolean =>
     now.extent !== before.extent || (now.rows !== before.rows && driver.traffic.exchanges.length > replies);
   return grown(await list.when(grown)) || list.end();
+}
+
+/** Shows each screen of the page once. False if there was no need. */
+export async function reveal(driver: Driver): Promise<boolean> {
+  let screens = 0;
+  while (screens < REVEALED_SCREENS && (await driver.call(nextScreen, undefined))) screens++;
+  if (!screens) return false;
+  // A handler that waits for the scrolling to stop must find the page still at its end.
+  await calm(driver);
+  await driver.call(backToTop, undefined);
+  return true;
 }
 
 /** Clicks "load more" or "next". False when the control is gone, disabled or does nothing. */

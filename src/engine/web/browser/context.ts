@@ -1,6 +1,7 @@
 import type { BrowserContext, Browser as Chromium } from 'playwright-core';
 import { stableJson } from '../../../contracts/json.js';
 import type { Profile, StorageState } from '../../../contracts/profile.js';
+import type { TabOptions } from '../../../contracts/tab.js';
 import type { Access } from '../../../contracts/web.js';
 import type { Gate } from '../gate.js';
 import { USER_AGENT } from '../identity.js';
@@ -30,13 +31,9 @@ export interface GuardedPage {
 type Cookie = StorageState['cookies'][number];
 
 /** Runs may share a context when this is equal: the same identity, allowed to reach the same hosts. */
-export function contextKey({ profile, hosts, confined, headers }: Access): string {
-  return stableJson([
-    profile && [profile.id, profile.origin, profile.session, profile.revision],
-    hosts,
-    confined,
-    headers,
-  ]);
+export function contextKey({ access: { profile, hosts, confined, headers }, locale, timezone }: TabOptions): string {
+  const identity = profile && [profile.id, profile.origin, profile.session, profile.revision];
+  return stableJson([identity, hosts, confined, headers, locale, timezone]);
 }
 
 /** One identity's cookies, storage, cache and pages, behind its own proxy. */
@@ -55,7 +52,8 @@ export class Context {
     this.#stored = stored;
   }
 
-  static async open(chromium: Chromium, access: Access, outside: Outside, visible: boolean): Promise<Context> {
+  static async open(chromium: Chromium, request: TabOptions, outside: Outside, visible: boolean): Promise<Context> {
+    const { access, locale = 'en-US', timezone: timezoneId = 'UTC' } = request;
     const proxy = await startProxy(outside.gate, () => access);
     try {
       const storageState = access.profile?.storageState();
@@ -64,7 +62,9 @@ export class Context {
         storageState,
         // A worker would answer from its own cache, out of sight of the guard.
         serviceWorkers: 'block',
-        ...(visible ? { viewport: null } : { userAgent: USER_AGENT, viewport: { width: 1280, height: 720 } }),
+        ...(visible
+          ? { viewport: null }
+          : { locale, timezoneId, userAgent: USER_AGENT, viewport: { width: 1280, height: 720 } }),
       });
       context.setDefaultTimeout(ACTION_MS);
       await context.addInitScript(installProbe);

@@ -31,7 +31,8 @@ const DISABLED_FEATURES = [
 const ARGUMENTS = [
   '--disable-sync',
   '--no-first-run',
-  // Both would carry traffic around the proxy.
+  // These would carry traffic around the proxy, which is all that Chromium itself needs to reach.
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
   '--disable-quic',
   '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
 ];

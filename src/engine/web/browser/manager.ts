@@ -87,8 +87,8 @@ async function lend<Result>(
   request: TabOptions,
   use: (tab: Tab) => Promise<Result>,
 ): Promise<Result> {
-  const { access, signal, isolated = false } = request;
-  const lease = pool.lease(access, isolated);
+  const { access, signal } = request;
+  const lease = pool.lease(request);
   let spoiled = true;
   try {
     const context = await lease.context;

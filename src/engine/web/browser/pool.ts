@@ -1,5 +1,5 @@
 import type { Browser as Chromium } from 'playwright-core';
-import type { Access } from '../../../contracts/web.js';
+import type { TabOptions } from '../../../contracts/tab.js';
 import { Context, contextKey, type Outside } from './context.js';
 import { type LaunchOptions, launch } from './launch.js';
 
@@ -42,9 +42,9 @@ export class Pool {
     this.#chromium.then((chromium) => chromium.on('disconnected', die), die);
   }
 
-  lease(access: Access, isolated: boolean): Lease {
-    const key = contextKey(access);
-    const entry = isolated ? this.#newEntry(access) : this.#sharedEntry(key, access);
+  lease(request: TabOptions): Lease {
+    const key = contextKey(request);
+    const entry = request.isolated ? this.#newEntry(request) : this.#sharedEntry(key, request);
     entry.users++;
     return {
       context: entry.context,
@@ -62,17 +62,17 @@ export class Pool {
     await Promise.all([...this.#open].map((entry) => this.#closeEntry(entry)));
   }
 
-  #sharedEntry(key: string, access: Access): Entry {
+  #sharedEntry(key: string, request: TabOptions): Entry {
     const known = this.#shared.get(key);
-    const entry = known && Date.now() - known.openedAt < CONTEXT_MS ? known : this.#newEntry(access);
+    const entry = known && Date.now() - known.openedAt < CONTEXT_MS ? known : this.#newEntry(request);
     this.#shared.delete(key);
     this.#shared.set(key, entry);
     return entry;
   }
 
-  #newEntry(access: Access): Entry {
+  #newEntry(request: TabOptions): Entry {
     const { visible = false } = this.#options;
-    const context = this.#chromium.then((chromium) => Context.open(chromium, access, this.#options, visible));
+    const context = this.#chromium.then((chromium) => Context.open(chromium, request, this.#options, visible));
     const entry = { context, users: 0, openedAt: Date.now() };
     this.#open.add(entry);
     return entry;

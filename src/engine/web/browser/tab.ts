@@ -1,11 +1,11 @@
-import type { Page } from 'playwright-core';
+import type { Download, Page } from 'playwright-core';
 import { messageOf, SitegraphError } from '../../../contracts/failure.js';
 import { LIMITS } from '../../../contracts/limits.js';
 import type { NextPage } from '../../../contracts/reading.js';
 import type { Exchange, Snapshot } from '../../../contracts/snapshot.js';
 import type { PageState, Step, StepResult, StepScope, Target } from '../../../contracts/steps.js';
 import type { Tab } from '../../../contracts/tab.js';
-import { clickOn, scrollOn } from './advance.js';
+import { clickOn, reveal, scrollOn } from './advance.js';
 import type { Context, GuardedPage, Outside } from './context.js';
 import { Driver } from './driver.js';
 import { firstLine } from './errors.js';
@@ -41,7 +41,7 @@ export class LentTab implements Tab {
     this.#loan = loan;
     this.#windows = [{ page: first.driver.page, guarded: Promise.resolve(first) }];
     first.guard.lend(loan);
-    first.driver.page.on('popup', this.#adopt);
+    first.driver.page.on('popup', this.#adopt).on('download', this.#decline);
   }
 
   get page(): Page {
@@ -84,6 +84,10 @@ export class LentTab implements Tab {
     const advanced = await (next.kind === 'scroll' ? scrollOn(driver, rowsCss) : clickOn(driver, next.css, rowsCss));
     this.#throwRefusal();
     return advanced;
+  }
+
+  reveal(): Promise<boolean> {
+    return reveal(this.#current.driver);
   }
 
   outline(): Promise<string> {
@@ -135,9 +139,14 @@ export class LentTab implements Tab {
   /** Ends the loan, and closes every window but the first. */
   async end(): Promise<void> {
     const [first, ...others] = this.#windows;
-    first?.page.off('popup', this.#adopt);
+    first?.page.off('popup', this.#adopt).off('download', this.#decline);
     await Promise.allSettled(others.map(({ page }) => page.close()));
   }
+
+  /** A page that is only being read has no business filling the disk. */
+  readonly #decline = (download: Download): void => {
+    if (!this.driven) download.cancel().catch(() => {});
+  };
 
   readonly #adopt = (page: Page): void => {
     const guarded = Driver.of(page).then((driver) => this.#context.guarded(driver, this.#loan.access));

@@ -11,6 +11,8 @@ export interface Pulse {
 
 export interface Probe {
   pulse(): Promise<Pulse>;
+  /** Some script wants to know what has been scrolled into view. */
+  watchesScrolling: boolean;
 }
 
 /** Runs in every document before the page's own scripts. It is sent as text, so it can use nothing outside itself. */
@@ -110,6 +112,7 @@ export function installProbe(): void {
 
   let checked = { changes: -1, loading: false };
   const probe: Probe = {
+    watchesScrolling: false,
     async pulse() {
       await drained();
       let timerMs = -1;
@@ -124,6 +127,17 @@ export function installProbe(): void {
       return { version: `${id}:${changes}`, parsing, timerMs, saysLoading: checked.loading };
     },
   };
+  const { observe: observeView } = IntersectionObserver.prototype;
+  IntersectionObserver.prototype.observe = function (target: Element): void {
+    probe.watchesScrolling = true;
+    observeView.call(this, target);
+  };
+  for (const target of [window, document]) {
+    target.addEventListener = (...given: Parameters<EventTarget['addEventListener']>): void => {
+      probe.watchesScrolling ||= given[0] === 'scroll';
+      EventTarget.prototype.addEventListener.apply(target, given);
+    };
+  }
   Object.defineProperty(window, Symbol.for('sitegraph.probe'), { value: probe });
 }
 

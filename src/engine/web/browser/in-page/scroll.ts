@@ -1,3 +1,5 @@
+import type { Probe } from './probe.js';
+
 export interface ListView {
   /** Differs when other rows are shown. */
   rows: string;
@@ -62,4 +64,18 @@ export async function viewList(found: Element[], scroll: boolean): Promise<ListV
       box.scrollHeight - box.scrollTop > 2 * box.clientHeight,
     moved,
   };
+}
+
+/** Runs in the page. Shows the next screen. False at the end, and for a page that would not notice. */
+export async function nextScreen(): Promise<boolean> {
+  const probe: Probe | undefined = Reflect.get(window, Symbol.for('sitegraph.probe'));
+  const lazy = Boolean(probe?.watchesScrolling || window.onscroll);
+  const from = scrollY;
+  if (lazy) scrollBy({ top: innerHeight, behavior: 'instant' });
+  for (let frame = 0; scrollY > from && frame < 2; frame++) await new Promise(requestAnimationFrame);
+  return scrollY > from;
+}
+
+export function backToTop(): void {
+  scrollTo({ top: 0, behavior: 'instant' });
 }

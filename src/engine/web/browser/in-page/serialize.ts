@@ -32,7 +32,7 @@ export function serialize({ marker, isFrame }: { marker: string; isFrame: boolea
   }
 
   function attributes(element: Element): string {
-    const values = new Map([...element.attributes].map(({ name, value }) => [name, value]));
+    const values = new Map(element.getAttributeNames().map((name) => [name, element.getAttribute(name) ?? '']));
     const flag = (name: string, on: boolean): unknown => (on ? values.set(name, '') : values.delete(name));
     if (element instanceof HTMLInputElement) {
       if (element.type === 'password') values.delete('value');
@@ -53,7 +53,8 @@ export function serialize({ marker, isFrame }: { marker: string; isFrame: boolea
 
   /** A list that recycles its rows moves them by style, so the order on the screen is not the document's. */
   function inShownOrder(parent: Element): Iterable<Node> {
-    const rows = [...parent.children];
+    // A form's own properties give way to its fields, and `children` is a likely name for one.
+    const rows = [...parent.childNodes].filter((node) => node instanceof Element);
     const [first] = rows;
     const alike = (row: Element): boolean => row.localName === first?.localName && isPlaced(row);
     if (!first || rows.length < 3 || !rows.every(alike) || getComputedStyle(first).position !== 'absolute') {
