@@ -97,7 +97,7 @@ describe('a price', () => {
     ['199 kr', 'en', '199', null, 'kr'],
     ['Rp 350.000', 'en', '350000', 'IDR', 'Rp'],
     ['KWD 1.250', undefined, '1.250', 'KWD', 'KWD'],
-    ['$3.499', 'en-US', '3.499', null, '$'],
+    ['$3.499', 'en-US', '3.499', 'USD', '$'],
     ['1,789 €', 'de', '1.789', 'EUR', '€'],
     ['19€99', 'fr', '19.99', 'EUR', '€'],
     ['$19⁹⁹', 'en', '19.99', null, '$'],
@@ -138,6 +138,11 @@ describe('a price', () => {
   it("takes the source's currency only where the symbol allows it", () => {
     const currencies = ['$5', '5', '€5'].map((text) => parseMoney(text, { currency: 'CAD' }).currency);
     expect(currencies).toEqual(['CAD', 'CAD', 'EUR']);
+  });
+
+  it("is in US dollars on an en-US page, unless the host is another country's", () => {
+    const currencyOn = (host) => read('$5', 'money', { locale: 'en-US', baseUrl: `https://${host}/kite` }).currency;
+    expect(['shop.example', 'shop.example.au', 'shop.example.ec'].map(currencyOn)).toEqual(['USD', 'AUD', null]);
   });
 
   it('is not seen in a size or a model name', () => {

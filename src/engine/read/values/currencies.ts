@@ -116,6 +116,8 @@ for (const [code, signs] of Object.entries(SIGNS)) {
   for (const sign of signs.toLowerCase().split(' '))
     CODES_BY_SIGN.set(sign, [...(CODES_BY_SIGN.get(sign) ?? []), code]);
 }
+/** Leaves out the endings that are sold the world over. */
+const COUNTRY_DOMAIN = /^https?:\/\/[^/]+\.(?!io|co|ai|me|tv)([a-z]{2})(?:[:/]|$)/;
 const LONGEST_SIGN = 7;
 const SPACED_LETTER = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{Script=Arabic}]/u;
 
@@ -162,13 +164,14 @@ export function signIn(text: string): string | undefined {
 }
 
 /** The ISO code that a sign stands for here, or null if that is not settled. */
-export function currencyOf(sign: string | undefined, { currency, locale }: ValueContext): string | null {
+export function currencyOf(sign: string | undefined, { currency, locale, baseUrl }: ValueContext): string | null {
   if (!sign) return currency ?? null;
   const codes = CODES_BY_SIGN.get(sign.toLowerCase());
   if (!codes) return sign.toUpperCase();
   if (currency && codes.includes(currency)) return currency;
   if (codes.length === 1) return codes[0] || null;
-  // Shops the world over leave their language at en-US, so it says nothing about whose dollar this is.
   const region = locale && regionOf(locale);
-  return (region && region !== 'US' && codes.find((code) => code.startsWith(region))) || null;
+  // Shops the world over leave their language at en-US, so a country's own domain overrules it.
+  const country = region === 'US' ? (COUNTRY_DOMAIN.exec(baseUrl ?? '')?.[1]?.toUpperCase() ?? region) : region;
+  return (country && codes.find((code) => code.startsWith(country))) || null;
 }
