@@ -61,7 +61,11 @@ export function parseRecipe(text: string, file: string): Recipe {
 
 /** A recipe's file: its keys in a fixed order and one locator a line, so that a diff shows what changed. */
 export function formatRecipe(recipe: Recipe): string {
-  return `${format(Recipe.parse(recipe), '')}\n`;
+  return formatJson(Recipe.parse(recipe));
+}
+
+export function formatJson(value: object): string {
+  return `${format(value, '')}\n`;
 }
 
 function format(value: unknown, indent: string): string {

@@ -118,6 +118,9 @@ describe('on a later page', () => {
     card(STRANGER, 'card card--sponsored'),
     card(STRANGER, 'card', '<span class="badge">Anzeige</span>'),
     '<div class="card"><p>Free delivery this week</p></div>',
+    card({ ...STRANGER, path: '/ads/click?id=7' }),
+    card({ ...STRANGER, path: 'https://other.example/offer' }, 'card partner'),
+    '<div class="card promo"><h3><a href="/newsletter">Join our newsletter</a></h3></div>',
   ])('leaves out a tile that the examples never showed: %s', (tile) => {
     expect(read(grid(SECOND).replace('\n', tile))).toEqual(SECOND.map(recordOf));
   });
@@ -125,6 +128,16 @@ describe('on a later page', () => {
   it('keeps a row that is about adverts', () => {
     const item = { ...STRANGER, name: 'Sponsored' };
     expect(read(`<div class="grid">${card(item, 'card tag-ads')}</div>`)).toEqual([recordOf(item)]);
+  });
+
+  it('keeps a row on offer, and one that lacks a value', () => {
+    const lacking = card(ITEMS[16] as Item, 'card sold').replace(/<span.*span>/, '');
+    expect(read(grid(SECOND).replace('\n', card(STRANGER, 'card promo') + lacking))).toHaveLength(SECOND.length + 2);
+  });
+
+  it('keeps rows of a kind that the first page did not have', () => {
+    const rows = (items: Item[], state: string) => `<div>${each(items, (item) => card(item, `${state} item`))}</div>`;
+    expect(learn(page(rows(FIRST, 'available')))(page(rows(SECOND, 'reserved')))).toEqual(SECOND.map(recordOf));
   });
 
   it('tells an empty list from one whose rows are gone', () => {

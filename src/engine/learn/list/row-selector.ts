@@ -17,10 +17,22 @@ interface Part {
 }
 
 /** Lower is likelier to hold on other pages. */
-const COST = { hook: 1, fleeting: 2.5, tag: 2, noContainer: 4, step: 0.7, has: 3, not: 4, position: 8 } as const;
+const COST = {
+  hook: 1,
+  adjective: 0.6,
+  fleeting: 2.5,
+  tag: 2,
+  noContainer: 4,
+  step: 0.7,
+  has: 3,
+  not: 4,
+  position: 8,
+} as const;
 const CONTAINER_LEVELS = 5;
 const HOOKS_TRIED = 5;
 const SPARES = 2;
+/** In `class="available item"`, the second word is the one that every row will have. */
+const NOUN = /(item|card|row|result|product|post|entry|tile|hit|listing|teaser|article|list|grid|table|feed)s?\W*$|^#/i;
 /** The least weight of a hook that names what an element is, and not how it looks. */
 const LASTING = 0.4;
 
@@ -68,7 +80,11 @@ function sharedHooks(elements: Element[]): Part[] {
     .slice(0, HOOKS_TRIED)
     .map(({ css, weight }, rank) => ({
       css,
-      cost: COST.hook + rank / 10 + (weight < LASTING || describesContent(css) ? COST.fleeting : 0),
+      cost:
+        COST.hook +
+        rank / 10 +
+        (NOUN.test(css) ? 0 : COST.adjective) +
+        (weight < LASTING || describesContent(css) ? COST.fleeting : 0),
     }));
 }
 

@@ -1,4 +1,5 @@
 import { type Element, isText } from '../html.js';
+import { all } from '../select.js';
 import { collapse } from '../text.js';
 import { classesOf, elementsIn, isHidden } from './regions.js';
 
@@ -17,11 +18,12 @@ const MARKED_NAME =
   /(?:^|[-_])(ads?|adslot|adunit|adsbygoogle|advert|advertisement|advertorial|sponsor|sponsored|promoted)(?:$|[-_])/;
 /** Class names that carry a post's own words, or say that it is no advert. */
 const NOT_A_MARK = /^(tag|category|author|topic)-|(^|[-_])(no|non|not)[-_]/;
+const PAID_ADDRESS = /\/(ads?|adclick|adserver|aclk|sponsored|sponsors?)[/?.]|[?&]utm_medium=(cpc|ppc|paid|display)/i;
 const LONGEST_BADGE = 60;
 
 /** The words by which an element says that it is an advert. */
 export function advertMarks(row: Element): string[] {
-  const marks = [...ownMarks(row), ...badgesIn(row)];
+  const marks = [...ownMarks(row), ...badgesIn(row), ...linkMarks(row)];
   // A grid often wraps each tile, advert or not, in the same cell.
   for (let inner = elementsIn(row); inner.length === 1; inner = elementsIn(inner[0] as Element)) {
     marks.push(...ownMarks(inner[0] as Element));
@@ -36,6 +38,14 @@ export function ordinaryMarks(rows: Element[], examples: (Element | undefined)[]
   return [
     ...new Set([...[...new Set(marks)].filter(isUsual), ...examples.flatMap((row) => (row ? advertMarks(row) : []))]),
   ];
+}
+
+/** An ordinary row may have one paid link among its own. */
+function linkMarks(row: Element): string[] {
+  const links = row.name === 'a' ? [row] : all(row, 'a[href]');
+  const isPaid = ({ attribs }: Element): boolean =>
+    /\bsponsored\b/.test(attribs.rel ?? '') || PAID_ADDRESS.test(attribs.href ?? '');
+  return links.length && links.every(isPaid) ? ['paid link'] : [];
 }
 
 function ownMarks(element: Element): string[] {

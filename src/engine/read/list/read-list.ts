@@ -11,6 +11,7 @@ import { areSuggestions, looksEmpty, reportsError } from './empty.js';
 import { jsonDocuments } from './json-documents.js';
 import { type ListPage, nextPageOf } from './next-page.js';
 import { elementRows, holdsNoRows, jsonRows } from './rows.js';
+import { withoutStrangers } from './strangers.js';
 
 export interface ListOptions {
   settings?: ValueContext;
@@ -31,13 +32,13 @@ export interface FoundRows extends ListPage {
 export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, options: ListOptions = {}): ListReading {
   const found = findRows(rule.rows, snapshot);
   if (found.empty) return { state: 'found', rows: [] };
-  const rows = found.scopes.flatMap((scope) => {
+  const read = found.scopes.map((scope) => {
     const learned = readRules(rule.rules, fields, scope, options.settings);
-    const readings = options.amend?.(learned, scope) ?? learned;
-    // A heading, a notice or a spacer can wear a row's markup.
-    if (!hasValues(readings)) return [];
-    return [options.hasDetail ? withoutCutValues(readings, fields, scope) : readings];
+    return { scope, readings: options.amend?.(learned, scope) ?? learned };
   });
+  const rows = withoutStrangers(read).map(({ scope, readings }) =>
+    options.hasDetail ? withoutCutValues(readings, fields, scope) : readings,
+  );
   if (rows.length && rows.length * 2 >= found.count) {
     return { state: 'found', rows, next: nextPageOf(found, rule.paging), rowsCss: found.css };
   }
@@ -57,13 +58,6 @@ export function describeRows(rows: RowsRule): string {
 
 export function findRows(rule: RowsRule, snapshot: Snapshot): FoundRows {
   return 'css' in rule ? findElementRows(rule, snapshot) : findJsonRows(rule, snapshot);
-}
-
-function hasValues(readings: Readings): boolean {
-  return Object.values(readings).some(
-    (reading) =>
-      reading.state === 'found' && reading.value !== false && !(Array.isArray(reading.value) && !reading.value.length),
-  );
 }
 
 function findElementRows(rule: ElementRows, snapshot: Snapshot): FoundRows {
