@@ -38,6 +38,8 @@ export const Locator = z.strictObject({
   sum: z.literal(true).optional(),
   /** Settles `03/05/2024` or `1.249` as the examples did, where the page's own language does not. */
   locale: z.string().optional(),
+  /** Its value stands among related items, where any other locator's is doubted. */
+  aside: z.literal(true).optional(),
   /** Its say in a vote. */
   weight: z.number().positive(),
   /** Chosen by the field's name, and not on the example pages: it votes only once the template has changed. */

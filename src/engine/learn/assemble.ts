@@ -4,6 +4,7 @@ import { headedCells } from '../read/columns.js';
 import type { Element } from '../read/html.js';
 import { labelKey, labelled, labelsIn } from '../read/labels.js';
 import { lineOf } from '../read/list/regions.js';
+import { isAside } from '../read/rules/aside.js';
 import { isPositional } from '../read/rules/ballots.js';
 import { elementsAt } from '../read/rules/elements.js';
 import { isJson, isRow, rootsOf, type Scope } from '../read/rules/scope.js';
@@ -24,7 +25,12 @@ export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): 
   const shown = lessons.filter(({ items }) => items.length).map(({ items }) => items.map(({ value }) => value));
   const neighbours = neighboursOf(kept, lessons);
   return {
-    locators: [...kept.map(({ way, weight }) => locatorOf(way, weight)), ...standbys(kept, trials, lessons, subject)],
+    locators: [
+      ...kept.map(({ way, weight, hits }) =>
+        locatorOf({ ...way, ...(hits.some(([hit]) => isAside(hit?.piece.element)) && { aside: true }) }, weight),
+      ),
+      ...standbys(kept, trials, lessons, subject),
+    ],
     ...((subject.type.kind === 'string' || subject.isArray) && {
       shape: shapeOf(
         shown.map((items) => (subject.type.kind === 'string' ? items : items.map(() => ''))),

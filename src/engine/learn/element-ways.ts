@@ -26,6 +26,7 @@ const WEIGHT = {
   own: 0.6,
 } as const;
 const ANCHORS = 3;
+const MIXED = { characters: 3000, labels: 25 } as const;
 
 const markedLabelsIn = remembered((scope: Scope) => new Set(rootsOf(scope).flatMap((root) => labelsIn(root, true))));
 
@@ -92,9 +93,10 @@ function anchored(line: Element[], own: Hook, field: Field): Proposal[] {
 
 function byLabel(element: Element, scope: Scope, own: Hook, field: Field): Proposal[] {
   const root = scope.nodes?.find((node) => isWithin(element, node)) ?? rootsOf(scope)[0];
-  const inline = /^([^:：\n]{1,48})[:：]/.exec(shownText(element))?.[1]?.trim().toLowerCase();
+  // A value with no element of its own has its label in the same element as itself.
+  const inner = shownText(element).length < MIXED.characters ? labelsIn(element, true).slice(0, MIXED.labels) : [];
   const labels = root ? labelsOf(element, root).slice(0, 2) : [];
-  return [...labels, ...(inline ? [inline] : [])].flatMap((label) => {
+  return [...labels, ...inner].flatMap((label) => {
     const isMarked =
       markedLabelsIn(scope).has(label) ||
       lineOf(element)
@@ -103,8 +105,11 @@ function byLabel(element: Element, scope: Scope, own: Hook, field: Field): Propo
     // A text that is neither marked as a label nor like the field's name may be the value before this one.
     const mayBeValue = likenessOf(label, field) < 0.5 && (!isMarked || /\d/.test(label));
     const weight = mayBeValue ? WEIGHT.strayText : isMarked ? WEIGHT.label : WEIGHT.unmarkedLabel;
-    const inner = [...new Set([tagOf(element), own.css])].map((css) => ({ way: { label, css }, weight: weight * 0.9 }));
-    return [{ way: { label }, weight }, ...(label === inline ? [] : inner)];
+    const within = [...new Set([tagOf(element), own.css])].map((css) => ({
+      way: { label, css },
+      weight: weight * 0.9,
+    }));
+    return [{ way: { label }, weight }, ...(inner.includes(label) ? [] : within)];
   });
 }
 

@@ -35,11 +35,14 @@ export function jsonWays(leaf: Leaf, many: boolean, { snapshot }: Scope): Propos
       .flatMap((at, index) => (typeof at.step === 'string' ? stepOf(at.step) : (item(at, trail[index + 1]) ?? [])))
       .join('.');
   const open = pathBy(() => undefined);
+  const filtered = pathBy(filterOf);
+  const isPair =
+    filtered !== open && /=.*\.(?:values?|val|content|data)$/.test(filtered) && !filtered.includes('@type=');
   const kind = from === undefined ? 'reply' : isVocabulary(from) ? (from.split(':')[0] as 'json-ld') : 'state';
   const paths = new Map([
-    [pathBy((at) => String(at.step)), many ? 0.2 : 0.45],
-    [pathBy(filterOf), many ? 0.4 : 0.8],
-    [open, 1],
+    [pathBy((at) => String(at.step)), many || isPair ? 0.15 : 0.45],
+    [filtered, isPair ? 1 : 0.4],
+    [open, isPair ? 0.3 : 1],
   ]);
   const keys = open.split(/(?<!\\)\./);
   if (kind === 'state' && keys.length > 3 && !open.endsWith('*')) paths.set(`**.${keys.slice(-2).join('.')}`, 0.5);

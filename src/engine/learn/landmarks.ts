@@ -59,7 +59,8 @@ function around(element: Element, { nodes }: Scope): Element[] {
   const line = lineOf(element).filter(({ name }) => name !== 'html' && name !== 'body');
   const inScope = nodes ? line.slice(0, line.findIndex((at) => nodes.includes(at)) + 1) : line;
   const named = inScope.filter((at) => hooksOf(at).some(({ css }) => /^[.#[]/.test(css)));
-  return named.length >= 2 ? named : inScope;
+  // A bare element is known only by its tag, and comes and goes with its value.
+  return named.length >= 2 ? named : inScope.filter((at) => at !== element || named.includes(at) || at.name === 'h1');
 }
 
 function namesFor(element: Element): string[] {

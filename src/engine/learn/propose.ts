@@ -3,8 +3,10 @@ import { stableJson } from '../../contracts/json.js';
 import type { Way } from '../../contracts/rule.js';
 import type { Element } from '../read/html.js';
 import { isFrame, isHidden, lineOf, namesOf } from '../read/list/regions.js';
+import { isAside } from '../read/rules/aside.js';
 import { isVocabulary, subjectsOf } from '../read/rules/json-roots.js';
 import { isRow, remembered, type Scope } from '../read/rules/scope.js';
+import type { Cut } from './cuts.js';
 import { elementWays, type Proposal } from './element-ways.js';
 import { jsonWays } from './json-ways.js';
 import { likenessOf, meaningOf } from './names.js';
@@ -26,11 +28,11 @@ const PLACE = {
 } as const;
 /** A locator that speaks of the field weighs this much more, and one that speaks only of another field this much less. */
 const NAMED = { own: 1.2, other: 0.4 } as const;
-const ASIDE =
-  /related|similar|recommend|upsell|cross-?sell|carousel|popular|trending|recent|sponsor|comment|(?:^|[\s_-])(?:prev|next|share|social)/i;
+const BESIDE = /carousel|recent|comment|(?:^|[\s_-])(?:prev|next|share|social)/i;
 /** These hold a value as it is; any other attribute only happens to. */
 const VALUE_ATTRIBUTE = /^(?:content|datetime|value|href|src|data-.*)$/;
 const ITEMS_TRIED = 4;
+const BARE: Cut = { way: {}, weight: 1 };
 
 /** Every way worth trying to the values of these examples. */
 export function propose(lessons: Lesson[], subject: Subject, everyItem = false): Proposal[] {
@@ -50,12 +52,11 @@ export function propose(lessons: Lesson[], subject: Subject, everyItem = false):
       for (const start of [...ways, ...named]) {
         // What follows "Label:" is a value already, with nothing left to cut.
         const cuts =
-          start.way.label !== undefined && !start.way.css && !spot.way.attr
-            ? [{ way: {}, weight: 1 }, ...spot.cuts]
-            : spot.cuts;
+          start.way.label !== undefined && !start.way.css && !spot.way.attr ? [BARE, ...spot.cuts] : spot.cuts;
         for (const cut of cuts) {
-          const way = { ...start.way, ...spot.way, ...cut.way };
-          const weight = start.weight * place * cut.weight;
+          const isBare = cut === BARE;
+          const way = { ...start.way, ...(!isBare && spot.way), ...cut.way };
+          const weight = (start.weight * place * cut.weight) / (isBare && spot.way.text ? PLACE.ownText : 1);
           const key = stableJson(way);
           if (weight > (proposals.get(key)?.weight ?? 0)) proposals.set(key, { way, weight });
         }
@@ -83,10 +84,12 @@ function spread(items: Wanted[]): Wanted[] {
 
 const regionWeight = remembered((element: Element): number => {
   const line = lineOf(element).filter(({ name }) => !/^(?:html|body|main)$/.test(name));
-  const isAside = line.some((at) => at.name !== 'article' && namesOf(at).length < 120 && ASIDE.test(namesOf(at)));
+  const isBeside =
+    isAside(element) ||
+    line.some((at) => at.name !== 'article' && namesOf(at).length < 120 && BESIDE.test(namesOf(at)));
   return Math.min(
     line.some(isFrame) ? PLACE.frame : 1,
-    isAside ? PLACE.aside : 1,
+    isBeside ? PLACE.aside : 1,
     line.some(isHidden) ? PLACE.hidden : 1,
   );
 });

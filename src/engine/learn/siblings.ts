@@ -50,15 +50,19 @@ export function againstSiblings(
     says.flatMap((say, index) =>
       say && say !== best.says[index] && (best.says[index] || subject.field.optional) ? index : [],
     );
-  const rival = others.find(
-    (camp) => strength(camp) >= CLOSE * strength(leading) && differsAt(camp[0] as typeof best).length,
-  )?.[0];
+  const rivals =
+    others.find((camp) => strength(camp) >= CLOSE * strength(leading) && differsAt(camp[0] as typeof best).length) ??
+    [];
+  const [rival] = rivals;
   const at = rival ? (differsAt(rival)[0] as number) : 0;
   return {
     trials: weighed.map((each) => ({
       ...each.trial,
       weight:
-        each.trial.weight * (differsAt(each).length ? 0.3 * (1 - differsAt(each).length / (scopes.length + 1)) : 1),
+        each.trial.weight *
+        (differsAt(each).length && !rivals.includes(each)
+          ? 0.3 * (1 - differsAt(each).length / (scopes.length + 1))
+          : 1),
     })),
     disagreement: rival && {
       scope: scopes[at] as Scope,

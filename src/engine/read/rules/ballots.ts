@@ -1,11 +1,12 @@
 import type { Json } from '../../../contracts/json.js';
 import type { Locator, VotedRule, Way } from '../../../contracts/rule.js';
 import { parentOf } from '../list/regions.js';
+import { isAside } from './aside.js';
 import { spellingsOf } from './elements.js';
 import { lettersOf, textKey } from './keys.js';
 import { labelsOf } from './label-of.js';
 import { type Hit, locate, type Search, type Sighting } from './locate.js';
-import { rootsOf } from './scope.js';
+import { isRow, rootsOf } from './scope.js';
 import { shapeFit, trimmedToForm } from './shape.js';
 
 /** One locator's say for one answer. */
@@ -36,9 +37,12 @@ const DISCOUNT = {
   position: 0.3,
   /** Its few words come from boxes of different kinds, as a page's tags and its category do. */
   scattered: 0.4,
+  /** It has landed among related items, where the examples' values were not. */
+  aside: 0.1,
 } as const;
 
-const SHORT_ITEM = 20;
+/** The most characters in an item that is a word or a name, and not a sentence. */
+export const SHORT_ITEM = 20;
 
 export function isPositional({ nth, css, node, url, json }: Way): boolean {
   if (url !== undefined || json !== undefined) return false;
@@ -67,7 +71,13 @@ export function ballotsOf(locator: Locator, poll: Poll, sighting: Sighting = loc
   return answers.flatMap((hits, index) => {
     const place = placeOf(locator, hits[0] as Hit, poll);
     if (place === 'taken') return [];
-    const share = answers.length === 1 ? 1 : index ? DISCOUNT.laterOfSeveral : DISCOUNT.firstOfSeveral;
+    const share =
+      answers.length === 1
+        ? 1
+        : index
+          ? DISCOUNT.laterOfSeveral
+          : DISCOUNT.firstOfSeveral * (intact ? 1 : DISCOUNT.firstOfSeveral);
+    const region = !locator.aside && !isRow(poll.scope) && isAside(hits[0]?.piece.element) ? DISCOUNT.aside : 1;
     const fit = shapeFit(
       hits.map(({ value }): Json => value),
       rule.shape,
@@ -76,7 +86,7 @@ export function ballotsOf(locator: Locator, poll: Poll, sighting: Sighting = loc
       locator,
       hits,
       keys: keysOf(hits, isArray),
-      weight: weight * share * fit * (!intact && isScattered(hits, rule) ? DISCOUNT.scattered : 1),
+      weight: weight * share * region * fit * (!intact && isScattered(hits, rule) ? DISCOUNT.scattered : 1),
       doubtful: place === 'unknown',
     };
   });

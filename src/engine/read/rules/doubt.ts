@@ -29,6 +29,7 @@ function doubtOfLabel(label: string, { rule: { neighbours = [] }, scope }: Poll)
     (each) => !neighbours.includes(each) && ` ${each} `.includes(` ${label} `) && each.length < label.length + 16,
   );
   if (reworded) return `its label "${label}" is gone, and "${reworded}" may or may not mean the same`;
-  const isAlone = neighbours.length > 1 && !neighbours.some((each) => labels.includes(each));
+  const kept = neighbours.filter((each) => labels.includes(each)).length;
+  const isAlone = neighbours.length > 1 && kept === 0;
   return isAlone ? `its label "${label}" is gone, and so are those around it` : undefined;
 }

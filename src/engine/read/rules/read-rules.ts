@@ -1,3 +1,4 @@
+import { SitegraphError } from '../../../contracts/failure.js';
 import { type Field, itemType, type ValueContext } from '../../../contracts/field.js';
 import { type Json, type JsonObject, stableJson } from '../../../contracts/json.js';
 import type { Reading, Readings } from '../../../contracts/reading.js';
@@ -9,6 +10,7 @@ import {
   type Rules,
   type Way,
 } from '../../../contracts/rule.js';
+import { isHeaderRow } from '../columns.js';
 import { elementsAt } from './elements.js';
 import { follow } from './json-path.js';
 import { jsonRoots } from './json-roots.js';
@@ -49,12 +51,22 @@ function readIfSameKind(rules: Rules, fields: Field[], scope: Scope, settings: V
   const page = { scope, settings, intact };
   const readings = fields.map((field): [string, Reading] => [
     field.name,
-    readRule(rules.fields[field.name] as Rule, field, page),
+    readSafely(rules.fields[field.name] as Rule, field, page),
   ]);
   const found = fields.filter((_, index) => readings[index]?.[1].state === 'found');
   const isTelling = found.length === fields.length || found.some(({ name }) => !ON_ANY_PAGE.test(name));
   const isEnough = isTelling && found.length >= fields.length / 2;
   return kind === 'same' || isEnough ? Object.fromEntries(readings) : undefined;
+}
+
+/** A recipe is a file that people edit, and a bad selector in one rule is no reason to lose the other fields. */
+function readSafely(rule: Rule, field: Field, page: Page): Reading {
+  try {
+    return readRule(rule, field, page);
+  } catch (error) {
+    if (!(error instanceof SitegraphError)) throw error;
+    return { state: 'failed', failure: { ...error.failure, field: field.name } };
+  }
 }
 
 export function readRule(rule: Rule, field: Field, page: Page): Reading {
@@ -84,7 +96,10 @@ function readJoined(rule: JoinedRule, field: Field, page: Page): Reading {
 /** The rows that hold an array's objects. */
 export function rowsAt(way: Way, scope: Scope): Scope[] {
   const { snapshot } = scope;
-  if (way.json === undefined) return elementsAt(way, scope).map((element) => ({ snapshot, nodes: [element] }));
+  if (way.json === undefined)
+    return elementsAt(way, scope)
+      .filter((element) => element.name !== 'tr' || !isHeaderRow(element))
+      .map((element) => ({ snapshot, nodes: [element] }));
   return follow(jsonRoots(scope, way.from), way.json).map(({ value }) => ({ snapshot, item: value }));
 }
 

@@ -6,6 +6,9 @@ import { remembered } from './scope.js';
 const STRUCK_TAGS = new Set(['del', 's', 'strike']);
 const STRUCK_NAME =
   /(?:^|[\s_-])(?:strike\w*|struck|line-?through|crossed\w*|was|(?:old|was|former|previous)[_-]*price|price[_-]*(?:old|was))(?:$|[\s_-])/i;
+/** Words before a value that strike it through as well as a line does. */
+const FORMER =
+  /(?:^|[\s(])(?:was|formerly|previously|(?:old|previous|former) price|statt|vorher|avant|antes)\s*:?\s*$/i;
 /** A line through an element further up is not about one value. */
 const LEVELS = 3;
 
@@ -24,9 +27,20 @@ const struckBy = remembered((document: Document): string[] =>
   }),
 );
 
+function isCalledFormer(element: Element): boolean {
+  const [start] = element.children;
+  const own =
+    element.children.length === 1 && start && isText(start)
+      ? /^(\D*?)\p{Sc}?\s*[\d.,]+\D{0,4}$/u.exec(start.data)?.[1]
+      : undefined;
+  const before = element.prev && isText(element.prev) && element.prev.data.length < 40 ? element.prev.data : '';
+  return FORMER.test(own ?? '') || FORMER.test(before);
+}
+
 function strikes(element: Element, document: Document): boolean {
   const { class: classes = '', style = '' } = element.attribs;
   if (STRUCK_TAGS.has(element.name) || STRUCK_NAME.test(classes) || style.includes('line-through')) return true;
+  if (isCalledFormer(element)) return true;
   return struckBy(document).some((css) => matches(element, css));
 }
 

@@ -40,6 +40,8 @@ export function kindOf(template: Template | undefined, scope: Scope): 'same' | '
   const subjects = subjectsOf(scope.snapshot);
   const [subject] = template.types ?? [];
   if (subject && subjects.includes(subject)) return 'same';
+  const repeated = template.landmarks.filter((css) => elementsAt({ css }, scope).length > 2);
+  if (repeated.length >= Math.max(2, template.landmarks.length / 3)) return 'other';
   const size = sizeOf(scope) / (template.size || 1);
   const asksForPassword = size < 0.6 && first(documentOf(scope.snapshot), 'input[type="password" i]');
   return asksForPassword || size < STUB ? 'other' : 'unknown';

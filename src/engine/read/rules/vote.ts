@@ -2,7 +2,7 @@ import type { Money } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
 import type { Reading } from '../../../contracts/reading.js';
 import { describeLocator, type Locator } from '../../../contracts/rule.js';
-import { type Ballot, ballotsOf, type Poll } from './ballots.js';
+import { type Ballot, ballotsOf, isPositional, type Poll, SHORT_ITEM } from './ballots.js';
 import { doubtOfSilence } from './doubt.js';
 import { isVocabulary } from './json-roots.js';
 import { overlapOf } from './keys.js';
@@ -66,8 +66,11 @@ function vote(name: string, optional: boolean, poll: Poll, locators: Locator[]):
   const tallies = ballots
     .map((ballot) => tally(ballot, ballots))
     .sort((a, b) => b.support - a.support || b.ballot.weight - a.ballot.weight);
-  const leader = tallies.find(({ agreeing }) => agreeing.some((ballot) => !ballot.doubtful));
-  const winner = leader && completed(leader, tallies, poll);
+  // When the locator that knows the value's own place is silent, the first of its look-alikes is another value.
+  const mayLead = ({ doubtful, locator }: Ballot): boolean =>
+    !doubtful && (!isPositional(locator) || isPositional(locators[0] as Locator) || cast[0]?.length !== 0);
+  const leader = tallies.find(({ agreeing }) => agreeing.some(mayLead));
+  const winner = leader && completed(soundest(leader, tallies, poll), tallies, poll);
   const silent = locators.filter((locator, index) => !locator.standby && !cast[index]?.length);
   const against = optional && poll.intact ? VOTE.silence * echoed(silent.map(({ weight }) => weight)) : 0;
   // With a line through the value in its usual place, the page is not as it was, and a lesser place alone will not do.
@@ -108,6 +111,15 @@ function tally(ballot: Ballot, ballots: Ballot[]): Tally {
   }
   const support = [...byOrigin.values()].reduce((sum, weights) => sum + echoed(weights), 0);
   return { ballot, agreeing, support, origins: byOrigin.size };
+}
+
+/** Lists of long texts that nearly agree differ in their headings and notes, and the soundest source decides on those. */
+function soundest(leader: Tally, tallies: Tally[], { isArray, rule }: Poll): Tally {
+  if (!isArray || (rule.shape?.length[0] ?? 0) <= SHORT_ITEM) return leader;
+  const near = tallies.filter(
+    ({ ballot, support }) => support >= leader.support / 2 && overlapOf(ballot.keys, leader.ballot.keys) >= 0.6,
+  );
+  return near.reduce((best, each) => (each.ballot.weight > best.ballot.weight ? each : best), leader);
 }
 
 /** Embedded data is often cut short, or holds only the first group of a list that the page shows whole. */
@@ -210,13 +222,23 @@ function doubtOf(sightings: Sighting[], tallies: Tally[], against: number, poll:
   const [best] = sightings;
   if (best?.unread) return best.unread.replace(/\.$/, '');
   if (!intact) return 'the page has changed, and nothing on it clearly gives the value';
-  const [top] = tallies;
+  const top = tallies.find(({ ballot }) => !ballot.doubtful);
   if (best?.blank) return undefined;
   if (top && (top.support >= VOTE.refuse * against || top.ballot.locator === rule.locators[0]))
     return `only ${said(top.ballot)}`;
-  const renamed = tallies.find(({ ballot }) => ballot.doubtful && ballot.weight >= ballot.locator.weight);
-  if (renamed) return `its label is gone, and under another one ${said(renamed.ballot)}`;
-  return doubtOfSilence(poll);
+  // A price or a date in just the place of the old one is that value under a new name, as likely as not.
+  const isDistinct =
+    rule.shape?.form !== undefined ||
+    /^(?:money|date|datetime)$/.test(poll.type.kind) ||
+    tallies.some(({ ballot }) => /\p{Sc}/u.test(String(ballot.hits[0]?.piece.raw)));
+  const inPlace = tallies.find(
+    ({ ballot }) => isDistinct && !ballot.doubtful && ballot.weight >= ballot.locator.weight && isPath(ballot.locator),
+  );
+  return inPlace ? `only ${said(inPlace.ballot)}` : doubtOfSilence(poll);
+}
+
+function isPath({ css = '' }: Locator): boolean {
+  return / > \w+(?::nth-of-type\(\d+\))?$/.test(css);
 }
 
 function nothing(name: string, optional: boolean, [best]: Sighting[], { rule, isArray }: Poll): Reading {
