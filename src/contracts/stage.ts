@@ -1,4 +1,5 @@
 import type { Page } from 'playwright-core';
+import type { Question } from './interaction.js';
 import type { JsonObject } from './json.js';
 import type { SelectorInput } from './selector.js';
 import type { Exchange, Snapshot } from './snapshot.js';
@@ -39,6 +40,8 @@ export interface StageContext<Inputs = JsonObject, Outputs = Values> extends Mat
   read(selectors: Record<string, SelectorInput>): Promise<void>;
   /** Records that the write begins. Only a stage with `writes: false` ever needs to call it. */
   startEffect(): Promise<void>;
+  /** Puts a question to a person, and waits for the answer. That to a CODE is kept secret. */
+  ask(question: string, kind?: Question['kind']): Promise<string>;
   /** The operation is complete when this stage returns. */
   done(): void;
 }

@@ -1,6 +1,7 @@
 import type { Page } from 'playwright-core';
 import { SitegraphError } from '../../contracts/failure.js';
 import type { Field } from '../../contracts/field.js';
+import type { Question } from '../../contracts/interaction.js';
 import type { JsonObject } from '../../contracts/json.js';
 import type { Readings } from '../../contracts/reading.js';
 import { type SelectorInput, toSelector } from '../../contracts/selector.js';
@@ -9,6 +10,7 @@ import type { StageContext } from '../../contracts/stage.js';
 import { describeTarget, type PageState, type Step, withPlaceholders } from '../../contracts/steps.js';
 import type { Tab } from '../../contracts/tab.js';
 import { startWrite } from '../effect.js';
+import { ask } from '../interaction.js';
 import { type Job, nameOf } from '../job.js';
 import { contextOf } from '../read/context.js';
 import { readSelectors } from '../read/selectors.js';
@@ -74,6 +76,14 @@ export class Play implements StageContext {
   readonly snapshot = async (): Promise<Snapshot> => this.#seen ?? this.#tab.snapshot();
   readonly settle = async (): Promise<void> => void (await this.#tab.settle());
   readonly goto = (url: string): Promise<void> => this.#tab.goto(new URL(url, this.site.origin).href);
+
+  readonly ask = async (prompt: string, kind: Question['kind'] = 'TEXT'): Promise<string> => {
+    const answer = await ask(this.#job.run, { kind, prompt });
+    if (answer !== undefined) return String(answer);
+    throw new SitegraphError('BUDGET', `Nobody answered "${prompt}" in time.`, {
+      hint: "Follow the run's events, and reply with the answer mutation.",
+    });
+  };
 
   readonly done = (): void => {
     this.finished = true;

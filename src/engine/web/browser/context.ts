@@ -68,6 +68,8 @@ export class Context {
       });
       context.setDefaultTimeout(ACTION_MS);
       await context.addInitScript(installProbe);
+      const items = Object.entries(access.profile?.findings?.sessionStorage ?? {});
+      if (items.length) await context.addInitScript(restoreSessionStorage, { origin: access.profile?.origin, items });
       return new Context(context, proxy, outside, storageState?.cookies ?? []);
     } catch (error) {
       await proxy.close();
@@ -127,4 +129,10 @@ export class Context {
     const expired = [...before.values()].map((cookie) => ({ ...cookie, expires: 1 }));
     if (changed.length || expired.length) await this.#context.addCookies([...changed, ...expired]);
   }
+}
+
+/** Runs in each new document. Playwright's storage state leaves sessionStorage out, and some sites keep their token there. */
+function restoreSessionStorage({ origin, items }: { origin?: string; items: [string, string][] }): void {
+  if (location.origin !== origin || sessionStorage.length) return;
+  for (const [name, value] of items) sessionStorage.setItem(name, value);
 }
