@@ -3,6 +3,14 @@ import { Failure, FailureCode } from './failure.js';
 import { RunStatus } from './run.js';
 import { Tier } from './tier.js';
 
+const Revised = z.object({
+  revisionId: z.string(),
+  source: z.string(),
+  operation: z.string(),
+  diff: z.array(z.string()),
+  evidence: z.array(z.string()),
+});
+
 /** Every line that a run's log can hold. Each becomes a GraphQL type, so a released field keeps its name and type. */
 export const EVENTS = {
   RunStarted: z
@@ -48,6 +56,9 @@ export const EVENTS = {
       observation: z.string().describe('Stored whole, and cut at 2,000 characters in a subscription.'),
     })
     .describe('An agent used a tool.'),
+  RecipeRepaired: Revised.describe('The site had changed, and a repair is now in force.'),
+  RecipeRevised: Revised.extend({ cause: z.string() }).describe('A cheaper way was learned, and is now in force.'),
+  RevisionProposed: Revised.describe('A change is in doubt, and waits for a person to approve it.'),
   Progress: z.object({ message: z.string() }).describe('What a long run is doing now.'),
   StageStarted: z.object({ title: z.string(), file: z.string() }).describe('A stage matched the page, and runs now.'),
   EffectStarted: z
