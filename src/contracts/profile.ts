@@ -16,8 +16,7 @@ export interface Profile {
   readonly revision: string;
   /** Changes with each login as well, but not when a cookie is rotated. */
   readonly session: string;
-  /** Why the site turned these secrets down. They are not tried again until the profile is saved anew. */
-  readonly refusal: string | undefined;
+  readonly refusal: Refusal | undefined;
   /** `username`, `password`, `token` and the like. They go to `origin` alone. */
   readonly secrets: Readonly<Record<string, string>>;
   /** What the last login found out. Undefined until there has been one. */
@@ -36,11 +35,18 @@ export interface Profile {
   draft(): Profile;
   /** Starts a new session. */
   keepLogin(state: StorageState, findings: LoginFindings): Promise<void>;
-  keepRefusal(reason: string): Promise<void>;
+  keepRefusal(refusal: Refusal): Promise<void>;
   /** Catches up with what other processes have kept. */
   refresh(): Promise<void>;
   /** Runs one request and its `keepCookies`: alone if the site rotates its cookies, as two at once would spend the same one. */
-  inTurn<Result>(url: string, exchange: () => Promise<Result>): Promise<Result>;
+  inTurn<Result>(url: string, exchange: (alone: boolean) => Promise<Result>): Promise<Result>;
+}
+
+/** Secrets that a site turned down are not tried again until the profile is saved anew, or the source's `login` changes. */
+export interface Refusal {
+  reason: string;
+  /** A digest of the `login` that was used. */
+  login: string;
 }
 
 /** What a login learned, beside cookies and localStorage. */

@@ -29,7 +29,7 @@ export const Identity = z.object({
   findings: z
     .object({ tokenHeaders: z.record(z.string(), Texts), sessionStorage: Texts, proofUrl: z.string().optional() })
     .optional(),
-  refusal: z.string().optional(),
+  refusal: z.object({ reason: z.string(), login: z.string() }).optional(),
 });
 export type Identity = z.infer<typeof Identity>;
 

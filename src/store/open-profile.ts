@@ -64,7 +64,7 @@ export function openProfile(id: string, origin: string, cell: IdentityCell): Pro
     inTurn(address, exchange) {
       const url = new URL(address);
       const sendsCookies = sharesCookies(home, url) && cookieHeader(cell.identity.cookies, url);
-      return sendsCookies ? cell.turns.take(cell.refresh, exchange) : exchange();
+      return sendsCookies ? cell.turns.take(cell.refresh, exchange) : exchange(false);
     },
 
     async keepCookies(address, setCookie) {
@@ -84,6 +84,7 @@ export function openProfile(id: string, origin: string, cell: IdentityCell): Pro
     async keepStorageState(state) {
       const [before, after] = [lent, sessionOf(state, home)];
       lent = { ...before, ...after };
+      cell.turns.noteReply(rotates(before.cookies, after.cookies));
       await changeSession(before.session, (current) => mergeSession(current, before, after));
     },
 

@@ -121,7 +121,13 @@ export function createProfileStore({ records, vault, redactor, locks }: Parts): 
         .filter(({ origins }) => origins.length > 0);
     },
 
-    remove: (id) => profiles.delete(id),
+    async remove(id) {
+      for (const origin of Object.keys((await profiles.get(id).catch(() => undefined)) ?? {})) {
+        cells.delete(labelOf(id, origin));
+        decrypted.delete(labelOf(id, origin));
+      }
+      return profiles.delete(id);
+    },
 
     async logout(id, address) {
       const only = address && parseOrigin(address).origin;

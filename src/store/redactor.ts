@@ -1,5 +1,6 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { type Identity, textsIn } from './identity.js';
+import { createSecretIndex, SHORTEST_SECRET } from './secret-index.js';
 
 export interface Redactor {
   /** Remembers the secrets of one profile for one origin, beside those it had before. */
@@ -14,34 +15,21 @@ const SECRET_NAME = /sess|token|auth|sid|jwt|key|secret|pass|[cx]srf|remember|cr
 /** Cookies and storage hold settings too. A value is taken for a secret by its name, or by looking like noise. */
 const NOISE = /^(?=.*\d)(?=.*[a-z])(?!\d{4}-\d\d-\d\d|https?:|\/)\S{16,}$/i;
 
-const LENGTH = { secret: 4, session: 8, longest: 8192 } as const;
+const LENGTH = { secret: SHORTEST_SECRET, session: 8, longest: 8192 } as const;
 /** Rotated cookies pile up, and the oldest are long dead. */
 const REMEMBERED_PER_OWNER = 400;
 
 export function createRedactor(): Redactor {
-  const byOwner = new Map<string, Map<string, string>>();
-  let placeholders: Map<string, string> | undefined;
-
-  function redactText(text: string): string {
-    if (text.length < LENGTH.secret) return text;
-    placeholders ??= new Map(
-      [...byOwner.values()].flatMap((known) => [...known]).sort(([a], [b]) => b.length - a.length),
-    );
-    let result = text;
-    for (const [secret, placeholder] of placeholders) {
-      if (!result.includes(secret)) continue;
-      result = result.replaceAll(secret.length < LENGTH.session ? wholeWord(secret) : secret, () => placeholder);
-    }
-    return result;
-  }
+  const byOwner = new Map<string, Set<string>>();
+  const index = createSecretIndex();
 
   /** Gives back the same object when nothing in it changed. */
   function redactValue(value: unknown): unknown {
-    if (typeof value === 'string') return redactText(value);
+    if (typeof value === 'string') return index.replace(value);
     if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
     const entries = Object.entries(value);
     const redacted = entries.map(
-      ([key, item]) => [key.length < 16 ? key : redactText(key), redactValue(item)] as const,
+      ([key, item]) => [key.length < 16 ? key : index.replace(key), redactValue(item)] as const,
     );
     if (redacted.every(([key, item], index) => key === entries[index]?.[0] && item === entries[index]?.[1]))
       return value;
@@ -50,18 +38,19 @@ export function createRedactor(): Redactor {
 
   return {
     learn(owner, identity) {
-      const known = byOwner.get(owner) ?? new Map<string, string>();
+      const known = byOwner.get(owner) ?? new Set<string>();
       byOwner.set(owner, known);
       const current = secretsOf(identity).flatMap(([name, secret]) =>
         spellingsOf(secret).map((text) => [text, name] as const),
       );
       for (const [text, name] of current) {
-        if (!known.delete(text)) placeholders = undefined;
-        known.set(text, `{{secret:${name}}}`);
+        if (!known.delete(text)) index.add(text, `{{secret:${name}}}`);
+        known.add(text);
       }
-      for (const text of known.keys()) {
+      for (const text of known) {
         if (known.size <= current.length + REMEMBERED_PER_OWNER) break;
         known.delete(text);
+        index.delete(text);
       }
     },
     redact: <Value>(value: Value) => (byOwner.size === 0 ? value : (redactValue(value) as Value)),
@@ -113,9 +102,4 @@ function spellingsOf(secret: string): string[] {
   const inAddress = encodeURIComponent(Buffer.from(secret).toString());
   const html = [text, attribute, escaped, escaped.replaceAll("'", '&#39;')];
   return [...new Set([secret, percentDecode(secret), form, inAddress, JSON.stringify(secret).slice(1, -1), ...html])];
-}
-
-/** A short secret is also a piece of many innocent words. */
-function wholeWord(secret: string): RegExp {
-  return new RegExp(`(?<![\\p{L}\\p{N}])${secret.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')}(?![\\p{L}\\p{N}])`, 'gu');
 }

@@ -6,7 +6,7 @@ const QUIET_REPLIES = { atFirst: 2, afterRotation: 30 } as const;
 /** Some sites accept each cookie once. Requests go one at a time until the site has shown that it is not one of them. */
 export interface Turns {
   /** `catchUp` runs first when the turn was waited for. */
-  take<Result>(catchUp: () => Promise<void>, exchange: () => Promise<Result>): Promise<Result>;
+  take<Result>(catchUp: () => Promise<void>, exchange: (alone: boolean) => Promise<Result>): Promise<Result>;
   noteReply(rotated: boolean): void;
   /** A new session has shown nothing yet. */
   reset(): void;
@@ -18,10 +18,10 @@ export function createTurns(name: string, locks: Locks | undefined): Turns {
 
   return {
     async take(catchUp, exchange) {
-      if (owed === 0) return exchange();
+      if (owed === 0) return exchange(false);
       const alone = async (): ReturnType<typeof exchange> => {
         await catchUp();
-        return exchange();
+        return exchange(true);
       };
       const turn = line.then(async () => {
         if (owed === 0) return undefined;
@@ -29,7 +29,7 @@ export function createTurns(name: string, locks: Locks | undefined): Turns {
       });
       line = turn.then(ignore, ignore);
       const taken = await turn;
-      return taken ? taken.result : exchange();
+      return taken ? taken.result : exchange(false);
     },
     noteReply(rotated) {
       owed = rotated ? QUIET_REPLIES.afterRotation : Math.max(0, owed - 1);

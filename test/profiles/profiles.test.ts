@@ -8,6 +8,7 @@ import { createLocalLocks } from '../../src/engine/local.js';
 import { openStore } from '../../src/store/open.js';
 import { parseSecrets, parseSession } from '../../src/store/profile-input.js';
 import { createProfiles } from '../../src/store/profiles.js';
+import { createSecretIndex } from '../../src/store/secret-index.js';
 import { startSite } from '../support/site.js';
 import { redirect, startClient } from '../web/client.js';
 
@@ -236,6 +237,17 @@ describe('redaction', () => {
     ];
     expect(profiles.redact({ deep: [spellings] })).toEqual({ deep: [spellings.map(() => '{{secret:password}}')] });
     expect(profiles.redact('first-session second-session')).toBe('{{secret:sid}} {{secret:sid}}');
+  });
+
+  it('hides a secret wherever it stands, and can be applied twice', () => {
+    const piece = fc.string({ unit: fc.constantFrom(...'ab{}é ') });
+    const hidden = (before: string, after: string) => {
+      const index = createSecretIndex();
+      for (const secret of ['secret', '{ab}a{ba']) index.add(secret, '{{secret:password}}');
+      const once = index.replace(`${before}{ab}a{ba${after}`);
+      return !once.includes('{ab}a{ba') && index.replace(once) === once;
+    };
+    fc.assert(fc.property(piece, piece, hidden), { seed: 1 });
   });
 
   it('leaves names, settings and longer words alone', async () => {

@@ -80,32 +80,25 @@ export function createHttp(gate: Gate): HttpClient {
     const { profile } = access;
     const passage = gate.check(hop.url, access);
     const crawlDelay = callsApi(headersOf(hop, access)) ? undefined : await obeyRobots(passage, access, signal);
-    const release = await gate.admitFetch(hop.url, { ...access.pacing, crawlDelay }, signal);
 
     async function exchange(): Promise<Answer> {
-      // Only now, since a cookie may have been rotated while this request waited.
-      const headers = headersOf(hop, access, cookie);
-      const session = profile?.session;
-      const answer = await send(connections, {
-        passage,
-        method: hop.method,
-        headers,
-        body: hop.body,
-        maxBytes,
-        timeoutMs,
-        signal,
-      });
-      // A late reply to an expired session must not undo the login that replaced it.
-      if (profile?.session === session) await profile?.keepCookies(hop.url.href, answer.setCookie);
-      await gate.heed(hop.url.href, answer.status, answer.headers);
-      return answer;
+      const release = await gate.admitFetch(hop.url, { ...access.pacing, crawlDelay }, signal);
+      try {
+        // Only now, since a cookie may have been rotated while this request waited.
+        const headers = headersOf(hop, access, cookie);
+        const session = profile?.session;
+        const answer = await send(connections, { ...hop, passage, headers, maxBytes, timeoutMs, signal });
+        // A late reply to an expired session must not undo the login that replaced it.
+        if (profile?.session === session) await profile?.keepCookies(hop.url.href, answer.setCookie);
+        await gate.heed(hop.url.href, answer.status, answer.headers);
+        return answer;
+      } finally {
+        release();
+      }
     }
 
-    try {
-      return await (profile ? untilAborted(profile.inTurn(hop.url.href, exchange), signal) : exchange());
-    } finally {
-      release();
-    }
+    // The profile's turn comes before the host's connection, or its holder could wait on those who wait for it.
+    return profile ? untilAborted(profile.inTurn(hop.url.href, exchange), signal) : exchange();
   }
 
   async function follow(

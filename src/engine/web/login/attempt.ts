@@ -44,7 +44,7 @@ export class Unconfirmed extends SitegraphError {}
 
 export function refused(profile: Profile, reason: string): Refused {
   return new Refused('LOGIN_REQUIRED', reason, {
-    hint: `They will not be tried again. Save the profile "${profile.id}" anew with the right ones.`,
+    hint: `The login will not be tried again until the profile "${profile.id}" is saved anew, or the source's \`login\` changes.`,
   });
 }
 

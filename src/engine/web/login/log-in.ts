@@ -1,3 +1,4 @@
+import { digest } from '../../../contracts/digest.js';
 import { messageOf, SitegraphError } from '../../../contracts/failure.js';
 import type { LoginFindings } from '../../../contracts/profile.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
@@ -12,7 +13,8 @@ import { hasScripts, showsSignedIn } from './signs.js';
 /** Signs the profile in, over plain HTTP where the form allows it and in a browser otherwise, and says which. */
 export async function logIn(attempt: Attempt): Promise<'HTML' | 'BROWSER'> {
   const { profile } = attempt.access;
-  if (profile.refusal) throw refused(profile, profile.refusal);
+  const login = digest(attempt.login);
+  if (profile.refusal?.login === login) throw refused(profile, profile.refusal.reason);
   try {
     const obstacle = attempt.login.open || attempt.login.render ? 'its source says so' : await tryPlainly(attempt);
     if (!obstacle) return 'HTML';
@@ -24,7 +26,9 @@ export async function logIn(attempt: Attempt): Promise<'HTML' | 'BROWSER'> {
     await onDraft(attempt, inBrowser);
     return 'BROWSER';
   } catch (error) {
-    if (error instanceof Refused) await profile.keepRefusal(error.message);
+    // Secrets that have never worked get no benefit of the doubt: a few more tries could lock the account.
+    const blamed = error instanceof Refused || (error instanceof Unconfirmed && !profile.findings);
+    if (blamed) await profile.keepRefusal({ reason: error.message, login });
     throw error;
   }
 }
@@ -52,7 +56,7 @@ async function overHttp(attempt: Attempt): Promise<LoginFindings> {
   const desk = httpDesk(attempt);
   const landing = await converse(desk, attempt);
   const shown = showsSignedIn(landing, login);
-  const proofUrl = shown && desk.canReturn() && !login.check ? landing.url : await findProof(attempt);
+  const proofUrl = shown && desk.canReturn() && !login.check ? landing.url : await findProof(attempt, [], shown);
   if (shown || proofUrl) return { tokenHeaders: {}, sessionStorage: {}, proofUrl };
   if (!hasScripts(landing) || !attempt.mayRender) throw unconfirmed(landing, attempt);
   // The form was plain, but the site behind it is drawn by scripts.
@@ -84,7 +88,7 @@ async function inBrowser(attempt: Attempt): Promise<LoginFindings> {
     }
   });
   await access.profile.keepLogin(access.profile.storageState(), findings);
-  const proofUrl = await findProof(attempt, [landing.url]);
+  const proofUrl = await findProof(attempt, [landing.url], showsSignedIn(landing, login));
   if (!proofUrl && !showsSignedIn(landing, login)) throw unconfirmed(landing, attempt);
   return { ...findings, proofUrl };
 }

@@ -42,11 +42,12 @@ async function probeRendered(
   }
 }
 
-/** The first likely page that shows the session over plain HTTP. */
-export async function findProof(attempt: Attempt, likely: string[] = []): Promise<string | undefined> {
+/** The first likely page that shows the session over plain HTTP. Once the login is `confirmed`, a page that is down is passed over. */
+export async function findProof(attempt: Attempt, likely: string[], confirmed: boolean): Promise<string | undefined> {
   for (const url of candidates(attempt, likely)) {
-    // The login has worked or failed already, and a page that is down changes neither.
-    const page = await fetchPage(attempt, url).catch(() => attempt.signal.throwIfAborted());
+    const page = await fetchPage(attempt, url).catch((error: unknown) => {
+      if (!confirmed || attempt.signal.aborted) throw error;
+    });
     if (page && proves(page, url, attempt)) return url;
   }
   return undefined;

@@ -1,0 +1,65 @@
+/** Shorter secrets are pieces of too many innocent words to be looked for. */
+export const SHORTEST_SECRET = 4;
+/** Below this length, only a whole word counts. */
+const WORD_BELOW = 8;
+const PLACEHOLDER = /\{\{secret:[\w.-]*\}\}/y;
+const LETTER = /[\p{L}\p{N}]/u;
+
+/** Finds any of many secrets in one pass over a text, however many there are. */
+export interface SecretIndex {
+  /** A secret stays until it has been deleted as often as it was added. */
+  add(secret: string, placeholder: string): void;
+  delete(secret: string): void;
+  replace(text: string): string;
+}
+
+export function createSecretIndex(): SecretIndex {
+  /** By the hash of their first characters. */
+  const buckets = new Array<Map<string, { placeholder: string; holders: number }> | undefined>(2 ** 16);
+
+  function longestAt(text: string, at: number): [secret: string, placeholder: string] | undefined {
+    let best: [string, string] | undefined;
+    for (const [secret, { placeholder }] of buckets[hashAt(text, at)] ?? []) {
+      if (secret.length <= (best?.[0].length ?? 0) || !text.startsWith(secret, at)) continue;
+      const withinWord = LETTER.test(text.charAt(at - 1)) || LETTER.test(text.charAt(at + secret.length));
+      if (secret.length >= WORD_BELOW || !withinWord) best = [secret, placeholder];
+    }
+    return best;
+  }
+
+  return {
+    add(secret, placeholder) {
+      const bucket = buckets[hashAt(secret, 0)] ?? new Map();
+      buckets[hashAt(secret, 0)] = bucket.set(secret, { placeholder, holders: (bucket.get(secret)?.holders ?? 0) + 1 });
+    },
+    delete(secret) {
+      const bucket = buckets[hashAt(secret, 0)];
+      const entry = bucket?.get(secret);
+      if (entry && --entry.holders === 0) bucket?.delete(secret);
+      if (bucket?.size === 0) buckets[hashAt(secret, 0)] = undefined;
+    },
+    replace(text) {
+      let result = '';
+      let copied = 0;
+      for (let at = 0; at <= text.length - SHORTEST_SECRET; at++) {
+        if (text[at] === '{') {
+          // A text may be redacted twice, and a password may be the word "secret".
+          PLACEHOLDER.lastIndex = at;
+          if (PLACEHOLDER.test(text)) at = PLACEHOLDER.lastIndex - 1;
+        }
+        const found = buckets[hashAt(text, at)] && longestAt(text, at);
+        if (!found) continue;
+        result += text.slice(copied, at) + found[1];
+        copied = at + found[0].length;
+        at = copied - 1;
+      }
+      return copied === 0 ? text : result + text.slice(copied);
+    },
+  };
+}
+
+function hashAt(text: string, at: number): number {
+  let hash = 0;
+  for (let offset = 0; offset < SHORTEST_SECRET; offset++) hash = (hash * 41 + text.charCodeAt(at + offset)) & 0xffff;
+  return hash;
+}
