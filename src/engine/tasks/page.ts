@@ -1,17 +1,21 @@
 import { FAILURES, type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
 import type { Json } from '../../contracts/json.js';
+import { LIMITS } from '../../contracts/limits.js';
 import type { LoadOutcome, Validators } from '../../contracts/load.js';
 import type { PageData } from '../../contracts/page.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { isUnfinished } from '../read/content/unfinished.js';
 import { pageViews } from '../read/page-views.js';
 import type { Run } from '../run.js';
-import { accessFor } from '../session.js';
+import { accessFor, checkSignedIn, type Reacher, signedIn } from '../session.js';
 import { conditionalHeaders, fetchSnapshot, logVisit, type Visitor, withPage } from '../visit.js';
 import { failureOfReply } from '../web/status.js';
 import type { TaskResult } from './index.js';
 
 type PageOutcome = LoadOutcome<PageData>;
+
+/** A reply that never ends fails within half a minute, the second attempt included. A policy's `maxMs` replaces this. */
+const PATIENCE_MS = 20_000;
 
 /** With `loads`, reaches a batch of one site's pages for the cache. Without, reads `url` and gives its Markdown. */
 export async function runPage(run: Run, previous?: TaskResult): Promise<TaskResult> {
@@ -48,17 +52,26 @@ async function readOne(visitor: Visitor, url: string): Promise<TaskResult> {
   return { output, tier: snapshot.rendered ? 'BROWSER' : 'HTML', failures: unrendered ? [unrendered] : [] };
 }
 
+function reach(visitor: Visitor, url: string, validators?: Validators): Promise<PageOutcome> {
+  const who = { ...visitor, url };
+  return signedIn(who, () => reachOnce(who, url, validators));
+}
+
 /** Plain HTTP first, and the browser only for an empty shell. Throws for all but a page, a 404 and a 304. */
-async function reach(visitor: Visitor, url: string, validators?: Validators): Promise<PageOutcome> {
+async function reachOnce(visitor: Reacher, url: string, validators?: Validators): Promise<PageOutcome> {
   const { run } = visitor;
   if (!run.allows('HTML')) throw aboveMaxTier(`${url} can only be read from its page`, 'HTML');
-  if (run.request.mode === 'INTERACTIVE') return outcomeOf(await render(visitor, url));
-  const snapshot = await fetchSnapshot(visitor, { url, headers: conditionalHeaders(validators) }, 'HTML');
+  if (run.request.mode === 'INTERACTIVE') return outcomeOf(visitor, await render(visitor, url));
+  const timeoutMs = Math.min(
+    run.policy.maxMs ?? (run.state.attempts > 1 ? PATIENCE_MS / 2 : PATIENCE_MS),
+    LIMITS.runMs,
+  );
+  const snapshot = await fetchSnapshot(visitor, { url, headers: conditionalHeaders(validators), timeoutMs }, 'HTML');
   if (snapshot.status === 304 && validators) return { state: 'unchanged', fetchedAt: snapshot.fetchedAt };
-  const plain = outcomeOf(snapshot);
+  const plain = outcomeOf(visitor, snapshot);
   if (plain.state !== 'loaded' || !isUnfinished(snapshot)) return plain;
   try {
-    return outcomeOf(await render(visitor, url));
+    return outcomeOf(visitor, await render(visitor, url));
   } catch (error) {
     const failure = failureOf(error);
     // The shell still has its title and metadata to give.
@@ -85,9 +98,10 @@ function aboveMaxTier(why: string, tier: string): SitegraphError {
   return new SitegraphError('BUDGET', `${why}.`, { hint: `Raise the policy's maxTier to ${tier}.` });
 }
 
-function outcomeOf(snapshot: Snapshot): PageOutcome {
+function outcomeOf(visitor: Reacher, snapshot: Snapshot): PageOutcome {
   const { fetchedAt } = snapshot;
   const failure = failureOfReply(snapshot);
+  if (visitor.access.profile && (!failure || failure.code === 'NOT_FOUND')) checkSignedIn(visitor, snapshot);
   if (failure?.code === 'NOT_FOUND') return { state: 'missing', fetchedAt };
   if (failure) throw SitegraphError.from(failure);
   if (!snapshot.body.trim()) throw new SitegraphError('UPSTREAM', `${snapshot.url} answered with an empty page.`);

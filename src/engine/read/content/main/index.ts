@@ -39,6 +39,8 @@ export function featuresOf(survey: Survey): Columns {
 function judge({ first, second }: ContentModel, survey: Survey): Float64Array {
   const features = featuresOf(survey);
   const count = survey.blocks.length;
-  const consensus = consensusFeatures(survey, chancesOf(first, features, count));
-  return chancesOf(second, { ...features, ...consensus }, count);
+  const alone = chancesOf(first, features, count);
+  const together = chancesOf(second, { ...features, ...consensusFeatures(survey, alone) }, count);
+  // The second round follows the neighbours too readily, so the first keeps a third of the say.
+  return together.map((chance, index) => (2 * chance + (alone[index] as number)) / 3);
 }

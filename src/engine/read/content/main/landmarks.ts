@@ -15,7 +15,11 @@ const CHROME_ROLES = new Set([
 /** Sphinx and others put footnotes and call-outs in an `aside`. */
 const NOTE = /\b(?:footnote|note|admonition|callout|topic|doc-\w+|warning|tip|caution)\b/;
 const CHROME = bitsOf('navigation', 'trail', 'footer', 'sidebar', 'overlay', 'advert', 'sharing', 'signup', 'related');
-const COMMENTS = bitsOf('comments');
+/** The whole of a page's comments, as opposed to one of them: some forums call each post a comment. */
+const COMMENT_SECTION =
+  /(?:^|\s)(?:(?:post|blog|article|entry)[-_]?)?(?:comments(?:[-_]?(?:area|section|block|wrap\w*|container))?|comments?[-_]?list|disqus_thread)(?:\s|$)/i;
+/** With less than this above them, the comments are the page. */
+const SHORTEST_POST = 250;
 const OVERLAY = bitsOf('overlay');
 
 export function isMain({ element }: Box): boolean {
@@ -30,19 +34,23 @@ export function byLandmarks({ blocks, boxes }: Flow, hints: Map<Box, number>): b
   const kept = blocks.map((_, index) => index >= root.start && index < root.end);
   const headline = blocks.findIndex((block, index) => kept[index] && block.kind === 'heading' && block.level === 1);
   const code = new Tally(blocks.map(({ kind }) => Number(kind === 'code')));
-  const article = boxes.find(({ element }) => element.name === 'article');
   for (const box of boxes) {
     if (box.start <= root.start && box.end >= root.end) continue;
     const bits = hints.get(box) ?? 0;
     const holdsHeadline = box.start <= headline && headline < box.end;
     // A name such as `sidebar-layout` on most of the page describes the layout, not the box.
     const isMinor = prose.within(box) * 2 < prose.within(root) || (bits & OVERLAY && headline >= 0);
-    const isAfterword = bits & COMMENTS && article && article.end <= box.start;
+    const isAfterword =
+      isCommentSection(box) && prose.between(Math.max(root.start, headline), box.start) >= SHORTEST_POST;
     const isHinted = !holdsHeadline && ((bits & CHROME && isMinor && !isNote(box)) || isAfterword);
     const isExample = isMain(root) && code.within(box) > 0 && !isAfterword;
     if ((isHinted || isChrome(box)) && !isExample) kept.fill(false, box.start, box.end);
   }
   return kept;
+}
+
+function isCommentSection({ element: { attribs } }: Box): boolean {
+  return COMMENT_SECTION.test(attribs.id ?? '') || COMMENT_SECTION.test(attribs.class ?? '');
 }
 
 function isNote({ element: { attribs } }: Box): boolean {

@@ -12,9 +12,11 @@ type Rule = (kept: boolean[], survey: Survey, chances: Column) => void;
 /** A page with fewer blocks has too little around its content for the model to go by, and little to lose. */
 const FEW_BLOCKS = 32;
 const NEAR_HEADLINE = 12;
+const POINTER = /^(?:related|read (?:more|also|next)|also read|don't miss|recommended)[\w ]{0,12}:/i;
+const THREAD_ADDRESS = /\/(?:forums?|community|boards?|threads?|topics?|discuss\w*|questions|comments|t)[/.]/i;
 const ASIDES = bitsOf('caption', 'byline', 'labels', 'contents', 'form', 'concealed', 'comments', 'card');
 
-/** The model judges blocks one by one. These keep whole what a reader would miss a part of. */
+/** The model judges blocks one by one. These keep whole what a reader would miss a part of, and mend its known slips. */
 const RULES: Rule[] = [
   trustSmallPages,
   trustManuals,
@@ -25,6 +27,8 @@ const RULES: Rule[] = [
   keepPrice,
   keepHeadings,
   keepHeadline,
+  dropPointers,
+  dropComments,
 ];
 
 /** Which of the survey's blocks to keep, given the chance that each is content. */
@@ -69,7 +73,9 @@ function trustSmallPages(kept: boolean[], survey: Survey, chances: Column): void
   for (const [index, block] of blocks.entries()) {
     const isSuspect = hasMarks || isMostlyLink(block) || PHRASES.legal.test(block.text.toLowerCase());
     const isDoubted = isSuspect && !isBare && !marked[index] && (chances[index] as number) < 0.3;
-    kept[index] = (declared[index] as boolean) && !isDoubted;
+    const isTrimming =
+      (chances[index] as number) < 0.2 && survey.about.type === 'article' && isSetAside(block, undefined, survey);
+    kept[index] = (declared[index] as boolean) && !isDoubted && !isTrimming;
   }
   if (!kept.includes(true)) kept.fill(true);
 }
@@ -140,7 +146,7 @@ function fillGaps(kept: boolean[], survey: Survey): void {
   }
 }
 
-function isSetAside(block: Block, home: Box, { hints }: Survey): boolean {
+function isSetAside(block: Block, home: Box | undefined, { hints }: Survey): boolean {
   for (let box: Box | undefined = block.box; box && box !== home; box = box.parent) {
     if ((hints.get(box) ?? 0) & ASIDES) return true;
   }
@@ -148,11 +154,7 @@ function isSetAside(block: Block, home: Box, { hints }: Survey): boolean {
 }
 
 function keepCode(kept: boolean[], survey: Survey): void {
-  const comments = bitsOf('comments');
-  const inComments = inherited<boolean>(
-    survey,
-    (box, outer) => outer || Boolean((survey.hints.get(box) ?? 0) & comments),
-  );
+  const inComments = commentsIn(survey);
   for (const [index, { kind }] of survey.blocks.entries()) {
     if (kind === 'code' && survey.declared[index] && !inComments[index]) kept[index] = true;
   }
@@ -180,4 +182,23 @@ function keepHeadline(kept: boolean[], { headline, about, blocks }: Survey, chan
   if (headline < 0) return;
   const isStory = about.type === 'article' && !blocks.some(({ kind }) => kind === 'code');
   kept[headline] ||= !isStory || (chances[headline] as number) > 0.5;
+}
+
+/** "Related: …" in the middle of a story is set as one of its paragraphs, and so looks like one. */
+function dropPointers(kept: boolean[], { blocks }: Survey): void {
+  for (const [index, block] of blocks.entries())
+    if (isMostlyLink(block) && POINTER.test(block.text)) kept[index] = false;
+}
+
+/** Long comments under a short post look like a thread. */
+function dropComments(kept: boolean[], survey: Survey): void {
+  if (survey.about.type !== 'article' || THREAD_ADDRESS.test(survey.about.url)) return;
+  const inComments = commentsIn(survey);
+  const remains = kept.map((isKept, index) => isKept && ((survey.declared[index] as boolean) || !inComments[index]));
+  if (remains.includes(true)) for (const [index, isKept] of remains.entries()) kept[index] = isKept;
+}
+
+function commentsIn(survey: Survey): boolean[] {
+  const comments = bitsOf('comments');
+  return inherited<boolean>(survey, (box, outer) => outer || Boolean((survey.hints.get(box) ?? 0) & comments));
 }

@@ -20,6 +20,8 @@ const TAGS = [
 ];
 /** More than any share, for "inside no such box". */
 const OUTSIDE = 2;
+const ARTICLE_BODY = bitsOf('article', 'body');
+const SHORTEST_BODY = 200;
 const URL_WORDS = {
   discussion: /\b(?:forums?|threads?|topics?|questions|discuss\w*|community|t)\b/,
   shop: /\b(?:products?|collections?|shop|category|categories|p|c)\b/,
@@ -34,6 +36,7 @@ export function structureFeatures(survey: Survey): Columns {
     ...surroundings(survey),
     ...repetition(survey),
     ...bearings(survey),
+    ...articles(survey),
     ...wholePage(survey),
   };
 }
@@ -148,6 +151,27 @@ function bearings(survey: Survey): Columns {
     'page.declaredProse': new Array(blocks.length).fill(
       new Tally(proseLengths.map((length, index) => length * (declared[index] as number))).total,
     ),
+  };
+}
+
+/** Whether a block is in the article that the headline opens, and in the part of it that is marked as its body. */
+function articles(survey: Survey): Columns {
+  const { headline, prose, hints, lengths } = survey;
+  const nearest = (test: (box: Box) => boolean): (Box | undefined)[] =>
+    inherited<Box | undefined>(survey, (box, outer) => (test(box) ? box : outer));
+  const homes = nearest(({ element }) => element.name === 'article');
+  const bodies = nearest(
+    (box) => box.element.attribs.itemprop === 'articleBody' || ((hints.get(box) ?? 0) & ARTICLE_BODY) === ARTICLE_BODY,
+  );
+  const firstBody = bodies.find((box) => box && box.end > headline && prose.within(box) > SHORTEST_BODY);
+  const placeIn = (box: Box | undefined): number[] =>
+    lengths.map((_, index) => (box ? Number(index >= box.start) + Number(index >= box.end) : -1));
+  return {
+    placeInArticle: placeIn(homes[headline]),
+    inOtherArticle: homes.map((home) => Number(home !== undefined && home !== homes[headline])),
+    placeInBody: placeIn(firstBody),
+    bodyProse: bodies.map((box) => (box ? prose.shareOf(box) : -1)),
+    'page.bodyProse': lengths.map(() => (firstBody ? prose.shareOf(firstBody) : -1)),
   };
 }
 
