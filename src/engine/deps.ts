@@ -6,7 +6,6 @@ import type { Credentials } from '../contracts/profile.js';
 import type { Catalog } from '../contracts/source.js';
 import type { Store } from '../contracts/store.js';
 import type { Web } from '../contracts/web.js';
-import type { Vault } from '../store/vault.js';
 import { createLocalBus, createLocalLocks } from './local.js';
 
 /** All that a run depends on. Reuse one object: what the engine remembers between runs hangs on its identity. */
@@ -18,8 +17,6 @@ export interface Deps {
   /** Gets each event once it is stored. */
   onEvent?: (event: RunEvent) => void;
   model?: Model;
-  /** Encrypts stored adapters, and the tokens seen in traffic. */
-  vault?: Vault;
   /** One in so many cheap reads is compared with the browser's. None unless given. */
   auditEvery?: number;
   bus?: Bus;
