@@ -13,6 +13,7 @@ import { readList } from './read/list/read-list.js';
 import { readRecipe } from './read/recipe.js';
 import { nextPageOf, readSelectorRows } from './read/selector-rows.js';
 import { readSelectors } from './read/selectors.js';
+import { revised } from './revisions/revised-reader.js';
 
 /** How an operation's pages are read, static or rendered. Reading is pure, and may be called many times. */
 export interface Reader {
@@ -31,8 +32,9 @@ export interface Reader {
 /** The job's reader. On an operation's first use, this learns from its examples. */
 export async function readerFor(job: Job): Promise<Reader> {
   const { source, operation, load } = job;
-  if (!learnsFromExamples(source, operation)) return readerOf(source, operation);
-  const reader = readerOf(source, operation, await recipeFor(job).catch((error) => withoutRecipe(job, error)));
+  if (!learnsFromExamples(source, operation)) return revised(job, readerOf(source, operation));
+  const recipe = await recipeFor(job).catch((error) => withoutRecipe(job, error));
+  const reader = await revised(job, readerOf(source, operation, recipe));
   const { row } = load;
   if (!row || !reader.recipe) return reader;
   return {

@@ -1,0 +1,32 @@
+import { relative } from 'node:path';
+import { SitegraphError } from '../../contracts/failure.js';
+import { describeDifference } from '../../contracts/revision.js';
+import { type CommandSpec, print, say } from '../command.js';
+
+export const command: CommandSpec = {
+  summary: "save a source's run-time repairs and discoveries to its folder",
+  declare: (self) => void self.argument('<name>', 'the source'),
+
+  async run({ args: [name = ''], open }) {
+    const { deps } = await open();
+    const { sources, folders } = deps.catalog;
+    const source =
+      sources.get(name) ?? [...sources.values()].find(({ folder }) => folder && folder === folders.get(name));
+    if (!source) {
+      throw new SitegraphError('BAD_INPUT', `There is no source "${name}".`, {
+        hint: `The sources are: ${[...sources.keys()].join(', ') || 'none'}.`,
+      });
+    }
+    const { promote } = await import('../../engine/revisions/promote.js');
+    const { revisions, files } = await promote(deps, source);
+    if (!revisions.length)
+      say(`${source.name} has no revision to promote. See them all with: sitegraph revisions --source ${source.name}`);
+    for (const { id, operation, cause, diff } of revisions) {
+      say([`${id}: ${cause} of ${operation}`, ...diff.map(describeDifference)].join('\n  '));
+    }
+    for (const file of files) print(relative('.', file));
+    if (revisions.some(({ stages }) => stages?.length))
+      say('Restart a gateway that is running, so that it loads the new stages.');
+    return 0;
+  },
+};

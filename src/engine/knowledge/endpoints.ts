@@ -1,0 +1,99 @@
+import { z } from 'zod';
+import { isObject, type Json } from '../../contracts/json.js';
+import { Endpoint, type Site } from '../../contracts/knowledge.js';
+import type { Exchange } from '../../contracts/snapshot.js';
+import { collection } from '../../store/collection.js';
+import { backgroundOf } from '../background.js';
+import { type FullDeps, shared } from '../deps.js';
+import { entryOf } from '../read/rules/scope.js';
+import { siteKey } from './site.js';
+
+const MOST = { endpoints: 200, keys: 40, depth: 5, items: 5 } as const;
+/** A number, a hash, or a name with a number in it. `v2` is none. */
+const PARTICULAR = /^(?!v\d+$).*\d|^[\w-]{24,}$/i;
+
+const endpointsOf = shared(({ store }) => ({
+  stored: collection(store.records, { name: 'endpoints', schema: z.array(Endpoint) }),
+  unsaved: new Map<string, Map<string, { exchange: Exchange; seen: number }>>(),
+}));
+
+/** Notes the JSON requests that a page made. `inputs` are values that name the page's record in an address. */
+export function noteEndpoints(deps: FullDeps, site: Site, traffic: readonly Exchange[], inputs: string[] = []): void {
+  const key = siteKey(site);
+  const calls = traffic.filter(({ responseBody }) => /^\s*[[{]/.test(responseBody ?? ''));
+  if (!calls.length) return;
+  const unsaved = entryOf(endpointsOf(deps).unsaved, key, () => new Map());
+  for (const exchange of calls) {
+    const url = patternOf(exchange.url, inputs);
+    const name = `${exchange.method} ${url}`;
+    unsaved.set(name, { exchange: { ...exchange, url }, seen: (unsaved.get(name)?.seen ?? 0) + 1 });
+  }
+  backgroundOf(deps).save(`endpoints ${key}`, () => save(deps, key));
+}
+
+export async function knownEndpoints(deps: FullDeps, site: Site): Promise<Endpoint[]> {
+  await backgroundOf(deps).flush();
+  return (await endpointsOf(deps).stored.get(siteKey(site))) ?? [];
+}
+
+async function save(deps: FullDeps, key: string): Promise<void> {
+  const { stored, unsaved } = endpointsOf(deps);
+  const news = [...(unsaved.get(key)?.values() ?? [])].map(
+    ({ exchange: { method, url, status, responseBody }, seen }) =>
+      deps.credentials.redact({
+        method,
+        url,
+        httpStatus: status,
+        shape: shapeOfText(responseBody),
+        seen,
+        lastSeenAt: deps.clock(),
+      }),
+  );
+  unsaved.delete(key);
+  const isSame = (a: Endpoint, b: Endpoint): boolean => a.method === b.method && a.url === b.url;
+  await stored.update(key, (old = []) => {
+    const counted = news.map((each) => ({
+      ...each,
+      seen: each.seen + (old.find((other) => isSame(each, other))?.seen ?? 0),
+    }));
+    return [...counted, ...old.filter((other) => !news.some((each) => isSame(each, other)))].slice(0, MOST.endpoints);
+  });
+}
+
+/** No value of a parameter is kept, since any could be a token. */
+function patternOf(address: string, inputs: string[]): string {
+  const { origin, pathname, searchParams } = new URL(address);
+  const named = inputs
+    .filter((input) => input.includes('/'))
+    .reduce((path, input) => path.replace(input, '{id}'), pathname);
+  const isParticular = (segment: string): boolean =>
+    PARTICULAR.test(segment) || inputs.some((input) => encodeURIComponent(input) === segment);
+  const path = named.replace(/[^/]+/g, (segment) => (isParticular(segment) ? '{id}' : segment));
+  const names = [...new Set(searchParams.keys())].filter((name) => name.length <= 40).sort();
+  return `${origin}${path}${names.length ? '?' : ''}${names.join('&')}`;
+}
+
+function shapeOfText(text = ''): Json {
+  try {
+    return shapeOf([JSON.parse(text)], 0);
+  } catch {
+    return 'text';
+  }
+}
+
+/** What several values of one place have: types for values, and `*` for keys that are data themselves. */
+function shapeOf(values: Json[], depth: number): Json {
+  const [objects, arrays] = [values.filter(isObject), values.filter(Array.isArray)];
+  if (arrays.length) {
+    const items = arrays.flatMap((array) => array.slice(0, MOST.items));
+    return items.length && depth < MOST.depth ? [shapeOf(items, depth + 1)] : [];
+  }
+  if (!objects.length)
+    return [...new Set(values.map((value) => (value === null ? 'null' : typeof value)))].sort().join(' | ');
+  if (depth >= MOST.depth) return 'object';
+  const members = new Map<string, Json[]>();
+  for (const [key, value] of objects.flatMap(Object.entries)) {
+    entryOf(members, /^[a-z_$@][\w$-]{0,23}$/i.test(key) && !/\d{3}/.test(key) ? key : '*', () => []).push(value);
+  }
+  return Object.fromEntries([...members].slice(0, MOST.keys).map(([key, inner]) => [key, shapeOf(inner, depth + 1)]));
+}

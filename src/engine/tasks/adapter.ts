@@ -1,0 +1,14 @@
+import { z } from 'zod';
+import { parseInput } from '../../contracts/failure.js';
+import { JsonSchema } from '../../contracts/json.js';
+import { callAdapter } from '../knowledge/call-adapter.js';
+import type { Run } from '../run.js';
+import type { TaskResult } from './index.js';
+
+const Call = z.object({ origin: z.url({ protocol: /^https?$/ }), name: z.string(), args: JsonSchema.optional() });
+
+/** One call of a stored adapter. */
+export async function runAdapter(run: Run): Promise<TaskResult> {
+  const output = await callAdapter(run, parseInput(Call, run.request.input, 'The call'));
+  return { output, tier: 'BROWSER' };
+}

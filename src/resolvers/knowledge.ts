@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import { parseInput, SitegraphError } from '../contracts/failure.js';
+import type { Json } from '../contracts/json.js';
+import type { Site } from '../contracts/knowledge.js';
+import type { Branch } from './scope.js';
+
+/** Any address on a site stands for its origin. */
+export function siteNamed({ origin, profile }: { origin: string; profile?: string | null }): Site {
+  const url = parseInput(z.url({ protocol: /^https?$/ }), origin, 'The origin');
+  return { origin: new URL(url).origin, profile: profile ?? undefined };
+}
+
+export async function callAdapter(branch: Branch, origin: string, name: string, args: Json): Promise<Json> {
+  const { output, failure } = await branch.submit({ task: 'adapter', url: origin, input: { origin, name, args } });
+  if (failure) throw SitegraphError.from(failure);
+  return output ?? null;
+}
