@@ -24,6 +24,7 @@ import { createGate } from './engine/web/gate.js';
 import { createHttp } from './engine/web/http.js';
 import { createMemoryPacer } from './engine/web/pacer.js';
 import { createWorker } from './engine/worker.js';
+import { createContext } from './resolvers/context.js';
 import { runQuery, runSubscription } from './resolvers/execute.js';
 import type { Result } from './resolvers/reply.js';
 import { buildSchema } from './schema/index.js';
@@ -34,6 +35,7 @@ import { createEvidenceStore } from './store/evidence.js';
 import { createGenerations } from './store/generations.js';
 import { openStore } from './store/open.js';
 import { createProfiles } from './store/profiles.js';
+import { createSavedQueries } from './store/saved-queries.js';
 
 const DAY_MS = 86_400_000;
 const TIDY_MS = 10 * 60_000;
@@ -94,6 +96,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
   const cache = createCache({
     backend: await openSqliteBackend(join(settings.data, 'cache.sqlite')),
     generations: createGenerations(store.records),
+    stamp: store.stamp,
     profileRevision: async (id, origin) => (await profiles.open(id, new URL(origin).origin)).revision,
     report,
   });
@@ -125,6 +128,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     pages: createPages(cache, deps, settings.searchEngines),
     profiles,
     evidence: createEvidenceStore(store.records),
+    savedQueries: createSavedQueries(store.records),
     cursorKey: await cursorKeyOf(store.records),
     async reload() {
       loaded = await loadSites(settings, sources);
@@ -154,8 +158,9 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
       return loaded.schema;
     },
     query: (document, variables, operationName) =>
-      runQuery(loaded.schema, services, { document, variables, operationName }),
-    subscribe: (document, variables) => runSubscription(loaded.schema, services, { document, variables }),
+      runQuery(loaded.schema, createContext(services), { document, variables, operationName }),
+    subscribe: (document, variables) =>
+      runSubscription(loaded.schema, createContext(services), { document, variables }),
     drain: () => queue.drain(),
     shutdown() {
       closing ??= close();

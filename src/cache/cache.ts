@@ -14,17 +14,15 @@ export interface CacheParts {
   generations: { current(owner: string): Promise<number> };
   /** Changes when a profile is saved or removed, so that a new identity never sees the old one's entries. */
   profileRevision(id: string, origin: string): Promise<string>;
+  /** See `Store.stamp`. */
+  stamp?(): string;
   /** A fault of the backend costs a refetch, so it is reported and no more. */
   report(error: unknown): void;
 }
 
 /** A bounded memory tier of plain objects in front of keyv. Writes reach the backend in batches. */
-export function createCache({
-  backend,
-  generations,
-  profileRevision,
-  report,
-}: CacheParts): Cache & { close(): Promise<void> } {
+export function createCache(parts: CacheParts): Cache & { close(): Promise<void> } {
+  const { backend, generations, profileRevision, stamp, report } = parts;
   const memory = new LRUCache<string, object>({ maxSize: MEMORY_CHARACTERS, maxEntrySize: MEMORY_CHARACTERS / 4 });
   const flights = new Map<string, Promise<unknown>>();
   const unwritten = new Map<string, { key: string; value: string; ttl: number }>();
@@ -47,18 +45,33 @@ export function createCache({
     }
   }
 
+  async function keyspaceOf({ name, origin }: { name: string; origin: string }, profile?: string): Promise<string> {
+    const identity = profile === undefined ? null : [profile, await profileRevision(profile, origin)];
+    return `${FORMAT}:${digest([name, await generations.current(name), identity], 32)}:`;
+  }
+
   // A caller with tighter limits could fail where this one would succeed, so they share nothing.
   function flightKey({ policy }: Scope, key: string): string {
     return [key, policy.maxTier, policy.maxFetches, policy.maxSteps, policy.maxTokens, policy.maxMs].join();
   }
 
   return {
-    keyspace: (scope, { name: owner, origin }) =>
-      scope.once(`keyspace ${owner}`, async () => {
-        const identity =
-          scope.profile === undefined ? null : [scope.profile, await profileRevision(scope.profile, origin)];
-        return `${FORMAT}:${digest([owner, await generations.current(owner), identity], 32)}:`;
+    keyspace: ({ once, profile, basis }, owner) =>
+      once(`keyspace ${owner.name}`, async () => {
+        const keyspace = await keyspaceOf(owner, profile);
+        basis.keyspaces.push(async () => keyspace === (await keyspaceOf(owner, profile).catch(() => {})));
+        return keyspace;
       }),
+
+    async holds(basis) {
+      if (Date.now() >= basis.until) return false;
+      for (const [key, entry] of basis.entries) if (memory.get(key) !== entry) return false;
+      const current = stamp?.();
+      if (current !== undefined && current === basis.stamp) return true;
+      if ((await Promise.all(basis.keyspaces.map((holds) => holds()))).includes(false)) return false;
+      basis.stamp = current;
+      return true;
+    },
 
     peek: <Entry>(key: string) => memory.get(key) as Entry | undefined,
 
@@ -80,12 +93,9 @@ export function createCache({
 
     share<Result>(scope: Scope, key: string, load: () => Promise<Result>) {
       const name = flightKey(scope, key);
-      if (!flights.has(name))
-        flights.set(
-          name,
-          load().finally(() => flights.delete(name)),
-        );
-      return flights.get(name) as Promise<Result>;
+      const flight = flights.get(name) ?? load().finally(() => flights.delete(name));
+      flights.set(name, flight);
+      return flight as Promise<Result>;
     },
 
     async close() {

@@ -4,10 +4,17 @@ import { FAILURES, type Failure } from '../contracts/failure.js';
 /** "There is no such record" is believed for no longer than this. */
 export const MISSING_TTL_MS = 30_000;
 
-/** Whether something read at `fetchedAt` will do for this scope. */
-export function isFresh(scope: Scope, fetchedAt: number, ttlMs: number): boolean {
-  const { maxAgeSeconds } = scope.policy;
-  return fetchedAt > scope.startedAt - (maxAgeSeconds === undefined ? ttlMs : maxAgeSeconds * 1000);
+/** Whether something read at `fetchedAt` will do for this scope. If so, the scope's answer holds no longer than that does. */
+export function isFresh(
+  { policy, startedAt, basis }: Scope,
+  fetchedAt: number,
+  ttlMs: number,
+  longestMs = Number.POSITIVE_INFINITY,
+): boolean {
+  const until =
+    fetchedAt + Math.min(policy.maxAgeSeconds === undefined ? ttlMs : policy.maxAgeSeconds * 1000, longestMs);
+  if (until > startedAt) basis.until = Math.min(basis.until, until);
+  return until > startedAt;
 }
 
 /** Old data stands in for an outage, and for nothing else. */

@@ -54,7 +54,10 @@ class CachedRead<Kind extends Data> {
     return Promise.all(
       wants.map(async ({ key, load, entry: earlier }) => {
         const entry = cache.peek<Entry<Kind>>(key) ?? earlier;
-        if (entry && this.answers(entry, load)) return entry;
+        if (entry && this.answers(entry, load)) {
+          scope.basis.entries.set(key, entry);
+          return entry;
+        }
         const flight = await cache.share(scope, key, async (): Promise<Flight<Kind>> => {
           const index = batch.push(entry?.state === 'loaded' ? this.kind.narrow(entry, load, this.fresh) : load) - 1;
           const { outcome, results } = (await run) as Batch<Kind>;
@@ -72,7 +75,7 @@ class CachedRead<Kind extends Data> {
 
   private answers(entry: Entry<Kind>, load: Load): boolean {
     if (entry.state === 'loaded') return this.kind.answers(entry, load, this.fresh);
-    return this.fresh(entry.fetchedAt) && entry.fetchedAt > this.scope.startedAt - MISSING_TTL_MS;
+    return isFresh(this.scope, entry.fetchedAt, this.operation.ttlMs, MISSING_TTL_MS);
   }
 
   /** A flight that was started for other fields may not have climbed far enough for ours. */

@@ -4,7 +4,7 @@ import type { GatewayOptions } from '../gateway.js';
 import { UsageError } from './command.js';
 
 /** A flag with these arguments may be given many times. */
-const LISTS = ['HOSTS', 'NAMES', 'NAME=URL'];
+const LISTS = ['HOSTS', 'NAMES', 'ORIGINS', 'NAME=URL'];
 
 const flagOf = (name: string): string => `--${name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 const variableOf = (name: string): string => `SITEGRAPH_${name.replace(/[A-Z]/g, '_$&').toUpperCase()}`;

@@ -4,12 +4,25 @@ import type { ScrapeRequest } from './request.js';
 import type { Outcome } from './run.js';
 import type { Operation, Source } from './source.js';
 
+/** What an answer from the cache rests on. While all of it holds, the same question has the same answer. */
+export interface Basis {
+  entries: Map<string, object>;
+  /** Each says whether one keyspace is still the one in force. */
+  keyspaces: (() => Promise<boolean>)[];
+  /** When the first value stops being fresh, in epoch milliseconds. */
+  until: number;
+  /** The store's stamp when the keyspaces were last confirmed. */
+  stamp?: string;
+}
+
 /** One branch of a query: whose it is, what it accepts, and what it has spent. */
 export interface Scope {
   readonly profile?: string;
   readonly policy: Policy;
   /** Freshness is judged at this time, so that one query never loads a page twice. */
   readonly startedAt: number;
+  /** Shared by all the branches of one reply. */
+  readonly basis: Basis;
   /** Runs a request under this profile and what is left of the budget, and counts its cost. */
   submit(request: ScrapeRequest): Promise<Outcome>;
   /** Counts a run that another caller started and this one waited for. */
@@ -34,6 +47,7 @@ export interface Cache {
   set(key: string, entry: object, ttlMs: number): void;
   /** Calls `load` unless a scope with the same limits is already loading `key`. */
   share<Result>(scope: Scope, key: string, load: () => Promise<Result>): Promise<Result>;
+  holds(basis: Basis): Promise<boolean>;
 }
 
 /** A source's operations, behind the cache. */

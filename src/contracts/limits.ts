@@ -2,7 +2,20 @@ const MB = 1024 * 1024;
 
 /** Past one of these, the answer is a quick refusal. docs/limits.md lists them for users. */
 export const LIMITS = {
+  requestBytes: 32 * MB,
+  queryTokens: 50_000,
+  /** Of brackets, in selections and in values alike. */
+  queryNesting: 200,
+  queryDepth: 30,
+  /** With fragments spread. */
+  queryFields: 3000,
+  /** The most values that a query could give, by its lists' `first`. */
+  queryValues: 1_000_000,
   rowsPerQuery: 1000,
+  queuedRuns: 10_000,
+  subscriptions: 1000,
+  /** To send a request, or to take any of a reply. */
+  slowCallerMs: 60_000,
   replyBytes: 32 * MB,
   redirects: 10,
   /** From the request to the last byte of the reply. */

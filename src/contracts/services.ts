@@ -1,10 +1,12 @@
 import type { Cache, Reads } from './cache.js';
 import type { RunEvent } from './events.js';
 import type { EvidenceStore } from './evidence.js';
+import type { Grant } from './grant.js';
 import type { Pages } from './page.js';
 import type { Profiles } from './profile.js';
 import type { ScrapeRequest } from './request.js';
 import type { Outcome, RunRecord } from './run.js';
+import type { SavedQueries } from './saved-query.js';
 import type { Catalog } from './source.js';
 import type { RunFilter } from './store.js';
 
@@ -13,6 +15,8 @@ export interface ActivityFilter {
   tag?: string;
   /** Replay the events from this time on, in epoch milliseconds. With a tag, all are replayed. */
   since?: number;
+  /** Only the runs that this key may see. */
+  grant?: Grant;
 }
 
 export interface Runs {
@@ -37,6 +41,7 @@ export interface Services {
   reads: Reads;
   pages: Pages;
   profiles: Profiles;
+  savedQueries: SavedQueries;
   /** Aborts when the gateway starts to shut down. */
   closing: AbortSignal;
   evidence: EvidenceStore;

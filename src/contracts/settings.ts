@@ -44,6 +44,21 @@ export const Settings = z.strictObject({
     description: 'what callers must send as "Authorization: Bearer KEY"',
     serving: true,
   }),
+  apiKeys: setting(z.string().optional(), {
+    value: 'FILE',
+    description: 'further keys, each with its own limits',
+    serving: true,
+  }),
+  publicHosts: setting(names.default([]), {
+    value: 'HOSTS',
+    description: 'the names by which a proxy in front serves the gateway',
+    serving: true,
+  }),
+  cors: setting(names.default([]), {
+    value: 'ORIGINS',
+    description: 'origins whose pages may call the gateway',
+    serving: true,
+  }),
   allowPrivate: setting(names.default([]), {
     value: 'HOSTS',
     description: "private hosts that a caller's URL may reach",

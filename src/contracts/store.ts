@@ -1,4 +1,5 @@
 import type { RunEvent } from './events.js';
+import type { Grant } from './grant.js';
 import type { Records } from './records.js';
 import type { RunRecord, RunState, RunStatus } from './run.js';
 
@@ -8,6 +9,8 @@ export interface RunFilter {
   tag?: string;
   /** Created at or after this time, in epoch milliseconds. */
   since?: number;
+  /** Only the runs that this key may see. */
+  grant?: Grant;
   /** The id of the last run of the previous page. */
   after?: string;
   limit: number;
@@ -28,5 +31,7 @@ export interface RunStore {
 export interface Store {
   runs: RunStore;
   records: Records;
+  /** A cheap mark that changes with every write by any process. Only a store in a file can tell. */
+  stamp?(): string;
   close(): Promise<void>;
 }

@@ -1,5 +1,7 @@
 import { Repeater } from '@repeaterjs/repeater';
 import { type Announcement, EVENTS_CHANNEL, type RunEvent } from '../contracts/events.js';
+import { SitegraphError } from '../contracts/failure.js';
+import { covers } from '../contracts/grant.js';
 import { hasEnded } from '../contracts/run.js';
 import type { ActivityFilter } from '../contracts/services.js';
 import type { FullDeps } from './deps.js';
@@ -42,28 +44,32 @@ export function followRun({ store, bus }: FullDeps, id: string, after: number): 
 /** The events of all runs that match, as they happen, after a replay of those that the filter reaches back to. */
 export function followActivity(
   { store, bus }: FullDeps,
-  { source, tag, since }: ActivityFilter,
+  { source, tag, since, grant }: ActivityFilter,
 ): AsyncIterableIterator<RunEvent> {
   return new Repeater<RunEvent>(async (push, stop) => {
     const replayed = new Map<string, number>();
     const send = (events: RunEvent[]): void => {
       try {
         for (const event of events) if (event.seq > (replayed.get(event.runId) ?? 0)) void push(event);
-      } catch (overflow) {
-        stop(overflow);
+      } catch {
+        const hint = 'Read faster, or subscribe again with since.';
+        stop(new SitegraphError('TOO_LARGE', 'This subscriber is over 1,000 events behind.', { hint }));
       }
     };
     let held: RunEvent[] | undefined = [];
     const unsubscribe = bus.subscribe(EVENTS_CHANNEL, (message) => {
       const run = message as unknown as Announcement;
-      if ((source ?? run.source) !== run.source || (tag ?? run.tag) !== run.tag) return;
+      if ((source ?? run.source) !== run.source || (tag ?? run.tag) !== run.tag || (grant && !covers(grant, run)))
+        return;
       if (held) held.push(...run.events);
       else send(run.events);
     });
     void stop.then(unsubscribe);
 
     const runs =
-      tag === undefined && since === undefined ? [] : await store.runs.list({ source, tag, limit: REPLAYED_RUNS });
+      tag === undefined && since === undefined
+        ? []
+        : await store.runs.list({ source, tag, grant, limit: REPLAYED_RUNS });
     for (const run of runs
       .reverse()
       .filter(({ finishedAt }) => (finishedAt ?? Number.POSITIVE_INFINITY) >= (since ?? 0))) {

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SitegraphError } from '../contracts/failure.js';
+import { LIMITS } from '../contracts/limits.js';
 import type { ScrapeRequest } from '../contracts/request.js';
 import { hasEnded, type Outcome, type RunRecord } from '../contracts/run.js';
 import type { Runs } from '../contracts/services.js';
@@ -16,6 +17,7 @@ const CANCEL_WAIT_MS = 2000;
 /** Accepts runs, and answers for them afterwards. A run is stored before it is queued. */
 export function createRuns(deps: FullDeps, queue: Queue): Runs {
   const { runs } = deps.store;
+  let open = 0;
 
   async function find(id: string): Promise<RunRecord> {
     const run = await runs.get(id);
@@ -30,8 +32,15 @@ export function createRuns(deps: FullDeps, queue: Queue): Runs {
 
   async function accept(input: ScrapeRequest): Promise<{ record: RunRecord; outcome?: Promise<Outcome> }> {
     const request = checkRequest(input);
+    if (open >= LIMITS.queuedRuns) {
+      throw new SitegraphError('TOO_LARGE', `${LIMITS.queuedRuns} runs are already waiting.`, {
+        hint: 'Send it again when some have ended.',
+      });
+    }
     const { record, isNew } = await acceptOnce(request, deps);
-    return { record, outcome: isNew ? queue.add({ ...request, id: record.id }) : undefined };
+    if (!isNew) return { record };
+    open += 1;
+    return { record, outcome: queue.add({ ...request, id: record.id }).finally(() => open--) };
   }
 
   return {

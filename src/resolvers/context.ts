@@ -1,14 +1,18 @@
+import type { Grant } from '../contracts/grant.js';
 import type { Services } from '../contracts/services.js';
+import { grantedServices } from './granted.js';
 import { Reply } from './reply.js';
 
 /** What every resolver of one operation is given. */
 export interface Context {
   services: Services;
   reply: Reply;
+  /** The limits of the caller's key, if it has any. */
+  grant?: Grant;
 }
 
-export function createContext(services: Services): Context {
-  return { services, reply: new Reply() };
+export function createContext(services: Services, grant?: Grant): Context {
+  return { services: grant ? grantedServices(services, grant) : services, reply: new Reply(), grant };
 }
 
 /** Arguments less those that the caller left out or set to null, which GraphQL lets mean the same. */

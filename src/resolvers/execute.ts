@@ -5,12 +5,12 @@ import {
   execute,
   GraphQLError,
   type GraphQLSchema,
-  parse,
   subscribe,
   validate,
 } from 'graphql';
-import type { Services } from '../contracts/services.js';
-import { type Context, createContext } from './context.js';
+import { admit } from './admit.js';
+import type { Context } from './context.js';
+import { parseDocument } from './document.js';
 import type { Result } from './reply.js';
 
 export interface OperationRequest {
@@ -22,10 +22,9 @@ export interface OperationRequest {
 /** Runs a query or a mutation in this process, with the same result as over HTTP. */
 export async function runQuery<Data>(
   schema: GraphQLSchema,
-  services: Services,
+  context: Context,
   request: OperationRequest,
 ): Promise<Result<Data>> {
-  const context = createContext(services);
   const args = prepare(schema, context, request);
   return plain(context.reply.finish('schema' in args ? await execute(args) : args));
 }
@@ -33,10 +32,9 @@ export async function runQuery<Data>(
 /** Runs a subscription in this process. A fault in starting it is its only result. */
 export async function runSubscription<Data>(
   schema: GraphQLSchema,
-  services: Services,
+  context: Context,
   request: OperationRequest,
 ): Promise<AsyncIterableIterator<Result<Data>>> {
-  const context = createContext(services);
   const args = prepare(schema, context, request);
   const started = 'schema' in args ? await subscribe(args) : args;
   const results = Symbol.asyncIterator in started ? started : only(started);
@@ -64,9 +62,12 @@ function prepare(
   { document: given, variables, operationName }: OperationRequest,
 ): ExecutionArgs | ExecutionResult {
   try {
-    const document = typeof given === 'string' ? parse(given) : given;
+    const document = typeof given === 'string' ? parseDocument(given) : given;
     const errors = validate(schema, document);
-    return errors.length ? { errors } : { schema, document, contextValue, variableValues: variables, operationName };
+    if (errors.length) return { errors };
+    const args = { schema, document, contextValue, variableValues: variables, operationName };
+    const refusal = admit(args, contextValue);
+    return refusal ? { errors: [refusal] } : args;
   } catch (error) {
     if (error instanceof GraphQLError) return { errors: [error] };
     throw error;

@@ -128,7 +128,10 @@ export class RecordNode implements RecordHandle {
 
   private linked(value: Json, { entity }: LinkType, from: Provenance): RecordNode {
     const [owner = '', name = ''] = entity.split('.');
-    const source = this.branch.context.services.catalog.sources.get(owner) as Source;
+    const { services, reply } = this.branch.context;
+    const source = services.catalog.sources.get(owner);
+    if (!source) throw new SitegraphError('FORBIDDEN', `This key may not read ${owner}.`);
+    if (source.extend) reply.isRepeatable = false;
     const shape = source.shapes[name] as Shape;
     const { key = 'url', template, schemas } = shape;
     const numeric = ['int', 'number'].includes(shape.fields.find((field) => field.name === key)?.type.kind ?? '');

@@ -1,4 +1,5 @@
 import { type ExecutionResult, GraphQLError, type GraphQLResolveInfo, responsePathAsArray } from 'graphql';
+import type { Basis } from '../contracts/cache.js';
 import { explain, type Failure, SitegraphError, type Warning } from '../contracts/failure.js';
 import { addCost, type Cost, noCost } from '../contracts/policy.js';
 import type { Outcome } from '../contracts/run.js';
@@ -26,6 +27,9 @@ export class Reply {
   private warnings = new Map<string, ReplyWarning>();
   private errors: GraphQLError[] = [];
   private ready?: Result;
+  readonly basis: Basis = { entries: new Map(), keyspaces: [], until: Number.POSITIVE_INFINITY };
+  /** Whether `basis` is all that the reply rests on, so that it may be sent again while that holds. */
+  isRepeatable = false;
 
   count({ id, cost, warnings }: Outcome, path?: Path): void {
     this.runs.set(id, cost);
@@ -59,6 +63,7 @@ export class Reply {
     for (const spent of this.runs.values()) addCost(cost, spent);
     const errors = [...(result.errors ?? []).map(withCode), ...this.errors];
     const extensions = { ...result.extensions, cost, warnings: [...this.warnings.values()] };
+    if (errors.length || this.runs.size) this.isRepeatable = false;
     [this.runs, this.warnings, this.errors] = [new Map(), new Map(), []];
     return { ...result, ...(errors.length > 0 && { errors }), extensions };
   }

@@ -56,6 +56,7 @@ export function openBranch(context: Context, args: ScopeArgs, path?: Path): Bran
       profile,
       policy,
       startedAt,
+      basis: context.reply.basis,
       count,
       waitedFor: (runId) => runs.has(runId),
       anonymous: () => (profile === undefined ? branch : branch.once('anonymous', () => under(undefined))),

@@ -10,8 +10,14 @@ import {
 } from 'graphql';
 import type { Shape } from '../contracts/source.js';
 
+export type Selecting = Pick<GraphQLResolveInfo, 'fragments' | 'variableValues'>;
+
 /** The fields selected under `nodes`, through fragments and past `@skip` and `@include`. */
-export function childrenOf(nodes: readonly FieldNode[], info: GraphQLResolveInfo, name?: string): FieldNode[] {
+export function childrenOf(
+  nodes: readonly Pick<FieldNode, 'selectionSet'>[],
+  info: Selecting,
+  name?: string,
+): FieldNode[] {
   const spread = new Set<string>();
   const walk = (selection: SelectionNode): FieldNode[] => {
     if (getDirectiveValues(GraphQLSkipDirective, selection, info.variableValues)?.if === true) return [];

@@ -9,6 +9,7 @@ import { declarePages } from './page.js';
 import { declareProfiles } from './profiles.js';
 import { ProvenanceType } from './records.js';
 import { declareRuns } from './runs.js';
+import { declareSavedQueries } from './saved-queries.js';
 import { declareSources } from './sources.js';
 
 /** The part of the schema that every gateway has. */
@@ -17,6 +18,7 @@ const CORE: ((builder: Builder) => unknown)[] = [
   declareRuns,
   declareEvidence,
   declareProfiles,
+  declareSavedQueries,
   declarePages,
   declareCrawl,
   ProvenanceType,

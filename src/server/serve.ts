@@ -1,10 +1,13 @@
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { failureOf, messageOf, SitegraphError } from '../contracts/failure.js';
+import { createServer } from 'node:http';
+import type { AddressInfo, Socket } from 'node:net';
+import { messageOf, SitegraphError } from '../contracts/failure.js';
+import { LIMITS } from '../contracts/limits.js';
 import type { Gateway } from '../gateway.js';
-import { checkExposure, isAuthorized } from './access.js';
-import { ROUTES, sendJson } from './routes.js';
+import { checkExposure } from './access.js';
+import { createGraphqlRoute } from './graphql.js';
+import { handle } from './handler.js';
+import { loadKeys } from './keys.js';
 import { serveSockets } from './sockets.js';
 import { createGraphqlServer } from './yoga.js';
 
@@ -16,39 +19,32 @@ export interface ServeOptions {
 export interface Listening {
   /** The gateway's origin. GraphQL is at `/graphql`. */
   url: string;
-  /** Stops listening, lets the replies under way finish, and shuts the gateway down. */
+  /** Stops listening, finishes the replies under way and the runs that were accepted, and shuts the gateway down. */
   close(): Promise<void>;
 }
 
 export async function serve(gateway: Gateway, options: ServeOptions = {}): Promise<Listening> {
   const { host = gateway.settings.host, port = gateway.settings.port } = options;
-  const { apiKey } = gateway.settings;
-  checkExposure({ host, apiKey });
+  const exposure = { ...gateway.settings, host };
+  checkExposure(exposure);
+  const keys = await loadKeys(gateway.settings);
   const yoga = createGraphqlServer(gateway);
-  const replying = new Set<Promise<unknown>>();
+  const parts = { gateway, exposure, keys, graphql: createGraphqlRoute(gateway, yoga) };
+  const replying = new Set<Promise<void>>();
 
-  async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const url = new URL(request.url ?? '/', 'http://gateway');
-    const route = ROUTES.find(({ path }) => path.test(url.pathname));
-    if (!route?.open && !isAuthorized(request.headers.authorization, apiKey)) {
-      return sendJson(response, 401, {
-        errors: [{ message: 'Send the API key as "Authorization: Bearer KEY".', extensions: { code: 'FORBIDDEN' } }],
-      });
-    }
-    if (route) return route.handle({ gateway, request, response, url });
-    if (url.pathname === '/graphql') return yoga.handle(request, response);
-    sendJson(response, 404, { errors: [{ message: `Nothing is served at ${url.pathname}. GraphQL is at /graphql.` }] });
-  }
-
-  const server = createServer((request, response) => {
-    const done = handle(request, response).catch((error) => {
-      const { message, code } = failureOf(error);
-      if (response.headersSent) response.destroy();
-      else sendJson(response, 500, { errors: [{ message, extensions: { code } }] });
-    });
-    // A stream of events has no end to wait for.
-    if (!request.headers.accept?.includes('text/event-stream')) replying.add(done);
-    void done.then(() => replying.delete(done));
+  const server = createServer(
+    { requestTimeout: LIMITS.slowCallerMs, headersTimeout: LIMITS.slowCallerMs / 2 },
+    (request, response) => {
+      const done = handle(parts, request, response);
+      // A stream of events has no end to wait for.
+      if (request.headers.accept?.includes('text/event-stream')) return;
+      replying.add(done);
+      void done.then(() => replying.delete(done));
+    },
+  );
+  // A connection may be quiet while a run works. One that leaves our bytes unread, or idles between requests, is dropped.
+  server.setTimeout(LIMITS.slowCallerMs, (socket: Socket) => {
+    if (socket.writableLength || socket.timeout !== LIMITS.slowCallerMs) socket.destroy();
   });
   try {
     await once(server.listen(port, host), 'listening');
@@ -57,16 +53,23 @@ export async function serve(gateway: Gateway, options: ServeOptions = {}): Promi
       hint: 'Choose another --port.',
     });
   }
-  const sockets = serveSockets(server, yoga, apiKey);
+  const sockets = serveSockets(server, yoga, parts);
+
+  async function close(): Promise<void> {
+    server.close();
+    await Promise.all(replying);
+    await gateway.drain();
+    await sockets.close();
+    server.closeAllConnections();
+    await gateway.shutdown();
+  }
+  let closing: Promise<void> | undefined;
 
   return {
     url: `http://${host.includes(':') ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
-    async close() {
-      server.close();
-      await Promise.all(replying);
-      await sockets.close();
-      server.closeAllConnections();
-      await gateway.shutdown();
+    close() {
+      closing ??= close();
+      return closing;
     },
   };
 }

@@ -1,28 +1,43 @@
-import type { Server } from 'node:http';
+import type { IncomingMessage, Server } from 'node:http';
 import { type ExecutionArgs, GraphQLError } from 'graphql';
 import { useServer } from 'graphql-ws/use/ws';
 import { WebSocketServer } from 'ws';
-import { isAuthorized } from './access.js';
+import { LIMITS } from '../contracts/limits.js';
+import { createContext } from '../resolvers/context.js';
+import { foreignFault } from './access.js';
+import type { HandlerParts } from './handler.js';
+import type { Caller } from './keys.js';
 import type { Yoga } from './yoga.js';
 
 type Enveloped = Pick<ReturnType<Yoga['getEnveloped']>, 'execute' | 'subscribe'>;
 
 const envelopeOf = (args: ExecutionArgs): Enveloped => args.rootValue as Enveloped;
 
-/** graphql-ws on `/graphql`. Operations go through Yoga's plugins, so that they are treated as those over HTTP are. */
-export function serveSockets(server: Server, yoga: Yoga, apiKey: string | undefined): { close(): Promise<void> } {
-  const sockets = useServer(
+/**
+ * graphql-ws on `/graphql`. Operations go through Yoga's plugins, so that they are treated as those over HTTP are.
+ * A reader too slow to answer the library's pings is dropped by it.
+ */
+export function serveSockets(
+  server: Server,
+  yoga: Yoga,
+  { gateway, exposure, keys }: HandlerParts,
+): { close(): Promise<void> } {
+  const verifyClient = ({ req }: { req: IncomingMessage }, done: (allowed: boolean, status: number) => void): void =>
+    done(!foreignFault(req.headers, exposure), 403);
+  const sockets = useServer<Record<string, unknown> | undefined, { caller: Caller }>(
     {
-      onConnect: ({ connectionParams = {}, extra }) =>
-        isAuthorized(
-          connectionParams.authorization ?? connectionParams.Authorization ?? extra.request.headers.authorization,
-          apiKey,
-        ),
+      onConnect({ connectionParams, extra }) {
+        extra.caller = keys.callerOf(
+          connectionParams?.authorization ?? connectionParams?.Authorization ?? extra.request.headers.authorization,
+        );
+        return extra.caller !== undefined;
+      },
       execute: (args) => envelopeOf(args).execute(args),
       subscribe: (args) => envelopeOf(args).subscribe(args),
       async onSubscribe({ extra }, _, params) {
+        const sitegraph = createContext(gateway.services, extra.caller?.grant);
         const { schema, execute, subscribe, contextFactory, parse, validate } = await yoga.getEnveloped({
-          req: extra.request,
+          sitegraph,
           params,
         });
         try {
@@ -44,7 +59,7 @@ export function serveSockets(server: Server, yoga: Yoga, apiKey: string | undefi
         }
       },
     },
-    new WebSocketServer({ server, path: '/graphql' }),
+    new WebSocketServer({ server, path: '/graphql', maxPayload: LIMITS.requestBytes, verifyClient }),
   );
   return { close: async () => sockets.dispose() };
 }

@@ -1,4 +1,4 @@
-import type { ExecutionResult } from 'graphql';
+import type { ExecutionArgs, ExecutionResult } from 'graphql';
 import {
   createYoga,
   handleStreamOrSingleExecutionResult,
@@ -6,12 +6,16 @@ import {
   type Plugin,
   type YogaServerInstance,
 } from 'graphql-yoga';
+import { LIMITS } from '../contracts/limits.js';
 import type { Gateway } from '../gateway.js';
-import { type Context, createContext } from '../resolvers/context.js';
+import { admit } from '../resolvers/admit.js';
+import type { Context } from '../resolvers/context.js';
+import { parseDocument, tooLarge } from '../resolvers/document.js';
 import { Reply } from '../resolvers/reply.js';
 import { sampleQuery } from '../resolvers/sample-query.js';
 
-export type Yoga = YogaServerInstance<object, Context>;
+/** The way in (HTTP or a socket) knows the caller, and so makes the context. */
+export type Yoga = YogaServerInstance<{ sitegraph: Context }, Context>;
 
 const CORE_QUERY = '{\n  sources {\n    name\n    origin\n  }\n}\n';
 
@@ -34,20 +38,58 @@ function finish(step: {
   step.setResult(step.args.contextValue.reply.finish(step.result));
 }
 
+/** The limits on a document and on its cost, the caller's key, and the number of subscriptions. */
+function guards(): Plugin<Context> {
+  let subscriptions = 0;
+  const vet = (
+    step: { args: ExecutionArgs; setResultAndStopExecution(result: ExecutionResult): void },
+    isFull = false,
+  ): void => {
+    const context = step.args.contextValue as Context;
+    const error = isFull
+      ? tooLarge(`The gateway already has ${LIMITS.subscriptions} subscriptions. End one, or try later.`)
+      : admit(step.args, context);
+    if (error) step.setResultAndStopExecution({ errors: [error] });
+  };
+  return {
+    onParse: ({ setParseFn }) => setParseFn(parseDocument),
+    onExecute: (step) => vet(step),
+    onSubscribe(step) {
+      vet(step, subscriptions >= LIMITS.subscriptions);
+      return {
+        onSubscribeResult({ result }) {
+          let isOpen = isAsyncIterable(result);
+          subscriptions += Number(isOpen);
+          return {
+            onEnd() {
+              subscriptions -= Number(isOpen);
+              isOpen = false;
+            },
+          };
+        },
+      };
+    },
+  };
+}
+
 export function createGraphqlServer(gateway: Gateway): Yoga {
-  const opening = (): string =>
-    [...gateway.services.catalog.sources.values()].map(sampleQuery).find(Boolean) ?? CORE_QUERY;
-  return createYoga<object, Context>({
+  const currentSchema: Plugin = { onEnveloped: ({ setSchema }) => setSchema(gateway.schema) };
+  return createYoga<{ sitegraph: Context }, Context>({
     schema: gateway.schema,
-    context: () => createContext(gateway.services),
-    plugins: [{ onEnveloped: ({ setSchema }) => setSchema(gateway.schema) } satisfies Plugin, finishReplies],
+    context: ({ sitegraph }) => sitegraph,
+    plugins: [currentSchema, finishReplies, guards()],
     // A failure's message is written for the caller, and has had its secrets removed.
     maskedErrors: false,
     cors: false,
     landingPage: false,
     logging: false,
     multipart: false,
-    graphiql: () => ({ title: 'Sitegraph', defaultQuery: opening(), subscriptionsProtocol: 'SSE' }),
+    maxRequestBodySize: false,
+    graphiql: (_, { sitegraph }) => ({
+      title: 'Sitegraph',
+      defaultQuery: [...sitegraph.services.catalog.sources.values()].map(sampleQuery).find(Boolean) ?? CORE_QUERY,
+      subscriptionsProtocol: 'SSE',
+    }),
     // Yoga's own page loads GraphiQL from a CDN, and is blank offline.
     renderGraphiQL: async (options) => (await import('@graphql-yoga/render-graphiql')).renderGraphiQL(options),
   });

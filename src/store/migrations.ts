@@ -10,6 +10,7 @@ const MIGRATIONS: ((db: Database) => Promise<void>)[] = [
       .addColumn('created_at', 'double precision', (column) => column.notNull())
       .addColumn('status', 'text', (column) => column.notNull())
       .addColumn('source', 'text')
+      .addColumn('profile', 'text')
       .addColumn('tag', 'text')
       .addColumn('request', 'text', (column) => column.notNull())
       .addColumn('state', 'text', (column) => column.notNull())

@@ -19,6 +19,7 @@ export function createRunStore(db: Database): RunStore {
           created_at: createdAt,
           status: state.status,
           source: request.source ?? null,
+          profile: request.profile ?? null,
           tag: request.policy?.tag ?? null,
           request: JSON.stringify(request),
           state: JSON.stringify(state),
@@ -48,12 +49,18 @@ export function createRunStore(db: Database): RunStore {
       return row && toRun(row);
     },
 
-    async list({ statuses, source, tag, since, after, limit }) {
+    async list({ statuses, source, tag, since, grant, after, limit }) {
       let query = db.selectFrom('runs').selectAll().orderBy('created_at', 'desc').orderBy('id', 'desc').limit(limit);
       if (statuses) query = query.where('status', 'in', statuses);
       if (source !== undefined) query = query.where('source', '=', source);
       if (tag !== undefined) query = query.where('tag', '=', tag);
       if (since !== undefined) query = query.where('created_at', '>=', since);
+      const { sources, profiles } = grant ?? {};
+      if (sources) query = query.where((eb) => eb.or(sources.map((name) => eb('source', '=', name))));
+      if (profiles)
+        query = query.where((eb) =>
+          eb.or([eb('profile', 'is', null), ...profiles.map((id) => eb('profile', '=', id))]),
+        );
       if (after !== undefined) {
         const last = await db.selectFrom('runs').select('created_at').where('id', '=', after).executeTakeFirst();
         if (!last) return [];

@@ -7,6 +7,7 @@ export interface Tables {
     created_at: number;
     status: string;
     source: string | null;
+    profile: string | null;
     tag: string | null;
     request: string;
     state: string;

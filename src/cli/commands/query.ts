@@ -1,15 +1,18 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { text } from 'node:stream/consumers';
-import { type DocumentNode, getOperationAST, parse } from 'graphql';
+import { type DocumentNode, getOperationAST } from 'graphql';
 import { messageOf } from '../../contracts/failure.js';
-import type { Result } from '../../resolvers/reply.js';
+import { parseDocument } from '../../resolvers/document.js';
+import { type Format, formatResult } from '../../resolvers/export.js';
 import { variablesFromText } from '../../resolvers/variables.js';
-import { type CommandSpec, print, printJson, repeated, say, splitPair, UsageError } from '../command.js';
+import { type CommandSpec, print, repeated, splitPair, UsageError } from '../command.js';
 import { DEMO_FLAG, withDemo } from '../demo.js';
+import { formatOption, reportErrors } from '../results.js';
 
 interface Options {
   var?: string[];
   operation?: string;
+  format: Format;
   demo?: boolean;
 }
 
@@ -20,6 +23,7 @@ export const command: CommandSpec<Options> = {
       .argument('<document>', 'the document, its file, or - for standard input')
       .option('--var <name=value>', 'a variable; give it again for more', repeated)
       .option('--operation <name>', 'which of several operations to run')
+      .addOption(formatOption())
       .option(...DEMO_FLAG),
   async run({ args: [given = ''], options, settings, open }) {
     const document = await readDocument(given);
@@ -33,10 +37,12 @@ export const command: CommandSpec<Options> = {
     );
     if (operation.operation !== 'subscription') {
       const result = await gateway.query(document, variables, options.operation);
-      printJson(result);
+      const asked = { schema: gateway.schema, document, operationName: options.operation, variableValues: variables };
+      print(await formatResult(result, asked, options.format));
       await gateway.drain();
       return reportErrors(result);
     }
+    if (options.format === 'csv') throw new UsageError('A subscription prints JSON Lines, and has no CSV.');
     let exitCode = 0;
     for await (const result of await gateway.subscribe(document, variables)) {
       print(JSON.stringify(result));
@@ -51,13 +57,8 @@ async function readDocument(given: string): Promise<DocumentNode> {
   if (isFile && !existsSync(given)) throw new UsageError(`"${given}" is neither a GraphQL document nor a file.`);
   const source = given === '-' ? await text(process.stdin) : isFile ? readFileSync(given, 'utf8') : given;
   try {
-    return parse(source);
+    return parseDocument(source);
   } catch (error) {
-    throw new UsageError(`The document is not GraphQL. ${messageOf(error)}`);
+    throw new UsageError(`The document is not GraphQL that can run. ${messageOf(error)}`);
   }
-}
-
-function reportErrors({ errors = [] }: Result<unknown>): number {
-  for (const message of new Set(errors.map((error) => `${error.extensions.code}: ${error.message}`))) say(message);
-  return errors.length ? 1 : 0;
 }

@@ -2,6 +2,7 @@ import { Option } from 'commander';
 import { SitegraphError } from '../../contracts/failure.js';
 import { taskOf } from '../../contracts/request.js';
 import { RUN_STATUSES, type RunRecord, type RunStatus } from '../../contracts/run.js';
+import { showRun, showRunWithEvents } from '../../resolvers/export.js';
 import { type CommandSpec, print, printJson, say, table, UsageError } from '../command.js';
 
 interface Options {
@@ -22,16 +23,17 @@ export const command: CommandSpec<Options> = {
       .option('--json', 'print JSON, not a table'),
   async run({ args: [id], options: { status, source, first, json }, open }) {
     if (!/^\d+$/.test(first)) throw new UsageError(`--first takes a whole number, and got "${first}".`);
-    const { runs } = (await open()).services;
+    const { services } = await open();
+    const { runs } = services;
     if (id !== undefined) {
       const run = await runs.get(id);
       if (!run)
         throw new SitegraphError('NOT_FOUND', `There is no run "${id}".`, { hint: 'List them with: sitegraph runs' });
-      printJson({ ...run, events: await runs.events(id, 0) });
+      printJson(await showRunWithEvents(run, services));
       return 0;
     }
     const found = await runs.list({ statuses: status && [status], source, limit: Number(first) });
-    if (json) printJson(found);
+    if (json) printJson(found.map(showRun));
     else if (found.length) print(table([['RUN', 'STARTED', 'STATUS', 'TIER', 'WHAT', 'FAILURE'], ...found.map(rowOf)]));
     else say('No runs.');
     return 0;

@@ -1,0 +1,103 @@
+import { type DocumentNode, type GraphQLSchema, getOperationAST, type OperationDefinitionNode } from 'graphql';
+import { z } from 'zod';
+import { taskOf } from '../contracts/request.js';
+import { type RunRecord, RunStatus } from '../contracts/run.js';
+import type { Services } from '../contracts/services.js';
+import type { Context } from './context.js';
+import { parseDocument } from './document.js';
+import { runQuery } from './execute.js';
+import type { Result } from './reply.js';
+import { findQuery } from './saved-queries.js';
+import { type Operation, selectionOf } from './selected.js';
+import { variablesFromText } from './variables.js';
+
+export const FORMATS = ['json', 'csv'] as const;
+export const Format = z.enum(FORMATS).default('json');
+export type Format = z.infer<typeof Format>;
+
+const MOST_RUNS = 10_000;
+
+/** Which runs to export, as text from a command line or a query string. */
+export const RunsExport = z.strictObject({
+  format: Format,
+  status: z.string().toUpperCase().pipe(RunStatus).optional(),
+  source: z.string().optional(),
+  tag: z.string().optional(),
+  after: z.string().optional(),
+  first: z
+    .string()
+    .regex(/^\d+$/, 'Expected a whole number')
+    .transform(Number)
+    .pipe(z.int().max(MOST_RUNS))
+    .default(1000),
+});
+
+/** A run as REST, exports and the commands show it. */
+export function showRun({
+  id,
+  status,
+  attempts,
+  tier,
+  request,
+  output,
+  recipe,
+  failure,
+  warnings,
+  cost,
+  createdAt,
+  finishedAt,
+}: RunRecord): Record<string, unknown> {
+  const time = (at?: number): string | null => (at === undefined ? null : new Date(at).toISOString());
+  const values = { tier: tier ?? null, output: output ?? null, recipe: recipe ?? null, failure: failure ?? null };
+  return {
+    id,
+    status,
+    attempts,
+    task: taskOf(request),
+    request,
+    ...values,
+    warnings,
+    cost,
+    createdAt: time(createdAt),
+    finishedAt: time(finishedAt),
+  };
+}
+
+export async function showRunWithEvents(run: RunRecord, { runs }: Services): Promise<Record<string, unknown>> {
+  const events = await runs.events(run.id, 0);
+  return { ...showRun(run), events: events.map((event) => ({ ...event, at: new Date(event.at).toISOString() })) };
+}
+
+export async function formatRuns(runs: RunRecord[], format: Format): Promise<string> {
+  return format === 'csv' ? (await import('./csv.js')).runsToCsv(runs) : JSON.stringify(runs.map(showRun), null, 2);
+}
+
+/** The newest runs that match, and whether there are more. */
+export async function findRuns(
+  { status, first, format: _, ...filter }: z.output<typeof RunsExport>,
+  { runs }: Services,
+): Promise<{ runs: RunRecord[]; more: boolean }> {
+  const found = await runs.list({ ...filter, statuses: status && [status], limit: first + 1 });
+  return { runs: found.slice(0, first), more: found.length > first };
+}
+
+/** CSV needs the selection, so that an empty list still has its header. A result with no data has no CSV. */
+export async function formatResult(result: Result, operation: Operation, format: Format): Promise<string> {
+  if (format === 'json') return JSON.stringify(result, null, 2);
+  const selection = result.data ? selectionOf(operation) : undefined;
+  return selection ? (await import('./csv.js')).resultToCsv(selection.fields, result) : '';
+}
+
+export async function runSavedQuery(
+  name: string,
+  given: Iterable<[string, string]>,
+  schema: GraphQLSchema,
+  context: Context,
+): Promise<{ result: Result; operation: Operation }> {
+  const document: DocumentNode = parseDocument((await findQuery(name, context.services)).document);
+  const variables = variablesFromText(schema, getOperationAST(document) as OperationDefinitionNode, given);
+  return {
+    result: await runQuery(schema, context, { document, variables }),
+    operation: { schema, document, variableValues: variables },
+  };
+}

@@ -1,0 +1,78 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { explain, type Failure, type FailureCode, SitegraphError } from '../contracts/failure.js';
+import { LIMITS } from '../contracts/limits.js';
+import type { Gateway } from '../gateway.js';
+import type { Context } from '../resolvers/context.js';
+
+export interface Call {
+  gateway: Gateway;
+  /** The gateway as the caller's key sees it. */
+  context: Context;
+  request: IncomingMessage;
+  response: ServerResponse;
+  url: URL;
+  /** The groups of the route's path, decoded. */
+  parameters: string[];
+}
+
+export interface Route {
+  /** GET unless given. */
+  method?: 'POST';
+  path: RegExp;
+  /** It needs no API key. */
+  open?: boolean;
+  /** A page for people, which any site may link to. */
+  page?: boolean;
+  /** A SitegraphError that it throws is sent as JSON, with the status that its code stands for. */
+  handle(call: Call): void | Promise<void>;
+}
+
+const STATUSES: Partial<Record<FailureCode, number>> = {
+  BAD_INPUT: 400,
+  FORBIDDEN: 403,
+  NOT_FOUND: 404,
+  TOO_LARGE: 413,
+  RATE_LIMITED: 429,
+};
+
+export function statusOf(code: unknown, otherwise = 500): number {
+  return STATUSES[code as FailureCode] ?? otherwise;
+}
+
+export function send(response: ServerResponse, status: number, type: string, body: string | Uint8Array): void {
+  response
+    .writeHead(status, { 'content-type': `${type}; charset=utf-8`, 'x-content-type-options': 'nosniff' })
+    .end(body);
+}
+
+export function sendJson(response: ServerResponse, status: number, body: unknown): void {
+  send(response, status, 'application/json', JSON.stringify(body));
+}
+
+/** Every route fails in the shape of a GraphQL reply. */
+export function sendFailure(response: ServerResponse, failure: Failure, status = statusOf(failure.code)): void {
+  sendJson(response, status, { errors: [{ message: explain(failure), extensions: { code: failure.code } }] });
+}
+
+/** Past the limit the rest is read and dropped, so that the caller gets the refusal and not a broken connection. */
+export function readBody(request: IncomingMessage): Promise<Buffer> {
+  return new Promise((resolve, reject) => {
+    let [chunks, size]: [Buffer[], number] = [[], 0];
+    const refuse = (): void => {
+      chunks = [];
+      reject(
+        new SitegraphError('TOO_LARGE', `The request is larger than ${LIMITS.requestBytes / 2 ** 20} MB.`, {
+          hint: 'Send less at a time.',
+        }),
+      );
+    };
+    if (Number(request.headers['content-length']) > LIMITS.requestBytes) size = Number.POSITIVE_INFINITY;
+    request.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size > LIMITS.requestBytes) refuse();
+      else chunks.push(chunk);
+    });
+    if (size > LIMITS.requestBytes) refuse();
+    request.on('end', () => resolve(Buffer.concat(chunks))).on('error', reject);
+  });
+}

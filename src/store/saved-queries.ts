@@ -1,0 +1,17 @@
+import { z } from 'zod';
+import type { Records } from '../contracts/records.js';
+import type { SavedQueries } from '../contracts/saved-query.js';
+import { collection } from './collection.js';
+
+export function createSavedQueries(records: Records): SavedQueries {
+  const queries = collection(records, {
+    name: 'queries',
+    schema: z.object({ name: z.string(), document: z.string() }),
+  });
+  return {
+    get: (name) => queries.get(name),
+    put: (query) => queries.put(query.name, query),
+    list: async () => (await queries.list()).map(({ value }) => value),
+    remove: (name) => queries.delete(name),
+  };
+}

@@ -1,0 +1,97 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, vi } from 'vitest';
+import { readRows } from '../../src/cli/batch/file.js';
+import { CLI, runCli, tempFolder } from '../support/gateway.js';
+import { startSite } from '../support/site.js';
+
+async function start(file) {
+  const site = await startSite({ '*': ({ url }) => `<h1>Item ${url.pathname.slice(1)}</h1>` });
+  const source = `import { action, defineSource, entity, one, z } from 'sitegraph';
+    const Item = entity('Item', { key: 'id', url: '/{id}', fields: { id: z.int(), name: z.string() }, read: { name: 'h1' } });
+    const like = action({ input: { id: z.int() }, api: ({ id }, ctx) => ctx.text('/' + id, { method: 'POST' }) });
+    export default defineSource({ name: 'site', origin: '${site.origin}', robots: false, queries: { item: one(Item) }, mutations: { like } });`;
+  return { site, cwd: tempFolder({ 'sites/site/source.ts': source, file }) };
+}
+
+const resultsOf = (stdout) =>
+  stdout
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line))
+    .sort((a, b) => a.row - b.row);
+
+it.each([
+  ['clean', 'url,objective\nhttp://a.example/,"Größe, bitte"\n', 2],
+  ['with semicolons, a byte-order mark and CRLF', '\ufeffurl;objective\r\nhttp://a.example/;Größe, bitte\r\n', 2],
+  [
+    'under a title, with empty rows and columns',
+    'URL;;\n;;\n URL ;Objective;\n\nhttp://a.example/ ;Größe, bitte;\n;;\n',
+    5,
+  ],
+  ['in UTF-16 with tabs', Buffer.from('\ufeffurl\tobjective\rhttp://a.example/\tGröße, bitte', 'utf16le'), 2],
+  [
+    'in windows-1252 under a sep line',
+    Buffer.from('sep=;\nurl;objective\nhttp://a.example/;Größe, bitte', 'latin1'),
+    3,
+  ],
+])('reads a file saved %s', (_, content, line) => {
+  const path = join(tempFolder(), 'file.csv');
+  writeFileSync(path, content);
+  const rows = readRows(path, ['url', 'objective']);
+  expect(rows.map((row) => [row.line, Object.values(row.values)])).toEqual([
+    [line, ['http://a.example/', 'Größe, bitte']],
+  ]);
+});
+
+it.each([
+  ['CSV', 'Source;Operation;ID;Note\nsite;item;1;first\nsite;item;"two\nsite;item;two\nSite;Item;"4"\n', [2, 3, 4, 5]],
+  [
+    'JSON Lines',
+    '{"source":"site","operation":"item","input":{"id":1}}\n{oops\n{"source":"nope","operation":"item"}\n{"source":"site","operation":"item","id":4}',
+    [1, 2, 3, 4],
+  ],
+])('reports the bad rows of %s by number, and runs the rest', async (_, file, lines) => {
+  const { code, stdout, stderr } = await runCli(['batch', 'file'], await start(file));
+  expect(resultsOf(stdout).map(({ row, output, failure }) => [row, output?.name ?? failure.code])).toEqual(
+    ['Item 1', 'BAD_INPUT', 'BAD_INPUT', 'Item 4'].map((result, index) => [lines[index], result]),
+  );
+  expect([code, stderr]).toEqual([1, expect.stringContaining(`Row ${lines[1]}: BAD_INPUT`)]);
+});
+
+it('goes on after a kill from where it was, and reads afresh once it has reached its end', async () => {
+  const { site, cwd } = await start('id\n1\n2\n3\n4\n');
+  const args = [
+    'batch',
+    'file',
+    '--source',
+    'site',
+    '--operation',
+    'item',
+    '--workers',
+    '1',
+    '--only-hosts',
+    '127.0.0.1',
+  ];
+  site.routes['/3'] = () => undefined;
+  const child = spawn(process.execPath, [CLI, ...args], { cwd });
+  await vi.waitUntil(() => site.hits('/3'), { timeout: 60_000 });
+  child.kill('SIGKILL');
+  await once(child, 'exit');
+  delete site.routes['/3'];
+
+  const { code, stdout } = await runCli(args, { cwd });
+  expect([code, resultsOf(stdout).map(({ output }) => output.id)]).toEqual([0, [1, 2, 3, 4]]);
+  expect([site.hits('/1'), site.hits('/2'), site.hits('/4')]).toEqual([1, 1, 1]);
+  await runCli(args, { cwd });
+  expect(site.hits('/1')).toBe(2);
+});
+
+it('does each write once, however often its file is run', async () => {
+  const { site, cwd } = await start('id\n1\n1\n2\n');
+  const args = ['batch', 'file', '--source', 'site', '--operation', 'like', '--allow-writes'];
+  for (const _ of [1, 2]) expect((await runCli(args, { cwd })).code).toBe(0);
+  expect(site.requestedPaths().sort()).toEqual(['/1', '/1', '/2']);
+});
