@@ -5,7 +5,7 @@ import type { Element } from '../read/html.js';
 import { labelKey, labelled, labelsIn } from '../read/labels.js';
 import { lineOf } from '../read/list/regions.js';
 import { isAside } from '../read/rules/aside.js';
-import { isPositional } from '../read/rules/ballots.js';
+import { isPath, isPositional, isShown } from '../read/rules/ballots.js';
 import { elementsAt } from '../read/rules/elements.js';
 import { isJson, isRow, rootsOf, type Scope } from '../read/rules/scope.js';
 import { shapeOf } from '../read/rules/shape.js';
@@ -16,6 +16,8 @@ import { fitOf, hitsOf, type Trial } from './trials.js';
 import type { Lesson, Subject } from './wanted.js';
 
 const KEPT = { locators: 12, perOrigin: 4, standbys: 12, neighbours: 12, leastShare: 0.06 } as const;
+/** A witness with less than this share of the best locator's weight would call the vote too often. */
+const WITNESS_SHARE = 0.15;
 /** A standby has only its name to speak for it. */
 const STANDBY_SHARE = 0.7;
 
@@ -59,24 +61,42 @@ function basisOf({ way }: Trial): string {
 }
 
 function diverse(trials: Trial[]): Trial[] {
+  const least = (trials[0]?.weight ?? 0) * KEPT.leastShare;
   const kept: Trial[] = [];
   for (const trial of trials) {
-    if (kept.length >= KEPT.locators || trial.weight < (trials[0] as Trial).weight * KEPT.leastShare) break;
+    if (kept.length >= KEPT.locators || trial.weight < least) break;
     const fellows = kept.filter((other) => originOf(other) === originOf(trial));
     if (fellows.length < KEPT.perOrigin && !fellows.some((other) => basisOf(other) === basisOf(trial)))
       kept.push(trial);
   }
-  return kept;
+  // However light, these two notice what the others cannot: a change in what is shown, and a change of name.
+  const shown = kept.find(isSeen) ?? trials.find(isSeen);
+  const isPathToShown = (trial: Trial): boolean =>
+    isPath(trial.way) && shown !== undefined && originOf(trial) === originOf(shown);
+  const path = kept.find(isPathToShown) ?? trials.find(isPathToShown);
+  return [...new Set([...kept, ...[shown, path].filter((trial) => trial !== undefined)])];
+}
+
+function isSeen({ hits }: Trial): boolean {
+  return isShown({ hits: hits.flat() });
 }
 
 /** The second locator is asked on every read, so it is the best one that does not fail with the first. */
 function withWitnessSecond([best, ...rest]: Trial[]): Trial[] {
   if (!best) return [];
-  const agrees = ({ fits }: Trial): boolean => fits.every((fit, index) => fit === best.fits[index]);
+  const agreeing = rest.filter(({ fits }) => fits.every((fit, index) => fit === best.fits[index]));
+  const independent = agreeing.filter(
+    (trial) => originOf(trial) !== originOf(best) && trial.weight >= best.weight * WITNESS_SHARE,
+  );
+  // Metadata is checked against what the page shows, and not against more metadata.
   const witness =
-    rest.find((trial) => agrees(trial) && originOf(trial) !== originOf(best) && trial.weight >= best.weight * 0.25) ??
-    rest.find(agrees);
+    (isSeen(best) ? undefined : independent.find(isSeen)) ?? independent.find(isCheap) ?? independent[0] ?? agreeing[0];
   return witness ? [best, witness, ...rest.filter((trial) => trial !== witness)] : [best, ...rest];
+}
+
+/** Finding the state in a page's scripts costs more than all the rest of a read. */
+function isCheap({ way: { from, prose } }: Trial): boolean {
+  return !prose && (from === undefined || from.startsWith('json-ld:'));
 }
 
 /** The usual places for a field of this name that the examples do not speak against. A redesign may move it there. */

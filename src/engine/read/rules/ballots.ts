@@ -22,6 +22,8 @@ export interface Ballot {
 
 /** One field's reading in progress. */
 export interface Poll extends Search {
+  name: string;
+  optional: boolean;
   rule: VotedRule;
   isArray: boolean;
   /** The page still has the template that the rule was learned on. */
@@ -47,6 +49,16 @@ export const SHORT_ITEM = 20;
 export function isPositional({ nth, css, node, url, json }: Way): boolean {
   if (url !== undefined || json !== undefined) return false;
   return nth !== undefined || node !== undefined || (css?.includes(':nth-') ?? false);
+}
+
+/** It reaches the value's element by tags alone, whatever that element is called. */
+export function isPath({ css = '' }: Way): boolean {
+  return / > \w+(?::nth-of-type\(\d+\))?$/.test(css);
+}
+
+/** It comes from text that a visitor sees. */
+export function isShown({ hits: [hit] }: Pick<Ballot, 'hits'>): boolean {
+  return hit !== undefined && !hit.piece.machine && hit.piece.origin !== 'head';
 }
 
 export function distinct(hits: Hit[]): Hit[] {

@@ -1,15 +1,50 @@
 import type { Locator } from '../../../contracts/rule.js';
 import { labelsIn } from '../labels.js';
-import type { Poll } from './ballots.js';
+import { said } from './answers.js';
+import { type Ballot, isPath, type Poll } from './ballots.js';
 import { elementsAt } from './elements.js';
 import { jsonRoots } from './json-roots.js';
+import type { Sighting } from './locate.js';
 import { rootsOf } from './scope.js';
+import type { Tally } from './tally.js';
 
 /** Below this weight, a locator that goes by the words around a value misses values that are there. */
 const LOOSE = 0.4;
+/** A value with this share of the weight of the silent locators may be there after all. */
+const DISSENT = 0.8;
 
-/** Why the silence of a rule's locators is no proof that the page has no value, if it is not. */
-export function doubtOfSilence(poll: Poll): string | undefined {
+/** A vote that had no winner. */
+export interface Count {
+  /** One for each locator, in the rule's order. */
+  sightings: Sighting[];
+  tallies: Tally[];
+  /** The weight of the locators that matched nothing. */
+  silence: number;
+}
+
+/** Why the lack of a winner is no proof that the page has no value, if it is not. */
+export function doubtOf({ sightings, tallies, silence }: Count, poll: Poll): string | undefined {
+  const [best] = sightings;
+  if (sightings.some(({ struck }) => struck.length)) return 'the value in its place is struck through';
+  if (best?.unread) return best.unread.replace(/\.$/, '');
+  if (!poll.intact) return 'the page has changed, and nothing on it clearly gives the value';
+  if (best?.blank) return undefined;
+  const dissent = tallies.find(
+    ({ ballot, support }) =>
+      !ballot.doubtful &&
+      (support >= DISSENT * silence || ballot.locator === poll.rule.locators[0] || isInItsPlace(ballot, poll)),
+  );
+  return dissent ? `only ${said(dissent.ballot)}` : doubtOfSilence(poll);
+}
+
+/** A price or a date in just the place of the old one is that value under a new name, as likely as not. */
+function isInItsPlace({ locator, weight, hits }: Ballot, { rule, type }: Poll): boolean {
+  const isPrice = /\p{Sc}/u.test(String(hits[0]?.piece.raw));
+  const isDistinct = isPrice || rule.shape?.form !== undefined || /^(?:money|date|datetime)$/.test(type.kind);
+  return isDistinct && weight >= locator.weight && isPath(locator);
+}
+
+function doubtOfSilence(poll: Poll): string | undefined {
   const { rule, scope } = poll;
   const { weight, after, before, label, heading, from, css } = rule.locators[0] as Locator;
   if (from !== undefined && !jsonRoots(scope, from).length) return `the page no longer has its ${from}`;
@@ -29,7 +64,7 @@ function doubtOfLabel(label: string, { rule: { neighbours = [] }, scope }: Poll)
     (each) => !neighbours.includes(each) && ` ${each} `.includes(` ${label} `) && each.length < label.length + 16,
   );
   if (reworded) return `its label "${label}" is gone, and "${reworded}" may or may not mean the same`;
-  const kept = neighbours.filter((each) => labels.includes(each)).length;
-  const isAlone = neighbours.length > 1 && kept === 0;
+
+  const isAlone = neighbours.length > 1 && !neighbours.some((each) => labels.includes(each));
   return isAlone ? `its label "${label}" is gone, and so are those around it` : undefined;
 }

@@ -11,12 +11,13 @@ import {
   type Way,
 } from '../../../contracts/rule.js';
 import { isHeaderRow } from '../columns.js';
+import { refused } from './answers.js';
 import { elementsAt } from './elements.js';
 import { follow } from './json-path.js';
 import { jsonRoots } from './json-roots.js';
 import { isRow, type Scope } from './scope.js';
 import { isIntact, kindOf } from './template.js';
-import { readVoted, refused } from './vote.js';
+import { readVoted } from './vote.js';
 
 /** Finding one of these says nothing of what kind of page this is. */
 const ON_ANY_PAGE = /title|name|head|description|summary|url|image|body|content|text/i;
@@ -73,8 +74,10 @@ export function readRule(rule: Rule, field: Field, page: Page): Reading {
   if ('parts' in rule) return readJoined(rule, field, page);
   if ('fields' in rule) return readNested(rule, field, page);
   const isArray = field.type.kind === 'array';
-  return readVoted(field.name, field.optional, {
+  return readVoted({
     ...page,
+    name: field.name,
+    optional: field.optional,
     rule,
     isArray,
     type: itemType(field.type),

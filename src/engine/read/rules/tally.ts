@@ -1,0 +1,97 @@
+import { type Ballot, isShown, type Poll, SHORT_ITEM } from './ballots.js';
+import { overlapOf } from './keys.js';
+import { entryOf } from './scope.js';
+
+/** One answer, with all that speaks for it. */
+export interface Tally {
+  /** The heaviest ballot that gives just this answer. */
+  ballot: Ballot;
+  agreeing: Ballot[];
+  support: number;
+  /** How many independent places the support comes from. */
+  origins: number;
+}
+
+/** What each further locator through the same element or script adds, since they fail together. */
+const ECHO = 0.3;
+/** A locator of the page's own text with this share of the best one's weight outranks data that nobody sees. */
+const SHOWN_SHARE = 0.4;
+
+/** The joint weight of locators that fail together. */
+export function echoed(weights: number[]): number {
+  const most = Math.max(0, ...weights);
+  const rest = weights.reduce((sum, weight) => sum + weight, 0) - most;
+  return most + ECHO * Math.min(rest, 2 * most);
+}
+
+/** Each ballot's support, the greatest first. Arrays that nearly agree lend each other part of theirs. */
+export function talliesOf(ballots: Ballot[]): Tally[] {
+  const tallies = ballots.map((ballot): Tally => {
+    const byOrigin = new Map<unknown, number[]>();
+    const agreeing: Ballot[] = [];
+    for (const other of ballots) {
+      const overlap = overlapOf(ballot.keys, other.keys);
+      if (overlap === 1) agreeing.push(other);
+      if (overlap >= 0.5) entryOf(byOrigin, other.hits[0]?.piece.origin, () => []).push(other.weight * overlap ** 3);
+    }
+    const support = [...byOrigin.values()].reduce((sum, weights) => sum + echoed(weights), 0);
+    return { ballot, agreeing, support, origins: byOrigin.size };
+  });
+  return tallies.sort((a, b) => b.support - a.support || b.ballot.weight - a.ballot.weight);
+}
+
+/** The answer to give, when `leader` has the most support. */
+export function winnerOf(leader: Tally, tallies: Tally[], poll: Poll): Tally {
+  if (!poll.isArray) return asShown(leader, tallies, poll);
+  return completed(soundest(leader, tallies, poll), tallies, poll);
+}
+
+function isUndiscounted({ weight, locator }: Ballot): boolean {
+  return weight >= locator.weight;
+}
+
+function overruling(leader: Tally, other: Tally | undefined): Tally {
+  return other
+    ? { ...other, support: other.support + leader.support, origins: other.origins + leader.origins }
+    : leader;
+}
+
+/** A page's metadata often lags behind the price or the count that it shows, and the user asked for what it shows. */
+function asShown(leader: Tally, tallies: Tally[], { type, intact, rule }: Poll): Tally {
+  if (!intact || !/^(?:money|number)$/.test(type.kind) || leader.agreeing.some(isShown)) return leader;
+  const least = SHOWN_SHARE * (rule.locators[0]?.weight ?? 0);
+  const isSound = (ballot: Ballot): boolean =>
+    isShown(ballot) && isUndiscounted(ballot) && ballot.weight >= least && ballot.locator.as === undefined;
+  return overruling(
+    leader,
+    tallies.find(({ ballot }) => isSound(ballot)),
+  );
+}
+
+/** Lists of long texts that nearly agree differ in their headings and notes, and the soundest source decides on those. */
+function soundest(leader: Tally, tallies: Tally[], { rule }: Poll): Tally {
+  if ((rule.shape?.length[0] ?? 0) <= SHORT_ITEM) return leader;
+  return tallies
+    .filter(({ ballot, support }) => support >= leader.support / 2 && overlapOf(ballot.keys, leader.ballot.keys) >= 0.6)
+    .reduce((best, each) => (each.ballot.weight > best.ballot.weight ? each : best), leader);
+}
+
+/** Embedded data is often cut short, or holds only the first group of a list that the page shows whole. */
+function completed(leader: Tally, tallies: Tally[], { intact }: Poll): Tally {
+  if (!intact || leader.agreeing.some(isShown)) return leader;
+  const isWhole = (ballot: Ballot): boolean =>
+    ballot.keys.size >= leader.ballot.keys.size * 1.5 && includes(ballot, leader.ballot);
+  return overruling(
+    leader,
+    tallies.find(({ ballot }) => isShown(ballot) && isUndiscounted(ballot) && isWhole(ballot)),
+  );
+}
+
+function includes(whole: Ballot, part: Ballot): boolean {
+  return [...part.keys].every((key) => whole.keys.has(key));
+}
+
+/** The strongest answer that is neither the winner's, nor nearly so, nor a part of it. */
+export function rivalOf({ ballot: won }: Tally, tallies: Tally[]): Tally | undefined {
+  return tallies.find(({ ballot }) => overlapOf(ballot.keys, won.keys) < 0.5 && !includes(won, ballot));
+}
