@@ -3,6 +3,7 @@ export const SHORTEST_SECRET = 4;
 /** Below this length, only a whole word counts. */
 const WORD_BELOW = 8;
 const PLACEHOLDER = /\{\{secret:[\w.-]*\}\}/y;
+const BRACE = '{'.charCodeAt(0);
 const LETTER = /[\p{L}\p{N}]/u;
 
 /** Finds any of many secrets in one pass over a text, however many there are. */
@@ -42,7 +43,7 @@ export function createSecretIndex(): SecretIndex {
       let result = '';
       let copied = 0;
       for (let at = 0; at <= text.length - SHORTEST_SECRET; at++) {
-        if (text[at] === '{') {
+        if (text.charCodeAt(at) === BRACE) {
           // A text may be redacted twice, and a password may be the word "secret".
           PLACEHOLDER.lastIndex = at;
           if (PLACEHOLDER.test(text)) at = PLACEHOLDER.lastIndex - 1;
@@ -59,7 +60,7 @@ export function createSecretIndex(): SecretIndex {
 }
 
 function hashAt(text: string, at: number): number {
-  let hash = 0;
-  for (let offset = 0; offset < SHORTEST_SECRET; offset++) hash = (hash * 41 + text.charCodeAt(at + offset)) & 0xffff;
-  return hash;
+  const firstPair = (text.charCodeAt(at) << 5) ^ text.charCodeAt(at + 1);
+  const secondPair = (text.charCodeAt(at + 2) << 5) ^ text.charCodeAt(at + 3);
+  return (firstPair * 67 + secondPair) & 0xffff;
 }

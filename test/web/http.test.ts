@@ -84,6 +84,14 @@ describe('a reply', () => {
     await vi.waitFor(() => expect(closed).toBe(site.visits.length > 0), 10_000);
   });
 
+  it('that is cancelled half way is not handed on', async () => {
+    const run = new AbortController();
+    const site = await startSite({
+      '/': ({ response }) => void response.write('<p>half', () => setTimeout(() => run.abort(new Error('enough')), 50)),
+    });
+    await expect(startClient().fetch(site.origin, { signal: run.signal })).rejects.toThrow('enough');
+  });
+
   it("ends with the signal's own reason", async () => {
     const run = new AbortController();
     const reason = new Error('enough');

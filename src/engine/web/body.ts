@@ -33,10 +33,11 @@ export interface Body {
 }
 
 /** Decompresses as the bytes arrive, and stops as soon as any layer passes `maxBytes`. Unknown codings are ignored, as in browsers. */
-export async function readBody(stream: Chunks, contentEncoding: string | undefined, maxBytes: number): Promise<Body> {
+export async function readBody(stream: Readable, contentEncoding: string | undefined, maxBytes: number): Promise<Body> {
   const decoders = (contentEncoding ?? '').split(',').flatMap((name) => DECODERS.get(name.trim().toLowerCase()) ?? []);
+  if (decoders.length === 0) return readPlain(stream, maxBytes);
   if (decoders.length > MAX_CODINGS) throw new Error(`its reply is compressed ${decoders.length} times over`);
-  const decoded = decoders.reduceRight((chunks, decode) => decode(capped(chunks, maxBytes), maxBytes), stream);
+  const decoded = decoders.reduceRight<Chunks>((chunks, decode) => decode(capped(chunks, maxBytes), maxBytes), stream);
   const parts: Uint8Array[] = [];
   try {
     for await (const chunk of capped(decoded, maxBytes)) parts.push(chunk);
@@ -45,6 +46,21 @@ export async function readBody(stream: Chunks, contentEncoding: string | undefin
     if (error instanceof Overflow) return { bytes: Buffer.concat(parts), whole: false };
     throw error;
   }
+}
+
+/** Events cost a good deal less than iteration does. */
+function readPlain(stream: Readable, maxBytes: number): Promise<Body> {
+  return new Promise((resolve, reject) => {
+    const parts: Buffer[] = [];
+    let size = 0;
+    const finish = (): void => resolve({ bytes: Buffer.concat(parts), whole: size <= maxBytes });
+    stream.on('error', reject).on('end', finish);
+    stream.on('data', (chunk: Buffer) => {
+      size += chunk.length;
+      if (size <= maxBytes) parts.push(chunk);
+      else finish();
+    });
+  });
 }
 
 async function* capped(chunks: Chunks, maxBytes: number): Chunks {
