@@ -52,6 +52,13 @@ const PAGES: [string, string, string[]][] = [
     ['# Rivers', '€49.00', prose(1), '| Weight | 2 kg |'],
   ],
   [
+    'a recipe with comments',
+    `<meta property="og:type" content="article"><main><article><h1>Rivers</h1>${times(4, (n) => `<p>${prose(n)}</p>`)}
+     <p>Related: <a href="/r">CHROME and how to cook it</a></p><div><ul><li>2 eggs<li>1 trout<li>Salt</ul></div><p>${prose(5)}</p></article>
+     <div id="comments">${times(9, (n) => `<div class="comment"><p>CHROME ${prose(n)} ${prose(n)}</p></div>`)}</div></main>`,
+    [prose(1), '- 2 eggs\n- 1 trout\n- Salt', prose(5)],
+  ],
+  [
     'a manual',
     `<main><h1>Rivers</h1>${times(4, (n) => `<section id="cookies-${n}"><h2>flow${n}()</h2><p>See <a href="/f"><code>f${n}</code></a>.</p><pre>flow${n}(  )</pre></section>`)}
      <aside class="note"><p>Mind the weir.</p></aside></main>`,

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
-import { markdownOf, plainTextOf, sectionsOf } from '../../src/engine/read/content/index.js';
+import { markdownOf, omissionsOf, plainTextOf, sectionsOf } from '../../src/engine/read/content/index.js';
 import { linksOf } from '../../src/engine/read/content/links.js';
 import { titleOf } from '../../src/engine/read/content/title.js';
 
@@ -100,6 +100,14 @@ describe('Markdown', () => {
     const posts = '<p>The bearing was worn, so we replaced it and the noise went away.</p>'.repeat(15);
     expect(markdown(`<body><div id=app></div><noscript>${posts}</noscript>`)).toContain('The bearing was worn');
     expect(markdown('<body><p>Hello</p><noscript>Turn on JavaScript.</noscript>')).toBe('Hello');
+  });
+
+  it('cuts short, and flags, a cell that spans so far that its copies would fill the memory', () => {
+    const huge = page(
+      `<table><tr>${'<th>a'.repeat(300)}<tr><td colspan=300 rowspan=300>${'big '.repeat(5000)}${'<tr>'.repeat(300)}`,
+    );
+    expect(markdownOf(huge).length).toBeLessThan(2_000_000);
+    expect(omissionsOf(huge)).toMatchObject([{ code: 'TRUNCATED' }]);
   });
 
   it('passes JSON, XML and plain text through', () => {

@@ -28,9 +28,13 @@ const VERDICTS: Partial<Record<FailureCode, string>> = {
   ROBOTS: 'was skipped for robots.txt',
 };
 
+export function runSearch(run: Run): Promise<TaskResult> {
+  return search(run, run.request.input);
+}
+
 /** Asks each backend in turn until one answers. "Nothing matches" is an answer; a wall or a strange page is not. */
-export async function runSearch(run: Run): Promise<TaskResult> {
-  const { text, first, engines } = parseInput(SearchInput, run.request.input, 'The search');
+export async function search(run: Run, input: unknown): Promise<TaskResult> {
+  const { text, first, engines } = parseInput(SearchInput, input, 'The search');
   const server = run.deps.searxng;
   const backends = [...(server ? [searxng(server)] : []), ...engineBackends(engines ?? undefined)];
   const misses: Failure[] = [];

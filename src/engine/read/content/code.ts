@@ -8,27 +8,27 @@ const WRAPPERS = 3;
 
 /** The characters of a `pre`, whatever a highlighter has wrapped them in. */
 export function codeOf(pre: Element): string {
-  let code = '';
+  const parts: string[] = [];
   const endLine = (): void => {
-    if (code && !code.endsWith('\n')) code += '\n';
+    if (parts.at(-1)?.endsWith('\n') === false) parts.push('\n');
   };
   const gather = (parent: Element): void => {
     for (const child of parent.children) {
-      if (isText(child)) code += child.data;
+      if (isText(child)) parts.push(child.data);
       else if (!isElement(child) || child.name === 'button' || isFurniture(child)) continue;
-      else if (child.name === 'br') code += '\n';
+      else if (child.name === 'br') parts.push('\n');
       else if (isLine(child)) {
         endLine();
-        const before = code.length;
+        const before = parts.length;
         gather(child);
         if (child.next && isText(child.next) && child.next.data.startsWith('\n')) continue;
-        if (code.length === before && child.name !== 'div') code += '\n';
+        if (parts.length === before && child.name !== 'div') parts.push('\n');
         else endLine();
       } else gather(child);
     }
   };
   gather(pre);
-  return code.replace(/\n$/, '');
+  return parts.join('').replace(/\n$/, '');
 }
 
 /** Some highlighters give each line an element and leave the line breaks to CSS. */

@@ -1,10 +1,9 @@
 import { type Document, type Element, isElement, isText, type ParentNode, parseHtml } from '../html.js';
-import { gridOf } from '../tables.js';
 import { BLOCKS, rawTextOf } from '../text.js';
 import { imageAddressOf } from './addresses.js';
 import { type Box, type Flow, type Nest, type Shape, type Span, type Style, textOfSpans } from './block.js';
 import { codeOf, languageOf } from './code.js';
-import { isDataTable } from './data-table.js';
+import { isDataTable, readTable } from './data-table.js';
 import { Line } from './line.js';
 import { isFurniture, isHidden } from './visibility.js';
 
@@ -162,22 +161,9 @@ class Walker {
 
   private table(table: Element): void {
     for (const child of table.children) if (isElement(child) && child.name === 'caption') this.block(child);
-    const grid = gridOf(table);
-    this.flow.truncated ||= grid.truncated;
-    const read = new Map<Element | undefined, Span[]>();
-    const cell = (element: Element | undefined): Span[] => {
-      const spans = read.get(element) ?? (element ? this.spansOf(element) : []);
-      read.set(element, spans);
-      return spans;
-    };
-    const head = (grid.head[0] ?? []).map((_, column) =>
-      [...new Set(grid.head.map((row) => cell(row[column])))]
-        .filter((spans) => spans.length)
-        .flatMap((spans, index) => (index ? [{ text: ' / ', style: PLAIN }, ...spans] : spans)),
-    );
-    const rows = grid.body.map((row) => row.map(cell)).filter((row) => row.some((spans) => spans.length));
-    const text = [head, ...rows].map((row) => row.map(textOfSpans).join('\t')).join('\n');
-    if (text.trim()) this.emit({ kind: 'table', head, rows }, text.replace(/^\n/, ''));
+    const { head, rows, text, truncated } = readTable(table, (cell) => this.spansOf(cell));
+    this.flow.truncated ||= truncated;
+    if (text.trim()) this.emit({ kind: 'table', head, rows }, text);
     else this.line = new Line();
   }
 

@@ -14,15 +14,16 @@ const LINE_MARKUP = /^(?:(?=#{1,6}(?: |$)|>|[-+](?: |$)|[-=]+$|-{3})|(\d{1,9})(?
 
 /** Spans as Markdown, with absolute addresses. A line break stays a bare `\n`. */
 export function inlineMarkdown(spans: Span[], baseUrl: string): string {
-  let markdown = '';
-  for (const [href, run] of runsOf(spans, 'href')) {
-    const text = marked(run, 0, baseUrl);
-    const address = href === undefined ? undefined : absolute(href, baseUrl);
+  const runs = runsOf(spans, 'href').map(([href, run]) => ({
+    text: marked(run, 0, baseUrl),
+    address: href === undefined ? undefined : absolute(href, baseUrl),
+  }));
+  const parts = runs.map(({ text, address }, index) => {
+    if (address) return `[${text}](${destination(address)})`;
     // "Look!" before a link would turn it into an image.
-    if (address && markdown.endsWith('!')) markdown = `${markdown.slice(0, -1)}\\!`;
-    markdown += address ? `[${text}](${destination(address)})` : text;
-  }
-  return markdown;
+    return runs[index + 1]?.address && text.endsWith('!') ? `${text.slice(0, -1)}\\!` : text;
+  });
+  return parts.join('');
 }
 
 /** Keeps a paragraph's lines from being read as a heading, a list or a quotation. */

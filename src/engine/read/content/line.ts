@@ -10,6 +10,8 @@ export class Line {
   controlLength = 0;
   private gap: '' | ' ' | '\n' = '';
   private atSeam = false;
+  /** Kept apart, since looking at the end of a growing string copies all of it. */
+  private lastCharacter = '';
 
   add(raw: string, style: Style, inControl: boolean): void {
     const spaced = raw.replace(SPACES, ' ').replace(INVISIBLE, '');
@@ -49,7 +51,7 @@ export class Line {
     const last = this.spans.at(-1);
     if (!last || style.code) return false;
     if (style.href !== undefined && last.style.href !== undefined && style.href !== last.style.href) return true;
-    return /[\p{Ll}\d:!?)]$/u.test(last.text.slice(-1)) && /^[\p{Lu}$€£]/u.test(text);
+    return /[\p{Ll}\d:!?)]$/u.test(this.lastCharacter) && /^[\p{Lu}$€£]/u.test(text);
   }
 
   private push(span: Span): void {
@@ -57,6 +59,7 @@ export class Line {
     const last = this.spans.at(-1);
     this.gap = '';
     this.atSeam = false;
+    this.lastCharacter = span.text.slice(-1);
     if (last && last.style === span.style && last.image === undefined && span.image === undefined) {
       last.text += gap + span.text;
       return;

@@ -52,8 +52,9 @@ function anchorOf(heading: Element): string | null {
 }
 
 function followsNothing(element: Element): boolean {
-  const before = previousOf(element);
-  return !before || (!before.children.length && followsNothing(before));
+  let before = previousOf(element);
+  while (before && !before.children.length) before = previousOf(before);
+  return !before;
 }
 
 function previousOf(element: Element): Element | undefined {
