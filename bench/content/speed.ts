@@ -1,4 +1,4 @@
-// npm install --prefix bench/content && npm run build && npx jiti bench/content/speed.ts CORPORA_PATH
+// npm install --prefix bench/content/peers --no-package-lock && npm run build && npx jiti bench/content/speed.ts CORPORA_PATH
 // Times main content as Markdown: the served gateway against Readability, jsdom and turndown, on the `articles` set.
 import { once } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -14,7 +14,7 @@ const ROUNDS = 2;
 const WARM_UP = 15;
 const MARKDOWN = 'query ($url: URL!) { page(url: $url, policy: { maxAgeSeconds: 0, maxTier: HTML }) { markdown } }';
 
-const require = createRequire(import.meta.url);
+const require = createRequire(new URL('peers/', import.meta.url));
 const { Readability } = require('@mozilla/readability');
 const { JSDOM, VirtualConsole } = require('jsdom');
 const Turndown = require('turndown');
