@@ -58,6 +58,14 @@ export function hasDetail(source: Source, { shape }: Operation): boolean {
   return lookup !== undefined && shape.fields.some(({ name }) => mayRead(lookup, name));
 }
 
+/** The fields that a row's own page gives with no help from the row. */
+export function fieldsInDetail(source: Source, { shape }: Operation): string[] {
+  const lookup = lookupOf(source, shape);
+  const shown = lookup?.examples.flatMap(({ records }) => records.flatMap(Object.keys)) ?? [];
+  const names = shape.fields.map(({ name }) => name).filter((name) => name !== shape.key && name !== 'url');
+  return names.filter((name) => shown.includes(name) || (lookup && mayRead({ ...lookup, examples: [] }, name)));
+}
+
 /** Changes when a recipe would have to. It leaves the origin out, so that a recipe serves a mirror too. */
 export function lessonOf(source: Source, operation: Operation): string {
   const fields = fieldsToLearn(source, operation).map(({ name, type, optional }) => ({ name, type, optional }));

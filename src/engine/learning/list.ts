@@ -9,6 +9,7 @@ import { findValue } from '../learn/find.js';
 import { type InducedList, induceList, rowFields } from '../learn/list/induce-list.js';
 import type { RowIdentity } from '../learn/list/row-link.js';
 import { verify } from '../learn/verify.js';
+import { withParameter } from '../read/list/page-numbers.js';
 import { readList } from '../read/list/read-list.js';
 import { isShell, mayRenderMore } from '../read/shell.js';
 import { blamed, doubtsIn, faultsIn, type Learned, tryRendered } from './learned.js';
@@ -25,6 +26,8 @@ export interface ListLesson {
   hasNext?: boolean;
   /** The rows' own pages can supply what the rows do not show. */
   hasDetail?: boolean;
+  /** The fields that those pages have a way of their own to. */
+  inDetail: string[];
   /** Throws for an address that the source may not visit. */
   ownPage(url: string): string;
 }
@@ -68,7 +71,9 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
   const later = turned?.snapshot;
   const ruled = rowFields(lesson.fields, lesson.identity).filter(({ name }) => name in rule.rules.fields);
   const { verified, doubts } = verify(ruled, later ? [{ url: later.url, records: read(later) }] : []);
-  const unlearned = faults.filter(({ field = '' }) => !(field in rule.rules.fields) && !lesson.hasDetail);
+  const unlearned = faults.filter(
+    ({ field = '' }) => !(field in rule.rules.fields) && !lesson.inDetail.includes(field),
+  );
   const leftToDetail = faults.filter((fault) => !unlearned.includes(fault));
   return {
     recipe: {
@@ -107,7 +112,12 @@ async function learnPass(pages: Pages, lesson: ListLesson, rendered: boolean): P
 
 /** A browser for every page of the list costs more than the detail page does for one field. */
 function lacksValues({ rule, problems }: Pass, lesson: ListLesson): boolean {
-  return !rule || (!lesson.hasDetail && problems.some(({ kind }) => kind === 'missing'));
+  return (
+    !rule ||
+    problems.some(
+      ({ kind, field }) => kind === 'missing' && !lesson.inDetail.includes(field) && !(field in rule.rules.fields),
+    )
+  );
 }
 
 function worthOf({ rule }: Pass): number {
@@ -161,7 +171,14 @@ async function turn(pages: Pages, lesson: ListLesson, rule: ListRule, start: Sna
   const next = nextOf(rule, lesson, start);
   if (next?.kind === 'url') {
     const snapshot = await pages.get(lesson.ownPage(next.url), start.rendered, hasNewRows);
-    return hasNewRows(snapshot) ? snapshot : undefined;
+    if (!hasNewRows(snapshot)) return undefined;
+    // Where pages count from 0, a guess that they count from 1 would skip the second.
+    const { paging } = rule;
+    const isGuessed = paging?.kind === 'page' && !new URL(start.url).searchParams.has(paging.parameter);
+    const first = isGuessed
+      ? await pages.get(withParameter(start.url, paging.parameter, paging.first), start.rendered)
+      : start;
+    return hasNewRows(first) ? undefined : snapshot;
   }
   if (!next || (!start.rendered && !mayRenderMore(start) && next.kind === 'scroll')) return undefined;
   return pages.inTab(

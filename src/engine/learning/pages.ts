@@ -3,12 +3,18 @@ import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import { pageViews } from '../read/page-views.js';
 import type { Run } from '../run.js';
-import { accessFor } from '../session.js';
+import { accessFor, checkSignedIn, signedIn } from '../session.js';
 import { fetchSnapshot, logVisit, type Visitor, withPage } from '../visit.js';
 import { failureOfReply } from '../web/status.js';
 
 /** With fewer fetches than this left in its budget, a run spends none on checks. */
 const SPARE_FETCHES = 12;
+
+/** Makes one visit. `check` throws for an error page, a wall or a login page: nothing is learned from those. */
+export type Guard = <Result>(
+  url: string,
+  visit: (check: (snapshot: Snapshot) => void) => Promise<Result>,
+) => Promise<Result>;
 
 /** The pages that one learning looks at. Each is fetched, or rendered, once. */
 export class Pages {
@@ -16,8 +22,7 @@ export class Pages {
 
   constructor(
     readonly visitor: Visitor,
-    /** Throws for an error page, a wall or a login page: nothing is learned from those. */
-    private readonly check: (snapshot: Snapshot, askedUrl: string) => void,
+    private readonly guard: Guard,
   ) {}
 
   /** `ready` ends the wait for a rendered page early. */
@@ -69,22 +74,26 @@ export class Pages {
       );
     }
     const started = performance.now();
-    return withPage(this.visitor, url, async (tab) => {
-      const snapshot = await tab.settle(ready);
-      logVisit(run, snapshot, 'BROWSER', started);
-      this.check(snapshot, url);
-      return use(snapshot, tab);
-    });
+    return this.guard(url, (check) =>
+      withPage(this.visitor, url, async (tab) => {
+        const snapshot = await tab.settle(ready);
+        logVisit(run, snapshot, 'BROWSER', started);
+        check(snapshot);
+        return use(snapshot, tab);
+      }),
+    );
   }
 
   say(message: string): void {
     this.visitor.run.emit({ type: 'Progress', message });
   }
 
-  private async fetch(url: string): Promise<Snapshot> {
-    const snapshot = await fetchSnapshot(this.visitor, { url }, 'HTML');
-    this.check(snapshot, url);
-    return pageViews.readable(snapshot);
+  private fetch(url: string): Promise<Snapshot> {
+    return this.guard(url, async (check) => {
+      const snapshot = await fetchSnapshot(this.visitor, { url }, 'HTML');
+      check(snapshot);
+      return pageViews.readable(snapshot);
+    });
   }
 }
 
@@ -112,9 +121,16 @@ export async function examplePages<Example extends { url?: string; snapshot?: Sn
 
 /** Pages at a caller's own addresses, which have no source's rights at the gate. */
 export async function callersPages(run: Run, url: string): Promise<Pages> {
-  return new Pages({ run, access: await accessFor(run, { url }) }, (snapshot) => {
-    const failure = failureOfReply(snapshot);
-    if (failure) throw SitegraphError.from(failure);
-    if (!snapshot.body.trim()) throw new SitegraphError('UPSTREAM', `${snapshot.url} answered with an empty page.`);
+  const visitor = { run, access: await accessFor(run, { url }) };
+  return new Pages(visitor, (address, visit) => {
+    const who = { ...visitor, url: address };
+    return signedIn(who, () =>
+      visit((snapshot) => {
+        const failure = failureOfReply(snapshot);
+        if (failure) throw SitegraphError.from(failure);
+        checkSignedIn(who, snapshot);
+        if (!snapshot.body.trim()) throw new SitegraphError('UPSTREAM', `${snapshot.url} answered with an empty page.`);
+      }),
+    );
   });
 }

@@ -9,7 +9,6 @@ import { collection } from '../../store/collection.js';
 import { shared } from '../deps.js';
 import { type Job, nameOf } from '../job.js';
 import type { Run } from '../run.js';
-import { signedIn } from '../session.js';
 import type { Learned } from './learned.js';
 import { lessonOf } from './lesson.js';
 import type { Pages } from './pages.js';
@@ -105,8 +104,7 @@ async function obtain(job: Job, key: string): Promise<Recipe> {
     return undefined;
   };
   return (
-    (await lookUp()) ??
-    run.deps.locks.hold(`learn/${source.name}`, async () => (await lookUp()) ?? signedIn(job, () => learn(job, key)))
+    (await lookUp()) ?? run.deps.locks.hold(`learn/${source.name}`, async () => (await lookUp()) ?? learn(job, key))
   );
 }
 

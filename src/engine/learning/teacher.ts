@@ -7,12 +7,21 @@ import { type Job, nameOf, ownPage } from '../job.js';
 import { compare, valuesRead } from '../learn/compare.js';
 import { entryOf } from '../read/rules/scope.js';
 import { readerOf } from '../reader.js';
+import { signedIn } from '../session.js';
 import { checkPage, type Visitor } from '../visit.js';
 import { leadsInLinks, leadsInRows } from './leads.js';
 import type { Learned } from './learned.js';
-import { fieldsToLearn, hasDetail, identityOf, learnsFromExamples, lessonOf, listsOf } from './lesson.js';
+import {
+  fieldsInDetail,
+  fieldsToLearn,
+  hasDetail,
+  identityOf,
+  learnsFromExamples,
+  lessonOf,
+  listsOf,
+} from './lesson.js';
 import { learnList } from './list.js';
-import { Pages } from './pages.js';
+import { type Guard, Pages } from './pages.js';
 import { type Lead, learnRecord } from './record.js';
 
 /** How many other pages a record's rules are sharpened and verified on. */
@@ -39,7 +48,9 @@ export class Teacher {
     const draft = await this.draft(operation);
     const learned =
       this.finished.get(operation) ??
-      (operation.kind === 'list' ? await this.checkedAgainstDetail(operation, draft) : draft);
+      (operation.kind === 'list'
+        ? await this.checkedAgainstDetail(operation, draft)
+        : await this.withFaultsOfRows(operation, draft));
     this.finished.set(operation, learned);
     return learned;
   }
@@ -49,14 +60,21 @@ export class Teacher {
   }
 
   pagesOf(operation: Operation): Pages {
-    const check = (snapshot: Snapshot, url: string): void => checkPage({ ...this.jobOf(operation), url }, snapshot);
-    return entryOf(this.visits, operation.auth, () => new Pages(this.visitor, check));
-  }
-
-  /** A job that loads nothing, for the checks and the login that every reach of an operation passes. */
-  jobOf(operation: Operation): Job {
-    const { run, access } = this.visitor;
-    return { run, access, source: this.source, operation, load: { input: {}, fields: [] }, input: {}, batch: [] };
+    const { visitor, source } = this;
+    const guard: Guard = (url, visit) => {
+      const job: Job = {
+        run: visitor.run,
+        access: visitor.access,
+        source,
+        operation,
+        url,
+        load: { input: {}, fields: [] },
+        input: {},
+        batch: [],
+      };
+      return signedIn(job, () => visit((snapshot) => checkPage(job, snapshot)));
+    };
+    return entryOf(this.visits, operation.auth, () => new Pages(visitor, guard));
   }
 
   /** The rows of the first list of this entity that can be read. */
@@ -91,6 +109,7 @@ export class Teacher {
           hasNext: next !== undefined,
           identity: identityOf(operation),
           hasDetail: hasDetail(source, operation),
+          inDetail: fieldsInDetail(source, operation),
         };
         return learnList(pages, { ...lesson, ...own, examples, ownPage: (url) => ownPage(url, source) });
       }
@@ -120,6 +139,22 @@ export class Teacher {
     } catch {
       return false;
     }
+  }
+
+  /** A field that only a list's rows could have taught fails for the reason that they did. */
+  private async withFaultsOfRows(entity: Operation, draft: Learned): Promise<Learned> {
+    const { rules, rendered, unlearned = [] } = draft.recipe;
+    const lists = await Promise.all(
+      listsOf(this.source, entity).map((list) => this.drafts.get(list)?.catch(() => undefined)),
+    );
+    const isOpen = ({ field = '' }: Failure): boolean =>
+      fieldsToLearn(this.source, entity).some(({ name }) => name === field) &&
+      !(field in (rendered ?? rules).fields) &&
+      !unlearned.some((other) => other.field === field);
+    const inherited = lists.flatMap((list) => list?.recipe.unlearned ?? []).filter(isOpen);
+    return inherited.length
+      ? { ...draft, recipe: { ...draft.recipe, unlearned: [...unlearned, ...inherited] } }
+      : draft;
   }
 
   /** Takes from a list the fields that its rows cut short with no mark, so that the rows' own pages supply them. */

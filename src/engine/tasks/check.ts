@@ -10,7 +10,7 @@ import { recipeInFolder, recipePath } from '../learning/recipes.js';
 import { Teacher } from '../learning/teacher.js';
 import { type Reader, readerOf } from '../reader.js';
 import type { Run } from '../run.js';
-import { accessFor, signedIn } from '../session.js';
+import { accessFor } from '../session.js';
 import type { TaskResult } from './index.js';
 
 type Findings = Pick<CheckReport, 'faults' | 'changes'>;
@@ -73,7 +73,7 @@ async function checkFixture(
     return { faults: differences(fixture, readingOf(reader, operation, page)), changes: [] };
   }
   const url = atOrigin(fixture.url, source);
-  const page = await signedIn(teacher.jobOf(operation), () => teacher.pagesOf(operation).get(url, fixture.rendered));
+  const page = await teacher.pagesOf(operation).get(url, fixture.rendered);
   return judgeLive(fixture, readingOf(reader, operation, page), operation);
 }
 

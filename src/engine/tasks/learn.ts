@@ -13,7 +13,7 @@ import { Teacher } from '../learning/teacher.js';
 import { mayRenderMore } from '../read/shell.js';
 import { readerOf } from '../reader.js';
 import type { Run } from '../run.js';
-import { accessFor, signedIn } from '../session.js';
+import { accessFor } from '../session.js';
 import type { TaskResult } from './index.js';
 
 const FIXTURES = 5;
@@ -25,7 +25,7 @@ export async function runLearn(run: Run): Promise<TaskResult> {
   const reports: OperationReport[] = [];
   for (const operation of pageOperationsOf(source)) {
     try {
-      reports.push(await signedIn(teacher.jobOf(operation), () => learnOne(run, teacher, source, operation)));
+      reports.push(await learnOne(run, teacher, source, operation));
     } catch (error) {
       run.signal.throwIfAborted();
       reports.push({

@@ -4,7 +4,7 @@ import { documentOf, type Element } from '../../read/html.js';
 import { addressOf, type Control, pagingControls } from '../../read/list/controls.js';
 import { type Member, membersOf } from '../../read/list/json-paging.js';
 import type { ListPage } from '../../read/list/next-page.js';
-import { OFFSET_PARAMETER, PAGE_PARAMETER } from '../../read/list/page-numbers.js';
+import { OFFSET_PARAMETER, PAGE_PARAMETER, turnOf } from '../../read/list/page-numbers.js';
 import { lineOf } from '../../read/list/regions.js';
 import { all } from '../../read/select.js';
 import { collapse, rawTextOf } from '../../read/text.js';
@@ -20,20 +20,52 @@ const NEXT_MEMBER = /next|cursor|after$|continu|scrollid/;
 const NOT_NEXT_MEMBER = /prev|before|start|current|has|count|total/;
 const SCROLLS =
   /infinite[-_ ]?(scroll|load)|endless|IntersectionObserver|onscroll|["'`]scroll["'`]|sentinel|load[-_]?more|revealed/i;
+const NOT_PAGING =
+  /sort|order|dir|view|lang|locale|filter|categ|tag|brand|colou?r|size|limit|per|count|^(q|s|id|ref|action|utm_.*)$/i;
 const GUESSES = 3;
+/** A reply with this many rows may be one page of more, though nothing in it says so. */
+const FULL_PAGE = 5;
 
 /** How the list may go on from this page, the likeliest way first. */
 export function guessPaging(page: ListPage): PagingGuess[] {
   const { snapshot, json } = page;
-  if (snapshot.kind === 'json') return [...cursorGuesses(snapshot, membersOf(json ?? null)), ...countGuesses(snapshot)];
+  if (snapshot.kind === 'json') return [...cursorGuesses(snapshot, membersOf(json ?? null)), ...countGuesses(page)];
   const controls = pagingControls(snapshot, page.elements)
     .toSorted((a, b) => Number(a.doubtful) - Number(b.doubtful) || Number(!a.url) - Number(!b.url))
     .slice(0, GUESSES);
   const embedded =
-    json === undefined ? [] : [...cursorGuesses(snapshot, membersOf(json)).map(unsure), ...countGuesses(snapshot)];
+    json === undefined ? [] : [...cursorGuesses(snapshot, membersOf(json)).map(unsure), ...countGuesses(page)];
   const scrolling: PagingGuess[] =
     snapshot.rendered || SCROLLS.test(snapshot.body) ? [{ paging: { kind: 'scroll' }, sure: false }] : [];
-  return [...controls.flatMap((control) => controlGuesses(snapshot, control)), ...embedded, ...scrolling];
+  return [
+    ...controls.flatMap((control) => controlGuesses(snapshot, control)),
+    ...(controls.length ? [] : unmarkedGuesses(page)),
+    ...embedded,
+    ...scrolling,
+  ];
+}
+
+/** A link with no word or icon that we know: the only one after the rows that changes just one parameter, to an offset or a token. */
+function unmarkedGuesses({ snapshot, elements, count }: ListPage): PagingGuess[] {
+  const inOrder = all(documentOf(snapshot), '*');
+  const rows = new Set(elements);
+  const after = inOrder.slice(inOrder.indexOf(elements.at(-1) as Element) + 1);
+  const here = new URL(snapshot.url).searchParams;
+  const names = after.flatMap((link) => {
+    const url = link.name === 'a' && !lineOf(link).some((at) => rows.has(at)) ? addressOf(snapshot, link) : undefined;
+    if (!url || !['number', 'query'].includes(turnOf(snapshot.url, url).kind)) return [];
+    const [[name = '', value = ''] = [], other] = [...new URL(url).searchParams].filter(
+      ([key, given]) => here.get(key) !== given,
+    );
+    const isStep =
+      Number(value) - Number(here.get(name) ?? 0) === count ||
+      /cursor|after|token|next|since|before|until/i.test(name) ||
+      /^(?=.*(\d|[a-z][A-Z])).{6,}$/.test(value);
+    return !other && isStep && /^[\w[\]-]+$/.test(name) && !NOT_PAGING.test(name) ? [name] : [];
+  });
+  const [name] = names;
+  if (!name || names.some((other) => other !== name) || names.length > 2) return [];
+  return [{ paging: { kind: 'link', css: `a[href*="?${name}="], a[href*="&${name}="]` }, sure: false }];
 }
 
 function unsure({ paging }: PagingGuess): PagingGuess {
@@ -135,7 +167,7 @@ function parametersFor(path: string[], value: unknown, url: string): string[] {
   return [...new Set([...known, bare, ...usual, key])].filter(Boolean).slice(0, 4);
 }
 
-function countGuesses(snapshot: Snapshot): PagingGuess[] {
+function countGuesses({ snapshot, count }: ListPage): PagingGuess[] {
   const parameters = [...new URL(snapshot.url).searchParams].filter(([, value]) => /^\d+$/.test(value));
   const known = parameters.flatMap(([parameter, value]): Paging[] => {
     if (PAGE_PARAMETER.test(parameter)) return [{ kind: 'page', parameter, first: Math.min(1, Number(value)) }];
@@ -148,7 +180,11 @@ function countGuesses(snapshot: Snapshot): PagingGuess[] {
       ? /"(page|pageNumber|page_number|offset|skip|start)"\s*:\s*([01])\b/.exec(snapshot.body)
       : null;
   const [, parameter, value] = stated ?? [];
-  if (!parameter) return [];
+  if (!parameter) {
+    const firsts =
+      snapshot.kind === 'json' && count >= FULL_PAGE && !/\brel="?next/.test(snapshot.headers.link ?? '') ? [1, 0] : [];
+    return firsts.map((first) => ({ paging: { kind: 'page', parameter: 'page', first }, sure: false }));
+  }
   return [
     {
       paging: /page/.test(parameter)

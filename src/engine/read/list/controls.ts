@@ -200,6 +200,12 @@ function canBeClicked(snapshot: Snapshot, element: Element): boolean {
   return element.name !== 'a' || snapshot.rendered || scripted;
 }
 
+/** On a last page, the link that a selector finds may be the one to the page before. */
+export function saysBack(element: Element): boolean {
+  const signs = signsOf(element);
+  return !!signs?.has('back') && !signs.has('says') && !signs.has('rel');
+}
+
 export function isDisabled(element: Element): boolean {
   return lineOf(element)
     .slice(0, 2)

@@ -4,7 +4,7 @@ import type { NextPage } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf, type Element } from '../html.js';
 import { all } from '../select.js';
-import { addressOf, isDisabled, pagingControls } from './controls.js';
+import { addressOf, isDisabled, pagingControls, saysBack } from './controls.js';
 import { saysLast } from './json-paging.js';
 import { turnOf, withParameter } from './page-numbers.js';
 import { isHidden, lineOf } from './regions.js';
@@ -47,18 +47,29 @@ function canClick(snapshot: Snapshot, css: string): boolean {
 function linkOn({ snapshot, elements }: ListPage, css?: string): NextPage | undefined {
   if (snapshot.kind === 'json') return headerLink(snapshot);
   const controls = pagingControls(snapshot, elements).filter((control) => control.url);
-  const learned = css ? all(documentOf(snapshot), css).filter((element) => !isDisabled(element)) : [];
+  const learned = css
+    ? all(documentOf(snapshot), css).filter((element) => !isDisabled(element) && !saysBack(element))
+    : [];
   const control =
     controls.find(({ element }) => learned.includes(element)) ??
     controls.find(({ doubtful, oneOn }) => !doubtful || (oneOn && css));
-  const url = control?.url ?? onlyAddress(snapshot, learned);
+  const url = control?.url ?? nearestAddress(snapshot, learned);
   return url ? { kind: 'url', url } : undefined;
 }
 
-function onlyAddress(snapshot: Snapshot, links: Element[]): string | undefined {
-  const urls = new Set(links.flatMap((link) => addressOf(snapshot, link, true) ?? []));
-  const onward = [...urls].filter((url) => goesOn(snapshot.url, url));
-  return onward.length === 1 ? onward[0] : undefined;
+/** Of several, the one that goes on by the least; or, as cursors cannot be compared, the last. */
+function nearestAddress(snapshot: Snapshot, links: Element[]): string | undefined {
+  const stepTo = (url: string): number => {
+    const turn = turnOf(snapshot.url, url);
+    return turn.kind === 'number' ? turn.by : Number.MAX_SAFE_INTEGER;
+  };
+  const urls = links
+    .flatMap((link) => addressOf(snapshot, link, true) ?? [])
+    .filter((url) => goesOn(snapshot.url, url));
+  return urls
+    .reverse()
+    .filter((url) => stepTo(url) >= 0 || urls.length === 1)
+    .sort((a, b) => stepTo(a) - stepTo(b))[0];
 }
 
 function headerLink(snapshot: Snapshot): NextPage | undefined {
