@@ -98,6 +98,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     generations: createGenerations(store.records),
     stamp: store.stamp,
     profileRevision: async (id, origin) => (await profiles.open(id, new URL(origin).origin)).revision,
+    holdsSecret: (text) => profiles.redact(text) !== text,
     report,
   });
   const http = createHttp(gate);

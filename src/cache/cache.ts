@@ -16,6 +16,8 @@ export interface CacheParts {
   profileRevision(id: string, origin: string): Promise<string>;
   /** See `Store.stamp`. */
   stamp?(): string;
+  /** A page may echo a password or a session. Such an entry stays in memory, and never reaches the disk. */
+  holdsSecret?(text: string): boolean;
   /** A fault of the backend costs a refetch, so it is reported and no more. */
   report(error: unknown): void;
 }
@@ -87,6 +89,7 @@ export function createCache(parts: CacheParts): Cache & { close(): Promise<void>
     set(key, entry, ttlMs) {
       const value = JSON.stringify(entry);
       memory.set(key, entry, { size: value.length });
+      if (parts.holdsSecret?.(value)) return;
       if (!unwritten.size) setImmediate(write);
       unwritten.set(key, { key, value, ttl: Math.ceil(ttlMs + STALE_MS) });
     },

@@ -2,6 +2,7 @@ import type { Cache, Reads } from './cache.js';
 import type { RunEvent } from './events.js';
 import type { EvidenceStore } from './evidence.js';
 import type { Grant } from './grant.js';
+import type { Json } from './json.js';
 import type { Pages } from './page.js';
 import type { Profiles } from './profile.js';
 import type { ScrapeRequest } from './request.js';
@@ -25,6 +26,8 @@ export interface Runs {
   /** Resolves once the run is stored. */
   start(request: ScrapeRequest): Promise<RunRecord>;
   cancel(id: string): Promise<RunRecord>;
+  /** Gives a WAITING run what it asked a person for. */
+  answer(runId: string, interactionId: string, value: Json): Promise<RunRecord>;
   get(id: string): Promise<RunRecord | undefined>;
   list(filter: RunFilter): Promise<RunRecord[]>;
   events(id: string, after: number): Promise<RunEvent[]>;

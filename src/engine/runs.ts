@@ -7,6 +7,7 @@ import type { Runs } from '../contracts/services.js';
 import type { FullDeps } from './deps.js';
 import { followActivity, followRun } from './follow.js';
 import { acceptOnce } from './idempotency.js';
+import { answer } from './interaction.js';
 import type { Queue } from './queue.js';
 import { checkRequest } from './run-scrape.js';
 import { CANCEL_CHANNEL } from './worker.js';
@@ -65,6 +66,7 @@ export function createRuns(deps: FullDeps, queue: Queue): Runs {
       return run;
     },
 
+    answer: (runId, interactionId, value) => answer(deps, runId, interactionId, value),
     get: (id) => runs.get(id),
     list: (filter) => runs.list(filter),
     events: (id, after) => runs.events(id, after),

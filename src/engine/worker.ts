@@ -2,6 +2,7 @@ import { SitegraphError } from '../contracts/failure.js';
 import type { ScrapeRequest } from '../contracts/request.js';
 import type { Outcome } from '../contracts/run.js';
 import type { FullDeps } from './deps.js';
+import { stopAsking } from './interaction.js';
 import { runScrape } from './run-scrape.js';
 import { LONGEST_TIMER_MS, outOfTime } from './time-limit.js';
 import type { Gate } from './web/gate.js';
@@ -66,6 +67,7 @@ export function createWorker(deps: FullDeps, gate: Pick<Gate, 'admitRun'>): Work
         hint: 'Send it again.',
       });
       for (const controller of waiting) controller.abort(stopped);
+      stopAsking(deps);
     },
   };
 }

@@ -99,6 +99,7 @@ function grantedRuns(runs: Runs, grant: Grant): Runs {
     submit: async (request) => runs.submit(allowed(request, request, grant)),
     start: async (request) => runs.start(allowed(request, request, grant)),
     cancel: async (id) => runs.cancel(await own(id)),
+    answer: async (id, ...rest) => runs.answer(await own(id), ...rest),
     events: async (id, after) => runs.events(await own(id), after),
     follow: async (id, after) => runs.follow(await own(id), after),
     activity: (filter) => runs.activity({ ...filter, grant }),

@@ -24,4 +24,5 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   search: async () => (await import('./search.js')).runSearch,
   sitemaps: async () => (await import('./sitemaps.js')).runSitemaps,
   workflow: async () => (await import('./workflow.js')).runWorkflow,
+  login: async () => (await import('./login.js')).runLogin,
 };
