@@ -114,6 +114,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     locks,
     report,
     searxng: settings.searxng,
+    searchEngines: settings.searchEngines,
     answerMs: settings.answerSeconds * 1000,
   });
   const queue = createLocalQueue(createWorker(deps, gate), settings.workers);

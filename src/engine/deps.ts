@@ -31,6 +31,8 @@ export interface Deps {
   answerMs?: number;
   /** The address of a SearXNG server. */
   searxng?: string;
+  /** The search engines to fall back on, each `NAME` or `NAME=URL`. All of them unless given. */
+  searchEngines?: string[];
 }
 
 export type FullDeps = Deps & Required<Pick<Deps, 'bus' | 'locks' | 'clock' | 'ids' | 'report'>>;
