@@ -76,6 +76,7 @@ export function act(errand: Errand, tab: Tab, host: AgentHost): Promise<Achievem
       snapshot = drive.download ?? (await tab.settle());
       const outline = await tab.outline();
       if (errand.writes && !drive.beforeWrite) throw notDone('Nothing has been sent to the site yet.');
+      if (drive.beforeWrite?.wrote) requireAccepted(snapshot, tab);
       // Where values are read, they are the evidence.
       if (!harvest || errand.writes) requireEvidence(evidence, outline + (drive.download?.body ?? ''), drive, errand);
       await harvest?.read(snapshot);
@@ -128,6 +129,16 @@ function taskOf({ objective, inputs, harvest, notes }: Errand): string {
 
 function notDone(why: string): SitegraphError {
   return new SitegraphError('DRIFT', `Not done. ${why}`, { hint: 'Go on, or call fail.' });
+}
+
+/** An error page has words to quote too. */
+function requireAccepted({ status, url: here }: Snapshot, { traffic }: Tab): void {
+  const isSameHost = (url: string): boolean => new URL(url).host === new URL(here).host;
+  const answered = Math.max(
+    status,
+    traffic.findLast(({ method, url }) => method !== 'GET' && isSameHost(url))?.status ?? 0,
+  );
+  if (answered >= 400) throw notDone(`The site answered the change with the status ${answered}.`);
 }
 
 function requireEvidence(evidence: string, outline: string, { beforeWrite }: Drive, { writes }: Errand): void {

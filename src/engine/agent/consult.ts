@@ -1,4 +1,4 @@
-import { SitegraphError } from '../../contracts/failure.js';
+import { messageOf, SitegraphError } from '../../contracts/failure.js';
 import type { Model, ModelReply, ModelRequest, StopReason } from '../../contracts/model.js';
 
 /** A model, with the budget and the log of the run that pays for it. */
@@ -45,7 +45,13 @@ export async function consult(
   if (maxTokens < FEWEST_REPLY_TOKENS) {
     throw outOfTokens(`the next call needs about ${asked}, and ${Math.max(0, access.tokensLeft())} are left`);
   }
-  const reply = await model.complete({ ...request, maxTokens, signal });
+  const reply = await model.complete({ ...request, maxTokens, signal }).catch((error: unknown) => {
+    signal.throwIfAborted();
+    // A model of the user's own may throw anything, which must not pass for a crash that is worth a second run.
+    throw error instanceof SitegraphError
+      ? error
+      : new SitegraphError('AGENT_FAILED', `The model ${model.name} failed: ${messageOf(error)}`);
+  });
   // A server that counts nothing must not make the budget endless.
   const usage = reply.usage.input
     ? reply.usage

@@ -12,6 +12,8 @@ export const Teaching = z.object({
   /** For a field that no page has had: the markup of the pages on which the model looked for it. */
   neverSeen: z.record(z.string(), z.array(z.string())).default({}),
   list: z.object({ rows: RowsRule, rules: Rules, paging: Paging.optional() }).optional(),
+  /** The JSON Schema that a model planned for an objective which came with none. */
+  plan: JsonObjectSchema.optional(),
   /** Which of several stages that match together is to run, and the words on the page that say so. */
   choices: z.array(z.object({ among: z.array(z.string()), run: z.string(), sign: z.string() })).default([]),
 });

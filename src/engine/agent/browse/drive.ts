@@ -98,16 +98,13 @@ export class Drive {
     }
     const step = make(await this.#targetOf(ref));
     await this.#checkField(step, ref);
-    const isLink = new RegExp(`link "(?:[^"\\\\]|\\\\.)*" (?:\\[\\w+\\] )*\\[ref=${ref}\\] \\S*/`).test(
-      this.#seen.outline,
-    );
-    try {
-      return await this.#perform(step, isLink);
-    } catch (error) {
+    const { label, isHarmless } = controlIn(this.#seen.outline, ref);
+    const done = await this.#perform(step, isHarmless).catch(async (error: unknown) => {
       // The page changed between our naming the element and looking for it. Nothing was done, so it is named anew, once.
       if (!(error instanceof SitegraphError && /elements? fits?\b/.test(error.message))) throw error;
-      return this.#perform(make(await this.#targetOf(ref)), isLink);
-    }
+      return this.#perform(make(await this.#targetOf(ref)), isHarmless);
+    });
+    return { ...done, said: `${label}: ${done.said}` };
   }
 
   async do(step: Step): Promise<string> {
@@ -131,7 +128,7 @@ export class Drive {
     return work();
   }
 
-  async #perform(step: Step, isLink: boolean): Promise<StepResult & { said: string }> {
+  async #perform(step: Step, isHarmless: boolean): Promise<StepResult & { said: string }> {
     this.stumbled = true;
     this.download = undefined;
     const before = this.tab.page.url();
@@ -140,7 +137,7 @@ export class Drive {
     if (unknown) throw new SitegraphError('BAD_INPUT', `The task has no input named "${unknown.name}".`);
     if (step.do === 'fill' && placeholders.some(({ kind }) => kind === 'secret')) this.#secretField = step.target;
     const signsIn = this.#secretField !== undefined;
-    const commits = COMMITTING.includes(step.do) && !isLink && !signsIn;
+    const commits = COMMITTING.includes(step.do) && !isHarmless && !signsIn;
     if (!LOOKING.includes(step.do)) this.#guard?.arm();
     const footing = await this.trail.footing();
     const startEffect = async (): Promise<void> => this.#host.startEffect?.(`The agent's ${step.do} on ${before}`);
@@ -188,4 +185,11 @@ export class Drive {
       'A password can be typed into a password field of its own site, and nowhere else.',
     );
   }
+}
+
+/** How the outline names a ref, which means nothing a step later. A link or a search box writes only if a request shows it. */
+function controlIn(outline: string, ref: string): { label: string; isHarmless: boolean } {
+  const controls = outline.matchAll(/((\w+)(?: "(?:[^"\\]|\\.)*")?)(?: \[\w+\])* \[ref=(\w+)\]( \S*\/)?/g);
+  const [, label = ref, role, , address] = [...controls].find((control) => control[3] === ref) ?? [];
+  return { label, isHarmless: role === 'searchbox' || (role === 'link' && address !== undefined) };
 }
