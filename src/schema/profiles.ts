@@ -1,6 +1,7 @@
 import type { ProfileSummary } from '../contracts/profile.js';
 import { given } from '../resolvers/context.js';
 import { type Builder, objectType } from './builder.js';
+import { RunType } from './runs.js';
 
 const ProfileType = objectType<ProfileSummary>(
   'Profile',
@@ -32,6 +33,35 @@ export function declareProfiles(builder: Builder): void {
         storageState: t.arg({ type: 'JSON', description: "Playwright's storage state, or the text of a cookies.txt." }),
       },
       resolve: (_, { id, origin, ...values }, { services }) => services.profiles.save({ id, origin, ...given(values) }),
+    }),
+    login: t.field({
+      type: RunType(builder),
+      nullable: false,
+      description: "Starts a run that signs the profile in with the source's `login`. Queries do so by themselves.",
+      args: { source: t.arg.id({ required: true }), profile: t.arg.id({ required: true }) },
+      resolve: (_, { source, profile }, { services }) => services.runs.start({ task: 'login', source, profile }),
+    }),
+    logout: t.boolean({
+      nullable: false,
+      description:
+        "Forgets a profile's cookies, storage and cached values, and keeps its secrets. False when there is none.",
+      args: {
+        id: t.arg.id({ required: true }),
+        origin: t.arg({ type: 'URL', description: 'All of them unless given.' }),
+      },
+      resolve: (_, { id, origin }, { services }) => services.profiles.logout(id, origin ?? undefined),
+    }),
+    answer: t.field({
+      type: RunType(builder),
+      nullable: false,
+      description: 'Gives a WAITING run what its InteractionRequired event asks for.',
+      args: {
+        runId: t.arg.id({ required: true }),
+        interactionId: t.arg.id({ required: true }),
+        value: t.arg({ type: 'JSON', required: true }),
+      },
+      resolve: (_, { runId, interactionId, value }, { services }) =>
+        services.runs.answer(runId, interactionId, value ?? null),
     }),
     removeProfile: t.boolean({
       nullable: false,

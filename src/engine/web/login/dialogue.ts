@@ -2,7 +2,16 @@ import { SitegraphError } from '../../../contracts/failure.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { blocked, failureOfReply } from '../status.js';
 import { widgetIn } from '../walls.js';
-import { type Attempt, type Desk, loginRequired, NeedsBrowser, refused, type Screen, usernameOf } from './attempt.js';
+import {
+  type Attempt,
+  type Desk,
+  loginRequired,
+  NeedsBrowser,
+  refused,
+  type Screen,
+  Unconfirmed,
+  usernameOf,
+} from './attempt.js';
 import { askForCode, totpCode, totpSecretOf } from './codes.js';
 import { type Control, type Demand, demandOf } from './controls.js';
 import { isOutage } from './probe.js';
@@ -16,6 +25,7 @@ const SAYS = {
     /(approve|confirm|verify|tap)\b[^.]{0,60}\b(phone|device|app|notification)|check your (phone|e-?mail|inbox)/i,
   wrongSecret:
     /(wrong|incorrect|invalid|bad|unknown|not recogni[sz]ed)\W+(\w+\W+){0,3}(password|credentials|user|login)|(password|credentials)\W+(\w+\W+){0,6}(wrong|incorrect|invalid|not match)|(login|sign.?in) failed/i,
+  enterCode: /(enter|type|provide)\b[^.]{0,60}\bcode\b|(verification|security|one.time|digit) code|two.(factor|step)/i,
   needsScripts: /javascript|csrf|token|cookies/i,
 } as const;
 
@@ -25,6 +35,8 @@ interface Sent {
   password: boolean;
   codes: string[];
   approval: boolean;
+  /** The names of further fields. */
+  others: Set<string>;
 }
 
 /**
@@ -32,7 +44,7 @@ interface Sent {
  * The password is sent once at most.
  */
 export async function converse(desk: Desk, attempt: Attempt): Promise<Snapshot> {
-  const sent: Sent = { username: false, password: false, codes: [], approval: false };
+  const sent: Sent = { username: false, password: false, codes: [], approval: false, others: new Set() };
   let screen = await desk.open();
   let before = screen.snapshot;
   for (let count = 0; count < MAX_SCREENS; count++) {
@@ -67,7 +79,7 @@ async function answer(
   sent: Sent,
   attempt: Attempt,
 ): Promise<Screen | undefined> {
-  const demand = demandOf(controls);
+  const demand = demandOf(controls) ?? (sent.password ? loneDemand({ snapshot, controls }, attempt) : undefined);
   const complaint = complaintOf(snapshot, before);
   const started = sent.username || sent.password;
   if (demand && isDue(demand, sent)) return desk.submit(await entriesFor(demand, sent, complaint, attempt));
@@ -84,9 +96,20 @@ async function answer(
   return undefined;
 }
 
+/** A step after the password whose one field says nothing of itself. The words around it, or a secret of its name, may. */
+function loneDemand({ snapshot, controls }: Screen, { access: { profile } }: Attempt): Demand | undefined {
+  const [control, ...rest] = controls;
+  if (!control || rest.length > 0) return undefined;
+  if (Object.hasOwn(profile.secrets, control.name)) return { code: [], others: [control] };
+  return SAYS.enterCode.test(pageText(snapshot)) && !/search|^q\b/i.test(control.words)
+    ? { code: [control], others: [] }
+    : undefined;
+}
+
 /** A form that asks again for what it has had is a rejection. One that asks for an address after it is a newsletter's. */
-function isDue({ username, password, code }: Demand, sent: Sent): boolean {
+function isDue({ username, password, code, others }: Demand, sent: Sent): boolean {
   if (password) return !sent.password;
+  if (!username && code.length === 0) return !sent.others.has(others[0]?.name ?? '');
   const started = sent.username || sent.password;
   return started ? code.length > 0 : username !== undefined;
 }
@@ -100,6 +123,7 @@ async function entriesFor(
   const { profile } = attempt.access;
   const entries = new Map<Control, string>();
   for (const control of demand.others) {
+    sent.others.add(control.name);
     if (Object.hasOwn(profile.secrets, control.name)) entries.set(control, profile.secrets[control.name] ?? '');
   }
   const needed = (secret: string | undefined, name: string): string => {
@@ -163,13 +187,23 @@ function rejection(snapshot: Snapshot, form: Snapshot, sent: Sent, { access: { p
   const blamesSecret = SAYS.wrongSecret.test(pageText(snapshot)) && !SAYS.wrongSecret.test(pageText(form));
   const captcha = widgetIn(form.body) ?? widgetIn(snapshot.body);
   const shown = /<(div|img|iframe|input)\b[^<>]{0,300}(captcha|turnstile)/i.test(form.body + snapshot.body);
-  if (captcha && shown && !blamesSecret) return SitegraphError.from(blocked(form.url.replace(/\?.*/s, ''), captcha));
+  if (captcha && shown && !blamesSecret) {
+    const { code, message, hint } = blocked(form.url.replace(/\?.*/s, ''), captcha);
+    return new Unconfirmed(code, message, { hint });
+  }
+  // A person may mistype a code, and the next login gets a new one.
+  if (sent.codes.length > 0 && !totpSecretOf(profile)) {
+    return loginRequired(`${profile.origin} did not accept the one-time code${quoted(complaint)}.`, profile);
+  }
   const clear =
     blamesSecret || snapshot.status === 401 || (complaint !== undefined && !SAYS.needsScripts.test(complaint));
   if (!clear && !snapshot.rendered && hasScripts(form) && sent.codes.length === 0)
     return new NeedsBrowser('its form did nothing without scripts');
-  const reason = `${profile.origin} did not accept the username and password of the profile "${profile.id}"${quoted(complaint)}.`;
-  return sent.codes.length > 0 && !clear ? loginRequired(reason, profile) : refused(profile, reason);
+  const what = sent.codes.length > 0 ? 'password or the one-time code' : 'username and password';
+  return refused(
+    profile,
+    `${profile.origin} did not accept the ${what} of the profile "${profile.id}"${quoted(complaint)}.`,
+  );
 }
 
 function quoted(complaint: string | undefined): string {

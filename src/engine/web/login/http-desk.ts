@@ -2,6 +2,7 @@ import { staysWithin } from '../../../contracts/profile.js';
 import type { HeaderMap, Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf, type Element } from '../../read/html.js';
 import { all, first } from '../../read/select.js';
+import { rawTextOf } from '../../read/text.js';
 import { type Attempt, type Desk, NeedsBrowser, type Screen } from './attempt.js';
 import type { Control } from './controls.js';
 import { hasScripts, showsSignedIn } from './signs.js';
@@ -9,6 +10,9 @@ import { controlsOf, formOf, submissionOf } from './static-form.js';
 
 /** A script fills such a field as the form is sent, and without it even the right password fails. */
 const SCRIPTED_FIELD = /csrf|token|nonce|hash|crypt|digest|signature|proof|challenge|fingerprint|\bjs/i;
+
+const ON_SUBMIT = /['"]submit['"]|\.onsubmit|\.submit\(function/;
+const REWRITES = /fetch\(|\.ajax\(|XMLHttpRequest|\.value\s*=[^=]|sha\d|md5|encrypt/i;
 
 export interface HttpDesk extends Desk {
   /** False when the last page was the reply to a POST, which a GET would not bring back. */
@@ -76,6 +80,8 @@ export function httpDesk({ login, access, web, signal }: Attempt): HttpDesk {
 
 function isScripted(form: Element, page: Snapshot): boolean {
   if ('onsubmit' in form.attribs || form.attribs.enctype?.startsWith('multipart')) return true;
+  const scripts = all(documentOf(page), 'script:not([src])').map(rawTextOf);
+  if (scripts.some((script) => ON_SUBMIT.test(script) && REWRITES.test(script))) return true;
   const unfilled = all(form, 'input[type=hidden]').some(
     ({ attribs }) => !attribs.value && SCRIPTED_FIELD.test(attribs.name ?? ''),
   );

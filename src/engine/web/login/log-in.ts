@@ -27,8 +27,8 @@ export async function logIn(attempt: Attempt): Promise<'HTML' | 'BROWSER'> {
     return 'BROWSER';
   } catch (error) {
     // Secrets that have never worked get no benefit of the doubt: a few more tries could lock the account.
-    const blamed = error instanceof Refused || (error instanceof Unconfirmed && !profile.findings);
-    if (blamed) await profile.keepRefusal({ reason: error.message, login });
+    const neverWorked = error instanceof Unconfirmed && error.code !== 'BLOCKED' && !profile.findings;
+    if (error instanceof Refused || neverWorked) await profile.keepRefusal({ reason: error.message, login });
     throw error;
   }
 }
