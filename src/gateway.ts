@@ -13,11 +13,13 @@ import type { Services } from './contracts/services.js';
 import { Settings } from './contracts/settings.js';
 import type { Catalog } from './contracts/source.js';
 import { workflowSource } from './contracts/workflow.js';
+import { backgroundOf } from './engine/background.js';
 import { type FullDeps, withDefaults } from './engine/deps.js';
 import { createLocalBus, createLocalLocks } from './engine/local.js';
 import { createPages } from './engine/pages.js';
 import { createLocalQueue } from './engine/queue.js';
 import { checkCss } from './engine/read/select.js';
+import { startRecovery } from './engine/recovery.js';
 import { createRuns } from './engine/runs.js';
 import { createBrowser } from './engine/web/browser/manager.js';
 import { createGate } from './engine/web/gate.js';
@@ -47,6 +49,8 @@ export interface GatewayOptions extends Omit<z.input<typeof Settings>, 'model'> 
   sources?: readonly SourceDefinition[];
   /** Gets the faults that belong to no caller. They go to standard error unless this is given. */
   report?: (error: unknown) => void;
+  /** Take up the runs of processes that have died. True unless set; a program that soon exits should say false. */
+  recover?: boolean;
 }
 
 // biome-ignore lint/suspicious/noExplicitAny: the shape is the document's, and a caller may name it
@@ -77,7 +81,7 @@ export interface Gateway {
 
 /** The only place that wires the parts together. */
 export async function createGateway(options: GatewayOptions = {}): Promise<Gateway> {
-  const { sources, model: chosen, report = reportToStderr, ...rest } = options;
+  const { sources, model: chosen, report = reportToStderr, recover = true, ...rest } = options;
   const settings = parseInput(
     Settings,
     { ...rest, model: typeof chosen === 'string' ? chosen : undefined },
@@ -108,6 +112,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     web,
     store,
     credentials: profiles,
+    auditEvery: settings.auditEvery,
     catalog,
     model,
     bus,
@@ -131,6 +136,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     profiles,
     evidence: createEvidenceStore(store.records),
     savedQueries: createSavedQueries(store.records),
+    knowledge: async () => (await import('./engine/knowledge/index.js')).createKnowledge(deps),
     cursorKey: await cursorKeyOf(store.records),
     async reload() {
       loaded = await loadSites(settings, sources);
@@ -142,11 +148,14 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     store.runs.prune({ before: Date.now() - settings.keepDays * DAY_MS, keep: settings.keepRuns }).catch(report);
   await prune();
   const tidying = setInterval(prune, TIDY_MS).unref();
+  const stopRecovery = recover ? startRecovery(deps, queue) : undefined;
 
   async function close(): Promise<void> {
     stopping.abort();
     clearInterval(tidying);
+    await stopRecovery?.();
     await queue.close();
+    await backgroundOf(deps).close();
     await Promise.all([browser.close(), http.close(), cache.close()]);
     await store.close();
   }
@@ -163,7 +172,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
       runQuery(loaded.schema, createContext(services), { document, variables, operationName }),
     subscribe: (document, variables) =>
       runSubscription(loaded.schema, createContext(services), { document, variables }),
-    drain: () => queue.drain(),
+    drain: () => queue.drain().then(backgroundOf(deps).drain),
     shutdown() {
       closing ??= close();
       return closing;

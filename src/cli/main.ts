@@ -31,7 +31,11 @@ async function invoke(spec: CommandSpec, command: Command): Promise<number> {
   const settings = readSettings(command.opts(), process.env);
   const gateways: Gateway[] = [];
   async function open(overrides?: GatewayOptions): Promise<Gateway> {
-    const gateway = await (await import('../gateway.js')).createGateway({ ...settings, ...overrides });
+    const gateway = await (await import('../gateway.js')).createGateway({
+      recover: spec.serving ?? false,
+      ...settings,
+      ...overrides,
+    });
     gateways.push(gateway);
     for (const { file, message } of gateway.services.catalog.problems) say(`${file}: ${message}`);
     return gateway;

@@ -3,6 +3,7 @@ import type { RunEvent } from './events.js';
 import type { EvidenceStore } from './evidence.js';
 import type { Grant } from './grant.js';
 import type { Json } from './json.js';
+import type { Knowledge } from './knowledge.js';
 import type { Pages } from './page.js';
 import type { Profiles } from './profile.js';
 import type { ScrapeRequest } from './request.js';
@@ -45,6 +46,7 @@ export interface Services {
   pages: Pages;
   profiles: Profiles;
   savedQueries: SavedQueries;
+  knowledge(): Promise<Knowledge>;
   /** Aborts when the gateway starts to shut down. */
   closing: AbortSignal;
   evidence: EvidenceStore;

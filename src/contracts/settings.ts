@@ -80,6 +80,10 @@ export const Settings = z.strictObject({
     value: 'N',
     description: 'how long a run waits for a person',
   }),
+  auditEvery: setting(number(z.int().min(0)).default(500), {
+    value: 'N',
+    description: "compare one in N of an operation's cheap reads with the browser's; 0 is never",
+  }),
   keepDays: setting(number(z.number().positive()).default(14), { value: 'N', description: 'days to keep ended runs' }),
   keepRuns: setting(number(z.int().min(1)).default(50_000), { value: 'N', description: 'the most ended runs to keep' }),
   ignoreRobots: setting(flag.default(false), { description: 'do not obey robots.txt' }),

@@ -4,6 +4,7 @@ import { noCost } from '../contracts/policy.js';
 import { ScrapeRequest, taskOf } from '../contracts/request.js';
 import { hasEnded, type Outcome, type RunRecord, type RunStatus } from '../contracts/run.js';
 import { type Deps, type FullDeps, withDefaults } from './deps.js';
+import { leasesOf } from './leases.js';
 import { Run } from './run.js';
 import { TASKS, type TaskResult } from './tasks/index.js';
 import { TimeLimit } from './time-limit.js';
@@ -27,10 +28,12 @@ export async function runScrape(input: ScrapeRequest, given: Deps, signal?: Abor
 
   const limit = new TimeLimit(record, deps.clock);
   const run = new Run(record, request, deps, signal ? AbortSignal.any([signal, limit.signal]) : limit.signal, limit);
+  const release = leasesOf(deps).hold(record.id);
   try {
     return await finish(run, await attempts(run));
   } finally {
     limit.clear();
+    release();
   }
 }
 
@@ -47,11 +50,11 @@ export function checkRequest(input: ScrapeRequest): ScrapeRequest {
   return request;
 }
 
-export async function storeRun({ attachment: _, ...request }: ScrapeRequest, deps: FullDeps): Promise<RunRecord> {
+export async function storeRun({ attachment, ...request }: ScrapeRequest, deps: FullDeps): Promise<RunRecord> {
   const id = request.id ?? deps.ids();
   const record: RunRecord = {
     id,
-    request: deps.credentials.redact({ ...request, id }),
+    request: deps.credentials.redact({ ...request, id, ...(attachment !== undefined && { attachment: 'not stored' }) }),
     createdAt: deps.clock(),
     status: 'QUEUED',
     attempts: 0,

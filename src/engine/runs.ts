@@ -8,7 +8,9 @@ import type { FullDeps } from './deps.js';
 import { followActivity, followRun } from './follow.js';
 import { acceptOnce } from './idempotency.js';
 import { answer } from './interaction.js';
+import { leasesOf } from './leases.js';
 import type { Queue } from './queue.js';
+import { outlive } from './recovery.js';
 import { checkRequest } from './run-scrape.js';
 import { CANCEL_CHANNEL } from './worker.js';
 
@@ -41,13 +43,18 @@ export function createRuns(deps: FullDeps, queue: Queue): Runs {
     const { record, isNew } = await acceptOnce(request, deps);
     if (!isNew) return { record };
     open += 1;
-    return { record, outcome: queue.add({ ...request, id: record.id }).finally(() => open--) };
+    const release = leasesOf(deps).hold(record.id);
+    const outcome = queue.add({ ...request, id: record.id }).finally(() => {
+      open -= 1;
+      release();
+    });
+    return { record, outcome };
   }
 
   return {
     async submit(request) {
       const { record, outcome } = await accept(request);
-      return outcome ?? ended(record);
+      return outcome ?? outlive(deps, queue, record.id, ended(record));
     },
 
     async start(request) {

@@ -5,6 +5,7 @@ import { type Builder, createBuilder } from './builder.js';
 import { declareCatalog } from './catalog.js';
 import { declareCrawl } from './crawl.js';
 import { declareEvidence } from './evidence.js';
+import { declareKnowledge } from './knowledge.js';
 import { declarePages } from './page.js';
 import { declareProfiles } from './profiles.js';
 import { ProvenanceType } from './records.js';
@@ -21,6 +22,7 @@ const CORE: ((builder: Builder) => unknown)[] = [
   declareSavedQueries,
   declarePages,
   declareCrawl,
+  declareKnowledge,
   ProvenanceType,
 ];
 

@@ -19,6 +19,7 @@ export type Task = (run: Run, previous?: TaskResult) => Promise<TaskResult>;
 
 /** Every kind of work that a run can be. Each is loaded on first use. */
 export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
+  adapter: async () => (await import('./adapter.js')).runAdapter,
   operation: async () => (await import('./operation.js')).runOperation,
   page: async () => (await import('./page.js')).runPage,
   search: async () => (await import('./search.js')).runSearch,
