@@ -4,6 +4,7 @@ import type { Readings } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import type { Job } from '../job.js';
+import { loadHealth } from '../knowledge/health.js';
 import { logVisit } from '../visit.js';
 import { type LoopOptions, StageLoop } from './loop.js';
 import { Play } from './play.js';
@@ -34,6 +35,7 @@ export interface PlayOptions extends Help {
 
 /** Takes a job through its site's stages. Throws NO_STAGE, MANY_STAGES, DRIFT for a stage that failed, or what the page calls for. */
 export async function playStages(job: Job, tab: Tab, { read, lacks, ...options }: PlayOptions): Promise<Played> {
+  await loadHealth(job.run, job.source.origin);
   const play = new Play(job, tab);
   const loop = new StageLoop(job, tab, play, { ...options, lacks: (snapshot) => lacks(playedOn(snapshot)) });
 

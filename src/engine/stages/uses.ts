@@ -1,12 +1,13 @@
 import type { Frame, Page } from 'playwright-core';
 import type { Job } from '../job.js';
+import { countUse } from '../knowledge/health.js';
 
-export type Verb = 'click' | 'fill' | 'select';
+type Verb = 'click' | 'fill' | 'select';
 /** Told of each use of a selector, and whether it found its element. */
-export type ReportUse = (verb: Verb, selector: string, worked: boolean) => void;
+type ReportUse = (verb: Verb, selector: string, worked: boolean) => void;
 
-export function reportUse({ run }: Job, verb: Verb, selector: string, worked: boolean): void {
-  if (!worked) run.emit({ type: 'Progress', message: `Could not ${verb} ${selector}.` });
+export function reportUse({ run, source }: Job, action: Verb, selector: string, ok: boolean): void {
+  countUse(run, { origin: source.origin, selector, action, ok });
 }
 
 const METHODS = { click: 'click', fill: 'fill', selectOption: 'select' } as const;

@@ -64,7 +64,13 @@ export class Context {
         serviceWorkers: 'block',
         ...(visible
           ? { viewport: null }
-          : { locale, timezoneId, userAgent: USER_AGENT, viewport: { width: 1280, height: 720 } }),
+          : {
+              locale,
+              timezoneId,
+              reducedMotion: 'reduce',
+              userAgent: USER_AGENT,
+              viewport: { width: 1280, height: 720 },
+            }),
       });
       context.setDefaultTimeout(ACTION_MS);
       await context.addInitScript(installProbe);
@@ -78,7 +84,7 @@ export class Context {
   }
 
   async takePage(access: Access): Promise<GuardedPage> {
-    if (access.profile) await this.#loadCookies(access.profile);
+    if (access.profile) await this.loadCookies(access.profile);
     for (const [parked, timer] of this.#parked) {
       clearTimeout(timer);
       this.#parked.delete(parked);
@@ -120,7 +126,7 @@ export class Context {
   }
 
   /** Takes over what plain HTTP has rotated, and leaves alone what another tab has been given but not yet kept. */
-  async #loadCookies(profile: Profile): Promise<void> {
+  async loadCookies(profile: Profile): Promise<void> {
     const place = ({ name, domain, path }: Cookie): string => `${domain} ${path} ${name}`;
     const before = new Map(this.#stored.map((cookie) => [place(cookie), cookie]));
     this.#stored = profile.storageState().cookies;

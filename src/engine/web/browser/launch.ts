@@ -45,6 +45,8 @@ const UNSEEN_ARGUMENTS = [
   '--blink-settings=imagesEnabled=false,lazyLoadEnabled=false',
   '--disable-remote-fonts',
   '--disable-gpu',
+  // A page is gone before optimised code has paid for its compiling.
+  '--js-flags=--no-maglev --max-optimized-bytecode-size=0',
   `--disable-features=${DISABLED_FEATURES.join(',')}`,
 ];
 

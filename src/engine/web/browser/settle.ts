@@ -85,6 +85,8 @@ export class Watch {
     const confirming =
       !this.#steady && this.#pulse.timerMs !== 0 && !this.#driver.traffic.pending().length && waited < 500;
     if (this.#lookedAt && !confirming) await sleep(Math.min(100, 10 + waited / 10));
+    // Asking the page costs more than asking its traffic, and no answer would end the wait yet.
+    while (this.#awaited(PATIENCE.ready).length && Date.now() - this.#start < waited + 500) await sleep(10);
     this.#lookedAt = Date.now();
     const pulse = await pulseOf(this.#driver);
     this.#steady = pulse.version === this.#pulse.version;

@@ -53,7 +53,18 @@ export class LentTab implements Tab {
     return this.#current.driver.traffic.exchanges;
   }
 
-  async goto(url: string): Promise<void> {
+  goto(url: string): Promise<void> {
+    const { profile } = this.#loan.access;
+    if (!profile || !URL.canParse(url)) return this.#open(url);
+    // A site that rotates its cookie takes each one once, so the next visit must start from what this one is given.
+    return profile.inTurn(url, async (alone) => {
+      if (alone) await this.#context.loadCookies(profile);
+      await this.#open(url);
+      if (alone) await this.#context.keepStorage(profile);
+    });
+  }
+
+  async #open(url: string): Promise<void> {
     const { driver, guard } = this.#current;
     const { page } = driver;
     await guard.admit(url, this.#loan);
