@@ -9,6 +9,7 @@ import type { Source } from '../contracts/source.js';
 import { patchPlaybook } from '../engine/learn/playbook.js';
 import { isFixtureOf } from '../engine/learning/fixture.js';
 import { playbookPatch } from '../engine/learning/report.js';
+import { promote } from '../engine/revisions/promote.js';
 import type { Gateway } from '../gateway.js';
 import { detailOf } from '../resolvers/learning.js';
 import { say, table } from './command.js';
@@ -48,6 +49,8 @@ export async function learnSource(
   const reports = await withProgress<OperationReport[]>(gateway, { task: 'learn', source: source.name, profile });
   if (!reports.length) say(`${source.name} has no examples or selectors, so there is nothing to learn.`);
   for (const report of reports) save(source, report);
+  // A discovered API and learned stages belong with the recipes. A repair waits for a person to promote it.
+  if (source.folder) await promote(gateway.deps, source, ({ cause }) => cause !== 'repair');
   for (const report of reports)
     show(`\n${source.name}.${report.name}: ${report.summary}\n${tableOf(report)}`.trimEnd());
 

@@ -5,6 +5,7 @@ import { readRules } from '../read/rules/read-rules.js';
 import { compare, valuesRead } from './compare.js';
 import { findValue } from './find.js';
 import { type Example, type Induced, type Induction, induce } from './induce.js';
+import { verify } from './verify.js';
 
 /** Another page of the examples' kind. */
 export interface Sample {
@@ -13,11 +14,33 @@ export interface Sample {
   row?: JsonObject;
 }
 
+export interface Sampled extends Induced {
+  /** The samples that sharpened the rules, and those kept back to verify them. */
+  seen: Sample[];
+  unseen: Sample[];
+}
+
+/** Learns on the examples and half of the samples. */
+export function induceOnSamples(induction: Omit<Induction, 'siblings'>, samples: Sample[]): Sampled {
+  const { fields, examples, settings } = induction;
+  const half = examples.length ? Math.floor(samples.length / 2) : Math.ceil(samples.length / 2);
+  const [seen, unseen] = [samples.slice(0, half), samples.slice(half)];
+  const induced = induceWithRows(induction, seen);
+  const showsFault = ({ snapshot, row }: Sample, { rules }: Induced): boolean =>
+    verify(fields, [{ url: snapshot.url, row, records: [readRules(rules, fields, { snapshot }, settings)] }]).doubts
+      .length > 0;
+  // A page that was kept back and shows a fault is worth more as an example than as a witness.
+  const faulty = unseen.filter((sample) => sample.row && showsFault(sample, induced));
+  const mended = faulty.length ? induceWithRows(induction, [...seen, ...faulty]) : induced;
+  if (faulty.every((sample) => showsFault(sample, mended))) return { ...induced, seen, unseen };
+  return { ...mended, seen: [...seen, ...faulty], unseen: unseen.filter((sample) => !faulty.includes(sample)) };
+}
+
 /**
  * `induce`, with list rows as further examples. A row teaches only what the examples left out or read otherwise,
  * and never at the cost of a rule that they gave.
  */
-export function induceWithRows(induction: Omit<Induction, 'siblings'>, samples: Sample[]): Induced {
+function induceWithRows(induction: Omit<Induction, 'siblings'>, samples: Sample[]): Induced {
   const { fields, examples } = induction;
   const scopes = samples.map(({ snapshot }) => ({ snapshot }));
   const first: Induced = examples.length

@@ -133,10 +133,10 @@ function rowsOf(reading: ListReading): Readings[] {
 }
 
 /** The first way on that leads to rows not seen before. One that could not be tried stands if nothing else does. */
-async function learnPaging(
+export async function learnPaging(
   pages: Pages,
   lesson: ListLesson,
-  pass: Pass,
+  pass: Pick<Pass, 'pagings' | 'examples'>,
   rule: ListRule,
 ): Promise<{ paging: Paging; snapshot?: Snapshot } | undefined> {
   let untried: Paging | undefined;

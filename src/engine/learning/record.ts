@@ -1,14 +1,14 @@
-import type { Field, ValueContext } from '../../contracts/field.js';
-import type { JsonObject } from '../../contracts/json.js';
+import { type Field, itemType, type ValueContext } from '../../contracts/field.js';
+import type { Json, JsonObject } from '../../contracts/json.js';
 import type { Rules } from '../../contracts/rule.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { valuesRead } from '../learn/compare.js';
 import { findValue } from '../learn/find.js';
-import { induceWithRows, type Sample } from '../learn/from-rows.js';
-import type { Induced } from '../learn/induce.js';
-import { verify } from '../learn/verify.js';
+import { induceOnSamples, type Sample, type Sampled } from '../learn/from-rows.js';
+import { type Trial, verify } from '../learn/verify.js';
 import { readRecipe } from '../read/recipe.js';
-import { isSameKind } from '../read/rules/read-rules.js';
+import { isSameKind, readRules } from '../read/rules/read-rules.js';
+import type { Scope } from '../read/rules/scope.js';
 import { isShell, mayRenderMore } from '../read/shell.js';
 import { blamed, doubtsIn, faultsIn, type Learned, tryRendered } from './learned.js';
 import { examplePages, type Pages } from './pages.js';
@@ -30,11 +30,8 @@ export interface RecordLesson {
   leads?(pages: Snapshot[]): Promise<Lead[]>;
 }
 
-interface Pass extends Induced {
+interface Pass extends Sampled {
   examples: Snapshot[];
-  /** Those that the rules were sharpened on, and those kept back to verify them. */
-  seen: Sample[];
-  unseen: Sample[];
 }
 
 /** Learns how to read one kind of page: from the static page if it shows the values, else from the rendered one. */
@@ -86,43 +83,34 @@ async function learnPass(pages: Pages, lesson: RecordLesson, rendered: boolean):
     examples: shown.map(({ snapshot, values }) => ({ scope: { snapshot }, values })),
   };
   const examples = shown.map(({ snapshot }) => snapshot);
-  const alone = { ...induceWithRows(induction, []), examples, seen: [], unseen: [] };
-  if (!lesson.leads || (examples.length && !count(alone))) return alone;
-
-  const isWhole = (snapshot: Snapshot): boolean =>
-    count(alone) > 0 &&
-    Object.values(readRecipe({ reach: { tier: 'BROWSER' }, rules: alone.rules }, fields, snapshot, settings)).every(
-      ({ state }) => state === 'found',
+  const isOnPage = (): boolean =>
+    induction.examples.some(({ scope, values }) =>
+      fields.some((field) => isFound(scope, field, values[field.name], settings)),
     );
-  const visits = (await lesson.leads(examples)).map(async ({ url, row }): Promise<Sample[]> => {
+  const leads = lesson.leads && (!examples.length || isOnPage()) ? await lesson.leads(examples) : [];
+
+  // What the examples teach alone is needed only to judge a page that no row vouches for, or one that is still loading.
+  let first: Sampled | undefined;
+  const alone = (): Sampled => {
+    first ??= induceOnSamples(induction, []);
+    return first;
+  };
+  const isWhole = (snapshot: Snapshot): boolean =>
+    count(alone()) > 0 &&
+    Object.values(readRules(alone().rules, fields, { snapshot }, settings)).every(({ state }) => state === 'found');
+  const visits = leads.map(async ({ url, row }): Promise<Sample[]> => {
     const snapshot = await pages.ifAny(() => pages.get(url, rendered, lesson.render ? undefined : isWhole));
     if (!snapshot || examples.some((example) => example.url === snapshot.url)) return [];
-    // A link that only looks like the examples' own may lead to any kind of page.
-    return row || isSameKind(alone.rules, fields, { snapshot }, settings) ? [{ snapshot, row }] : [];
+    return row || isSameKind(alone().rules, fields, { snapshot }, settings) ? [{ snapshot, row }] : [];
   });
   const samples = (await Promise.all(visits)).flat();
-  const taught = examples.length ? Math.floor(samples.length / 2) : Math.ceil(samples.length / 2);
-  const [seen, unseen] = [samples.slice(0, taught), samples.slice(taught)];
-  if (!seen.length) return { ...alone, unseen };
-  const induced = induceWithRows(induction, seen);
-  // A page that was kept back and shows a fault is worth more as an example than as a witness.
-  const faulty = unseen.filter(
-    (sample) =>
-      sample.row &&
-      verify(fields, [trialOf(sample, { reach: { tier: 'HTML' }, rules: induced.rules }, lesson)]).doubts.length,
-  );
-  const mended = faulty.length ? induceWithRows(induction, [...seen, ...faulty]) : induced;
-  const isMended = faulty.some(
-    (sample) =>
-      !verify(fields, [trialOf(sample, { reach: { tier: 'HTML' }, rules: mended.rules }, lesson)]).doubts.length,
-  );
-  if (!isMended) return { ...induced, examples, seen, unseen };
-  return {
-    ...mended,
-    examples,
-    seen: [...seen, ...faulty],
-    unseen: unseen.filter((sample) => !faulty.includes(sample)),
-  };
+  return { ...(samples.length ? induceOnSamples(induction, samples) : alone()), examples };
+}
+
+function isFound(scope: Scope, field: Field, value: Json | undefined, settings?: ValueContext): boolean {
+  if (value === undefined || value === null) return false;
+  const { elements, json } = findValue(scope, field, value, settings);
+  return elements.length + json.length > 0 || itemType(field.type).kind === 'object';
 }
 
 function showsAll(fields: Field[], values: JsonObject, settings?: ValueContext): (snapshot: Snapshot) => boolean {
@@ -137,11 +125,7 @@ function showsAll(fields: Field[], values: JsonObject, settings?: ValueContext):
 
 type Reading = Pick<Learned['recipe'], 'reach' | 'rules' | 'rendered'>;
 
-function trialOf(
-  { snapshot, row }: Sample,
-  recipe: Reading,
-  { fields, settings }: RecordLesson,
-): Parameters<typeof verify>[1][number] {
+function trialOf({ snapshot, row }: Sample, recipe: Reading, { fields, settings }: RecordLesson): Trial {
   return { url: snapshot.url, row, records: [readRecipe(recipe, fields, snapshot, settings)] };
 }
 

@@ -60,21 +60,17 @@ export class Teacher {
   }
 
   pagesOf(operation: Operation): Pages {
-    const { visitor, source } = this;
     const guard: Guard = (url, visit) => {
-      const job: Job = {
-        run: visitor.run,
-        access: visitor.access,
-        source,
-        operation,
-        url,
-        load: { input: {}, fields: [] },
-        input: {},
-        batch: [],
-      };
+      const job = this.jobOf(operation, url);
       return signedIn(job, () => visit((snapshot) => checkPage(job, snapshot)));
     };
-    return entryOf(this.visits, operation.auth, () => new Pages(visitor, guard));
+    return entryOf(this.visits, operation.auth, () => new Pages(this.visitor, guard));
+  }
+
+  /** A job that loads nothing, for the login, the checks and the revisions that every page of an operation passes. */
+  jobOf(operation: Operation, url?: string): Job {
+    const { run, access } = this.visitor;
+    return { run, access, source: this.source, operation, url, load: { input: {}, fields: [] }, input: {}, batch: [] };
   }
 
   /** The rows of the first list of this entity that can be read. */

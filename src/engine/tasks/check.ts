@@ -9,6 +9,7 @@ import { learnsFromExamples, lessonOf, pageOperationsOf, sourceNamed } from '../
 import { recipeInFolder, recipePath } from '../learning/recipes.js';
 import { Teacher } from '../learning/teacher.js';
 import { type Reader, readerOf } from '../reader.js';
+import { revised } from '../revisions/revised-reader.js';
 import type { Run } from '../run.js';
 import { accessFor } from '../session.js';
 import type { TaskResult } from './index.js';
@@ -74,7 +75,12 @@ async function checkFixture(
   }
   const url = atOrigin(fixture.url, source);
   const page = await teacher.pagesOf(operation).get(url, fixture.rendered);
-  return judgeLive(fixture, readingOf(reader, operation, page), operation);
+  // The site is read as a query would read it, repairs included.
+  return judgeLive(
+    fixture,
+    readingOf(await revised(teacher.jobOf(operation, url), reader), operation, page),
+    operation,
+  );
 }
 
 /** A fixture's page, on the address that the source has now. */
