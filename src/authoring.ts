@@ -2,11 +2,13 @@
 
 export { z } from 'zod';
 export type { AdapterContext, AdapterRequest } from './contracts/adapter.js';
+export type { AgentDefinition, ToolDefinition, ToolServices } from './contracts/agent.js';
 export type { ExtendBuilder, ExtendRefs, RecordHandle } from './contracts/extend.js';
 export { type Failure, type FailureCode, SitegraphError } from './contracts/failure.js';
 export type { Money } from './contracts/field.js';
 export type { MatchContext, Stage, StageContext } from './contracts/stage.js';
 export { type DateOptions, type MoneyOptions, parseDate, parseMoney } from './engine/read/values/index.js';
+export { defineAgent, defineTool } from './sources/agent.js';
 export { action, defineInterface, defineSource, entity, list, one, type SourceDefinition } from './sources/define.js';
 export { link, money } from './sources/field-types.js';
 export { defineStage } from './sources/stage.js';

@@ -1,3 +1,4 @@
+import type { CallAgent } from './agent.js';
 import type { Json, JsonObject } from './json.js';
 import type { SelectorInput } from './selector.js';
 
@@ -30,6 +31,8 @@ export interface AdapterContext {
   readonly secrets: Readonly<Record<string, string>>;
   /** Saves secrets to the profile, such as a refreshed token. */
   keepSecrets(secrets: Record<string, string>): Promise<void>;
+  /** Runs an agent on this run's budget. It may write only under an action. */
+  agent: CallAgent;
   readonly origin: string;
   readonly signal: AbortSignal;
 }

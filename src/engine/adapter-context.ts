@@ -74,6 +74,7 @@ export function createAdapterContext(job: Job, hooks: AdapterHooks = {}): Adapte
       if (!access.profile) throw new SitegraphError('LOGIN_REQUIRED', 'Secrets can be kept only under a profile.');
       await access.profile.keepSecrets(secrets);
     },
+    agent: async (agent, input) => (await import('./teach/agent-host.js')).agentFor(job)(agent, input),
     origin: source.origin,
     signal: run.signal,
   };

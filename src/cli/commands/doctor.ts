@@ -1,4 +1,5 @@
 import { explain, failureOf } from '../../contracts/failure.js';
+import type { Model } from '../../contracts/model.js';
 import { findBrowser } from '../../engine/web/browser/find.js';
 import type { Gateway } from '../../gateway.js';
 import { type CommandSpec, print, table } from '../command.js';
@@ -58,11 +59,19 @@ async function checkBrowser({ settings, deps }: Gateway): Promise<Finding> {
   }
 }
 
+async function checkCalls(model: Model | undefined): Promise<Finding[]> {
+  if (!model) return [['off', 'Model', 'None is named, so none is called. Name one with --model.']];
+  const { checkModel } = await import('../../engine/agent/check-model.js');
+  return (await checkModel(model)).map(({ ok, kind, detail }) => [
+    ok ? 'ok' : 'FAULT',
+    'Model',
+    `${model.name}, ${kind}: ${detail}`,
+  ]);
+}
+
 async function checkServices({ settings, deps }: Gateway): Promise<Finding[]> {
   return [
-    deps.model
-      ? ['ok', 'Model', deps.model.name]
-      : ['off', 'Model', 'None is named, so none is called. Name one with --model.'],
+    ...(await checkCalls(deps.model)),
     settings.searxng
       ? ['ok', 'Search', settings.searxng]
       : ['off', 'Search', "No --searxng, so webSearch reads search engines' own pages."],

@@ -21,6 +21,11 @@ export type Task = (run: Run, previous?: TaskResult) => Promise<TaskResult>;
 export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   adapter: async () => (await import('./adapter.js')).runAdapter,
   operation: async () => (await import('./operation.js')).runOperation,
+  draft: async () => (await import('./draft.js')).runDraft,
+  check: async () => (await import('./check.js')).runCheck,
+  learn: async () => (await import('./learn.js')).runLearn,
+  extract: async () => (await import('./extract.js')).runExtract,
+  objective: async () => (await import('./objective.js')).runObjective,
   page: async () => (await import('./page.js')).runPage,
   search: async () => (await import('./search.js')).runSearch,
   sitemaps: async () => (await import('./sitemaps.js')).runSitemaps,
