@@ -7,6 +7,7 @@ import { type Format, formatResult } from '../../resolvers/export.js';
 import { variablesFromText } from '../../resolvers/variables.js';
 import { type CommandSpec, print, repeated, splitPair, UsageError } from '../command.js';
 import { DEMO_FLAG, withDemo } from '../demo.js';
+import { withQuestions } from '../questions.js';
 import { formatOption, reportErrors } from '../results.js';
 
 interface Options {
@@ -36,7 +37,9 @@ export const command: CommandSpec<Options> = {
       (options.var ?? []).map((pair) => splitPair(pair, '--var')),
     );
     if (operation.operation !== 'subscription') {
-      const result = await gateway.query(document, variables, options.operation);
+      const result = await withQuestions(gateway.services.runs, () =>
+        gateway.query(document, variables, options.operation),
+      );
       const asked = { schema: gateway.schema, document, operationName: options.operation, variableValues: variables };
       print(await formatResult(result, asked, options.format));
       await gateway.drain();
