@@ -1,4 +1,5 @@
 import type { Page } from 'playwright-core';
+import type { CallAgent } from './agent.js';
 import type { Question } from './interaction.js';
 import type { JsonObject } from './json.js';
 import type { SelectorInput } from './selector.js';
@@ -42,6 +43,10 @@ export interface StageContext<Inputs = JsonObject, Outputs = Values> extends Mat
   startEffect(): Promise<void>;
   /** Puts a question to a person, and waits for the answer. That to a CODE is kept secret. */
   ask(question: string, kind?: Question['kind']): Promise<string>;
+  /** Runs an agent on this page. */
+  agent: CallAgent;
+  /** The workflow's agents, by name. */
+  readonly agents: Readonly<Record<string, (input: unknown) => Promise<unknown>>>;
   /** The operation is complete when this stage returns. */
   done(): void;
 }

@@ -11,6 +11,7 @@ import { readSupplied } from './read/supplied.js';
 import { signedIn } from './session.js';
 import { hasOwnStages } from './stages/cast.js';
 import { writeByStages } from './stages/write.js';
+import { teachingOf } from './teach/topic.js';
 
 /** What a write answered. */
 export interface Written extends Origin {
@@ -26,8 +27,23 @@ interface Way {
 /** Cheapest first. The next is tried only while nothing can have been changed. */
 const WAYS: Way[] = [
   { tier: 'API', applies: ({ operation }) => operation.api !== undefined, write: writeByAdapter },
-  { tier: 'BROWSER', applies: hasOwnStages, write: writeByStages },
+  {
+    tier: 'BROWSER',
+    applies: isGuided,
+    write: async (job) => {
+      const { achievement: _, ...written } = await (await import('./teach/guided-write.js')).guidedWrite(job);
+      return written;
+    },
+  },
+  { tier: 'BROWSER', applies: async (job) => !(await isGuided(job)) && hasOwnStages(job), write: writeByStages },
 ];
+
+/** An agent has taught it, or may take over where its stages end. */
+async function isGuided(job: Job): Promise<boolean> {
+  const { run, operation } = job;
+  if (operation.objective === undefined) return false;
+  return (run.deps.model !== undefined && run.allows('AGENT')) || (await teachingOf(job, 'staged')) !== undefined;
+}
 
 /** Does an action, once. Whatever comes of it, the source's cache is invalidated. */
 export async function write(job: Job): Promise<RecordData> {

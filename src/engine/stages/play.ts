@@ -1,4 +1,5 @@
 import type { Page } from 'playwright-core';
+import type { CallAgent } from '../../contracts/agent.js';
 import { SitegraphError } from '../../contracts/failure.js';
 import type { Field } from '../../contracts/field.js';
 import type { Question } from '../../contracts/interaction.js';
@@ -15,6 +16,7 @@ import { type Job, nameOf } from '../job.js';
 import { contextOf } from '../read/context.js';
 import { readSelectors } from '../read/selectors.js';
 import { readSupplied } from '../read/supplied.js';
+import { workflowOf } from './cast.js';
 import { reportUse, watchUses } from './uses.js';
 
 /** One job's way through its stages: the `ctx` that they share, and what they have achieved. */
@@ -25,6 +27,7 @@ export class Play implements StageContext {
   readonly operation: string;
   readonly site: StageContext['site'];
   readonly signal: AbortSignal;
+  readonly agents: StageContext['agents'];
   /** A stage has said that the operation is complete. */
   finished = false;
   readonly #job: Job;
@@ -44,6 +47,8 @@ export class Play implements StageContext {
     this.inputs = job.input;
     this.operation = job.operation.name;
     this.signal = job.run.signal;
+    const agents = Object.entries(workflowOf(job)?.agents ?? {});
+    this.agents = Object.fromEntries(agents.map(([name, agent]) => [name, (input) => this.agent(agent, input)]));
   }
 
   get page(): Page {
@@ -76,6 +81,9 @@ export class Play implements StageContext {
   readonly snapshot = async (): Promise<Snapshot> => this.#seen ?? this.#tab.snapshot();
   readonly settle = async (): Promise<void> => void (await this.#tab.settle());
   readonly goto = (url: string): Promise<void> => this.#tab.goto(new URL(url, this.site.origin).href);
+
+  readonly agent: CallAgent = async (agent, input) =>
+    (await import('../teach/agent-host.js')).agentFor(this.#job, this.#tab)(agent, input);
 
   readonly ask = async (prompt: string, kind: Question['kind'] = 'TEXT'): Promise<string> => {
     const answer = await ask(this.#job.run, { kind, prompt });

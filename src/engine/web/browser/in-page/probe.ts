@@ -41,6 +41,8 @@ export function installProbe(): void {
   // Watching the parser add each node would cost more than the parse.
   document.addEventListener('readystatechange', () => observe(document), { once: true });
   if (document.readyState !== 'loading') observe(document);
+  // A shared worker would outlive the page, and fetch where its traffic is not seen. Sites do without, as on Android.
+  Reflect.deleteProperty(window, 'SharedWorker');
   const { attachShadow } = Element.prototype;
   Element.prototype.attachShadow = function (init: ShadowRootInit): ShadowRoot {
     const root = attachShadow.call(this, init);
