@@ -8,6 +8,7 @@ import { openSqliteBackend } from './cache/backend.js';
 import { createCache } from './cache/cache.js';
 import { createReads } from './cache/reads.js';
 import { explain, failureOf, messageOf, parseInput, SitegraphError } from './contracts/failure.js';
+import type { Lookups } from './contracts/lookups.js';
 import type { Model } from './contracts/model.js';
 import type { Services } from './contracts/services.js';
 import { Settings } from './contracts/settings.js';
@@ -126,12 +127,14 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
 
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
+  const lookups: Lookups = new Map();
   const services: Services = {
     closing: stopping.signal,
     catalog,
     runs: createRuns(deps, queue),
     cache,
-    reads: createReads(cache),
+    reads: createReads(cache, lookups),
+    lookups,
     pages: createPages(cache, deps, settings.searchEngines),
     profiles,
     evidence: createEvidenceStore(store.records),

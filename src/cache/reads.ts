@@ -2,6 +2,7 @@ import type { Cache, Reads, Scope } from '../contracts/cache.js';
 import { digest } from '../contracts/digest.js';
 import { type Failure, failureOf } from '../contracts/failure.js';
 import type { ListData, Load, Loaded, LoadOutcome, RecordData } from '../contracts/load.js';
+import { countsOf, type LookupCounts, type Lookups } from '../contracts/lookups.js';
 import type { Outcome } from '../contracts/run.js';
 import type { Operation, Source } from '../contracts/source.js';
 import { type EntryKind, listEntries, RECORD_ENTRIES } from './entries.js';
@@ -17,12 +18,19 @@ interface Flight<Kind> {
   outcome?: Outcome;
 }
 
-export function createReads(cache: Cache): Reads {
+export function createReads(cache: Cache, lookups: Lookups): Reads {
   return {
     records: (scope, source, operation, loads) =>
-      new CachedRead(cache, scope, source, operation, RECORD_ENTRIES).all(loads),
+      new CachedRead(cache, countsOf(lookups, source.name), scope, source, operation, RECORD_ENTRIES).all(loads),
     async listPage(scope, source, operation, load) {
-      const [page] = await new CachedRead(cache, scope, source, operation, listEntries(source, operation)).all([load]);
+      const [page] = await new CachedRead(
+        cache,
+        countsOf(lookups, source.name),
+        scope,
+        source,
+        operation,
+        listEntries(source, operation),
+      ).all([load]);
       return page as Loaded<ListData>;
     },
   };
@@ -32,6 +40,7 @@ export function createReads(cache: Cache): Reads {
 class CachedRead<Kind extends Data> {
   constructor(
     private readonly cache: Cache,
+    private readonly counts: LookupCounts,
     private readonly scope: Scope,
     private readonly source: Source,
     private readonly operation: Operation,
@@ -56,8 +65,11 @@ class CachedRead<Kind extends Data> {
         const entry = cache.peek<Entry<Kind>>(key) ?? earlier;
         if (entry && this.answers(entry, load)) {
           scope.basis.entries.set(key, entry);
+          scope.basis.hits.push(this.counts);
+          this.counts.hits += 1;
           return entry;
         }
+        this.counts.misses += 1;
         const flight = await cache.share(scope, key, async (): Promise<Flight<Kind>> => {
           const index = batch.push(entry?.state === 'loaded' ? this.kind.narrow(entry, load, this.fresh) : load) - 1;
           const { outcome, results } = (await run) as Batch<Kind>;

@@ -1,4 +1,5 @@
 import type { ListData, Load, Loaded, RecordData } from './load.js';
+import type { LookupCounts } from './lookups.js';
 import type { Policy } from './policy.js';
 import type { ScrapeRequest } from './request.js';
 import type { Outcome } from './run.js';
@@ -7,6 +8,8 @@ import type { Operation, Source } from './source.js';
 /** What an answer from the cache rests on. While all of it holds, the same question has the same answer. */
 export interface Basis {
   entries: Map<string, object>;
+  /** The counter of each hit, so that a reply that is sent again counts again. */
+  hits: LookupCounts[];
   /** Each says whether one keyspace is still the one in force. */
   keyspaces: (() => Promise<boolean>)[];
   /** When the first value stops being fresh, in epoch milliseconds. */

@@ -3,6 +3,7 @@ import type { Failure, Warning } from './failure.js';
 import type { Json } from './json.js';
 import type { Cost } from './policy.js';
 import type { ScrapeRequest } from './request.js';
+import type { RunProvenance } from './run-provenance.js';
 import type { Tier } from './tier.js';
 
 export const RUN_STATUSES = ['QUEUED', 'RUNNING', 'WAITING', 'SUCCEEDED', 'PARTIAL', 'FAILED', 'CANCELLED'] as const;
@@ -23,6 +24,7 @@ export interface RunState {
   tier?: Tier;
   output?: Json;
   recipe?: Json;
+  provenance?: RunProvenance;
   failure?: Failure;
   warnings: Warning[];
   cost: Cost;

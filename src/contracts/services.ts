@@ -4,6 +4,7 @@ import type { EvidenceStore } from './evidence.js';
 import type { Grant } from './grant.js';
 import type { Json } from './json.js';
 import type { Knowledge } from './knowledge.js';
+import type { Lookups } from './lookups.js';
 import type { Pages } from './page.js';
 import type { Profiles } from './profile.js';
 import type { ScrapeRequest } from './request.js';
@@ -43,6 +44,7 @@ export interface Services {
   runs: Runs;
   cache: Cache;
   reads: Reads;
+  lookups: Lookups;
   pages: Pages;
   profiles: Profiles;
   savedQueries: SavedQueries;

@@ -108,12 +108,15 @@ async function attempt(run: Run, previous?: TaskResult): Promise<TaskResult> {
   }
 }
 
-async function finish(run: Run, { output, detail, tier, recipe, failures = [] }: TaskResult): Promise<Outcome> {
+async function finish(
+  run: Run,
+  { output, detail, tier, recipe, provenance, failures = [] }: TaskResult,
+): Promise<Outcome> {
   const { state } = run;
   const first = failures.find(({ code }) => code === 'CANCELLED') ?? failures[0];
   const failure = first && state.effectStarted ? afterEffect(first) : first;
   const status = statusOf(failure, output !== undefined);
-  Object.assign(state, { status, output, tier, recipe, failure, finishedAt: run.deps.clock() });
+  Object.assign(state, { status, output, tier, recipe, provenance, failure, finishedAt: run.deps.clock() });
   run.emit({ type: 'RunFinished', status, failure });
   await run.flush();
   return { ...state, failure: run.deps.credentials.redact(failure), id: run.id, detail };

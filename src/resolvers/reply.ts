@@ -27,7 +27,7 @@ export class Reply {
   private warnings = new Map<string, ReplyWarning>();
   private errors: GraphQLError[] = [];
   private ready?: Result;
-  readonly basis: Basis = { entries: new Map(), keyspaces: [], until: Number.POSITIVE_INFINITY };
+  readonly basis: Basis = { entries: new Map(), hits: [], keyspaces: [], until: Number.POSITIVE_INFINITY };
   /** Whether `basis` is all that the reply rests on, so that it may be sent again while that holds. */
   isRepeatable = false;
 

@@ -6,23 +6,31 @@ import { declareCatalog } from './catalog.js';
 import { declareCrawl } from './crawl.js';
 import { declareEvidence } from './evidence.js';
 import { declareKnowledge } from './knowledge.js';
+import { declareLearning } from './learning.js';
 import { declarePages } from './page.js';
+import { declarePreview } from './preview.js';
 import { declareProfiles } from './profiles.js';
 import { ProvenanceType } from './records.js';
+import { declareRunProvenance } from './run-provenance.js';
 import { declareRuns } from './runs.js';
 import { declareSavedQueries } from './saved-queries.js';
+import { declareSourceStats } from './source-stats.js';
 import { declareSources } from './sources.js';
 
 /** The part of the schema that every gateway has. */
 const CORE: ((builder: Builder) => unknown)[] = [
   declareCatalog,
+  declareSourceStats,
   declareRuns,
+  declareRunProvenance,
   declareEvidence,
   declareProfiles,
   declareSavedQueries,
   declarePages,
+  declarePreview,
   declareCrawl,
   declareKnowledge,
+  declareLearning,
   ProvenanceType,
 ];
 

@@ -11,7 +11,7 @@ import { type Builder, declared, objectType } from './builder.js';
 import { CostType, FailureType, PageInfoType, PolicyType, TierType } from './common.js';
 import { byName, type Dynamic, outputType } from './value-types.js';
 
-const RunStatusType = declared((builder) => builder.enumType('RunStatus', { values: RUN_STATUSES }));
+export const RunStatusType = declared((builder) => builder.enumType('RunStatus', { values: RUN_STATUSES }));
 
 const RunEventType = declared((builder) =>
   builder.interfaceRef<RunEvent>('RunEvent').implement({

@@ -44,8 +44,10 @@ export function createGraphqlRoute(gateway: Gateway, yoga: Yoga): HandlerParts['
         body?.toString('latin1'),
       ].join('\n');
     const known = key ? kept.get(key) : undefined;
-    if (known?.schema === gateway.schema && (await gateway.services.cache.holds(known.basis)))
+    if (known?.schema === gateway.schema && (await gateway.services.cache.holds(known.basis))) {
+      for (const counts of known.basis.hits) counts.hits += 1;
       return sendReady(request, response, known);
+    }
 
     const { schema } = gateway;
     const context = createContext(gateway.services, grant);

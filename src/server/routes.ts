@@ -1,3 +1,4 @@
+import { CONSOLE_ROUTES } from './console.js';
 import { type Route, sendJson } from './http.js';
 import { getRun, getRuns, getSavedQuery, postRun } from './rest.js';
 
@@ -8,4 +9,5 @@ export const ROUTES: readonly Route[] = [
   { path: /^\/api\/runs$/, handle: getRuns },
   { path: /^\/api\/runs$/, method: 'POST', handle: postRun },
   { path: /^\/api\/runs\/([^/]+)$/, handle: getRun },
+  ...CONSOLE_ROUTES,
 ];

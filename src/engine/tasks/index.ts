@@ -1,5 +1,6 @@
 import type { Failure } from '../../contracts/failure.js';
 import type { Json } from '../../contracts/json.js';
+import type { RunProvenance } from '../../contracts/run-provenance.js';
 import type { Tier } from '../../contracts/tier.js';
 import type { Run } from '../run.js';
 
@@ -10,6 +11,7 @@ export interface TaskResult {
   detail?: unknown;
   tier?: Tier;
   recipe?: Json;
+  provenance?: RunProvenance;
   /** What went wrong with parts of the work. An outage among them earns a second attempt. */
   failures?: Failure[];
 }
@@ -27,6 +29,7 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   extract: async () => (await import('./extract.js')).runExtract,
   objective: async () => (await import('./objective.js')).runObjective,
   page: async () => (await import('./page.js')).runPage,
+  preview: async () => (await import('./preview.js')).runPreview,
   search: async () => (await import('./search.js')).runSearch,
   sitemaps: async () => (await import('./sitemaps.js')).runSitemaps,
   workflow: async () => (await import('./workflow.js')).runWorkflow,

@@ -3,6 +3,7 @@ import type { Json } from '../../contracts/json.js';
 import { LIMITS } from '../../contracts/limits.js';
 import type { ListData, Load, LoadOutcome, RecordData } from '../../contracts/load.js';
 import { type FieldResults, valuesOf } from '../../contracts/reading.js';
+import { provenanceOf } from '../../contracts/run-provenance.js';
 import { type Operation, operationOf, type Source } from '../../contracts/source.js';
 import { costliest } from '../../contracts/tier.js';
 import { createJob, type Job } from '../job.js';
@@ -46,6 +47,7 @@ export async function runOperation(run: Run, previous?: TaskResult): Promise<Tas
     output: outputs.some((each) => each !== undefined) ? output : undefined,
     detail: results,
     tier: costliest(tiers),
+    provenance: provenanceOf(results.flatMap(rowsOf)[0]),
     failures: results.flatMap((result, index) => failuresOf(result, loads[index] as Load)),
   };
 }
