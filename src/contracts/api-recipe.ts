@@ -21,10 +21,16 @@ export type RequestTemplate = z.infer<typeof RequestTemplate>;
 
 export const ApiCall = z.strictObject({
   request: RequestTemplate,
+  /** Every input that it was learned with: null where it may vary, and else the one value that it is known for. */
+  inputs: z.record(z.string(), z.string().nullable()),
   rules: Rules,
   /** Lists only. A `parameter` of the paging is a query parameter, or a dotted path into the request's JSON. */
   rows: RowsRule.optional(),
   paging: Paging.optional(),
+  /** Makes a row's address of what its rule for `url` reads, as `/products/{url}` does. */
+  rowUrl: z.string().optional(),
+  /** With no paging: the most rows that were seen to be the whole list. */
+  whole: z.int().optional(),
 });
 export type ApiCall = z.infer<typeof ApiCall>;
 

@@ -66,6 +66,7 @@ export interface Knowledge {
   selectors(site: Site): Promise<SelectorHealth[]>;
   audits(site: Site): Promise<Audit[]>;
   adapters(site: Site): Promise<StoredAdapter[]>;
+  allAdapters(): Promise<StoredAdapter[]>;
   /** Stores a person's own adapter, approved. */
   registerAdapter(adapter: Omit<StoredAdapter, 'hash' | 'approved'>): Promise<StoredAdapter>;
   approveAdapter(site: Site, name: string, hash: string): Promise<StoredAdapter>;

@@ -1,5 +1,4 @@
 import { FAILURES, type Failure, failureOf } from '../contracts/failure.js';
-import type { Field } from '../contracts/field.js';
 import type { ListReading, Reading, Readings } from '../contracts/reading.js';
 import type { Recipe } from '../contracts/recipe.js';
 import type { Snapshot } from '../contracts/snapshot.js';
@@ -11,7 +10,7 @@ import { recipeFor } from './learning/recipes.js';
 import { contextOf } from './read/context.js';
 import { readList } from './read/list/read-list.js';
 import { readRecipe } from './read/recipe.js';
-import { nextPageOf, readSelectorRows } from './read/selector-rows.js';
+import { nextPageOf, readSelectorRows, selectorFields } from './read/selector-rows.js';
 import { readSelectors } from './read/selectors.js';
 import { revised } from './revisions/revised-reader.js';
 
@@ -104,14 +103,4 @@ function listReaderOf(source: Source, operation: Operation, recipe?: Recipe): Re
 function whyNoRows({ unlearned }: Recipe): Failure {
   const hint = 'Give two rows of the list, with the values that they show.';
   return unlearned?.[0] ?? { code: 'NOT_LEARNED', message: 'its examples are not rows of its page.', hint };
-}
-
-/** A key that is read from an `href` is read as a link to its own entity, which takes it out of the address. */
-function selectorFields({ shape, read }: Operation): Field[] {
-  const { name: entity, key, template } = shape;
-  return shape.fields.map((field) => {
-    const selector = read[field.name];
-    const fromAddress = field.name === key && template && selector?.attr === 'href' && !selector.pattern;
-    return fromAddress ? { ...field, type: { kind: 'link', entity, key, template } } : field;
-  });
 }

@@ -95,6 +95,14 @@ export function declareKnowledge(builder: Builder): void {
   builder.queryField('knowledge', (t) =>
     t.field({ type: KnowledgeType(builder), args: site, resolve: (_, args) => siteNamed(args) }),
   );
+  builder.queryField('adapters', (t) =>
+    t.field({
+      type: [AdapterType(builder)],
+      nullable: false,
+      description: 'The stored adapters of every site and profile.',
+      resolve: async (_, __, { services }) => (await services.knowledge()).allAdapters(),
+    }),
+  );
   builder.mutationFields((t) => ({
     registerAdapter: t.field({
       type: AdapterType(builder),

@@ -63,6 +63,11 @@ export async function listAdapters(deps: FullDeps, site: Site): Promise<StoredAd
   return [...own, ...common.filter(({ name }) => !own.some((adapter) => adapter.name === name))];
 }
 
+/** Of every site and profile. */
+export function allAdapters(deps: FullDeps): Promise<StoredAdapter[]> {
+  return shelfOf(deps).list('');
+}
+
 export async function adapterNamed(deps: FullDeps, site: Site, name: string): Promise<StoredAdapter> {
   const adapter = await findAdapter(deps, site, name);
   if (adapter) return adapter;

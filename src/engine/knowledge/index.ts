@@ -1,7 +1,7 @@
 import type { Knowledge } from '../../contracts/knowledge.js';
 import type { FullDeps } from '../deps.js';
 import { approveRevision, listRevisions, rollBackRevision } from '../revisions/review.js';
-import { approveAdapter, listAdapters, registerAdapter, removeAdapter } from './adapters.js';
+import { allAdapters, approveAdapter, listAdapters, registerAdapter, removeAdapter } from './adapters.js';
 import { knownAudits } from './audits.js';
 import { knownEndpoints } from './endpoints.js';
 import { selectorHealth } from './health.js';
@@ -14,6 +14,7 @@ export function createKnowledge(deps: FullDeps): Knowledge {
     selectors: (site) => selectorHealth(deps, site),
     audits: (site) => knownAudits(deps, site),
     adapters: (site) => listAdapters(deps, site),
+    allAdapters: () => allAdapters(deps),
     registerAdapter: async (adapter) => registerAdapter(deps, adapter),
     approveAdapter: (site, name, hash) => approveAdapter(deps, site, name, hash),
     removeAdapter: (site, name) => removeAdapter(deps, site, name),

@@ -2,6 +2,7 @@ import type { Field, ValueContext } from '../../contracts/field.js';
 import type { ListReading, NextPage } from '../../contracts/reading.js';
 import type { Selector } from '../../contracts/selector.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
+import type { Operation } from '../../contracts/source.js';
 import { documentOf, type Element } from './html.js';
 import { looksEmpty } from './list/empty.js';
 import { matchesOf, textIn } from './matches.js';
@@ -66,4 +67,14 @@ function isClickable({ name, attribs }: Element): boolean {
     !['a', 'span', 'li'].includes(name) ||
     ['href', 'role', 'onclick', 'tabindex'].some((attribute) => attribute in attribs)
   );
+}
+
+/** A key that is read from an `href` is read as a link to its own entity, which takes it out of the address. */
+export function selectorFields({ shape, read }: Operation): Field[] {
+  const { name: entity, key, template } = shape;
+  return shape.fields.map((field) => {
+    const selector = read[field.name];
+    const fromAddress = field.name === key && template && selector?.attr === 'href' && !selector.pattern;
+    return fromAddress ? { ...field, type: { kind: 'link', entity, key, template } } : field;
+  });
 }

@@ -12,11 +12,7 @@ type Parts = Record<string, string | undefined>;
 
 /** What a change does to the way an operation is read. `layers` are those below it, newest first. */
 export function diffOf(change: Layer, operation: Operation, layers: Layer[], recipe?: Recipe): Difference[] {
-  const before: Parts = Object.assign(
-    recipe ? partsOf(recipe) : {},
-    writtenParts(operation),
-    ...layers.map(partsOf).reverse(),
-  );
+  const before = waysOf(operation, layers, recipe);
   const after: Parts = {
     ...Object.fromEntries((change.lost ?? []).map((name) => [name, undefined])),
     ...partsOf(change),
@@ -24,6 +20,12 @@ export function diffOf(change: Layer, operation: Operation, layers: Layer[], rec
   return Object.keys(after)
     .filter((part) => before[part] !== after[part])
     .map((part) => ({ part, before: before[part], after: after[part] }));
+}
+
+/** How each part of an operation is read now. */
+export function waysOf(operation: Operation, layers: Layer[], recipe?: Recipe): Parts {
+  const learned = recipe && { ...partsOf({ rules: recipe.rendered }), ...partsOf(recipe) };
+  return Object.assign({}, learned, writtenParts(operation), ...layers.map(partsOf).reverse());
 }
 
 /** Each part of a change, as a person reads it. */

@@ -6,12 +6,14 @@ import { hasDetail } from '../learning/lesson.js';
 import { contextOf } from '../read/context.js';
 import { documentOf } from '../read/html.js';
 import { nextPageOf } from '../read/list/next-page.js';
-import { readList } from '../read/list/read-list.js';
+import { describeRows, readList } from '../read/list/read-list.js';
+import { refused } from '../read/rules/answers.js';
 import { readRules } from '../read/rules/read-rules.js';
+import type { Scope } from '../read/rules/scope.js';
 import { isIntact } from '../read/rules/template.js';
-import { refused } from '../read/rules/vote.js';
 import { all } from '../read/select.js';
-import { nextPageOf as writtenNextPage } from '../read/selector-rows.js';
+import { selectorFields, nextPageOf as writtenNextPage } from '../read/selector-rows.js';
+import { readSelectors } from '../read/selectors.js';
 import type { Reader } from '../reader.js';
 import { type Layer, layersOf, type Subject } from './in-force.js';
 
@@ -84,7 +86,7 @@ function readRows(subject: Subject, base: Reader, layers: Layer[], snapshot: Sna
   const readings: ListReading[] = [];
   const overruled: string[] = [];
   for (const layer of layers.filter(({ rows, rules }) => rows && rules)) {
-    const reading = readLayerRows(subject, layer, snapshot);
+    const reading = readLayerRows(subject, base, layer as Layer & ListRule, snapshot);
     readings.push(failing(reading, overruled, 'its old place shows another value'));
     if (shareRead(reading, layer.lost) === 1) return paged(subject, readings.at(-1) as ListReading, layers, snapshot);
     if (shareRead(reading) > 0) overruled.push(...(layer.overrules ?? []));
@@ -98,9 +100,22 @@ function readRows(subject: Subject, base: Reader, layers: Layer[], snapshot: Sna
   return best ? paged(subject, best, layers, snapshot) : { state: 'failed', failure: unrendered };
 }
 
-function readLayerRows({ source, operation }: Subject, layer: Layer, snapshot: Snapshot): ListReading {
-  const options = { settings: source.values, hasDetail: hasDetail(source, operation) };
-  const reading = readList(layer as ListRule, operation.shape.fields, snapshot, options);
+/** Within the rows that the author's selectors were written for, those that no repair has replaced still apply. */
+function readLayerRows(
+  { source, operation }: Subject,
+  { recipe }: Reader,
+  layer: Layer & ListRule,
+  snapshot: Snapshot,
+): ListReading {
+  const isSameRows = describeRows(layer.rows) === (recipe?.rows ? describeRows(recipe.rows) : operation.rows);
+  const written = isSameRows ? selectorFields(operation).filter(({ name }) => !(name in layer.rules.fields)) : [];
+  const context = contextOf(snapshot, source.values);
+  const amend = (learned: Readings, { nodes }: Scope): Readings => ({
+    ...(nodes?.[0] && readSelectors(operation.read, written, { snapshot, context, row: nodes[0] })),
+    ...learned,
+  });
+  const options = { settings: source.values, hasDetail: hasDetail(source, operation), amend };
+  const reading = readList(layer, operation.shape.fields, snapshot, options);
   return failing(reading, layer.lost ?? [], 'the list has changed, and it was not found again');
 }
 
