@@ -1,5 +1,5 @@
 import { type Failure, SitegraphError } from '../../contracts/failure.js';
-import { type JsonObject, stableJson } from '../../contracts/json.js';
+import { stableJson } from '../../contracts/json.js';
 import type { ListRule } from '../../contracts/list-rule.js';
 import type { PageCursor } from '../../contracts/load.js';
 import type { ListReading, Readings } from '../../contracts/reading.js';
@@ -12,6 +12,7 @@ import { nextPageOf } from '../read/list/next-page.js';
 import { readList } from '../read/list/read-list.js';
 import type { ListAttempt } from '../rungs/rung.js';
 import { keepRules } from './keep-rules.js';
+import { verifiedValues } from './teach.js';
 import { teachingsOf } from './teachings.js';
 import { topicOf, viewOf } from './topic.js';
 
@@ -54,7 +55,7 @@ function noRows(url: string): Failure {
 
 async function teachRows(job: Job, snapshot: Snapshot, rows: Readings[]): Promise<ListRule | undefined> {
   const { key, fields, settings } = topicOf(job, viewOf(snapshot));
-  const records = rows.map(valuesIn);
+  const records = rows.map(verifiedValues);
   if (job.run.request.learn === false || rows.length < 2) return undefined;
   // A value that only a late row has must be among the examples.
   const showing = fields.flatMap(({ name }) => records.find((record) => record[name] !== null && name in record) ?? []);
@@ -62,7 +63,7 @@ async function teachRows(job: Job, snapshot: Snapshot, rows: Readings[]): Promis
   const { rule } = induceList({ fields, settings, examples: [{ snapshot, records: examples }] });
   const reading = rule && readByRule(job, rule, snapshot);
   if (!rule || reading?.state !== 'found' || reading.rows.length !== rows.length) return undefined;
-  const read = reading.rows.map(valuesIn);
+  const read = reading.rows.map(verifiedValues);
   const agrees = (name: string): boolean =>
     records.every((record, index) => stableJson(record[name]) === stableJson(read[index]?.[name]));
   const proven = Object.entries(rule.rules.fields).filter(([name]) => agrees(name));
@@ -71,13 +72,4 @@ async function teachRows(job: Job, snapshot: Snapshot, rows: Readings[]): Promis
   await teachingsOf(job.run.deps).keep(key, (known) => ({ ...known, list: job.run.deps.credentials.redact(list) }));
   await keepRules(job, snapshot, { list });
   return list;
-}
-
-function valuesIn(row: Readings): JsonObject {
-  const values: JsonObject = {};
-  for (const [name, reading] of Object.entries(row)) {
-    if (reading.state === 'absent') values[name] = null;
-    else if (reading.state === 'found' && !reading.inferred) values[name] = reading.value;
-  }
-  return values;
 }

@@ -80,13 +80,18 @@ function provenRules(
   return { ...rules, fields: Object.fromEntries(proven) };
 }
 
-/** Nothing that was judged or rejected is learned from, and no secret is kept. */
-function sampleOf({ deps }: Run, snapshot: Snapshot, readings: Readings): Sample | undefined {
+/** Nothing that was judged or rejected is learned from. */
+export function verifiedValues(readings: Readings): JsonObject {
   const values: JsonObject = {};
   for (const [name, reading] of Object.entries(readings)) {
     if (reading.state === 'absent') values[name] = null;
     else if (reading.state === 'found' && !reading.inferred) values[name] = reading.value;
   }
+  return values;
+}
+
+function sampleOf({ deps }: Run, snapshot: Snapshot, readings: Readings): Sample | undefined {
+  const values = verifiedValues(readings);
   const language = snapshot.headers['content-language'];
   const sample = Sample.safeParse({
     snapshot: { ...snapshot, headers: language ? { 'content-language': language } : {} },

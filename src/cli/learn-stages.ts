@@ -1,0 +1,64 @@
+import { basename, join, relative } from 'node:path';
+import { explain, SitegraphError } from '../contracts/failure.js';
+import type { Source } from '../contracts/source.js';
+import { allowsFolder, type Workflow } from '../contracts/workflow.js';
+import { promote } from '../engine/revisions/promote.js';
+import { siteOf } from '../engine/tasks/workflow.js';
+import type { Gateway } from '../gateway.js';
+import { folderNameOf } from '../sources/load-stages.js';
+import { print, say } from './command.js';
+
+/** Prints the stages that agents have learned for a source as `*.stage.ts`, with their rules and playbook lines. */
+export async function saveLearnedStages({ deps }: Gateway, source: Source): Promise<void> {
+  if (!source.folder) return;
+  const { files } = await promote(deps, source, ({ cause }) => cause === 'agent');
+  for (const file of files) print(`Wrote ${relative('.', file)}`);
+}
+
+/** Runs a workflow's samples, with the agent where no stage serves them, and saves its stages to each site's folder. */
+export async function learnWorkflow(
+  gateway: Gateway,
+  workflow: Workflow,
+  { profile, allowWrites }: { profile?: string; allowWrites?: boolean },
+): Promise<boolean> {
+  const { catalog, runs } = gateway.services;
+  const { operation, samples, file } = workflow;
+  if (!samples.length) {
+    throw new SitegraphError('BAD_INPUT', `${operation.name} has no samples to learn from.`, {
+      hint: `Add them to ${file.replace(/\..*/, '')}/inputs.yaml.`,
+    });
+  }
+  if (operation.kind === 'action' && !allowWrites) {
+    throw new SitegraphError(
+      'FORBIDDEN',
+      `${operation.name} writes, so learning it does each of its samples for real.`,
+      {
+        hint: 'Add --allow-writes.',
+      },
+    );
+  }
+  const sites = new Map<string, Source>();
+  let isWhole = true;
+  for (const sample of samples) {
+    const site = siteOf(catalog, sample.url);
+    const folder = site.folder ?? join(gateway.settings.sites, folderNameOf(sample.url));
+    if (!allowsFolder(workflow, 'write', basename(folder))) {
+      say(`${sample.url} is skipped: ${operation.name} may not write to ${basename(folder)}.`);
+      continue;
+    }
+    const { status, tier, cost, failure, warnings } = await runs.submit({
+      ...sample,
+      operation: operation.name,
+      profile,
+      allowWrites,
+    });
+    say(
+      `${sample.url} ${JSON.stringify(sample.input)}: ${failure ? explain(failure) : `${status} by ${tier}, ${cost.modelCalls} model calls`}`,
+    );
+    for (const { message } of warnings) say(`warning: ${message}`);
+    isWhole &&= !failure && !warnings.some(({ code }) => code === 'NOT_LEARNED');
+    sites.set(folder, { ...site, folder, operations: { [operation.name]: operation } });
+  }
+  for (const site of sites.values()) await saveLearnedStages(gateway, site);
+  return isWhole;
+}

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+import { parseInput, SitegraphError } from '../../contracts/failure.js';
+import { draftAdapter } from '../agent/generate-adapter.js';
+import { proposeAdapter } from '../knowledge/adapters.js';
+import type { Run } from '../run.js';
+import { accessFor } from '../session.js';
+import { modelAccessOf } from '../teach/model-access.js';
+import { logVisit, withPage } from '../visit.js';
+import { failureOfReply } from '../web/status.js';
+import type { TaskResult } from './index.js';
+import { siteOf } from './workflow.js';
+
+const Request = z.object({
+  url: z.url({ protocol: /^https?$/ }),
+  name: z.string().min(1),
+  description: z.string().trim().min(1).max(2000),
+});
+
+/** Watches what a page fetches, and has a model write an adapter from that. It is stored unapproved, and not run. */
+export async function runGenerateAdapter(run: Run): Promise<TaskResult> {
+  const { url, name, description } = parseInput(Request, run.request.input, 'The adapter');
+  const model = modelAccessOf(run, 'generateAdapter');
+  const source = siteOf(run.deps.catalog, url);
+  const access = await accessFor(run, source);
+  const started = performance.now();
+  // The tab is given back first: only then does the profile know the page's new tokens, and redact them.
+  const snapshot = await withPage({ run, access }, url, (tab) => tab.settle());
+  logVisit(run, snapshot, 'BROWSER', started);
+  const failure = failureOfReply(snapshot);
+  if (failure) throw SitegraphError.from(failure);
+  const { origin } = new URL(url);
+  const isReachable = (address: URL): boolean => address.origin === origin || source.hosts.includes(address.host);
+  const traffic = (snapshot.traffic ?? []).filter((exchange) => isReachable(new URL(exchange.url)));
+  const draft = await draftAdapter(model, {
+    origin,
+    description,
+    traffic,
+    secretNames: Object.keys(access.profile?.secrets ?? {}),
+  });
+  const adapter = await proposeAdapter(run, { origin, name, ...draft });
+  return { output: { origin, name, hash: adapter.hash }, detail: adapter, tier: 'MODEL' };
+}
