@@ -1,4 +1,6 @@
 import { randomUUID } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { defineSource, entity, type GatewayOptions, list, one, z } from 'sitegraph';
 import { startGateway } from '../support/gateway.js';
 import { type Reply, type Route, startSite, type Visit } from '../support/site.js';
@@ -84,6 +86,12 @@ export function clubSource(origin: string, login = {}) {
       apiNotes: list(Note, { auth: true, api: async (_, ctx) => ({ items: await ctx.json('/api/notes') }) }),
     },
   });
+}
+
+/** The text of every file under a folder, by name. */
+export function filesIn(folder: string): Record<string, string> {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return Object.fromEntries(files.map((file) => [file.name, readFileSync(join(file.parentPath, file.name), 'utf8')]));
 }
 
 export const SAVE =

@@ -1,9 +1,7 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { action, defineSource, z } from 'sitegraph';
 import { describe, expect, it } from 'vitest';
 import { errorsOf, startGateway, tempFolder } from '../support/gateway.js';
-import { joinClub, PASSWORD, SAVE, SECRETS, SIGNED_IN, see, startClub } from './club.js';
+import { filesIn, joinClub, PASSWORD, SAVE, SECRETS, SIGNED_IN, see, startClub } from './club.js';
 
 const TEN = Array.from({ length: 10 }, (_, n) => `n${n}`);
 const NOTES = 'notes { nodes { id } }';
@@ -187,10 +185,7 @@ it('leaves a planted password and cookie in no file, event, run or error', async
   );
   expect(runs.data.runs.nodes).toHaveLength(4);
   await gateway.shutdown();
-  const files = readdirSync(data, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  const places = Object.fromEntries(
-    files.map((file) => [file.name, readFileSync(join(file.parentPath, file.name), 'utf8')]),
-  );
+  const places = filesIn(data);
   places.replies = JSON.stringify([answers, runs, reported]);
   const planted = [PASSWORD, 'word-91', ...club.state.sessions];
   expect(Object.keys(places).filter((name) => planted.some((secret) => places[name].includes(secret)))).toEqual([]);

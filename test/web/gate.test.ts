@@ -53,6 +53,9 @@ describe('the gate', () => {
     await expect(
       startClient().fetch(site.origin, { access: { hosts: ['a.test'], confined: true } }),
     ).rejects.toMatchObject(FORBIDDEN);
+    await expect(startClient({ onlyHosts: [], allowPrivate: ['127.0.0.1'] }).fetch(site.origin)).rejects.toThrow(
+      'not among the hosts',
+    );
     expect(site.visits).toEqual([]);
   });
 

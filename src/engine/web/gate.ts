@@ -40,7 +40,7 @@ export interface Gate extends Pace {
 }
 
 export function createGate(settings: GateSettings): Gate {
-  const only = settings.onlyHosts?.length ? hostList(settings.onlyHosts) : undefined;
+  const only = settings.onlyHosts && hostList(settings.onlyHosts);
   const allowedPrivate = hostList(settings.allowPrivate ?? []);
   const direct = hostList(settings.noProxy ?? []);
   const proxy = settings.proxy ? parseProxy(settings.proxy) : undefined;
