@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 const BASE = ['contracts'];
 const BELOW_ENGINE = [...BASE, 'sources', 'cache', 'store', 'engine/read'];
 const ENGINE = [...BELOW_ENGINE, 'engine/learn', 'engine/web', 'engine/agent', 'engine'];
-const GATEWAY = [...ENGINE, 'resolvers', 'schema', 'authoring.ts'];
+const GATEWAY = [...ENGINE, 'cluster', 'resolvers', 'schema', 'authoring.ts'];
 
 /** What each layer may import, beside itself. The first whose name starts a file's path is that file's layer. */
 const LAYERS = {
@@ -19,6 +19,7 @@ const LAYERS = {
   'engine/web': BELOW_ENGINE,
   'engine/agent': BELOW_ENGINE,
   engine: ENGINE,
+  cluster: ENGINE,
   resolvers: BASE,
   schema: [...BASE, 'resolvers'],
   demo: [],
@@ -40,6 +41,8 @@ const OWNERS = {
   kysely: ['store'],
   pg: ['store'],
   keyv: ['cache'],
+  bullmq: ['cluster'],
+  ioredis: ['cluster'],
   undici: ['engine/web'],
   'playwright-core': ['engine/web'],
   'pdfjs-dist': ['engine/read/pdf'],

@@ -1,18 +1,19 @@
-// Makes a fresh clone ready: packages, a Chromium where one can be had, and the build.
+// Makes a fresh clone ready: packages, the build, and a Chromium where one can be had.
 import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { findServers } from './servers.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
 /** Runs a command with its output on standard error, and says whether it worked. */
-export function run(command) {
+function run(command) {
   console.error(`> ${command}`);
   return spawnSync(command, { shell: true, stdio: ['ignore', 2, 2] }).status === 0;
 }
 
 /** Installs Debian packages, where we are root on a system that has them. */
-export function aptInstall(packages) {
+function aptInstall(packages) {
   if (process.getuid?.() !== 0 || !existsSync('/usr/bin/apt-get')) return false;
   const apt = 'DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300';
   return run(`${apt} update; ${apt} install -y --no-install-recommends ${packages} > /dev/null`);
@@ -34,4 +35,12 @@ try {
     aptInstall('chromium-headless-shell fonts-liberation') ||
     run('npx playwright-core install chromium-headless-shell');
   if (!installed) console.error('No Chromium could be installed. Sitegraph works without one, up to the tier HTML.');
+}
+
+// The tests of several machines start a Redis and a PostgreSQL of their own.
+if (process.argv.includes('--servers')) {
+  const { redis, postgres } = findServers();
+  const missing = [!redis && 'redis-server', !postgres && 'postgresql'].filter(Boolean).join(' ');
+  if (missing && !aptInstall(missing))
+    console.error(`Could not install ${missing}, so the tests that need it are skipped.`);
 }

@@ -1,12 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { mkdirSync } from 'node:fs';
-import { join } from 'node:path';
 import type { DocumentNode, GraphQLSchema } from 'graphql';
 import type { z } from 'zod';
 import * as authoring from './authoring.js';
-import { openSqliteBackend } from './cache/backend.js';
 import { createCache } from './cache/cache.js';
 import { createReads } from './cache/reads.js';
+import { openBacking } from './cluster/index.js';
 import { explain, failureOf, messageOf, parseInput, SitegraphError } from './contracts/failure.js';
 import type { Lookups } from './contracts/lookups.js';
 import type { Model } from './contracts/model.js';
@@ -16,16 +15,13 @@ import type { Catalog } from './contracts/source.js';
 import { workflowSource } from './contracts/workflow.js';
 import { backgroundOf } from './engine/background.js';
 import { type FullDeps, withDefaults } from './engine/deps.js';
-import { createLocalBus, createLocalLocks } from './engine/local.js';
 import { createPages } from './engine/pages.js';
-import { createLocalQueue } from './engine/queue.js';
 import { checkCss } from './engine/read/select.js';
 import { startRecovery } from './engine/recovery.js';
 import { createRuns } from './engine/runs.js';
 import { createBrowser } from './engine/web/browser/manager.js';
 import { createGate } from './engine/web/gate.js';
 import { createHttp } from './engine/web/http.js';
-import { createMemoryPacer } from './engine/web/pacer.js';
 import { createWorker } from './engine/worker.js';
 import { createContext } from './resolvers/context.js';
 import { runQuery, runSubscription } from './resolvers/execute.js';
@@ -36,7 +32,6 @@ import { fileOf, loadCatalog } from './sources/load.js';
 import { cursorKeyOf } from './store/cursor-key.js';
 import { createEvidenceStore } from './store/evidence.js';
 import { createGenerations } from './store/generations.js';
-import { openStore } from './store/open.js';
 import { createProfiles } from './store/profiles.js';
 import { createSavedQueries } from './store/saved-queries.js';
 
@@ -74,6 +69,8 @@ export interface Gateway {
     document: string | DocumentNode,
     variables?: Variables,
   ): Promise<AsyncIterableIterator<Result<Data>>>;
+  /** Rejects when the store or Redis does not answer. */
+  check(): Promise<unknown>;
   /** Waits for the runs in flight and the queued ones. The gateway stays open. */
   drain(): Promise<void>;
   /** Waits for the runs in flight, cancels the queued ones, and closes the browser and the files. */
@@ -89,17 +86,22 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     'A setting',
   );
   const model = typeof chosen === 'object' ? chosen : await namedModel(settings);
-  const gate = createGate({ ...settings, noProxy: settings.noProxyFor, pacer: createMemoryPacer() });
+  if (!settings.workers && !settings.redis) {
+    throw new SitegraphError('BAD_INPUT', 'With no workers, no run would ever start.', {
+      hint: 'Raise --workers, or give --redis.',
+    });
+  }
   makeDataFolder(settings.data);
   let loaded = await loadSites(settings, sources);
   /** One object for the gateway's life, so that all who hold it see a reload. */
   const catalog: Catalog = { ...loaded.catalog };
 
-  const [bus, locks] = [createLocalBus(), createLocalLocks()];
-  const store = await openStore(join(settings.data, 'store.sqlite'));
+  const backing = await openBacking({ ...settings, isLasting: recover, report });
+  const { store, bus, locks, pacer } = backing;
+  const gate = createGate({ ...settings, noProxy: settings.noProxyFor, pacer });
   const profiles = createProfiles(store.records, { dataDir: settings.data, locks });
   const cache = createCache({
-    backend: await openSqliteBackend(join(settings.data, 'cache.sqlite')),
+    backend: backing.cacheBackend,
     generations: createGenerations(store.records),
     stamp: store.stamp,
     profileRevision: async (id, origin) => (await profiles.open(id, new URL(origin).origin)).revision,
@@ -123,7 +125,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     searchEngines: settings.searchEngines,
     answerMs: settings.answerSeconds * 1000,
   });
-  const queue = createLocalQueue(createWorker(deps, gate), settings.workers);
+  const queue = backing.createQueue(createWorker(deps, gate), deps);
 
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);
@@ -135,7 +137,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     cache,
     reads: createReads(cache, lookups),
     lookups,
-    pages: createPages(cache, deps, settings.searchEngines),
+    pages: createPages(cache, deps),
     profiles,
     evidence: createEvidenceStore(store.records),
     savedQueries: createSavedQueries(store.records),
@@ -160,7 +162,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     await queue.close();
     await backgroundOf(deps).close();
     await Promise.all([browser.close(), http.close(), cache.close()]);
-    await store.close();
+    await backing.close();
   }
   let closing: Promise<void> | undefined;
 
@@ -175,6 +177,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
       runQuery(loaded.schema, createContext(services), { document, variables, operationName }),
     subscribe: (document, variables) =>
       runSubscription(loaded.schema, createContext(services), { document, variables }),
+    check: backing.check,
     drain: () => queue.drain().then(backgroundOf(deps).drain),
     shutdown() {
       closing ??= close();

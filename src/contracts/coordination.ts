@@ -19,3 +19,10 @@ export interface Pacer {
   /** Gives `lane` no turn for this long, whatever its rate. */
   pause(lane: string, ms: number): Promise<void>;
 }
+
+/** What locks between processes are made of. */
+export interface Latch {
+  /** Takes `name` for this long, or keeps it longer. False when another holder has it. */
+  take(name: string, holder: string, ms: number): Promise<boolean>;
+  release(name: string, holder: string): Promise<void>;
+}

@@ -75,7 +75,10 @@ export const Settings = z.strictObject({
     description: 'fetches for each host and second (5; 0 is no limit, the default on loopback)',
   }),
   concurrency: setting(number(z.int().min(1)).default(4), { value: 'N', description: 'fetches at once for each host' }),
-  workers: setting(number(z.int().min(1)).default(16), { value: 'N', description: 'runs at once' }),
+  workers: setting(number(z.int().min(0)).default(16), {
+    value: 'N',
+    description: 'runs at once; with --redis, 0 leaves them all to workers',
+  }),
   answerSeconds: setting(number(z.number().positive()).default(300), {
     value: 'N',
     description: 'how long a run waits for a person',
@@ -106,6 +109,17 @@ export const Settings = z.strictObject({
     value: 'TOKENS',
     description: 'the most input that the model takes; longer pages are read in parts',
   }),
+  redis: setting(z.url({ protocol: /^rediss?$/, error: 'Expected redis://HOST:PORT' }).optional(), {
+    value: 'URL',
+    description: 'the Redis that several machines share',
+  }),
+  database: setting(
+    z
+      .string()
+      .regex(/^postgres(ql)?:\/\//, 'Expected postgres://USER@HOST/NAME')
+      .optional(),
+    { value: 'URL', description: 'the PostgreSQL that several machines share' },
+  ),
   searxng: setting(address.optional(), { value: 'URL', description: 'the search server' }),
   searchEngines: setting(names.optional(), {
     value: 'NAMES',

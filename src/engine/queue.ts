@@ -13,22 +13,27 @@ export interface Queue {
   close(): Promise<void>;
 }
 
-/** A pool in this process. Runs that are still queued when it closes end as CANCELLED. */
-export function createLocalQueue(worker: Worker, size: number): Queue {
-  const pool = pLimit(size);
+/** Keeps count of a queue's runs, so that it can wait for them all. */
+export function trackOpen(): Pick<Queue, 'drain'> & { track(outcome: Promise<Outcome>): Promise<Outcome> } {
   const open = new Set<Promise<unknown>>();
-
-  async function drain(): Promise<void> {
-    while (open.size) await Promise.allSettled(open);
-  }
-
   return {
-    add(request) {
-      const outcome = worker.work(request, pool);
+    track(outcome) {
       const tracked: Promise<unknown> = outcome.catch(() => {}).then(() => open.delete(tracked));
       open.add(tracked);
       return outcome;
     },
+    async drain() {
+      while (open.size) await Promise.all(open);
+    },
+  };
+}
+
+/** A pool in this process. Runs that are still queued when it closes end as CANCELLED. */
+export function createLocalQueue(worker: Worker, size: number): Queue {
+  const pool = pLimit(size);
+  const { track, drain } = trackOpen();
+  return {
+    add: (request) => track(worker.work(request, pool)),
     drain,
     close() {
       worker.stop();

@@ -4,6 +4,7 @@ import { LIMITS } from '../contracts/limits.js';
 import type { ScrapeRequest } from '../contracts/request.js';
 import { hasEnded, type Outcome, type RunRecord } from '../contracts/run.js';
 import type { Runs } from '../contracts/services.js';
+import { cancellationsIn } from '../store/cancellations.js';
 import type { FullDeps } from './deps.js';
 import { followActivity, followRun } from './follow.js';
 import { acceptOnce } from './idempotency.js';
@@ -65,10 +66,15 @@ export function createRuns(deps: FullDeps, queue: Queue): Runs {
 
     async cancel(id) {
       let run = await find(id);
+      const cancellations = cancellationsIn(deps.store.records);
+      await cancellations.put(id, deps.clock());
       for (let waited = 0; !hasEnded(run.status) && waited < CANCEL_WAIT_MS; waited += 50) {
         deps.bus.publish(CANCEL_CHANNEL, id);
         await sleep(50);
         run = await find(id);
+      }
+      for (const { key, value } of await cancellations.list()) {
+        if (key === id ? hasEnded(run.status) : value < deps.clock() - LIMITS.runMs) await cancellations.delete(key);
       }
       return run;
     },

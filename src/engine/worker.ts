@@ -1,6 +1,7 @@
 import { SitegraphError } from '../contracts/failure.js';
 import type { ScrapeRequest } from '../contracts/request.js';
 import type { Outcome } from '../contracts/run.js';
+import { cancellationsIn } from '../store/cancellations.js';
 import type { FullDeps } from './deps.js';
 import { stopAsking } from './interaction.js';
 import { runScrape } from './run-scrape.js';
@@ -9,6 +10,13 @@ import type { Gate } from './web/gate.js';
 import { untilAborted } from './web/waiting.js';
 
 export const CANCEL_CHANNEL = 'cancel';
+
+/** A wake-up can be lost, and another process that shares only the store sends none. */
+const POLL_MS = 500;
+
+export function cancelled(): SitegraphError {
+  return new SitegraphError('CANCELLED', 'The run was cancelled.');
+}
 
 type Pool = (work: () => Promise<Outcome>) => Promise<Outcome>;
 
@@ -23,9 +31,12 @@ export function createWorker(deps: FullDeps, gate: Pick<Gate, 'admitRun'>): Work
   const runs = new Map<string | undefined, AbortController>();
   const waiting = new Set<AbortController>();
   let stopped: SitegraphError | undefined;
-  deps.bus.subscribe(CANCEL_CHANNEL, (id) =>
-    runs.get(String(id))?.abort(new SitegraphError('CANCELLED', 'The run was cancelled.')),
-  );
+  let polling: NodeJS.Timeout | undefined;
+  deps.bus.subscribe(CANCEL_CHANNEL, (id) => runs.get(String(id))?.abort(cancelled()));
+
+  async function poll(): Promise<void> {
+    for (const { key } of await cancellationsIn(deps.store.records).list()) runs.get(key)?.abort(cancelled());
+  }
 
   async function admit({ source: name, url, attachment }: ScrapeRequest, signal: AbortSignal): Promise<void> {
     const source = name === undefined ? undefined : deps.catalog.sources.get(name);
@@ -53,12 +64,17 @@ export function createWorker(deps: FullDeps, gate: Pick<Gate, 'admitRun'>): Work
       };
       runs.set(request.id, controller);
       waiting.add(controller);
+      polling ??= setInterval(() => poll().catch(deps.report), POLL_MS).unref();
       if (stopped) controller.abort(stopped);
       try {
         await admit(request, signal);
         return await untilAborted(pool(start), signal).catch(start);
       } finally {
         runs.delete(request.id);
+        if (!runs.size) {
+          clearInterval(polling);
+          polling = undefined;
+        }
       }
     },
 

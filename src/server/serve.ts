@@ -58,7 +58,8 @@ export async function serve(gateway: Gateway, options: ServeOptions = {}): Promi
   async function close(): Promise<void> {
     server.close();
     await Promise.all(replying);
-    await gateway.drain();
+    // Runs in a shared queue are not lost with this process.
+    if (!gateway.settings.redis) await gateway.drain();
     await sockets.close();
     server.closeAllConnections();
     await gateway.shutdown();

@@ -1,9 +1,10 @@
+import { sql } from 'kysely';
 import { SitegraphError } from '../contracts/failure.js';
 import type { Database } from './tables.js';
 
 /** The store's format is the number of these that it has had. Add to the end, and never change a released one. */
-const MIGRATIONS: ((db: Database) => Promise<void>)[] = [
-  async ({ schema }) => {
+const MIGRATIONS: ((db: Database, isPostgres: boolean) => Promise<void>)[] = [
+  async ({ schema }, isPostgres) => {
     await schema
       .createTable('runs')
       .addColumn('id', 'text', (column) => column.primaryKey())
@@ -29,7 +30,8 @@ const MIGRATIONS: ((db: Database) => Promise<void>)[] = [
     await schema
       .createTable('records')
       .addColumn('collection', 'text', (column) => column.notNull())
-      .addColumn('key', 'text', (column) => column.notNull())
+      // Keys are listed by prefix, which needs the order of their bytes and not a language's.
+      .addColumn('key', isPostgres ? sql`text collate "C"` : 'text', (column) => column.notNull())
       .addColumn('value', 'text', (column) => column.notNull())
       .addPrimaryKeyConstraint('records_key', ['collection', 'key'])
       .execute();
@@ -37,12 +39,13 @@ const MIGRATIONS: ((db: Database) => Promise<void>)[] = [
 ];
 
 /** Brings the store to the current format. Each step is one transaction, and only one process takes it. */
-export async function migrate(db: Database): Promise<void> {
-  await db.schema
+export async function migrate(db: Database, isPostgres: boolean): Promise<void> {
+  const create = db.schema
     .createTable('migrations')
     .ifNotExists()
-    .addColumn('version', 'integer', (column) => column.primaryKey())
-    .execute();
+    .addColumn('version', 'integer', (column) => column.primaryKey());
+  // Of two processes that make the table at once, PostgreSQL refuses one.
+  await create.execute().catch(() => create.execute());
   const done = (await db.selectFrom('migrations').select('version').execute()).length;
   if (done > MIGRATIONS.length) {
     throw new SitegraphError('UNREADABLE', `The store has format ${done}, which is newer than this Sitegraph knows.`, {
@@ -57,7 +60,7 @@ export async function migrate(db: Database): Promise<void> {
         .values({ version: index + 1 })
         .onConflict((conflict) => conflict.doNothing())
         .executeTakeFirst();
-      if (claim.numInsertedOrUpdatedRows) await step(transaction);
+      if (claim.numInsertedOrUpdatedRows) await step(transaction, isPostgres);
     });
   }
 }

@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import type Keyv from 'keyv';
+import { openSqliteBackend } from '../cache/backend.js';
+import type { Bus, Locks, Pacer } from '../contracts/coordination.js';
+import type { Settings } from '../contracts/settings.js';
+import type { Store } from '../contracts/store.js';
+import type { FullDeps } from '../engine/deps.js';
+import { createLocalBus } from '../engine/local.js';
+import { createSharedLocks } from '../engine/locks.js';
+import { createLocalQueue, type Queue } from '../engine/queue.js';
+import { createMemoryPacer } from '../engine/web/pacer.js';
+import type { Worker } from '../engine/worker.js';
+import { createStoreLatch } from '../store/latch.js';
+import { openStore } from '../store/open.js';
+
+/** All that differs between one machine and several. */
+export interface Backing {
+  store: Store;
+  bus: Bus;
+  locks: Locks;
+  pacer: Pacer;
+  cacheBackend: Keyv<string>;
+  createQueue(worker: Worker, deps: FullDeps): Queue;
+  /** Rejects when a server that it rests on does not answer. */
+  check(): Promise<unknown>;
+  /** The queue and the cache are closed first, by their owners. */
+  close(): Promise<void>;
+}
+
+export interface BackingOptions extends Pick<Settings, 'data' | 'database' | 'redis' | 'workers'> {
+  /** A process that will soon exit runs its own work, and takes no other's from the shared queue. */
+  isLasting: boolean;
+  report(error: unknown): void;
+}
+
+export async function openBacking(options: BackingOptions): Promise<Backing> {
+  const { data, database, redis, workers, report } = options;
+  const store = await openStore(database ?? join(data, 'store.sqlite'));
+  try {
+    if (redis !== undefined) return await (await import('./shared.js')).sharedBacking(redis, store, options);
+    return {
+      store,
+      bus: createLocalBus(),
+      locks: createSharedLocks(createStoreLatch(store.records), report),
+      pacer: createMemoryPacer(),
+      cacheBackend: await openSqliteBackend(join(data, 'cache.sqlite')),
+      createQueue: (worker) => createLocalQueue(worker, workers),
+      check: () => store.records.get('keys', 'cursors'),
+      close: () => store.close(),
+    };
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}

@@ -1,0 +1,36 @@
+import { openRedisBackend } from '../cache/redis-backend.js';
+import type { Store } from '../contracts/store.js';
+import { createSharedLocks } from '../engine/locks.js';
+import { createLocalQueue } from '../engine/queue.js';
+import type { Backing, BackingOptions } from './index.js';
+import { createSharedQueue } from './queue.js';
+import { connectRedis, createRedisBus, createRedisLatch, createRedisPacer, PREFIX } from './redis.js';
+
+export async function sharedBacking(
+  url: string,
+  store: Store,
+  { workers, isLasting, report }: BackingOptions,
+): Promise<Backing> {
+  const redis = await connectRedis(url, report);
+  const listener = await connectRedis(url, () => {});
+  return {
+    store,
+    bus: await createRedisBus(redis, listener),
+    locks: createSharedLocks(createRedisLatch(redis), report),
+    pacer: createRedisPacer(redis),
+    cacheBackend: await openRedisBackend(url, `${PREFIX}:cache`),
+    createQueue: (worker, deps) =>
+      isLasting || !workers ? createSharedQueue(redis, worker, deps, workers) : createLocalQueue(worker, workers),
+    async check() {
+      if (redis.status !== 'ready') throw new Error('Redis is away');
+      await Promise.all([redis.ping(), store.records.get('keys', 'cursors')]);
+    },
+    async close() {
+      // What was published last must still go out.
+      if (redis.status === 'ready') await redis.ping();
+      redis.disconnect();
+      listener.disconnect();
+      await store.close();
+    },
+  };
+}
