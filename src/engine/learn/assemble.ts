@@ -89,14 +89,21 @@ function withWitnessSecond([best, ...rest]: Trial[]): Trial[] {
     (trial) => originOf(trial) !== originOf(best) && trial.weight >= best.weight * WITNESS_SHARE,
   );
   // Metadata is checked against what the page shows, and not against more metadata.
+  const shown = isSeen(best) ? [] : independent.filter(isSeen);
+  const isAmount = best.hits.flat().some(({ key }) => /^[\d.]+$/.test(key));
   const witness =
-    (isSeen(best) ? undefined : independent.find(isSeen)) ?? independent.find(isCheap) ?? independent[0] ?? agreeing[0];
+    shown.find(isCheap) ??
+    (isAmount ? shown[0] : undefined) ??
+    [...independent, ...agreeing].find(isCheap) ??
+    independent[0] ??
+    agreeing[0];
   return witness ? [best, witness, ...rest.filter((trial) => trial !== witness)] : [best, ...rest];
 }
 
-/** Finding the state in a page's scripts costs more than all the rest of a read. */
-function isCheap({ way: { from, prose } }: Trial): boolean {
-  return !prose && (from === undefined || from.startsWith('json-ld:'));
+/** A page's scripts, labels or main text take longer to search than all the rest of a read. */
+function isCheap({ way: { from, prose, label, heading }, hits }: Trial): boolean {
+  const isShort = hits.flat().every(({ piece, key }) => String(piece.raw).length < key.length * 2 + 100);
+  return isShort && !(prose ?? label ?? heading) && (from === undefined || from.startsWith('json-ld:'));
 }
 
 /** The usual places for a field of this name that the examples do not speak against. A redesign may move it there. */

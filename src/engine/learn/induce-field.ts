@@ -1,11 +1,13 @@
 import { stableJson } from '../../contracts/json.js';
 import type { Reading } from '../../contracts/reading.js';
 import type { Rule } from '../../contracts/rule.js';
+import { isPath } from '../read/rules/ballots.js';
 import { valueKey } from '../read/rules/keys.js';
 import type { Hit } from '../read/rules/locate.js';
 import { itemsIn } from '../read/rules/pieces.js';
 import { readRule } from '../read/rules/read-rules.js';
 import { isJson, isRow, type Scope } from '../read/rules/scope.js';
+import { first } from '../read/select.js';
 import { assemble } from './assemble.js';
 import type { Proposal } from './element-ways.js';
 import { guessesFor } from './guesses.js';
@@ -32,7 +34,7 @@ interface Attempt {
   disagreement?: Disagreement;
 }
 
-const MOST = { lessonsSearched: 3, proposals: 350, finalists: 60 } as const;
+const MOST = { lessonsSearched: 3, proposals: 400, exact: 40, finalists: 60 } as const;
 /** A locator that can give only one item fits an example that has one, and may cut a later array short. */
 const LONE_ITEM = 0.5;
 /** A long list is seldom copied without a slip, so its rule need only give most of it. */
@@ -85,8 +87,15 @@ export function trialsOf(lessons: Lesson[], subject: Subject): Trial[] {
     if (trial) priors.set(trial, proposal.weight);
     return trial ? [trial] : [];
   };
-  const trials = heaviestFirst(proposalsFor(lessons, subject)).flatMap(run);
-  if (subject.isArray) trials.push(...refinements(trials, lessons, priors).flatMap(run));
+  const trials: Trial[] = [];
+  for (const proposal of heaviestFirst(proposalsFor(lessons, subject)).slice(0, MOST.proposals)) {
+    // Once enough locators fit, the lighter ones would not be kept even if they did too.
+    const exact = trials.filter(({ fits, weight }) => weight > proposal.weight && fits.every((fit) => fit === 1));
+    if (exact.length >= MOST.exact && !isPath(proposal.way)) continue;
+    trials.push(...run(proposal));
+  }
+  const isSettled = trials.some(({ fits, weight }) => weight >= 1 && fits.every((fit) => fit === 1));
+  if (subject.isArray && !isSettled) trials.push(...refinements(trials, lessons, priors).flatMap(run));
   if (subject.isArray && shown.every(({ items }) => items.length === 1)) {
     const exact = trials.filter(({ fits }) => fits.every((fit) => fit === 1 || fit === 0));
     const lone = trialsOf(lessons, { ...subject, isArray: false }).filter(({ way }) => !seen.has(stableJson(way)));
@@ -108,13 +117,17 @@ function readyForMore(trial: Trial): Trial {
     isText && way.split === undefined && way.items === undefined && (way.nth ?? way.after ?? way.before) === undefined;
   const mayList = ({ value, piece }: Hit): boolean =>
     /^[^,\d]{1,30}$/.test(String(value)) && !/^(?:a|li)$/.test(piece.element?.name ?? '');
-  return isOpen && hits.flat().every(mayList) ? { ...trial, way: { ...way, split: ',' } } : trial;
+  const isBox = hits
+    .flat()
+    .some(({ piece: { element } }) => element && !/^(?:a|li)$/.test(element.name) && first(element, 'a, li'));
+  const weight = trial.weight * (isBox && isText ? LONE_ITEM ** 2 : 1);
+  return { ...trial, weight, way: isOpen && hits.flat().every(mayList) ? { ...way, split: ',' } : way };
 }
 
 function proposalsFor(lessons: Lesson[], subject: Subject): Proposal[] {
   const shown = lessons.filter(({ items }) => items.length);
   const isPage = lessons.every(({ scope }) => !isRow(scope) && !isJson(scope));
-  const found = heaviestFirst(propose(shown.slice(0, MOST.lessonsSearched), subject)).slice(0, MOST.proposals);
+  const found = heaviestFirst(propose(shown.slice(0, shown.some(isLong) ? 2 : MOST.lessonsSearched), subject));
   const guessed = isPage ? guessesFor(subject) : [];
   if (subject.type.kind === 'boolean' && !subject.isArray)
     return [...found, ...guessed, ...presenceWays(lessons, subject)];
@@ -175,7 +188,7 @@ function fitsOf(rule: Rule | undefined, lessons: Lesson[], subject: Subject): nu
     const values = subject.isArray && Array.isArray(reading.value) ? reading.value : [reading.value];
     const keys = new Set(values.map((value) => valueKey(value, subject.type)));
     return fitOf(
-      [...keys].map((key) => ({ key }) as Hit),
+      [...keys].map((key) => ({ key })),
       lesson.items,
       subject.isArray,
     );

@@ -9,7 +9,7 @@ import { isJson, isRow, type Scope } from '../read/rules/scope.js';
 import { hasLandmark, sizeOf } from '../read/rules/template.js';
 import { hooksOf, tagOf } from './hooks.js';
 
-const MOST_LANDMARKS = 10;
+const MOST_LANDMARKS = 8;
 const LEVELS = 5;
 
 /** What the examples have in common around their values. */

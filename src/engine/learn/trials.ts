@@ -2,7 +2,7 @@ import type { Way } from '../../contracts/rule.js';
 import { distinct } from '../read/rules/ballots.js';
 import { lettersOf } from '../read/rules/keys.js';
 import { type Hit, locate } from '../read/rules/locate.js';
-import type { Scope } from '../read/rules/scope.js';
+import { remembered, type Scope } from '../read/rules/scope.js';
 import type { Proposal } from './element-ways.js';
 import type { Lesson, Subject, Wanted } from './wanted.js';
 
@@ -25,22 +25,24 @@ export function hitsOf(way: Way, subject: Subject, scope: Scope): Hit[] {
   return distinct(locate(way, { ...subject, scope }, most).hits);
 }
 
-export function isWanted({ key }: Hit, items: Wanted[]): boolean {
+export function isWanted({ key }: Pick<Hit, 'key'>, items: Wanted[]): boolean {
   return items.some(({ keys }) => keys.includes(key));
 }
 
-/** How many of the hits are wanted. A long text that differs only in punctuation counts for most of one. */
-export function wantedAmong(hits: Hit[], items: Wanted[]): number {
+const keysIn = remembered((items: Wanted[]) => {
   const keys = new Set(items.flatMap((item) => item.keys));
-  let letters: Set<string> | undefined;
-  return hits.reduce((sum, { key }) => {
-    if (keys.has(key)) return sum + 1;
-    letters ??= new Set([...keys].map(lettersOf));
-    return sum + (key.length > 12 && letters.has(lettersOf(key)) ? 0.85 : 0);
-  }, 0);
+  return { keys, letters: new Set([...keys].map(lettersOf)) };
+});
+
+/** How many of the hits are wanted. A long text that differs only in punctuation counts for most of one. */
+export function wantedAmong(hits: Pick<Hit, 'key'>[], items: Wanted[]): number {
+  const { keys, letters } = keysIn(items);
+  const worth = (key: string): number =>
+    keys.has(key) ? 1 : key.length > 12 && letters.has(lettersOf(key)) ? 0.85 : 0;
+  return hits.reduce((sum, { key }) => sum + worth(key), 0);
 }
 
-export function fitOf(hits: Hit[], items: Wanted[], isArray: boolean): number {
+export function fitOf(hits: Pick<Hit, 'key'>[], items: Wanted[], isArray: boolean): number {
   if (!items.length || !hits.length) return Number(items.length === hits.length);
   if (!isArray) return Number(isWanted(hits[0] as Hit, items));
   return (2 * wantedAmong(hits, items)) / (hits.length + new Set(items.map(({ keys }) => keys[0])).size);

@@ -56,8 +56,8 @@ export const MEANINGS: Meaning[] = [
     'article:modified_time,og:updated_time',
   ),
   meaning('image,photo,picture,thumbnail,cover,image url', 'image,thumbnailUrl', 'og:image,twitter:image'),
-  meaning('url,link,permalink,canonical', 'url', 'og:url', 'link[rel=canonical]@href'),
-  meaning('tag,keyword,topic', 'keywords', 'article:tag,keywords', 'a[rel=tag]'),
+  meaning('url,link,permalink,canonical', 'url', 'og:url', 'link[rel="canonical"]@href'),
+  meaning('tag,keyword,topic', 'keywords', 'article:tag,keywords', 'a[rel="tag"]'),
   meaning(
     'category,section,genre',
     'category,articleSection,genre,recipeCategory',

@@ -34,7 +34,7 @@ export function labelled(root: ParentNode, label: string, onlyMarked = false): E
     const headed = headedCells(root).filter(({ header }) => labelKey(textOf(header)) === key);
     if (headed.length) return headed.map(({ cell }) => cell);
   }
-  const mentions = mentionsIn(root).get(key) ?? [];
+  const mentions = mentionsOf(key, root);
   // "Author" in a menu is not a label when "Author:" or a header cell says the same.
   const marked = mentions.filter(isMarked);
   return (marked.length || onlyMarked ? marked : mentions).flatMap((mention) => valuesOf(mention, root));
@@ -45,11 +45,52 @@ export function labelsIn(root: ParentNode, marked = false): string[] {
   return [...mentionsIn(root)].filter(([, mentions]) => !marked || mentions.some(isMarked)).map(([key]) => key);
 }
 
-const indexes = new WeakMap<ParentNode, Map<string, Mention[]>>();
+/** A root's texts. A few labels are quicker to scan for than to index, and induction asks for hundreds. */
+interface Texts {
+  nodes: Text[];
+  scans: number;
+  index?: Map<string, Mention[]>;
+}
+
+const SCANS_BEFORE_INDEX = 12;
+const known = new WeakMap<ParentNode, Texts>();
+
+function textsIn(root: ParentNode): Texts {
+  let texts = known.get(root);
+  if (!texts) {
+    texts = { nodes: collect(root, []), scans: 0 };
+    known.set(root, texts);
+  }
+  return texts;
+}
+
+function collect(parent: ParentNode, nodes: Text[]): Text[] {
+  for (const node of parent.children) {
+    if (isText(node)) nodes.push(node);
+    else if (isElement(node) && !UNSEEN.has(node.name) && node.name !== 'select') collect(node, nodes);
+  }
+  return nodes;
+}
+
+function mentionsOf(key: string, root: ParentNode): Mention[] {
+  const texts = textsIn(root);
+  if (texts.index || ++texts.scans > SCANS_BEFORE_INDEX) return mentionsIn(root).get(key) ?? [];
+  const start = /^[a-z\d]{1,8}/.exec(key)?.[0];
+  const opening = start && new RegExp(`^\\s*${start}`, 'i');
+  return (
+    indexOf(
+      opening ? texts.nodes.filter(({ data }) => data.length >= key.length && opening.test(data)) : texts.nodes,
+    ).get(key) ?? []
+  );
+}
 
 function mentionsIn(root: ParentNode): Map<string, Mention[]> {
-  const known = indexes.get(root);
-  if (known) return known;
+  const texts = textsIn(root);
+  texts.index ??= indexOf(texts.nodes);
+  return texts.index;
+}
+
+function indexOf(nodes: Text[]): Map<string, Mention[]> {
   const index = new Map<string, Mention[]>();
   const add = (text: string, mention: Mention): void => {
     const key = labelKey(text);
@@ -57,20 +98,12 @@ function mentionsIn(root: ParentNode): Map<string, Mention[]> {
     if (index.has(key)) index.get(key)?.push(mention);
     else index.set(key, [mention]);
   };
-  const visit = (parent: ParentNode): void => {
-    for (const node of parent.children) {
-      if (isText(node)) {
-        const text = node.data.trim();
-        if (!text) continue;
-        if (text.length <= LONGEST_LABEL * 2) add(text, { node });
-        const inline = INLINE_LABEL.exec(text);
-        if (inline)
-          add(inline[1] as string, { node, rest: node.data.slice(node.data.lastIndexOf(inline[2] as string)) });
-      } else if (isElement(node) && !UNSEEN.has(node.name) && node.name !== 'select') visit(node);
-    }
-  };
-  visit(root);
-  indexes.set(root, index);
+  for (const node of nodes) {
+    const text = node.data.trim();
+    if (text && text.length <= LONGEST_LABEL * 2) add(text, { node });
+    const [, label, value = ''] = (/[:：]/.test(text) && INLINE_LABEL.exec(text)) || [];
+    if (label) add(label, { node, rest: node.data.slice(node.data.lastIndexOf(value)) });
+  }
   return index;
 }
 

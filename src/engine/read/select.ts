@@ -67,6 +67,8 @@ function compiled(css: string): Compiled {
 interface Index {
   elements: Element[];
   sifted: Map<string, Element[]>;
+  /** The places in `elements` of those with each `class` attribute. Thousands of elements share a hundred or so. */
+  byClasses?: Map<string, number[]>;
 }
 
 const indexes = new WeakMap<Document, Index>();
@@ -74,12 +76,34 @@ const indexes = new WeakMap<Document, Index>();
 function candidates(document: Document, sieves: Sieve[], query: Query): Element[] {
   const index = indexes.get(document) ?? startIndex(document);
   let { elements } = index;
-  for (const { key, test } of sieves) {
+  for (const { key, test, isClass } of sieves) {
     const known = index.sifted.get(key);
-    const passed = known ?? elements.filter((element) => test(element, query));
+    const passed =
+      known ??
+      (isClass
+        ? withClasses(index, (element) => test(element, query))
+        : elements.filter((element) => test(element, query)));
     elements = known ?? keep(index.sifted, key, passed, MOST_SIEVES);
   }
   return elements;
+}
+
+function withClasses(index: Index, test: (element: Element) => boolean): Element[] {
+  const { elements } = index;
+  index.byClasses ??= groupByClasses(elements);
+  const groups: number[][] = [];
+  for (const places of index.byClasses.values())
+    if (test(elements[places[0] as number] as Element)) groups.push(places);
+  const places = groups.length === 1 ? (groups[0] as number[]) : groups.flat().sort((a, b) => a - b);
+  return places.map((place) => elements[place] as Element);
+}
+
+function groupByClasses(elements: Element[]): Map<string, number[]> {
+  const groups = new Map<string, number[]>();
+  elements.forEach(({ attribs: { class: classes } }, place) => {
+    if (classes !== undefined && !groups.get(classes)?.push(place)) groups.set(classes, [place]);
+  });
+  return groups;
 }
 
 function startIndex(document: Document): Index {

@@ -12,6 +12,8 @@ import { type Reach, someInReach, type Test } from './query.js';
 export interface Sieve {
   key: string;
   test: Test;
+  /** Its answer depends on nothing but the `class` attribute. */
+  isClass: boolean;
 }
 
 export interface Compiled {
@@ -146,7 +148,16 @@ function sievesOf(tokens: Selector[]): Sieve[] {
   const attribute = subject.find((token) => token.type === SelectorType.Attribute);
   const chosen: Selector[] =
     attribute && attribute.action !== AttributeAction.Not
-      ? [{ ...attribute, action: AttributeAction.Exists, value: '', ignoreCase: false }, attribute]
+      ? [
+          ...(attribute.name === 'class'
+            ? []
+            : [{ ...attribute, action: AttributeAction.Exists, value: '', ignoreCase: false }]),
+          attribute,
+        ]
       : subject.filter((token) => token.type === SelectorType.Tag);
-  return chosen.map((token) => ({ key: JSON.stringify(token), test: simpleTest(token) }));
+  return chosen.map((token) => ({
+    key: JSON.stringify(token),
+    test: simpleTest(token),
+    isClass: token === attribute && attribute.name === 'class',
+  }));
 }

@@ -48,11 +48,16 @@ function valuesOfLabel(roots: ParentNode[], label: string, isGuess = false): Ele
   return [];
 }
 
+const headingsIn = remembered((root: ParentNode) =>
+  all(root, HEADINGS)
+    .map((element) => ({ element, text: textOf(element).toLowerCase() }))
+    .filter(({ text }) => text.length <= LONGEST_HEADING),
+);
+
 /** The elements after the first heading that has the word and is followed by text, up to its next equal. */
 function sectionUnder(root: ParentNode, word: string): Element[] {
-  const headings = all(root, HEADINGS)
-    .map((element) => ({ element, text: textOf(element).toLowerCase() }))
-    .filter(({ text }) => text.length <= LONGEST_HEADING && text.includes(word))
+  const headings = headingsIn(root)
+    .filter(({ text }) => text.includes(word))
     // "Ingredients" heads the list itself, and "Notes on the ingredients" a talk about it.
     .sort((a, b) => a.text.length - b.text.length);
   for (const { element } of headings) {

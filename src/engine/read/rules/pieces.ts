@@ -45,7 +45,9 @@ function matchesOf(way: Way, type: ValueType, scope: Scope): Piece[] {
   if (way.json !== undefined) return fromJson(way, type, scope);
   if (way.url !== undefined) return fromUrl(way.url, scope);
   if (way.prose) return fromProse(scope);
-  return elementsAt(way, scope).flatMap((element) => fromElement(element, way, scope));
+  const pieces: Piece[] = [];
+  for (const element of elementsAt(way, scope)) pieces.push(...fromElement(element, way, scope));
+  return pieces;
 }
 
 export function itemsIn(text: string, { split, items, after }: Way): string[] {
@@ -149,16 +151,15 @@ export function fromElement(element: Element, { attr, text }: Way, { snapshot }:
       { raw: raw.trim(), machine: MACHINE_ATTRIBUTE.test(attr), origin: originOfAttribute(element, attr), element },
     ];
   }
-  const piece = {
-    machine: false,
-    origin: element.name === 'title' ? 'head' : (firstText(element) ?? element),
-    element,
-  };
+  const origin = element.name === 'title' ? 'head' : (firstText(element) ?? element);
+  const pieceOf = (raw: string, struck?: true): Piece => ({ raw, machine: false, origin, element, struck });
   const texts = text ? ownTexts(element, text) : [shownText(element)];
-  const isShort = texts.some((raw) => raw.length <= LONGEST_STRUCK && /\d/.test(raw));
+  const isShort = texts.some(
+    (raw) => raw.length <= LONGEST_STRUCK && /\d/.test(raw) && !/^h[12]$|^title$/.test(element.name),
+  );
   const parted = isShort ? partStruck(element, documentOf(snapshot)) : undefined;
-  if (!parted || (text && parted.standing)) return texts.map((raw) => ({ ...piece, raw }));
+  if (!parted || (text && parted.standing)) return texts.map((raw) => pieceOf(raw));
   const struck = text ? texts : [parted.struck];
-  const standing = parted.standing ? [{ ...piece, raw: parted.standing }] : [];
-  return [...standing, ...struck.map((raw) => ({ ...piece, raw, struck: true }))];
+  const standing = parted.standing ? [pieceOf(parted.standing)] : [];
+  return [...standing, ...struck.map((raw) => pieceOf(raw, true))];
 }

@@ -73,9 +73,12 @@ function readSafely(rule: Rule, field: Field, page: Page): Reading {
 export function readRule(rule: Rule, field: Field, page: Page): Reading {
   if ('parts' in rule) return readJoined(rule, field, page);
   if ('fields' in rule) return readNested(rule, field, page);
+  const { scope, settings, intact } = page;
   const isArray = field.type.kind === 'array';
   return readVoted({
-    ...page,
+    scope,
+    settings,
+    intact,
     name: field.name,
     optional: field.optional,
     rule,

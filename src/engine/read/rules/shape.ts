@@ -2,7 +2,9 @@ import type { Json } from '../../../contracts/json.js';
 import type { Shape } from '../../../contracts/rule.js';
 
 function digitShare(text: string): number {
-  return text.replace(/\D/g, '').length / (text.length || 1);
+  let digits = 0;
+  for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) >= 48 && text.charCodeAt(at) <= 57) digits++;
+  return digits / (text.length || 1);
 }
 
 export function formOf(text: string): string {

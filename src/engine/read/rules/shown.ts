@@ -14,14 +14,18 @@ export function isUnspoken({ attribs }: Element): boolean {
   );
 }
 
+function hasUnspoken(element: Element): boolean {
+  return element.children.some((child) => isElement(child) && (isUnspoken(child) || hasUnspoken(child)));
+}
+
 function withoutUnspoken(element: Element): Element {
-  if (!element.children.some(isElement)) return element;
-  const children = element.children.flatMap((child): AnyNode[] =>
-    !isElement(child) ? [child] : isUnspoken(child) ? [] : [withoutUnspoken(child)],
+  if (!hasUnspoken(element)) return element;
+  const kept = element.children.filter((child) => !isElement(child) || !isUnspoken(child));
+  return new Element(
+    element.name,
+    element.attribs,
+    kept.map((child) => (isElement(child) ? withoutUnspoken(child) : child)),
   );
-  const isSame =
-    children.length === element.children.length && children.every((child, index) => child === element.children[index]);
-  return isSame ? element : new Element(element.name, element.attribs, children);
 }
 
 /** What a person sees in an element. */

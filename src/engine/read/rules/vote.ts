@@ -3,6 +3,7 @@ import { describeLocator, type Locator } from '../../../contracts/rule.js';
 import { found, isRewording, refused, said } from './answers.js';
 import { type Ballot, ballotsOf, isPositional, isShown, type Poll } from './ballots.js';
 import { type Count, doubtOf } from './doubt.js';
+import { elementsAt } from './elements.js';
 import { overlapOf } from './keys.js';
 import { locate, type Sighting } from './locate.js';
 import { echoed, rivalOf, type Tally, talliesOf, winnerOf } from './tally.js';
@@ -19,6 +20,8 @@ const VOTE = {
   /** What the silence of locators counts for against an optional value. */
   silence: 0.4,
 } as const;
+
+const READING = ['attr', 'text', 'split', 'items', 'nth', 'after', 'before', 'as', 'locale'] as const;
 
 /** Reads one field. The best locator and its first witness settle most pages; the rest go to a vote of all. */
 export function readVoted(poll: Poll): Reading {
@@ -39,9 +42,19 @@ function quickAnswer(poll: Poll): Reading | undefined {
   const [best, witness] = poll.rule.locators as [Locator, Locator?];
   const ballot = soleBallot(best, poll);
   if (!ballot || ballot.doubtful || ballot.weight < best.weight) return undefined;
-  if (!witness || witness.standby) return found(ballot, [ballot], poll);
-  const second = soleBallot(witness, poll);
+  if (!witness || witness.standby || readsAlike(best, witness, poll)) return found(ballot, [ballot], poll);
+  const second = soleBallot(
+    witness,
+    best.label === undefined ? poll : { ...poll, rule: { ...poll.rule, neighbours: undefined } },
+  );
   return second && overlapOf(ballot.keys, second.keys) === 1 ? found(ballot, [ballot, second], poll) : undefined;
+}
+
+/** Two ways to the very same elements agree without being read twice. */
+function readsAlike(a: Locator, b: Locator, { scope }: Poll): boolean {
+  if (a.css === undefined || b.css === undefined || READING.some((part) => a[part] !== b[part])) return false;
+  const [ours, theirs] = [elementsAt(a, scope), elementsAt(b, scope)];
+  return ours.length === theirs.length && ours.every((element, index) => element === theirs[index]);
 }
 
 function soleBallot(locator: Locator, poll: Poll): Ballot | undefined {
