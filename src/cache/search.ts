@@ -11,10 +11,10 @@ type Entry = SearchResult & { fetchedAt: number };
 export async function loadSearch(
   cache: Cache,
   scope: Scope,
-  input: { text: string; first: number; engines: string[] | null },
-  server: string | undefined,
+  input: { text: string; first: number },
+  backends: unknown,
 ): Promise<SearchResult> {
-  const key = `search:1:${digest([input, server ?? null], 32)}`;
+  const key = `search:1:${digest([input, backends], 32)}`;
   const answers = ({ fetchedAt }: Entry): boolean => isFresh(scope, fetchedAt, PAGE_TTL_MS);
   const old = await cache.get(key, answers);
   if (old && answers(old)) return old;

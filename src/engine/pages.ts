@@ -5,12 +5,12 @@ import type { Pages } from '../contracts/page.js';
 import type { FullDeps } from './deps.js';
 
 /** The readers and the crawler are loaded on first use. */
-export function createPages(cache: Cache, deps: FullDeps, searchEngines?: string[]): Pages {
+export function createPages(cache: Cache, deps: FullDeps): Pages {
   return {
     load: (scope, urls) => loadPages(cache, scope, urls),
     views: async () => (await import('./read/page-views.js')).pageViews,
     search: (scope, text, first) =>
-      loadSearch(cache, scope, { text, first, engines: searchEngines ?? null }, deps.searxng),
+      loadSearch(cache, scope, { text, first }, [deps.searxng ?? null, deps.searchEngines ?? null]),
     async *crawl(scope, input) {
       yield* (await import('./crawl/index.js')).crawl(cache, deps, scope, input);
     },

@@ -17,7 +17,6 @@ import type { TaskResult } from './index.js';
 const SearchInput = z.object({
   text: z.string().trim().min(1).max(2000),
   first: z.int().min(0).max(1000),
-  engines: z.array(z.string()).nullish(),
 });
 
 const MOST_PAGES = 20;
@@ -34,9 +33,9 @@ export function runSearch(run: Run): Promise<TaskResult> {
 
 /** Asks each backend in turn until one answers. "Nothing matches" is an answer; a wall or a strange page is not. */
 export async function search(run: Run, input: unknown): Promise<TaskResult> {
-  const { text, first, engines } = parseInput(SearchInput, input, 'The search');
+  const { text, first } = parseInput(SearchInput, input, 'The search');
   const server = run.deps.searxng;
-  const backends = [...(server ? [searxng(server)] : []), ...engineBackends(engines ?? undefined)];
+  const backends = [...(server ? [searxng(server)] : []), ...engineBackends(run.deps.searchEngines)];
   const misses: Failure[] = [];
   for (const backend of backends) {
     try {

@@ -9,21 +9,65 @@ export interface Forest {
   trees: Tree[];
 }
 
+/** A forest's nodes in arrays, which are much quicker to walk. A question's "at most" branch comes right after it. */
+interface Flat {
+  roots: Int32Array;
+  features: Int16Array;
+  /** A question's threshold, or a leaf's vote. */
+  values: Float64Array;
+  above: Int32Array;
+}
+
+const LEAF = -1;
+const flattened = new WeakMap<Forest, Flat>();
+
 /** The chance that each of `count` blocks is content. */
-export function chancesOf({ features, trees }: Forest, columns: Columns, count: number): Float64Array {
-  const inputs = features.map((name): Column => {
+export function chancesOf(forest: Forest, columns: Columns, count: number): Float64Array {
+  const inputs = forest.features.map((name): Column => {
     const column = columns[name];
     if (!column) throw new Error(`The content model asks for the feature "${name}", which is gone. Train it again.`);
     return column;
   });
+  const flat = flattened.get(forest) ?? flatten(forest);
   const row = new Float64Array(inputs.length);
   return new Float64Array(count).map((_, index) => {
     for (let feature = 0; feature < row.length; feature++) row[feature] = (inputs[feature] as Column)[index] as number;
-    let odds = 0;
-    for (let node of trees) {
-      while (typeof node !== 'number') node = (row[node[0]] as number) <= node[1] ? node[2] : node[3];
-      odds += node;
-    }
-    return 1 / (1 + Math.exp(-odds));
+    return 1 / (1 + Math.exp(-oddsOf(flat, row)));
   });
+}
+
+function oddsOf({ roots, features, values, above }: Flat, row: Float64Array): number {
+  let odds = 0;
+  for (let tree = 0; tree < roots.length; tree++) {
+    let node = roots[tree] as number;
+    for (let feature = features[node] as number; feature !== LEAF; feature = features[node] as number) {
+      node = (row[feature] as number) <= (values[node] as number) ? node + 1 : (above[node] as number);
+    }
+    odds += values[node] as number;
+  }
+  return odds;
+}
+
+function flatten(forest: Forest): Flat {
+  const [features, values, above]: [number[], number[], number[]] = [[], [], []];
+  const add = (tree: Tree): number => {
+    const isLeaf = typeof tree === 'number';
+    const node = features.push(isLeaf ? LEAF : tree[0]) - 1;
+    values.push(isLeaf ? tree : tree[1]);
+    above.push(0);
+    if (!isLeaf) {
+      add(tree[2]);
+      above[node] = add(tree[3]);
+    }
+    return node;
+  };
+  const roots = Int32Array.from(forest.trees, add);
+  const flat = {
+    roots,
+    features: Int16Array.from(features),
+    values: Float64Array.from(values),
+    above: Int32Array.from(above),
+  };
+  flattened.set(forest, flat);
+  return flat;
 }
