@@ -49,6 +49,9 @@ export interface CheckReport {
   changes: string[];
 }
 
+export const DRAFT_SHAPES = ['RECORD', 'LIST'] as const;
+export type DraftShape = (typeof DRAFT_SHAPES)[number];
+
 export const DraftRequest = z.strictObject({
   url: z.url({ protocol: /^https?$/, error: 'Expected an address that starts with http:// or https://' }),
   name: z
@@ -67,6 +70,10 @@ export const DraftRequest = z.strictObject({
     )
     .max(200)
     .default([]),
+  /** What the examples are of. Unless given, the page decides. */
+  shape: z.enum(DRAFT_SHAPES).optional(),
+  /** The fields that some pages, or some rows, lack. */
+  optional: z.array(z.string()).default([]),
 });
 export type DraftRequest = z.input<typeof DraftRequest>;
 
@@ -77,6 +84,8 @@ export interface Draft {
   folder: string;
   /** The text of its `source.ts`. */
   source: string;
+  /** The `schema` and `examples` with which `page.extract` reads other pages as this source would. */
+  trial: { schema: Json; examples: PageExample[] };
   /** The fields that no example asked for. */
   guesses: string[];
   /** The examples that are not on the page. */

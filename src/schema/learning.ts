@@ -1,4 +1,5 @@
-import type { Draft } from '../contracts/learning.js';
+import type { Json } from '../contracts/json.js';
+import { DRAFT_SHAPES, type Draft } from '../contracts/learning.js';
 import { draftSource, type Extraction, extract } from '../resolvers/learning.js';
 import { type Builder, objectType } from './builder.js';
 import { FailureType, scopeArgs } from './common.js';
@@ -15,6 +16,12 @@ const DraftType = objectType<Draft>('SourceDraft', 'A source that nobody has sav
   name: t.exposeID('name', { nullable: false }),
   folder: t.exposeString('folder', { nullable: false, description: 'Where it belongs within `sites/`.' }),
   source: t.exposeString('source', { nullable: false, description: 'The text of its `source.ts`.' }),
+  trial: t.field({
+    type: 'JSON',
+    nullable: false,
+    description: 'The `schema` and `examples` with which `page.extract` reads other pages as this source would.',
+    resolve: ({ trial }) => trial as Json,
+  }),
   guesses: t.exposeStringList('guesses', { nullable: false, description: 'The fields that no example asked for.' }),
   failures: t.expose('failures', {
     type: [FailureType(builder)],
@@ -65,6 +72,11 @@ export function declareLearning(builder: Builder): void {
         url: t.arg({ type: 'URL', required: true }),
         name: t.arg.id(),
         examples: t.arg({ type: [FieldExample], description: 'With none, the fields are guessed.' }),
+        shape: t.arg({
+          type: builder.enumType('DraftShape', { values: DRAFT_SHAPES }),
+          description: 'What the examples are of. Unless given, the page decides.',
+        }),
+        optional: t.arg.stringList({ description: 'The fields that some pages, or some rows, lack.' }),
         ...scopeArgs(builder),
       },
       resolve: (_, args, context, { path }) => draftSource(args, context, path),

@@ -30,14 +30,16 @@ export function leadsInRows(rows: JsonObject[], { key = 'url', template }: Shape
   return [...new Set([...extremes, ...leads])];
 }
 
-/** Links on the example pages whose addresses are built like the examples' own. */
-export function leadsInLinks(pages: Snapshot[], template?: string): Lead[] {
+/** Links on the example pages whose addresses are built like the examples' own, or else like `like`. */
+export function leadsInLinks(pages: Snapshot[], template?: string, like?: string): Lead[] {
   const urls = pages.flatMap((snapshot) => {
     const links = snapshot.kind === 'html' ? all(documentOf(snapshot), 'a[href]') : [];
     return links.flatMap((link) => {
       const url = addressOf(snapshot, link)?.replace(/#(?![!/]).*/, '');
       if (!url || ACTION.test(new URL(url).pathname + new URL(url).search)) return [];
-      return outlineOf(url) === outlineOf(snapshot.url) && (!template || matchTemplate(template, url)) ? [url] : [];
+      return outlineOf(url) === outlineOf(like ?? snapshot.url) && (!template || matchTemplate(template, url))
+        ? [url]
+        : [];
     });
   });
   return [...new Set(urls)].map((url) => ({ url }));

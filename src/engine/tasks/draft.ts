@@ -1,9 +1,10 @@
 import { parseInput, SitegraphError } from '../../contracts/failure.js';
-import { type Draft, DraftRequest } from '../../contracts/learning.js';
+import { type Draft, DraftRequest, type DraftShape } from '../../contracts/learning.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { unusedName } from '../learn/draft/guess.js';
 import { type GivenValue, guessRecord, type Plan, planSource } from '../learn/draft/plan.js';
 import { hasOwnPages, sourceNameFor, sourceText } from '../learn/draft/source-text.js';
+import { trialOf } from '../learn/draft/trial.js';
 import { tryRendered } from '../learning/learned.js';
 import { callersPages, type Pages } from '../learning/pages.js';
 import { isShell, mayRenderMore } from '../read/shell.js';
@@ -15,9 +16,10 @@ const CORE_NAMES = ['page', 'run', 'runs', 'sources', 'knowledge', 'activity', '
 
 /** Drafts a source from one page. It saves nothing. */
 export async function runDraft(run: Run): Promise<TaskResult> {
-  const { url, name, examples } = parseInput(DraftRequest, run.request.attachment, 'The draft');
+  const { url, name, examples, shape, optional } = parseInput(DraftRequest, run.request.attachment, 'The draft');
   const pages = await callersPages(run, url);
-  const { plan, snapshot } = await planFor(pages, url, examples);
+  const { plan, snapshot } = await planFor(pages, url, examples, shape);
+  for (const field of plan.fields) field.optional ||= optional.includes(field.name);
   const hasValues = plan.fields.some(
     (field) => field.name !== 'url' && !plan.failures.some((failure) => failure.field === field.name),
   );
@@ -60,14 +62,20 @@ export function draftOf(run: Run, plan: Plan, page: URL, given?: string): Draft 
       .replace(/[^a-z\d]+/g, '-')
       .replace(/^-|-$/g, ''),
     source: run.deps.credentials.redact(sourceText(plan, name, page.origin)),
+    trial: trialOf(plan),
     guesses: plan.fields.filter(({ basis, name }) => basis && name !== 'url').map((field) => field.name),
     failures: plan.failures,
   };
 }
 
-async function planFor(pages: Pages, url: string, examples: GivenValue[]): Promise<{ plan: Plan; snapshot: Snapshot }> {
+async function planFor(
+  pages: Pages,
+  url: string,
+  examples: GivenValue[],
+  shape?: DraftShape,
+): Promise<{ plan: Plan; snapshot: Snapshot }> {
   const snapshot = await pages.get(url);
-  const plain = { plan: planSource(snapshot, examples), snapshot };
+  const plain = { plan: planSource(snapshot, examples, shape), snapshot };
   if (
     !(examples.length ? plain.plan.failures.length && mayRenderMore(snapshot) : isShell(snapshot) && !plain.plan.list)
   )
@@ -76,7 +84,7 @@ async function planFor(pages: Pages, url: string, examples: GivenValue[]): Promi
   const { result, obstacle } = await tryRendered(() => pages.get(url, true));
   if (obstacle && isShell(snapshot) && plain.plan.fields.length <= plain.plan.failures.length)
     throw SitegraphError.from(obstacle);
-  const rendered = result && { plan: planSource(result, examples), snapshot: result };
+  const rendered = result && { plan: planSource(result, examples, shape), snapshot: result };
   return rendered && rendered.plan.failures.length <= plain.plan.failures.length ? rendered : plain;
 }
 

@@ -27,6 +27,11 @@ interface Seen {
 
 const MOST_FIELDS = 20;
 const LONGEST_VALUE = 400;
+/** A bold phrase before a sentence looks like a label too, but a real one is short, and so is its value. */
+const LABEL = { words: 3, value: 80, most: 12 } as const;
+/** With this many fields in its structured data, only a page's tables are searched for more. */
+const WELL_DESCRIBED = 5;
+const TITLE = /^(name|title|headline)$/;
 /** Items that nearly every page carries, and that are about the site. */
 const ABOUT_THE_SITE =
   /^(WebSite|Organization|BreadcrumbList|SiteNavigationElement|ImageObject|ItemList|ListItem|WP\w+|\w*Page|SearchAction)$/;
@@ -39,7 +44,10 @@ const OPENED = /^(offers|aggregateRating|address|priceSpecification)$/;
 export function proposeFields(snapshot: Snapshot): ProposedRecord {
   const item = mainItem(snapshot);
   const basis = snapshot.kind === 'json' ? 'the reply' : 'structured data';
-  const seen = [...(item ? inItem(item, basis) : []), ...(snapshot.kind === 'html' ? inPage(snapshot) : [])];
+  const stated = item ? inItem(item, basis) : [];
+  const hasTitle = stated.some(({ name = '' }) => TITLE.test(name));
+  const shown = snapshot.kind === 'html' ? inPage(snapshot, stated.length >= WELL_DESCRIBED) : [];
+  const seen = [...stated, ...shown.filter(({ name }) => !(hasTitle && name === 'title'))];
   const record: ProposedRecord = { type: item && typesOf(item)[0], fields: [], values: {} };
   for (const { name, value, basis: why } of seen) {
     const size = Math.max(...listed(value).map((part) => String(part).length));
@@ -86,11 +94,11 @@ export function inItem(item: JsonObject, basis: string): Seen[] {
       return [];
     return [{ name: nameFrom(name), value: isMany ? texts : texts[0], basis }];
   });
-  const isTitle = ({ name = '' }: Seen): number => Number(/^(name|title|headline)$/.test(name));
+  const isTitle = ({ name = '' }: Seen): number => Number(TITLE.test(name));
   return seen.sort((a, b) => isTitle(b) - isTitle(a));
 }
 
-function inPage(snapshot: Snapshot): Seen[] {
+function inPage(snapshot: Snapshot, tablesOnly: boolean): Seen[] {
   const document = documentOf(snapshot);
   const content = contentElements(document);
   const heading = content.find((element) => element.name === 'h1' && textOf(element));
@@ -101,9 +109,12 @@ function inPage(snapshot: Snapshot): Seen[] {
   const labels = labelsIn(document, true).flatMap((label): Seen[] => {
     const [value, other] = labelled(document, label);
     if (!value || other || lineOf(value).some(isFrame) || first(value, 'input, select, textarea, button')) return [];
-    return label.split(' ').length > 4 || textOf(value).includes('\n')
-      ? []
-      : [{ name: nameFrom(label), value: textOf(value), basis: `the label "${label}"` }];
+    const [name, text] = [nameFrom(label), textOf(value)];
+    const isShort = label.split(' ').length <= LABEL.words && text.length <= LABEL.value && !text.includes('\n');
+    const isData = tablesOnly
+      ? /^(td|dd)$/.test(value.name)
+      : !lineOf(value).some((at) => /^(pre|code|h[1-6])$/.test(at.name));
+    return isShort && isData && name && name.length > 1 ? [{ name, value: text, basis: `the label "${label}"` }] : [];
   });
   const [description] = metaContents(snapshot, 'og:description', 'description');
   const [published] = [
@@ -113,7 +124,7 @@ function inPage(snapshot: Snapshot): Seen[] {
   return [
     ...(title ? [{ name: 'title', value: title, basis: 'the heading' }] : []),
     ...(priced ? [{ name: 'price', value: textOf(priced), basis: 'a class name' }] : []),
-    ...labels,
+    ...labels.slice(0, LABEL.most),
     ...(published ? [{ name: 'date', value: published, basis: 'the first date' }] : []),
     ...(description ? [{ name: 'description', value: description, basis: 'a meta tag' }] : []),
   ];

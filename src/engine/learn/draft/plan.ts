@@ -1,6 +1,7 @@
-import type { Failure } from '../../../contracts/failure.js';
+import { type Failure, SitegraphError } from '../../../contracts/failure.js';
 import type { Field } from '../../../contracts/field.js';
 import type { Json, JsonObject } from '../../../contracts/json.js';
+import type { DraftShape } from '../../../contracts/learning.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../../read/context.js';
 import { findRows } from '../../read/list/read-list.js';
@@ -11,7 +12,7 @@ import { induceList } from '../list/induce-list.js';
 import { rowAddress } from '../list/row-link.js';
 import { proposeFields } from './fields.js';
 import { guessType } from './guess.js';
-import { proposeRows } from './rows.js';
+import { type ProposedList, proposeRows } from './rows.js';
 
 /** What a source will say, before it is text. */
 export interface Plan {
@@ -30,22 +31,35 @@ export interface GivenValue {
 }
 
 /** A page is taken for a list when its rows are this many, and hold this much of its text. */
-const LIST = { rows: 3, share: 0.4 } as const;
+const LIST = { rows: 3, many: 10, share: 0.4 } as const;
 const MOST_ITEMS = 4;
 
 /** A source for a page, from the values that a person saw on it, or else from guesses. */
-export function planSource(snapshot: Snapshot, given: GivenValue[]): Plan {
-  if (given.length) return planFromExamples(snapshot, given);
+export function planSource(snapshot: Snapshot, given: GivenValue[], shape?: DraftShape): Plan {
+  if (given.length) return planFromExamples(snapshot, given, shape);
   const record = guessRecord(snapshot);
   const rows = proposeRows(snapshot);
-  const isRich = rows && rows.fields.length > 1 && rows.records.length >= LIST.rows;
+  return (rows && isAboutRows(rows, record) && guessList(snapshot, rows.fields, rows.records)) || record;
+}
+
+function isAboutRows({ fields, records, share }: ProposedList, record: Plan): boolean {
+  const has = (kind: string): boolean => fields.some(({ type, optional }) => type.kind === kind && !optional);
+  const areRecords = has('url') || has('money') || fields.some(({ basis }) => /^the (column|reply)/.test(basis));
   const isAboutOneThing = record.type !== undefined && record.fields.length > 3;
-  const isList =
-    isRich &&
-    !isAboutOneThing &&
-    (rows.share >= LIST.share || record.fields.length <= 3) &&
-    !isTableOfLabels(rows.records, record);
-  return (isList && guessList(snapshot, rows.fields, rows.records)) || record;
+  if (
+    !areRecords ||
+    fields.length < 2 ||
+    records.length < LIST.rows ||
+    isAboutOneThing ||
+    isTableOfLabels(records, record)
+  )
+    return false;
+  // Filters and sales copy can outweigh a shop's rows.
+  return (
+    share >= LIST.share ||
+    record.fields.length <= 3 ||
+    (records.length >= LIST.many && has('url') && fields.length > 2 && share >= LIST.share / 3)
+  );
 }
 
 /** The rows of a table of specifications are one record's fields. */
@@ -83,7 +97,7 @@ function guessList(snapshot: Snapshot, fields: Plan['fields'], rows: JsonObject[
   };
 }
 
-function planFromExamples(snapshot: Snapshot, given: GivenValue[]): Plan {
+function planFromExamples(snapshot: Snapshot, given: GivenValue[], shape?: DraftShape): Plan {
   const names = [...new Set(given.map(({ field }) => field))];
   const valuesOf = (name: string): string[] => given.filter(({ field }) => field === name).map(({ value }) => value);
   const count = Math.max(...names.map((name) => valuesOf(name).length));
@@ -99,7 +113,12 @@ function planFromExamples(snapshot: Snapshot, given: GivenValue[]): Plan {
         Object.fromEntries(names.map((name) => [name, valuesOf(name)[index] as string])),
       )
     : [values];
-  return listOf(snapshot, items) ?? recordOf(snapshot, values);
+  if (shape === 'RECORD') return recordOf(snapshot, values);
+  const list = listOf(snapshot, items, shape === 'LIST');
+  if (list || !shape) return list ?? recordOf(snapshot, values);
+  throw new SitegraphError('NOT_LEARNED', `The values are not those of a list's rows on ${snapshot.url}.`, {
+    hint: 'Give the same fields for two rows, or draft one record.',
+  });
 }
 
 function fieldsOf(snapshot: Snapshot, records: JsonObject[]): Field[] {
@@ -133,10 +152,10 @@ function recordOf(snapshot: Snapshot, values: JsonObject): Plan {
 }
 
 /** A list, if the values are those of rows that are the page's point, and not of the one thing that it is about. */
-function listOf(snapshot: Snapshot, items: JsonObject[]): Plan | undefined {
+function listOf(snapshot: Snapshot, items: JsonObject[], isSaid: boolean): Plan | undefined {
   const fields = fieldsOf(snapshot, items);
   const places = fields.flatMap((field) => findValue({ snapshot }, field, items[0]?.[field.name] ?? null).elements);
-  if (items.length === 1 && places.some((place) => lineOf(place).some(({ name }) => name === 'title')))
+  if (!isSaid && items.length === 1 && places.some((place) => lineOf(place).some(({ name }) => name === 'title')))
     return undefined;
   const { rule, problems } = induceList({ fields, examples: [{ snapshot, records: items }] });
   const rows = rule ? findRows(rule.rows, snapshot).scopes : [];
@@ -150,7 +169,7 @@ function listOf(snapshot: Snapshot, items: JsonObject[]): Plan | undefined {
     items.length > 1
       ? fields.length > 1 || isMain
       : isMain && rows.length >= LIST.rows && !problems.length && (fields.length > 1 || isLinked);
-  if (!isSure || rows.length < 2) return undefined;
+  if (!(isSure || isSaid) || rows.length < 2) return undefined;
   // With its address, a row is an entity that can be looked up.
   const linked = items.map((item) => {
     const shows = (scope: (typeof rows)[number]): boolean =>
