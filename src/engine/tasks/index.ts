@@ -27,6 +27,7 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   check: async () => (await import('./check.js')).runCheck,
   learn: async () => (await import('./learn.js')).runLearn,
   extract: async () => (await import('./extract.js')).runExtract,
+  generateAdapter: async () => (await import('./generate-adapter.js')).runGenerateAdapter,
   objective: async () => (await import('./objective.js')).runObjective,
   page: async () => (await import('./page.js')).runPage,
   preview: async () => (await import('./preview.js')).runPreview,
