@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Command } from 'commander';
 import type { Gateway, GatewayOptions } from '../gateway.js';
 
@@ -25,8 +26,23 @@ export interface CommandSpec<Options = object> {
   run(invocation: Invocation<Options>): Promise<number>;
 }
 
+const captured = new AsyncLocalStorage<string[]>();
+
+/** Runs `work`, and gives what it printed and said in place of writing it out. */
+export async function capturing<Result>(work: () => Promise<Result>): Promise<{ text: string; result: Result }> {
+  const lines: string[] = [];
+  const result = await captured.run(lines, work);
+  return { text: lines.join(''), result };
+}
+
+function write(stream: NodeJS.WriteStream, text: string): void {
+  const lines = captured.getStore();
+  if (lines) lines.push(text);
+  else stream.write(text);
+}
+
 export function print(text: string): void {
-  process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
+  write(process.stdout, text.endsWith('\n') ? text : `${text}\n`);
 }
 
 export function printJson(value: unknown): void {
@@ -34,7 +50,7 @@ export function printJson(value: unknown): void {
 }
 
 export function say(message: string): void {
-  process.stderr.write(`${message}\n`);
+  write(process.stderr, `${message}\n`);
 }
 
 /** Gathers a flag that may be given many times. */

@@ -1,15 +1,16 @@
 #!/usr/bin/env node
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
 import { explain, SitegraphError } from '../contracts/failure.js';
 import type { Gateway, GatewayOptions } from '../gateway.js';
 import { type CommandSpec, say, UsageError } from './command.js';
+import { MANIFEST } from './manifest.js';
 import { addSettings, readSettings } from './settings.js';
 
 const COMMANDS = new URL('commands/', import.meta.url);
 
 async function main(argv: string[]): Promise<number> {
-  const { version, description } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8'));
+  const { version, description } = MANIFEST;
   const program = new Command('sitegraph').description(description).version(version).exitOverride();
   const names = readdirSync(COMMANDS).flatMap((file) => /^(\w+)\.js$/.exec(file)?.[1] ?? []);
   let exitCode = 0;
