@@ -47,7 +47,7 @@ export interface Tab {
   perform(step: Step, scope: StepScope): Promise<StepResult>;
   /** Whether the page is in this state now. It does not wait. */
   shows(state: PageState, inputs: StepScope['inputs']): Promise<boolean>;
-  /** A JPEG of the window, with password fields covered. */
+  /** A JPEG of the window, with password fields and the profile's secrets covered. */
   screenshot(): Promise<Uint8Array>;
   /** Goes over to another window that the page has opened. They count from 0, the tab's first, in order of opening. */
   switchTo(index: number): Promise<void>;

@@ -15,7 +15,8 @@ export interface LoadedStage extends Stage {
   file: string;
 }
 
-const loaded = new WeakMap<Catalog, Map<string, Promise<LoadedStage[]>>>();
+/** By the catalog's folders, which are new after each reload while the catalog itself is not. */
+const loaded = new WeakMap<Catalog['folders'], Map<string, Promise<LoadedStage[]>>>();
 
 /** `books.example:8080` has the folder `books-example-8080`. */
 export function folderNameOf(url: string): string {
@@ -41,8 +42,8 @@ export function folderOfHost(catalog: Catalog, url: string): string | undefined 
 /** A folder's stages in order of name, loaded on first use. Throws BAD_INPUT, naming a file that is broken. */
 export function stagesIn(catalog: Catalog, folder: string | undefined): Promise<LoadedStage[]> {
   if (!folder) return Promise.resolve([]);
-  const folders = loaded.get(catalog) ?? new Map<string, Promise<LoadedStage[]>>();
-  loaded.set(catalog, folders);
+  const folders = loaded.get(catalog.folders) ?? new Map<string, Promise<LoadedStage[]>>();
+  loaded.set(catalog.folders, folders);
   const stages = folders.get(folder) ?? Promise.all(stageFilesIn(folder).map((file) => load(catalog, folder, file)));
   folders.set(folder, stages);
   return stages;

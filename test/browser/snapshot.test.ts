@@ -130,6 +130,16 @@ describe('waiting', () => {
     expect(texts(await settled(site.origin, 'li'), 'li')).toHaveLength(30);
   });
 
+  it('is not held up by workers', async () => {
+    const site = await startSite({
+      '/': `<script>if (window.SharedWorker) new SharedWorker('/a.js');
+        new Worker('/a.js').onmessage = () => document.body.insertAdjacentHTML('beforeend', '<h1>Kite')</script>`,
+      '/a.js': { headers: { 'content-type': 'text/javascript' }, body: 'postMessage(1)' },
+    });
+    const snapshot = await settled(site.origin, 'h1');
+    expect([texts(snapshot, 'h1'), snapshot.warnings]).toEqual([['Kite'], undefined]);
+  });
+
   it('ends on a page with a clock and an open stream, though what is wanted never comes', async () => {
     const site = await startSite({
       '/': `<p id="clock"></p><script>setInterval(() => { clock.textContent = Date.now() }, 900); new EventSource('/live')</script>`,

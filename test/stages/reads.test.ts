@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { selectorHealth } from '../../src/engine/knowledge/health.js';
 import { errorsOf } from '../support/gateway.js';
 import { startSite } from '../support/site.js';
 import { project, sees, source, stage } from './support.js';
@@ -146,6 +147,26 @@ describe('stages that cannot finish', () => {
     expect(snapshot.screenshot).toMatch(/^data:image\/jpeg;base64,\/9j\//);
   });
 
+  it("keep neither the profile's secret nor a cookie that the page was just given", async () => {
+    const site = await startSite({
+      '/': {
+        headers: { 'set-cookie': 'sid=planted-cookie-0123456789' },
+        body: `${FORM}<p>planted-pin</p><script>document.write(document.cookie)</script>`,
+      },
+    });
+    const { query, gateway } = await project({
+      'sites/shop/source.ts': source(site.origin, QUOTE),
+      'sites/shop/a.stage.ts': stage(
+        "title: 'A', for: ['quote'], match: {}, steps: [{ do: 'fill', target: { label: 'City' }, value: '{{secret.pin}}' }]",
+      ),
+    });
+    await gateway.services.profiles.save({ id: 'me', origin: site.origin, secrets: { pin: 'planted-pin' } });
+    expect(errorsOf(await query(QUERY.replace('shop', 'shop(profile: "me")')))).toEqual(['NO_STAGE shop.quote']);
+    const { snapshot } = (await query('{ runs { nodes { snapshot { html screenshot } } } }')).data.runs.nodes[0];
+    expect(snapshot.html).toContain('sid=');
+    expect(snapshot.html).not.toContain('planted');
+  });
+
   it("name a file that is broken, and never use another site's", async () => {
     const site = await quoteSite();
     const { query } = await project({
@@ -158,4 +179,38 @@ describe('stages that cannot finish', () => {
     );
     expect(site.hits('/quote')).toBe(0);
   });
+});
+
+it('a stage can ask a person, and goes on with the answer', async () => {
+  const site = await quoteSite();
+  const { gateway } = await project({
+    'sites/shop/source.ts': source(site.origin, QUOTE),
+    'sites/shop/ask.stage.ts': ASK.replace('{ page, inputs }', '{ page, ask }').replace(
+      'inputs.city',
+      "await ask('Which city?')",
+    ),
+  });
+  const { runs } = gateway.services;
+  const { id } = await runs.start({ source: 'shop', operation: 'quote', input: { city: '' } });
+  for await (const event of await runs.follow(id, 0)) {
+    if (event.type === 'InteractionRequired') await runs.answer(id, event.interactionId, 'Oslo');
+  }
+  expect((await runs.get(id))?.output).toMatchObject({ price: { amount: '42.50' } });
+});
+
+it("every click and fill counts for its selector's health, and one that keeps failing is warned of", async () => {
+  const site = await quoteSite();
+  const tryClose = "await page.click('.close', { timeout: 1 }).catch(() => {}); await page.getByLabel";
+  const { query, gateway } = await project({
+    'sites/shop/source.ts': source(site.origin, QUOTE),
+    'sites/shop/ask.stage.ts': ASK.replace('await page.getByLabel', `for (let n = 0; n < 5; n++) ${tryClose}`),
+  });
+  expect((await query(QUERY)).extensions.warnings).toMatchObject([{ code: 'FRAGILE_SELECTOR' }]);
+  expect(await selectorHealth(gateway.deps, { origin: site.origin })).toEqual(
+    expect.arrayContaining([
+      { action: 'click', selector: '.close', successes: 0, failures: 5, fragile: true },
+      { action: 'click', selector: 'button', successes: 1, failures: 0, fragile: false },
+      { action: 'fill', selector: "getByLabel('City')", successes: 1, failures: 0, fragile: false },
+    ]),
+  );
 });

@@ -7,7 +7,7 @@ import { startGateway, tempFolder } from '../support/gateway.js';
 
 /** The text of a site file whose default export is `value`. */
 export const file = (value: string) =>
-  `import { action, defineSource, defineStage, defineWorkflow, entity, list, money, one, SitegraphError, z } from 'sitegraph';
+  `import { action, defineAgent, defineSource, defineStage, defineWorkflow, entity, list, money, one, SitegraphError, z } from 'sitegraph';
    export default ${value};`;
 export const stage = (body: string) => file(`defineStage({ ${body} })`);
 export const source = (origin: string, body: string) =>

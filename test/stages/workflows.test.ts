@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { folderNameOf } from '../../src/sources/load-stages.js';
 import { errorsOf } from '../support/gateway.js';
+import { startModelServer } from '../support/model-server.js';
 import { startSite } from '../support/site.js';
 import { file, project, sees, source, stage } from './support.js';
 
@@ -97,4 +98,21 @@ describe('a workflow', () => {
       'workflows/sample.ts': expect.stringContaining('inputs[0]: n:'),
     });
   });
+});
+
+it("a workflow's stage calls one of its agents, and gets a validated answer", async () => {
+  const site = await startSite({ '/': '<p>Arrived in one piece</p>' });
+  const model = await startModelServer([{ calls: [{ name: 'done', input: { happy: true } }] }]);
+  const judge =
+    "defineAgent({ name: 'judge', system: 'Judge a review.', input: { text: z.string() }, output: { happy: z.boolean() } })";
+  const { query } = await project(
+    {
+      'workflows/mood.ts': workflow(`objective: 'Judge', output: { happy: z.boolean() }, agents: [${judge}]`),
+      [`sites/${folderNameOf(site.origin)}/judge.stage.ts`]: stage(`title: 'Judge', ${sees('p')},
+        async run(ctx) { ctx.outputs = await ctx.agents.judge({ text: await ctx.page.innerText('p') }); }`),
+    },
+    { model: 'compatible:scripted', modelUrl: model.url },
+  );
+  expect((await query(`{ mood(url: "${site.origin}") { happy } }`)).data.mood).toEqual({ happy: true });
+  expect(JSON.stringify(model.bodies)).toContain('Arrived in one piece');
 });

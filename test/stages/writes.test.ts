@@ -1,3 +1,5 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { errorsOf } from '../support/gateway.js';
 import { type Route, startSite } from '../support/site.js';
@@ -73,6 +75,19 @@ describe('a write by stages', () => {
   it('is no success when the stage sent nothing', async () => {
     const { query } = await shop(BY_CODE.replace("await page.click('button');", ''));
     expect(errorsOf(await query(add('kite')))).toEqual(['EFFECT_UNKNOWN shopAdd']);
+  });
+
+  it('is no success when it stopped after the first form of two', async () => {
+    const { query, folder, gateway } = await shop(BY_STEPS);
+    expect((await query(add('kite'))).data.shopAdd).toEqual({ count: 1 });
+    writeFileSync(
+      join(folder, 'sites/shop/pay.stage.ts'),
+      stage(`title: 'Pay', for: 'add', ${sees('#pay')}, run() {}`),
+    );
+    await gateway.services.reload();
+    expect((await query(add('loom', 'other'))).errors).toMatchObject([
+      { message: expect.stringContaining('shop/pay.stage.ts never matched'), extensions: { code: 'EFFECT_UNKNOWN' } },
+    ]);
   });
 
   it('that fails before its effect says why, and gives its key up', async () => {

@@ -18,6 +18,8 @@ export interface Played {
   rows?: Readings[];
   /** Whether any of the site's own stages has run. */
   acted: boolean;
+  /** The files of those that name the operation and never ran. */
+  passedOver: string[];
   /** A stage has said that it worked: in so many words, or by setting all of the outputs. */
   confirmed: { outright: boolean; byOutputs: boolean };
 }
@@ -51,7 +53,8 @@ export async function playStages(job: Job, tab: Tab, { read, lacks, ...options }
           ? items.map((item) => play.readings(snapshot, isObject(item) ? item : {}))
           : undefined,
       acted: loop.acted,
-      confirmed: { outright: play.finished || loop.confirmed, byOutputs: play.answered },
+      passedOver: loop.passedOver.map(({ file }) => file),
+      confirmed: { outright: play.finished || (loop.confirmed && !loop.passedOver.length), byOutputs: play.answered },
     };
   }
 

@@ -40,6 +40,7 @@ export class StageLoop {
   readonly #progress = new Progress();
   /** Default stages, each with a page that it has run on. */
   readonly #cleared = new Set<string>();
+  readonly #named = new Set<LoadedStage>();
   readonly #ran = new Set<LoadedStage>();
   /** Stages that may have written, and so never run again. */
   readonly #spent = new Set<LoadedStage>();
@@ -57,6 +58,11 @@ export class StageLoop {
 
   get acted(): boolean {
     return this.#ran.size > 0;
+  }
+
+  /** The site's stages that name this operation, and whose turn never came. */
+  get passedOver(): LoadedStage[] {
+    return [...this.#named].filter((stage) => !this.#ran.has(stage));
   }
 
   async run(): Promise<Snapshot> {
@@ -125,6 +131,7 @@ export class StageLoop {
         return { clearing: stage, matching: [] };
       }
       const stages = [...own, ...((atHome && this.#options.extra) || [])].filter((stage) => !this.#spent.has(stage));
+      for (const stage of stages) if (stage.for !== undefined) this.#named.add(stage);
       const fits = await Promise.all(stages.map((stage) => this.#matches(stage)));
       return { matching: stages.filter((_, index) => fits[index]) };
     });

@@ -7,7 +7,7 @@ import { readerFor } from '../reader.js';
 import { checkPage } from '../visit.js';
 import { isSameSite } from '../web/browser/settle.js';
 import type { Written } from '../write.js';
-import { type Help, playStages, unread } from './index.js';
+import { type Help, type Played, playStages, unread } from './index.js';
 
 const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
 const SENDERS = new Set(['document', 'xhr', 'fetch']);
@@ -36,25 +36,31 @@ async function writeIn(tab: Tab, job: Job, help: Help): Promise<Written> {
   const { run, operation } = job;
   const sent = watchSending(tab.page, job);
   const reader = await readerFor(job);
-  const { snapshot, readings, confirmed } = await playStages(job, tab, {
+  const played = await playStages(job, tab, {
     ...help,
     read: reader.record,
     // The page shows a count or a title before the write as well.
     lacks: (played) =>
       run.state.effectStarted ? unread(operation.shape.fields, played.readings) : ['a stage that does the write'],
   });
-  if (!confirmed.outright) {
-    const refused = sent.findLast(({ status = 500 }) => status >= 400);
-    const doubt = refused && (confirmed.byOutputs ? refused === sent.at(-1) && (refused.status ?? 500) >= 500 : true);
-    if (doubt) throw new Error(`${refused.what} ${refused.status ? `answered ${refused.status}` : 'got no reply'}.`);
-    if (!confirmed.byOutputs) checkPage(job, snapshot);
-    if (!confirmed.byOutputs && !sent.length) {
-      throw new Error(
-        'The page sent nothing, and no stage confirmed the write by its `success`, its outputs or ctx.done().',
-      );
-    }
-  }
+  if (!played.confirmed.outright) checkSigns(job, played, sent);
+  const { snapshot, readings } = played;
   return { tier: 'BROWSER', url: snapshot.url, fetchedAt: snapshot.fetchedAt, readings };
+}
+
+/** No stage has said that the write worked, so it throws unless all that was seen says so. */
+function checkSigns(job: Job, { snapshot, confirmed, passedOver }: Played, sent: Sent[]): void {
+  // Where a stage has set the outputs, only an outage of the last request speaks against them.
+  const failed = confirmed.byOutputs
+    ? sent.slice(-1).find(({ status = 500 }) => status >= 500)
+    : sent.findLast(({ status = 500 }) => status >= 400);
+  if (failed) throw new Error(`${failed.what} ${failed.status ? `answered ${failed.status}` : 'got no reply'}.`);
+  if (confirmed.byOutputs) return;
+  checkPage(job, snapshot);
+  const unconfirmed = 'no stage confirmed the write by its `success`, its outputs or ctx.done().';
+  if (!sent.length) throw new Error(`The page sent nothing, and ${unconfirmed}`);
+  // The first form of two is accepted just as the last is.
+  if (passedOver.length) throw new Error(`${passedOver.join(' and ')} never matched, and ${unconfirmed}`);
 }
 
 function watchSending(page: Page, { run }: Job): Sent[] {

@@ -1,4 +1,5 @@
 import type { Locator, Page } from 'playwright-core';
+import type { Profile } from '../../../contracts/profile.js';
 
 /** A node of Playwright's accessibility tree. */
 interface AriaNode {
@@ -40,6 +41,18 @@ export async function outlineOf(page: Page): Promise<string> {
 export function passwordFields(page: Page): Locator[] {
   const css = 'input[type=password i], input[autocomplete$=-password i]';
   return page.frames().flatMap((frame) => (frame.url() ? frame.locator(css) : []));
+}
+
+/** The fields and texts that hold one of the profile's secrets. None is sent to a page of another origin to be looked for. */
+export async function showingSecrets(page: Page, profile: Profile | undefined): Promise<Locator[]> {
+  if (!profile || !page.url().startsWith(`${profile.origin}/`)) return [];
+  const secrets = Object.values(profile.secrets).filter((secret) => secret.length > 3);
+  const fields = page.locator('input, textarea');
+  const values = await fields.evaluateAll((inputs: HTMLInputElement[]) => inputs.map(({ value }) => value));
+  const filled = values.flatMap((value, index) =>
+    secrets.some((secret) => value.includes(secret)) ? fields.nth(index) : [],
+  );
+  return [...filled, ...secrets.map((secret) => page.getByText(secret))];
 }
 
 /** A field's value also shows in the name of whatever is labelled by it. */

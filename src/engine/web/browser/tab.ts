@@ -10,7 +10,7 @@ import type { Context, GuardedPage, Outside } from './context.js';
 import { Driver } from './driver.js';
 import { firstLine } from './errors.js';
 import type { Loan } from './guard.js';
-import { outlineOf, passwordFields } from './outline.js';
+import { outlineOf, passwordFields, showingSecrets } from './outline.js';
 import { perform } from './perform.js';
 import { calm, settle } from './settle.js';
 import { shows, targetOf } from './target.js';
@@ -130,9 +130,10 @@ export class LentTab implements Tab {
     return shows(this.#current.driver.page, state, inputs);
   }
 
-  screenshot(): Promise<Uint8Array> {
+  async screenshot(): Promise<Uint8Array> {
     const { page } = this.#current.driver;
-    return page.screenshot({ type: 'jpeg', quality: 60, mask: passwordFields(page), maskColor: '#444' });
+    const mask = [...passwordFields(page), ...(await showingSecrets(page, this.#loan.access.profile))];
+    return page.screenshot({ type: 'jpeg', quality: 60, mask, maskColor: '#444' });
   }
 
   windows(): string[] {
