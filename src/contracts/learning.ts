@@ -58,6 +58,8 @@ export const DraftRequest = z.strictObject({
     .string()
     .regex(/^[A-Za-z]\w*$/, 'A name has only letters, digits and _, and a letter first')
     .optional(),
+  /** What is wanted, in a sentence, for a model to draft from. It takes the place of `examples`. */
+  describe: z.string().trim().min(1, 'A description needs words').max(2000).optional(),
   /** What the page shows. A field that is given twice is an array, or two rows of a list. */
   examples: z
     .array(

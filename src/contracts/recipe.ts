@@ -40,6 +40,11 @@ export const Recipe = z.object({
 });
 export type Recipe = z.infer<typeof Recipe>;
 
+/** The fields that it has a rule for, on the static page or the rendered one. */
+export function ruledFields({ rules, rendered }: Pick<Recipe, 'rules' | 'rendered'>): string[] {
+  return Object.keys({ ...rules.fields, ...rendered?.fields });
+}
+
 /** Reads a recipe file. `file` names it in a failure. */
 export function parseRecipe(text: string, file: string): Recipe {
   const unreadable = (why: string, hint: string): SitegraphError =>

@@ -71,6 +71,7 @@ export function declareLearning(builder: Builder): void {
       args: {
         url: t.arg({ type: 'URL', required: true }),
         name: t.arg.id(),
+        describe: t.arg.string({ description: 'What is wanted, for a model to draft from, in place of `examples`.' }),
         examples: t.arg({ type: [FieldExample], description: 'With none, the fields are guessed.' }),
         shape: t.arg({
           type: builder.enumType('DraftShape', { values: DRAFT_SHAPES }),

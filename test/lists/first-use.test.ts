@@ -148,6 +148,14 @@ describe('lists and detail pages', () => {
     expect(data.shop.thing).toEqual({ name: 'Tin Vase' });
   });
 
+  it("refuses another record's page at a row's address", async () => {
+    const shop = await startShop();
+    const items = STOCK.slice(0, 2).map(({ path, name, price }) => ({ url: path, name, price }));
+    const gateway = await startGateway({ sources: [shopSource(shop.origin, { items })] });
+    shop.routes['/p/vase'] = detail(STOCK[0] as Item);
+    expect(errorsOf(await gateway.query(ALL))).toEqual(['DRIFT shop.things.nodes.13.maker']);
+  });
+
   it('says which example row is not on the page', async () => {
     const shop = await startShop();
     const sources = [shopSource(shop.origin, { items: [{ name: 'Oak Kyte' }, { name: 'Tin Lume' }] })];

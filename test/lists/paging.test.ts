@@ -70,6 +70,15 @@ it('goes on from a page with a pager, though the example had none', () => {
   expect(nextOf(listed(''), listed('<a href="?q=a&page=2">Next</a>', '/things?q=a'))).toBe('/things?q=a&page=2');
 });
 
+it('tries scrolling only on a page that gives a sign of it', () => {
+  const scrolls = (after: string) => nextOf(listed(after), listed(after), true);
+  expect(['<div class="spinner"></div>', '<p>Showing 4 of 90</p>'].map(scrolls)).toEqual([
+    { kind: 'scroll' },
+    { kind: 'scroll' },
+  ]);
+  expect(scrolls('<p>Showing 4 of 4</p><script src="/stats.js"></script>')).toBeUndefined();
+});
+
 it('clicks a button with no link until it is disabled', () => {
   const first = listed('<button id="more">Mehr laden</button>');
   expect(nextOf(first, first, true)).toEqual({ kind: 'click', css: expect.stringContaining('#more') });

@@ -85,6 +85,35 @@ describe('from two example rows', () => {
     );
   });
 
+  it('reads every row once and no advert, whatever the tags, names and wrappers', () => {
+    const word = fc.stringMatching(/^[b-df-hj-km-np-tv-z][aeiou][l-n][aeiou]{2}$/);
+    const design = fc.record({
+      tags: fc.constantFrom(['ul', 'li'], ['div', 'div'], ['section', 'article'], ['ol', 'li']),
+      names: fc.uniqueArray(word, { minLength: 4, maxLength: 4 }),
+      wrappers: fc.nat(3),
+      priceFirst: fc.boolean(),
+      advertAt: fc.tuple(fc.nat(7), fc.nat(5)),
+    });
+    fc.assert(
+      fc.property(design, ({ tags: [outer, tag], names, wrappers, priceFirst, advertAt }) => {
+        const row = (item: Item, badge = '') => {
+          const parts = [`<h3 class="${names[2]}">${link(item)}</h3>`, `<p class="${names[3]}">${item.price}</p>`];
+          const inner = (priceFirst ? parts.reverse() : parts).join('');
+          return `<${tag} class="${names[1]}">${'<div>'.repeat(wrappers)}${inner}${badge}${'</div>'.repeat(wrappers)}</${tag}>`;
+        };
+        const listing = (items: Item[], at: number) =>
+          page(
+            `<${outer} class="${names[0]}">${items
+              .map((item) => row(item))
+              .toSpliced(at, 0, row(STRANGER, '<i>Promoted</i>'))
+              .join('')}</${outer}>`,
+          );
+        expect(learn(listing(FIRST, advertAt[0]))(listing(SECOND, advertAt[1]))).toEqual(SECOND.map(recordOf));
+      }),
+      { seed: 11, numRuns: 60 },
+    );
+  });
+
   it('learns from one row, and from a list of one', () => {
     const one = FIRST.slice(0, 1);
     expect(learn(page(grid(FIRST)), one.map(recordOf))(page(grid(SECOND)))).toEqual(SECOND.map(recordOf));

@@ -8,6 +8,7 @@ import { type CommandSpec, print, printJson, repeated, say, splitPair, UsageErro
 interface Options {
   name?: string;
   example?: string[];
+  describe?: string;
   profile?: string;
 }
 
@@ -18,10 +19,12 @@ export const command: CommandSpec<Options> = {
       .argument('<url>', 'a page of one thing, or of a list')
       .option('--name <name>', "the source's name; the host's if left out")
       .option('--example <field=value>', 'a value that the page shows; with none, fields are guessed', repeated)
+      .option('--describe <sentence>', 'what you want of the page, for a model to draft from')
       .option('--profile <id>', 'the identity to read as'),
-  async run({ args: [url], options: { name, example = [], profile }, settings, open }) {
+  async run({ args: [url], options: { name, example = [], describe, profile }, settings, open }) {
     const examples = example.map((pair) => splitPair(pair, '--example')).map(([field, value]) => ({ field, value }));
-    const request = DraftRequest.safeParse({ url, name, examples });
+    if (describe !== undefined && example.length) throw new UsageError('Give --describe or --example, not both.');
+    const request = DraftRequest.safeParse({ url, name, examples, describe });
     if (!request.success) throw new UsageError(`${describeIssues(request.error)}.`);
     // Whoever runs this may write a source for the host, and a source always reaches its own hosts.
     const allowed = [settings.allowPrivate ?? [], new URL(request.data.url).hostname].flat().join(',');

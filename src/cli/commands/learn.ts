@@ -1,23 +1,32 @@
 import { SitegraphError } from '../../contracts/failure.js';
 import { type CommandSpec, print } from '../command.js';
 
-export const command: CommandSpec<{ profile?: string }> = {
-  summary: "learn a source's examples, and write its recipes, fixtures and playbook",
+export const command: CommandSpec<{ profile?: string; allowWrites?: boolean }> = {
+  summary: "learn a source's examples, and write its recipes, fixtures, stages and playbook",
   declare: (learn) =>
-    learn.argument('<name>', "the source's name, or its folder").option('--profile <id>', 'the identity to read as'),
+    learn
+      .argument('<name>', "the source's name or its folder, or a workflow's name")
+      .option('--profile <id>', 'the identity to read as')
+      .option('--allow-writes', 'do the samples of a workflow that writes'),
   async run({ args: [name], options, open }) {
-    const [{ sourceNamed }, { learnSource }, { PACKAGE_SITES }] = await Promise.all([
-      import('../../engine/learning/lesson.js'),
-      import('../learning.js'),
-      import('../../sources/built-in.js'),
-    ]);
+    const [{ sourceNamed }, { learnSource }, { PACKAGE_SITES }, { learnWorkflow, saveLearnedStages }] =
+      await Promise.all([
+        import('../../engine/learning/lesson.js'),
+        import('../learning.js'),
+        import('../../sources/built-in.js'),
+        import('../learn-stages.js'),
+      ]);
     const gateway = await open();
+    const workflow = gateway.services.catalog.workflows.get(name ?? '');
+    if (workflow) return (await learnWorkflow(gateway, workflow, options)) ? 0 : 1;
     const source = sourceNamed(gateway.services.catalog, name);
     if (source.folder?.startsWith(PACKAGE_SITES) && PACKAGE_SITES.includes('node_modules')) {
       throw new SitegraphError('BAD_INPUT', `${source.name} is built in, and its folder is the package's.`, {
         hint: `Copy ${source.folder} into your sites, and learn the copy.`,
       });
     }
-    return (await learnSource(gateway, source, options.profile, print)) ? 0 : 1;
+    const isLearned = await learnSource(gateway, source, options.profile, print);
+    await saveLearnedStages(gateway, source);
+    return isLearned ? 0 : 1;
   },
 };

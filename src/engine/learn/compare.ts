@@ -27,16 +27,17 @@ export function valuesRead(readings: Readings): JsonObject {
   );
 }
 
-/** Values change, so one that differs from the list's row says little. When all do, this is another record's page. */
+/** Values change, so one that differs from the list's row says little. When all do, a text among them, this is another record's page. */
 export function againstRow(readings: Readings, row: JsonObject, fields: Field[], url: string): Readings {
   const page = valuesRead(readings);
   const shared = fields.filter(
     ({ name }) => name !== 'url' && [row[name], page[name]].every((value) => String(value ?? '') !== ''),
   );
-  if (
-    shared.length < 2 ||
-    shared.some(({ name, type }) => compare(row[name] ?? null, page[name] ?? null, type) !== 'different')
-  )
+  const differs = ({ name, type }: Field): boolean =>
+    [compare(row[name] ?? null, page[name] ?? null, type), compare(page[name] ?? null, row[name] ?? null, type)].every(
+      (each) => each === 'different',
+    );
+  if (shared.length < 2 || !shared.some(({ type }) => type.kind === 'string') || !shared.every(differs))
     return readings;
   const message = `${url} shows another ${shared.map(({ name }) => name).join(' and ')} than the row that leads to it.`;
   const failed: Reading = {

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { explain, failureOf } from '../../contracts/failure.js';
-import { parseRecipe, Recipe } from '../../contracts/recipe.js';
+import { parseRecipe, Recipe, ruledFields } from '../../contracts/recipe.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation, Source } from '../../contracts/source.js';
 import { collection } from '../../store/collection.js';
@@ -155,8 +155,7 @@ async function learn(job: Job, key: string): Promise<Recipe> {
 
 /** An example's values go out of date, which must not cost the rules that they once taught. */
 function better(recipe: Recipe, earlier: Recipe | undefined): Recipe {
-  const count = ({ rules, rendered }: Recipe): number => Object.keys((rendered ?? rules).fields).length;
-  return earlier && count(earlier) > count(recipe) ? earlier : recipe;
+  return earlier && ruledFields(earlier).length > ruledFields(recipe).length ? earlier : recipe;
 }
 
 /** What one caller's policy kept from being learned must not be held against the next caller. */

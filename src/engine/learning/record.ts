@@ -1,6 +1,6 @@
 import { type Field, itemType, type ValueContext } from '../../contracts/field.js';
 import type { Json, JsonObject } from '../../contracts/json.js';
-import type { Rules } from '../../contracts/rule.js';
+import { ruledFields } from '../../contracts/recipe.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { valuesRead } from '../learn/compare.js';
 import { findValue } from '../learn/find.js';
@@ -68,8 +68,8 @@ export async function learnRecord(pages: Pages, lesson: RecordLesson): Promise<L
   );
 }
 
-function count({ rules }: { rules: Rules }): number {
-  return Object.keys(rules.fields).length;
+function count(learned: Pick<Sampled, 'rules'>): number {
+  return ruledFields(learned).length;
 }
 
 async function learnPass(pages: Pages, lesson: RecordLesson, rendered: boolean): Promise<Pass> {

@@ -16,9 +16,15 @@ const CORE_NAMES = ['page', 'run', 'runs', 'sources', 'knowledge', 'activity', '
 
 /** Drafts a source from one page. It saves nothing. */
 export async function runDraft(run: Run): Promise<TaskResult> {
-  const { url, name, examples, shape, optional } = parseInput(DraftRequest, run.request.attachment, 'The draft');
+  const { url, name, examples, describe, shape, optional } = parseInput(
+    DraftRequest,
+    run.request.attachment,
+    'The draft',
+  );
   const pages = await callersPages(run, url);
-  const { plan, snapshot } = await planFor(pages, url, examples, shape);
+  const { plan, snapshot } = await (describe
+    ? described(run, pages, url, describe)
+    : planFor(pages, url, examples, shape));
   for (const field of plan.fields) field.optional ||= optional.includes(field.name);
   const hasValues = plan.fields.some(
     (field) => field.name !== 'url' && !plan.failures.some((failure) => failure.field === field.name),
@@ -38,7 +44,7 @@ export async function runDraft(run: Run): Promise<TaskResult> {
   }
   const draft = draftOf(
     run,
-    examples.length ? plan : await withDetail(pages, plan, snapshot),
+    examples.length || describe ? plan : await withDetail(pages, plan, snapshot),
     new URL(snapshot.url),
     name,
   );
@@ -86,6 +92,18 @@ async function planFor(
     throw SitegraphError.from(obstacle);
   const rendered = result && { plan: planSource(result, examples, shape), snapshot: result };
   return rendered && rendered.plan.failures.length <= plain.plan.failures.length ? rendered : plain;
+}
+
+async function described(
+  run: Run,
+  pages: Pages,
+  url: string,
+  sentence: string,
+): Promise<{ plan: Plan; snapshot: Snapshot }> {
+  const { planDescribed } = await import('../teach/described.js');
+  const plain = await pages.get(url);
+  const snapshot = isShell(plain) ? await pages.get(url, true) : plain;
+  return { plan: await planDescribed(run, snapshot, sentence), snapshot };
 }
 
 /** Adds what a row's own page seems to have beyond the row. */

@@ -6,6 +6,7 @@ import { type Json, JsonSchema } from '../../contracts/json.js';
 import { type Wanted, wantedBy } from '../../contracts/json-schema.js';
 import { type Extracted, PageExample } from '../../contracts/learning.js';
 import type { FieldResult, FieldResults, Readings } from '../../contracts/reading.js';
+import { ruledFields } from '../../contracts/recipe.js';
 import { htmlSnapshot, type Snapshot } from '../../contracts/snapshot.js';
 import { costliest, type Tier } from '../../contracts/tier.js';
 import { matchSchema } from '../learn/match-schema.js';
@@ -82,7 +83,7 @@ async function readByExamples(
     values: valuesIn(data, fields, bare, index),
   }));
   const extraction = await extractionFor(pages, fields, examples, snapshot);
-  const { reach, rendered, rules } = extraction.recipe;
+  const { reach, rendered } = extraction.recipe;
   // A caller's own HTML is all there is to see.
   const readings = readExtraction(
     extraction,
@@ -90,7 +91,7 @@ async function readByExamples(
     supplied && (rendered || reach.tier === 'BROWSER') ? { ...snapshot, rendered: true } : snapshot,
   );
   accept(readings, snapshot);
-  const late = Object.keys((rendered ?? rules).fields).filter((name) => !readings[name]);
+  const late = ruledFields(extraction.recipe).filter((name) => !readings[name]);
   if (!late.length) return;
   const { result, obstacle } = await tryRendered(() => pages.get(snapshot.url, true));
   if (result) accept(readExtraction(extraction, fields, result), result);

@@ -1,6 +1,6 @@
 import { FAILURES, failureOf, SitegraphError } from '../../contracts/failure.js';
 import type { OperationReport } from '../../contracts/learning.js';
-import { formatRecipe, type Recipe } from '../../contracts/recipe.js';
+import { formatRecipe, type Recipe, ruledFields } from '../../contracts/recipe.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation, Source } from '../../contracts/source.js';
 import { createGenerations } from '../../store/generations.js';
@@ -63,7 +63,7 @@ async function learnOne(run: Run, teacher: Teacher, source: Source, operation: O
     doubts: learned?.doubts ?? [],
     files: {},
   };
-  if (recipe && (!sizeOf(recipe) || (await isWorse(source, operation, recipe))))
+  if (recipe && (!ruledFields(recipe).length || (await isWorse(source, operation, recipe))))
     return { ...report, summary: 'not saved' };
   if (recipe) await keepRecipe(run, source, operation, recipe);
 
@@ -76,16 +76,14 @@ async function learnOne(run: Run, teacher: Teacher, source: Source, operation: O
   return { ...report, files: { ...(recipe && { [recipePath(operation)]: formatRecipe(recipe) }), ...files } };
 }
 
-function sizeOf({ rules, rendered }: Recipe): number {
-  return Object.keys((rendered ?? rules).fields).length;
-}
-
 /** An example's values go out of date, which must not cost the rules that they once taught. */
 async function isWorse(source: Source, operation: Operation, recipe: Recipe): Promise<boolean> {
   const old = await recipeInFolder(source, operation).catch((error) => {
     if (error instanceof SitegraphError && /newer/.test(error.message)) throw error;
   });
-  return !!recipe.unlearned?.length && old?.lesson === recipe.lesson && sizeOf(old) > sizeOf(recipe);
+  return (
+    !!recipe.unlearned?.length && old?.lesson === recipe.lesson && ruledFields(old).length > ruledFields(recipe).length
+  );
 }
 
 /** Pages on which to hold an author's selectors to what they read today. */

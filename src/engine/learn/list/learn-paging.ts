@@ -5,9 +5,9 @@ import { addressOf, type Control, pagingControls } from '../../read/list/control
 import { type Member, membersOf } from '../../read/list/json-paging.js';
 import type { ListPage } from '../../read/list/next-page.js';
 import { OFFSET_PARAMETER, PAGE_PARAMETER, turnOf } from '../../read/list/page-numbers.js';
-import { lineOf } from '../../read/list/regions.js';
+import { lineOf, namesOf } from '../../read/list/regions.js';
 import { all } from '../../read/select.js';
-import { collapse, rawTextOf } from '../../read/text.js';
+import { collapse, rawTextOf, textOf } from '../../read/text.js';
 import { hooksOf } from '../hooks.js';
 
 /** A way in which a list may go on. One that is not `sure` counts only once it has led to more rows. */
@@ -22,6 +22,7 @@ const SCROLLS =
   /infinite[-_ ]?(scroll|load)|endless|IntersectionObserver|onscroll|["'`]scroll["'`]|sentinel|load[-_]?more|revealed/i;
 const NOT_PAGING =
   /sort|order|dir|view|lang|locale|filter|categ|tag|brand|colou?r|size|limit|per|count|^(q|s|id|ref|action|utm_.*)$/i;
+const LOADER = /load(er|ing)|spinner|\bmore\b|data-(next|cursor)/i;
 const GUESSES = 3;
 /** A reply with this many rows may be one page of more, though nothing in it says so. */
 const FULL_PAGE = 5;
@@ -35,14 +36,28 @@ export function guessPaging(page: ListPage): PagingGuess[] {
     .slice(0, GUESSES);
   const embedded =
     json === undefined ? [] : [...cursorGuesses(snapshot, membersOf(json)).map(unsure), ...countGuesses(page)];
-  const scrolling: PagingGuess[] =
-    snapshot.rendered || SCROLLS.test(snapshot.body) ? [{ paging: { kind: 'scroll' }, sure: false }] : [];
+  const scrolling: PagingGuess[] = mayScroll(page) ? [{ paging: { kind: 'scroll' }, sure: false }] : [];
   return [
     ...controls.flatMap((control) => controlGuesses(snapshot, control)),
     ...(controls.length ? [] : unmarkedGuesses(page)),
     ...embedded,
     ...scrolling,
   ];
+}
+
+/** Trying takes a browser, so a static page must give some sign: a script that watches, a spinner, or a greater total. */
+function mayScroll({ snapshot, elements, count }: ListPage): boolean {
+  if (snapshot.rendered || SCROLLS.test(snapshot.body)) return true;
+  const last = elements.at(-1);
+  const following = last
+    ? lineOf(last)
+        .slice(0, 3)
+        .flatMap((at) => all(at, ':scope ~ *'))
+    : [];
+  if (following.some((element) => LOADER.test(`${namesOf(element)} ${Object.keys(element.attribs).join(' ')}`)))
+    return true;
+  const total = new RegExp(`\\b${count} (?:of|von|sur|de|di|van|/) (\\d+)`).exec(textOf(documentOf(snapshot)))?.[1];
+  return Number(total) > count;
 }
 
 /** A link with no word or icon that we know: the only one after the rows that changes just one parameter, to an offset or a token. */
