@@ -1,6 +1,6 @@
+import { memoryCredentials, scriptedModel } from 'sitegraph/testing';
 import { describe, expect, it } from 'vitest';
 import { act } from '../../src/engine/agent/actor.js';
-import { scriptedModel } from '../../src/testing/scripted-model.js';
 import { done, hostFor, refOf, turn } from '../support/agent-host.js';
 import { sharedBrowser } from '../support/browser.js';
 import { startSite } from '../support/site.js';
@@ -9,15 +9,14 @@ const browser = sharedBrowser();
 const PASSWORD = 'open sesame&42';
 const GIVE_UP = { tool: 'fail', input: { reason: 'Stuck.' } };
 
-function profileFor(origin) {
-  const state = { cookies: [], origins: [] };
-  const secrets = { username: 'ada', password: PASSWORD };
-  return { id: 'ada', origin, secrets, headersFor: () => ({}), storageState: () => state, async keepStorageState() {} };
+async function profileFor(origin) {
+  const credentials = await memoryCredentials({ ada: { origin, secrets: { username: 'ada', password: PASSWORD } } });
+  return credentials.open('ada', origin);
 }
 
 async function errand(site, script, { writes = false, inputs = {} } = {}) {
   const model = scriptedModel(script);
-  const profile = profileFor(site.origin);
+  const profile = await profileFor(site.origin);
   const effects = [];
   const startEffect = writes
     ? async () => void effects.push(site.visits.filter(({ method }) => method === 'POST').length)
@@ -125,6 +124,18 @@ it('records a write before it is sent, never sends it twice, and wants new evide
   expect(result.marks[0].step.value).toBe('{{input.text}}');
 });
 
+it('takes no error page for evidence of a write', async () => {
+  const site = await startSite({
+    '/': '<form method=post action=/wall><button>Post</button></form>',
+    '/wall': { status: 422, body: 'Posted nothing' },
+  });
+  const { result, observations } = await errand(site, [turn(['click', 'Post']), done('Posted'), GIVE_UP], {
+    writes: true,
+  });
+  expect(observations[1]).toContain('status 422');
+  expect(result.code).toBe('AGENT_FAILED');
+});
+
 it('has a verb for each thing that a person does', async () => {
   const site = await startSite({
     '/': `<select aria-label=Size onchange="log(this.value)"><option>S<option>L</select>
@@ -135,7 +146,7 @@ it('has a verb for each thing that a person does', async () => {
     '/more': '<a href=/last>Last</a><h1>Second tab</h1>',
     '/last': 'The end',
   });
-  const { result, observations } = await errand(site, [
+  const { result, model, observations } = await errand(site, [
     turn(
       ['select', 'Size', { value: 'L' }],
       ['check', 'Gift'],
@@ -150,6 +161,7 @@ it('has a verb for each thing that a person does', async () => {
     done('Second tab'),
   ]);
   expect(observations[5]).toContain('L gift Escape hovered a.txt');
+  expect(model.requests[0].tools.map(({ name }) => name)).not.toContain('evaluate');
   expect(result.snapshot.url).toBe(`${site.origin}/more`);
 });
 

@@ -2,8 +2,10 @@ import { readFileSync } from 'node:fs';
 import type { RunEvent } from '../../contracts/events.js';
 import { explain, messageOf, SitegraphError } from '../../contracts/failure.js';
 import type { Json } from '../../contracts/json.js';
-import { RUN_MODES } from '../../contracts/request.js';
+import { RUN_MODES, type RunInput } from '../../contracts/request.js';
+import type { Runs } from '../../contracts/services.js';
 import { type CommandSpec, interrupted, printJson, repeated, say, splitPair, UsageError } from '../command.js';
+import { withQuestions } from '../questions.js';
 
 interface Options {
   schema?: string;
@@ -56,12 +58,7 @@ export const command: CommandSpec<Options> = {
       policy,
     };
     const { runs } = (await open()).services;
-    const { id } = await runs.start(request);
-    void interrupted().then(() => runs.cancel(id));
-    for await (const event of await runs.follow(id, 0)) {
-      const line = lineOf(event);
-      if (line) say(line);
-    }
+    const id = await withQuestions(runs, () => narrated(runs, request));
     const run = await runs.get(id);
     if (!run) throw new SitegraphError('NOT_FOUND', `The run ${id} is no longer stored.`);
     if (options.json || run.output !== undefined) printJson(options.json ? run : run.output);
@@ -74,14 +71,24 @@ export const command: CommandSpec<Options> = {
   },
 };
 
+/** Says each step as it is taken, and resolves with the run's id at its end. */
+async function narrated(runs: Runs, request: RunInput): Promise<string> {
+  const { id } = await runs.start(request);
+  void interrupted().then(() => runs.cancel(id));
+  for await (const event of await runs.follow(id, 0)) {
+    const line = lineOf(event);
+    // A page's text must not reach the terminal as control characters.
+    if (line) say(line.replace(/\p{Cc}/gu, ' '));
+  }
+  return id;
+}
+
 function lineOf(event: RunEvent): string | undefined {
   switch (event.type) {
     case 'AgentStepped':
       return `${event.step}. ${event.tool} ${JSON.stringify(event.input)} → ${event.observation.split('\n', 1)[0]}`;
     case 'StageStarted':
       return `Stage: ${event.title}`;
-    case 'InteractionRequired':
-      return `The run asks: ${event.prompt}`;
     default:
       return undefined;
   }

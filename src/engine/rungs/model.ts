@@ -12,9 +12,10 @@ const rejections = new WeakMap<Job, string>();
 export const modelRung: Rung = {
   tier: 'MODEL',
 
-  async applies(job) {
+  async applies(job, fields) {
     const { run, load, snapshot, url } = job;
     if (!run.deps.model || url === undefined || load.cursor?.by === 'api') return false;
+    if (isTheApisToSay(job, fields)) return false;
     if (snapshot && viewOf(snapshot) === 'staged') return true;
     if (load.cursor) return load.cursor.by === 'model' || load.cursor.skip === undefined;
     if (run.request.mode) return run.request.mode === 'CONTENT';
@@ -39,7 +40,9 @@ export const modelRung: Rung = {
 export const agentRung: Rung = {
   tier: 'AGENT',
 
-  applies({ run, load, url, operation }) {
+  applies(job, fields) {
+    const { run, load, url, operation } = job;
+    if (isTheApisToSay(job, fields)) return false;
     const hasStart = url !== undefined || operation.objective !== undefined;
     return run.deps.model !== undefined && hasStart && !load.cursor && run.request.mode !== 'CONTENT';
   },
@@ -48,6 +51,15 @@ export const agentRung: Rung = {
     inTurn(job, async () => (await import('../teach/guided-read.js')).guidedRecord(job, fields, true)),
   list: (job) => inTurn(job, async () => (await import('../teach/guided-read.js')).guidedList(job, true)),
 };
+
+/** An API that leaves out an optional field says that there is none, unless the source names another way to it. */
+function isTheApisToSay({ operation }: Job, names: string[]): boolean {
+  const { api, batch, kind, objective, examples, read, shape } = operation;
+  if (!(api || batch) || kind === 'list' || objective || examples.length) return false;
+  return shape.fields.every(
+    ({ name, optional, inferred }) => !names.includes(name) || (optional && !inferred && !read[name]),
+  );
+}
 
 /** One agent at a time for an operation: those that wait then find its stages, and call no model. */
 function inTurn<Read>(job: Job, read: () => Promise<Read>): ReturnType<typeof orMissing<Read>> {

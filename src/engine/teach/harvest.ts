@@ -1,6 +1,7 @@
 import { FAILURES, type Failure, SitegraphError } from '../../contracts/failure.js';
 import type { Field } from '../../contracts/field.js';
-import type { Readings } from '../../contracts/reading.js';
+import { stableJson } from '../../contracts/json.js';
+import type { Reading, Readings } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Harvest } from '../agent/actor.js';
 import { type ExtractedRows, extractRecord, extractRows } from '../agent/extract/index.js';
@@ -44,11 +45,11 @@ export class RecordHarvest implements Harvest {
   }
 
   async read(snapshot: Snapshot): Promise<string> {
-    const open = this.#fields.filter(({ name }) => !hasValue(this.readings[name]));
+    const open = this.#fields.filter(({ name, type }) => type.kind === 'array' || !hasValue(this.readings[name]));
     if (!open.length || snapshot.body === this.#last) return this.#summary();
     this.#last = snapshot.body;
     const readings = await extractRecord(modelAccessOf(this.#job.run), requestFor(this.#job, open, snapshot));
-    Object.assign(this.readings, readings);
+    for (const [name, reading] of Object.entries(readings)) this.readings[name] = joined(this.readings[name], reading);
     if (Object.values(readings).some(hasValue)) this.pages.add(snapshot.body);
     const stopped = this.#failures().find(({ code }) => !FAILURES[code].climb);
     // A write that is done stays done, whether or not its result can be read.
@@ -75,7 +76,15 @@ export class RecordHarvest implements Harvest {
   }
 }
 
-function hasValue(reading: Readings[string] | undefined): boolean {
+/** An array goes on from page to page. One page of it that cannot be read fails the whole. */
+function joined(earlier: Reading | undefined, later: Reading): Reading {
+  if (earlier?.state !== 'found' || !Array.isArray(earlier.value) || later.state === 'failed') return later;
+  const known = new Set(earlier.value.map(stableJson));
+  const items = later.state === 'found' && Array.isArray(later.value) ? later.value : [];
+  return { ...earlier, value: [...earlier.value, ...items.filter((item) => !known.has(stableJson(item)))] };
+}
+
+function hasValue(reading: Reading | undefined): boolean {
   return reading?.state === 'found' && !(Array.isArray(reading.value) && !reading.value.length);
 }
 
