@@ -72,6 +72,14 @@ describe('a write by stages', () => {
     expect(items).toHaveLength(1);
   });
 
+  it('is no success on an error page, though the stage says done', async () => {
+    const { query } = await shop(BY_STEPS.replace('steps:', 'done: true, steps:'), {
+      status: 500,
+      body: '<p class="count">0</p>',
+    });
+    expect(errorsOf(await query(add('kite')))).toEqual(['EFFECT_UNKNOWN shopAdd']);
+  });
+
   it('is no success when the stage sent nothing', async () => {
     const { query } = await shop(BY_CODE.replace("await page.click('button');", ''));
     expect(errorsOf(await query(add('kite')))).toEqual(['EFFECT_UNKNOWN shopAdd']);

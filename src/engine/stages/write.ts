@@ -43,7 +43,8 @@ async function writeIn(tab: Tab, job: Job, help: Help): Promise<Written> {
     lacks: (played) =>
       run.state.effectStarted ? unread(operation.shape.fields, played.readings) : ['a stage that does the write'],
   });
-  if (!played.confirmed.outright) checkSigns(job, played, sent);
+  // An error page can have the address of a success, and lack the form just as well.
+  if (!played.confirmed.outright || played.snapshot.status >= 400) checkSigns(job, played, sent);
   const { snapshot, readings } = played;
   return { tier: 'BROWSER', url: snapshot.url, fetchedAt: snapshot.fetchedAt, readings };
 }

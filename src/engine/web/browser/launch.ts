@@ -76,7 +76,8 @@ export async function launch({ executable, visible = false }: LaunchOptions): Pr
       return start(false);
     });
   } catch (error) {
-    throw new SitegraphError('NO_BROWSER', `${executablePath} did not start: ${firstLine(error)}.`, {
+    const cause = /XServer|Missing X server/.test(String(error)) ? 'there is no display' : firstLine(error);
+    throw new SitegraphError('NO_BROWSER', `${executablePath} did not start: ${cause}.`, {
       hint: visible ? 'A visible browser needs a display.' : 'Name a working Chromium with --browser PATH.',
     });
   }

@@ -43,10 +43,13 @@ export function passwordFields(page: Page): Locator[] {
   return page.frames().flatMap((frame) => (frame.url() ? frame.locator(css) : []));
 }
 
-/** The fields and texts that hold one of the profile's secrets. None is sent to a page of another origin to be looked for. */
+/** The fields and texts that hold one of the profile's secrets or cookies. None is sent to a page of another origin to be looked for. */
 export async function showingSecrets(page: Page, profile: Profile | undefined): Promise<Locator[]> {
   if (!profile || !page.url().startsWith(`${profile.origin}/`)) return [];
-  const secrets = Object.values(profile.secrets).filter((secret) => secret.length > 3);
+  const cookies = (await page.context().cookies(page.url()))
+    .map(({ value }) => value)
+    .filter((value) => value.length > 11);
+  const secrets = [...Object.values(profile.secrets).filter((secret) => secret.length > 3), ...cookies];
   const fields = page.locator('input, textarea');
   const values = await fields.evaluateAll((inputs: HTMLInputElement[]) => inputs.map(({ value }) => value));
   const filled = values.flatMap((value, index) =>
