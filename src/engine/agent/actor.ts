@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { type Failure, SitegraphError } from '../../contracts/failure.js';
 import type { JsonObject } from '../../contracts/json.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { withPlaceholders } from '../../contracts/steps.js';
+import { fillPlaceholders, withPlaceholders } from '../../contracts/steps.js';
 import type { Tab } from '../../contracts/tab.js';
 import { defineAgent } from '../../sources/agent.js';
 import { Drive } from './browse/drive.js';
@@ -71,7 +71,8 @@ export function act(errand: Errand, tab: Tab, host: AgentHost): Promise<Achievem
     let snapshot: Snapshot | undefined;
     let emptyHarvests = 0;
 
-    async function accept({ evidence }: z.output<typeof actor.output>): Promise<void> {
+    async function accept(output: z.output<typeof actor.output>): Promise<void> {
+      const evidence = fillPlaceholders(output.evidence, { inputs });
       requireSteady(drive);
       snapshot = drive.download ?? (await tab.settle());
       const outline = await tab.outline();
