@@ -36,6 +36,13 @@ export function declareSourceStats(builder: Builder): void {
       resolve: (source, _, { services }) => statsOf(source, services),
     }),
   );
+  builder.objectField(SourceType(builder), 'hasLogin', (t) =>
+    t.boolean({
+      nullable: false,
+      description: 'It can sign a profile in.',
+      resolve: ({ login }) => login !== undefined,
+    }),
+  );
   builder.mutationField('reloadSources', (t) =>
     t.field({
       type: [SourceType(builder)],

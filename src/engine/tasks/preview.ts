@@ -42,7 +42,8 @@ export async function runPreview(run: Run): Promise<TaskResult> {
 /** A record's page often links to none of its kind, and then the folder above it or the front page does. */
 async function siblingsOf(snapshot: Snapshot, pages?: Pages): Promise<string[]> {
   const own = snapshot.url;
-  const linkedFrom = (page: Snapshot): string[] => leadsInLinks([page]).flatMap(({ url }) => (url === own ? [] : url));
+  const linkedFrom = (page: Snapshot): string[] =>
+    leadsInLinks([page], undefined, own).flatMap(({ url }) => (url === own ? [] : url));
   const found = new Set(linkedFrom(snapshot));
   const above = new URL(own.replace(/[?#].*/, '').endsWith('/') ? '..' : '.', own).href;
   for (const url of new Set([above, new URL('/', own).href])) {

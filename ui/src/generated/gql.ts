@@ -1,0 +1,266 @@
+/* eslint-disable */
+import * as types from './graphql.js';
+
+
+
+/**
+ * Map of all GraphQL operations in the project.
+ *
+ * This map has several performance disadvantages:
+ * 1. It is not tree-shakeable, so it will include all operations in the project.
+ * 2. It is not minifiable, so the string of a GraphQL query will be multiple times inside the bundle.
+ * 3. It does not support dead code elimination, so it will add unused operations.
+ *
+ * Therefore it is highly recommended to use the babel or swc plugin for production.
+ * Learn more about it here: https://the-guild.dev/graphql/codegen/plugins/presets/preset-client#reducing-bundle-size
+ */
+type Documents = {
+    "subscription Activity { activity { seq } }": typeof types.ActivityDocument,
+    "fragment Cost on Cost { fetches browserPages modelCalls modelTokens }": typeof types.CostFragmentDoc,
+    "fragment Failure on Failure { code message field hint }": typeof types.FailureFragmentDoc,
+    "fragment Provenance on Provenance { field tier url locator evidence inferred }": typeof types.ProvenanceFragmentDoc,
+    "\n  fragment RunRow on Run {\n    id status task source operation url objective tier createdAt finishedAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": typeof types.RunRowFragmentDoc,
+    "\n  fragment Stats on SourceStats {\n    health tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": typeof types.StatsFragmentDoc,
+    "query WaitingRuns { runs(status: WAITING, first: 99) { nodes { id } } }": typeof types.WaitingRunsDocument,
+    "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } }": typeof types.WaitingReviewsDocument,
+    "\n  query DraftSource($url: URL!, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {\n    draftSource(url: $url, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {\n      name folder source trial\n      failures { ...Failure }\n    }\n  }\n": typeof types.DraftSourceDocument,
+    "mutation LoadDraft { reloadSources { name sampleQuery } }": typeof types.LoadDraftDocument,
+    "query DraftProblems { loadProblems { file message } }": typeof types.DraftProblemsDocument,
+    "mutation StartRun($request: RunInput!) { startRun(request: $request) { id } }": typeof types.StartRunDocument,
+    "\n  query OpenPage($url: URL!, $profile: ID, $rendered: Boolean) {\n    page(url: $url, profile: $profile, policy: { maxAgeSeconds: 0 }) {\n      url title\n      preview(rendered: $rendered) { html rendered missing siblings nextPage }\n    }\n  }\n": typeof types.OpenPageDocument,
+    "query PlaygroundChoices { profiles { id } sources { origin } }": typeof types.PlaygroundChoicesDocument,
+    "\n  query TryDraft($url: URL!, $profile: ID, $schema: JSON!, $examples: [PageExample!]) {\n    page(url: $url, profile: $profile) {\n      extract(schema: $schema, examples: $examples) { data provenance { ...Provenance } failures { ...Failure } }\n    }\n  }\n": typeof types.TryDraftDocument,
+    "query Profiles { profiles { id origins secretNames } sources { name origin hasLogin } }": typeof types.ProfilesDocument,
+    "\n  mutation SaveProfile($id: ID!, $origin: URL!, $secrets: JSON, $storageState: JSON) {\n    saveProfile(id: $id, origin: $origin, secrets: $secrets, storageState: $storageState) { id }\n  }\n": typeof types.SaveProfileDocument,
+    "mutation RemoveProfile($id: ID!) { removeProfile(id: $id) }": typeof types.RemoveProfileDocument,
+    "mutation LogIn($source: ID!, $profile: ID!) { login(source: $source, profile: $profile) { id } }": typeof types.LogInDocument,
+    "mutation LogOut($id: ID!) { logout(id: $id) }": typeof types.LogOutDocument,
+    "\n  query SavedQueries {\n    savedQueries { name document variables { name type required } }\n    sources { sampleQuery }\n  }\n": typeof types.SavedQueriesDocument,
+    "\n  mutation SaveQuery($name: ID!, $document: String!) { saveQuery(name: $name, document: $document) { name } }\n": typeof types.SaveQueryDocument,
+    "mutation RemoveQuery($name: ID!) { removeQuery(name: $name) }": typeof types.RemoveQueryDocument,
+    "\n  query Reviews {\n    revisions { id source operation cause status at runId evidence diff { part before after } }\n    adapters { origin profile name description code hash approved }\n  }\n": typeof types.ReviewsDocument,
+    "mutation ApproveRevision($id: ID!) { approveRevision(id: $id) { status } }": typeof types.ApproveRevisionDocument,
+    "mutation RollBackRevision($id: ID!) { rollBackRevision(id: $id) { status } }": typeof types.RollBackRevisionDocument,
+    "\n  mutation ApproveAdapter($origin: URL!, $profile: ID, $name: String!, $hash: String!) {\n    approveAdapter(origin: $origin, profile: $profile, name: $name, hash: $hash) { approved }\n  }\n": typeof types.ApproveAdapterDocument,
+    "\n  mutation RemoveAdapter($origin: URL!, $profile: ID, $name: String!) {\n    removeAdapter(origin: $origin, profile: $profile, name: $name)\n  }\n": typeof types.RemoveAdapterDocument,
+    "\n  mutation AnswerRun($runId: ID!, $interactionId: ID!, $value: JSON!) {\n    answer(runId: $runId, interactionId: $interactionId, value: $value) { status }\n  }\n": typeof types.AnswerRunDocument,
+    "\n  query RunDetails($id: ID!) {\n    run(id: $id) { ...RunRow profile request output recipe warnings { code message } provenance { ...Provenance } }\n  }\n": typeof types.RunDetailsDocument,
+    "mutation CancelRun($id: ID!) { cancelRun(id: $id) { status } }": typeof types.CancelRunDocument,
+    "\n  query RunPage($status: RunStatus, $source: ID, $after: String) {\n    runs(status: $status, source: $source, after: $after, first: 30) {\n      nodes { ...RunRow }\n      pageInfo { hasNextPage endCursor }\n    }\n    sources { name }\n  }\n": typeof types.RunPageDocument,
+    "\n  query RunScreenshot($id: ID!, $number: Int!) { run(id: $id) { screenshot(number: $number) } }\n": typeof types.RunScreenshotDocument,
+    "query LastSight($id: ID!) { run(id: $id) { snapshot { url screenshot } } }": typeof types.LastSightDocument,
+    "\n  subscription RunEvents($runId: ID!, $after: Int!) {\n    runEvents(runId: $runId, after: $after) {\n      __typename seq attempt at data\n      ... on Fetched { url httpStatus tier ms }\n      ... on TierFailed { tier code message }\n      ... on RetryScheduled { message waitMs }\n      ... on SignedIn { profile origin }\n      ... on InteractionRequired { interactionId kind prompt timeoutMs }\n      ... on InteractionEnded { interactionId answered }\n      ... on ModelCalled { purpose inputTokens outputTokens }\n      ... on AgentStepped { step tool input ok observation }\n      ... on RecipeRepaired { diff }\n      ... on RecipeRevised { diff }\n      ... on RevisionProposed { diff }\n      ... on Progress { message }\n      ... on StageStarted { title file }\n      ... on EffectStarted { description }\n      ... on ScreenshotTaken { number url }\n      ... on RunFinished { status }\n    }\n  }\n": typeof types.RunEventsDocument,
+    "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery operations { name kind description auth } stats { ...Stats } }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n": typeof types.SourceDetailsDocument,
+    "\n  query SiteKnowledge($origin: URL!) {\n    knowledge(origin: $origin) {\n      selectors { selector action successes failures fragile }\n      endpoints { method url seen lastSeenAt }\n    }\n  }\n": typeof types.SiteKnowledgeDocument,
+    "\n  query Sources {\n    sources { name description origin sampleQuery operations { name } stats { ...Stats } }\n  }\n": typeof types.SourcesDocument,
+    "query LoadProblems { loadProblems { file message } }": typeof types.LoadProblemsDocument,
+    "mutation ReloadSources { reloadSources { name } }": typeof types.ReloadSourcesDocument,
+};
+const documents: Documents = {
+    "subscription Activity { activity { seq } }": types.ActivityDocument,
+    "fragment Cost on Cost { fetches browserPages modelCalls modelTokens }": types.CostFragmentDoc,
+    "fragment Failure on Failure { code message field hint }": types.FailureFragmentDoc,
+    "fragment Provenance on Provenance { field tier url locator evidence inferred }": types.ProvenanceFragmentDoc,
+    "\n  fragment RunRow on Run {\n    id status task source operation url objective tier createdAt finishedAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": types.RunRowFragmentDoc,
+    "\n  fragment Stats on SourceStats {\n    health tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": types.StatsFragmentDoc,
+    "query WaitingRuns { runs(status: WAITING, first: 99) { nodes { id } } }": types.WaitingRunsDocument,
+    "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } }": types.WaitingReviewsDocument,
+    "\n  query DraftSource($url: URL!, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {\n    draftSource(url: $url, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {\n      name folder source trial\n      failures { ...Failure }\n    }\n  }\n": types.DraftSourceDocument,
+    "mutation LoadDraft { reloadSources { name sampleQuery } }": types.LoadDraftDocument,
+    "query DraftProblems { loadProblems { file message } }": types.DraftProblemsDocument,
+    "mutation StartRun($request: RunInput!) { startRun(request: $request) { id } }": types.StartRunDocument,
+    "\n  query OpenPage($url: URL!, $profile: ID, $rendered: Boolean) {\n    page(url: $url, profile: $profile, policy: { maxAgeSeconds: 0 }) {\n      url title\n      preview(rendered: $rendered) { html rendered missing siblings nextPage }\n    }\n  }\n": types.OpenPageDocument,
+    "query PlaygroundChoices { profiles { id } sources { origin } }": types.PlaygroundChoicesDocument,
+    "\n  query TryDraft($url: URL!, $profile: ID, $schema: JSON!, $examples: [PageExample!]) {\n    page(url: $url, profile: $profile) {\n      extract(schema: $schema, examples: $examples) { data provenance { ...Provenance } failures { ...Failure } }\n    }\n  }\n": types.TryDraftDocument,
+    "query Profiles { profiles { id origins secretNames } sources { name origin hasLogin } }": types.ProfilesDocument,
+    "\n  mutation SaveProfile($id: ID!, $origin: URL!, $secrets: JSON, $storageState: JSON) {\n    saveProfile(id: $id, origin: $origin, secrets: $secrets, storageState: $storageState) { id }\n  }\n": types.SaveProfileDocument,
+    "mutation RemoveProfile($id: ID!) { removeProfile(id: $id) }": types.RemoveProfileDocument,
+    "mutation LogIn($source: ID!, $profile: ID!) { login(source: $source, profile: $profile) { id } }": types.LogInDocument,
+    "mutation LogOut($id: ID!) { logout(id: $id) }": types.LogOutDocument,
+    "\n  query SavedQueries {\n    savedQueries { name document variables { name type required } }\n    sources { sampleQuery }\n  }\n": types.SavedQueriesDocument,
+    "\n  mutation SaveQuery($name: ID!, $document: String!) { saveQuery(name: $name, document: $document) { name } }\n": types.SaveQueryDocument,
+    "mutation RemoveQuery($name: ID!) { removeQuery(name: $name) }": types.RemoveQueryDocument,
+    "\n  query Reviews {\n    revisions { id source operation cause status at runId evidence diff { part before after } }\n    adapters { origin profile name description code hash approved }\n  }\n": types.ReviewsDocument,
+    "mutation ApproveRevision($id: ID!) { approveRevision(id: $id) { status } }": types.ApproveRevisionDocument,
+    "mutation RollBackRevision($id: ID!) { rollBackRevision(id: $id) { status } }": types.RollBackRevisionDocument,
+    "\n  mutation ApproveAdapter($origin: URL!, $profile: ID, $name: String!, $hash: String!) {\n    approveAdapter(origin: $origin, profile: $profile, name: $name, hash: $hash) { approved }\n  }\n": types.ApproveAdapterDocument,
+    "\n  mutation RemoveAdapter($origin: URL!, $profile: ID, $name: String!) {\n    removeAdapter(origin: $origin, profile: $profile, name: $name)\n  }\n": types.RemoveAdapterDocument,
+    "\n  mutation AnswerRun($runId: ID!, $interactionId: ID!, $value: JSON!) {\n    answer(runId: $runId, interactionId: $interactionId, value: $value) { status }\n  }\n": types.AnswerRunDocument,
+    "\n  query RunDetails($id: ID!) {\n    run(id: $id) { ...RunRow profile request output recipe warnings { code message } provenance { ...Provenance } }\n  }\n": types.RunDetailsDocument,
+    "mutation CancelRun($id: ID!) { cancelRun(id: $id) { status } }": types.CancelRunDocument,
+    "\n  query RunPage($status: RunStatus, $source: ID, $after: String) {\n    runs(status: $status, source: $source, after: $after, first: 30) {\n      nodes { ...RunRow }\n      pageInfo { hasNextPage endCursor }\n    }\n    sources { name }\n  }\n": types.RunPageDocument,
+    "\n  query RunScreenshot($id: ID!, $number: Int!) { run(id: $id) { screenshot(number: $number) } }\n": types.RunScreenshotDocument,
+    "query LastSight($id: ID!) { run(id: $id) { snapshot { url screenshot } } }": types.LastSightDocument,
+    "\n  subscription RunEvents($runId: ID!, $after: Int!) {\n    runEvents(runId: $runId, after: $after) {\n      __typename seq attempt at data\n      ... on Fetched { url httpStatus tier ms }\n      ... on TierFailed { tier code message }\n      ... on RetryScheduled { message waitMs }\n      ... on SignedIn { profile origin }\n      ... on InteractionRequired { interactionId kind prompt timeoutMs }\n      ... on InteractionEnded { interactionId answered }\n      ... on ModelCalled { purpose inputTokens outputTokens }\n      ... on AgentStepped { step tool input ok observation }\n      ... on RecipeRepaired { diff }\n      ... on RecipeRevised { diff }\n      ... on RevisionProposed { diff }\n      ... on Progress { message }\n      ... on StageStarted { title file }\n      ... on EffectStarted { description }\n      ... on ScreenshotTaken { number url }\n      ... on RunFinished { status }\n    }\n  }\n": types.RunEventsDocument,
+    "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery operations { name kind description auth } stats { ...Stats } }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n": types.SourceDetailsDocument,
+    "\n  query SiteKnowledge($origin: URL!) {\n    knowledge(origin: $origin) {\n      selectors { selector action successes failures fragile }\n      endpoints { method url seen lastSeenAt }\n    }\n  }\n": types.SiteKnowledgeDocument,
+    "\n  query Sources {\n    sources { name description origin sampleQuery operations { name } stats { ...Stats } }\n  }\n": types.SourcesDocument,
+    "query LoadProblems { loadProblems { file message } }": types.LoadProblemsDocument,
+    "mutation ReloadSources { reloadSources { name } }": types.ReloadSourcesDocument,
+};
+
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "subscription Activity { activity { seq } }"): typeof import('./graphql.js').ActivityDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "fragment Cost on Cost { fetches browserPages modelCalls modelTokens }"): typeof import('./graphql.js').CostFragmentDoc;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "fragment Failure on Failure { code message field hint }"): typeof import('./graphql.js').FailureFragmentDoc;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "fragment Provenance on Provenance { field tier url locator evidence inferred }"): typeof import('./graphql.js').ProvenanceFragmentDoc;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  fragment RunRow on Run {\n    id status task source operation url objective tier createdAt finishedAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n"): typeof import('./graphql.js').RunRowFragmentDoc;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  fragment Stats on SourceStats {\n    health tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n"): typeof import('./graphql.js').StatsFragmentDoc;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "query WaitingRuns { runs(status: WAITING, first: 99) { nodes { id } } }"): typeof import('./graphql.js').WaitingRunsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } }"): typeof import('./graphql.js').WaitingReviewsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query DraftSource($url: URL!, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {\n    draftSource(url: $url, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {\n      name folder source trial\n      failures { ...Failure }\n    }\n  }\n"): typeof import('./graphql.js').DraftSourceDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation LoadDraft { reloadSources { name sampleQuery } }"): typeof import('./graphql.js').LoadDraftDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "query DraftProblems { loadProblems { file message } }"): typeof import('./graphql.js').DraftProblemsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation StartRun($request: RunInput!) { startRun(request: $request) { id } }"): typeof import('./graphql.js').StartRunDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query OpenPage($url: URL!, $profile: ID, $rendered: Boolean) {\n    page(url: $url, profile: $profile, policy: { maxAgeSeconds: 0 }) {\n      url title\n      preview(rendered: $rendered) { html rendered missing siblings nextPage }\n    }\n  }\n"): typeof import('./graphql.js').OpenPageDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "query PlaygroundChoices { profiles { id } sources { origin } }"): typeof import('./graphql.js').PlaygroundChoicesDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query TryDraft($url: URL!, $profile: ID, $schema: JSON!, $examples: [PageExample!]) {\n    page(url: $url, profile: $profile) {\n      extract(schema: $schema, examples: $examples) { data provenance { ...Provenance } failures { ...Failure } }\n    }\n  }\n"): typeof import('./graphql.js').TryDraftDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "query Profiles { profiles { id origins secretNames } sources { name origin hasLogin } }"): typeof import('./graphql.js').ProfilesDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  mutation SaveProfile($id: ID!, $origin: URL!, $secrets: JSON, $storageState: JSON) {\n    saveProfile(id: $id, origin: $origin, secrets: $secrets, storageState: $storageState) { id }\n  }\n"): typeof import('./graphql.js').SaveProfileDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation RemoveProfile($id: ID!) { removeProfile(id: $id) }"): typeof import('./graphql.js').RemoveProfileDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation LogIn($source: ID!, $profile: ID!) { login(source: $source, profile: $profile) { id } }"): typeof import('./graphql.js').LogInDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation LogOut($id: ID!) { logout(id: $id) }"): typeof import('./graphql.js').LogOutDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query SavedQueries {\n    savedQueries { name document variables { name type required } }\n    sources { sampleQuery }\n  }\n"): typeof import('./graphql.js').SavedQueriesDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  mutation SaveQuery($name: ID!, $document: String!) { saveQuery(name: $name, document: $document) { name } }\n"): typeof import('./graphql.js').SaveQueryDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation RemoveQuery($name: ID!) { removeQuery(name: $name) }"): typeof import('./graphql.js').RemoveQueryDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query Reviews {\n    revisions { id source operation cause status at runId evidence diff { part before after } }\n    adapters { origin profile name description code hash approved }\n  }\n"): typeof import('./graphql.js').ReviewsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation ApproveRevision($id: ID!) { approveRevision(id: $id) { status } }"): typeof import('./graphql.js').ApproveRevisionDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation RollBackRevision($id: ID!) { rollBackRevision(id: $id) { status } }"): typeof import('./graphql.js').RollBackRevisionDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  mutation ApproveAdapter($origin: URL!, $profile: ID, $name: String!, $hash: String!) {\n    approveAdapter(origin: $origin, profile: $profile, name: $name, hash: $hash) { approved }\n  }\n"): typeof import('./graphql.js').ApproveAdapterDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  mutation RemoveAdapter($origin: URL!, $profile: ID, $name: String!) {\n    removeAdapter(origin: $origin, profile: $profile, name: $name)\n  }\n"): typeof import('./graphql.js').RemoveAdapterDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  mutation AnswerRun($runId: ID!, $interactionId: ID!, $value: JSON!) {\n    answer(runId: $runId, interactionId: $interactionId, value: $value) { status }\n  }\n"): typeof import('./graphql.js').AnswerRunDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query RunDetails($id: ID!) {\n    run(id: $id) { ...RunRow profile request output recipe warnings { code message } provenance { ...Provenance } }\n  }\n"): typeof import('./graphql.js').RunDetailsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation CancelRun($id: ID!) { cancelRun(id: $id) { status } }"): typeof import('./graphql.js').CancelRunDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query RunPage($status: RunStatus, $source: ID, $after: String) {\n    runs(status: $status, source: $source, after: $after, first: 30) {\n      nodes { ...RunRow }\n      pageInfo { hasNextPage endCursor }\n    }\n    sources { name }\n  }\n"): typeof import('./graphql.js').RunPageDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query RunScreenshot($id: ID!, $number: Int!) { run(id: $id) { screenshot(number: $number) } }\n"): typeof import('./graphql.js').RunScreenshotDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "query LastSight($id: ID!) { run(id: $id) { snapshot { url screenshot } } }"): typeof import('./graphql.js').LastSightDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  subscription RunEvents($runId: ID!, $after: Int!) {\n    runEvents(runId: $runId, after: $after) {\n      __typename seq attempt at data\n      ... on Fetched { url httpStatus tier ms }\n      ... on TierFailed { tier code message }\n      ... on RetryScheduled { message waitMs }\n      ... on SignedIn { profile origin }\n      ... on InteractionRequired { interactionId kind prompt timeoutMs }\n      ... on InteractionEnded { interactionId answered }\n      ... on ModelCalled { purpose inputTokens outputTokens }\n      ... on AgentStepped { step tool input ok observation }\n      ... on RecipeRepaired { diff }\n      ... on RecipeRevised { diff }\n      ... on RevisionProposed { diff }\n      ... on Progress { message }\n      ... on StageStarted { title file }\n      ... on EffectStarted { description }\n      ... on ScreenshotTaken { number url }\n      ... on RunFinished { status }\n    }\n  }\n"): typeof import('./graphql.js').RunEventsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery operations { name kind description auth } stats { ...Stats } }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n"): typeof import('./graphql.js').SourceDetailsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query SiteKnowledge($origin: URL!) {\n    knowledge(origin: $origin) {\n      selectors { selector action successes failures fragile }\n      endpoints { method url seen lastSeenAt }\n    }\n  }\n"): typeof import('./graphql.js').SiteKnowledgeDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query Sources {\n    sources { name description origin sampleQuery operations { name } stats { ...Stats } }\n  }\n"): typeof import('./graphql.js').SourcesDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "query LoadProblems { loadProblems { file message } }"): typeof import('./graphql.js').LoadProblemsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation ReloadSources { reloadSources { name } }"): typeof import('./graphql.js').ReloadSourcesDocument;
+
+
+export function graphql(source: string) {
+  return (documents as any)[source] ?? {};
+}

@@ -1,0 +1,1157 @@
+/* eslint-disable */
+import type { DocumentTypeDecoration } from '@graphql-typed-document-node/core';
+export type Maybe<T> = T | null;
+export type InputMaybe<T> = T | null | undefined;
+export type Exact<T extends { [key: string]: unknown }> = { [K in keyof T]: T[K] };
+export type MakeOptional<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]?: Maybe<T[SubKey]> };
+export type MakeMaybe<T, K extends keyof T> = Omit<T, K> & { [SubKey in K]: Maybe<T[SubKey]> };
+export type MakeEmpty<T extends { [key: string]: unknown }, K extends keyof T> = { [_ in K]?: never };
+export type Incremental<T> = T | { [P in keyof T]?: P extends ' $fragmentName' | '__typename' ? T[P] : never };
+/** All built-in and custom scalars, mapped to their actual values */
+export type Scalars = {
+  ID: { input: string; output: string; }
+  String: { input: string; output: string; }
+  Boolean: { input: boolean; output: boolean; }
+  Int: { input: number; output: number; }
+  Float: { input: number; output: number; }
+  /** A day, as YYYY-MM-DD. */
+  Date: { input: string; output: string; }
+  /** A time in ISO 8601. It has no zone only when neither the page nor the source gives one. */
+  DateTime: { input: string; output: string; }
+  /** Any JSON value. */
+  JSON: { input: unknown; output: unknown; }
+  /** A whole number of up to 53 bits. GraphQL's Int stops at 32. */
+  SafeInt: { input: number; output: number; }
+  /** An absolute address. */
+  URL: { input: string; output: string; }
+};
+
+/** What can be ordered, ahead of time too, is in stock. */
+export type Availability =
+  | 'IN_STOCK'
+  | 'OUT_OF_STOCK'
+  | 'UNKNOWN';
+
+export type CrawlChange =
+  | 'ADDED'
+  | 'CHANGED'
+  | 'REMOVED'
+  | 'UNCHANGED';
+
+export type CrawlStatus =
+  | 'FAILED'
+  | 'FETCHED'
+  | 'SKIPPED';
+
+export type DraftShape =
+  | 'LIST'
+  | 'RECORD';
+
+/** A value that a page shows, and the name to give it. */
+export type FieldExample = {
+  field: Scalars['String']['input'];
+  value: Scalars['String']['input'];
+};
+
+export type InteractionRequiredKind =
+  | 'CODE'
+  | 'CONFIRMATION'
+  | 'TEXT';
+
+/** Why a list stopped. */
+export type ListEnd =
+  | 'BUDGET'
+  | 'EXHAUSTED'
+  | 'FAILED'
+  | 'LIMIT'
+  | 'REPEATED_PAGE';
+
+export type OperationKind =
+  | 'ACTION'
+  | 'LIST'
+  | 'ONE';
+
+/** A page like the one to read, and what it shows. */
+export type PageExample = {
+  /** In the shape of the schema. Null says that the page has no such value. */
+  data: Scalars['JSON']['input'];
+  /** Its page, which is then not fetched. */
+  html?: InputMaybe<Scalars['String']['input']>;
+  url: Scalars['URL']['input'];
+};
+
+/** What the caller will accept and pay, for all that is selected under one root field. */
+export type Policy = {
+  /** Take nothing older from the cache, in place of the ttl. 0 reads afresh. */
+  maxAgeSeconds?: InputMaybe<Scalars['Int']['input']>;
+  /** The most requests and browser pages to spend. */
+  maxFetches?: InputMaybe<Scalars['Int']['input']>;
+  /** The most time to wait. */
+  maxMs?: InputMaybe<Scalars['Int']['input']>;
+  /** The most steps that an agent may take. */
+  maxSteps?: InputMaybe<Scalars['Int']['input']>;
+  /** The costliest tier to try: AGENT when a model is named, else BROWSER. */
+  maxTier?: InputMaybe<Tier>;
+  /** The most model tokens to spend. */
+  maxTokens?: InputMaybe<Scalars['Int']['input']>;
+  /** When the site is down, answer with what was last read, marked stale. */
+  staleIfError?: InputMaybe<Scalars['Boolean']['input']>;
+  /** Marks the runs, so that `activity(tag:)` can follow them. */
+  tag?: InputMaybe<Scalars['ID']['input']>;
+};
+
+export type RevisionCause =
+  | 'AGENT'
+  | 'DISCOVERY'
+  | 'MODEL'
+  | 'RECORDING'
+  | 'REPAIR';
+
+export type RevisionStatus =
+  | 'ACTIVE'
+  | 'PROMOTED'
+  | 'PROPOSED'
+  | 'ROLLED_BACK';
+
+/** A source's operation (source, operation, input), or any page (url, objective, schema, mode). */
+export type RunInput = {
+  allowWrites?: InputMaybe<Scalars['Boolean']['input']>;
+  /** A second request with the same key gets the first run. */
+  idempotencyKey?: InputMaybe<Scalars['String']['input']>;
+  input?: InputMaybe<Scalars['JSON']['input']>;
+  /** Keep a recipe of what worked. */
+  learn?: InputMaybe<Scalars['Boolean']['input']>;
+  mode?: InputMaybe<RunMode>;
+  objective?: InputMaybe<Scalars['String']['input']>;
+  operation?: InputMaybe<Scalars['String']['input']>;
+  policy?: InputMaybe<Policy>;
+  profile?: InputMaybe<Scalars['ID']['input']>;
+  /** JSON Schema of the output. */
+  schema?: InputMaybe<Scalars['JSON']['input']>;
+  /** Keep a picture of the page after each stage, and each step of an agent. */
+  screenshots?: InputMaybe<Scalars['Boolean']['input']>;
+  source?: InputMaybe<Scalars['ID']['input']>;
+  url?: InputMaybe<Scalars['URL']['input']>;
+};
+
+export type RunMode =
+  | 'CONTENT'
+  | 'HYBRID'
+  | 'INTERACTIVE';
+
+export type RunStatus =
+  | 'CANCELLED'
+  | 'FAILED'
+  | 'PARTIAL'
+  | 'QUEUED'
+  | 'RUNNING'
+  | 'SUCCEEDED'
+  | 'WAITING';
+
+export type SourceHealth =
+  | 'DEGRADED'
+  | 'FAILING'
+  | 'HEALTHY'
+  | 'UNKNOWN';
+
+/** In order of cost. */
+export type Tier =
+  | 'AGENT'
+  | 'API'
+  | 'BROWSER'
+  | 'HTML'
+  | 'MODEL';
+
+export type ActivitySubscriptionVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ActivitySubscription = { activity:
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+    | { seq: number }
+   };
+
+export type CostFragment = { fetches: number, browserPages: number, modelCalls: number, modelTokens: number };
+
+export type FailureFragment = { code: string, message: string, field?: string | null, hint?: string | null };
+
+export type ProvenanceFragment = { field: string, tier: Tier, url: string, locator?: string | null, evidence?: string | null, inferred: boolean };
+
+export type RunRowFragment = { id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, tier?: Tier | null, createdAt: string, finishedAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null };
+
+export type StatsFragment = { health: SourceHealth, tier?: Tier | null, cacheHitRate?: number | null, statuses: Array<RunStatus>, lastRunAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null };
+
+export type WaitingRunsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type WaitingRunsQuery = { runs: { nodes: Array<{ id: string }> } };
+
+export type WaitingReviewsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type WaitingReviewsQuery = { revisions: Array<{ id: string }>, adapters: Array<{ approved: boolean }> };
+
+export type DraftSourceQueryVariables = Exact<{
+  url: Scalars['URL']['input'];
+  profile?: InputMaybe<Scalars['ID']['input']>;
+  shape?: InputMaybe<DraftShape>;
+  examples?: InputMaybe<Array<FieldExample> | FieldExample>;
+  optional?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
+}>;
+
+
+export type DraftSourceQuery = { draftSource?: { name: string, folder: string, source: string, trial: unknown, failures: Array<{ code: string, message: string, field?: string | null, hint?: string | null }> } | null };
+
+export type LoadDraftMutationVariables = Exact<{ [key: string]: never; }>;
+
+
+export type LoadDraftMutation = { reloadSources: Array<{ name: string, sampleQuery?: string | null }> };
+
+export type DraftProblemsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type DraftProblemsQuery = { loadProblems: Array<{ file: string, message: string }> };
+
+export type StartRunMutationVariables = Exact<{
+  request: RunInput;
+}>;
+
+
+export type StartRunMutation = { startRun: { id: string } };
+
+export type OpenPageQueryVariables = Exact<{
+  url: Scalars['URL']['input'];
+  profile?: InputMaybe<Scalars['ID']['input']>;
+  rendered?: InputMaybe<Scalars['Boolean']['input']>;
+}>;
+
+
+export type OpenPageQuery = { page?: { url: string, title?: string | null, preview?: { html: string, rendered: boolean, missing: number, siblings: Array<string>, nextPage?: string | null } | null } | null };
+
+export type PlaygroundChoicesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type PlaygroundChoicesQuery = { profiles: Array<{ id: string }>, sources: Array<{ origin: string }> };
+
+export type TryDraftQueryVariables = Exact<{
+  url: Scalars['URL']['input'];
+  profile?: InputMaybe<Scalars['ID']['input']>;
+  schema: Scalars['JSON']['input'];
+  examples?: InputMaybe<Array<PageExample> | PageExample>;
+}>;
+
+
+export type TryDraftQuery = { page?: { extract?: { data?: unknown | null, provenance: Array<{ field: string, tier: Tier, url: string, locator?: string | null, evidence?: string | null, inferred: boolean }>, failures: Array<{ code: string, message: string, field?: string | null, hint?: string | null }> } | null } | null };
+
+export type ProfilesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ProfilesQuery = { profiles: Array<{ id: string, origins: Array<string>, secretNames: Array<string> }>, sources: Array<{ name: string, origin: string, hasLogin: boolean }> };
+
+export type SaveProfileMutationVariables = Exact<{
+  id: Scalars['ID']['input'];
+  origin: Scalars['URL']['input'];
+  secrets?: InputMaybe<Scalars['JSON']['input']>;
+  storageState?: InputMaybe<Scalars['JSON']['input']>;
+}>;
+
+
+export type SaveProfileMutation = { saveProfile: { id: string } };
+
+export type RemoveProfileMutationVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type RemoveProfileMutation = { removeProfile: boolean };
+
+export type LogInMutationVariables = Exact<{
+  source: Scalars['ID']['input'];
+  profile: Scalars['ID']['input'];
+}>;
+
+
+export type LogInMutation = { login: { id: string } };
+
+export type LogOutMutationVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type LogOutMutation = { logout: boolean };
+
+export type SavedQueriesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type SavedQueriesQuery = { savedQueries: Array<{ name: string, document: string, variables: Array<{ name: string, type: string, required: boolean }> }>, sources: Array<{ sampleQuery?: string | null }> };
+
+export type SaveQueryMutationVariables = Exact<{
+  name: Scalars['ID']['input'];
+  document: Scalars['String']['input'];
+}>;
+
+
+export type SaveQueryMutation = { saveQuery: { name: string } };
+
+export type RemoveQueryMutationVariables = Exact<{
+  name: Scalars['ID']['input'];
+}>;
+
+
+export type RemoveQueryMutation = { removeQuery: boolean };
+
+export type ReviewsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ReviewsQuery = { revisions: Array<{ id: string, source: string, operation: string, cause: RevisionCause, status: RevisionStatus, at: string, runId: string, evidence: Array<string>, diff: Array<{ part: string, before?: string | null, after?: string | null }> }>, adapters: Array<{ origin: string, profile?: string | null, name: string, description: string, code: string, hash: string, approved: boolean }> };
+
+export type ApproveRevisionMutationVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type ApproveRevisionMutation = { approveRevision: { status: RevisionStatus } };
+
+export type RollBackRevisionMutationVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type RollBackRevisionMutation = { rollBackRevision: { status: RevisionStatus } };
+
+export type ApproveAdapterMutationVariables = Exact<{
+  origin: Scalars['URL']['input'];
+  profile?: InputMaybe<Scalars['ID']['input']>;
+  name: Scalars['String']['input'];
+  hash: Scalars['String']['input'];
+}>;
+
+
+export type ApproveAdapterMutation = { approveAdapter: { approved: boolean } };
+
+export type RemoveAdapterMutationVariables = Exact<{
+  origin: Scalars['URL']['input'];
+  profile?: InputMaybe<Scalars['ID']['input']>;
+  name: Scalars['String']['input'];
+}>;
+
+
+export type RemoveAdapterMutation = { removeAdapter: boolean };
+
+export type AnswerRunMutationVariables = Exact<{
+  runId: Scalars['ID']['input'];
+  interactionId: Scalars['ID']['input'];
+  value: Scalars['JSON']['input'];
+}>;
+
+
+export type AnswerRunMutation = { answer: { status: RunStatus } };
+
+export type RunDetailsQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type RunDetailsQuery = { run?: { profile?: string | null, request: unknown, output?: unknown | null, recipe?: unknown | null, id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, tier?: Tier | null, createdAt: string, finishedAt?: string | null, warnings: Array<{ code: string, message: string }>, provenance: Array<{ field: string, tier: Tier, url: string, locator?: string | null, evidence?: string | null, inferred: boolean }>, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } | null };
+
+export type CancelRunMutationVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type CancelRunMutation = { cancelRun: { status: RunStatus } };
+
+export type RunPageQueryVariables = Exact<{
+  status?: InputMaybe<RunStatus>;
+  source?: InputMaybe<Scalars['ID']['input']>;
+  after?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type RunPageQuery = { runs: { nodes: Array<{ id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, tier?: Tier | null, createdAt: string, finishedAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } }, sources: Array<{ name: string }> };
+
+export type RunScreenshotQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  number: Scalars['Int']['input'];
+}>;
+
+
+export type RunScreenshotQuery = { run?: { screenshot?: string | null } | null };
+
+export type LastSightQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type LastSightQuery = { run?: { snapshot?: { url: string, screenshot?: string | null } | null } | null };
+
+export type RunEventsSubscriptionVariables = Exact<{
+  runId: Scalars['ID']['input'];
+  after: Scalars['Int']['input'];
+}>;
+
+
+export type RunEventsSubscription = { runEvents:
+    | { __typename: 'AgentStepped', step: number, tool: string, input?: unknown | null, ok: boolean, observation: string, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'EffectStarted', description: string, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'Fetched', url: string, httpStatus: number, tier: Tier, ms: number, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'InteractionEnded', interactionId: string, answered: boolean, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'InteractionRequired', interactionId: string, kind: InteractionRequiredKind, prompt: string, timeoutMs: number, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'ModelCalled', purpose: string, inputTokens: number, outputTokens: number, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'Progress', message: string, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'RecipeRepaired', diff: Array<string>, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'RecipeRevised', diff: Array<string>, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'RetryScheduled', message: string, waitMs: number, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'RevisionProposed', diff: Array<string>, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'RunFinished', status: RunStatus, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'RunStarted', seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'ScreenshotTaken', number: number, url: string, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'SignedIn', profile: string, origin: string, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'StageStarted', title: string, file: string, seq: number, attempt: number, at: string, data: unknown }
+    | { __typename: 'TierFailed', tier: Tier, code: string, message: string, seq: number, attempt: number, at: string, data: unknown }
+   };
+
+export type SourceDetailsQueryVariables = Exact<{
+  name: Scalars['ID']['input'];
+}>;
+
+
+export type SourceDetailsQuery = { sources: Array<{ name: string, description?: string | null, origin: string, sampleQuery?: string | null, operations: Array<{ name: string, kind: OperationKind, description?: string | null, auth: boolean }>, stats: { health: SourceHealth, tier?: Tier | null, cacheHitRate?: number | null, statuses: Array<RunStatus>, lastRunAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } }>, runs: { nodes: Array<{ id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, tier?: Tier | null, createdAt: string, finishedAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null }> } };
+
+export type SiteKnowledgeQueryVariables = Exact<{
+  origin: Scalars['URL']['input'];
+}>;
+
+
+export type SiteKnowledgeQuery = { knowledge?: { selectors: Array<{ selector: string, action: string, successes: number, failures: number, fragile: boolean }>, endpoints: Array<{ method: string, url: string, seen: number, lastSeenAt: string }> } | null };
+
+export type SourcesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type SourcesQuery = { sources: Array<{ name: string, description?: string | null, origin: string, sampleQuery?: string | null, operations: Array<{ name: string }>, stats: { health: SourceHealth, tier?: Tier | null, cacheHitRate?: number | null, statuses: Array<RunStatus>, lastRunAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } }> };
+
+export type LoadProblemsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type LoadProblemsQuery = { loadProblems: Array<{ file: string, message: string }> };
+
+export type ReloadSourcesMutationVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ReloadSourcesMutation = { reloadSources: Array<{ name: string }> };
+
+export class TypedDocumentString<TResult, TVariables>
+  extends String
+  implements DocumentTypeDecoration<TResult, TVariables>
+{
+  __apiType?: NonNullable<DocumentTypeDecoration<TResult, TVariables>['__apiType']>;
+  private value: string;
+  public __meta__?: Record<string, any> | undefined;
+
+  constructor(value: string, __meta__?: Record<string, any> | undefined) {
+    super(value);
+    this.value = value;
+    this.__meta__ = __meta__;
+  }
+
+  override toString(): string & DocumentTypeDecoration<TResult, TVariables> {
+    return this.value;
+  }
+}
+export const ProvenanceFragmentDoc = new TypedDocumentString(`
+    fragment Provenance on Provenance {
+  field
+  tier
+  url
+  locator
+  evidence
+  inferred
+}
+    `, {"fragmentName":"Provenance"}) as unknown as TypedDocumentString<ProvenanceFragment, unknown>;
+export const CostFragmentDoc = new TypedDocumentString(`
+    fragment Cost on Cost {
+  fetches
+  browserPages
+  modelCalls
+  modelTokens
+}
+    `, {"fragmentName":"Cost"}) as unknown as TypedDocumentString<CostFragment, unknown>;
+export const FailureFragmentDoc = new TypedDocumentString(`
+    fragment Failure on Failure {
+  code
+  message
+  field
+  hint
+}
+    `, {"fragmentName":"Failure"}) as unknown as TypedDocumentString<FailureFragment, unknown>;
+export const RunRowFragmentDoc = new TypedDocumentString(`
+    fragment RunRow on Run {
+  id
+  status
+  task
+  source
+  operation
+  url
+  objective
+  tier
+  createdAt
+  finishedAt
+  cost {
+    ...Cost
+  }
+  failure {
+    ...Failure
+  }
+}
+    fragment Cost on Cost {
+  fetches
+  browserPages
+  modelCalls
+  modelTokens
+}
+fragment Failure on Failure {
+  code
+  message
+  field
+  hint
+}`, {"fragmentName":"RunRow"}) as unknown as TypedDocumentString<RunRowFragment, unknown>;
+export const StatsFragmentDoc = new TypedDocumentString(`
+    fragment Stats on SourceStats {
+  health
+  tier
+  cacheHitRate
+  statuses
+  lastRunAt
+  cost {
+    ...Cost
+  }
+  failure {
+    ...Failure
+  }
+}
+    fragment Cost on Cost {
+  fetches
+  browserPages
+  modelCalls
+  modelTokens
+}
+fragment Failure on Failure {
+  code
+  message
+  field
+  hint
+}`, {"fragmentName":"Stats"}) as unknown as TypedDocumentString<StatsFragment, unknown>;
+export const ActivityDocument = new TypedDocumentString(`
+    subscription Activity {
+  activity {
+    seq
+  }
+}
+    `) as unknown as TypedDocumentString<ActivitySubscription, ActivitySubscriptionVariables>;
+export const WaitingRunsDocument = new TypedDocumentString(`
+    query WaitingRuns {
+  runs(status: WAITING, first: 99) {
+    nodes {
+      id
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<WaitingRunsQuery, WaitingRunsQueryVariables>;
+export const WaitingReviewsDocument = new TypedDocumentString(`
+    query WaitingReviews {
+  revisions(status: PROPOSED) {
+    id
+  }
+  adapters {
+    approved
+  }
+}
+    `) as unknown as TypedDocumentString<WaitingReviewsQuery, WaitingReviewsQueryVariables>;
+export const DraftSourceDocument = new TypedDocumentString(`
+    query DraftSource($url: URL!, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {
+  draftSource(
+    url: $url
+    profile: $profile
+    shape: $shape
+    examples: $examples
+    optional: $optional
+  ) {
+    name
+    folder
+    source
+    trial
+    failures {
+      ...Failure
+    }
+  }
+}
+    fragment Failure on Failure {
+  code
+  message
+  field
+  hint
+}`) as unknown as TypedDocumentString<DraftSourceQuery, DraftSourceQueryVariables>;
+export const LoadDraftDocument = new TypedDocumentString(`
+    mutation LoadDraft {
+  reloadSources {
+    name
+    sampleQuery
+  }
+}
+    `) as unknown as TypedDocumentString<LoadDraftMutation, LoadDraftMutationVariables>;
+export const DraftProblemsDocument = new TypedDocumentString(`
+    query DraftProblems {
+  loadProblems {
+    file
+    message
+  }
+}
+    `) as unknown as TypedDocumentString<DraftProblemsQuery, DraftProblemsQueryVariables>;
+export const StartRunDocument = new TypedDocumentString(`
+    mutation StartRun($request: RunInput!) {
+  startRun(request: $request) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<StartRunMutation, StartRunMutationVariables>;
+export const OpenPageDocument = new TypedDocumentString(`
+    query OpenPage($url: URL!, $profile: ID, $rendered: Boolean) {
+  page(url: $url, profile: $profile, policy: {maxAgeSeconds: 0}) {
+    url
+    title
+    preview(rendered: $rendered) {
+      html
+      rendered
+      missing
+      siblings
+      nextPage
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<OpenPageQuery, OpenPageQueryVariables>;
+export const PlaygroundChoicesDocument = new TypedDocumentString(`
+    query PlaygroundChoices {
+  profiles {
+    id
+  }
+  sources {
+    origin
+  }
+}
+    `) as unknown as TypedDocumentString<PlaygroundChoicesQuery, PlaygroundChoicesQueryVariables>;
+export const TryDraftDocument = new TypedDocumentString(`
+    query TryDraft($url: URL!, $profile: ID, $schema: JSON!, $examples: [PageExample!]) {
+  page(url: $url, profile: $profile) {
+    extract(schema: $schema, examples: $examples) {
+      data
+      provenance {
+        ...Provenance
+      }
+      failures {
+        ...Failure
+      }
+    }
+  }
+}
+    fragment Failure on Failure {
+  code
+  message
+  field
+  hint
+}
+fragment Provenance on Provenance {
+  field
+  tier
+  url
+  locator
+  evidence
+  inferred
+}`) as unknown as TypedDocumentString<TryDraftQuery, TryDraftQueryVariables>;
+export const ProfilesDocument = new TypedDocumentString(`
+    query Profiles {
+  profiles {
+    id
+    origins
+    secretNames
+  }
+  sources {
+    name
+    origin
+    hasLogin
+  }
+}
+    `) as unknown as TypedDocumentString<ProfilesQuery, ProfilesQueryVariables>;
+export const SaveProfileDocument = new TypedDocumentString(`
+    mutation SaveProfile($id: ID!, $origin: URL!, $secrets: JSON, $storageState: JSON) {
+  saveProfile(
+    id: $id
+    origin: $origin
+    secrets: $secrets
+    storageState: $storageState
+  ) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<SaveProfileMutation, SaveProfileMutationVariables>;
+export const RemoveProfileDocument = new TypedDocumentString(`
+    mutation RemoveProfile($id: ID!) {
+  removeProfile(id: $id)
+}
+    `) as unknown as TypedDocumentString<RemoveProfileMutation, RemoveProfileMutationVariables>;
+export const LogInDocument = new TypedDocumentString(`
+    mutation LogIn($source: ID!, $profile: ID!) {
+  login(source: $source, profile: $profile) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<LogInMutation, LogInMutationVariables>;
+export const LogOutDocument = new TypedDocumentString(`
+    mutation LogOut($id: ID!) {
+  logout(id: $id)
+}
+    `) as unknown as TypedDocumentString<LogOutMutation, LogOutMutationVariables>;
+export const SavedQueriesDocument = new TypedDocumentString(`
+    query SavedQueries {
+  savedQueries {
+    name
+    document
+    variables {
+      name
+      type
+      required
+    }
+  }
+  sources {
+    sampleQuery
+  }
+}
+    `) as unknown as TypedDocumentString<SavedQueriesQuery, SavedQueriesQueryVariables>;
+export const SaveQueryDocument = new TypedDocumentString(`
+    mutation SaveQuery($name: ID!, $document: String!) {
+  saveQuery(name: $name, document: $document) {
+    name
+  }
+}
+    `) as unknown as TypedDocumentString<SaveQueryMutation, SaveQueryMutationVariables>;
+export const RemoveQueryDocument = new TypedDocumentString(`
+    mutation RemoveQuery($name: ID!) {
+  removeQuery(name: $name)
+}
+    `) as unknown as TypedDocumentString<RemoveQueryMutation, RemoveQueryMutationVariables>;
+export const ReviewsDocument = new TypedDocumentString(`
+    query Reviews {
+  revisions {
+    id
+    source
+    operation
+    cause
+    status
+    at
+    runId
+    evidence
+    diff {
+      part
+      before
+      after
+    }
+  }
+  adapters {
+    origin
+    profile
+    name
+    description
+    code
+    hash
+    approved
+  }
+}
+    `) as unknown as TypedDocumentString<ReviewsQuery, ReviewsQueryVariables>;
+export const ApproveRevisionDocument = new TypedDocumentString(`
+    mutation ApproveRevision($id: ID!) {
+  approveRevision(id: $id) {
+    status
+  }
+}
+    `) as unknown as TypedDocumentString<ApproveRevisionMutation, ApproveRevisionMutationVariables>;
+export const RollBackRevisionDocument = new TypedDocumentString(`
+    mutation RollBackRevision($id: ID!) {
+  rollBackRevision(id: $id) {
+    status
+  }
+}
+    `) as unknown as TypedDocumentString<RollBackRevisionMutation, RollBackRevisionMutationVariables>;
+export const ApproveAdapterDocument = new TypedDocumentString(`
+    mutation ApproveAdapter($origin: URL!, $profile: ID, $name: String!, $hash: String!) {
+  approveAdapter(origin: $origin, profile: $profile, name: $name, hash: $hash) {
+    approved
+  }
+}
+    `) as unknown as TypedDocumentString<ApproveAdapterMutation, ApproveAdapterMutationVariables>;
+export const RemoveAdapterDocument = new TypedDocumentString(`
+    mutation RemoveAdapter($origin: URL!, $profile: ID, $name: String!) {
+  removeAdapter(origin: $origin, profile: $profile, name: $name)
+}
+    `) as unknown as TypedDocumentString<RemoveAdapterMutation, RemoveAdapterMutationVariables>;
+export const AnswerRunDocument = new TypedDocumentString(`
+    mutation AnswerRun($runId: ID!, $interactionId: ID!, $value: JSON!) {
+  answer(runId: $runId, interactionId: $interactionId, value: $value) {
+    status
+  }
+}
+    `) as unknown as TypedDocumentString<AnswerRunMutation, AnswerRunMutationVariables>;
+export const RunDetailsDocument = new TypedDocumentString(`
+    query RunDetails($id: ID!) {
+  run(id: $id) {
+    ...RunRow
+    profile
+    request
+    output
+    recipe
+    warnings {
+      code
+      message
+    }
+    provenance {
+      ...Provenance
+    }
+  }
+}
+    fragment Cost on Cost {
+  fetches
+  browserPages
+  modelCalls
+  modelTokens
+}
+fragment Failure on Failure {
+  code
+  message
+  field
+  hint
+}
+fragment Provenance on Provenance {
+  field
+  tier
+  url
+  locator
+  evidence
+  inferred
+}
+fragment RunRow on Run {
+  id
+  status
+  task
+  source
+  operation
+  url
+  objective
+  tier
+  createdAt
+  finishedAt
+  cost {
+    ...Cost
+  }
+  failure {
+    ...Failure
+  }
+}`) as unknown as TypedDocumentString<RunDetailsQuery, RunDetailsQueryVariables>;
+export const CancelRunDocument = new TypedDocumentString(`
+    mutation CancelRun($id: ID!) {
+  cancelRun(id: $id) {
+    status
+  }
+}
+    `) as unknown as TypedDocumentString<CancelRunMutation, CancelRunMutationVariables>;
+export const RunPageDocument = new TypedDocumentString(`
+    query RunPage($status: RunStatus, $source: ID, $after: String) {
+  runs(status: $status, source: $source, after: $after, first: 30) {
+    nodes {
+      ...RunRow
+    }
+    pageInfo {
+      hasNextPage
+      endCursor
+    }
+  }
+  sources {
+    name
+  }
+}
+    fragment Cost on Cost {
+  fetches
+  browserPages
+  modelCalls
+  modelTokens
+}
+fragment Failure on Failure {
+  code
+  message
+  field
+  hint
+}
+fragment RunRow on Run {
+  id
+  status
+  task
+  source
+  operation
+  url
+  objective
+  tier
+  createdAt
+  finishedAt
+  cost {
+    ...Cost
+  }
+  failure {
+    ...Failure
+  }
+}`) as unknown as TypedDocumentString<RunPageQuery, RunPageQueryVariables>;
+export const RunScreenshotDocument = new TypedDocumentString(`
+    query RunScreenshot($id: ID!, $number: Int!) {
+  run(id: $id) {
+    screenshot(number: $number)
+  }
+}
+    `) as unknown as TypedDocumentString<RunScreenshotQuery, RunScreenshotQueryVariables>;
+export const LastSightDocument = new TypedDocumentString(`
+    query LastSight($id: ID!) {
+  run(id: $id) {
+    snapshot {
+      url
+      screenshot
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<LastSightQuery, LastSightQueryVariables>;
+export const RunEventsDocument = new TypedDocumentString(`
+    subscription RunEvents($runId: ID!, $after: Int!) {
+  runEvents(runId: $runId, after: $after) {
+    __typename
+    seq
+    attempt
+    at
+    data
+    ... on Fetched {
+      url
+      httpStatus
+      tier
+      ms
+    }
+    ... on TierFailed {
+      tier
+      code
+      message
+    }
+    ... on RetryScheduled {
+      message
+      waitMs
+    }
+    ... on SignedIn {
+      profile
+      origin
+    }
+    ... on InteractionRequired {
+      interactionId
+      kind
+      prompt
+      timeoutMs
+    }
+    ... on InteractionEnded {
+      interactionId
+      answered
+    }
+    ... on ModelCalled {
+      purpose
+      inputTokens
+      outputTokens
+    }
+    ... on AgentStepped {
+      step
+      tool
+      input
+      ok
+      observation
+    }
+    ... on RecipeRepaired {
+      diff
+    }
+    ... on RecipeRevised {
+      diff
+    }
+    ... on RevisionProposed {
+      diff
+    }
+    ... on Progress {
+      message
+    }
+    ... on StageStarted {
+      title
+      file
+    }
+    ... on EffectStarted {
+      description
+    }
+    ... on ScreenshotTaken {
+      number
+      url
+    }
+    ... on RunFinished {
+      status
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<RunEventsSubscription, RunEventsSubscriptionVariables>;
+export const SourceDetailsDocument = new TypedDocumentString(`
+    query SourceDetails($name: ID!) {
+  sources {
+    name
+    description
+    origin
+    sampleQuery
+    operations {
+      name
+      kind
+      description
+      auth
+    }
+    stats {
+      ...Stats
+    }
+  }
+  runs(source: $name, first: 5) {
+    nodes {
+      ...RunRow
+    }
+  }
+}
+    fragment Cost on Cost {
+  fetches
+  browserPages
+  modelCalls
+  modelTokens
+}
+fragment Failure on Failure {
+  code
+  message
+  field
+  hint
+}
+fragment RunRow on Run {
+  id
+  status
+  task
+  source
+  operation
+  url
+  objective
+  tier
+  createdAt
+  finishedAt
+  cost {
+    ...Cost
+  }
+  failure {
+    ...Failure
+  }
+}
+fragment Stats on SourceStats {
+  health
+  tier
+  cacheHitRate
+  statuses
+  lastRunAt
+  cost {
+    ...Cost
+  }
+  failure {
+    ...Failure
+  }
+}`) as unknown as TypedDocumentString<SourceDetailsQuery, SourceDetailsQueryVariables>;
+export const SiteKnowledgeDocument = new TypedDocumentString(`
+    query SiteKnowledge($origin: URL!) {
+  knowledge(origin: $origin) {
+    selectors {
+      selector
+      action
+      successes
+      failures
+      fragile
+    }
+    endpoints {
+      method
+      url
+      seen
+      lastSeenAt
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<SiteKnowledgeQuery, SiteKnowledgeQueryVariables>;
+export const SourcesDocument = new TypedDocumentString(`
+    query Sources {
+  sources {
+    name
+    description
+    origin
+    sampleQuery
+    operations {
+      name
+    }
+    stats {
+      ...Stats
+    }
+  }
+}
+    fragment Cost on Cost {
+  fetches
+  browserPages
+  modelCalls
+  modelTokens
+}
+fragment Failure on Failure {
+  code
+  message
+  field
+  hint
+}
+fragment Stats on SourceStats {
+  health
+  tier
+  cacheHitRate
+  statuses
+  lastRunAt
+  cost {
+    ...Cost
+  }
+  failure {
+    ...Failure
+  }
+}`) as unknown as TypedDocumentString<SourcesQuery, SourcesQueryVariables>;
+export const LoadProblemsDocument = new TypedDocumentString(`
+    query LoadProblems {
+  loadProblems {
+    file
+    message
+  }
+}
+    `) as unknown as TypedDocumentString<LoadProblemsQuery, LoadProblemsQueryVariables>;
+export const ReloadSourcesDocument = new TypedDocumentString(`
+    mutation ReloadSources {
+  reloadSources {
+    name
+  }
+}
+    `) as unknown as TypedDocumentString<ReloadSourcesMutation, ReloadSourcesMutationVariables>;

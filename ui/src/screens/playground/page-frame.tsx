@@ -1,0 +1,110 @@
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { collapsed, valueElements, valueIn } from './elements.js';
+import type { Field } from './picks.js';
+
+/** One for each field in turn, on the page and beside it. */
+export const COLOURS = ['#4f5bd5', '#0d9373', '#d9730d', '#c73a86', '#1385c4', '#8a4fd0'];
+const STEPS: Record<string, number> = {
+  ArrowDown: 1,
+  ArrowRight: 1,
+  ArrowUp: -1,
+  ArrowLeft: -1,
+  PageDown: 10,
+  PageUp: -10,
+};
+
+const MARKS = `
+  * { cursor: crosshair !important; user-select: text !important; animation-duration: 0s !important; }
+  [data-pointed] { outline: 2px dashed ${COLOURS[0]} !important; outline-offset: 2px !important; }
+  ${COLOURS.map(
+    (colour, index) =>
+      `[data-picked="${index}"] { outline: 2px solid ${colour} !important; outline-offset: 2px !important; box-shadow: inset 0 0 0 100vmax ${colour}22 !important; }`,
+  ).join('\n')}`;
+
+interface FrameProps {
+  html: string;
+  fields: Field[];
+  onPick(element: Element, value: string): void;
+}
+
+/**
+ * A scraped page. The frame's sandbox allows no script, and its own policy allows no request: that is why the page is
+ * written into a document that the gateway served, and is not given as `srcdoc`, which would take the console's policy.
+ */
+export function PageFrame({ html, fields, onPick }: FrameProps): ReactNode {
+  const [page, setPage] = useState<Document | null>();
+  const [spoken, setSpoken] = useState('');
+  const pick = useEffectEvent(onPick);
+
+  useEffect(() => {
+    if (!page) return;
+    page.open();
+    page.write(html);
+    page.close();
+    page.documentElement.append(Object.assign(page.createElement('style'), { textContent: MARKS }));
+    // Tab leaves the frame in one step, and the arrow keys move within it.
+    for (const control of page.querySelectorAll('a, button, input, select, textarea, summary, [tabindex]'))
+      control.setAttribute('tabindex', '-1');
+    listen(page, (element, value) => pick(element, value), setSpoken);
+  }, [page, html]);
+
+  useEffect(() => {
+    const marks = fields.flatMap(({ examples }, index) => examples.map(({ element }) => ({ element, index })));
+    for (const { element, index } of marks) element?.setAttribute('data-picked', String(index % COLOURS.length));
+    return () => {
+      for (const { element } of marks) element?.removeAttribute('data-picked');
+    };
+  }, [fields]);
+
+  return (
+    <>
+      <iframe
+        className="page"
+        title="The page. Move with the arrow keys, and pick a value with Enter."
+        src="console/frame"
+        sandbox="allow-same-origin"
+        onLoad={({ currentTarget }) => setPage(currentTarget.contentDocument)}
+      />
+      <span className="unseen" role="status">
+        {spoken}
+      </span>
+    </>
+  );
+}
+
+/** The listeners end with the page, since opening a document removes them. */
+function listen(page: Document, onPick: FrameProps['onPick'], speak: (text: string) => void): void {
+  let pointed: Element | undefined;
+  function point(element?: Element): void {
+    pointed?.removeAttribute('data-pointed');
+    pointed = element?.matches('html, body') ? undefined : element;
+    pointed?.setAttribute('data-pointed', '');
+  }
+  function pick(element: Element | undefined, value = element && valueIn(element)): void {
+    if (element && value && !element.matches('html, body')) onPick(element, value);
+  }
+
+  page.addEventListener('mouseover', ({ target }) => point(target as Element));
+  page.documentElement.addEventListener('mouseleave', () => point());
+  for (const type of ['auxclick', 'dragstart', 'submit'])
+    page.addEventListener(type, (event) => event.preventDefault());
+  page.addEventListener('click', (event) => {
+    const target = event.target as Element;
+    if (!target.closest('summary')) event.preventDefault();
+    const selection = page.getSelection();
+    const selected = collapsed(selection?.rangeCount ? selection.getRangeAt(0).toString() : '');
+    selection?.removeAllRanges();
+    pick(target, selected || undefined);
+  });
+  page.addEventListener('keydown', (event) => {
+    const step = STEPS[event.key];
+    if (!step && event.key !== 'Enter' && event.key !== ' ') return;
+    event.preventDefault();
+    if (!step) return pick(pointed);
+    const all = valueElements(page);
+    const from = pointed ? all.indexOf(pointed) : -1;
+    point(all[Math.min(Math.max(from + step, 0), all.length - 1)]);
+    pointed?.scrollIntoView({ block: 'nearest' });
+    speak(pointed ? valueIn(pointed).slice(0, 200) : '');
+  });
+}

@@ -1,0 +1,121 @@
+import type { ReactNode } from 'react';
+import { useActivity } from '../../api/activity.js';
+import { useMutation, useQuery } from '../../api/hooks.js';
+import { costText } from '../../format.js';
+import { graphql } from '../../generated/gql.js';
+import type { RunDetailsQuery } from '../../generated/graphql.js';
+import { StateBadge, TierBadge, Time } from '../../parts/badges.js';
+import { JsonCode } from '../../parts/code.js';
+import { Button } from '../../parts/controls.js';
+import { DataCard } from '../../parts/data.js';
+import { ExportLinks } from '../../parts/export.js';
+import { Card, Facts, Screen } from '../../parts/layout.js';
+import { ProvenanceTable } from '../../parts/provenance.js';
+import { Empty, Loaded, Notice, Notices } from '../../parts/states.js';
+import { href } from '../../route.js';
+import { Question } from './question.js';
+import { timeTaken, titleOf } from './runs.js';
+import { FailureScreenshot } from './screenshot.js';
+import { Timeline } from './timeline.js';
+import { openQuestions, type RunEvent, useEvents } from './use-events.js';
+
+const RunDetails = graphql(`
+  query RunDetails($id: ID!) {
+    run(id: $id) { ...RunRow profile request output recipe warnings { code message } provenance { ...Provenance } }
+  }
+`);
+const CancelRun = graphql(`mutation CancelRun($id: ID!) { cancelRun(id: $id) { status } }`);
+
+type Run = NonNullable<RunDetailsQuery['run']>;
+
+export function RunScreen({ id }: { id: string }): ReactNode {
+  const events = useEvents(id);
+  const { changes } = useActivity();
+  // An ended run never changes, and its output can be large.
+  const hasEnded = events.at(-1)?.__typename === 'RunFinished';
+  const answer = useQuery(RunDetails, { id }, hasEnded ? -1 : events.length + changes);
+  const cancel = useMutation(CancelRun);
+  const run = answer.data?.run;
+  return (
+    <Screen
+      title={run ? titleOf(run) : 'Run'}
+      about={run?.url}
+      above={{ title: 'Runs', href: href(['runs']) }}
+      actions={
+        run?.finishedAt ? (
+          <ExportLinks path={`api/runs/${encodeURIComponent(id)}`} name={`run-${id}`} />
+        ) : (
+          run && (
+            <Button icon="close" isBusy={cancel.isBusy} onClick={() => cancel.run({ id })}>
+              Cancel run
+            </Button>
+          )
+        )
+      }
+    >
+      <Notice trouble={cancel.error} />
+      <Loaded answer={answer}>
+        {() =>
+          run ? (
+            <RunView run={run} events={events} />
+          ) : (
+            <Empty icon="runs" title="No such run">
+              <p>Old runs are deleted after a while.</p>
+            </Empty>
+          )
+        }
+      </Loaded>
+    </Screen>
+  );
+}
+
+function RunView({ run, events }: { run: Run; events: RunEvent[] }): ReactNode {
+  const { id, status, output, recipe, failure, provenance } = run;
+  const facts = {
+    Status: <StateBadge state={status} />,
+    Tier: <TierBadge tier={run.tier} />,
+    Cost: costText(run.cost),
+    Took: timeTaken(run),
+    Started: <Time at={run.createdAt} />,
+    ...(run.profile && { Profile: run.profile }),
+  };
+  return (
+    <>
+      <Card>
+        <div className="padded">
+          <Facts facts={facts} />
+        </div>
+      </Card>
+      {openQuestions(events).map((event) => (
+        <Question key={event.interactionId} runId={id} event={event} />
+      ))}
+      <Notice trouble={failure} tone={status === 'FAILED' ? 'bad' : 'warn'} />
+      <Notices troubles={run.warnings} tone="warn" />
+      <div className="halves">
+        <Card title="Timeline">
+          <Timeline runId={id} events={events} />
+        </Card>
+        <div className="stack">
+          {failure && <FailureScreenshot runId={id} />}
+          {(output !== null || status === 'SUCCEEDED') && <DataCard title="Output" value={output} />}
+          {provenance.length > 0 && (
+            <Card title="Provenance">
+              <ProvenanceTable provenance={provenance} />
+            </Card>
+          )}
+          <Folded title="Request" value={run.request} isOpen={output === null} />
+          {recipe !== null && <Folded title="Recipe" value={recipe} />}
+        </div>
+      </div>
+    </>
+  );
+}
+
+function Folded({ title, value, isOpen }: { title: string; value: unknown; isOpen?: boolean }): ReactNode {
+  return (
+    <details className="card" open={isOpen}>
+      <summary>{title}</summary>
+      <JsonCode value={value} />
+    </details>
+  );
+}

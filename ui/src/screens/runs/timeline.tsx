@@ -1,0 +1,145 @@
+import type { ReactNode } from 'react';
+import { counted, duration, isRecord, sentence, withoutScheme } from '../../format.js';
+import { TierBadge, TONES, type Tone } from '../../parts/badges.js';
+import { Icon, type IconName } from '../../parts/icon.js';
+import { href } from '../../route.js';
+import { StepScreenshot } from './screenshot.js';
+import type { RunEvent } from './use-events.js';
+
+interface Line {
+  icon: IconName;
+  tone?: Tone;
+  title: ReactNode;
+  detail?: ReactNode;
+  body?: ReactNode;
+}
+
+const REVISED = {
+  RecipeRepaired: 'Repaired the recipe',
+  RecipeRevised: 'Learned a cheaper way',
+  RevisionProposed: 'Proposed a change',
+} as const;
+
+function lineOf(event: RunEvent, runId: string): Line {
+  const { __typename: type, data } = event;
+  switch (event.__typename) {
+    case 'RunStarted':
+      return { icon: 'play', title: event.attempt > 1 ? `Attempt ${event.attempt}` : 'Started' };
+    case 'Fetched':
+      return {
+        icon: 'globe',
+        tone: event.httpStatus >= 400 ? 'warn' : 'plain',
+        title: (
+          <>
+            {event.tier === 'BROWSER' ? 'Rendered' : 'Fetched'} <TierBadge tier={event.tier} />
+          </>
+        ),
+        detail: `${withoutScheme(event.url)} · ${event.httpStatus} · ${duration(event.ms)}`,
+      };
+    case 'TierFailed':
+      return {
+        icon: 'alert',
+        tone: 'warn',
+        title: `${event.tier} was not enough: ${event.code}`,
+        detail: event.message,
+      };
+    case 'RetryScheduled':
+      return {
+        icon: 'reload',
+        tone: 'warn',
+        title: `Trying again in ${duration(event.waitMs)}`,
+        detail: event.message,
+      };
+    case 'SignedIn':
+      return { icon: 'lock', title: `Signed in as ${event.profile}`, detail: event.origin };
+    case 'InteractionRequired':
+      return { icon: 'profile', tone: 'warn', title: 'Asked a person', detail: event.prompt };
+    case 'InteractionEnded':
+      return event.answered
+        ? { icon: 'check', title: 'Answered' }
+        : { icon: 'clock', tone: 'warn', title: 'Not answered' };
+    case 'ModelCalled':
+      return {
+        icon: 'spark',
+        title: 'Called the model',
+        detail: `${event.purpose} · ${counted(event.inputTokens + event.outputTokens, 'token')}`,
+      };
+    case 'AgentStepped':
+      return {
+        icon: 'pointer',
+        tone: event.ok ? 'busy' : 'warn',
+        title: `Step ${event.step}: ${event.tool}${event.ok ? '' : ' (failed)'}`,
+        detail: summaryOf(event.input),
+        body: event.observation && (
+          <details>
+            <summary>What the agent saw</summary>
+            <pre className="code">{event.observation}</pre>
+          </details>
+        ),
+      };
+    case 'RecipeRepaired':
+    case 'RecipeRevised':
+    case 'RevisionProposed':
+      return {
+        icon: 'review',
+        tone: event.__typename === 'RevisionProposed' ? 'warn' : 'good',
+        title: <a href={href(['review'])}>{REVISED[event.__typename]}</a>,
+        detail: event.diff.join('\n'),
+      };
+    case 'Progress':
+      return { icon: 'clock', title: event.message };
+    case 'StageStarted':
+      return { icon: 'sources', tone: 'busy', title: event.title, detail: event.file };
+    case 'EffectStarted':
+      return { icon: 'alert', tone: 'warn', title: 'Began a write', detail: event.description };
+    case 'ScreenshotTaken':
+      return { icon: 'image', title: withoutScheme(event.url), body: <StepScreenshot runId={runId} event={event} /> };
+    case 'RunFinished':
+      return {
+        icon: event.status === 'SUCCEEDED' ? 'check' : 'close',
+        tone: TONES[event.status],
+        title: sentence(event.status),
+      };
+    default:
+      return { icon: 'clock', title: type, detail: summaryOf(data) };
+  }
+}
+
+function summaryOf(input: unknown): string {
+  const parts = Object.entries(isRecord(input) ? input : {}).map(
+    ([name, value]) => `${name}: ${JSON.stringify(value)}`,
+  );
+  return parts.join(', ').slice(0, 400);
+}
+
+export function Timeline({ runId, events }: { runId: string; events: RunEvent[] }): ReactNode {
+  const start = Date.parse(events[0]?.at ?? '');
+  return (
+    <ol className="timeline" aria-label="Timeline" aria-live="polite">
+      {events.map((event) => {
+        const { icon, tone = 'plain', title, detail, body } = lineOf(event, runId);
+        return (
+          <li key={event.seq}>
+            <span className={`marker ${tone}`}>
+              <Icon name={icon} />
+            </span>
+            <div>
+              <strong>{title}</strong>
+              {detail && <p className="muted">{detail}</p>}
+              {body}
+            </div>
+            <time dateTime={event.at}>+{duration(Date.parse(event.at) - start)}</time>
+          </li>
+        );
+      })}
+      {events.at(-1)?.__typename !== 'RunFinished' && (
+        <li>
+          <span className="marker plain">
+            <span className="spinner" />
+          </span>
+          <span className="muted">Following live</span>
+        </li>
+      )}
+    </ol>
+  );
+}
