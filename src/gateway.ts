@@ -1,12 +1,11 @@
 import { setMaxListeners } from 'node:events';
-import { mkdirSync } from 'node:fs';
 import type { DocumentNode, GraphQLSchema } from 'graphql';
 import type { z } from 'zod';
 import * as authoring from './authoring.js';
 import { createCache } from './cache/cache.js';
 import { createReads } from './cache/reads.js';
 import { openBacking } from './cluster/index.js';
-import { explain, failureOf, messageOf, parseInput, SitegraphError } from './contracts/failure.js';
+import { explain, failureOf, parseInput, SitegraphError } from './contracts/failure.js';
 import type { Lookups } from './contracts/lookups.js';
 import type { Model } from './contracts/model.js';
 import type { Services } from './contracts/services.js';
@@ -30,13 +29,12 @@ import { buildSchema } from './schema/index.js';
 import type { SourceDefinition } from './sources/define.js';
 import { fileOf, loadCatalog } from './sources/load.js';
 import { cursorKeyOf } from './store/cursor-key.js';
+import { dataFolder } from './store/data-folder.js';
 import { createEvidenceStore } from './store/evidence.js';
 import { createGenerations } from './store/generations.js';
 import { createProfiles } from './store/profiles.js';
+import { startRetention } from './store/retention.js';
 import { createSavedQueries } from './store/saved-queries.js';
-
-const DAY_MS = 86_400_000;
-const TIDY_MS = 10 * 60_000;
 
 export interface GatewayOptions extends Omit<z.input<typeof Settings>, 'model'> {
   /** `anthropic:ID`, `openai:ID` or `compatible:ID`, or a model of your own. */
@@ -91,7 +89,8 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
       hint: 'Raise --workers, or give --redis.',
     });
   }
-  makeDataFolder(settings.data);
+  // Compiled site files are kept in the data folder, which must not be made with the usual permissions.
+  dataFolder(settings.data);
   let loaded = await loadSites(settings, sources);
   /** One object for the gateway's life, so that all who hold it see a reload. */
   const catalog: Catalog = { ...loaded.catalog };
@@ -149,15 +148,12 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     },
   };
 
-  const prune = (): Promise<void> =>
-    store.runs.prune({ before: Date.now() - settings.keepDays * DAY_MS, keep: settings.keepRuns }).catch(report);
-  await prune();
-  const tidying = setInterval(prune, TIDY_MS).unref();
+  const stopRetention = await startRetention(store, settings, report);
   const stopRecovery = recover ? startRecovery(deps, queue) : undefined;
 
   async function close(): Promise<void> {
     stopping.abort();
-    clearInterval(tidying);
+    await stopRetention();
     await stopRecovery?.();
     await queue.close();
     await backgroundOf(deps).close();
@@ -214,16 +210,6 @@ async function namedModel({
   if (model === undefined) return undefined;
   const { createModel } = await import('./engine/agent/providers/index.js');
   return createModel({ model, url: modelUrl, apiKey: modelKey, inputTokens: modelContext, onlyHosts });
-}
-
-function makeDataFolder(path: string): void {
-  try {
-    mkdirSync(path, { recursive: true, mode: 0o700 });
-  } catch (error) {
-    throw new SitegraphError('BAD_INPUT', `The data folder could not be made: ${messageOf(error)}.`, {
-      hint: 'Choose another with --data.',
-    });
-  }
 }
 
 function reportToStderr(error: unknown): void {

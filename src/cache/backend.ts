@@ -1,17 +1,82 @@
+import { rmSync } from 'node:fs';
 import KeyvSqlite from '@keyv/sqlite';
 import Keyv from 'keyv';
+import { messageOf } from '../contracts/failure.js';
+
+/** Where entries outlive the process. Its values are JSON text. */
+export interface Backend {
+  get(key: string): Promise<string | undefined>;
+  setMany(entries: { key: string; value: string; ttl: number }[]): Promise<unknown>;
+  close(): Promise<void>;
+}
 
 const SWEEP_MS = 10 * 60_000;
+const DAMAGE = /malformed|not a database|corrupt|no such (table|column)/i;
+/** The file is measured after this share of its size has been written, and trimmed to this share of it. */
+const SHARES = { measureEvery: 0.05, trimTo: 0.8 } as const;
+const USED_BYTES =
+  'SELECT (page_count - freelist_count) * page_size AS bytes FROM pragma_page_count, pragma_freelist_count, pragma_page_size';
+const DROP_OLDEST =
+  'DELETE FROM keyv WHERE rowid IN (SELECT rowid FROM keyv ORDER BY expires LIMIT (SELECT count(*) / 10 + 1 FROM keyv))';
 
-/** The cache on disk. Its values are JSON text. */
-export async function openSqliteBackend(path: string): Promise<Keyv<string>> {
-  const store = new KeyvSqlite({
-    uri: `sqlite://${path}`,
-    driver: 'better-sqlite3',
-    wal: true,
-    busyTimeout: 10_000,
-    clearExpiredInterval: SWEEP_MS,
-  });
-  await store.ready;
-  return new Keyv<string>({ store });
+/** The cache on disk, within `maxBytes`. It holds nothing that cannot be fetched again, so a damaged one is started anew. */
+export async function openSqliteBackend(
+  path: string,
+  maxBytes: number,
+  report: (error: unknown) => void,
+): Promise<Backend> {
+  let unmeasured = Number.POSITIVE_INFINITY;
+  let current = connect().catch(rebuild);
+  await current;
+
+  async function connect(): Promise<{ keyv: Keyv<string>; store: KeyvSqlite }> {
+    const store = new KeyvSqlite({
+      uri: `sqlite://${path}`,
+      driver: 'better-sqlite3',
+      wal: true,
+      busyTimeout: 10_000,
+      clearExpiredInterval: SWEEP_MS,
+    });
+    const opened = { store, keyv: new Keyv<string>({ store }) };
+    let isOpen = false;
+    opened.keyv.on('error', (error) => {
+      if (!DAMAGE.test(messageOf(error))) return isOpen ? report(error) : undefined;
+      if (isOpen) current = opened.keyv.disconnect().then(() => rebuild(error));
+      isOpen = false;
+    });
+    await store.ready;
+    isOpen = true;
+    return opened;
+  }
+
+  function rebuild(error: unknown): ReturnType<typeof connect> {
+    if (!DAMAGE.test(messageOf(error))) throw error;
+    report(new Error(`The cache ${path} was damaged (${messageOf(error)}), and has been started anew.`));
+    removeCache(path);
+    return connect();
+  }
+
+  async function trim(store: KeyvSqlite): Promise<void> {
+    const used = async (): Promise<number> => ((await store.query(USED_BYTES)) as [{ bytes: number }])[0].bytes;
+    if ((await used()) <= maxBytes * (1 - SHARES.measureEvery)) return;
+    for (let round = 0; round < 50 && (await used()) > maxBytes * SHARES.trimTo; round += 1)
+      await store.query(DROP_OLDEST);
+  }
+
+  return {
+    get: async (key) => (await current).keyv.get(key),
+    async setMany(entries) {
+      const { keyv, store } = await current;
+      await keyv.setMany(entries);
+      for (const { value } of entries) unmeasured += value.length;
+      if (unmeasured < maxBytes * SHARES.measureEvery) return;
+      unmeasured = 0;
+      await trim(store);
+    },
+    close: async () => (await current).keyv.disconnect(),
+  };
+}
+
+export function removeCache(path: string): void {
+  for (const suffix of ['', '-wal', '-shm']) rmSync(path + suffix, { force: true });
 }

@@ -1,7 +1,7 @@
-import type Keyv from 'keyv';
 import { LRUCache } from 'lru-cache';
 import type { Cache, Scope } from '../contracts/cache.js';
 import { digest } from '../contracts/digest.js';
+import type { Backend } from './backend.js';
 
 /** Entries of another format are out of reach, and expire. */
 const FORMAT = 1;
@@ -10,7 +10,7 @@ const MEMORY_CHARACTERS = 32_000_000;
 const STALE_MS = 7 * 86_400_000;
 
 export interface CacheParts {
-  backend: Keyv<string>;
+  backend: Backend;
   generations: { current(owner: string): Promise<number> };
   /** Changes when a profile is saved or removed, so that a new identity never sees the old one's entries. */
   profileRevision(id: string, origin: string): Promise<string>;
@@ -29,7 +29,6 @@ export function createCache(parts: CacheParts): Cache & { close(): Promise<void>
   const flights = new Map<string, Promise<unknown>>();
   const unwritten = new Map<string, { key: string; value: string; ttl: number }>();
   let writing: Promise<unknown> = Promise.resolve();
-  backend.on('error', report);
 
   function write(): Promise<unknown> {
     const entries = [...unwritten.values()];
@@ -103,7 +102,7 @@ export function createCache(parts: CacheParts): Cache & { close(): Promise<void>
 
     async close() {
       await write();
-      await backend.disconnect();
+      await backend.close();
     },
   };
 }

@@ -33,7 +33,7 @@ async function invoke(spec: CommandSpec, command: Command): Promise<number> {
   const gateways: Gateway[] = [];
   async function open(overrides?: GatewayOptions): Promise<Gateway> {
     const gateway = await (await import('../gateway.js')).createGateway({
-      recover: spec.serving ?? false,
+      recover: false,
       ...settings,
       ...overrides,
     });

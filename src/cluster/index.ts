@@ -1,6 +1,4 @@
-import { join } from 'node:path';
-import type Keyv from 'keyv';
-import { openSqliteBackend } from '../cache/backend.js';
+import { type Backend, openSqliteBackend } from '../cache/backend.js';
 import type { Bus, Locks, Pacer } from '../contracts/coordination.js';
 import type { Settings } from '../contracts/settings.js';
 import type { Store } from '../contracts/store.js';
@@ -10,8 +8,9 @@ import { createSharedLocks } from '../engine/locks.js';
 import { createLocalQueue, type Queue } from '../engine/queue.js';
 import { createMemoryPacer } from '../engine/web/pacer.js';
 import type { Worker } from '../engine/worker.js';
+import { dataFolder } from '../store/data-folder.js';
 import { createStoreLatch } from '../store/latch.js';
-import { openStore } from '../store/open.js';
+import { checkStore, openStore } from '../store/open.js';
 
 /** All that differs between one machine and several. */
 export interface Backing {
@@ -19,7 +18,7 @@ export interface Backing {
   bus: Bus;
   locks: Locks;
   pacer: Pacer;
-  cacheBackend: Keyv<string>;
+  cacheBackend: Backend;
   createQueue(worker: Worker, deps: FullDeps): Queue;
   /** Rejects when a server that it rests on does not answer. */
   check(): Promise<unknown>;
@@ -27,15 +26,16 @@ export interface Backing {
   close(): Promise<void>;
 }
 
-export interface BackingOptions extends Pick<Settings, 'data' | 'database' | 'redis' | 'workers'> {
+export interface BackingOptions extends Pick<Settings, 'data' | 'database' | 'redis' | 'workers' | 'maxCacheMb'> {
   /** A process that will soon exit runs its own work, and takes no other's from the shared queue. */
   isLasting: boolean;
   report(error: unknown): void;
 }
 
 export async function openBacking(options: BackingOptions): Promise<Backing> {
-  const { data, database, redis, workers, report } = options;
-  const store = await openStore(database ?? join(data, 'store.sqlite'));
+  const { data, database, redis, workers, maxCacheMb, report } = options;
+  const files = dataFolder(data);
+  const store = await openStore(database ?? files.store);
   try {
     if (redis !== undefined) return await (await import('./shared.js')).sharedBacking(redis, store, options);
     return {
@@ -43,9 +43,9 @@ export async function openBacking(options: BackingOptions): Promise<Backing> {
       bus: createLocalBus(),
       locks: createSharedLocks(createStoreLatch(store.records), report),
       pacer: createMemoryPacer(),
-      cacheBackend: await openSqliteBackend(join(data, 'cache.sqlite')),
+      cacheBackend: await openSqliteBackend(files.cache, maxCacheMb * 2 ** 20, report),
       createQueue: (worker) => createLocalQueue(worker, workers),
-      check: () => store.records.get('keys', 'cursors'),
+      check: () => checkStore(store),
       close: () => store.close(),
     };
   } catch (error) {

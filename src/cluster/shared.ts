@@ -2,6 +2,7 @@ import { openRedisBackend } from '../cache/redis-backend.js';
 import type { Store } from '../contracts/store.js';
 import { createSharedLocks } from '../engine/locks.js';
 import { createLocalQueue } from '../engine/queue.js';
+import { checkStore } from '../store/open.js';
 import type { Backing, BackingOptions } from './index.js';
 import { createSharedQueue } from './queue.js';
 import { connectRedis, createRedisBus, createRedisLatch, createRedisPacer, PREFIX } from './redis.js';
@@ -23,7 +24,7 @@ export async function sharedBacking(
       isLasting || !workers ? createSharedQueue(redis, worker, deps, workers) : createLocalQueue(worker, workers),
     async check() {
       if (redis.status !== 'ready') throw new Error('Redis is away');
-      await Promise.all([redis.ping(), store.records.get('keys', 'cursors')]);
+      await Promise.all([redis.ping(), checkStore(store)]);
     },
     async close() {
       // What was published last must still go out.

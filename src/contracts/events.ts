@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Failure, FailureCode } from './failure.js';
+import type { Cost } from './policy.js';
 import { RunStatus } from './run.js';
 import { Tier } from './tier.js';
 
@@ -86,5 +87,7 @@ export interface Announcement {
   profile?: string;
   tag?: string;
   events: RunEvent[];
+  /** With the last event. */
+  ended?: { operation?: string; tier?: Tier; cost: Cost; ms: number };
 }
 export const EVENTS_CHANNEL = 'events';

@@ -89,6 +89,18 @@ export const Settings = z.strictObject({
   }),
   keepDays: setting(number(z.number().positive()).default(14), { value: 'N', description: 'days to keep ended runs' }),
   keepRuns: setting(number(z.int().min(1)).default(50_000), { value: 'N', description: 'the most ended runs to keep' }),
+  maxStoreMb: setting(number(z.number().positive()).default(1024), {
+    value: 'N',
+    description: 'past this size of the SQLite store, the oldest runs are deleted',
+  }),
+  maxCacheMb: setting(number(z.number().positive()).default(1024), {
+    value: 'N',
+    description: 'past this size of the SQLite cache, the oldest entries are deleted',
+  }),
+  logLevel: setting(z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('warn'), {
+    value: 'LEVEL',
+    description: 'of serve and worker: debug, info, warn, error or silent',
+  }),
   ignoreRobots: setting(flag.default(false), { description: 'do not obey robots.txt' }),
   use: setting(names.default([]), { value: 'NAMES', description: 'built-in sources to turn on' }),
   origin: setting(origins.default({}), { value: 'NAME=URL', description: 'point a source at another address' }),

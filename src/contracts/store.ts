@@ -23,9 +23,15 @@ export interface RunStore {
   get(id: string): Promise<RunRecord | undefined>;
   /** Newest first. */
   list(filter: RunFilter): Promise<RunRecord[]>;
+  count(status?: RunStatus): Promise<number>;
   events(id: string, after: number): Promise<RunEvent[]>;
   /** Deletes the ended runs that are older than `before`, or beyond the newest `keep`. */
   prune(retention: { before: number; keep: number }): Promise<void>;
+}
+
+export interface StoredRow {
+  table: 'runs' | 'events' | 'records';
+  row: object;
 }
 
 export interface Store {
@@ -33,5 +39,11 @@ export interface Store {
   records: Records;
   /** A cheap mark that changes with every write by any process. Only a store in a file can tell. */
   stamp?(): string;
+  /** Only a store in a file can tell. */
+  usedBytes?(): number;
+  /** Gives every row as it was at one moment. */
+  dump(take: (row: StoredRow) => Promise<void>): Promise<void>;
+  /** Fills an empty store, with all of the rows or none. */
+  load(rows: AsyncIterable<StoredRow>): Promise<void>;
   close(): Promise<void>;
 }

@@ -17,12 +17,13 @@ export class Run {
   readonly id: string;
   readonly policy: Policy;
   readonly state: RunState;
+  private readonly createdAt: number;
   private unstored: RunEvent[] = [];
   private storing: Promise<void> = Promise.resolve();
   private timer?: NodeJS.Timeout;
 
   constructor(
-    { id, request: _, createdAt: __, ...state }: RunRecord,
+    { id, request: _, createdAt, ...state }: RunRecord,
     readonly request: ScrapeRequest,
     readonly deps: FullDeps,
     /** Aborts with a SitegraphError: CANCELLED, or BUDGET at the deadline. */
@@ -32,6 +33,7 @@ export class Run {
     // Every load of a batch listens.
     setMaxListeners(0, signal);
     this.id = id;
+    this.createdAt = createdAt;
     this.state = state;
     this.policy = request.policy ?? {};
   }
@@ -106,8 +108,10 @@ export class Run {
     await store.runs.append(this.id, events, credentials.redact(this.state));
     this.unstored = this.unstored.slice(events.length);
     if (!events.length) return;
-    const { source, profile } = this.request;
-    const announcement: Announcement = { runId: this.id, source, profile, tag: this.policy.tag, events };
+    const { source, operation, profile } = this.request;
+    const { tier, cost, finishedAt } = this.state;
+    const ended = finishedAt === undefined ? undefined : { operation, tier, cost, ms: finishedAt - this.createdAt };
+    const announcement: Announcement = { runId: this.id, source, profile, tag: this.policy.tag, events, ended };
     bus.publish(EVENTS_CHANNEL, announcement as unknown as Json);
     if (onEvent) for (const event of events) onEvent(event);
   }

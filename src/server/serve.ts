@@ -8,6 +8,7 @@ import { checkExposure } from './access.js';
 import { createGraphqlRoute } from './graphql.js';
 import { handle } from './handler.js';
 import { loadKeys } from './keys.js';
+import { startMetrics } from './metrics.js';
 import { serveSockets } from './sockets.js';
 import { createGraphqlServer } from './yoga.js';
 
@@ -28,6 +29,7 @@ export async function serve(gateway: Gateway, options: ServeOptions = {}): Promi
   const exposure = { ...gateway.settings, host };
   checkExposure(exposure);
   const keys = await loadKeys(gateway.settings);
+  startMetrics(gateway);
   const yoga = createGraphqlServer(gateway);
   const parts = { gateway, exposure, keys, graphql: createGraphqlRoute(gateway, yoga) };
   const replying = new Set<Promise<void>>();

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
-import { type Dialect, Kysely } from 'kysely';
+import { Kysely } from 'kysely';
 import { messageOf, SitegraphError } from '../contracts/failure.js';
 import type { Store } from '../contracts/store.js';
+import { dumpRows, loadRows } from './dump.js';
 import { migrate } from './migrations.js';
 import { createRecords } from './records.js';
 import { createRunStore } from './runs.js';
@@ -34,12 +35,20 @@ export async function openStore(place: string): Promise<Store> {
 async function connect(place: string, isPostgres: boolean): Promise<Store> {
   let db: Kysely<Tables> | undefined;
   try {
-    const { dialect, stamp }: { dialect: Dialect; stamp?(): string } = isPostgres
+    const { dialect, ...ofFile } = isPostgres
       ? { dialect: (await import('./postgres.js')).postgresDialect(place) }
       : openSqlite(place);
-    db = new Kysely<Tables>({ dialect });
-    await migrate(db, isPostgres);
-    return { runs: createRunStore(db), records: createRecords(db), stamp, close: db.destroy.bind(db) };
+    const opened = new Kysely<Tables>({ dialect });
+    db = opened;
+    await migrate(opened, isPostgres);
+    return {
+      ...ofFile,
+      runs: createRunStore(opened),
+      records: createRecords(opened),
+      dump: (take) => dumpRows(opened, isPostgres, take),
+      load: (rows) => loadRows(opened, rows),
+      close: () => opened.destroy(),
+    };
   } catch (error) {
     await db?.destroy();
     if (error instanceof SitegraphError) throw error;
@@ -53,4 +62,9 @@ async function connect(place: string, isPostgres: boolean): Promise<Store> {
       hint: 'It was left as it is. Check its permissions, restore it from a backup, or choose another folder with --data.',
     });
   }
+}
+
+/** Rejects unless the store can be written, which a read would not show of a full disk. */
+export function checkStore({ records }: Store): Promise<void> {
+  return records.put('keys', 'checked', { version: 1, value: new Date().toISOString() });
 }

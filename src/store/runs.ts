@@ -71,6 +71,11 @@ export function createRunStore(db: Database): RunStore {
       return (await query.execute()).map(toRun);
     },
 
+    async count(status) {
+      const all = db.selectFrom('runs').select(({ fn }) => fn.countAll().as('count'));
+      return Number((await (status ? all.where('status', '=', status) : all).executeTakeFirstOrThrow()).count);
+    },
+
     async events(id, after) {
       const query = db.selectFrom('events').select('body').where('run_id', '=', id).where('seq', '>', after);
       return (await query.orderBy('seq').execute()).map(({ body }) => JSON.parse(body));

@@ -16,10 +16,10 @@ export const command: CommandSpec<{ demo?: boolean }> = {
     }
     const stop = interrupted();
     const demo = options.demo ? await withDemo(settings) : undefined;
-    const gateway = await open(demo?.settings);
+    const gateway = await (await import('../log.js')).openLogged({ settings, open }, demo?.settings);
     const server = await (await import('../../server/serve.js')).serve(gateway);
     const names = [...gateway.services.catalog.sources.keys()];
-    say(`Sitegraph is serving ${server.url}/graphql`);
+    say(`Sitegraph is serving ${server.url}/graphql\nThe console is at ${server.url}/`);
     say(
       names.length
         ? `Sources: ${names.join(', ')}`

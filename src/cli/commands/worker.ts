@@ -9,7 +9,7 @@ export const command: CommandSpec = {
       );
     if (Number(settings.workers) === 0) throw new UsageError('With --workers 0 a worker would do nothing.');
     const stop = interrupted();
-    const gateway = await open({ recover: true });
+    const gateway = await (await import('../log.js')).openLogged({ settings, open });
     say(`Sitegraph is working on up to ${gateway.settings.workers} runs at once.`);
     await stop;
     say('Finishing the runs in flight.');
