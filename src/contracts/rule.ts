@@ -12,6 +12,8 @@ export const Locator = z.strictObject({
   prose: z.literal(true).optional(),
   /** Elements within what is found so far, or else within the page or the row. */
   css: z.string().optional(),
+  /** Only those whose tags and numbers of classes, from the outside in, are these. */
+  outline: z.string().optional(),
   /** An attribute in place of the text. */
   attr: z.string().optional(),
   /** In place of all the text: the text outside child elements, or each stretch of it as a match of its own. */
@@ -42,7 +44,7 @@ export const Locator = z.strictObject({
   aside: z.literal(true).optional(),
   /** Its say in a vote. */
   weight: z.number().positive(),
-  /** Chosen by the field's name, and not on the example pages: it votes only once the template has changed. */
+  /** It votes only when the others fail, or the template has changed. */
   standby: z.literal(true).optional(),
 });
 export type Locator = z.infer<typeof Locator>;
@@ -116,14 +118,33 @@ export type Rules = z.infer<typeof Rules>;
 
 /** As provenance, tables and messages show it. */
 export function describeLocator(locator: Way): string {
-  const { node, label, heading, prose, css, attr, text, from, json, url, split, items, nth, after, before, as, sum } =
-    locator;
+  const {
+    node,
+    label,
+    heading,
+    prose,
+    css,
+    outline,
+    attr,
+    text,
+    from,
+    json,
+    url,
+    split,
+    items,
+    nth,
+    after,
+    before,
+    as,
+    sum,
+  } = locator;
   const parts = [
     node !== undefined && `element ${node + 1}`,
     label && `label "${label}"`,
     heading && `heading "${heading}"`,
     prose && 'main text',
     `${css ?? ''}${attr ? `@${attr}` : ''}`,
+    outline && `in outline "${outline}"`,
     text && (text === 'own' ? 'own text' : 'stretches of text'),
     json !== undefined && `${from ?? 'json'} ${json}`.trim(),
     url && `url ${url}`,

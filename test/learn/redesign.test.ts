@@ -68,6 +68,24 @@ describe('old rules on a changed page', () => {
     );
   });
 
+  it('take the price beside a struck-through one, and refuse when there are two', () => {
+    const sale = (more) => learned().read(product('Box kite', `<s>${priced(30)}</s> ${more}`)).price;
+    expect([sale('<b>Now $24</b> <i>Save $6</i>'), sale('<b>$24</b> <b>$22</b>'), sale('<i>Save $6</i>')]).toEqual([
+      24,
+      'DRIFT',
+      'DRIFT',
+    ]);
+  });
+
+  it('read it by its outline when a build has renamed every class', () => {
+    const { snapshot } = product('Sled kite', priced(27));
+    const body = snapshot.body.replace(
+      /(class|id)="(\w+)"/g,
+      (_, key, name) => `${key}="x${[...name].reverse().join('')}"`,
+    );
+    expect(learned().read({ snapshot: { ...snapshot, body } })).toEqual({ name: 'Sled kite', price: 27 });
+  });
+
   it('do not believe metadata that still gives a price which is struck through', () => {
     const { read } = learn(TYPES, [
       [product('Box kite', priced(30), offer('Box kite', 30)), { name: 'Box kite', price: 30 }],

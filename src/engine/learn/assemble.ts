@@ -1,4 +1,3 @@
-import { stableJson } from '../../contracts/json.js';
 import { Locator, type VotedRule, type Way } from '../../contracts/rule.js';
 import { headedCells } from '../read/columns.js';
 import type { Element } from '../read/html.js';
@@ -7,19 +6,16 @@ import { lineOf } from '../read/list/regions.js';
 import { isAside } from '../read/rules/aside.js';
 import { isPath, isPositional, isShown } from '../read/rules/ballots.js';
 import { elementsAt } from '../read/rules/elements.js';
-import { isJson, isRow, rootsOf, type Scope } from '../read/rules/scope.js';
+import { rootsOf, type Scope } from '../read/rules/scope.js';
 import { shapeOf } from '../read/rules/shape.js';
 import { textOf } from '../read/text.js';
-import type { Proposal } from './element-ways.js';
-import { guessesFor } from './guesses.js';
-import { fitOf, hitsOf, type Trial } from './trials.js';
+import { standbysFor } from './standbys.js';
+import type { Trial } from './trials.js';
 import type { Lesson, Subject } from './wanted.js';
 
-const KEPT = { locators: 12, perOrigin: 4, standbys: 12, neighbours: 12, leastShare: 0.06 } as const;
+const KEPT = { locators: 12, perOrigin: 4, neighbours: 12, leastShare: 0.06 } as const;
 /** A witness with less than this share of the best locator's weight would call the vote too often. */
 const WITNESS_SHARE = 0.15;
-/** A standby has only its name to speak for it. */
-const STANDBY_SHARE = 0.7;
 
 /** The rule that the trials bear out. They come with the heaviest first. */
 export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): VotedRule {
@@ -31,7 +27,7 @@ export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): 
       ...kept.map(({ way, weight, hits }) =>
         locatorOf({ ...way, ...(hits.some(([hit]) => isAside(hit?.piece.element)) && { aside: true }) }, weight),
       ),
-      ...standbys(kept, trials, lessons, subject),
+      ...standbysFor(kept, trials, lessons, subject).map(({ way, weight }) => locatorOf(way, weight, true)),
     ],
     ...((subject.type.kind === 'string' || subject.isArray) && {
       shape: shapeOf(
@@ -104,36 +100,6 @@ function withWitnessSecond([best, ...rest]: Trial[]): Trial[] {
 function isCheap({ way: { from, prose, label, heading }, hits }: Trial): boolean {
   const isShort = hits.flat().every(({ piece, key }) => String(piece.raw).length < key.length * 2 + 100);
   return isShort && !(prose ?? label ?? heading) && (from === undefined || from.startsWith('json-ld:'));
-}
-
-/** The usual places for a field of this name that the examples do not speak against. A redesign may move it there. */
-function standbys(kept: Trial[], trials: Trial[], lessons: Lesson[], subject: Subject): Locator[] {
-  if (lessons.some(({ scope }) => isJson(scope) || isRow(scope))) return [];
-  const known = new Set(kept.map(({ way }) => stableJson(way)));
-  const shareOn = (way: Way, { scope, items }: Lesson): number => {
-    const hits = hitsOf(way, subject, scope);
-    const share = hits.length ? fitOf(hits, items, subject.isArray) ** 2 : STANDBY_SHARE;
-    // How well the main text is found depends on the template, so a miss on this one says little of the next.
-    return way.prose ? Math.max(share, STANDBY_SHARE) : share;
-  };
-  return [...guessesFor(subject), ...(subject.isArray ? underSameWords(trials) : [])]
-    .filter(({ way }) => !known.has(stableJson(way)))
-    .map(({ way, weight }) => ({ way, weight: weight * Math.min(...lessons.map((lesson) => shareOn(way, lesson))) }))
-    .filter(({ weight }) => weight >= 0.15)
-    .sort((a, b) => b.weight - a.weight)
-    .slice(0, KEPT.standbys)
-    .map(({ way, weight }) => locatorOf(way, weight, true));
-}
-
-/** A redesign changes a list's markup and keeps the words above it, in whatever language. */
-function underSameWords(trials: Trial[]): Proposal[] {
-  const words = trials.flatMap(({ way, fits }) =>
-    fits.every((fit) => fit >= 0.75) ? (/^[\p{L} ]{4,}/u.exec(way.heading ?? way.label ?? '')?.[0].trim() ?? []) : [],
-  );
-  return [...new Set(words)].slice(0, 1).flatMap((word) => [
-    { way: { heading: word, css: 'li' }, weight: 1.1 },
-    { way: { label: word, css: 'li' }, weight: 0.7 },
-  ]);
 }
 
 /** When the value has a label of its own, the labels of the values around it. */

@@ -84,9 +84,11 @@ function wholeCuts(piece: Piece, search: Search, gives: Gives): Cut[] {
   if (isWhole) return [{ way: {}, weight: WEIGHT.whole }];
   if (kind === 'string') return [];
   const tries: Cut[] = [
-    ...(parsePiece(piece, {}, search).state === 'ambiguous' || kind.startsWith('date') ? LOCALES : []).map(
-      (locale) => ({ way: { locale }, weight: WEIGHT.measured }),
-    ),
+    ...(parsePiece(piece, {}, search).state === 'ambiguous' ||
+    (kind.startsWith('date') && /\d[/.-]\d\d?[/.-]\d/.test(String(piece.raw)))
+      ? LOCALES
+      : []
+    ).map((locale) => ({ way: { locale }, weight: WEIGHT.measured })),
     ...(isCount && String(piece.raw).length < 60 ? [{ way: { as: 'number' as const }, weight: WEIGHT.worded }] : []),
     ...(kind === 'money' || kind === 'number' ? [{ way: { as: 'cents' as const }, weight: WEIGHT.cents }] : []),
   ];

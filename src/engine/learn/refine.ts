@@ -9,9 +9,9 @@ import type { Lesson } from './wanted.js';
 const TRIED = 8;
 
 /** Mends the array locators that nearly fit: leaves out the matches that are not wanted, or joins two that each give some. */
-export function refinements(trials: Trial[], lessons: Lesson[], priors: Map<Trial, number>): Proposal[] {
+export function refinements(priors: Map<Trial, number>, lessons: Lesson[]): Proposal[] {
   const sum = ({ fits }: Trial): number => fits.reduce((total, fit) => total + fit, 0);
-  const near = trials
+  const near = [...priors.keys()]
     .filter(({ way, fits }) => way.css && way.nth === undefined && fits.some((fit) => fit < 1))
     .sort((a, b) => sum(b) * (priors.get(b) ?? 0) ** 0.2 - sum(a) * (priors.get(a) ?? 0) ** 0.2);
   const parted = (trial: Trial, wanted: boolean): Hit[] =>

@@ -1,6 +1,6 @@
 import type { Hit } from '../read/rules/locate.js';
 import { entryOf, type Scope } from '../read/rules/scope.js';
-import { hitsOf, type Trial } from './trials.js';
+import { hitsOf, sayOf, type Trial } from './trials.js';
 import type { Subject } from './wanted.js';
 
 /** Two locators that the examples cannot tell apart, and a page on which they differ. */
@@ -69,8 +69,4 @@ export function againstSiblings(
       sides: [best, rival].map(({ trial, hits }) => ({ trial, hits: hits[at] as Hit[] })),
     },
   };
-}
-
-function sayOf(hits: Hit[]): string {
-  return hits.map(({ key }) => key).join('|');
 }

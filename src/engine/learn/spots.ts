@@ -55,10 +55,14 @@ function search(wanted: Wanted, subject: Subject, scope: Scope): Spot[] {
   if (type.kind === 'json') return wholeJson(wanted, subject, scope);
   const needle = type.kind === 'string' ? undefined : needleOf(wanted, type);
   const key = wanted.keys[0] as string;
+  const isDate = type.kind.startsWith('date');
   const isNumeric = /^(?:int|number|money)$/.test(type.kind) && key.length < 4;
   const holds = (place: { text: string; key: string }): boolean =>
     needle
-      ? place.text.length < 2000 && place.text.search(needle) >= 0 && !(isNumeric && isToken(place.text))
+      ? place.text.length < 2000 &&
+        place.text.search(needle) >= 0 &&
+        !((isNumeric || isDate) && isToken(place.text)) &&
+        (!isDate || /\d{4}/.test(place.text))
       : place.key.includes(key);
   const places: Place[] = [
     ...shownPlaces(needle ? holdersOfMatch(needle, scope) : holdersOfText(key, scope), scope),
@@ -178,6 +182,7 @@ function wholeJson(wanted: Wanted, subject: Subject, scope: Scope): Spot[] {
 /** A hash, a nonce or a file's name has most small numbers somewhere in it. */
 function isToken(text: string): boolean {
   return (
-    !/^P[\dT]|^\d+h\d*m?$/.test(text) && /[a-z]\d+[a-z]|\d[a-z]+\d|^utf-|\.(?:js|css|jpe?g|png|webp|svg)\b/i.test(text)
+    !/^P[\dT]|^\d+h\d*m?$|\dT\d/.test(text) &&
+    /[a-z]\d+[a-z]|\d[a-z]+\d|^utf-|\.(?:js|css|jpe?g|png|webp|svg)\b/i.test(text)
   );
 }

@@ -101,3 +101,20 @@ function spellingOf(hits: Hit[][], lessons: Lesson[], { type }: Subject): number
   const isRunTogether = texts.some(([a, b]) => words(a) === 1 && words(b) > 1 && /\p{L} \p{L}/u.test(b));
   return (differs('') ? LEFT.otherCase : differs(' ') ? LEFT.otherSpacing : 1) * (isRunTogether ? LEFT.wrong : 1);
 }
+
+export function isExact({ fits }: Trial): boolean {
+  return fits.every((fit) => fit === 1);
+}
+
+export function scaled<Weighed extends Proposal>(weighed: Weighed, share: number): Weighed {
+  return { ...weighed, weight: weighed.weight * share };
+}
+
+export function heaviestFirst<Weighed extends Proposal>(weighed: Weighed[]): Weighed[] {
+  return weighed.toSorted((a, b) => b.weight - a.weight);
+}
+
+/** Equal for two locators that give the same on a page, and empty for one that gives nothing. */
+export function sayOf(hits: Hit[]): string {
+  return hits.map(({ key }) => key).join('|');
+}

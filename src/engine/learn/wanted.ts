@@ -53,3 +53,14 @@ export function wantedIn(given: Json, { type, isArray, settings, field }: Subjec
   }
   return items;
 }
+
+const LONG = { items: 5, characters: 120 } as const;
+
+/** An array of paragraphs or steps. */
+export function isRunningText({ items }: Lesson): boolean {
+  return items.length > 1 && items.some(({ written }) => written.length > LONG.characters);
+}
+
+export function isLong(lesson: Lesson): boolean {
+  return lesson.items.length >= LONG.items || isRunningText(lesson);
+}

@@ -132,5 +132,5 @@ function placeOf(locator: Locator, { piece }: Hit, { rule, scope }: Poll): 'own'
   )
     return 'own';
   if (labels.some((label) => rule.neighbours?.includes(label))) return 'taken';
-  return isPositional(locator) && piece.origin !== 'head' ? 'unknown' : 'own';
+  return (isPositional(locator) || locator.outline) && piece.origin !== 'head' ? 'unknown' : 'own';
 }

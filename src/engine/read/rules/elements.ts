@@ -4,6 +4,7 @@ import { type ChildNode, isElement, type ParentNode } from '../html.js';
 import { labelled } from '../labels.js';
 import { all, first, matches } from '../select.js';
 import { textOf } from '../text.js';
+import { outlineOf } from './outline.js';
 
 import { entryOf, remembered, rootsOf, type Scope } from './scope.js';
 
@@ -14,13 +15,17 @@ const foundIn = remembered((_: Scope) => new Map<string, Element[]>());
 
 /** The elements that a locator points at. Locators that differ only in how they read them share the search. */
 export function elementsAt(way: Way, scope: Scope): Element[] {
-  const key = `${way.node}|${way.label}|${way.heading}|${way.prose}|${way.css}|${'standby' in way}`;
+  const key = `${way.node}|${way.label}|${way.heading}|${way.prose}|${way.css}|${way.outline}|${'standby' in way}`;
   return entryOf(foundIn(scope), key, () => search(way, scope));
 }
 
-function search({ node, label, heading, prose, css, standby }: Way & { standby?: true }, scope: Scope): Element[] {
+function search(
+  { node, label, heading, prose, css, outline, standby }: Way & { standby?: true },
+  scope: Scope,
+): Element[] {
   const roots = node === undefined ? rootsOf(scope) : rootsOf(scope).slice(node, node + 1);
   if (prose) return [];
+  if (outline !== undefined) return elementsAt({ css }, scope).filter((element) => outlineOf(element) === outline);
   let holders = roots;
   if (label !== undefined) holders = valuesOfLabel(roots, label, standby);
   else if (heading !== undefined) holders = roots.flatMap((root) => sectionUnder(root, heading));

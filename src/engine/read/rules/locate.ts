@@ -7,7 +7,7 @@ import { elementsAt } from './elements.js';
 import { valueKey } from './keys.js';
 import { firstNumber, secondsIn } from './measures.js';
 import { type Piece, piecesAt } from './pieces.js';
-import type { Scope } from './scope.js';
+import { entryOf, remembered, type Scope } from './scope.js';
 
 /** One value that a locator gave. */
 export interface Hit {
@@ -41,6 +41,9 @@ const SECONDS = { seconds: 1, minutes: 60, hours: 3600 } as const;
 const NO_MATCH: Parsed = { state: 'invalid', reason: '' };
 /** These are read without knowing the page's language or base, so embedded JSON can give them without a tree. */
 const NEEDS_NO_CONTEXT = new Set(['string', 'boolean', 'enum', 'json']);
+
+/** Dates are slow to parse, and many locators reach the same few. */
+const datesIn = remembered((_: Scope) => new Map<string, Parsed>());
 
 export function locate(way: Way, search: Search, mostElements = Number.POSITIVE_INFINITY): Sighting {
   const isTooMany = way.css !== undefined && elementsAt(way, search.scope).length > mostElements;
@@ -89,7 +92,10 @@ export function parsePiece({ raw, machine, holder }: Piece, way: Way, { type, sc
   if (measured === undefined)
     return way.as === 'number' ? NO_MATCH : { state: 'invalid', reason: `"${text.slice(0, 60)}" is not in ${way.as}.` };
   if (typeof measured === 'number') return valueFromJson(measured, type, own);
-  return machine && !way.locale ? valueFromJson(measured, type, own) : parseValue(measured, type, own);
+  const parse = (): Parsed =>
+    machine && !way.locale ? valueFromJson(measured, type, own) : parseValue(measured, type, own);
+  if (!type.kind.startsWith('date')) return parse();
+  return entryOf(datesIn(scope), `${type.kind} ${own.locale} ${own.timezone} ${measured}`, parse);
 }
 
 function measure(text: string, { as }: Way): string | number | undefined {

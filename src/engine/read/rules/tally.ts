@@ -1,3 +1,4 @@
+import { isRewording } from './answers.js';
 import { type Ballot, isShown, type Poll, SHORT_ITEM } from './ballots.js';
 import { overlapOf } from './keys.js';
 import { entryOf } from './scope.js';
@@ -42,12 +43,22 @@ export function talliesOf(ballots: Ballot[]): Tally[] {
 
 /** The answer to give, when `leader` has the most support. */
 export function winnerOf(leader: Tally, tallies: Tally[], poll: Poll): Tally {
-  if (!poll.isArray) return asShown(leader, tallies, poll);
+  if (!poll.isArray) return (poll.type.kind === 'string' ? asWorded : asShown)(leader, tallies, poll);
   return completed(soundest(leader, tallies, poll), tallies, poll);
 }
 
-function isUndiscounted({ weight, locator }: Ballot): boolean {
-  return weight >= locator.weight;
+/** It reads what the page shows, in a place that is as it was in the examples. */
+function isSound(ballot: Ballot, { intact }: Poll): boolean {
+  return isShown(ballot) && ballot.weight >= ballot.locator.weight && (intact || ballot.locator.outline !== undefined);
+}
+
+/** Of two wordings of one text, the best locator's is the one that was asked for, though more places repeat the other. */
+function asWorded(leader: Tally, tallies: Tally[], poll: Poll): Tally {
+  const best = tallies.find(
+    ({ ballot }) => ballot.locator === poll.rule.locators[0] && ballot.weight >= ballot.locator.weight,
+  );
+  const isOutvoted = best && best.support < leader.support && best.support >= leader.support / 2;
+  return isOutvoted && isRewording(best.ballot, leader.ballot, poll) ? best : leader;
 }
 
 function overruling(leader: Tally, other: Tally | undefined): Tally {
@@ -56,15 +67,13 @@ function overruling(leader: Tally, other: Tally | undefined): Tally {
     : leader;
 }
 
-/** A page's metadata often lags behind the price or the count that it shows, and the user asked for what it shows. */
-function asShown(leader: Tally, tallies: Tally[], { type, intact, rule }: Poll): Tally {
-  if (!intact || !/^(?:money|number)$/.test(type.kind) || leader.agreeing.some(isShown)) return leader;
-  const least = SHOWN_SHARE * (rule.locators[0]?.weight ?? 0);
-  const isSound = (ballot: Ballot): boolean =>
-    isShown(ballot) && isUndiscounted(ballot) && ballot.weight >= least && ballot.locator.as === undefined;
+/** A page's metadata often lags behind the price that it shows, and the user asked for what it shows. */
+function asShown(leader: Tally, tallies: Tally[], poll: Poll): Tally {
+  if (!/^(?:money|number)$/.test(poll.type.kind) || leader.agreeing.some(isShown)) return leader;
+  const least = SHOWN_SHARE * (poll.rule.locators[0]?.weight ?? 0);
   return overruling(
     leader,
-    tallies.find(({ ballot }) => isSound(ballot)),
+    tallies.find(({ ballot }) => isSound(ballot, poll) && ballot.weight >= least && !ballot.locator.as),
   );
 }
 
@@ -77,13 +86,13 @@ function soundest(leader: Tally, tallies: Tally[], { rule }: Poll): Tally {
 }
 
 /** Embedded data is often cut short, or holds only the first group of a list that the page shows whole. */
-function completed(leader: Tally, tallies: Tally[], { intact }: Poll): Tally {
-  if (!intact || leader.agreeing.some(isShown)) return leader;
+function completed(leader: Tally, tallies: Tally[], poll: Poll): Tally {
+  if (leader.agreeing.some(isShown)) return leader;
   const isWhole = (ballot: Ballot): boolean =>
     ballot.keys.size >= leader.ballot.keys.size * 1.5 && includes(ballot, leader.ballot);
   return overruling(
     leader,
-    tallies.find(({ ballot }) => isShown(ballot) && isUndiscounted(ballot) && isWhole(ballot)),
+    tallies.find(({ ballot }) => isSound(ballot, poll) && isWhole(ballot)),
   );
 }
 
@@ -92,6 +101,6 @@ function includes(whole: Ballot, part: Ballot): boolean {
 }
 
 /** The strongest answer that is neither the winner's, nor nearly so, nor a part of it. */
-export function rivalOf({ ballot: won }: Tally, tallies: Tally[]): Tally | undefined {
+export function rivalOf({ ballot: won }: Pick<Tally, 'ballot'>, tallies: Tally[]): Tally | undefined {
   return tallies.find(({ ballot }) => overlapOf(ballot.keys, won.keys) < 0.5 && !includes(won, ballot));
 }

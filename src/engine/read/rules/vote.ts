@@ -6,6 +6,7 @@ import { type Count, doubtOf } from './doubt.js';
 import { elementsAt } from './elements.js';
 import { overlapOf } from './keys.js';
 import { locate, type Sighting } from './locate.js';
+import { successorOf } from './successor.js';
 import { echoed, rivalOf, type Tally, talliesOf, winnerOf } from './tally.js';
 
 const VOTE = {
@@ -63,8 +64,8 @@ function soleBallot(locator: Locator, poll: Poll): Ballot | undefined {
 }
 
 function standsIn(locator: Locator, poll: Poll): boolean {
-  const { standby, weight, label } = locator;
-  const isWeighty = label === undefined ? weight >= VOTE.alone : !poll.rule.neighbours?.includes(label);
+  const { standby, weight, label, outline } = locator;
+  const isWeighty = label === undefined ? weight >= VOTE.alone && !outline : !poll.rule.neighbours?.includes(label);
   return standby === true && isWeighty && locate(locator, poll).hits.length > 0;
 }
 
@@ -84,11 +85,22 @@ function vote(locators: Locator[], poll: Poll): Reading {
   const winner = leader && winnerOf(leader, tallies, poll);
   if (winner && isCarried(winner, count, poll)) return decided(winner, tallies, poll);
 
+  const replaced = intact ? replacement(locators, count, poll) : undefined;
+  if (replaced) return replaced;
   const doubt = doubtOf(count, poll);
   const [locator, isBlank] = [describeLocator(locators[0] as Locator), sightings[0]?.blank];
   if (doubt || !(optional || isArray))
     return refused(name, doubt ?? `${locator} ${isBlank ? 'is blank' : 'matches nothing'}`);
   return { state: 'absent', locator, ...(!isBlank && { unmatched: true }) };
+}
+
+/** When the value's usual place is struck through, the price beside it, unless something else on the page disagrees. */
+function replacement(locators: Locator[], { sightings, tallies }: Count, poll: Poll): Reading | undefined {
+  const index = sightings.findIndex(({ struck }) => struck.length === 1);
+  const [former, locator] = [sightings[index]?.struck[0], locators[index]];
+  const ballot = former && locator && successorOf(former, locator, poll);
+  if (!ballot || (rivalOf({ ballot }, tallies)?.support ?? 0) >= VOTE.warn * ballot.weight) return undefined;
+  return { ...found(ballot, [ballot], poll), locator: `beside the struck-through ${describeLocator(locator)}` };
 }
 
 /** What the page strikes through is no longer so, whatever its metadata still says. */
