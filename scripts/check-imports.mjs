@@ -23,7 +23,7 @@ const LAYERS = {
   resolvers: BASE,
   schema: [...BASE, 'resolvers'],
   demo: [],
-  testing: ENGINE,
+  testing: [...ENGINE, 'authoring.ts'],
   'authoring.ts': BELOW_ENGINE,
   'gateway.ts': GATEWAY,
   server: [...GATEWAY, 'gateway.ts'],
