@@ -35,6 +35,7 @@ import { createGenerations } from './store/generations.js';
 import { createProfiles } from './store/profiles.js';
 import { startRetention } from './store/retention.js';
 import { createSavedQueries } from './store/saved-queries.js';
+import { createScreenshots } from './store/screenshots.js';
 
 export interface GatewayOptions extends Omit<z.input<typeof Settings>, 'model'> {
   /** `anthropic:ID`, `openai:ID` or `compatible:ID`, or a model of your own. */
@@ -139,6 +140,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     pages: createPages(cache, deps),
     profiles,
     evidence: createEvidenceStore(store.records),
+    screenshots: createScreenshots(store.records),
     savedQueries: createSavedQueries(store.records),
     knowledge: async () => (await import('./engine/knowledge/index.js')).createKnowledge(deps),
     cursorKey: await cursorKeyOf(store.records),

@@ -62,6 +62,9 @@ export const EVENTS = {
   RevisionProposed: Revised.describe('A change is in doubt, and waits for a person to approve it.'),
   Progress: z.object({ message: z.string() }).describe('What a long run is doing now.'),
   StageStarted: z.object({ title: z.string(), file: z.string() }).describe('A stage matched the page, and runs now.'),
+  ScreenshotTaken: z
+    .object({ number: z.int(), url: z.string() })
+    .describe('A picture of the page was kept. `Run.screenshot` gives it.'),
   EffectStarted: z
     .object({ description: z.string() })
     .describe('The next step could change something on the site. From here on nothing is tried twice.'),

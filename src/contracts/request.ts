@@ -20,6 +20,7 @@ export const RunInput = z.strictObject({
   /** True unless set. */
   learn: z.boolean().optional(),
   allowWrites: z.boolean().optional(),
+  screenshots: z.boolean().optional(),
 });
 export type RunInput = z.infer<typeof RunInput>;
 

@@ -10,6 +10,7 @@ import type { Profiles } from './profile.js';
 import type { ScrapeRequest } from './request.js';
 import type { Outcome, RunRecord } from './run.js';
 import type { SavedQueries } from './saved-query.js';
+import type { Screenshots } from './screenshots.js';
 import type { Catalog } from './source.js';
 import type { RunFilter } from './store.js';
 
@@ -52,6 +53,7 @@ export interface Services {
   /** Aborts when the gateway starts to shut down. */
   closing: AbortSignal;
   evidence: EvidenceStore;
+  screenshots: Screenshots;
   /** Loads the site folders again, and builds the schema anew. */
   reload(): Promise<void>;
   /** Signs cursors, so that a caller cannot steer a list to an address of their choice. */

@@ -14,6 +14,7 @@ import { ProvenanceType } from './records.js';
 import { declareRunProvenance } from './run-provenance.js';
 import { declareRuns } from './runs.js';
 import { declareSavedQueries } from './saved-queries.js';
+import { declareScreenshots } from './screenshots.js';
 import { declareSourceStats } from './source-stats.js';
 import { declareSources } from './sources.js';
 
@@ -24,6 +25,7 @@ const CORE: ((builder: Builder) => unknown)[] = [
   declareRuns,
   declareRunProvenance,
   declareEvidence,
+  declareScreenshots,
   declareProfiles,
   declareSavedQueries,
   declarePages,

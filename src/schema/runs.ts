@@ -131,6 +131,9 @@ const RunInputType = declared((builder) =>
       idempotencyKey: t.string({ description: 'A second request with the same key gets the first run.' }),
       learn: t.boolean({ defaultValue: true, description: 'Keep a recipe of what worked.' }),
       allowWrites: t.boolean({ defaultValue: false }),
+      screenshots: t.boolean({
+        description: 'Keep a picture of the page after each stage, and each step of an agent.',
+      }),
     }),
   }),
 );
