@@ -4,6 +4,7 @@ import type { HeaderMap, Snapshot } from '../contracts/snapshot.js';
 import type { Tab } from '../contracts/tab.js';
 import type { Tier } from '../contracts/tier.js';
 import type { Access, WebRequest } from '../contracts/web.js';
+import { withWitnessedTab } from './evidence.js';
 import type { Job } from './job.js';
 import type { Run } from './run.js';
 import { checkSignedIn } from './session.js';
@@ -29,13 +30,8 @@ export async function fetchSnapshot(
 }
 
 /** One counted browser page, opened at `url`. */
-export function withPage<Result>(
-  { run, access }: Visitor,
-  url: string,
-  use: (tab: Tab) => Promise<Result>,
-): Promise<Result> {
-  return run.deps.web.withTab({ access, signal: run.signal }, async (tab) => {
-    run.spend('browserPages');
+export function withPage<Result>(visitor: Visitor, url: string, use: (tab: Tab) => Promise<Result>): Promise<Result> {
+  return withWitnessedTab(visitor, {}, async (tab) => {
     await tab.goto(url);
     return use(tab);
   });
