@@ -50,6 +50,12 @@ it('does not take a blank page for an empty list', () => {
   expect(looksEmpty(htmlSnapshot(ORIGIN, '<ul></ul>'), 'li')).toBe(false);
 });
 
+it('takes a search that gives its words back over an empty content area for an empty list', () => {
+  const body = '<form><input name="q" value="zzz"></form><main></main>';
+  expect(looksEmpty(htmlSnapshot(`${ORIGIN}/?q=zzz`, body), '.card')).toBe(true);
+  expect(looksEmpty(htmlSnapshot(`${ORIGIN}/?q=kite`, body), '.card')).toBe(false);
+});
+
 it('takes an empty array for an empty list, unless the reply reports an error', () => {
   expect(looksEmpty(reply({ items: [], errors: [] }))).toBe(true);
   expect(looksEmpty(reply({ items: [], error: 'timeout' }))).toBe(false);

@@ -30,6 +30,8 @@ const LAYOUTS: Record<string, (items: Item[]) => string> = {
   'striped rows': (items) =>
     `<table>${each(items, (item, index) => `<tr class="${index % 2 ? 'dark' : 'light'}"><td>${link(item)}</td><td>${item.price}</td></tr>`)}</table>`,
   'a bare list': (items) => `<ul>${each(items, (item) => `<li>${link(item)} <i>${item.price}</i></li>`)}</ul>`,
+  'a bare list whose items have little in common': (items) =>
+    `<ul>${each(items, (item, index) => `<li>${link(item)} <i>${item.price}</i>${index % 3 === 2 ? '<div><p><b><u>New</u></b></p><ol><li>in</li></ol></div>' : '<span><em>old</em></span>'}</li>`)}</ul>`,
   'terms and definitions': (items) =>
     `<dl>${each(items, (item) => `<dt>${link(item)}</dt><dd>${item.price}</dd>`)}</dl>`,
   'two table rows and a spacer for each': (items) =>

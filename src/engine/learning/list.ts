@@ -49,7 +49,11 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
     pages.say('Some rows or values are not on the static page; trying the browser.');
     const rendered = await tryRendered(() => learnPass(pages, lesson, true));
     obstacle = rendered.obstacle;
-    if (rendered.result && (worthOf(rendered.result) > worthOf(plain) || plain.examples.every(isShell)))
+    if (
+      rendered.result &&
+      (worthOf(rendered.result) > worthOf(plain) ||
+        (!plain.rule && (plain.examples.every(isShell) || rendered.result.problems.length < plain.problems.length)))
+    )
       pass = rendered.result;
   }
   const { rule, problems, examples } = pass as Pass;

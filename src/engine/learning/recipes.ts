@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { explain, failureOf } from '../../contracts/failure.js';
+import { explain, failureOf, SitegraphError } from '../../contracts/failure.js';
 import { parseRecipe, Recipe, ruledFields } from '../../contracts/recipe.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation, Source } from '../../contracts/source.js';
@@ -46,6 +46,14 @@ export async function recipeInFolder({ folder }: Source, operation: Operation): 
 
 /** The operation's recipe: from its folder, from the store, or learned now, once for all who ask meanwhile. */
 export async function recipeFor(job: Job): Promise<Recipe> {
+  const recipe = await knownOrLearned(job);
+  const [cause] = recipe.unlearned ?? [];
+  // With no way to its rows, a list's page is not worth a visit.
+  if (job.operation.kind === 'list' && !recipe.rows && cause) throw SitegraphError.from(cause);
+  return recipe;
+}
+
+async function knownOrLearned(job: Job): Promise<Recipe> {
   const { run, source, operation, batch } = job;
   const key = keyOf(source, operation);
   const { known } = recipesOf(run.deps);

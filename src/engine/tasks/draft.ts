@@ -56,7 +56,7 @@ export async function runDraft(run: Run): Promise<TaskResult> {
   };
 }
 
-export function draftOf(run: Run, plan: Plan, page: URL, given?: string): Draft {
+function draftOf(run: Run, plan: Plan, page: URL, given?: string): Draft {
   const taken = [...run.deps.catalog.sources.keys(), ...CORE_NAMES].map((name) => ({ name }));
   if (taken.some(({ name }) => name === given))
     throw new SitegraphError('BAD_INPUT', `The name "${given}" is taken.`, { hint: 'Choose another.' });

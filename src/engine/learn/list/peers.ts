@@ -6,6 +6,8 @@ import { textOf } from '../../read/text.js';
 
 /** How alike two elements' insides must be, with and without a class name in common. */
 const ALIKE = { named: 0.2, unnamed: 0.45 } as const;
+/** Markup that says of itself that it is a row. */
+const ROW_TAGS = new Set(['tr', 'li', 'dt', 'article']);
 const APART_NAME =
   /related|recommend|similar|popular|trending|featured|sponsor|promo|suggest|recently|upsell|cross-?sell/i;
 const APART_HEADING = new RegExp(
@@ -29,7 +31,11 @@ export function isLike(row: Element, other: Element): boolean {
   const alike = likeness(shapeOf(row), shapeOf(other));
   if (ours.some((name) => theirs.includes(name))) return alike >= ALIKE.named;
   if (ours.length && theirs.length) return alike >= 0.7 && (shapeOf(row).size >= 3 || /^(tr|li)$/.test(row.name));
-  return alike >= ALIKE.unnamed || (row.name === 'tr' && !ours.length) || isPlainerTwin(row, other);
+  return (
+    alike >= ALIKE.unnamed ||
+    (ROW_TAGS.has(row.name) && !ours.length && (row.name === 'tr' || !theirs.length)) ||
+    isPlainerTwin(row, other)
+  );
 }
 
 function hasSameCells(row: Element, other: Element): boolean {

@@ -85,6 +85,7 @@ function showsNothing(snapshot: Snapshot, root: ParentNode, rowsCss?: string): b
   if (root !== document) return false;
   // A counter starts at zero, and a container starts empty, until a script has run.
   if (!snapshot.rendered && hasScripts(document)) return ours.some(isZeroCount) && !hasEmptyMount(content);
+  if (isAnsweredSearch(snapshot, document)) return true;
   return ours.some(isZeroCount) || (messages.length > 0 && hasEmptiedContainer(document, content, rowsCss));
 }
 
@@ -159,6 +160,14 @@ function hasScripts(document: Document): boolean {
 function isBare(element: Element): boolean {
   const rest = element.name === 'table' ? all(element, 'td') : [element];
   return rest.every((part) => textOf(part) === '' && !first(part, 'img, [aria-busy=true]'));
+}
+
+/** Some search pages only give the words back in their box, over a content area with nothing in it. */
+function isAnsweredSearch({ url }: Snapshot, document: Document): boolean {
+  const main = first(document, 'main');
+  const asked = new URL(url).searchParams;
+  const echoes = ({ attribs: { name = '', value } }: Element): boolean => !!value && asked.get(name) === value;
+  return !!main && isBare(main) && all(document, 'input:not([type=hidden])').some(echoes);
 }
 
 function hasEmptyMount(content: Element[]): boolean {
