@@ -3,6 +3,7 @@ import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import type { LoadedStage } from '../../sources/load-stages.js';
 import type { Job } from '../job.js';
+import { takeScreenshot } from '../screenshots.js';
 import { checkPage } from '../visit.js';
 import { castFor, workflowOf } from './cast.js';
 import { blaming, manyStages, noProgress, noStage } from './failures.js';
@@ -152,6 +153,7 @@ export class StageLoop {
       return this.#stuck(failureOf(error), snapshot, [stage]);
     }
     const after = await this.#tab.settle();
+    await takeScreenshot(this.#job.run, this.#tab);
     this.#gathering = size() > sizeBefore && stateOf(after) !== stateOf(before) ? stage : undefined;
     return after;
   }
