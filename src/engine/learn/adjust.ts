@@ -76,6 +76,7 @@ export function withProvenLabel(trial: Trial): Trial {
   const { way, hits, weight } = trial;
   const isPlain =
     way.label !== undefined && !way.css && !way.split && !way.after && !way.before && way.nth === undefined;
+  const isWords = !/\d/.test(way.label ?? '');
   const varies = new Set(hits.flatMap((each) => each[0]?.key ?? [])).size > 1;
-  return isPlain && varies && isExact(trial) ? { ...trial, weight: Math.max(weight, PROVEN_LABEL) } : trial;
+  return isPlain && isWords && varies && isExact(trial) ? { ...trial, weight: Math.max(weight, PROVEN_LABEL) } : trial;
 }

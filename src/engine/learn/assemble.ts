@@ -53,7 +53,7 @@ function originOf({ hits }: Trial): unknown {
 function basisOf({ way }: Trial): string {
   if (way.json !== undefined) return `${way.from} ${way.json}`;
   if (way.label ?? way.heading) return `label ${way.label ?? way.heading}`;
-  return `${way.css?.match(/[.#[][^\s.#[>:]+/)?.[0] ?? isPositional(way)} ${way.attr} ${way.url} ${way.prose}`;
+  return `${way.css?.match(/[.#[][^\s.#[>:]+/)?.[0] ?? isPositional(way)} ${way.attr} ${way.url} ${way.prose} ${/\p{L}/u.test(way.before ?? '')}`;
 }
 
 function diverse(trials: Trial[]): Trial[] {

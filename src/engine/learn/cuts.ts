@@ -126,7 +126,7 @@ function textCuts(text: string, { keys: [key = ''] }: Wanted, gives: Gives): Cut
       ]
     : [''];
   const befores = tail.trim()
-    ? [/^[^\p{L}\p{N}]*\p{L}+/u.exec(tail)?.[0], /^[^\p{L}\p{N}]{1,3}/u.exec(tail)?.[0]]
+    ? [/^[^\p{L}\p{N}\n]*\p{L}+/u.exec(tail)?.[0], /^[^\p{L}\p{N}]{1,3}/u.exec(tail)?.[0]]
     : [''];
   const cuts = afters.flatMap((after) =>
     befores.flatMap((before) => (after === undefined || before === undefined ? [] : markedCut(after, before))),
@@ -142,7 +142,13 @@ function textCuts(text: string, { keys: [key = ''] }: Wanted, gives: Gives): Cut
 
 function markedCut(after: string, before: string): Cut {
   const weightOf = (mark: string): number =>
-    !mark ? 1 : WORD.test(mark) ? WEIGHT.worded : mark.trim() ? WEIGHT.separated : WEIGHT.counted;
+    !mark
+      ? 1
+      : WORD.test(mark)
+        ? WEIGHT.worded
+        : mark.trim() || mark.includes('\n')
+          ? WEIGHT.separated
+          : WEIGHT.counted;
   const tidy = (mark: string): string => (mark.includes('\n') && !mark.trim() ? '\n' : mark);
   return {
     way: { ...(after && { after: tidy(after) }), ...(before && { before: tidy(before) }) },

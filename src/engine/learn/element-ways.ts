@@ -19,7 +19,7 @@ export interface Proposal {
 const WEIGHT = {
   label: 1.1,
   unmarkedLabel: 0.6,
-  strayText: 0.25,
+  strayText: 0.12,
   heading: 0.8,
   anchored: 0.85,
   path: 0.22,

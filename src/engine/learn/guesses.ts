@@ -17,6 +17,7 @@ const WEIGHT = {
 } as const;
 /** What is left of the weight for each step down a list of alternatives. */
 const FALLBACK = 0.8;
+const MOST_LABELS = 5;
 
 /** Where a field of this name and type usually is, on any page. */
 export function guessesFor(subject: Subject): Proposal[] {
@@ -27,7 +28,7 @@ export function guessesFor(subject: Subject): Proposal[] {
   const properties = meaning?.properties?.length
     ? meaning.properties.filter((path) => isCount || !path.includes('|'))
     : [camel];
-  const words = [...new Set([spaced(field.name), ...(meaning?.names ?? [])])];
+  const words = [spaced(field.name), ...(meaning?.names ?? []).filter((name) => stemmed(name) !== stemmed(field.name))];
   const graded = (ways: Way[], weight: number): Proposal[] =>
     ways.map((way, index) => ({ way, weight: weight * FALLBACK ** Math.min(index, 3) }));
   const typed = (from: string): Way[] => properties.map((json) => ({ from, json, ...measureFor(json, subject) }));
@@ -61,7 +62,7 @@ export function guessesFor(subject: Subject): Proposal[] {
       : []),
     ...(isList || meaning?.prose
       ? []
-      : words.map((label, index) => ({
+      : words.slice(0, MOST_LABELS).map((label, index) => ({
           way: { label, ...labelledPart(subject) },
           weight: WEIGHT.label * (index ? FALLBACK : 1),
         }))),

@@ -9,7 +9,7 @@ import { isRow, remembered, type Scope } from '../read/rules/scope.js';
 import type { Cut } from './cuts.js';
 import { elementWays, type Proposal } from './element-ways.js';
 import { jsonWays } from './json-ways.js';
-import { likenessOf, meaningOf } from './names.js';
+import { likenessOf, meaningOf, stemmed } from './names.js';
 import { type Spot, spotsOf } from './spots.js';
 import type { Lesson, Subject, Wanted } from './wanted.js';
 
@@ -135,7 +135,8 @@ function nameWeight(way: Way, subject: Subject): number {
   const own = nameOf(way, subject);
   if (own > 0.5) return 1 + NAMED.own * own;
   const { near } = wordsOf(way);
-  return subject.others.some((field) => likenessOf(near, field) === 1) ? NAMED.other : 1 + NAMED.own * own;
+  const isUnlike = meaningOf(subject.field)?.unlike?.some((word) => ` ${stemmed(near)} `.includes(` ${word} `));
+  return isUnlike || subject.others.some((field) => likenessOf(near, field) === 1) ? NAMED.other : 1 + NAMED.own * own;
 }
 
 /** schema.org says exactly where a known field is: `isPartOf.headline` is the title of something else. */

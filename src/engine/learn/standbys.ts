@@ -8,7 +8,7 @@ import { tagOf } from './hooks.js';
 import { fitOf, heaviestFirst, hitsOf, isExact, scaled, type Trial } from './trials.js';
 import type { Lesson, Subject } from './wanted.js';
 
-const MOST_GUESSES = 12;
+const MOST_GUESSES = 14;
 const WEIGHT = { heading: 1.1, label: 0.7, outline: 0.8, least: 0.15 } as const;
 /** What is left of the weight of a place that the examples had nothing in, and that has only its name to speak for it. */
 const UNPROVEN = 0.7;

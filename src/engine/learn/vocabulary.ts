@@ -34,7 +34,7 @@ export const MEANINGS: Meaning[] = [
   { ...meaning('body,content,text,paragraph,article body,article,story', 'articleBody,text'), prose: true },
   {
     ...meaning(
-      'author,byline,writer,creator,written by,posted by,by',
+      'author,by,written by,posted by,writer,byline,creator',
       'author,creator',
       'author,article:author',
       'a[rel~=author]',

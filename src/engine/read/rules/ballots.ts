@@ -46,6 +46,9 @@ const DISCOUNT = {
 /** The most characters in an item that is a word or a name, and not a sentence. */
 export const SHORT_ITEM = 20;
 
+/** A form this long, such as `(9) 9-9`, says what a value is as well as a label does. */
+const TELLING_FORM = 5;
+
 export function isPositional({ nth, css, node, url, json }: Way): boolean {
   if (url !== undefined || json !== undefined) return false;
   return nth !== undefined || node !== undefined || (css?.includes(':nth-') ?? false);
@@ -99,7 +102,7 @@ export function ballotsOf(locator: Locator, poll: Poll, sighting: Sighting = loc
       hits,
       keys: keysOf(hits, isArray),
       weight: weight * share * region * fit * (!intact && isScattered(hits, rule) ? DISCOUNT.scattered : 1),
-      doubtful: place === 'unknown',
+      doubtful: place === 'unknown' && !(fit === 1 && (rule.shape?.form?.length ?? 0) >= TELLING_FORM),
     };
   });
 }

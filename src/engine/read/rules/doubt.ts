@@ -46,11 +46,15 @@ function isInItsPlace({ locator, weight, hits }: Ballot, { rule, type }: Poll): 
 
 function doubtOfSilence(poll: Poll): string | undefined {
   const { rule, scope } = poll;
-  const { weight, after, before, label, heading, from, css } = rule.locators[0] as Locator;
+  const best = rule.locators[0] as Locator;
+  const { weight, after, before, label, heading, from, css } = best;
   if (from !== undefined && !jsonRoots(scope, from).length) return `the page no longer has its ${from}`;
   if (css?.includes('[itemprop') && !elementsAt({ css: '[itemprop]' }, scope).length)
     return 'the page no longer has its microdata';
   if (heading !== undefined && (rule.shape?.items?.[0] ?? 0) > 2) return `no heading says "${heading}"`;
+  const isCut = /\p{L}/u.test(before ?? '') || /\p{L}[^:：]?$/u.test(after ?? '');
+  if (isCut && css !== undefined && elementsAt(best, scope).length === 1)
+    return 'its element is there, but worded differently';
   if (weight < LOOSE && (after ?? before ?? label) !== undefined)
     return 'its place on the page is not marked, and is empty here';
   return label === undefined ? undefined : doubtOfLabel(label, poll);

@@ -1,5 +1,6 @@
 import { isRewording } from './answers.js';
 import { type Ballot, isShown, type Poll, SHORT_ITEM } from './ballots.js';
+import { isVocabulary } from './json-roots.js';
 import { overlapOf } from './keys.js';
 import { entryOf } from './scope.js';
 
@@ -52,12 +53,16 @@ function isSound(ballot: Ballot, { intact }: Poll): boolean {
   return isShown(ballot) && ballot.weight >= ballot.locator.weight && (intact || ballot.locator.outline !== undefined);
 }
 
-/** Of two wordings of one text, the best locator's is the one that was asked for, though more places repeat the other. */
+/** Of two wordings of one text, the one that structured data gives as the best locator is the one that was asked for, though more places repeat the other. */
 function asWorded(leader: Tally, tallies: Tally[], poll: Poll): Tally {
   const best = tallies.find(
     ({ ballot }) => ballot.locator === poll.rule.locators[0] && ballot.weight >= ballot.locator.weight,
   );
-  const isOutvoted = best && best.support < leader.support && best.support >= leader.support / 2;
+  const isOutvoted =
+    best &&
+    isVocabulary(best.ballot.locator.from) &&
+    best.support < leader.support &&
+    best.support >= leader.support / 2;
   return isOutvoted && isRewording(best.ballot, leader.ballot, poll) ? best : leader;
 }
 
