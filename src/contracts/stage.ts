@@ -64,6 +64,8 @@ export interface Stage<Inputs = JsonObject, Outputs = Values> {
   for?: string | readonly string[];
   /** `false` promises that it changes nothing on the site, so that a write which fails here can be sent again. */
   writes?: boolean;
+  /** It is the way to these fields alone. The others are read from the page as it was before. */
+  leadsTo?: readonly string[];
   match(ctx: MatchContext<Inputs, Outputs>): boolean | Promise<boolean>;
   run(ctx: StageContext<Inputs, Outputs>): unknown;
 }

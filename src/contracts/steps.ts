@@ -99,6 +99,8 @@ export const StageData = z.strictObject({
   for: z.array(z.string()).optional(),
   /** `false` for a stage with no step marked `effect` that still changes nothing. In a write, it is otherwise taken to. */
   writes: z.literal(false).optional(),
+  /** It is the way to these fields alone. The others are read from the page as it was before. */
+  leadsTo: z.array(z.string()).optional(),
   /** The title of a stage that must have run first. */
   after: z.string().optional(),
   match: PageState,

@@ -13,6 +13,7 @@ const StageCode = z.strictObject({
   success: z.union([z.string(), z.boolean(), Code]).optional(),
   for: z.union([z.string(), z.array(z.string())]).optional(),
   writes: z.boolean().optional(),
+  leadsTo: z.array(z.string()).optional(),
   match: Code,
   run: Code,
 });

@@ -41,13 +41,19 @@ export async function playStages(job: Job, tab: Tab, { read, lacks, ...options }
   const play = new Play(job, tab);
   const loop = new StageLoop(job, tab, play, { ...options, lacks: (snapshot) => lacks(playedOn(snapshot)) });
 
+  function leftBehind(): Readings {
+    const { detour } = loop;
+    const readings = Object.entries((detour && read?.(detour.from)) ?? {});
+    return Object.fromEntries(readings.filter(([name]) => !detour?.fields.includes(name)));
+  }
+
   function playedOn(snapshot: Snapshot): Played {
     const { items } = play.outputs;
     const isList = job.operation.kind === 'list';
     const outputs = isList ? {} : play.readings(snapshot);
     return {
       snapshot,
-      readings: { ...read?.(snapshot), ...outputs },
+      readings: { ...read?.(snapshot), ...leftBehind(), ...outputs },
       rows:
         isList && Array.isArray(items)
           ? items.map((item) => play.readings(snapshot, isObject(item) ? item : {}))

@@ -49,6 +49,8 @@ export class StageLoop {
   #gathering?: LoadedStage;
   /** The last stage's own `success` held. */
   confirmed = false;
+  /** The page that was left for the sake of some fields, and those fields. */
+  detour?: { from: Snapshot; fields: readonly string[] };
 
   constructor(job: Job, tab: Tab, play: Play, options: LoopOptions) {
     this.#job = job;
@@ -145,6 +147,8 @@ export class StageLoop {
   async #runOwn(stage: LoadedStage, before: Snapshot): Promise<Snapshot | undefined> {
     const size = (): number => Object.values(this.#play.outputs).filter(Array.isArray).flat().length;
     const sizeBefore = size();
+    if (stage.leadsTo)
+      this.detour = { from: this.detour?.from ?? before, fields: [...(this.detour?.fields ?? []), ...stage.leadsTo] };
     try {
       await this.#runStage(stage, true);
     } catch (error) {
