@@ -50,6 +50,8 @@ export type DraftShape =
 /** A value that a page shows, and the name to give it. */
 export type FieldExample = {
   field: Scalars['String']['input'];
+  /** The field is an array, though this page has only one. */
+  many?: InputMaybe<Scalars['Boolean']['input']>;
   value: Scalars['String']['input'];
 };
 

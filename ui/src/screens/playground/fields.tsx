@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import type { DraftShape } from '../../generated/graphql.js';
 import { Button, Check } from '../../parts/controls.js';
 import { linkOf } from './elements.js';
 import { COLOURS } from './page-frame.js';
@@ -6,23 +7,24 @@ import { type Field, faultOf, withLink, without } from './picks.js';
 
 interface FieldsProps {
   fields: Field[];
+  shape: DraftShape;
   onChange(fields: Field[]): void;
 }
 
-export function FieldList({ fields, onChange }: FieldsProps): ReactNode {
+export function FieldList({ fields, shape, onChange }: FieldsProps): ReactNode {
   return (
     <ul className="fields" aria-label="Fields">
       {fields.map((field, index) => (
         <li key={field.id} style={{ borderColor: COLOURS[index % COLOURS.length] }}>
-          <FieldEditor field={field} fields={fields} onChange={onChange} />
+          <FieldEditor field={field} fields={fields} shape={shape} onChange={onChange} />
         </li>
       ))}
     </ul>
   );
 }
 
-function FieldEditor({ field, fields, onChange }: FieldsProps & { field: Field }): ReactNode {
-  const { name, optional, examples } = field;
+function FieldEditor({ field, fields, shape, onChange }: FieldsProps & { field: Field }): ReactNode {
+  const { name, optional, many, examples } = field;
   const change = (parts: Partial<Field>): void =>
     onChange(fields.map((each) => (each === field ? { ...field, ...parts } : each)));
   const fault = faultOf(field, fields);
@@ -46,6 +48,16 @@ function FieldEditor({ field, fields, onChange }: FieldsProps & { field: Field }
             aria-label={`Take the link of ${name} too`}
             onClick={() => onChange(withLink(fields, field))}
           />
+        )}
+        {shape === 'RECORD' && (
+          <Check
+            checked={many || examples.length > 1}
+            disabled={examples.length > 1}
+            aria-label={`${name} is an array`}
+            onChange={({ target }) => change({ many: target.checked })}
+          >
+            array
+          </Check>
         )}
         <Check
           checked={optional}

@@ -106,7 +106,7 @@ function Workbench({ page: { url, title }, preview, profile, tools }: WorkbenchP
           actions={<Choice label="The page shows" value={shape} options={SHAPES} onChange={setShape} />}
         >
           <div className="picked">
-            <FieldList fields={fields} onChange={setFields} />
+            <FieldList fields={fields} shape={shape} onChange={setFields} />
             {fields.length < 3 && <p className="muted">{ADVICE[shape]}</p>}
             {!fields.length && (
               <p className="muted">

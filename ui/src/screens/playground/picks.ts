@@ -12,6 +12,8 @@ export interface Field {
   id: number;
   name: string;
   optional: boolean;
+  /** An array, even with one example. */
+  many: boolean;
   examples: Example[];
 }
 
@@ -20,7 +22,10 @@ let lastId = 0;
 function newField(fields: Field[], wanted: string, example: Omit<Example, 'id'>): Field[] {
   let name = wanted;
   for (let number = 2; fields.some((field) => field.name === name); number++) name = `${wanted}${number}`;
-  return [...fields, { id: ++lastId, name, optional: false, examples: [{ id: ++lastId, ...example }] }];
+  return [
+    ...fields,
+    { id: ++lastId, name, optional: false, many: name === 'tags', examples: [{ id: ++lastId, ...example }] },
+  ];
 }
 
 export function withTyped(fields: Field[]): Field[] {
@@ -66,7 +71,7 @@ export function faultOf({ name, examples }: Field, fields: Field[]): string | un
 /** For a list, only whole rows: each value of the field that has fewest, with the nearest value of every other. */
 export function examplesOf(fields: Field[], shape: DraftShape): FieldExample[] {
   if (shape === 'RECORD')
-    return fields.flatMap(({ name, examples }) => examples.map(({ value }) => ({ field: name, value })));
+    return fields.flatMap(({ name, many, examples }) => examples.map(({ value }) => ({ field: name, value, many })));
   const [fewest = []] = fields.map(({ examples }) => examples).sort((a, b) => a.length - b.length);
   return fewest.flatMap(({ element: anchor }, row) =>
     fields.map(({ name, examples }) => {
