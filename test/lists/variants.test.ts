@@ -55,6 +55,17 @@ it.each(Object.entries(PAGED))('pages by %s', async (_, route) => {
   expect(result.data.shop.things).toEqual({ nodes: STOCK.map(rowOf), end: 'EXHAUSTED' });
 });
 
+it("does not hold one caller's small budget against the next caller", async () => {
+  const site = await startSite({ '/all': PAGED['a page number that counts from zero'] as Route });
+  const gateway = await gatewayFor(site.origin, { things: list(Row, { url: '/all', examples: [{ items }] }) });
+  const limited = await gateway.query(`{ shop(policy: { maxFetches: 1 }) { things { ${ROW} } } }`);
+  expect(limited.extensions.warnings).toMatchObject([
+    { code: 'UNVERIFIED', message: expect.stringContaining('may have more rows') },
+  ]);
+  const { data } = await gateway.query(`{ shop(policy: { maxAgeSeconds: 0 }) { things(first: 50) { ${ROW} } } }`);
+  expect(data.shop.things.nodes).toEqual(STOCK.map(rowOf));
+});
+
 it('searches for other words than the example did, and tells no results from an outage', async () => {
   const site = await startSite({
     '/search': ({ url }) => {

@@ -42,21 +42,8 @@ const SCROLL_STEPS = 12;
 
 /** Learns a list's rows and its paging, and verifies both on its next page. */
 export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learned> {
-  const plain = lesson.render ? undefined : await learnPass(pages, lesson, false);
-  let [pass, obstacle]: [Pass | undefined, Failure | undefined] = [plain, undefined];
-  if (!plain) pass = await learnPass(pages, lesson, true);
-  else if (lacksValues(plain, lesson) && plain.examples.some(mayRenderMore)) {
-    pages.say('Some rows or values are not on the static page; trying the browser.');
-    const rendered = await tryRendered(() => learnPass(pages, lesson, true));
-    obstacle = rendered.obstacle;
-    if (
-      rendered.result &&
-      (worthOf(rendered.result) > worthOf(plain) ||
-        (!plain.rule && (plain.examples.every(isShell) || rendered.result.problems.length < plain.problems.length)))
-    )
-      pass = rendered.result;
-  }
-  const { rule, problems, examples } = pass as Pass;
+  const { pass, obstacle } = await bestPass(pages, lesson);
+  const { rule, problems, examples } = pass;
   const faults = blamed(faultsIn(problems), obstacle, examples.every(isShell));
   const reach = { tier: examples[0]?.rendered ? 'BROWSER' : 'HTML' } as const;
   const learnedFrom = examples.map(({ url }) => url);
@@ -71,13 +58,22 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
   }
 
   const read = (snapshot: Snapshot): Readings[] => rowsOf(readWith(rule, lesson, snapshot));
-  const turned = lesson.hasNext ? undefined : await learnPaging(pages, lesson, pass as Pass, rule);
+  const turned = lesson.hasNext ? undefined : await learnPaging(pages, lesson, pass, rule);
   const later = turned?.snapshot;
   const ruled = rowFields(lesson.fields, lesson.identity).filter(({ name }) => name in rule.rules.fields);
   const { verified, doubts } = verify(ruled, later ? [{ url: later.url, records: read(later) }] : []);
   const unlearned = faults.filter(
     ({ field = '' }) => !(field in rule.rules.fields) && !lesson.inDetail.includes(field),
   );
+  const isInDoubt = !lesson.hasNext && !turned && pass.pagings.length > 0 && pages.hindrances.size > 0;
+  if (isInDoubt) {
+    const hint = 'Run sitegraph learn with a browser and no limit on fetches.';
+    doubts.push({
+      code: 'NOT_LEARNED',
+      message: `${learnedFrom[0]} may have more rows, and the way to them could not be tried.`,
+      hint,
+    });
+  }
   const leftToDetail = faults.filter((fault) => !unlearned.includes(fault));
   return {
     recipe: {
@@ -95,6 +91,18 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
     })),
     wantsBrowser: wantsBrowser && unlearned.length > 0,
   };
+}
+
+/** What the static pages teach, or the rendered ones if they teach more. */
+async function bestPass(pages: Pages, lesson: ListLesson): Promise<{ pass: Pass; obstacle?: Failure }> {
+  const plain = await learnPass(pages, lesson, lesson.render === true);
+  if (!lacksValues(plain, lesson) || !plain.examples.some(mayRenderMore)) return { pass: plain };
+  pages.say('Some rows or values are not on the static page; trying the browser.');
+  const { result: rendered, obstacle } = await tryRendered(() => learnPass(pages, lesson, true));
+  if (!rendered) return { pass: plain, obstacle };
+  // When neither teaches anything, the page that came closer has the more telling faults.
+  const isCloser = !plain.rule && (plain.examples.every(isShell) || rendered.problems.length < plain.problems.length);
+  return { pass: worthOf(rendered) > worthOf(plain) || isCloser ? rendered : plain };
 }
 
 async function learnPass(pages: Pages, lesson: ListLesson, rendered: boolean): Promise<Pass> {
@@ -150,9 +158,9 @@ export async function learnPaging(
     if (!start) continue;
     const turned = await pages.ifAny(async () => ({ snapshot: await turn(pages, lesson, paged, start) }));
     if (turned?.snapshot) return { paging, snapshot: turned.snapshot };
-    // A plain link is the way on even if its page failed just now; so is a button, where there is no browser to ask.
+    // A plain link is the way on even if its page failed just now; so is a button or a cursor that could not be tried.
     if (sure) return { paging };
-    if (!turned && paging.kind === 'click') untried ??= paging;
+    if (!turned && paging.kind !== 'scroll' && paging.kind !== 'page') untried ??= paging;
   }
   return untried && { paging: untried };
 }

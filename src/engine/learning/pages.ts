@@ -1,4 +1,4 @@
-import { failureOf, SitegraphError } from '../../contracts/failure.js';
+import { FAILURES, failureOf, SitegraphError } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import { pageViews } from '../read/page-views.js';
@@ -18,6 +18,8 @@ export type Guard = <Result>(
 
 /** The pages that one learning looks at. Each is fetched, or rendered, once. */
 export class Pages {
+  /** Why checks were left out: the caller's policy, or a site that failed. */
+  readonly hindrances = new Set<'policy' | 'outage'>();
   private readonly seen = new Map<string, Promise<Snapshot>>();
 
   constructor(
@@ -50,12 +52,15 @@ export class Pages {
   async ifAny<Result>(visit: () => Promise<Result>): Promise<Result | undefined> {
     const { policy, state, signal } = this.visitor.run;
     const left = (policy.maxFetches ?? Number.POSITIVE_INFINITY) - state.cost.fetches - state.cost.browserPages;
-    if (left < SPARE_FETCHES) return undefined;
+    if (left < SPARE_FETCHES) return void this.hindrances.add('policy');
     try {
       return await visit();
     } catch (error) {
       signal.throwIfAborted();
-      if (failureOf(error).code === 'CRASH') this.visitor.run.deps.report(error);
+      const { code } = failureOf(error);
+      if (code === 'CRASH') this.visitor.run.deps.report(error);
+      if (code === 'BUDGET') this.hindrances.add('policy');
+      if (FAILURES[code].retry || code === 'NO_BROWSER') this.hindrances.add('outage');
       return undefined;
     }
   }

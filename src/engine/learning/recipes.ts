@@ -16,7 +16,12 @@ import type { Pages } from './pages.js';
 /** A learning that left fields unlearned is done again after this long, in case the page was at fault. */
 const RETRY_MS = 600_000;
 
-const Kept = z.object({ recipe: Recipe, at: z.number() });
+const Kept = z.object({
+  recipe: Recipe,
+  at: z.number(),
+  /** Why it was not checked as it would have been. It is learned again once that no longer holds. */
+  hindered: z.enum(['policy', 'outage']).optional(),
+});
 type Kept = z.infer<typeof Kept>;
 
 const recipesOf = shared(({ store }) => ({
@@ -73,10 +78,16 @@ export function fetchedWhileLearning({ batch, url }: Job): Promise<Snapshot | un
 }
 
 /** Keeps a recipe for later runs. One with faults stays with its profile, whose page its messages quote. */
-export async function keepRecipe(run: Run, source: Source, operation: Operation, recipe: Recipe): Promise<void> {
+export async function keepRecipe(
+  run: Run,
+  source: Source,
+  operation: Operation,
+  recipe: Recipe,
+  hindered?: Kept['hindered'],
+): Promise<void> {
   const { stored, known } = recipesOf(run.deps);
   const key = recipe.unlearned?.length ? ownKey(keyOf(source, operation), run) : keyOf(source, operation);
-  const kept = { recipe: run.deps.credentials.redact(recipe), at: run.deps.clock() };
+  const kept = { recipe: run.deps.credentials.redact(recipe), at: run.deps.clock(), hindered };
   known.set(key, kept);
   await stored.put(key, kept);
 }
@@ -92,7 +103,10 @@ function ownKey(key: string, run: Run): string {
 }
 
 function usable(kept: Kept | undefined, run: Run): Recipe | undefined {
-  return kept && (!kept.recipe.unlearned?.length || kept.at > run.deps.clock() - RETRY_MS) ? kept.recipe : undefined;
+  if (!kept || (kept.hindered === 'policy' && run.policy.maxFetches === undefined && run.allows('BROWSER')))
+    return undefined;
+  const isSettled = !kept.recipe.unlearned?.length && kept.hindered !== 'outage';
+  return isSettled || kept.at > run.deps.clock() - RETRY_MS ? kept.recipe : undefined;
 }
 
 async function obtain(job: Job, key: string): Promise<Recipe> {
@@ -135,21 +149,24 @@ async function learn(job: Job, key: string): Promise<Recipe> {
   const { Teacher } = await import('./teacher.js');
   const leads = batch.flatMap(({ url, load }) => (url ? { url, row: load.row } : []));
   const teacher = new Teacher(job, source, 'quick', { operation, leads });
-  const earlier = recipesOf(run.deps).known.get(ownKey(key, run))?.recipe;
+  const { known } = recipesOf(run.deps);
+  const earlier = (known.get(key) ?? known.get(ownKey(key, run)))?.recipe;
   let learned: Learned;
   try {
     learned = await teacher.learn(operation);
   } catch (error) {
     if (!earlier || run.signal.aborted) throw error;
-    await keepRecipe(run, source, operation, earlier);
+    await keepRecipe(run, source, operation, earlier, 'outage');
     return earlier;
   }
   const recipe = better(teacher.recipeOf(operation, learned), earlier);
   Object.assign(attempts.get(batch) ?? {}, { pages: teacher.pagesOf(operation) });
   for (const [other, result] of teacher.finished) {
-    const isKnown = other !== operation && recipesOf(run.deps).known.has(keyOf(source, other));
-    if (!isKnown && isWorthKeeping(result, run))
-      await keepRecipe(run, source, other, other === operation ? recipe : teacher.recipeOf(other, result));
+    // What was learned on the way must not take the place of a recipe that is already there.
+    const isThere =
+      other !== operation && (known.has(keyOf(source, other)) || (await currentFile({ ...job, operation: other })));
+    const kept = other === operation ? recipe : teacher.recipeOf(other, result);
+    if (!isThere && isWorthKeeping(result, run)) await keepRecipe(run, source, other, kept, teacher.hindrance());
   }
   for (const { field, message, hint } of learned.doubts) {
     run.warn({

@@ -59,6 +59,11 @@ export class Teacher {
     return { version: RECIPE_VERSION, operation: operation.name, lesson: lessonOf(this.source, operation), ...recipe };
   }
 
+  /** Why any check was left out. */
+  hindrance(): 'policy' | 'outage' | undefined {
+    return [...this.visits.values()].flatMap(({ hindrances }) => [...hindrances])[0];
+  }
+
   pagesOf(operation: Operation): Pages {
     const guard: Guard = (url, visit) => {
       const job = this.jobOf(operation, url);

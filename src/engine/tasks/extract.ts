@@ -7,6 +7,7 @@ import { type Wanted, wantedBy } from '../../contracts/json-schema.js';
 import { type Extracted, PageExample } from '../../contracts/learning.js';
 import type { FieldResult, FieldResults, Readings } from '../../contracts/reading.js';
 import { ruledFields } from '../../contracts/recipe.js';
+import { provenanceOf } from '../../contracts/run-provenance.js';
 import { htmlSnapshot, type Snapshot } from '../../contracts/snapshot.js';
 import { costliest, type Tier } from '../../contracts/tier.js';
 import { matchSchema } from '../learn/match-schema.js';
@@ -169,6 +170,7 @@ function conclude(run: Run, fields: FieldResults, { bare }: Wanted): TaskResult 
     output: tiers.length ? data : undefined,
     detail: { data, fields } satisfies Extracted,
     tier: costliest(tiers),
+    provenance: provenanceOf(fields),
     failures: results.flatMap(([, result]) => (result.state === 'failed' ? result.failure : [])),
   };
 }
