@@ -36,7 +36,7 @@ export type ApiCall = z.infer<typeof ApiCall>;
 
 /** The requests that give an operation's values with no browser. A list has one. */
 export const ApiRecipe = z.strictObject({
-  calls: z.array(ApiCall).min(1),
+  calls: z.array(ApiCall),
   /** The names of the tokens that an anonymous visitor's requests carry. */
   tokens: z.array(z.string()),
 });

@@ -4,7 +4,7 @@ import { Paging, RowsRule } from './list-rule.js';
 import { Rules } from './rule.js';
 import { StageData } from './steps.js';
 
-export const REVISION_CAUSES = ['repair', 'discovery', 'model', 'agent', 'recording'] as const;
+export const REVISION_CAUSES = ['repair', 'discovery', 'audit', 'model', 'agent', 'recording'] as const;
 export const REVISION_STATUSES = ['ACTIVE', 'PROPOSED', 'ROLLED_BACK', 'PROMOTED'] as const;
 export type RevisionStatus = (typeof REVISION_STATUSES)[number];
 
@@ -17,7 +17,7 @@ export const Change = z.object({
   rules: Rules.optional(),
   rows: RowsRule.optional(),
   paging: Paging.optional(),
-  /** Fields that the layers below still find, but wrongly. */
+  /** Fields that the layers below still find, but wrongly. An audit's are wrong in the API, or with none on the static page. */
   overrules: z.array(z.string()).optional(),
   /** Fields that the rows used to show, and that were not found again. */
   lost: z.array(z.string()).optional(),

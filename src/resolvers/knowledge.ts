@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parseInput, SitegraphError } from '../contracts/failure.js';
 import type { Json } from '../contracts/json.js';
-import type { Site } from '../contracts/knowledge.js';
+import type { Site, StoredAdapter } from '../contracts/knowledge.js';
 import type { Branch } from './scope.js';
 
 /** Any address on a site stands for its origin. */
@@ -14,4 +14,13 @@ export async function callAdapter(branch: Branch, origin: string, name: string, 
   const { output, failure } = await branch.submit({ task: 'adapter', url: origin, input: { origin, name, args } });
   if (failure) throw SitegraphError.from(failure);
   return output ?? null;
+}
+
+export async function generateAdapter(
+  branch: Branch,
+  input: { url: string; name: string; description: string },
+): Promise<StoredAdapter> {
+  const { detail, failure } = await branch.submit({ task: 'generateAdapter', url: input.url, input });
+  if (failure) throw SitegraphError.from(failure);
+  return detail as StoredAdapter;
 }

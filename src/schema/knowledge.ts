@@ -1,6 +1,6 @@
 import type { Json } from '../contracts/json.js';
 import type { Audit, Endpoint, SelectorHealth, Site, StoredAdapter } from '../contracts/knowledge.js';
-import { callAdapter, siteNamed } from '../resolvers/knowledge.js';
+import { callAdapter, generateAdapter, siteNamed } from '../resolvers/knowledge.js';
 import { openBranch } from '../resolvers/scope.js';
 import { type Builder, objectType } from './builder.js';
 import { scopeArgs } from './common.js';
@@ -116,6 +116,19 @@ export function declareKnowledge(builder: Builder): void {
           ...siteNamed(args),
           profile: args.profile ?? undefined,
         }),
+    }),
+    generateAdapter: t.field({
+      type: AdapterType(builder),
+      nullable: false,
+      description: 'Has the model write an adapter from what the page at `url` fetches. It is inert until approved.',
+      args: {
+        url: t.arg({ type: 'URL', required: true }),
+        name: t.arg.string({ required: true }),
+        description: t.arg.string({ required: true }),
+        ...scopeArgs(builder),
+      },
+      resolve: (_, { url, name, description, ...scope }, context, { path }) =>
+        generateAdapter(openBranch(context, scope, path), { url, name, description }),
     }),
     approveAdapter: t.field({
       type: AdapterType(builder),

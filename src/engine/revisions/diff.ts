@@ -29,7 +29,7 @@ export function waysOf(operation: Operation, layers: Layer[], recipe?: Recipe): 
 }
 
 /** Each part of a change, as a person reads it. */
-export function partsOf({ rules, rows, paging, api, stages }: Partial<Omit<Layer, 'rendered'>>): Parts {
+export function partsOf({ cause, rules, rows, paging, api, stages }: Partial<Omit<Layer, 'rendered'>>): Parts {
   return {
     ...(rows && { rows: describeRows(rows) }),
     ...Object.fromEntries(
@@ -37,6 +37,7 @@ export function partsOf({ rules, rows, paging, api, stages }: Partial<Omit<Layer
     ),
     ...(paging && { paging: describePaging(paging) }),
     ...(api && { api: describeApi(api) }),
+    ...(cause === 'audit' && !api && { reach: 'the browser' }),
     ...(stages && { stages: stages.map(({ title }) => title).join(', ') }),
   };
 }
@@ -54,6 +55,7 @@ function describePaging({ kind, ...rest }: Paging): string {
 }
 
 function describeApi({ calls }: ApiRecipe): string {
+  if (!calls.length) return 'none';
   return calls
     .map(({ request, rules }) => {
       const fields = Object.entries(rules.fields).map(([name, rule]) => `${name}: ${describeRule(rule).locator}`);

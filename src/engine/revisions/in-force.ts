@@ -39,10 +39,9 @@ export function keyOf({ source, operation }: Omit<Subject, 'run'>): string {
   return historyKey({ source: source.name, operation: operation.name, origin: source.origin });
 }
 
-/** What the author has written. It leaves the origin out, so that a promoted change serves a mirror too. */
-export const basisOf = remembered(({ shape, read, rows, next, url, examples, objective }: Operation): string => {
-  const fields = shape.fields.map(({ name, type }) => [name, type]);
-  const written = JSON.stringify({ fields, read, rows, next, url, examples, objective });
+/** How the author has said to read an operation. Fields may come and go. It leaves the origin out, so that a promoted change serves a mirror too. */
+export const basisOf = remembered(({ read, rows, next, url, examples, objective }: Operation): string => {
+  const written = JSON.stringify({ read, rows, next, url, examples, objective });
   return digest(JSON.parse(written.replace(/https?:\/\/[^/"\\]+/g, '')), 12);
 });
 
@@ -79,6 +78,10 @@ async function load(subject: Subject): Promise<Layer[]> {
       run.warn({ code: 'STALE_RECIPE', message: explain(failureOf(error)) }),
     ),
   ]);
+  if (file && file.basis !== basis) {
+    const message = `${revisedPath(operation)} of ${source.name} was made for other selectors or examples, and is not used.`;
+    run.warn({ code: 'STALE_RECIPE', message });
+  }
   const active = history.filter((revision) => revision.status === 'ACTIVE' && revision.basis === basis);
   return [...(file?.basis === basis ? file.changes : []), ...active].reverse();
 }

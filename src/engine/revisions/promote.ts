@@ -53,14 +53,16 @@ async function filesOf(source: Source, operation: Operation, active: Revision[])
     printStage(stage),
   ]);
   const added = active
-    .filter(({ rules, paging, api }) => rules || paging || api)
+    .filter(({ rules, paging, api, overrules }) => rules || paging || api || overrules)
     .map((revision) => Change.parse(revision));
   if (!added.length) return files;
   const basis = basisOf(operation);
   const earlier = await revisedFile(source, operation);
   const all = [...(earlier?.basis === basis ? earlier.changes : []), ...added];
   const isReplaced = (change: Change, index: number): boolean =>
-    all.slice(index + 1).some((later) => (later.api && change.api) || stableJson(later) === stableJson(change));
+    all
+      .slice(index + 1)
+      .some((later) => (later.api && change.api && !change.overrules) || stableJson(later) === stableJson(change));
   const file: RevisedFile = { version: 1, basis, changes: all.filter((change, index) => !isReplaced(change, index)) };
   return [[revisedPath(operation), formatJson(file)], ...files];
 }

@@ -1,5 +1,7 @@
 import { SitegraphError } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
+import { audited, isStaticPageWrong } from '../discovery/audited.js';
+import { watched } from '../healing/watched.js';
 import type { Job } from '../job.js';
 import { fetchedWhileLearning } from '../learning/recipes.js';
 import { pageViews } from '../read/page-views.js';
@@ -12,13 +14,13 @@ import { judgeRecord, orMissing, readsPage } from './page.js';
 import type { Attempt, ListAttempt, Rung } from './rung.js';
 
 /** The page as plain HTTP gives it. */
-export const htmlRung: Rung = {
+const staticPageRung: Rung = {
   tier: 'HTML',
 
   async applies(job, fields) {
     if (job.operation.render || job.load.cursor?.skip !== undefined || !(await readsPage(job, fields, false)))
       return false;
-    if (await isStaged(job)) return false;
+    if ((await isStaged(job)) || (await isStaticPageWrong(job))) return false;
     return !(job.run.allows('BROWSER') && (await needsBrowser(job, job.operation.kind === 'list' ? [ROWS] : fields)));
   },
 
@@ -30,6 +32,8 @@ export const htmlRung: Rung = {
 
   list: (job) => onStaticPage(job, (snapshot) => readRows(job, snapshot)),
 };
+
+export const htmlRung = audited(watched(staticPageRung, async (job) => readRows(job, job.snapshot as Snapshot)));
 
 function onStaticPage<Read>(job: Job, read: (snapshot: Snapshot) => Promise<Read>): Promise<Attempt<Read>> {
   return orMissing(job, async (): Promise<Attempt<Read>> => {

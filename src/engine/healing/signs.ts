@@ -1,0 +1,179 @@
+import { type Field, itemType } from '../../contracts/field.js';
+import { type JsonObject, stableJson } from '../../contracts/json.js';
+import type { RowsRule } from '../../contracts/list-rule.js';
+import type { Reading } from '../../contracts/reading.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import { valuesRead } from '../learn/compare.js';
+import { documentOf } from '../read/html.js';
+import { pagingControls } from '../read/list/controls.js';
+import { findRows } from '../read/list/read-list.js';
+import type { Scope } from '../read/rules/scope.js';
+import { isIntact } from '../read/rules/template.js';
+import { all } from '../read/select.js';
+import { collapse, textOf } from '../read/text.js';
+import { marksOf } from './markup.js';
+import { isValue, type KnownPage, shows } from './memory.js';
+import { slipOf, spotsIn } from './places.js';
+import { counterpart, isWritten, knownPages, rulesOn, type Sight, type Watch } from './sight.js';
+
+/** The parts of a list that are not fields. No field can have these names. */
+export const PARTS = { rows: '*rows', paging: '*paging' } as const;
+
+/**
+ * Every sign that a site has changed, and whether the reading may be served when no repair comes of it: never,
+ * once remembered pages have shown that the site is as it was, or always.
+ */
+export const SIGNS = {
+  /** Nothing could be read. */
+  failed: 'always',
+  /** An optional value is gone, and there is new markup that could hold it. */
+  vanished: 'if unchanged',
+  /** An optional value is gone from a page that had it, and nothing has come in its place. */
+  removed: 'always',
+  mislabelled: 'never',
+  /** Two fields have each other's values. */
+  swapped: 'if unchanged',
+  /** A selector matches in another part of the page. */
+  displaced: 'always',
+  /** Learned rules answered by vote, on a template that is not theirs. */
+  redesigned: 'always',
+} as const;
+
+export interface Sign {
+  kind: keyof typeof SIGNS;
+  why: string;
+}
+
+/** By field or part. */
+export type Signs = Map<string, Sign>;
+
+const HAS_DIGITS = ['int', 'number', 'money', 'date', 'datetime'];
+const ROWS_LOOKED_AT = 3;
+
+/** What suggests that a page is not as the operation's pages have been. It fetches nothing. */
+export function signsIn(watch: Watch, sight: Sight): Signs {
+  const known = knownPages(watch, sight.snapshot);
+  if (!known.length) return new Map();
+  if (sight.failure) return new Map([[PARTS.rows, { kind: 'failed', why: sight.failure.message }]]);
+  if (!sight.rows.length) return new Map();
+  // Where a field has two signs, the later one stands.
+  return new Map([
+    ...redesigned(watch, sight),
+    ...spotsIn(watch, sight).flatMap((spot): [string, Sign][] => {
+      const slip = slipOf(spot, watch.memory.places[spot.name]);
+      return slip ? [[spot.name, { kind: slip.isMislabelled ? 'mislabelled' : 'displaced', why: slip.why }]] : [];
+    }),
+    ...swapped(watch, sight, known),
+    ...missing(watch, sight, known),
+    ...unpaged(watch, sight),
+  ]);
+}
+
+function missing(watch: Watch, sight: Sight, known: KnownPage[]): [string, Sign][] {
+  const { job, memory, layers } = watch;
+  const lost = layers.find(({ rows }) => rows)?.lost ?? [];
+  return job.operation.shape.fields.flatMap((field): [string, Sign][] => {
+    const { name } = field;
+    const readings = sight.rows.flatMap((row) => row[name] ?? []);
+    const failures = readings.flatMap((reading) =>
+      reading.state === 'failed' && reading.failure.code === 'DRIFT' ? reading.failure : [],
+    );
+    const isGone = readings.length > 0 && readings.every(isUnmatched);
+    if ((!isGone && failures.length * 2 < (readings.length || 1)) || lost.includes(name)) return [];
+    const having = known.filter((page) => shows(page, name));
+    if (!having.length) return [];
+    if (failures[0]) return [[name, { kind: 'failed', why: failures[0].message }]];
+    // Its own page and a sibling that has just been read are evidence enough, and cost nothing.
+    const hadIt = having.some(({ url }) => url === sight.snapshot.url);
+    if (!hadIt && memory.foundBy.get(name) === job.run.id) return [];
+    if (hasRoomFor(field, watch, sight))
+      return [[name, { kind: 'vanished', why: 'it is gone from its place, and the page has new markup' }]];
+    return hadIt ? [[name, { kind: 'removed', why: 'it is gone from a page that had it' }]] : [];
+  });
+}
+
+function isUnmatched(reading: Reading): boolean {
+  return reading.state === 'absent' && reading.unmatched === true;
+}
+
+/** A value that has been renamed or moved is in an element of a kind that no earlier page had. */
+function hasRoomFor({ type }: Field, { memory }: Watch, { snapshot, rows }: Sight): boolean {
+  const { kind } = itemType(type);
+  const isTaken = (text: string): boolean =>
+    rows.some((row) => Object.values(row).some((reading) => reading.state === 'found' && reading.evidence === text));
+  for (const [mark, element] of marksOf(snapshot)) {
+    if (memory.marks.has(mark)) continue;
+    if (!element) return true;
+    const text = collapse(textOf(element));
+    const { href = '', src = '', content = '', datetime = '' } = element.attribs;
+    const held = kind === 'url' || kind === 'link' ? href + src + content + text : text + content + datetime;
+    // A label has no digits, but the value beside it may.
+    const fits =
+      !HAS_DIGITS.includes(kind) ||
+      /\d/.test(held) ||
+      ['th', 'dt', 'label'].includes(element.name) ||
+      /[:：]$/.test(text);
+    if ((held || kind === 'boolean') && fits && !isTaken(text)) return true;
+  }
+  return false;
+}
+
+function swapped(watch: Watch, { snapshot, rows }: Sight, known: KnownPage[]): [string, Sign][] {
+  const page = known.find(({ url, at }) => url === snapshot.url && at > 0);
+  if (!page) return [];
+  const pairs = rows.slice(0, ROWS_LOOKED_AT).flatMap((row): [JsonObject, JsonObject][] => {
+    const now = valuesRead(row);
+    const before = counterpart(watch, now, page.records);
+    return before ? [[now, before]] : [];
+  });
+  const same = (a: JsonObject, one: string, b: JsonObject, other: string): boolean =>
+    String(stableJson(a[one] ?? null)).replaceAll('"', '') === String(stableJson(b[other] ?? null)).replaceAll('"', '');
+  const names = Object.keys(pairs[0]?.[1] ?? {});
+  const changed = names.filter((name) =>
+    pairs.some(([now, before]) => isValue(now[name]) && isValue(before[name]) && !same(now, name, before, name)),
+  );
+  return changed.flatMap((name): [string, Sign][] => {
+    const takes = (other: string): boolean => pairs.every(([now, before]) => same(now, name, before, other));
+    // One record's price may well become its list price. Several rows do not all do so by chance.
+    const other = changed.find(
+      (each) => takes(each) && (pairs.length > 1 || pairs.every(([now, before]) => same(now, each, before, name))),
+    );
+    return other ? [[name, { kind: 'swapped', why: `its place now shows what was the ${other}` }]] : [];
+  });
+}
+
+function redesigned(watch: Watch, { snapshot, rows }: Sight): [string, Sign][] {
+  const learned = rulesOn(watch, snapshot);
+  const fits = learned.some(({ rules, rows: rule }) =>
+    scopesOf(snapshot, rule).some((scope) => isIntact(rules.template, scope)),
+  );
+  if (fits || !learned.length) return [];
+  const [row = {}] = rows;
+  return Object.keys(row)
+    .filter((name) => row[name]?.state === 'found' && !isWritten(watch, row, name))
+    .map((name) => [name, { kind: 'redesigned', why: 'the page no longer has the template that was learned' }]);
+}
+
+/** The page, or a few of the rows that the rule's own selector finds. */
+function scopesOf(snapshot: Snapshot, rule: RowsRule | undefined): Scope[] {
+  if (!rule) return [{ snapshot }];
+  if (!('css' in rule) || rule.before || rule.after)
+    return findRows({ ...rule, ...('css' in rule && { otherwise: [] }) }, snapshot).scopes.slice(0, ROWS_LOOKED_AT);
+  return all(documentOf(snapshot), rule.css)
+    .slice(0, ROWS_LOOKED_AT)
+    .map((row) => ({ snapshot, nodes: [row] }));
+}
+
+/** A list that seems to end, on a page that plainly offers more. */
+function unpaged({ job, reader, memory }: Watch, { snapshot, hasNext }: Sight): [string, Sign][] {
+  const { kind, rows } = job.operation;
+  if (kind !== 'list' || hasNext || snapshot.kind !== 'html' || !(memory.paged || reader.recipe?.paging)) return [];
+  const rule = reader.recipe?.rows;
+  const css = rule && 'css' in rule ? rule.css : rows;
+  const isOffered = pagingControls(snapshot, css ? all(documentOf(snapshot), css) : []).some(
+    ({ doubtful }) => !doubtful,
+  );
+  return isOffered
+    ? [[PARTS.paging, { kind: 'failed', why: 'the way to the next page matches nothing, though the page offers one' }]]
+    : [];
+}

@@ -1,0 +1,56 @@
+import type { ApiCall } from '../../../contracts/api-recipe.js';
+import type { Field } from '../../../contracts/field.js';
+import { stableJson } from '../../../contracts/json.js';
+import type { Rule } from '../../../contracts/rule.js';
+import { readRules } from '../../read/rules/read-rules.js';
+import { induce } from '../induce.js';
+import { nameOf } from '../propose.js';
+import { subjectOf } from '../wanted.js';
+import type { Candidate } from './candidates.js';
+import { disagreements, type Schema } from './read-call.js';
+
+/** A shorter value that is the same on every page could be anywhere in a reply by chance. */
+const TELLING = 8;
+
+/** The fewest requests whose replies hold the most of what the pages showed. */
+export function recordCalls(candidates: Candidate[], schema: Schema): ApiCall[] {
+  const calls: ApiCall[] = [];
+  let open = candidates.map((candidate) => callOf(candidate, schema));
+  for (;;) {
+    const [best] = open.sort((a, b) => namesIn(b).length - namesIn(a).length);
+    if (!best || !namesIn(best).length) return calls;
+    calls.push(best);
+    open = open.map((call) => without(call, namesIn(best)));
+  }
+}
+
+export function namesIn({ rules }: ApiCall): string[] {
+  return Object.keys(rules.fields);
+}
+
+export function without(call: ApiCall, names: string[]): ApiCall {
+  const fields = Object.entries(call.rules.fields).filter(([name]) => !names.includes(name));
+  return { ...call, rules: { ...call.rules, fields: Object.fromEntries(fields) } };
+}
+
+function callOf({ request, inputs, replies }: Candidate, { fields, settings }: Schema): ApiCall {
+  const examples = replies.map(({ visit, snapshot }) => ({ scope: { snapshot }, values: visit.records[0] ?? {} }));
+  const { rules } = induce({ fields, examples, settings });
+  const wrong = examples.flatMap(({ scope, values }) =>
+    disagreements(readRules(rules, fields, scope, settings), values, fields),
+  );
+  const isChance = (field: Field): boolean => {
+    const values = examples.flatMap(({ values: { [field.name]: value } }) =>
+      value === undefined ? [] : stableJson(value),
+    );
+    const isTelling =
+      field.type.kind !== 'boolean' && (new Set(values).size > 1 || (values[0]?.length ?? 0) >= TELLING);
+    return !isTelling && !isNamed(rules.fields[field.name], field, { fields, settings });
+  };
+  return without({ request, inputs, rules }, [...wrong, ...fields.filter(isChance).map(({ name }) => name)]);
+}
+
+function isNamed(rule: Rule | undefined, field: Field, { fields, settings }: Schema): boolean {
+  const [best] = rule && 'locators' in rule ? rule.locators : [];
+  return best !== undefined && nameOf(best, subjectOf(field, fields, settings)) > 0.5;
+}
