@@ -68,6 +68,8 @@ export const DraftRequest = z.strictObject({
           .string()
           .regex(/^(?!__)[A-Za-z_]\w*$/, "A field's name has only letters, digits and _, and no digit first"),
         value: z.string().trim().min(1, 'An example needs a value'),
+        /** The field is an array, though this page has only one. */
+        many: z.boolean().nullish(),
       }),
     )
     .max(200)

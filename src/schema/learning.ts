@@ -45,7 +45,11 @@ export function declareLearning(builder: Builder): void {
   });
   const FieldExample = builder.inputType('FieldExample', {
     description: 'A value that a page shows, and the name to give it.',
-    fields: (t) => ({ field: t.string({ required: true }), value: t.string({ required: true }) }),
+    fields: (t) => ({
+      field: t.string({ required: true }),
+      value: t.string({ required: true }),
+      many: t.boolean({ description: 'The field is an array, though this page has only one.' }),
+    }),
   });
 
   builder.objectField(PageType(builder), 'extract', (t) =>

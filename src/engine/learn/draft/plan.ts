@@ -28,6 +28,7 @@ export interface Plan {
 export interface GivenValue {
   field: string;
   value: string;
+  many?: boolean | null;
 }
 
 /** A page is taken for a list when its rows are this many, and hold this much of its text. */
@@ -104,7 +105,9 @@ function planFromExamples(snapshot: Snapshot, given: GivenValue[], shape?: Draft
   const values = Object.fromEntries(
     names.map((name): [string, Json] => [
       name,
-      valuesOf(name).length > 1 ? valuesOf(name) : (valuesOf(name)[0] as string),
+      valuesOf(name).length > 1 || given.some(({ field, many }) => many && field === name)
+        ? valuesOf(name)
+        : (valuesOf(name)[0] as string),
     ]),
   );
   const isRows = count > 1 && names.every((name) => valuesOf(name).length === count);
