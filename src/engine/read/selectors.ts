@@ -4,6 +4,7 @@ import { type Json, stableJson } from '../../contracts/json.js';
 import type { Reading, Readings } from '../../contracts/reading.js';
 import { describeSelector, type Selector } from '../../contracts/selector.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
+import { isFormerAmount } from './former.js';
 import { type Element, isElement } from './html.js';
 import { type Match, matchesOf, textIn } from './matches.js';
 import { type Parsed, parseValue, valueFromJson } from './values/index.js';
@@ -64,6 +65,10 @@ function readField(selector: Selector, field: Field, { snapshot, context, row }:
       `matches both ${one} and ${other}`,
       'Narrow the selector, or write { css, first: true } to take the first.',
     );
+  }
+  if (isFormerAmount(best.match, field, selector, snapshot)) {
+    const hint = 'Select the present value. If the former one is meant, name the field so, as in listPrice.';
+    return fail('is struck through', hint);
   }
   return { state: 'found', value: best.value, locator, evidence: evidenceOf([best.match]) };
 }
