@@ -57,6 +57,8 @@ export interface Http {
   fetch(request: WebRequest): Promise<WebReply>;
   /** `fetch`, decoded. */
   snapshot(request: WebRequest): Promise<Snapshot>;
+  /** Pauses the whole host as a 429 would, for an API that says "too fast" in a way of its own. */
+  holdBack?(url: string, ms: number): Promise<void>;
 }
 
 export interface Browser {

@@ -138,6 +138,7 @@ export function createHttp(gate: Gate): HttpClient {
   return {
     fetch,
     snapshot: async (request) => snapshotOf(await fetch(request)),
+    holdBack: (url, ms) => gate.heed(url, 429, { 'retry-after': String(ms / 1000) }),
     robots: async (url, access, signal) => rulesOf(gate.check(parseUrl(url), access), access, signal),
     async permit(url, access, signal) {
       await obeyRobots(gate.check(parseUrl(url), access), access, signal);
