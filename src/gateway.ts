@@ -110,7 +110,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
   });
   const http = createHttp(gate);
   const browser = createBrowser({ gate, http, executable: settings.browser });
-  const web = { fetch: http.fetch, snapshot: http.snapshot, withTab: browser.withTab };
+  const web = { fetch: http.fetch, snapshot: http.snapshot, holdBack: http.holdBack, withTab: browser.withTab };
   const deps = withDefaults({
     web,
     store,

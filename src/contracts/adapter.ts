@@ -17,8 +17,8 @@ type Untyped = any;
 
 /** What an adapter calls its site with. Paths resolve against the source's origin, and carry the profile. */
 export interface AdapterContext {
-  /** Throws the failure that an error status stands for. */
-  json<Reply = Untyped>(path: string, request?: AdapterRequest): Promise<Reply>;
+  /** Throws the failure that an error status stands for. It also takes a reply of `fetch` that has been looked at. */
+  json<Reply = Untyped>(path: string | Response, request?: AdapterRequest): Promise<Reply>;
   /** Throws the failure that an error status stands for. */
   text(path: string, request?: AdapterRequest): Promise<string>;
   /** Resolves for any status. */
@@ -31,6 +31,8 @@ export interface AdapterContext {
   readonly secrets: Readonly<Record<string, string>>;
   /** Saves secrets to the profile, such as a refreshed token. */
   keepSecrets(secrets: Record<string, string>): Promise<void>;
+  /** Adds a warning to the run, and to the reply that waits for it. */
+  warn(code: string, message: string): void;
   /** Runs an agent on this run's budget. It may write only under an action. */
   agent: CallAgent;
   readonly origin: string;

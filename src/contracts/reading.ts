@@ -4,7 +4,16 @@ import type { Tier } from './tier.js';
 
 /** What one Snapshot or one API reply says about one field. Nothing turns a failure into null or `[]`. */
 export type Reading =
-  | { state: 'found'; value: Json; locator?: string; evidence?: string; inferred?: boolean; warning?: Warning }
+  | {
+      state: 'found';
+      value: Json;
+      locator?: string;
+      evidence?: string;
+      inferred?: boolean;
+      warning?: Warning;
+      /** The records that code gave for a link, in place of bare keys. */
+      embedded?: Record<string, unknown>[];
+    }
   | {
       state: 'absent';
       locator?: string;
@@ -50,9 +59,12 @@ export interface Provenance {
   stale?: boolean;
 }
 
+/** What came with a link of the records that it leads to, by their keys. `null` says that one has no such value. */
+export type LinkedValues = Record<string, JsonObject>;
+
 /** A reading that the ladder has accepted, or given up on. */
 export type FieldResult =
-  | { state: 'found'; value: Json; from: Provenance; warning?: Warning }
+  | { state: 'found'; value: Json; from: Provenance; warning?: Warning; linked?: LinkedValues }
   | { state: 'absent'; from: Provenance }
   | { state: 'failed'; failure: Failure };
 

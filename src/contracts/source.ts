@@ -58,6 +58,8 @@ export interface Operation {
   rows?: string;
   /** A link to the next page, or a control that loads more. */
   next?: Selector;
+  /** The entities that have this list as a field, each with the inputs that its own fields fill. */
+  on?: Record<string, Record<string, string>>;
   /** The page is right only once its scripts have run. */
   render: boolean;
   examples: Example[];

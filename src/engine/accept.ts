@@ -1,9 +1,18 @@
 import { describeIssues, type Failure } from '../contracts/failure.js';
 import { type Field, itemType } from '../contracts/field.js';
 import type { Json } from '../contracts/json.js';
-import type { FieldResult, FieldResults, Provenance, Reading, Readings } from '../contracts/reading.js';
+import {
+  type FieldResult,
+  type FieldResults,
+  type LinkedValues,
+  type Provenance,
+  type Reading,
+  type Readings,
+  valuesOf,
+} from '../contracts/reading.js';
 import { fillTemplate, matchTemplate } from '../contracts/url-template.js';
 import { type Job, nameOf } from './job.js';
+import { readSupplied } from './read/supplied.js';
 import { valueFromJson } from './read/values/index.js';
 
 /** Where and when an attempt read. */
@@ -61,7 +70,29 @@ function toResult(job: Job, field: Field, reading: Reading, origin: Provenance):
     value,
     from: reading.inferred ? { ...from, inferred: true } : from,
     warning: reading.warning,
+    ...(reading.embedded && { linked: linkedValues(job, field, reading.embedded, origin) }),
   };
+}
+
+/** Linked records are read as their own entity's. What does not pass is left to that entity's lookup. */
+function linkedValues(job: Job, { type }: Field, records: Record<string, unknown>[], origin: Origin): LinkedValues {
+  const link = itemType(type);
+  const [owner, name = ''] = link.kind === 'link' ? link.entity.split('.') : [];
+  const { source } = job;
+  // Another source's values may differ by profile, and only its own code can vouch for them.
+  const operation = owner === source.name ? source.operations[name] : undefined;
+  if (!operation) return {};
+  const { fields, key = 'url' } = operation.shape;
+  const context = { ...source.values, baseUrl: `${source.origin}/`, now: origin.fetchedAt };
+  return Object.fromEntries(
+    records.flatMap((record) => {
+      const readings = readSupplied(record, fields, context, 'api');
+      // One level is kept, since records may link to each other in a ring.
+      for (const reading of Object.values(readings)) if (reading.state === 'found') reading.embedded = undefined;
+      const values = valuesOf(toResults({ ...job, operation }, readings, origin));
+      return values[key] === undefined ? [] : [[String(values[key]), values]];
+    }),
+  );
 }
 
 export function failedField(job: Job, field: string, failure: Failure): FieldResult {

@@ -1,9 +1,10 @@
 import type { AdapterContext, AdapterRequest } from '../contracts/adapter.js';
-import { SitegraphError } from '../contracts/failure.js';
+import { failureOf, SitegraphError } from '../contracts/failure.js';
 import type { Field } from '../contracts/field.js';
 import { type SelectorInput, toSelector } from '../contracts/selector.js';
 import { htmlSnapshot, type Snapshot } from '../contracts/snapshot.js';
 import type { WebReply } from '../contracts/web.js';
+import { apiMessageOf } from './api-message.js';
 import type { Job } from './job.js';
 import { contextOf } from './read/context.js';
 import { snapshotOf } from './read/decode.js';
@@ -11,6 +12,7 @@ import { readSelectors } from './read/selectors.js';
 import { checkReply, logVisit } from './visit.js';
 
 const NO_BODY = [101, 204, 205, 304];
+const SAID_LENGTH = 300;
 
 export interface AdapterHooks {
   /** Runs before each request is sent. A throw stops it. */
@@ -21,6 +23,7 @@ export interface AdapterHooks {
 /** What an adapter is given. Its requests are counted and logged, and can reach the source's hosts alone. */
 export function createAdapterContext(job: Job, hooks: AdapterHooks = {}): AdapterContext {
   const { run, source, access } = job;
+  const fetched = new WeakMap<Response, { reply: WebReply; askedUrl: string }>();
 
   async function send(path: string, request: AdapterRequest = {}, accept = '*/*'): Promise<WebReply> {
     const url = addressOf(path, source.origin, request.query);
@@ -44,9 +47,21 @@ export function createAdapterContext(job: Job, hooks: AdapterHooks = {}): Adapte
     return reply;
   }
 
-  async function succeed(path: string, request?: AdapterRequest, accept?: string): Promise<Snapshot> {
-    const snapshot = snapshotOf(await send(path, request, accept));
-    checkReply(job, snapshot, addressOf(path, source.origin, request?.query));
+  async function succeed(path: string | Response, request?: AdapterRequest, accept?: string): Promise<Snapshot> {
+    const exchange =
+      typeof path === 'string'
+        ? { reply: await send(path, request, accept), askedUrl: addressOf(path, source.origin, request?.query) }
+        : fetched.get(path);
+    if (!exchange) throw new SitegraphError('BAD_INPUT', 'ctx.json takes a path, or a reply of ctx.fetch.');
+    const snapshot = snapshotOf(exchange.reply);
+    try {
+      checkReply(job, snapshot, exchange.askedUrl);
+    } catch (error) {
+      const said = run.deps.credentials.redact(apiMessageOf(snapshot.body));
+      if (!said) throw error;
+      const failure = failureOf(error);
+      throw SitegraphError.from({ ...failure, message: `${failure.message} It says: "${said.slice(0, SAID_LENGTH)}"` });
+    }
     return snapshot;
   }
 
@@ -61,8 +76,10 @@ export function createAdapterContext(job: Job, hooks: AdapterHooks = {}): Adapte
     },
     text: async (path, request) => (await succeed(path, request)).body,
     async fetch(path, request) {
-      const { bytes, status, headers, url } = await send(path, request);
+      const reply = await send(path, request);
+      const { bytes, status, headers, url } = reply;
       const response = new Response(NO_BODY.includes(status) ? null : (bytes as BodyInit), { status, headers });
+      fetched.set(response, { reply, askedUrl: addressOf(path, source.origin, request?.query) });
       return Object.defineProperty(response, 'url', { value: url });
     },
     read: (html, selectors) => readFragment(job, html, selectors) as never,
@@ -74,6 +91,7 @@ export function createAdapterContext(job: Job, hooks: AdapterHooks = {}): Adapte
       if (!access.profile) throw new SitegraphError('LOGIN_REQUIRED', 'Secrets can be kept only under a profile.');
       await access.profile.keepSecrets(secrets);
     },
+    warn: (code, message) => run.warn({ code, message }),
     agent: async (agent, input) => (await import('./teach/agent-host.js')).agentFor(job)(agent, input),
     origin: source.origin,
     signal: run.signal,

@@ -32,7 +32,8 @@ export function createJob(parts: Omit<Job, 'input' | 'url'>): Job {
   const { byKey, shape, url: template, examples } = operation;
   let url = template && fillTemplate(template, input);
   if (byKey && shape.key === 'url') input.url = url = ownPage(String(input.url), source);
-  url ??= load.url === undefined ? undefined : ownPage(load.url, source);
+  // An API's record may have its page on another site, which need not stop the API from being asked.
+  if (load.url !== undefined) url ??= (operation.api || operation.batch ? ownPageIfAny : ownPage)(load.url, source);
   // A list with no url of its own is the page that its example shows.
   if (!byKey && !operation.input.length) url ??= examples[0]?.url;
   return { ...parts, input, url: load.cursor?.url === undefined ? url : ownPage(load.cursor.url, source) };
@@ -52,6 +53,14 @@ export function ownPage(address: string, source: Source): string {
   throw new SitegraphError('FORBIDDEN', `${url.href} is not on the site of ${source.name}.`, {
     hint: `If it belongs there, add "${url.host}" to the source's hosts.`,
   });
+}
+
+export function ownPageIfAny(address: string, source: Source): string | undefined {
+  try {
+    return ownPage(address, source);
+  } catch {
+    return undefined;
+  }
 }
 
 /** `books.Book.price`, as messages name it. */

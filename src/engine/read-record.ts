@@ -4,7 +4,7 @@ import type { FieldResults } from '../contracts/reading.js';
 import type { Tier } from '../contracts/tier.js';
 import { completeIdentity, failedField, type Origin, toResults } from './accept.js';
 import { climb, type Goal, noWay } from './climb.js';
-import { type Job, nameOf, ownPage } from './job.js';
+import { type Job, nameOf, ownPageIfAny } from './job.js';
 import { rememberTiers } from './routes.js';
 import type { RecordAttempt, Rung } from './rungs/rung.js';
 import { signedIn } from './session.js';
@@ -117,7 +117,7 @@ class RecordGoal implements Goal {
     }
     const address = this.results.url;
     if (!job.url && address?.state === 'found' && job.operation.shape.key)
-      job.url = ownPageIfAny(String(address.value), job);
+      job.url = ownPageIfAny(String(address.value), job.source);
   }
 
   private addIdentity(origin: Origin): void {
@@ -148,13 +148,5 @@ class RecordGoal implements Goal {
       hint: 'Return it, read it from the page, or make it optional.',
     };
     return { [name]: failedField(job, name, byApi ? lacking : noWay(job)) };
-  }
-}
-
-function ownPageIfAny(address: string, { source }: Job): string | undefined {
-  try {
-    return ownPage(address, source);
-  } catch {
-    return undefined;
   }
 }

@@ -63,7 +63,7 @@ async function loadAll(
 }
 
 /** A link may lead to a site for which the branch's profile holds nothing. That site is read as a stranger reads it. */
-async function scopeFor(branch: Branch, source: Source): Promise<Branch> {
+export async function scopeFor(branch: Branch, source: Source): Promise<Branch> {
   if (branch.profile === undefined || branch.once('source', () => source) === source) return branch;
   const profiles = await branch.once('profiles', () => branch.context.services.profiles.list());
   const holds = profiles.find(({ id }) => id === branch.profile)?.origins.includes(new URL(source.origin).origin);

@@ -9,7 +9,7 @@ import type { Outcome } from '../contracts/run.js';
 import { lookupOf, mayRead, type Operation, type Source } from '../contracts/source.js';
 import { type Context, given } from './context.js';
 import { readCursor, writeCursor } from './cursor.js';
-import { loaderFor } from './loaders.js';
+import { loaderFor, scopeFor } from './loaders.js';
 import { type ListEnd, turnPages } from './paging.js';
 import { RecordNode } from './record.js';
 import { type Branch, openBranch, type ScopeArgs } from './scope.js';
@@ -96,6 +96,20 @@ export async function resolveList(
     cursor: () => writeCursor(position(), signer),
   }));
   return { edges, end: found.end, after };
+}
+
+/** A list as a field of a record, whose own fields fill some of the inputs. Null if it has no value for one. */
+export async function resolveSubList(
+  parent: RecordNode,
+  operation: Operation,
+  args: Args,
+  info: GraphQLResolveInfo,
+): Promise<Connection | null> {
+  const slots = Object.entries(operation.on?.[parent.shape.name] ?? {});
+  const filled = await Promise.all(slots.map(async ([slot, field]) => [slot, await parent.get(field)] as const));
+  if (filled.some(([, value]) => value === null)) return null;
+  const branch = await scopeFor(parent.branch, parent.source);
+  return resolveList({ branch, source: parent.source }, operation, { ...args, ...Object.fromEntries(filled) }, info);
 }
 
 export function checkFirst(first: number): number {

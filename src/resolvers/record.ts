@@ -3,7 +3,13 @@ import { type Failure, SitegraphError } from '../contracts/failure.js';
 import type { LinkType, ValueType } from '../contracts/field.js';
 import type { Json, JsonObject } from '../contracts/json.js';
 import type { Loaded, RecordData } from '../contracts/load.js';
-import { type FieldResult, type FieldResults, type Provenance, valuesOf } from '../contracts/reading.js';
+import {
+  type FieldResult,
+  type FieldResults,
+  type LinkedValues,
+  type Provenance,
+  valuesOf,
+} from '../contracts/reading.js';
 import { lookupOf, mayRead, type Shape, type Source } from '../contracts/source.js';
 import { fillTemplate } from '../contracts/url-template.js';
 import { loaderFor } from './loaders.js';
@@ -56,11 +62,11 @@ export class RecordNode implements RecordHandle {
   }
 
   /** Links become records, and objects keep their way back to this one. */
-  present(value: Json | undefined, type: ValueType, from: Provenance): unknown {
+  present(value: Json | undefined, type: ValueType, from: Provenance, linked?: LinkedValues): unknown {
     if (value === null || value === undefined) return null;
-    if (type.kind === 'array') return (value as Json[]).map((item) => this.present(item, type.of, from));
+    if (type.kind === 'array') return (value as Json[]).map((item) => this.present(item, type.of, from, linked));
     if (type.kind === 'object') return { record: this, from, value: value as JsonObject } satisfies Nested;
-    return type.kind === 'link' ? this.linked(value, type, from) : value;
+    return type.kind === 'link' ? this.linked(value, type, from, linked?.[String(value)]) : value;
   }
 
   private known(field: string): string {
@@ -78,7 +84,7 @@ export class RecordNode implements RecordHandle {
       reply.warn({ code: 'STALE', message: `${this.source.name} is not answering, so older values are given.` }, path);
     if (result.state === 'absent') return null;
     if (result.warning) reply.warn(result.warning, path);
-    return this.present(result.value, type, result.from);
+    return this.present(result.value, type, result.from, result.linked);
   }
 
   private result(field: string, path?: Path): FieldResult | Promise<FieldResult> {
@@ -126,7 +132,7 @@ export class RecordNode implements RecordHandle {
     return { state: 'failed', failure: { ...failure, field } };
   }
 
-  private linked(value: Json, { entity }: LinkType, from: Provenance): RecordNode {
+  private linked(value: Json, { entity }: LinkType, from: Provenance, known: JsonObject = {}): RecordNode {
     const [owner = '', name = ''] = entity.split('.');
     const { services, reply } = this.branch.context;
     const source = services.catalog.sources.get(owner);
@@ -135,7 +141,10 @@ export class RecordNode implements RecordHandle {
     const shape = source.shapes[name] as Shape;
     const { key = 'url', template, schemas } = shape;
     const numeric = ['int', 'number'].includes(shape.fields.find((field) => field.name === key)?.type.kind ?? '');
-    const results: FieldResults = { [key]: { state: 'found', value: numeric ? Number(value) : String(value), from } };
+    const results: FieldResults = {};
+    for (const [field, given] of Object.entries(known))
+      results[field] = given === null ? { state: 'absent', from } : { state: 'found', value: given, from };
+    results[key] = { state: 'found', value: numeric ? Number(value) : String(value), from };
     if (template && !schemas.url)
       results.url = { state: 'found', value: fillTemplate(template, { [key]: value }), from };
     return new RecordNode(this.branch, source, shape, results);

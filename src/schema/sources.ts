@@ -9,6 +9,7 @@ import {
   resolveAction,
   resolveList,
   resolveOne,
+  resolveSubList,
   type SourceNode,
 } from '../resolvers/operations.js';
 import { LIST_ENDS } from '../resolvers/paging.js';
@@ -50,6 +51,15 @@ function declareQueries(
   records: RecordTypes,
 ): void {
   const connections = new Map<string, ObjectRef<Types, Connection>>();
+  const connectionOf = ({ shape }: Operation): ObjectRef<Types, Connection> => {
+    const node = records.link(`${source.name}.${shape.name}`);
+    const type = connections.get(shape.name) ?? connectionType(builder, typeNameOf(source, shape), node);
+    connections.set(shape.name, type);
+    return type;
+  };
+  for (const operation of Object.values(source.queries)) {
+    if (operation.on) declareSubLists(builder, source, operation, connectionOf(operation), records);
+  }
   const field = (t: Fields<SourceNode>, operation: Operation): ReturnType<typeof t.field> => {
     const { shape, kind, description } = operation;
     const node = records.link(`${source.name}.${shape.name}`);
@@ -69,10 +79,8 @@ function declareQueries(
         resolve: (parent, input, _, info) => resolveOne(parent, operation, input, info),
       });
     }
-    const type = connections.get(shape.name) ?? connectionType(builder, typeNameOf(source, shape), node);
-    connections.set(shape.name, type);
     return t.field({
-      type,
+      type: connectionOf(operation),
       description,
       args: { ...args, first: t.arg.int({ defaultValue: 20 }), after: t.arg.string() },
       resolve: (parent, input, _, info) => resolveList(parent, operation, input, info),
@@ -92,6 +100,31 @@ function declareQueries(
       resolve: (_, args, context, info) => openSource(source, args, context, info),
     }),
   );
+}
+
+function declareSubLists(
+  builder: Builder,
+  source: Source,
+  operation: Operation,
+  type: ObjectRef<Types, Connection>,
+  records: RecordTypes,
+): void {
+  const { name, description, input, on = {} } = operation;
+  for (const [entity, filled] of Object.entries(on)) {
+    const open = input.filter((field) => !(field.name in filled));
+    builder.objectField(records.link(`${source.name}.${entity}`), name, (t) =>
+      t.field({
+        type,
+        description,
+        args: {
+          ...inputArgs(builder, open, pascalCase(source.name) + pascalCase(name)),
+          first: t.arg.int({ defaultValue: 20 }),
+          after: t.arg.string(),
+        },
+        resolve: (parent, args, _, info) => resolveSubList(parent, operation, args, info),
+      }),
+    );
+  }
 }
 
 function declareLive(builder: Builder, source: Source, root: ObjectRef<Types, SourceNode>): void {

@@ -16,7 +16,7 @@ import {
   SourceOptions,
 } from './config.js';
 import { checkSelector, compileOperation, type Site } from './operation.js';
-import { entityShape, plainShape } from './shape.js';
+import { entityShape, namesOf, plainShape } from './shape.js';
 
 const LOGIN_SELECTORS = ['signedIn', 'open', 'username', 'password', 'code', 'submit'] as const;
 
@@ -49,6 +49,7 @@ export function compileSource(definition: unknown, { origins, checkCss }: Compil
     kind === 'list' ? listOperation(field, target, config, draft) : oneOperation(field, target, config, draft),
   );
   const mutations = mapNames(options.mutations, name, (field, { config }) => actionOperation(field, config, draft));
+  for (const operation of Object.values(queries)) checkParents(operation, draft);
   for (const part of LOGIN_SELECTORS) checkSelector({ css: login?.[part] }, draft, `${name}.login.${part}`);
 
   return {
@@ -151,6 +152,22 @@ function listOperation(name: string, target: unknown, config: unknown, draft: Dr
     ? addEntity(target, draft).shape
     : objectShape(`${pascalCase(name)}Item`, target, where, draft);
   return addOperation({ name, kind: 'list', shape, options }, draft);
+}
+
+function checkParents({ name, input, on = {} }: Operation, draft: Draft): void {
+  for (const [entity, filled] of Object.entries(on)) {
+    const where = `${draft.options.name}.${name}.on.${entity}`;
+    const parent = draft.shapes[entity];
+    if (!parent?.key)
+      throw fault(where, 'there is no such entity.', "Correct the name, or add it to the source's entities.");
+    const has = (field: string): boolean => parent.fields.some((each) => each.name === field);
+    if (has(name)) throw fault(where, `${entity} already has a field "${name}".`, 'Rename one of the two.');
+    for (const [slot, field] of Object.entries(filled)) {
+      if (!input.some((each) => each.name === slot))
+        throw fault(where, `"${slot}" is not an input.`, `The inputs are ${namesOf(input) || 'none'}.`);
+      if (!has(field)) throw fault(where, `"${field}" is not a field.`, `The fields are ${namesOf(parent.fields)}.`);
+    }
+  }
 }
 
 function actionOperation(name: string, config: unknown, draft: Draft): Operation {

@@ -64,7 +64,11 @@ export const EntityOptions = Ways.extend({
   batch: code.optional(),
 });
 export const OneOptions = Ways.extend({ input: fields.optional() });
-export const ListOptions = OneOptions.extend({ rows: z.string().optional(), next: selector.optional() });
+export const ListOptions = OneOptions.extend({
+  rows: z.string().optional(),
+  next: selector.optional(),
+  on: z.record(z.string(), z.record(z.string(), z.string())).optional(),
+});
 export const ActionOptions = OneOptions.omit({ ttl: true, render: true, examples: true }).extend({
   output: fields.optional(),
 });

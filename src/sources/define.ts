@@ -93,6 +93,11 @@ export interface ListConfig<Shape extends Fields, Input extends Fields> extends 
     input: InputOf<Input>,
     ctx: AdapterContext,
   ) => Awaitable<{ items: readonly Supplied<Shape>[]; next?: unknown } | readonly Supplied<Shape>[] | null>;
+  /**
+   * Makes the list a field of these entities too, and says which of their fields fills each input:
+   * `on: { Issue: { issue: 'key' } }` gives `issue { comments }` beside `comments(issue:)`.
+   */
+  on?: Record<string, { [Name in keyof NoInfer<Input>]?: string }>;
   /** CSS that matches each row. */
   rows?: string;
   /** The link to the next page, or the button that loads more. Without it, a rendered list is scrolled. */

@@ -46,6 +46,7 @@ export function compileOperation({ name, kind, shape, options, byKey = false }: 
   const operation: Operation = {
     ...data,
     description: options.description,
+    on: options.on,
     shape,
     inputSchema: z.strictObject(inputSchemas) as z.ZodType<JsonObject>,
     ttlMs: options.ttl ?? site.options.ttl,

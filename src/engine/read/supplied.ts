@@ -1,4 +1,4 @@
-import type { Field, ValueContext } from '../../contracts/field.js';
+import { type Field, itemType, type ValueContext } from '../../contracts/field.js';
 import { isObject, type Json } from '../../contracts/json.js';
 import type { Reading, Readings } from '../../contracts/reading.js';
 import { valueFromJson } from './values/index.js';
@@ -13,7 +13,10 @@ export function readSupplied(
   const readings: Readings = {};
   for (const field of fields) {
     const value = record[field.name];
-    if (value !== undefined) readings[field.name] = readValue(value, field, context, locator);
+    if (value === undefined) continue;
+    const reading = readValue(value, field, context, locator);
+    const embedded = itemType(field.type).kind === 'link' ? [value].flat().filter(isObject) : [];
+    readings[field.name] = reading.state === 'found' && embedded.length ? { ...reading, embedded } : reading;
   }
   return readings;
 }
@@ -21,6 +24,8 @@ export function readSupplied(
 function readValue(value: unknown, { name, type, optional }: Field, context: ValueContext, locator: string): Reading {
   // Code means what it says: an empty text or a dash in a required string is that text.
   if (typeof value === 'string' && type.kind === 'string' && !optional) return { state: 'found', value, locator };
+  if (type.kind === 'array' && type.of.kind === 'string' && Array.isArray(value) && value.every(isText))
+    return { state: 'found', value, locator };
   if (type.kind === 'link' && isObject(value)) return linkedRecord(value, { name, type, optional }, context, locator);
   const parsed = valueFromJson(value, type, context);
   if (parsed.state === 'found') return { state: 'found', value: parsed.value, locator };
@@ -33,6 +38,10 @@ function readValue(value: unknown, { name, type, optional }: Field, context: Val
     state: 'failed',
     failure: { code, message: `the ${locator} gave the wrong shape (${parsed.reason}).`, hint, field: name },
   };
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === 'string' && value.trim() !== '';
 }
 
 /** A link given as the linked record stands for that record's key. */

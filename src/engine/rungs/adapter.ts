@@ -79,7 +79,11 @@ async function call(job: Job, adapter: (ctx: AdapterContext) => unknown): Promis
     );
     return { value, url, fetchedAt: job.run.deps.clock() };
   } catch (error) {
-    if (error instanceof SitegraphError) throw error;
+    if (error instanceof SitegraphError) {
+      const { code, retryAfterMs } = error.failure;
+      if (code === 'RATE_LIMITED' && retryAfterMs) await job.run.deps.web.holdBack?.(url, retryAfterMs);
+      throw error;
+    }
     // Most often the reply no longer has the shape that the code expects.
     throw new SitegraphError('DRIFT', `the adapter threw: ${messageOf(error)}.`, {
       hint: 'Check it against what the API answers now.',
