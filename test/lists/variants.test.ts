@@ -84,7 +84,7 @@ it('searches for other words than the example did, and tells no results from an 
   const result = await gateway.query(`{ shop {
     one: search(text: "Vase") { ${ROW} } none: search(text: "zzz") { ${ROW} } down: search(text: "down") { ${ROW} } } }`);
   expect(result.data.shop).toEqual({ one: { nodes: [rowOf(STOCK[13] as Item)] }, none: { nodes: [] }, down: null });
-  expect(errorsOf(result)).toEqual(['DRIFT shop.down']);
+  expect(errorsOf(result)).toEqual(['UPSTREAM shop.down']);
 });
 
 it('learns the rows for selectors that the author wrote, and the fields for rows that they did', async () => {

@@ -9,6 +9,7 @@ interface Options {
   name?: string;
   example?: string[];
   describe?: string;
+  har?: string;
   profile?: string;
 }
 
@@ -16,14 +17,25 @@ export const command: CommandSpec<Options> = {
   summary: 'draft a source from a page, learn it and show a sample',
   declare: (add) =>
     add
-      .argument('<url>', 'a page of one thing, or of a list')
+      .argument('[url]', 'a page of one thing, or of a list')
       .option('--name <name>', "the source's name; the host's if left out")
       .option('--example <field=value>', 'a value that the page shows; with none, fields are guessed', repeated)
       .option('--describe <sentence>', 'what you want of the page, for a model to draft from')
+      .option('--har <file>', "a browser's recording: draft from the JSON requests in it")
       .option('--profile <id>', 'the identity to read as'),
-  async run({ args: [url], options: { name, example = [], describe, profile }, settings, open }) {
+  async run({ args: [url], options: { name, example = [], describe, har, profile }, settings, open }) {
     const examples = example.map((pair) => splitPair(pair, '--example')).map(([field, value]) => ({ field, value }));
     if (describe !== undefined && example.length) throw new UsageError('Give --describe or --example, not both.');
+    if (har !== undefined) {
+      if (describe !== undefined) throw new UsageError('Give --har or --describe, not both.');
+      const given = DraftRequest.partial({ url: true }).safeParse({ url, name, examples });
+      if (!given.success) throw new UsageError(`${describeIssues(given.error)}.`);
+      const { addRecording } = await import('../add-recording.js');
+      return addRecording(await open(), { ...given.data, file: har, profile }, (folder, source) =>
+        saveDraft(folder, { source }),
+      );
+    }
+    if (url === undefined) throw new UsageError("Give a page's address, or a recording with --har.");
     const request = DraftRequest.safeParse({ url, name, examples, describe });
     if (!request.success) throw new UsageError(`${describeIssues(request.error)}.`);
     // Whoever runs this may write a source for the host, and a source always reaches its own hosts.
@@ -69,7 +81,7 @@ async function addDraft(gateway: Gateway, draft: Draft, profile: string | undefi
 }
 
 /** Nothing that is in the folder is replaced. */
-function saveDraft(folder: string, { source }: Draft): string {
+function saveDraft(folder: string, { source }: Pick<Draft, 'source'>): string {
   const taken = (existsSync(folder) ? readdirSync(folder) : []).find((entry) =>
     /^(source\.m?[jt]s|recipes|fixtures)$/.test(entry),
   );

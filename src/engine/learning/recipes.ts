@@ -146,7 +146,7 @@ async function currentFile({ run, source, operation }: Job): Promise<Recipe | un
 async function learn(job: Job, key: string): Promise<Recipe> {
   const { run, source, operation, batch } = job;
   run.signal.throwIfAborted();
-  const { Teacher } = await import('./teacher.js');
+  const [{ Teacher }, { afterLearning }] = await Promise.all([import('./teacher.js'), import('./after-learning.js')]);
   const leads = batch.flatMap(({ url, load }) => (url ? { url, row: load.row } : []));
   const teacher = new Teacher(job, source, 'quick', { operation, leads });
   const { known } = recipesOf(run.deps);
@@ -166,7 +166,16 @@ async function learn(job: Job, key: string): Promise<Recipe> {
     const isThere =
       other !== operation && (known.has(keyOf(source, other)) || (await currentFile({ ...job, operation: other })));
     const kept = other === operation ? recipe : teacher.recipeOf(other, result);
-    if (!isThere && isWorthKeeping(result, run)) await keepRecipe(run, source, other, kept, teacher.hindrance());
+    if (isThere || !isWorthKeeping(result, run)) continue;
+    await keepRecipe(run, source, other, kept, teacher.hindrance());
+    const taught = teacher.jobOf(other);
+    // It reads with this recipe, and must never wait for the lock that is held here.
+    attempts.set(taught.batch, { operation: other, recipe: Promise.resolve(kept) });
+    await afterLearning(
+      taught,
+      result.pages.map(({ snapshot }) => snapshot),
+      teacher.pagesOf(other),
+    );
   }
   for (const { field, message, hint } of learned.doubts) {
     run.warn({

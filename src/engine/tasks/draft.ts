@@ -1,6 +1,7 @@
 import { parseInput, SitegraphError } from '../../contracts/failure.js';
 import { type Draft, DraftRequest, type DraftShape } from '../../contracts/learning.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
+import type { Catalog } from '../../contracts/source.js';
 import { unusedName } from '../learn/draft/guess.js';
 import { type GivenValue, guessRecord, type Plan, planSource } from '../learn/draft/plan.js';
 import { hasOwnPages, sourceNameFor, sourceText } from '../learn/draft/source-text.js';
@@ -56,11 +57,15 @@ export async function runDraft(run: Run): Promise<TaskResult> {
   };
 }
 
-function draftOf(run: Run, plan: Plan, page: URL, given?: string): Draft {
-  const taken = [...run.deps.catalog.sources.keys(), ...CORE_NAMES].map((name) => ({ name }));
+export function unusedSourceName(catalog: Catalog, page: URL, given?: string): string {
+  const taken = [...catalog.sources.keys(), ...CORE_NAMES].map((name) => ({ name }));
   if (taken.some(({ name }) => name === given))
     throw new SitegraphError('BAD_INPUT', `The name "${given}" is taken.`, { hint: 'Choose another.' });
-  const name = given ?? unusedName(sourceNameFor(page), taken);
+  return given ?? unusedName(sourceNameFor(page), taken);
+}
+
+function draftOf(run: Run, plan: Plan, page: URL, given?: string): Draft {
+  const name = unusedSourceName(run.deps.catalog, page, given);
   return {
     name,
     folder: page.host

@@ -4,6 +4,7 @@ import { formatRecipe, type Recipe, ruledFields } from '../../contracts/recipe.j
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation, Source } from '../../contracts/source.js';
 import { createGenerations } from '../../store/generations.js';
+import { afterLearning } from '../learning/after-learning.js';
 import { fixtureFiles, readingOf } from '../learning/fixture.js';
 import { leadsInRows } from '../learning/leads.js';
 import { learnsFromExamples, pageOperationsOf, sourceNamed } from '../learning/lesson.js';
@@ -66,6 +67,7 @@ async function learnOne(run: Run, teacher: Teacher, source: Source, operation: O
   if (recipe && (!ruledFields(recipe).length || (await isWorse(source, operation, recipe))))
     return { ...report, summary: 'not saved' };
   if (recipe) await keepRecipe(run, source, operation, recipe);
+  await afterLearning(teacher.jobOf(operation), readable, teacher.pagesOf(operation));
 
   // The first pages are the examples', and the last those that the rules never saw.
   const saved = readable.length > FIXTURES ? [...readable.slice(0, 2), ...readable.slice(2 - FIXTURES)] : readable;

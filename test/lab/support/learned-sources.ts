@@ -50,7 +50,7 @@ export function learnedGitea(truth, choose = fullestAndBarest) {
   };
 }
 
-const POST = {
+export const POST = {
   title: z.string(),
   summary: z.string(),
   author: z.string(),

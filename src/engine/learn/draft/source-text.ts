@@ -101,7 +101,7 @@ function listLines({ url, items }: NonNullable<Plan['list']>, example: (item: Js
   ];
 }
 
-function schemaOf({ type, optional }: Pick<Field, 'type' | 'optional'>): string {
+export function schemaOf({ type, optional }: Pick<Field, 'type' | 'optional'>): string {
   const schema =
     type.kind === 'array'
       ? `z.array(${schemaOf({ type: type.of, optional: false })})`
@@ -140,7 +140,7 @@ function literal(value: Json, indent: string): string {
     : `${open}\n${parts.map((part) => `${inner}${part},\n`).join('')}${indent}${close}`;
 }
 
-function quoted(text: string): string {
+export function quoted(text: string): string {
   const escaped = JSON.stringify(text)
     .slice(1, -1)
     .replace(/\\(.)|'/g, (all, letter) => (letter === '"' ? '"' : letter ? all : "\\'"));
