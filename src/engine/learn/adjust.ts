@@ -9,7 +9,7 @@ import { heaviestFirst, isExact, scaled, type Trial } from './trials.js';
 import type { Lesson, Subject } from './wanted.js';
 
 /** What is left of a locator's weight when it may fit only the examples. */
-const LEFT = { box: 0.25, bareMinutes: 0.2 } as const;
+const LEFT = { box: 0.25, bareMinutes: 0.2, part: 0.4 } as const;
 /** The weight that words before a value earn by standing before different values. */
 const PROVEN_LABEL = 0.8;
 
@@ -79,4 +79,20 @@ export function withProvenLabel(trial: Trial): Trial {
   const isWords = !/\d/.test(way.label ?? '');
   const varies = new Set(hits.flatMap((each) => each[0]?.key ?? [])).size > 1;
   return isPlain && isWords && varies && isExact(trial) ? { ...trial, weight: Math.max(weight, PROVEN_LABEL) } : trial;
+}
+
+/** A value that stands whole under its own name is only by chance a part of another text, such as a range. */
+export function lessCut(trials: Trial[], subject: Subject): Trial[] {
+  const isCut = ({ way }: Trial): boolean =>
+    (way.before ?? (way.nth === undefined ? undefined : way.split)) !== undefined;
+  const isSeen = ({ hits }: Trial): boolean => isShown({ hits: hits.flat() });
+  const isWhole = (trial: Trial): boolean =>
+    !isCut(trial) &&
+    isSeen(trial) &&
+    isExact(trial) &&
+    (trial.way.label !== undefined || nameOf(trial.way, subject) > 0.7) &&
+    trial.weight >= 1;
+  return trials.some(isWhole)
+    ? trials.map((trial) => (isCut(trial) && isSeen(trial) ? scaled(trial, LEFT.part) : trial))
+    : trials;
 }

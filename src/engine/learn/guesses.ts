@@ -33,7 +33,7 @@ export function guessesFor(subject: Subject): Proposal[] {
     ways.map((way, index) => ({ way, weight: weight * FALLBACK ** Math.min(index, 3) }));
   const typed = (from: string): Way[] => properties.map((json) => ({ from, json, ...measureFor(json, subject) }));
   const metas = (meaning?.metas ?? []).map((name) => ({
-    css: `meta[${name.startsWith('twitter') || !name.includes(':') ? 'name' : 'property'}="${name}"]`,
+    css: `meta[name="${name}" i], meta[property="${name}"]`,
     attr: 'content',
     ...(isArray && { split: ',' }),
   }));

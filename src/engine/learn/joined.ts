@@ -1,8 +1,9 @@
 import type { JoinedRule } from '../../contracts/rule.js';
 import { entryOf } from '../read/rules/scope.js';
+import { lessCut } from './adjust.js';
 import { assemble } from './assemble.js';
 import { propose } from './propose.js';
-import { hitsOf, isWanted, type Trial, tryOut } from './trials.js';
+import { heaviestFirst, hitsOf, isWanted, type Trial, tryOut } from './trials.js';
 import type { Lesson, Subject } from './wanted.js';
 
 /** A longer array that no one locator gives is not a few values put together. */
@@ -51,7 +52,12 @@ export function joinedRule(lessons: Lesson[], subject: Subject, arrayTrials: Tri
         scope,
         items: items.filter((item) => hits[index]?.some((hit) => isWanted(hit, [item]))),
       }));
-      const rule = assemble(camp, own, hits.some((each) => each.length > 1) ? subject : single);
+      const exact = camp.map((trial) => ({ ...trial, fits: trial.fits.map(() => 1) }));
+      const rule = assemble(
+        heaviestFirst(lessCut(exact, subject)),
+        own,
+        hits.some((each) => each.length > 1) ? subject : single,
+      );
       return { ...rule, locators: rule.locators.filter(({ standby }) => !standby) };
     });
   return { parts };

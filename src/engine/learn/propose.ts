@@ -133,9 +133,13 @@ export function nameOf(way: Way, { field }: Pick<Subject, 'field'>): number {
 
 function nameWeight(way: Way, subject: Subject): number {
   const own = nameOf(way, subject);
+  // Structured data seldom keeps a text's paragraphs as the page has them.
+  if (way.json !== undefined && subject.isArray && meaningOf(subject.field)?.prose) return 1;
   if (own > 0.5) return 1 + NAMED.own * own;
   const { near } = wordsOf(way);
-  const isUnlike = meaningOf(subject.field)?.unlike?.some((word) => ` ${stemmed(near)} `.includes(` ${word} `));
+  const isUnlike =
+    isVocabulary(way.from) &&
+    meaningOf(subject.field)?.unlike?.some((word) => ` ${stemmed(near)} `.includes(` ${word} `));
   return isUnlike || subject.others.some((field) => likenessOf(near, field) === 1) ? NAMED.other : 1 + NAMED.own * own;
 }
 

@@ -1,7 +1,7 @@
 import { stableJson } from '../../contracts/json.js';
 import { isPath } from '../read/rules/ballots.js';
 import { isJson, isRow } from '../read/rules/scope.js';
-import { lessChance, lessPartial, readyForMore, withoutBullets, withProvenLabel } from './adjust.js';
+import { lessChance, lessCut, lessPartial, readyForMore, withoutBullets, withProvenLabel } from './adjust.js';
 import type { Proposal } from './element-ways.js';
 import { guessesFor } from './guesses.js';
 import { meaningOf } from './names.js';
@@ -19,7 +19,7 @@ const LONE_ITEM = 0.5;
 export function trialsOf(lessons: Lesson[], subject: Subject): Trial[] {
   const trials = tried(lessons, subject);
   if (!subject.isArray || lessons.some(({ items }) => items.length > 1)) {
-    const weighed = lessPartial(lessChance(trials.map(withProvenLabel), lessons, subject));
+    const weighed = lessPartial(lessCut(lessChance(trials.map(withProvenLabel), lessons, subject), subject));
     return heaviestFirst(weighed.map((trial) => withoutBullets(trial, subject)));
   }
   const many = trials.filter(({ fits }) => fits.every(Number.isInteger));

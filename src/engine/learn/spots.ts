@@ -64,8 +64,10 @@ function search(wanted: Wanted, subject: Subject, scope: Scope): Spot[] {
         !((isNumeric || isDate) && isToken(place.text)) &&
         (!isDate || /\d{4}/.test(place.text))
       : place.key.includes(key);
+  const shows = ({ piece: { raw } }: Place): boolean =>
+    needle ? String(raw).search(needle) >= 0 : textKey(String(raw)).includes(key);
   const places: Place[] = [
-    ...shownPlaces(needle ? holdersOfMatch(needle, scope) : holdersOfText(key, scope), scope),
+    ...shownPlaces(needle ? holdersOfMatch(needle, scope) : holdersOfText(key, scope), scope).filter(shows),
     ...attributesIn(scope)
       .filter((place) => holds(place) && (place.attr !== 'class' || /^(?:string|enum|int)$/.test(type.kind)))
       .flatMap(({ element, attr }) => fromElement(element, { attr }, scope).map((piece) => ({ piece, way: { attr } }))),

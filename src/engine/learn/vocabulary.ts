@@ -36,8 +36,8 @@ export const MEANINGS: Meaning[] = [
     ...meaning(
       'author,by,written by,posted by,writer,byline,creator',
       'author,creator',
-      'author,article:author',
-      'a[rel~=author]',
+      'author,article:author,dc.creator,parsely-author',
+      'a[rel~="author"],[class*="byline" i] a[href*="auth"]',
       'publisher,comment,bio',
     ),
     people: true,

@@ -55,7 +55,9 @@ export function itemsIn(text: string, { split, items, after }: Way): string[] {
   const parts = split === undefined ? [text] : partsOf(text, split);
   if (items === 'bullets') return parts.map((part) => part.replace(BULLET, ''));
   if (items === 'people')
-    return parts.flatMap((part) => part.replace(BYLINE, '').split(BETWEEN_PEOPLE)).filter(Boolean);
+    return parts
+      .flatMap((part) => part.replace(BYLINE, '').split(BETWEEN_PEOPLE))
+      .filter((name) => name && !name.includes('://'));
   return parts;
 }
 

@@ -16,9 +16,20 @@ function kindOf({ box }: Block): string {
   return `${line.length} ${box.element.name} ${line[1]?.name} ${styleOf(1)} ${styleOf(0)}`;
 }
 
+/** A pointer to another story, or a heading that is only a paragraph in bold. */
+function isInterruption(block: Block): boolean {
+  const { text, linkLength } = block;
+  const isSetOff =
+    block.kind === 'paragraph' &&
+    block.spans.every((span) => span.style.strong || span.style.emphasis || !span.text.trim());
+  return linkLength > text.length * 0.7 || (isSetOff && text.length < 80 && !/[?:]$/.test(text));
+}
+
 /** The paragraphs of the page's running text, wherever a template puts them. */
 export const proseIn = remembered((snapshot: Snapshot): Block[] => {
-  const blocks = mainBlocksIn(snapshot).filter(({ kind, text }) => kind === 'paragraph' && text);
+  const blocks = mainBlocksIn(snapshot).filter(
+    (block) => block.kind === 'paragraph' && block.text && !isInterruption(block),
+  );
   const masses = new Map<string, number>();
   for (const block of blocks) masses.set(kindOf(block), (masses.get(kindOf(block)) ?? 0) + block.text.length);
   const most = Math.max(...masses.values());

@@ -87,7 +87,12 @@ function soundest(leader: Tally, tallies: Tally[], { rule }: Poll): Tally {
   if ((rule.shape?.length[0] ?? 0) <= SHORT_ITEM) return leader;
   return tallies
     .filter(({ ballot, support }) => support >= leader.support / 2 && overlapOf(ballot.keys, leader.ballot.keys) >= 0.6)
-    .reduce((best, each) => (each.ballot.weight > best.ballot.weight ? each : best), leader);
+    .reduce((best, each) => (soundness(each.ballot) > soundness(best.ballot) ? each : best), leader);
+}
+
+/** The main text is found by a guess, which a selector that still matches beats at the edges. */
+function soundness({ weight, locator }: Ballot): number {
+  return locator.prose ? weight / 2 : weight;
 }
 
 /** Embedded data is often cut short, or holds only the first group of a list that the page shows whole. */
