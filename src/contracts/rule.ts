@@ -75,8 +75,12 @@ export const VotedRule = z.strictObject({
   shape: Shape.optional(),
   /** The value is one that the page strikes through, as a former price is. */
   struck: z.literal(true).optional(),
+  /** An example had no value, and the locators rightly matched nothing on it. */
+  seenAbsent: z.literal(true).optional(),
   /** The labels of the values around it, which are not its own. */
   neighbours: z.array(z.string()).optional(),
+  /** The forms of the unlabelled values beside it, which move into its place when it is missing. */
+  beside: z.array(z.string()).optional(),
 });
 export type VotedRule = z.infer<typeof VotedRule>;
 

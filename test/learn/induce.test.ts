@@ -261,6 +261,17 @@ describe('optional values', () => {
     ).toEqual({ maker: null });
   });
 
+  it('are not the unlabelled value that moves into their place', () => {
+    const slots = (...texts) =>
+      page(`<div class="foot">${texts.map((text) => `<span class="slot">${text}</span>`).join('')}</div>`);
+    const { read } = learn({ 'license?': 'string' }, [
+      [slots('Ann', 'v1.2', 'Published 3 years ago', 'MIT'), { license: 'MIT' }],
+      [slots('v0.4', 'Published 5 days ago', 'ISC'), { license: 'ISC' }],
+    ]);
+    expect(read(slots('Bo', 'v2.0', 'Published 2 years ago', 'Apache-2.0'))).toEqual({ license: 'Apache-2.0' });
+    expect(read(slots('Bo', 'v2.0', 'Published 2 years ago'))).toEqual({ license: null });
+  });
+
   it('are told from an equal value by a null example', () => {
     const issue = (opener, holder) =>
       page(`<p class="a">${opener}</p><div class="side">${holder ? `<p class="b">${holder}</p>` : ''}</div>`);

@@ -2,12 +2,13 @@ import { Locator, type VotedRule, type Way } from '../../contracts/rule.js';
 import { headedCells } from '../read/columns.js';
 import type { Element } from '../read/html.js';
 import { labelKey, labelled, labelsIn } from '../read/labels.js';
-import { lineOf } from '../read/list/regions.js';
+import { elementsIn, lineOf } from '../read/list/regions.js';
 import { isAside } from '../read/rules/aside.js';
 import { isPath, isPositional, isShown } from '../read/rules/ballots.js';
 import { elementsAt } from '../read/rules/elements.js';
 import { rootsOf, type Scope } from '../read/rules/scope.js';
-import { shapeOf } from '../read/rules/shape.js';
+import { formOf, shapeOf } from '../read/rules/shape.js';
+import { shownText } from '../read/rules/shown.js';
 import { textOf } from '../read/text.js';
 import { standbysFor } from './standbys.js';
 import type { Trial } from './trials.js';
@@ -21,6 +22,7 @@ const WITNESS_SHARE = 0.15;
 export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): VotedRule {
   const kept = withWitnessSecond(diverse(trials.filter((trial) => !isOutdone(trial, trials))));
   const shown = lessons.filter(({ items }) => items.length).map(({ items }) => items.map(({ value }) => value));
+  const beside = kept[0] && isPositional(kept[0].way) ? formsBeside(kept[0]) : [];
   const neighbours = neighboursOf(kept, lessons);
   return {
     locators: [
@@ -36,7 +38,9 @@ export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): 
       ),
     }),
     ...(subject.struck && { struck: true }),
+    ...(lessons.some(({ items }) => !items.length) && { seenAbsent: true }),
     ...(neighbours && { neighbours }),
+    ...(beside.length > 0 && { beside }),
   };
 }
 
@@ -134,4 +138,19 @@ function labelsAround(value: Element, label: string, scope: Scope): string[] {
 /** A locator that strays on the examples, when a heavier one does not, would stray on other pages too. */
 function isOutdone({ fits, hits }: Trial, [best]: Trial[]): boolean {
   return best?.fits.every((fit) => fit === 1) === true && fits.some((fit, index) => fit < 0.9 && hits[index]?.length);
+}
+
+/** The forms of the texts in the slots on either side of a value that is found by counting. Words alone have no form. */
+function formsBeside({ hits }: Trial): string[] {
+  const pieces = hits.flat().map(({ piece }) => piece);
+  const own = new Set(pieces.map(({ raw }) => formOf(String(raw))));
+  const texts = pieces.flatMap(({ element }) => {
+    const slot = element && lineOf(element).find((at) => at.parent && shownText(at.parent) !== shownText(element));
+    const slots = slot?.parent ? elementsIn(slot.parent) : [];
+    const index = slots.indexOf(slot as Element);
+    return [slots[index - 1], slots[index + 1]].flatMap((other) => (other ? shownText(other) : []));
+  });
+  return [...new Set(texts.filter((text) => text.length <= 60).map(formOf))].filter(
+    (form) => form.includes('9') && form.length > 1 && !own.has(form),
+  );
 }

@@ -81,7 +81,11 @@ function wholeCuts(piece: Piece, search: Search, gives: Gives): Cut[] {
   ) {
     return [{ way: { as: 'number' }, weight: WEIGHT.whole }];
   }
-  if (isWhole) return [{ way: {}, weight: WEIGHT.whole }];
+  // A long text has one number in it only by luck.
+  const isLucky =
+    /^(?:int|number|money|date|datetime)$/.test(kind) &&
+    (String(piece.raw).length > 60 || String(piece.raw).includes('\n\n'));
+  if (isWhole) return [{ way: {}, weight: isLucky ? WEIGHT.spaced : WEIGHT.whole }];
   if (kind === 'string') return [];
   const tries: Cut[] = [
     ...(parsePiece(piece, {}, search).state === 'ambiguous' ||

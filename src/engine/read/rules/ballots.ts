@@ -7,7 +7,7 @@ import { lettersOf, textKey } from './keys.js';
 import { labelsOf } from './label-of.js';
 import { type Hit, locate, type Search, type Sighting } from './locate.js';
 import { isRow, rootsOf } from './scope.js';
-import { shapeFit, trimmedToForm } from './shape.js';
+import { formOf, shapeFit, trimmedToForm } from './shape.js';
 
 /** One locator's say for one answer. */
 export interface Ballot {
@@ -126,8 +126,9 @@ function itemsOf(hits: Hit[]): Hit[] {
   return isRepeated ? once : hits;
 }
 
-/** Whose place a locator has landed in, when the examples' value stood under a label of its own. */
+/** Whose place a locator has landed in, by the labels and the forms of the values around the examples' own. */
 function placeOf(locator: Locator, { piece }: Hit, { rule, scope }: Poll): 'own' | 'taken' | 'unknown' {
+  if (isPositional(locator) && rule.beside?.includes(formOf(String(piece.raw)))) return 'taken';
   if (!rule.neighbours || !piece.element || locator.label !== undefined) return 'own';
   const labels = rootsOf(scope).flatMap((root) => labelsOf(piece.element as NonNullable<typeof piece.element>, root));
   if (

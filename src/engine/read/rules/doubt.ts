@@ -1,7 +1,7 @@
 import type { Locator } from '../../../contracts/rule.js';
 import { labelsIn } from '../labels.js';
 import { said } from './answers.js';
-import { type Ballot, isPath, type Poll } from './ballots.js';
+import { type Ballot, isPath, isPositional, type Poll } from './ballots.js';
 import { elementsAt } from './elements.js';
 import { jsonRoots } from './json-roots.js';
 import type { Sighting } from './locate.js';
@@ -29,10 +29,14 @@ export function doubtOf({ sightings, tallies, silence }: Count, poll: Poll): str
   if (best?.unread) return best.unread.replace(/\.$/, '');
   if (!poll.intact) return 'the page has changed, and nothing on it clearly gives the value';
   if (best?.blank) return undefined;
+  const isLookAlike = ({ locator }: Ballot): boolean =>
+    locator.nth !== undefined && locator.css !== undefined && !isPositional(poll.rule.locators[0] as Locator);
   const dissent = tallies.find(
     ({ ballot, support }) =>
       !ballot.doubtful &&
-      (support >= DISSENT * silence || ballot.locator === poll.rule.locators[0] || isInItsPlace(ballot, poll)),
+      ((support >= DISSENT * silence && !isLookAlike(ballot)) ||
+        ballot.locator === poll.rule.locators[0] ||
+        isInItsPlace(ballot, poll)),
   );
   return dissent ? `only ${said(dissent.ballot)}` : doubtOfSilence(poll);
 }
@@ -48,6 +52,7 @@ function doubtOfSilence(poll: Poll): string | undefined {
   const { rule, scope } = poll;
   const best = rule.locators[0] as Locator;
   const { weight, after, before, label, heading, from, css } = best;
+  if (rule.seenAbsent) return undefined;
   if (from !== undefined && !jsonRoots(scope, from).length) return `the page no longer has its ${from}`;
   if (css?.includes('[itemprop') && !elementsAt({ css: '[itemprop]' }, scope).length)
     return 'the page no longer has its microdata';
