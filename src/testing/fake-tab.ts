@@ -163,6 +163,10 @@ export class FakeTab implements Tab {
       count: async () => all(this.#document, css.replace(/^css=/, '')).length,
       innerText: async () => textOf(this.#document),
     });
+    const byText = (text: string): object => ({
+      filter: () => byText(text),
+      count: async () => locate(this.#document, { text }, {}).length,
+    });
     const parts: Record<string | symbol, unknown> = {
       url: () => this.#shown.url,
       title: async () => all(this.#document, 'title').map(rawTextOf).join(''),
@@ -172,7 +176,11 @@ export class FakeTab implements Tab {
       frames: () => [],
       on: () => this.page,
       locator,
-      getByRef: (ref: string) => ({ getAttribute: async (name: string) => this.#byRef(ref).attribs[name] ?? null }),
+      getByText: byText,
+      getByRef: (ref: string) => ({
+        getByText: byText,
+        getAttribute: async (name: string) => this.#byRef(ref).attribs[name] ?? null,
+      }),
       context: () => ({ on() {}, route: (_: RegExp, router: Router) => routeBy(router), unroute: () => routeBy() }),
     };
     const get = (_: object, name: string | symbol): unknown => {

@@ -72,7 +72,7 @@ describe('a password', () => {
       turn(['navigate', '', { url: `${other.origin}/?p={{secret.password}}` }]),
       turn(['navigate', '', { url: site.origin }]),
       turn(['fill', 'Comment', { value: '{{secret.password}}' }]),
-      turn(typePassword),
+      turn(typePassword, ['fill', 'Go', { value: 'a slip' }]),
       turn(['click', 'Go']),
       done('Welcome'),
     ]);
@@ -134,6 +134,20 @@ it('takes no error page for evidence of a write', async () => {
   });
   expect(observations[1]).toContain('status 422');
   expect(result.code).toBe('AGENT_FAILED');
+});
+
+it('names a card by the input in its address or its text, and not by its other words', async () => {
+  const site = await startSite({
+    '/': '<a href=/kites/17>The first one</a>',
+    '/kites/17': '<a href=/x><b>Delta</b> €9.50</a>',
+    '/x': 'Bought',
+  });
+  const script = [turn(['click', 'The first one']), turn(['click', 'Delta €9.50']), done('Bought')];
+  const { result } = await errand(site, script, { inputs: { id: 17, name: 'Delta' } });
+  expect(result.marks.map(({ step }) => step.target)).toEqual([
+    { css: 'a[href="/kites/{{input.id}}"]' },
+    { text: '{{input.name}}' },
+  ]);
 });
 
 it('has a verb for each thing that a person does', async () => {

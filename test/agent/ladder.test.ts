@@ -115,6 +115,26 @@ describe('the MODEL tier', () => {
     expect([data.shop.all.end, model.requests.length]).toEqual(['EXHAUSTED', 1]);
   });
 
+  it('goes on down a list that loads as it is scrolled', async () => {
+    const script = `let n = 0; const more = () => { for (let i = 0; i < 10 && n < 30; i++) rows.insertAdjacentHTML('beforeend', '<li class=kite style="height:200px"><b>Kite K' + ++n + '</b></li>') };
+      more(); onscroll = () => innerHeight + scrollY > document.body.offsetHeight - 300 && more()`;
+    const site = await startSite({ '/kites': `<ul id=rows></ul><script>${script}</script>` });
+    const model = scriptedModel(({ prompt }) => ({
+      json: { items: prompt.match(/Kite K\d+/g).map((name) => ({ name })) },
+    }));
+    const all = list(z.object({ name: z.string() }), { url: '/kites', objective: 'List the kites' });
+    const gateway = await startGateway({
+      model,
+      sources: [defineSource({ name: 'shop', origin: site.origin, queries: { all } })],
+    });
+    const { data } = await gateway.query('{ shop { all(first: 50) { nodes { name } end } } }');
+    expect(data.shop.all).toEqual({
+      nodes: Array.from({ length: 30 }, (_, n) => ({ name: `Kite K${n + 1}` })),
+      end: 'EXHAUSTED',
+    });
+    expect(model.requests).toHaveLength(1);
+  });
+
   it('marks a list as cut short when the tokens run out', async () => {
     const site = await startSite({
       '/rows': layout(`<ol>${Array.from({ length: 300 }, (_, n) => `<li>Row number ${n + 1}`).join('')}</ol>`),
@@ -213,6 +233,25 @@ describe('the AGENT tier', () => {
     });
   });
 
+  it('goes another way for a field that the learned stages do not lead to, and keeps those', async () => {
+    const site = await startSite({
+      ...kiteRoutes(
+        (name, grams) => `<h1>${name}</h1><a href="/sheet?of=${grams}">Sheet</a><a href="/maker">Maker</a>`,
+      ),
+      '/sheet': ({ url }) => layout(specs(url.searchParams.get('of'))),
+      '/maker': layout('<h2>Made by Ada</h2>'),
+    });
+    const walk = acting(turn(['click', 'Sheet']), done('Weight'), turn(['click', 'Maker']), done('Made by'));
+    const model = scriptedModel((request) =>
+      request.schema?.properties.maker ? { json: { maker: /Ada/.exec(request.prompt)?.[0] ?? null } } : walk(request),
+    );
+    const fields = { slug: z.string(), name: z.string(), grams: z.int(), maker: z.string() };
+    const gateway = await startGateway({ model, sources: [kites(site.origin, { fields })] });
+    await askKite(gateway, 'delta');
+    expect((await gateway.query('{ shop { kite(slug: "box") { maker } } }')).data.shop.kite).toEqual({ maker: 'Ada' });
+    expect(await askKite(gateway, 'sled')).toMatchObject({ grams: 125, calls: 0 });
+  });
+
   it('pays one agent for a batch of keys', async () => {
     const site = await startSite(kiteRoutes(behindAButton));
     const model = scriptedModel(acting(turn(['click', 'Specifications']), done('Weight')));
@@ -299,7 +338,10 @@ describe('the AGENT tier', () => {
     });
 
     it('promotes its stages to files, which serve a gateway that has no model and no store', async () => {
-      const site = await startSite(kiteRoutes(behindAButton));
+      const site = await startSite({
+        ...kiteRoutes((name, grams) => `<h1>${name}</h1><a href="/sheet?of=${grams}">Specifications</a>`),
+        '/sheet': ({ url }) => layout(`<h1>Data sheet</h1>${specs(url.searchParams.get('of'))}`),
+      });
       const sites = tempFolder({
         'shop/source.ts': source(site.origin).replace('READ', "{ name: 'h1' }"),
         'shop/playbook.md': '# Shop\n\n## Known risks\n\nWeights hide under a button.\n',

@@ -2,6 +2,7 @@ import { SitegraphError } from '../../contracts/failure.js';
 import type { Json, JsonObject } from '../../contracts/json.js';
 import { type Wanted, wantedBy } from '../../contracts/json-schema.js';
 import { type FieldResults, valuesOf } from '../../contracts/reading.js';
+import { provenanceOf } from '../../contracts/run-provenance.js';
 import { costliest } from '../../contracts/tier.js';
 import { toResults } from '../accept.js';
 import { noModel } from '../agent/consult.js';
@@ -129,7 +130,7 @@ function resultOf(fields: FieldResults, { bare }: Wanted): TaskResult {
   if (failures.length && !results.some(({ state }) => state === 'found')) return { failures };
   const values = valuesOf(fields);
   const tier = costliest(results.flatMap((result) => ('from' in result ? result.from.tier : [])));
-  return { output: bare ? (values[bare] ?? null) : values, failures, tier };
+  return { output: bare ? (values[bare] ?? null) : values, failures, tier, provenance: provenanceOf(fields) };
 }
 
 /** What the same request will go by next time. */

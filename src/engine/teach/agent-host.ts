@@ -10,6 +10,7 @@ import { ask } from '../interaction.js';
 import { type Job, nameOf } from '../job.js';
 import { snapshotOf } from '../read/decode.js';
 import type { Run } from '../run.js';
+import { takeScreenshot } from '../screenshots.js';
 import { fetchSnapshot } from '../visit.js';
 import { failureOfReply } from '../web/status.js';
 import { modelAccessOf } from './model-access.js';
@@ -71,7 +72,11 @@ export function agentHostOf(job: Job, needer = nameOf(job)): AgentHost {
       readable(snapshotOf({ url, bytes, status: 200, headers: {}, fetchedAt: run.deps.clock() })).catch(
         () => undefined,
       ),
-    checkWalls: async (tab) => requireOpen(await tab.settle()),
+    async checkWalls(tab) {
+      const snapshot = await tab.settle();
+      await takeScreenshot(run, tab);
+      requireOpen(snapshot);
+    },
     withTab: (use) =>
       run.deps.web.withTab({ access, signal: run.signal, isolated: true }, (tab) => {
         run.spend('browserPages');

@@ -8,7 +8,7 @@ import { allowsFolder } from '../../contracts/workflow.js';
 import { folderNameOf, type LoadedStage } from '../../sources/load-stages.js';
 import { defineStage } from '../../sources/stage.js';
 import { type Achievement, act, type Errand } from '../agent/actor.js';
-import { learnStages } from '../agent/browse/learn-stages.js';
+import { type Journey, learnStages } from '../agent/browse/learn-stages.js';
 import { chooseStage, showsSign } from '../agent/choose-stage.js';
 import { type Job, nameOf } from '../job.js';
 import { patchPlaybook } from '../learn/playbook.js';
@@ -25,7 +25,7 @@ import { inputsInAddress, objectiveOf, teachingOf, topicOf } from './topic.js';
 const MOST_STAGES = 24;
 const MOST_CHOICES = 24;
 
-type Brief = Pick<Errand, 'harvest' | 'writes'>;
+type Brief = Pick<Errand, 'harvest' | 'writes'> & Pick<Journey, 'leadsTo'>;
 type Known = { stages: StageData[]; choices: Teaching['choices'] };
 
 /** Takes a job through the stage loop: by the stages that agents have taught, and by an agent where those end. */
@@ -180,6 +180,7 @@ export class Guide {
       objective: objectiveOf(this.#job),
       inputs: input,
       spent,
+      leadsTo: this.#errand?.leadsTo,
       startsAnywhere: byAddress || load.url !== undefined || run.request.url !== undefined,
       writes: this.#errand?.writes === true || achievement.marks.some(({ wrote }) => wrote),
       earlier: Math.max(0, ...stages.map(({ title }) => Number(/ (\d+):/.exec(title)?.[1] ?? 0))),

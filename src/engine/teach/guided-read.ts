@@ -12,7 +12,7 @@ import { Guide } from './guide.js';
 import { RecordHarvest, RowsHarvest } from './harvest.js';
 import { keepRules } from './keep-rules.js';
 import { recall } from './recall.js';
-import { pageOfRows, readByRule } from './taught-list.js';
+import { keepList, pageOfRows, readByRule } from './taught-list.js';
 import { teach } from './teach.js';
 import { markStaged, teachingOf, topicOf, viewOf } from './topic.js';
 
@@ -35,47 +35,57 @@ export function playGuided<Result>(
 
 /** A record by the stages that agents have taught; with `byAgent`, by an agent where they end. */
 export async function guidedRecord(job: Job, names: string[], byAgent: boolean): Promise<RecordAttempt> {
+  const { attempt, isDeadEnd } = await visit(job, names, byAgent, true);
+  return isDeadEnd ? (await visit(job, names, byAgent, false)).attempt : attempt;
+}
+
+/** A dead end: the learned stages ran to their end, and the values are not there. */
+async function visit(
+  job: Job,
+  names: string[],
+  byAgent: boolean,
+  replays: boolean,
+): Promise<{ attempt: RecordAttempt; isDeadEnd: boolean }> {
   const topic = topicOf(job, 'staged');
   const teaching = await teachingOf(job, 'staged');
   const fields = topic.fields.filter(({ name }) => names.includes(name));
   const harvest = new RecordHarvest(job, fields);
-  const guide = await Guide.of(job, byAgent ? { harvest } : undefined);
+  const leadsTo = fields.length < topic.fields.length ? fields.map(({ name }) => name) : undefined;
+  const guide = await Guide.of(job, byAgent ? { harvest, leadsTo } : undefined, replays);
+  // An operation has one set of stages, and those that serve other fields are not given up for these.
+  const isTaken = !replays && teaching?.rules.some((rules) => !names.some((name) => Object.hasOwn(rules.fields, name)));
 
   // The source's selectors were not written for a page that an agent found.
-  const knownOn = ({ snapshot, readings }: Played): Readings => ({
-    ...(!guide.hasStages && !guide.achievement && readings),
-    ...(!guide.achievement && recall(teaching, topic, snapshot)),
-  });
+  const knownOn = ({ snapshot, readings }: Played): Readings =>
+    guide.achievement ? {} : { ...(!guide.hasStages && readings), ...recall(teaching, topic, snapshot) };
   const unknownOn = (played: Played): string[] => {
     const readings = knownOn(played);
     return fields.filter(({ name }) => (readings[name]?.state ?? 'failed') === 'failed').map(({ name }) => name);
   };
+  const lacks = (played: Played): string[] =>
+    played.acted && !guide.hasStages ? unknownOn(played) : ['its last stage'];
 
-  return playGuided(
-    job,
-    guide,
-    (played) => (played.acted && !guide.hasStages ? unknownOn(played) : ['its last stage']),
-    async (played) => {
-      const { snapshot } = played;
-      if (byAgent && !guide.achievement && unknownOn(played).length) await harvest.read(snapshot);
-      const objection = guide.objection() ?? objectionTo(harvest, snapshot);
-      const view = viewOf(snapshot);
-      const rules =
-        harvest.pages.size && !objection
-          ? await teach(job.run, topicOf(job, view), snapshot, harvest.readings, 1)
-          : undefined;
-      await guide.learn({ objection, rules });
-      await keepRules(job, snapshot, { rules });
-      const tier = guide.consulted ? 'AGENT' : Object.keys(harvest.readings).length ? 'MODEL' : 'BROWSER';
-      return {
-        state: 'read',
-        url: snapshot.url,
-        fetchedAt: snapshot.fetchedAt,
-        readings: { ...knownOn(played), ...harvest.readings },
-        tier,
-      };
-    },
-  );
+  return playGuided(job, guide, lacks, async (played) => {
+    const { snapshot } = played;
+    if (byAgent && !guide.achievement && unknownOn(played).length) await harvest.read(snapshot);
+    const objection = isTaken
+      ? 'its stages lead to other fields'
+      : (guide.objection() ?? objectionTo(harvest, snapshot));
+    const isOfUse = harvest.pages.size > 0 && !objection;
+    const rules = isOfUse
+      ? await teach(job.run, topicOf(job, viewOf(snapshot)), snapshot, harvest.readings, 1)
+      : undefined;
+    await guide.learn({ objection, rules });
+    await keepRules(job, snapshot, { rules });
+    const isModelled = Object.keys(harvest.readings).length > 0;
+    const tier = guide.consulted ? 'AGENT' : isModelled ? 'MODEL' : 'BROWSER';
+    const readings = { ...knownOn(played), ...harvest.readings };
+    const isLacking = Object.values(harvest.readings).some(({ state }) => state === 'failed');
+    return {
+      attempt: { state: 'read', url: snapshot.url, fetchedAt: snapshot.fetchedAt, readings, tier },
+      isDeadEnd: isLacking && guide.hasStages && !guide.consulted,
+    };
+  });
 }
 
 function objectionTo(harvest: RecordHarvest, last: Snapshot): string | undefined {
@@ -95,14 +105,18 @@ export async function guidedList(job: Job, byAgent: boolean): Promise<ListAttemp
     acted && !guide.hasStages && read?.(snapshot).state === 'found' ? [] : ['its rows'];
 
   return playGuided(job, guide, lacks, async ({ snapshot }, tab) => {
-    const isKnown = read && !guide.achievement && (!byAgent || read(snapshot).state === 'found');
-    if (!isKnown && !byAgent)
-      throw new SitegraphError('NOT_LEARNED', `No rule is known for the rows of ${snapshot.url}.`);
-    if (!isKnown && !guide.achievement) await harvest.read(snapshot);
-    const page = isKnown
-      ? await collectRows(job, tab, snapshot, read)
-      : await pageOfRows(job, snapshot, harvest.extracted);
-    await guide.learn({ list: (await teachingOf(job, 'staged'))?.list });
-    return { ...page, tier: guide.consulted ? 'AGENT' : isKnown ? 'BROWSER' : 'MODEL' };
+    if (read && !guide.achievement && (!byAgent || read(snapshot).state === 'found')) {
+      await guide.learn();
+      return { ...(await collectRows(job, tab, snapshot, read)), tier: guide.consulted ? 'AGENT' : 'BROWSER' };
+    }
+    if (!byAgent) throw new SitegraphError('NOT_LEARNED', `No rule is known for the rows of ${snapshot.url}.`);
+    if (!guide.achievement) await harvest.read(snapshot);
+    const { page, rule: list } = pageOfRows(job, snapshot, harvest.extracted);
+    if (list && !guide.objection()) await keepList(job, snapshot, list);
+    await guide.learn({ list });
+    // The tab is at the list now, and may not be brought there again without the agent.
+    const scrolls = list && page.next?.skip !== undefined;
+    const whole = scrolls ? await collectRows(job, tab, snapshot, (now) => readByRule(job, list, now)) : page;
+    return { ...whole, tier: guide.consulted ? 'AGENT' : 'MODEL' };
   });
 }

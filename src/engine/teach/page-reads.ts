@@ -12,7 +12,7 @@ import { keepRules } from './keep-rules.js';
 import { modelAccessOf } from './model-access.js';
 import { readTaught } from './read-taught.js';
 import { readable } from './readable.js';
-import { pageOfRows, readByRule } from './taught-list.js';
+import { keepList, pageOfRows, readByRule } from './taught-list.js';
 import { checkOf, topicOf, viewOf } from './topic.js';
 
 function seen({ url, fetchedAt }: Snapshot): Pick<RecordAttempt, 'state' | 'url' | 'fetchedAt'> {
@@ -76,5 +76,7 @@ export async function modelRows(job: Job): Promise<ListAttempt> {
   const snapshot = await bestPage(job);
   const { fields, instruction, settings } = topicOf(job, viewOf(snapshot));
   const request = { snapshot: await readable(snapshot), fields, instruction, settings, check: checkOf(job) };
-  return pageOfRows(job, snapshot, await extractRows(modelAccessOf(job.run), request));
+  const { page, rule } = pageOfRows(job, snapshot, await extractRows(modelAccessOf(job.run), request));
+  if (rule) await keepList(job, snapshot, rule);
+  return page;
 }

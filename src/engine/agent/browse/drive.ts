@@ -1,11 +1,11 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { fillPlaceholders, placeholdersIn, type Step, type StepResult, type Target } from '../../../contracts/steps.js';
+import { placeholdersIn, type Step, type StepResult, type Target } from '../../../contracts/steps.js';
 import type { Tab } from '../../../contracts/tab.js';
 import { linesOf, partsOf } from '../extract/parts.js';
 import type { AgentHost } from '../host.js';
-import { withInputs } from './addresses.js';
+import { generalTarget } from './general-target.js';
 import { Trail } from './trail.js';
 import { guardWrites, type WriteGuard } from './write-guard.js';
 
@@ -96,13 +96,13 @@ export class Drive {
         hint: 'Use a ref from the page below.',
       });
     }
-    const step = make(await this.#targetOf(ref));
+    const step = make(await generalTarget(this.tab, ref, this.inputs));
     await this.#checkField(step, ref);
     const { label, isHarmless } = controlIn(this.#seen.outline, ref);
     const done = await this.#perform(step, isHarmless).catch(async (error: unknown) => {
       // The page changed between our naming the element and looking for it. Nothing was done, so it is named anew, once.
       if (!(error instanceof SitegraphError && /elements? fits?\b/.test(error.message))) throw error;
-      return this.#perform(make(await this.#targetOf(ref)), isHarmless);
+      return this.#perform(make(await generalTarget(this.tab, ref, this.inputs)), isHarmless);
     });
     return { ...done, said: `${label}: ${done.said}` };
   }
@@ -135,7 +135,8 @@ export class Drive {
     const placeholders = placeholdersIn(JSON.stringify(step));
     const unknown = placeholders.find(({ kind, name }) => kind === 'input' && !Object.hasOwn(this.inputs, name));
     if (unknown) throw new SitegraphError('BAD_INPUT', `The task has no input named "${unknown.name}".`);
-    if (step.do === 'fill' && placeholders.some(({ kind }) => kind === 'secret')) this.#secretField = step.target;
+    const typesSecret = step.do === 'fill' && placeholders.some(({ kind }) => kind === 'secret');
+    if (typesSecret) this.#secretField = step.target;
     const signsIn = this.#secretField !== undefined;
     const commits = COMMITTING.includes(step.do) && !isHarmless && !signsIn;
     if (!LOOKING.includes(step.do)) this.#guard?.arm();
@@ -147,7 +148,8 @@ export class Drive {
     );
     const { wrote = false, stopped = [] } = this.#guard?.take() ?? {};
     const after = this.tab.page.url();
-    const stays = this.#secretField && after === before && 'result' in done;
+    // A slip on the way to the form's button does not end the sign-in.
+    const stays = this.#secretField && after === before && ('result' in done || !typesSecret);
     if (!stays || !(await this.tab.shows({ visible: [this.#secretField as Target] }, this.inputs)))
       this.#secretField = undefined;
     const blocked = stopped.length ? `Blocked: ${[...new Set(stopped)].join(' ')}` : '';
@@ -159,19 +161,6 @@ export class Drive {
     this.stumbled = false;
     const said = [after === before ? 'Done.' : `Now at ${after}.`, wrote && 'The site was sent a change.', blocked];
     return { ...done.result, said: said.filter(Boolean).join(' ') };
-  }
-
-  /** A link that is told from the others by an input in its address is named by that, whatever its text. */
-  async #targetOf(ref: string): Promise<Target> {
-    const target = await this.tab.targetOf(ref, this.inputs);
-    if (JSON.stringify(target).includes('{{input.')) return target;
-    const href = await this.tab.page.getByRef(ref).getAttribute('href');
-    const pattern = href && withInputs(href, this.inputs);
-    if (!pattern || pattern === href || /["\\]/.test(pattern)) return target;
-    const count = await this.tab.page.locator(`css=a[href="${href}"]`).filter({ visible: true }).count();
-    return count === 1 && fillPlaceholders(pattern, { inputs: this.inputs }) === href
-      ? { css: `a[href="${pattern}"]` }
-      : target;
   }
 
   /** A password that is typed into a comment or a search box would be shown to others, even on its own site. */

@@ -13,6 +13,8 @@ export interface Journey {
   /** The first address is not made from a template, so nothing is known of what the next one will look like. */
   startsAnywhere: boolean;
   objective: string;
+  /** The fields that it was made for, when the first page gives others. */
+  leadsTo?: string[];
   writes: boolean;
   /** How many stages the operation has had, so that these get titles of their own. */
   earlier: number;
@@ -24,7 +26,7 @@ export interface Journey {
 
 /** Stages that do for any input what the agent did for one; or why there can be none. */
 export function learnStages(journey: Journey): { stages: StageData[] } | { refused: string } {
-  const { marks, operation } = journey;
+  const { marks, operation, leadsTo } = journey;
   const refused = objectionTo(journey);
   if (refused) return { refused };
   const legs = distinctLegs(journey);
@@ -35,7 +37,9 @@ export function learnStages(journey: Journey): { stages: StageData[] } | { refus
     const steps = leg.map((mark) => (writes.has(mark) ? { ...mark.step, effect: true } : mark.step));
     const title = `${operation} ${journey.earlier + index + 1}: ${summaryOf(leg)}`;
     const ending = index === legs.length - 1 && { success: successOf(journey, writes), done: true };
-    return { title, for: [operation], match, steps, ...ending };
+    // The page to come back to for the other fields is the one that a signed-in visitor sees.
+    const isDetour = leadsTo && !legs.slice(index).some((later) => later.leg.some(({ signsIn }) => signsIn));
+    return { title, for: [operation], ...(isDetour && { leadsTo }), match, steps, ...ending };
   });
   if (journey.writes && !stages.at(-1)?.success?.visible)
     return { refused: 'nothing on the page would show that it worked' };
@@ -47,7 +51,9 @@ function objectionTo({ inputs, marks, spent, startsAnywhere, objective }: Journe
   const names = Object.keys(inputs).filter((name) => inputs[name] !== null);
   if (!names.length && !startsAnywhere) return undefined;
   const jump = marks.findLastIndex((mark) => mark.step.do === 'navigate' && !inputsIn([mark]).length);
-  const used = [...(jump < 0 ? spent : []), ...inputsIn(marks.slice(jump + 1))];
+  // What was typed on a way that the agent came back from has led nowhere.
+  const retreat = marks.findLastIndex(({ step }) => step.do === 'back');
+  const used = [...(jump < 0 ? spent : []), ...inputsIn(marks.slice(Math.max(jump, retreat) + 1))];
   const unused = names.find((name) => !used.includes(name));
   if (unused) return `no step holds the input "${unused}" as it was given`;
   if (jump >= 0 && !names.length) return 'the agent typed an address that may be right for this page alone';
