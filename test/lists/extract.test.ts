@@ -85,7 +85,7 @@ describe('with examples', () => {
     expect(codesOf(failures)).toEqual(['DRIFT price']);
   });
 
-  it('reads all the rows of an array of which the example gives two', async () => {
+  it.each([1, 2])('reads all the rows of an array of which the example gives %i', async (given) => {
     const row = ({ name, price }: Item) => ({ name, price: Number(price) });
     const schema = {
       type: 'array',
@@ -93,7 +93,7 @@ describe('with examples', () => {
       $defs: { row: object({ name: { type: 'string' }, price: { type: 'number' } }) },
     };
     const examples = [
-      { url: `${ORIGIN}/things`, html: html(grid(STOCK.slice(0, 6))), data: STOCK.slice(0, 2).map(row) },
+      { url: `${ORIGIN}/things`, html: html(grid(STOCK.slice(0, 6))), data: STOCK.slice(0, given).map(row) },
     ];
     expect(await extract(html(grid(STOCK.slice(6))), schema, examples)).toMatchObject({
       data: STOCK.slice(6).map(row),

@@ -138,6 +138,14 @@ describe('lists and detail pages', () => {
     expect(data.shop.things.nodes).toEqual(long.map(({ name }) => ({ name })));
   });
 
+  it('gives the right name for rows on sale, though no example row was', async () => {
+    const row = (item: Item, index: number) =>
+      `<a class="t" href="${item.path}"><div>${item.name}</div><div>${index % 3 === 2 ? '<span style="text-decoration:line-through">€999.00</span>' : ''}<span>€${item.price}</span></div></a>`;
+    const shop = await startShop({ '/things': html(`<div>${STOCK.map(row).join('')}</div>`) });
+    const sources = [shopSource(shop.origin, { items: ROWS.map(({ name }) => ({ name })) })];
+    expect((await (await startGateway({ sources })).query(NAMES)).data.shop.things.nodes).toEqual(names);
+  });
+
   it('lets the rows settle which of two places holds a value', async () => {
     const twice = (item: Item, index: number) =>
       detail(item).replace('<article>', `<h1 itemprop="name">${index ? `Offer ${index}` : item.name}</h1><article>`);

@@ -63,6 +63,8 @@ const LAYOUTS: Record<string, (items: Item[]) => string> = {
     `<div class="grid">${each(items, (item, index) => card(item) + (index === 2 ? '<div class="card wide"><a href="https://ads.example/x"><b>Win a boat</b></a></div>' : ''))}</div>`,
   'cards with a sponsored one': (items) =>
     `<div class="grid">${card(STRANGER, 'card', '<small>Sponsored</small>')}${each(items, (item) => card(item))}</div>`,
+  'a table beside an offer that repeats one of its rows': (items) =>
+    `<table><tr><td><table><tr><td>${link(FIRST[1] as Item)}<td>${FIRST[1]?.price}</table><td><table>${each(items, (item, index) => `<tr><td>No. ${index}<td>${link(item)}<td>${item.price}<td>Post`)}</table></table>`,
   'small ads': (items) => `<div>${each(items, (item) => card(item, 'ad'))}</div>`,
   'state in a script': (items) =>
     `<div id="app"></div><script>window.STATE = ${JSON.stringify({ menu: [{ name: 'Home' }, { name: 'Sale' }], found: { things: items } })}</script>`,

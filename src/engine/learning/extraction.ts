@@ -88,8 +88,10 @@ async function learn(
     run.warn({ code: 'UNVERIFIED', field, message: `${message} ${hint ?? ''}`.trim() });
   const lists: Extraction['lists'] = {};
   for (const { name, type } of fields) {
-    if (type.kind !== 'array' || type.of.kind !== 'object' || !recipe.unlearned?.some(({ field }) => field === name))
-      continue;
+    if (type.kind !== 'array' || type.of.kind !== 'object') continue;
+    // A rule can always be found for just the first row, and nobody who asks for a list alone means that.
+    const isOneRow = fields.length === 1 && examples.every(({ values }) => [values[name]].flat().length === 1);
+    if (!isOneRow && !recipe.unlearned?.some(({ field }) => field === name)) continue;
     const shown = examples.flatMap(({ values }, index) => {
       const [snapshot, records] = [seen[index]?.snapshot, [values[name] ?? []].flat().filter(isObject)];
       return snapshot && records.length && seen.length === examples.length ? [{ snapshot, records }] : [];

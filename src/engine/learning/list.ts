@@ -43,7 +43,15 @@ const SCROLL_STEPS = 12;
 /** Learns a list's rows and its paging, and verifies both on its next page. */
 export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learned> {
   const { pass, obstacle } = await bestPass(pages, lesson);
-  const { rule, problems, examples } = pass;
+  const { problems, examples } = pass;
+  const unsure = doubtsIn(problems).map(({ field = '' }) => field);
+  // A value whose place in the rows is in doubt is better taken from the row's own page.
+  const rule =
+    pass.rule &&
+    without(
+      pass.rule,
+      unsure.filter((name) => lesson.inDetail.includes(name)),
+    );
   const faults = blamed(faultsIn(problems), obstacle, examples.every(isShell));
   const reach = { tier: examples[0]?.rendered ? 'BROWSER' : 'HTML' } as const;
   const learnedFrom = examples.map(({ url }) => url);
@@ -62,6 +70,7 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
   const later = turned?.snapshot;
   const ruled = rowFields(lesson.fields, lesson.identity).filter(({ name }) => name in rule.rules.fields);
   const { verified, doubts } = verify(ruled, later ? [{ url: later.url, records: read(later) }] : []);
+  for (const name of unsure) if (name in verified.fields) verified.fields[name] = 0;
   const unlearned = faults.filter(
     ({ field = '' }) => !(field in rule.rules.fields) && !lesson.inDetail.includes(field),
   );
@@ -91,6 +100,11 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
     })),
     wantsBrowser: wantsBrowser && unlearned.length > 0,
   };
+}
+
+function without(rule: ListRule, names: string[]): ListRule {
+  const fields = Object.entries(rule.rules.fields).filter(([name]) => !names.includes(name));
+  return { ...rule, rules: { ...rule.rules, fields: Object.fromEntries(fields) } };
 }
 
 /** What the static pages teach, or the rendered ones if they teach more. */

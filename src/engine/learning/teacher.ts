@@ -158,7 +158,7 @@ export class Teacher {
       : draft;
   }
 
-  /** Takes from a list the fields that its rows cut short with no mark, so that the rows' own pages supply them. */
+  /** Takes from a list the fields that its rows cut short or show otherwise, so that the rows' own pages supply them. */
   private async checkedAgainstDetail(list: Operation, draft: Learned): Promise<Learned> {
     const entity = lookupOf(this.source, list.shape);
     const rows = draft.pages.flatMap(({ records }) => records);
@@ -168,15 +168,18 @@ export class Teacher {
       (entity.auth && !this.visitor.access.profile)
     )
       return draft;
-    if (this.depth === 'quick' && !mayBeCut(rows)) return draft;
+    if (this.depth === 'quick' && !mayBeMisread(rows)) return draft;
     const details = (await this.pagesOf(entity).ifAny(() => this.learn(entity)))?.pages ?? [];
     const leads = leadsInRows(rows, list.shape);
+    const inDetail = fieldsInDetail(this.source, list);
     const cuts = list.shape.fields.flatMap(({ name, type }): Failure[] => {
       const cut = details.find(({ snapshot, records: [record] }) => {
         const [listed, whole] = [leads.find(({ url }) => url === snapshot.url)?.row?.[name], record?.[name]];
-        return listed !== undefined && whole !== undefined && compare(listed, whole, type) === 'less';
+        if (listed === undefined || whole === undefined) return false;
+        const comparison = compare(listed, whole, type);
+        return comparison === 'less' || (comparison === 'different' && whole !== null && inDetail.includes(name));
       });
-      const message = `The list shows less of it than ${cut?.snapshot.url} does, so each row's own page supplies it.`;
+      const message = `The list does not show the ${name} that ${cut?.snapshot.url} does, so each row's own page supplies it.`;
       return cut ? [{ code: 'NOT_LEARNED', field: name, message }] : [];
     });
     const without = <Value>(byField: Record<string, Value>): Record<string, Value> =>
@@ -191,8 +194,8 @@ export class Teacher {
   }
 }
 
-/** Arrays, long texts, and texts of which several stop at the same greatest length. */
-function mayBeCut(rows: JsonObject[]): boolean {
+/** Arrays, long texts, texts of which several stop at the same greatest length, and those that only sometimes hold a price. */
+function mayBeMisread(rows: JsonObject[]): boolean {
   return [...new Set(rows.flatMap(Object.keys))].some((name) => {
     const values = rows.map((row) => row[name]);
     const lengths = values.flatMap((value) =>
@@ -200,7 +203,9 @@ function mayBeCut(rows: JsonObject[]): boolean {
     );
     const longest = Math.max(0, ...lengths);
     const atLimit = lengths.filter((length) => length >= longest - 1).length;
+    const priced = values.filter((value) => typeof value === 'string' && /\p{Sc}/u.test(value)).length;
     return (
+      (priced > 0 && priced < lengths.length) ||
       values.some(Array.isArray) ||
       longest >= LONG_TEXT ||
       (longest >= 12 && atLimit >= 3 && atLimit < lengths.length) ||

@@ -20,6 +20,8 @@ interface Candidate extends LocatedRows {
   /** How many of the examples' values lie in their rows. */
   shown: number;
   inFrame: boolean;
+  /** An example is in two rows of different containers, so one of those is another list. */
+  doubled: boolean;
 }
 
 const PLACES_TRIED = 6;
@@ -101,6 +103,7 @@ function byMerit(a: Candidate, b: Candidate): number {
     placed(b) - placed(a) ||
     b.shown - a.shown ||
     Number(a.inFrame) - Number(b.inFrame) ||
+    Number(a.doubled) - Number(b.doubled) ||
     b.heads.length - a.heads.length ||
     a.before + a.after - b.before - b.after ||
     depth(a) - depth(b)
@@ -128,8 +131,16 @@ function candidateAt(
     before,
     after: after && Math.max(after, Math.min(LONGEST_ROW, widestGap(heads) - before)),
     shown: offsets.length,
+    doubled: sightings.some((sighting) => isDoubled(heads, sighting)),
     inFrame: lineOf(level).some((at) => isFrame(at) || isHidden(at) || (at !== level && standsApart(at))),
   };
+}
+
+function isDoubled(heads: Element[], sighting: Sighting): boolean {
+  const [rarest = []] = sighting.toSorted((a, b) => a.length - b.length);
+  const line = new Set(rarest.flatMap(lineOf));
+  const holding = heads.filter((head) => line.has(head));
+  return new Set(holding.map(parentOf)).size > 1;
 }
 
 /** Where rows are runs of like siblings (name, price, name, price), only every so many of them heads a row. */

@@ -108,7 +108,9 @@ function descend(from: Element, path: Element[], trusted: boolean): Element[] {
     (at, step, index) =>
       at.flatMap(elementsIn).filter((child) => {
         if (trusted || index === path.length - 1) return child.name === step.name;
-        return isTwinContainer(step, child);
+        // In a grid the cells are the rows. Where they are plain, another number of them means another table.
+        const isGrid = shapeOf(path.at(-1) as Element).size >= 3;
+        return isTwinContainer(step, child) && (step.name !== 'tr' || isGrid || hasSameCells(step, child));
       }),
     [from],
   );
