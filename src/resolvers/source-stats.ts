@@ -30,7 +30,7 @@ export async function statsOf({ name }: Source, { runs, lookups }: Services): Pr
   const { hits = 0, misses = 0 } = lookups.get(name) ?? {};
   return {
     health: healthOf(latest),
-    tier: costliest(latest.flatMap(({ tier }) => tier ?? [])),
+    tier: costliest(latestOfEachOperation(recent.filter(({ tier }) => tier)).flatMap(({ tier }) => tier ?? [])),
     cacheHitRate: hits + misses ? hits / (hits + misses) : undefined,
     cost,
     statuses: recent.map(({ status }) => status),

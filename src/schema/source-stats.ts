@@ -13,8 +13,11 @@ const StatsType = objectType<SourceStats>(
       nullable: false,
       description: "By each operation's latest run: all succeeded, some did not, or all failed.",
     }),
-    tier: t.expose('tier', { type: TierType(builder), description: 'The costliest among those same runs.' }),
-    failure: t.expose('failure', { type: FailureType(builder), description: 'The newest among those same runs.' }),
+    tier: t.expose('tier', { type: TierType(builder), description: 'The costliest that any operation last needed.' }),
+    failure: t.expose('failure', {
+      type: FailureType(builder),
+      description: 'The newest among the runs that decide its health.',
+    }),
     cacheHitRate: t.exposeFloat('cacheHitRate', {
       description: 'From 0 to 1, since this process started. Null before the first query.',
     }),

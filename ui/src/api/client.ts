@@ -30,7 +30,7 @@ async function post(query: string, variables: unknown, accept: string, signal?: 
   const body = JSON.stringify({ query, variables });
   const headers = { 'content-type': 'application/json', accept };
   return fetch(address, { method: 'POST', headers, body, signal }).catch(() => {
-    throw new GatewayError('The gateway does not answer. Is `sitegraph serve` still running?');
+    throw new GatewayError('The gateway does not answer. Is it still running?');
   });
 }
 

@@ -5,7 +5,7 @@ graphql(`fragment Failure on Failure { code message field hint }`);
 graphql(`fragment Provenance on Provenance { field tier url locator evidence inferred }`);
 graphql(`
   fragment RunRow on Run {
-    id status task source operation url objective tier createdAt finishedAt
+    id status task source operation url objective request tier createdAt finishedAt
     cost { ...Cost }
     failure { ...Failure }
   }

@@ -19,11 +19,11 @@ type Documents = {
     "fragment Cost on Cost { fetches browserPages modelCalls modelTokens }": typeof types.CostFragmentDoc,
     "fragment Failure on Failure { code message field hint }": typeof types.FailureFragmentDoc,
     "fragment Provenance on Provenance { field tier url locator evidence inferred }": typeof types.ProvenanceFragmentDoc,
-    "\n  fragment RunRow on Run {\n    id status task source operation url objective tier createdAt finishedAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": typeof types.RunRowFragmentDoc,
+    "\n  fragment RunRow on Run {\n    id status task source operation url objective request tier createdAt finishedAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": typeof types.RunRowFragmentDoc,
     "\n  fragment Stats on SourceStats {\n    health tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": typeof types.StatsFragmentDoc,
     "query WaitingRuns { runs(status: WAITING, first: 99) { nodes { id } } }": typeof types.WaitingRunsDocument,
     "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } }": typeof types.WaitingReviewsDocument,
-    "\n  query DraftSource($url: URL!, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {\n    draftSource(url: $url, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {\n      name folder source trial\n      failures { ...Failure }\n    }\n  }\n": typeof types.DraftSourceDocument,
+    "\n  query DraftSource($url: URL!, $name: ID, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {\n    draftSource(url: $url, name: $name, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {\n      name folder source trial\n      failures { ...Failure }\n    }\n  }\n": typeof types.DraftSourceDocument,
     "mutation LoadDraft { reloadSources { name sampleQuery } }": typeof types.LoadDraftDocument,
     "query DraftProblems { loadProblems { file message } }": typeof types.DraftProblemsDocument,
     "mutation StartRun($request: RunInput!) { startRun(request: $request) { id } }": typeof types.StartRunDocument,
@@ -44,7 +44,7 @@ type Documents = {
     "\n  mutation ApproveAdapter($origin: URL!, $profile: ID, $name: String!, $hash: String!) {\n    approveAdapter(origin: $origin, profile: $profile, name: $name, hash: $hash) { approved }\n  }\n": typeof types.ApproveAdapterDocument,
     "\n  mutation RemoveAdapter($origin: URL!, $profile: ID, $name: String!) {\n    removeAdapter(origin: $origin, profile: $profile, name: $name)\n  }\n": typeof types.RemoveAdapterDocument,
     "\n  mutation AnswerRun($runId: ID!, $interactionId: ID!, $value: JSON!) {\n    answer(runId: $runId, interactionId: $interactionId, value: $value) { status }\n  }\n": typeof types.AnswerRunDocument,
-    "\n  query RunDetails($id: ID!) {\n    run(id: $id) { ...RunRow profile request output recipe warnings { code message } provenance { ...Provenance } }\n  }\n": typeof types.RunDetailsDocument,
+    "\n  query RunDetails($id: ID!) {\n    run(id: $id) { ...RunRow profile output recipe warnings { code message } provenance { ...Provenance } }\n  }\n": typeof types.RunDetailsDocument,
     "mutation CancelRun($id: ID!) { cancelRun(id: $id) { status } }": typeof types.CancelRunDocument,
     "\n  query RunPage($status: RunStatus, $source: ID, $after: String) {\n    runs(status: $status, source: $source, after: $after, first: 30) {\n      nodes { ...RunRow }\n      pageInfo { hasNextPage endCursor }\n    }\n    sources { name }\n  }\n": typeof types.RunPageDocument,
     "\n  query RunScreenshot($id: ID!, $number: Int!) { run(id: $id) { screenshot(number: $number) } }\n": typeof types.RunScreenshotDocument,
@@ -61,11 +61,11 @@ const documents: Documents = {
     "fragment Cost on Cost { fetches browserPages modelCalls modelTokens }": types.CostFragmentDoc,
     "fragment Failure on Failure { code message field hint }": types.FailureFragmentDoc,
     "fragment Provenance on Provenance { field tier url locator evidence inferred }": types.ProvenanceFragmentDoc,
-    "\n  fragment RunRow on Run {\n    id status task source operation url objective tier createdAt finishedAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": types.RunRowFragmentDoc,
+    "\n  fragment RunRow on Run {\n    id status task source operation url objective request tier createdAt finishedAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": types.RunRowFragmentDoc,
     "\n  fragment Stats on SourceStats {\n    health tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": types.StatsFragmentDoc,
     "query WaitingRuns { runs(status: WAITING, first: 99) { nodes { id } } }": types.WaitingRunsDocument,
     "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } }": types.WaitingReviewsDocument,
-    "\n  query DraftSource($url: URL!, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {\n    draftSource(url: $url, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {\n      name folder source trial\n      failures { ...Failure }\n    }\n  }\n": types.DraftSourceDocument,
+    "\n  query DraftSource($url: URL!, $name: ID, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {\n    draftSource(url: $url, name: $name, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {\n      name folder source trial\n      failures { ...Failure }\n    }\n  }\n": types.DraftSourceDocument,
     "mutation LoadDraft { reloadSources { name sampleQuery } }": types.LoadDraftDocument,
     "query DraftProblems { loadProblems { file message } }": types.DraftProblemsDocument,
     "mutation StartRun($request: RunInput!) { startRun(request: $request) { id } }": types.StartRunDocument,
@@ -86,7 +86,7 @@ const documents: Documents = {
     "\n  mutation ApproveAdapter($origin: URL!, $profile: ID, $name: String!, $hash: String!) {\n    approveAdapter(origin: $origin, profile: $profile, name: $name, hash: $hash) { approved }\n  }\n": types.ApproveAdapterDocument,
     "\n  mutation RemoveAdapter($origin: URL!, $profile: ID, $name: String!) {\n    removeAdapter(origin: $origin, profile: $profile, name: $name)\n  }\n": types.RemoveAdapterDocument,
     "\n  mutation AnswerRun($runId: ID!, $interactionId: ID!, $value: JSON!) {\n    answer(runId: $runId, interactionId: $interactionId, value: $value) { status }\n  }\n": types.AnswerRunDocument,
-    "\n  query RunDetails($id: ID!) {\n    run(id: $id) { ...RunRow profile request output recipe warnings { code message } provenance { ...Provenance } }\n  }\n": types.RunDetailsDocument,
+    "\n  query RunDetails($id: ID!) {\n    run(id: $id) { ...RunRow profile output recipe warnings { code message } provenance { ...Provenance } }\n  }\n": types.RunDetailsDocument,
     "mutation CancelRun($id: ID!) { cancelRun(id: $id) { status } }": types.CancelRunDocument,
     "\n  query RunPage($status: RunStatus, $source: ID, $after: String) {\n    runs(status: $status, source: $source, after: $after, first: 30) {\n      nodes { ...RunRow }\n      pageInfo { hasNextPage endCursor }\n    }\n    sources { name }\n  }\n": types.RunPageDocument,
     "\n  query RunScreenshot($id: ID!, $number: Int!) { run(id: $id) { screenshot(number: $number) } }\n": types.RunScreenshotDocument,
@@ -118,7 +118,7 @@ export function graphql(source: "fragment Provenance on Provenance { field tier 
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "\n  fragment RunRow on Run {\n    id status task source operation url objective tier createdAt finishedAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n"): typeof import('./graphql.js').RunRowFragmentDoc;
+export function graphql(source: "\n  fragment RunRow on Run {\n    id status task source operation url objective request tier createdAt finishedAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n"): typeof import('./graphql.js').RunRowFragmentDoc;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
@@ -134,7 +134,7 @@ export function graphql(source: "query WaitingReviews { revisions(status: PROPOS
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "\n  query DraftSource($url: URL!, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {\n    draftSource(url: $url, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {\n      name folder source trial\n      failures { ...Failure }\n    }\n  }\n"): typeof import('./graphql.js').DraftSourceDocument;
+export function graphql(source: "\n  query DraftSource($url: URL!, $name: ID, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {\n    draftSource(url: $url, name: $name, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {\n      name folder source trial\n      failures { ...Failure }\n    }\n  }\n"): typeof import('./graphql.js').DraftSourceDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
@@ -218,7 +218,7 @@ export function graphql(source: "\n  mutation AnswerRun($runId: ID!, $interactio
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "\n  query RunDetails($id: ID!) {\n    run(id: $id) { ...RunRow profile request output recipe warnings { code message } provenance { ...Provenance } }\n  }\n"): typeof import('./graphql.js').RunDetailsDocument;
+export function graphql(source: "\n  query RunDetails($id: ID!) {\n    run(id: $id) { ...RunRow profile output recipe warnings { code message } provenance { ...Provenance } }\n  }\n"): typeof import('./graphql.js').RunDetailsDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */

@@ -193,7 +193,7 @@ export type FailureFragment = { code: string, message: string, field?: string | 
 
 export type ProvenanceFragment = { field: string, tier: Tier, url: string, locator?: string | null, evidence?: string | null, inferred: boolean };
 
-export type RunRowFragment = { id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, tier?: Tier | null, createdAt: string, finishedAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null };
+export type RunRowFragment = { id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, request: unknown, tier?: Tier | null, createdAt: string, finishedAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null };
 
 export type StatsFragment = { health: SourceHealth, tier?: Tier | null, cacheHitRate?: number | null, statuses: Array<RunStatus>, lastRunAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null };
 
@@ -209,6 +209,7 @@ export type WaitingReviewsQuery = { revisions: Array<{ id: string }>, adapters: 
 
 export type DraftSourceQueryVariables = Exact<{
   url: Scalars['URL']['input'];
+  name?: InputMaybe<Scalars['ID']['input']>;
   profile?: InputMaybe<Scalars['ID']['input']>;
   shape?: InputMaybe<DraftShape>;
   examples?: InputMaybe<Array<FieldExample> | FieldExample>;
@@ -368,7 +369,7 @@ export type RunDetailsQueryVariables = Exact<{
 }>;
 
 
-export type RunDetailsQuery = { run?: { profile?: string | null, request: unknown, output?: unknown | null, recipe?: unknown | null, id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, tier?: Tier | null, createdAt: string, finishedAt?: string | null, warnings: Array<{ code: string, message: string }>, provenance: Array<{ field: string, tier: Tier, url: string, locator?: string | null, evidence?: string | null, inferred: boolean }>, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } | null };
+export type RunDetailsQuery = { run?: { profile?: string | null, output?: unknown | null, recipe?: unknown | null, id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, request: unknown, tier?: Tier | null, createdAt: string, finishedAt?: string | null, warnings: Array<{ code: string, message: string }>, provenance: Array<{ field: string, tier: Tier, url: string, locator?: string | null, evidence?: string | null, inferred: boolean }>, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } | null };
 
 export type CancelRunMutationVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -384,7 +385,7 @@ export type RunPageQueryVariables = Exact<{
 }>;
 
 
-export type RunPageQuery = { runs: { nodes: Array<{ id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, tier?: Tier | null, createdAt: string, finishedAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } }, sources: Array<{ name: string }> };
+export type RunPageQuery = { runs: { nodes: Array<{ id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, request: unknown, tier?: Tier | null, createdAt: string, finishedAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null }>, pageInfo: { hasNextPage: boolean, endCursor?: string | null } }, sources: Array<{ name: string }> };
 
 export type RunScreenshotQueryVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -432,7 +433,7 @@ export type SourceDetailsQueryVariables = Exact<{
 }>;
 
 
-export type SourceDetailsQuery = { sources: Array<{ name: string, description?: string | null, origin: string, sampleQuery?: string | null, operations: Array<{ name: string, kind: OperationKind, description?: string | null, auth: boolean }>, stats: { health: SourceHealth, tier?: Tier | null, cacheHitRate?: number | null, statuses: Array<RunStatus>, lastRunAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } }>, runs: { nodes: Array<{ id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, tier?: Tier | null, createdAt: string, finishedAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null }> } };
+export type SourceDetailsQuery = { sources: Array<{ name: string, description?: string | null, origin: string, sampleQuery?: string | null, operations: Array<{ name: string, kind: OperationKind, description?: string | null, auth: boolean }>, stats: { health: SourceHealth, tier?: Tier | null, cacheHitRate?: number | null, statuses: Array<RunStatus>, lastRunAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } }>, runs: { nodes: Array<{ id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, request: unknown, tier?: Tier | null, createdAt: string, finishedAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null }> } };
 
 export type SiteKnowledgeQueryVariables = Exact<{
   origin: Scalars['URL']['input'];
@@ -509,6 +510,7 @@ export const RunRowFragmentDoc = new TypedDocumentString(`
   operation
   url
   objective
+  request
   tier
   createdAt
   finishedAt
@@ -584,9 +586,10 @@ export const WaitingReviewsDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<WaitingReviewsQuery, WaitingReviewsQueryVariables>;
 export const DraftSourceDocument = new TypedDocumentString(`
-    query DraftSource($url: URL!, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {
+    query DraftSource($url: URL!, $name: ID, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {
   draftSource(
     url: $url
+    name: $name
     profile: $profile
     shape: $shape
     examples: $examples
@@ -820,7 +823,6 @@ export const RunDetailsDocument = new TypedDocumentString(`
   run(id: $id) {
     ...RunRow
     profile
-    request
     output
     recipe
     warnings {
@@ -860,6 +862,7 @@ fragment RunRow on Run {
   operation
   url
   objective
+  request
   tier
   createdAt
   finishedAt
@@ -912,6 +915,7 @@ fragment RunRow on Run {
   operation
   url
   objective
+  request
   tier
   createdAt
   finishedAt
@@ -1060,6 +1064,7 @@ fragment RunRow on Run {
   operation
   url
   objective
+  request
   tier
   createdAt
   finishedAt

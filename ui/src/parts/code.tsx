@@ -28,3 +28,8 @@ export function Code({ children }: { children: string }): ReactNode {
 export function JsonCode({ value }: { value: unknown }): ReactNode {
   return <Code>{JSON.stringify(value ?? null, null, 2)}</Code>;
 }
+
+/** A description, with what stands between backticks set as code. */
+export function Prose({ children }: { children: string }): ReactNode {
+  return children.split(/`([^`]+)`/).map((text, index) => (index % 2 ? <code key={index}>{text}</code> : text));
+}

@@ -12,8 +12,8 @@ import { href } from '../../route.js';
 import { type Trial, Trials } from './trials.js';
 
 const DraftSource = graphql(`
-  query DraftSource($url: URL!, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {
-    draftSource(url: $url, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {
+  query DraftSource($url: URL!, $name: ID, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {
+    draftSource(url: $url, name: $name, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {
       name folder source trial
       failures { ...Failure }
     }

@@ -73,10 +73,11 @@ function Workbench({ page: { url, title }, preview, profile, tools }: WorkbenchP
   const [shape, setShape] = useState<DraftShape>('RECORD');
   const [fields, setFields] = useState<Field[]>([]);
   const [asked, setAsked] = useState<DraftSourceQueryVariables>();
-  const optional = fields.filter((field) => field.optional).map(({ name }) => name);
-  const wanted = fields.length
-    ? { url, profile, shape, optional, examples: examplesOf(fields, shape) }
-    : { url, profile };
+  const [name, setName] = useState('');
+  const optional = fields.filter((field) => field.optional).map((field) => field.name);
+  const page = { url, profile, name: name.trim() || undefined };
+  const wanted = fields.length ? { ...page, shape, optional, examples: examplesOf(fields, shape) } : page;
+  const hasLooseEnds = shape === 'LIST' && new Set(fields.map(({ examples }) => examples.length)).size > 1;
   const isCurrent = JSON.stringify(asked) === JSON.stringify(wanted);
   return (
     <>
@@ -107,19 +108,27 @@ function Workbench({ page: { url, title }, preview, profile, tools }: WorkbenchP
         >
           <div className="picked">
             <FieldList fields={fields} shape={shape} onChange={setFields} />
-            {fields.length < 3 && <p className="muted">{ADVICE[shape]}</p>}
+            {hasLooseEnds && <p>Only the rows in which you have clicked every field are used.</p>}
+            {!hasLooseEnds && fields.length < 3 && <p className="muted">{ADVICE[shape]}</p>}
             {!fields.length && (
               <p className="muted">
                 By keyboard: <kbd>Tab</kbd> into the page, move with <kbd>↑</kbd> <kbd>↓</kbd> and pick with{' '}
                 <kbd>Enter</kbd>.
               </p>
             )}
-          </div>
-          <footer>
             <Button kind="quiet" icon="plus" onClick={() => setFields(withTyped(fields))}>
               Type a value
             </Button>
-            <span className="grow" />
+          </div>
+          <footer>
+            <input
+              className="grow"
+              aria-label="Name of the source"
+              placeholder="Source name"
+              spellCheck={false}
+              value={name}
+              onChange={({ target }) => setName(target.value)}
+            />
             <Button
               kind={fields.length ? 'primary' : undefined}
               disabled={fields.some((field) => faultOf(field, fields))}

@@ -14,14 +14,14 @@ import { ProvenanceTable } from '../../parts/provenance.js';
 import { Empty, Loaded, Notice, Notices } from '../../parts/states.js';
 import { href } from '../../route.js';
 import { Question } from './question.js';
-import { timeTaken, titleOf } from './runs.js';
+import { subjectOf, timeTaken, titleOf } from './runs.js';
 import { FailureScreenshot } from './screenshot.js';
 import { Timeline } from './timeline.js';
 import { openQuestions, type RunEvent, useEvents } from './use-events.js';
 
 const RunDetails = graphql(`
   query RunDetails($id: ID!) {
-    run(id: $id) { ...RunRow profile request output recipe warnings { code message } provenance { ...Provenance } }
+    run(id: $id) { ...RunRow profile output recipe warnings { code message } provenance { ...Provenance } }
   }
 `);
 const CancelRun = graphql(`mutation CancelRun($id: ID!) { cancelRun(id: $id) { status } }`);
@@ -39,7 +39,7 @@ export function RunScreen({ id }: { id: string }): ReactNode {
   return (
     <Screen
       title={run ? titleOf(run) : 'Run'}
-      about={run?.url}
+      about={run && subjectOf(run)}
       above={{ title: 'Runs', href: href(['runs']) }}
       actions={
         run?.finishedAt ? (

@@ -94,6 +94,15 @@ export function titleOf({ source, operation, objective, task }: RunRowFragment):
   return objective ?? operation ?? `${sentence(task)} ${source ?? ''}`.trim();
 }
 
+/** What a run was about: its page, or its input, or the first of its batch. */
+export function subjectOf({ url, request }: RunRowFragment): string {
+  const { input, loads = [{ input }] } = request as { input?: object; loads?: { input?: object; url?: string }[] };
+  const [first] = loads;
+  const values = Object.entries(first?.input ?? {}).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
+  const subject = withoutScheme(first?.url ?? url ?? '') || values.join(', ');
+  return loads.length > 1 ? `${subject} and ${loads.length - 1} more` : subject;
+}
+
 export function timeTaken({ createdAt, finishedAt }: RunRowFragment): ReactNode {
   return finishedAt ? duration(Date.parse(finishedAt) - Date.parse(createdAt)) : <Nothing />;
 }
@@ -105,7 +114,7 @@ export function RunTable({ runs }: { runs: RunRowFragment[] }): ReactNode {
         <tr key={run.id} className="linked">
           <td className="subject">
             <a href={href(['runs', run.id])}>{titleOf(run)}</a>{' '}
-            <span className="muted">{run.failure?.message ?? withoutScheme(run.url ?? '')}</span>
+            <span className="muted">{run.failure?.message ?? subjectOf(run)}</span>
           </td>
           <td className="fit">
             <StateBadge state={run.status} />

@@ -5,7 +5,7 @@ import { sentence } from '../../format.js';
 import { graphql } from '../../generated/gql.js';
 import type { SourceDetailsQuery } from '../../generated/graphql.js';
 import { Badge, StateBadge, Time } from '../../parts/badges.js';
-import { Code } from '../../parts/code.js';
+import { Code, Prose } from '../../parts/code.js';
 import { Button, LinkButton } from '../../parts/controls.js';
 import { Card, Facts, Screen, Table } from '../../parts/layout.js';
 import { ReplyView } from '../../parts/reply.js';
@@ -36,7 +36,11 @@ export function SourceScreen({ name }: { name: string }): ReactNode {
   const answer = useLive(SourceDetails, { name });
   const source = answer.data?.sources.find((each) => each.name === name);
   return (
-    <Screen title={name} about={source?.description} above={{ title: 'Sources', href: href(['sources']) }}>
+    <Screen
+      title={name}
+      about={source?.description && <Prose>{source.description}</Prose>}
+      above={{ title: 'Sources', href: href(['sources']) }}
+    >
       <Loaded answer={answer}>
         {({ runs }) =>
           source ? (

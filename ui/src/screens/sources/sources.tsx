@@ -4,6 +4,7 @@ import { counted, withoutScheme } from '../../format.js';
 import { graphql } from '../../generated/gql.js';
 import type { SourcesQuery } from '../../generated/graphql.js';
 import { StateBadge } from '../../parts/badges.js';
+import { Prose } from '../../parts/code.js';
 import { Button, LinkButton } from '../../parts/controls.js';
 import { Card, Facts, Screen } from '../../parts/layout.js';
 import { Empty, Loaded, Notice, Notices } from '../../parts/states.js';
@@ -77,7 +78,11 @@ function SourceCard({ source }: { source: SourcesQuery['sources'][number] }): Re
       actions={<StateBadge state={stats.health} />}
     >
       <div className="padded stack">
-        {description && <p className="muted">{description}</p>}
+        {description && (
+          <p className="muted">
+            <Prose>{description}</Prose>
+          </p>
+        )}
         <Facts facts={statFacts(stats)} />
         <RunBars statuses={stats.statuses} />
         <Notice trouble={stats.failure} tone={stats.health === 'FAILING' ? 'bad' : 'warn'} />

@@ -1,0 +1,75 @@
+import { join } from 'node:path';
+import { scriptedModel } from 'sitegraph/testing';
+import { describe, expect, it } from 'vitest';
+import { sees, source, stage } from '../stages/support.js';
+import { done, turn } from '../support/agent-host.js';
+import { tempFolder } from '../support/gateway.js';
+import { startSite } from '../support/site.js';
+import { consoleOpener } from './support.js';
+
+const openConsole = consoleOpener();
+
+const quoteSite = () =>
+  startSite({
+    '/': '<form action=/quote><label>Code <input name=code></label><button>Quote</button></form>',
+    '/quote': ({ url }) =>
+      `<h1>Your quote</h1><p class=price>€${url.searchParams.get('code') === '4711' ? 42 : 0}.50</p>`,
+  });
+
+/** The runs screen, and then a run that will ask for a code. It is started by someone else. */
+async function watchQuote() {
+  const site = await quoteSite();
+  const folder = tempFolder({
+    'sites/shop/source.ts': source(
+      site.origin,
+      "queries: { quote: one(z.object({ price: money() }), { url: '/', read: { price: '.price' } }) }",
+    ),
+    'sites/shop/code.stage.ts': stage(`title: 'Give the code', for: 'quote', ${sees('form')},
+      async run({ page, ask }) { await page.getByLabel('Code').fill(await ask('Which code?')); await page.click('button'); }`),
+  });
+  const ui = await openConsole('runs', { sites: join(folder, 'sites') });
+  await ui.sees('No runs yet');
+  await ui.query('mutation { startRun(request: { source: "shop", operation: "quote", screenshots: true }) { id } }');
+  await ui.page.getByRole('link', { name: 'shop.quote' }).click();
+  await ui.page.getByRole('heading', { name: 'Which code?' }).waitFor();
+  return { ...ui, steps: () => ui.page.locator('.timeline strong').allTextContents() };
+}
+
+describe('a run in the console', () => {
+  it('is watched live, answered, and ends with its output and a screenshot', async () => {
+    const ui = await watchQuote();
+    await ui.sees('1 waiting for you');
+    expect((await ui.steps()).slice(-2)).toEqual(['Give the code', 'Asked a person']);
+
+    await ui.page.getByLabel('Your answer').fill('4711');
+    await ui.page.keyboard.press('Enter');
+    await ui.sees('"42.50"');
+    await ui.page.locator('.timeline').getByText('Succeeded').waitFor();
+    expect(await ui.steps()).toContain('Answered');
+    expect(await ui.page.getByLabel('Your answer').count()).toBe(0);
+    await ui.page.getByRole('button', { name: /The browser at .*\/quote/ }).click();
+    expect(
+      await ui.page.locator('dialog img').evaluate((image) => image.decode().then(() => image.naturalWidth)),
+    ).toBeGreaterThan(600);
+  });
+
+  it('can be cancelled while it waits', async () => {
+    const ui = await watchQuote();
+    await ui.button('Cancel run').click();
+    await ui.page.locator('.timeline').getByText('Cancelled', { exact: true }).waitFor();
+    expect((await ui.query('{ runs { nodes { status } } }')).data.runs.nodes).toEqual([{ status: 'CANCELLED' }]);
+  });
+
+  it("shows an agent's steps, from an objective given in the playground", async () => {
+    const site = await quoteSite();
+    const model = scriptedModel([turn(['fill', 'Code', { value: '4711' }], ['click', 'Quote']), done('Your quote')]);
+    const ui = await openConsole('playground', { model });
+    await ui.page.getByLabel('Give an objective').check();
+    await ui.page.getByLabel('Address').fill(site.origin);
+    await ui.page.getByLabel('Objective', { exact: true }).fill('Get a quote for 4711');
+    await ui.button('Start and watch').click();
+    await ui.page.locator('.timeline').getByText('Succeeded').waitFor();
+    await ui.sees(/^Step \d: click$/);
+    await ui.page.getByRole('img', { name: /The browser at .*\/quote/ }).waitFor();
+  });
+});
