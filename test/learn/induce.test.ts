@@ -44,6 +44,12 @@ describe('where a value is found', () => {
     );
   });
 
+  it('is the heading, on a page that repeats the value hundreds of times', () => {
+    const manual = (name, times) =>
+      page(`<h1><code>${name}</code> — a module</h1>${`<p><span class="sig-name">${name}</span></p>`.repeat(times)}`);
+    expect(carried('string', 'tarfile', manual('tarfile', 300), manual('bisect', 0), 'name')).toBe('bisect');
+  });
+
   it('is not a related item that shares its markup', () => {
     const item = (own, other) =>
       page(`<main><h1>Kite</h1>${own}</main><div class="related"><span class="price">${other}</span></div>`);

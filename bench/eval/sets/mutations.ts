@@ -11,21 +11,21 @@ import type { Scope } from '../../../src/engine/read/rules/scope.js';
 import { textOf } from '../../../src/engine/read/text.js';
 import { MUTATIONS, mutated, repriced, strikeThrough } from '../learning/mutations.js';
 import { describeShares, type Outcome, outcomeOf, sharesOf, squash } from '../learning/outcomes.js';
-import { type Page, type Site, sitesOf, valuesOf } from '../learning/sites.js';
+import { isChoiceSet, type Page, type Site, sitesOf, valuesOf } from '../learning/sites.js';
 import type { EvalSet } from '../set.js';
 
 /** What became of one value under one kind of change. */
-export interface Result {
+interface Result {
   change: string;
   isHeldOut: boolean;
   /** With the old rules alone, as when no remembered page can be fetched again. */
   voted: Outcome;
   /** With a repair, where the old rules refused. */
   healed: Outcome;
-  detail: string;
 }
 
-const SETS = ['swde', 'recipe-templates', 'product-templates'];
+/** Of each set, every how-manyth site is used. The recipe sites are many, large and much alike. */
+const SETS = { swde: 1, 'recipe-templates': 3, 'product-templates': 1 };
 const PAGES_READ = 3;
 
 function scopeOf({ url, html }: Page): Scope {
@@ -68,7 +68,7 @@ function isShown(values: string[], scope: Scope): boolean {
 }
 
 /** Only values that are right before the change count, so that the figures are about the change. */
-export function* resultsOf(site: Site, isChoice: boolean): Generator<Result> {
+function* resultsOf(site: Site, isChoice: boolean): Generator<Result> {
   const { fields, seeds, isHeldOut } = site;
   const { rules } = induce({
     fields,
@@ -95,8 +95,7 @@ export function* resultsOf(site: Site, isChoice: boolean): Generator<Result> {
         if (voted === 'refused')
           repaired ??= heal({ fields, rules, remembered: remembered(), siblings: [scope] }).rules;
         const last = voted === 'refused' && repaired ? readRules(repaired, fields, scope)[name] : readings[name];
-        const detail = `${site.name} ${name}: ${JSON.stringify(last ?? readings[name])} for ${JSON.stringify(label)}`;
-        yield { change, isHeldOut, voted, healed: outcomeOf(answerOf(last), label, isChoice), detail };
+        yield { change, isHeldOut, voted, healed: outcomeOf(answerOf(last), label, isChoice) };
       }
     }
   }
@@ -107,8 +106,11 @@ const results: Result[] = [];
 export default {
   name: 'mutations',
   async predict({ corpora, note }) {
-    for (const set of SETS)
-      for (const site of sitesOf(corpora, set)) results.push(...resultsOf(site, set === 'product-templates'));
+    for (const [set, step] of Object.entries(SETS)) {
+      let index = 0;
+      for (const site of sitesOf(corpora, set))
+        if (index++ % step === 0) results.push(...resultsOf(site, isChoiceSet(corpora, set)));
+    }
     const line = (title: string, part: Result[]): void =>
       note(`${title}: ${describeShares(part.map(({ healed }) => healed))}`);
     for (const change of new Set(results.map((result) => result.change)))

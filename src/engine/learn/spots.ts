@@ -1,3 +1,4 @@
+import type { Field } from '../../contracts/field.js';
 import type { Way } from '../../contracts/rule.js';
 import type { Element } from '../read/html.js';
 import { lineOf, namesOf, parentOf } from '../read/list/regions.js';
@@ -74,23 +75,35 @@ function search(wanted: Wanted, subject: Subject, scope: Scope): Spot[] {
     ...scalarsIn(scope).filter(holds).flatMap(leafPlaces),
     ...addressPlaces(subject, scope),
   ];
-  const promise = (place: Place): number =>
-    likenessOf(wordsAround(place), field) +
-    Math.min(1, key.length / String(place.piece.raw).length) +
-    Number(!place.leaf || isVocabulary(place.leaf.from));
-  const likeliest =
-    places.length <= MOST.spots
-      ? places
-      : places
-          .map((place) => ({ place, promise: promise(place) }))
-          .sort((a, b) => b.promise - a.promise)
-          .map(({ place }) => place);
+  const likeliest = places.length <= MOST.spots ? places : likeliestFirst(places, key, field);
   const spots: Spot[] = [];
   for (const place of likeliest.slice(0, MOST.places)) {
     const cuts = cutsOf(place.piece, wanted, { ...subject, scope }, isArray, needle);
     if (cuts.length && spots.push({ ...place, cuts }) >= MOST.spots) break;
   }
   return spots;
+}
+
+/** A page may repeat its subject's name hundreds of times, so the first place of each kind comes before a second of any. */
+function likeliestFirst(places: Place[], key: string, field: Field): Place[] {
+  const counts = new Map<string, number>();
+  const weighed = places.map((place) => {
+    const { piece, leaf, way } = place;
+    const words = wordsAround(place);
+    const repeats = counts.get(words) ?? 0;
+    counts.set(words, repeats + 1);
+    const isProminent =
+      way.url !== undefined ||
+      (piece.element && lineOf(piece.element).some(({ name }) => name === 'h1' || name === 'head'));
+    const isPlain = leaf ? isVocabulary(leaf.from) : !way.attr || way.attr === 'content';
+    const wholeness = Math.min(1, key.length / String(piece.raw).length);
+    return {
+      place,
+      weight:
+        likenessOf(words, field) + wholeness + (isProminent ? 1 : 0) + (isPlain ? 0.5 : 0) - Math.min(repeats, 4) / 2,
+    };
+  });
+  return weighed.sort((a, b) => b.weight - a.weight).map(({ place }) => place);
 }
 
 function wordsAround({ piece: { element }, leaf, way }: Place): string {
