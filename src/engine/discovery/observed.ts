@@ -1,5 +1,6 @@
 import { type JsonObject, stableJson } from '../../contracts/json.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
+import { matchTemplate } from '../../contracts/url-template.js';
 import type { Job } from '../job.js';
 import { noteEndpoints } from '../knowledge/endpoints.js';
 import { siteOf } from '../knowledge/site.js';
@@ -68,6 +69,19 @@ export async function observe(
     return false;
   const state = apiStateOf(job);
   const others = state.visits.filter((visit) => stableJson(visit.inputs) !== stableJson(inputs));
-  state.visits = [{ url: job.url ?? url, inputs, records, traffic, isWhole }, ...others].slice(0, MOST_VISITS);
+  state.visits = [
+    { url: job.url ?? url, inputs, records: records.map((record) => byKey(job, record)), traffic, isWhole },
+    ...others,
+  ].slice(0, MOST_VISITS);
   return true;
+}
+
+/** A page's row links to its record, where an API's names the key. The template makes either of the other. */
+function byKey({ operation: { shape } }: Job, record: JsonObject): JsonObject {
+  const { key, template, schemas, fields } = shape;
+  const { url, ...rest } = record;
+  const text =
+    key && template && !schemas.url && typeof url === 'string' ? matchTemplate(template, url)?.[key] : undefined;
+  if (!key || text === undefined) return record;
+  return { [key]: fields.find(({ name }) => name === key)?.type.kind === 'string' ? text : Number(text), ...rest };
 }

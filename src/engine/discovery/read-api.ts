@@ -1,5 +1,5 @@
 import type { ApiCall, ApiRecipe, RequestTemplate } from '../../contracts/api-recipe.js';
-import { failureOf, SitegraphError } from '../../contracts/failure.js';
+import { type Failure, type FailureCode, failureOf, SitegraphError } from '../../contracts/failure.js';
 import { isObject, stableJson } from '../../contracts/json.js';
 import type { PageCursor } from '../../contracts/load.js';
 import type { Readings } from '../../contracts/reading.js';
@@ -13,10 +13,11 @@ import { namesIn } from '../learn/api/record-calls.js';
 import type { Attempt, ListAttempt, RecordAttempt } from '../rungs/rung.js';
 import { renewTokens, replayWithTokens } from './credentials.js';
 import { inputsOfJob, schemaOf } from './replay.js';
-import { apiStateOf, CURSOR } from './state.js';
+import { apiStateOf, CURSOR, siteAnswers } from './state.js';
 
 /** A page that is exactly so long, with no sign of more, may still have been cut at the API's default size. */
 const PAGE_SIZES = [10, 12, 25];
+const ABOUT_THE_RECORD: FailureCode[] = ['NOT_FOUND', 'LOGIN_REQUIRED', 'FORBIDDEN'];
 const RECHECK_MS = 60_000;
 const MOST_MARKS = 2000;
 
@@ -28,9 +29,12 @@ export async function readApiRecord(job: Job, api: ApiRecipe, calls: ApiCall[]):
   );
   const read = results.flatMap((result) => (result.status === 'fulfilled' ? result.value : []));
   if (!read[0]) {
-    if (failed && (await isMissing(job, api, failed.call, inputs, failed.error)))
-      return { state: 'missing', fetchedAt: job.run.deps.clock() };
-    throw failed?.error;
+    const { error, call } = failed as NonNullable<typeof failed>;
+    const failure = failureOf(error);
+    if (!ABOUT_THE_RECORD.includes(failure.code) || !(await isBelieved(job, api, call, inputs, failure))) throw error;
+    if (failure.code === 'NOT_FOUND') return { state: 'missing', fetchedAt: job.run.deps.clock() };
+    siteAnswers.add(failure);
+    throw error;
   }
   const { url, fetchedAt } = read[0].snapshot;
   return { state: 'read', url, fetchedAt, readings: Object.assign({}, ...read.map(({ row }) => row)) };
@@ -142,17 +146,22 @@ async function checkAbsences(
 }
 
 /**
- * An API's 404 may mean that the API is gone, or that the page would have written the input another way. It is
- * believed for a plain input, while one that is known to exist is still found.
+ * A refusal or a 404 may be about the API and not the record, so it is believed only while a known record is still
+ * given. A 404 may also mean that the page would have written an odd input another way.
  */
-async function isMissing(job: Job, api: ApiRecipe, call: ApiCall, inputs: Inputs, error: unknown): Promise<boolean> {
-  if (failureOf(error).code !== 'NOT_FOUND') return false;
+async function isBelieved(
+  job: Job,
+  api: ApiRecipe,
+  call: ApiCall,
+  inputs: Inputs,
+  { code }: Failure,
+): Promise<boolean> {
   const examples = job.operation.examples.map(({ input }) => inputsOfJob({ ...job, input }));
   const known = [...apiStateOf(job).witnesses.values(), ...examples].find(
     (other) => serves(call, other) && stableJson(other) !== stableJson(inputs),
   );
   const plain = /[A-Z]/.test(Object.values(known ?? {}).join('')) ? /^[\w.-]*$/ : /^[a-z\d_.-]*$/;
-  if (!known || !Object.values(inputs).every((value) => plain.test(value))) return false;
+  if (!known || (code === 'NOT_FOUND' && !Object.values(inputs).every((value) => plain.test(value)))) return false;
   return replayWithTokens(job, api, filled(call.request, known) as RequestTemplate).then(
     () => true,
     () => false,

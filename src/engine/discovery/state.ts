@@ -1,4 +1,5 @@
 import type { ApiRecipe } from '../../contracts/api-recipe.js';
+import type { Failure } from '../../contracts/failure.js';
 import { shared } from '../deps.js';
 import type { Visit } from '../learn/api/candidates.js';
 import type { Inputs } from '../learn/api/fill.js';
@@ -7,6 +8,9 @@ import { keyOf, layersOf, type Subject } from '../revisions/in-force.js';
 
 /** The `by` of the cursors that a discovered API makes. */
 export const CURSOR = 'discovered';
+
+/** Failures that are the site's own answer about a record, which its page would only repeat less clearly. */
+export const siteAnswers = new WeakSet<Failure>();
 
 /** What this process has seen of one operation's API, under one profile. */
 export interface ApiState {

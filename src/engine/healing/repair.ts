@@ -30,7 +30,10 @@ export function oldRules(watch: Watch, { snapshot }: Sight, kept: Rules | undefi
 
 /** The fields that show a sign on any of the pages: one page may lack what another shows to be broken. */
 export function signsOn(signs: Map<string, Sign>, revisits: Revisit[]): Map<string, Sign> {
-  return new Map([...revisits.flatMap((revisit) => [...revisit.signs]), ...signs]);
+  const others = revisits.flatMap((revisit) =>
+    [...revisit.signs].filter(([name, { kind }]) => kind !== 'vanished' || shows(revisit, name)),
+  );
+  return new Map([...others, ...signs]);
 }
 
 /** Whether the present way of reading still gives a field's remembered values, on half of the records or more. */
@@ -58,7 +61,7 @@ export function decide(
   if (kind === 'failed' || kind === 'removed') return isRepaired ? { take: true, overrule: false } : { take: false };
   if (kind === 'vanished') {
     const hasLostIt = revisits.some((revisit) => revisit.signs.has(field.name) && shows(revisit, field.name));
-    return isRepaired
+    return isRepaired && hasLostIt
       ? { take: true, overrule: false }
       : { take: false, doubt: hasLostIt ? `${why}.${reason}` : undefined };
   }

@@ -43,10 +43,14 @@ export async function revise(subject: Subject, { list, doubtful, over, ...draft 
   });
   const isSame = (other: Revision): boolean =>
     other.basis === fresh.basis && stableJson(partsOf(other)) === stableJson(partsOf(fresh));
+  const isWithin = (other: Revision): boolean =>
+    other.basis === fresh.basis &&
+    fresh.diff.length > 0 &&
+    fresh.diff.every(({ part, after }) => other.diff.some((line) => line.part === part && line.after === after));
 
   let revision = fresh;
   await revisionsOf(deps).stored.update(keyOf(subject), (history = []) => {
-    const undone = history.find((other) => other.status === 'ROLLED_BACK' && isSame(other));
+    const undone = history.find((other) => other.status === 'ROLLED_BACK' && (isSame(other) || isWithin(other)));
     revision = undone
       ? {
           ...fresh,

@@ -2,7 +2,7 @@ import type { ApiCall, ApiRecipe } from '../../contracts/api-recipe.js';
 import { type FailureCode, failureOf } from '../../contracts/failure.js';
 import { audited } from '../discovery/audited.js';
 import { inputsOfJob } from '../discovery/replay.js';
-import { apiInForce, apiStateOf, CURSOR } from '../discovery/state.js';
+import { apiInForce, apiStateOf, CURSOR, siteAnswers } from '../discovery/state.js';
 import type { Job } from '../job.js';
 import { serves } from '../learn/api/fill.js';
 import { learnsFromExamples } from '../learning/lesson.js';
@@ -33,7 +33,7 @@ export const discoveredRung: Rung = audited({
     return !isBroken || cursor !== undefined || !job.run.allows('BROWSER');
   },
 
-  passesOn: ({ code }) => !NO_FALLBACK.includes(code),
+  passesOn: (failure) => !NO_FALLBACK.includes(failure.code) && !siteAnswers.has(failure),
 
   record: (job, fields) =>
     counted(job, async () => {
@@ -68,7 +68,8 @@ async function counted<Read extends object>(job: Job, read: () => Promise<Read>)
     else state.failures = 0;
     return attempt;
   } catch (error) {
-    if (!NOT_ITS_FAULT.includes(failureOf(error).code)) fail();
+    const failure = failureOf(error);
+    if (!NOT_ITS_FAULT.includes(failure.code) && !siteAnswers.has(failure)) fail();
     throw error;
   }
 }

@@ -7,7 +7,7 @@ import { apiInForce } from '../discovery/state.js';
 import { createJob, type Job } from '../job.js';
 import { keepAudit } from '../knowledge/audits.js';
 import { siteOf } from '../knowledge/site.js';
-import { disagreements } from '../learn/api/read-call.js';
+import { rowDisagreements } from '../learn/api/read-call.js';
 import { namesIn, without } from '../learn/api/record-calls.js';
 import { valuesRead } from '../learn/compare.js';
 import { sourceNamed } from '../learning/lesson.js';
@@ -73,10 +73,10 @@ async function rowsBy(rung: Rung, given: Job): Promise<Readings[]> {
 /** A field that either way failed to read was not served, and so is no difference. */
 function differences({ operation }: Job, rows: Readings[], shown: JsonObject[]): string[] {
   const fields = operation.shape.fields.filter(({ type }) => !REWRITTEN.includes(itemType(type).kind));
-  const names = rows.flatMap((row, index) =>
-    disagreements(row, shown[index] ?? {}, fields).filter((name) => row[name]?.state !== 'failed'),
+  const served = rows.map((row) =>
+    Object.fromEntries(Object.entries(row).filter(([, { state }]) => state !== 'failed')),
   );
-  return [...new Set(names)];
+  return rowDisagreements(served, shown, fields);
 }
 
 async function withdraw(job: Job, cheap: Rung, overrules: string[]): Promise<void> {

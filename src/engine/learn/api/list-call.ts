@@ -1,9 +1,12 @@
 import type { ApiCall } from '../../../contracts/api-recipe.js';
+import type { Field } from '../../../contracts/field.js';
 import type { JsonObject } from '../../../contracts/json.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import { findValue } from '../find.js';
 import { induceList } from '../list/induce-list.js';
 import type { Candidate } from './candidates.js';
 import { decoded } from './fill.js';
-import { areSameRows, readCall, type Schema, withUrlAsText } from './read-call.js';
+import { areSameRows, readCall, type Schema, withoutShapes, withUrlAsText } from './read-call.js';
 
 /** For each field, so many rows that have it are examples. */
 const ROWS_A_FIELD = 3;
@@ -39,6 +42,21 @@ function patternOf(addresses: string[]): Pattern | undefined {
   return { before: first.slice(0, at).join(''), after: first.slice(at + 1).join('') };
 }
 
+/** An optional text that is nowhere in the reply is no example: the page's selector may have slipped. */
+function withoutSlips(row: JsonObject, snapshot: Snapshot, { fields, settings }: Schema): JsonObject {
+  const isSlip = (field: Field): boolean => {
+    const value = row[field.name];
+    return (
+      field.optional &&
+      field.name !== 'url' &&
+      typeof value === 'string' &&
+      !Object.values(findValue({ snapshot }, field, value, settings)).flat().length
+    );
+  };
+  const slips = fields.filter(isSlip).map(({ name }) => name);
+  return Object.fromEntries(Object.entries(row).filter(([name]) => !slips.includes(name)));
+}
+
 function callOf({ request, inputs, replies }: Candidate, schema: Schema, pattern?: Pattern): ApiCall | undefined {
   const { settings } = schema;
   const fields = pattern ? withUrlAsText(schema.fields) : schema.fields;
@@ -54,7 +72,7 @@ function callOf({ request, inputs, replies }: Candidate, schema: Schema, pattern
   // How many rows a reply has is known only once they have been found, so the first few find them.
   const learn = (counts: number[]): ApiCall | undefined => {
     const examples = replies.map(({ visit, snapshot }, index) => {
-      const rows = visit.records.slice(0, counts[index]);
+      const rows = visit.records.slice(0, counts[index]).map((row) => withoutSlips(row, snapshot, schema));
       const telling = new Set(
         shown.flatMap(({ name }) => rows.filter((row) => hasValue(row, name)).slice(0, ROWS_A_FIELD)),
       );
@@ -67,7 +85,7 @@ function callOf({ request, inputs, replies }: Candidate, schema: Schema, pattern
     });
     const rowUrl =
       pattern && `${pattern.before}{url}${pattern.after}`.replace(new URL(settings.baseUrl as string).origin, '');
-    return rule && { request, inputs, rows: rule.rows, rules: rule.rules, ...(rowUrl && { rowUrl }) };
+    return rule && { request, inputs, rows: rule.rows, rules: withoutShapes(rule.rules), ...(rowUrl && { rowUrl }) };
   };
   const rowsBy = (call: ApiCall): ReturnType<typeof readCall>[] =>
     replies.map(({ snapshot }) => readCall(call, snapshot, schema));

@@ -2,11 +2,14 @@ import type { ApiCall } from '../../../contracts/api-recipe.js';
 import type { Field, ValueContext } from '../../../contracts/field.js';
 import type { JsonObject } from '../../../contracts/json.js';
 import type { ListReading, Readings } from '../../../contracts/reading.js';
+import type { Rules } from '../../../contracts/rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { fillTemplate } from '../../../contracts/url-template.js';
 import { readList } from '../../read/list/read-list.js';
 import { readRules } from '../../read/rules/read-rules.js';
 import { compare, valuesRead } from '../compare.js';
+
+const MOST_SLIPS = 1 / 3;
 
 export interface Schema {
   fields: Field[];
@@ -16,6 +19,15 @@ export interface Schema {
 /** With `rowUrl`, what the rule for `url` reads is only a piece of the address. */
 export function withUrlAsText(fields: Field[]): Field[] {
   return fields.map((field) => (field.name === 'url' ? { ...field, type: { kind: 'string' } } : field));
+}
+
+/** A key of a reply means the same however long its value is, and a few pages are no measure of that. */
+export function withoutShapes(rules: Rules): Rules {
+  const fields = Object.entries(rules.fields).map(([name, rule]) => {
+    const isKeyed = 'locators' in rule && rule.locators[0]?.json !== undefined && !rule.locators[0].split;
+    return [name, isKeyed ? { ...rule, shape: undefined } : rule];
+  });
+  return { ...rules, fields: Object.fromEntries(fields) };
 }
 
 /** The records in a call's reply: one, or a list's rows. Paging is the request's business. */
@@ -46,10 +58,24 @@ export function disagreements(row: Readings, shown: JsonObject, fields: Field[])
   return fields.filter(differs).map(({ name }) => name);
 }
 
-/** Whether a reply's rows are the page's, in the same order, for as far as both go. */
+/**
+ * The fields on which a reply's rows are not the page's, for as far as both go. In a row that lacks an optional value,
+ * a selector often slips to its neighbour: if most rows agree, the reply's "none" in the others is the better answer.
+ */
+export function rowDisagreements(rows: Readings[], shown: JsonObject[], fields: Field[]): string[] {
+  const pairs = shown.slice(0, rows.length).map((record, index) => ({ record, row: rows[index] as Readings }));
+  const differs = (field: Field): boolean => {
+    const wrong = pairs.filter(({ row, record }) => disagreements(row, record, [field]).length);
+    const valued = pairs.filter(({ record }) => (record[field.name] ?? null) !== null).length;
+    const areSlips =
+      field.optional &&
+      wrong.every(({ row }) => row[field.name]?.state === 'absent') &&
+      wrong.length <= valued * MOST_SLIPS;
+    return wrong.length > 0 && !areSlips;
+  };
+  return fields.filter(differs).map(({ name }) => name);
+}
+
 export function areSameRows(rows: Readings[], shown: JsonObject[], fields: Field[]): boolean {
-  return (
-    rows.length > 0 &&
-    shown.slice(0, rows.length).every((record, index) => !disagreements(rows[index] as Readings, record, fields).length)
-  );
+  return rows.length > 0 && !rowDisagreements(rows, shown, fields).length;
 }

@@ -7,7 +7,7 @@ import { induce } from '../induce.js';
 import { nameOf } from '../propose.js';
 import { subjectOf } from '../wanted.js';
 import type { Candidate } from './candidates.js';
-import { disagreements, type Schema } from './read-call.js';
+import { disagreements, type Schema, withoutShapes } from './read-call.js';
 
 /** A shorter value that is the same on every page could be anywhere in a reply by chance. */
 const TELLING = 8;
@@ -35,7 +35,7 @@ export function without(call: ApiCall, names: string[]): ApiCall {
 
 function callOf({ request, inputs, replies }: Candidate, { fields, settings }: Schema): ApiCall {
   const examples = replies.map(({ visit, snapshot }) => ({ scope: { snapshot }, values: visit.records[0] ?? {} }));
-  const { rules } = induce({ fields, examples, settings });
+  const rules = withoutShapes(induce({ fields, examples, settings }).rules);
   const wrong = examples.flatMap(({ scope, values }) =>
     disagreements(readRules(rules, fields, scope, settings), values, fields),
   );
