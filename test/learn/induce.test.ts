@@ -310,6 +310,20 @@ describe('rows', () => {
     expect(read(after[0])).toEqual({ id: 'l22', name: 'Loom', left: 7 });
   });
 
+  it('give the element that holds a value, and not a cut of the text around it', () => {
+    const tile = (name, was, now) =>
+      `<a class="t"><div>${name}</div><div>${was ? `<s>€${was}</s>` : ''}<span>€${now}</span></div></a>`;
+    const [kite, loom, kettle] = rowsOf(
+      page(tile('Box kite', 0, 30) + tile('Table loom', 0, 145) + tile('Copper kettle', 77, 63)),
+      'a.t',
+    );
+    const { read } = learn({ name: 'string' }, [
+      [kite, { name: 'Box kite' }],
+      [loom, { name: 'Table loom' }],
+    ]);
+    expect(read(kettle)).toEqual({ name: 'Copper kettle' });
+  });
+
   it('may be runs of siblings', () => {
     const { snapshot } = page('<dl><dt>Kite<dd>Flies well<dt>Loom<dd>Weaves cloth</dl>');
     const nodes = rowsOf({ snapshot }, 'dt, dd').flatMap((row) => row.nodes);

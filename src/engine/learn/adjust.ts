@@ -1,4 +1,6 @@
 // What the examples cannot show, but other pages will: each function here reweighs or widens trials that fit.
+import type { Element } from '../read/html.js';
+import { lineOf } from '../read/list/regions.js';
 import { isShown, SHORT_ITEM } from '../read/rules/ballots.js';
 import type { Hit } from '../read/rules/locate.js';
 import { itemsIn } from '../read/rules/pieces.js';
@@ -95,4 +97,20 @@ export function lessCut(trials: Trial[], subject: Subject): Trial[] {
   return trials.some(isWhole)
     ? trials.map((trial) => (isCut(trial) && isSeen(trial) ? scaled(trial, LEFT.part) : trial))
     : trials;
+}
+
+/** An element that holds just the value outranks a cut of the text around it, which changes with all else in that text. */
+export function lessAround(trials: Trial[]): Trial[] {
+  const elementOf = ({ hits }: Trial): Element | undefined => hits.flat()[0]?.piece.element;
+  const isCut = ({ way }: Trial): boolean => (way.before ?? way.split) !== undefined && way.attr === undefined;
+  const whole = trials.filter(
+    (trial) => isExact(trial) && isShown({ hits: trial.hits.flat() }) && !isCut(trial) && trial.way.after === undefined,
+  );
+  return trials.map((trial) => {
+    const outer = isCut(trial) ? elementOf(trial) : undefined;
+    const isInside = (inner: Element | undefined): boolean =>
+      outer !== undefined && inner !== undefined && lineOf(inner).indexOf(outer) > 0;
+    const best = Math.max(0, ...whole.filter((other) => isInside(elementOf(other))).map(({ weight }) => weight));
+    return best ? { ...trial, weight: Math.min(trial.weight, best * LEFT.part) } : trial;
+  });
 }

@@ -1,7 +1,15 @@
 import { stableJson } from '../../contracts/json.js';
 import { isPath } from '../read/rules/ballots.js';
 import { isJson, isRow } from '../read/rules/scope.js';
-import { lessChance, lessCut, lessPartial, readyForMore, withoutBullets, withProvenLabel } from './adjust.js';
+import {
+  lessAround,
+  lessChance,
+  lessCut,
+  lessPartial,
+  readyForMore,
+  withoutBullets,
+  withProvenLabel,
+} from './adjust.js';
 import type { Proposal } from './element-ways.js';
 import { guessesFor } from './guesses.js';
 import { meaningOf } from './names.js';
@@ -20,7 +28,9 @@ export function trialsOf(lessons: Lesson[], subject: Subject): Trial[] {
   const trials = tried(lessons, subject);
   if (!subject.isArray || lessons.some(({ items }) => items.length > 1)) {
     const weighed = lessPartial(lessCut(lessChance(trials.map(withProvenLabel), lessons, subject), subject));
-    return heaviestFirst(weighed.map((trial) => withoutBullets(trial, subject)));
+    return heaviestFirst(
+      (subject.isArray ? weighed : lessAround(weighed)).map((trial) => withoutBullets(trial, subject)),
+    );
   }
   const many = trials.filter(({ fits }) => fits.every(Number.isInteger));
   const known = new Set(many.map(({ way }) => stableJson(way)));
