@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { SitegraphError } from './failure.js';
 import type { Field, ValueType } from './field.js';
 import { isObject, type Json, type JsonObject } from './json.js';
+import { withinPatternTime } from './timed.js';
 
 /** What a caller's JSON Schema asks for. */
 export interface Wanted {
@@ -66,10 +67,14 @@ export function wantedBy(schema: Json): Wanted {
       checkOf((record.properties as JsonObject)[name] ?? null, { ...place, path: [name] }),
     ]),
   );
+  const hasPatterns = JSON.stringify(schema).includes('"pattern"');
   return {
     fields,
     bare,
-    breach: ({ name }, value) => checks.get(name)?.safeParse(value).error?.issues[0]?.message,
+    breach({ name }, value) {
+      const check = (): string | undefined => checks.get(name)?.safeParse(value).error?.issues[0]?.message;
+      return hasPatterns && checks.get(name) ? withinPatternTime(check) : check();
+    },
   };
 }
 

@@ -24,6 +24,11 @@ export const LIMITS = {
   /** The longest Retry-After that is waited out, unless the caller's maxMs allows more. */
   retryAfterMs: 30_000,
   htmlDepth: 2000,
+  /** For each view of a page that is read in another thread. */
+  heavyPageMs: 60_000,
+  heavyPageHeapMb: 1024,
+  /** For a caller's pattern on one value. */
+  patternMs: 500,
   pdfBytes: 32 * MB,
   pdfPages: 1000,
 } as const;

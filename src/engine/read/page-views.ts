@@ -1,62 +1,27 @@
-import type { Warning } from '../../contracts/failure.js';
-import type { ContentOptions, Link, PageViews, Section } from '../../contracts/page.js';
-import { htmlSnapshot, type Snapshot } from '../../contracts/snapshot.js';
-import { markdownOf, notText, omissionsOf, plainTextOf, sectionsOf } from './content/index.js';
-import { linksOf } from './content/links.js';
-import { sectionOf } from './content/sections.js';
-import { titleOf } from './content/title.js';
-import { pdfAsHtml, pdfFactsOf, pdfPagesAsProse, pdfTextOf, pdfTitleOf } from './pdf/index.js';
-import { structuredViews } from './structured-views.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import { directViews } from './direct-views.js';
+import { perSnapshot } from './metadata/views.js';
 
-const WHOLE = { main: false };
+/** Past either of these, a view could hold up every other caller for a second or more. */
+const HEAVY = { characters: 4_000_000, tags: 50_000 } as const;
 
-export const pageViews: PageViews = {
-  ...structuredViews,
+type Views = typeof directViews;
 
-  async title(snapshot: Snapshot): Promise<string | undefined> {
-    if (snapshot.kind === 'binary') throw notText(snapshot);
-    return snapshot.kind === 'pdf' ? await pdfTitleOf(snapshot) : titleOf(snapshot);
-  },
+const isHeavy = perSnapshot(({ kind, body }: Snapshot): boolean => {
+  if (kind === 'pdf' || kind === 'binary' || body.length < HEAVY.tags * 3) return false;
+  let tags = 0;
+  for (let at = body.indexOf('<'); at >= 0 && tags <= HEAVY.tags; at = body.indexOf('<', at + 1)) tags += 1;
+  return body.length > HEAVY.characters || tags > HEAVY.tags;
+});
 
-  async markdown(snapshot: Snapshot, options?: ContentOptions): Promise<string> {
-    if (snapshot.kind !== 'pdf') return markdownOf(snapshot, options);
-    return (await pageViews.sections(snapshot)).map(({ markdown }) => markdown).join('\n\n');
-  },
-
-  async text(snapshot: Snapshot, options?: ContentOptions): Promise<string> {
-    if (snapshot.kind !== 'pdf') return plainTextOf(snapshot, options);
-    const pages = await pdfPages(snapshot);
-    return pages.map((page, index) => `[Page ${index + 1}]\n\n${plainTextOf(page, WHOLE)}`.trimEnd()).join('\n\n');
-  },
-
-  async sections(snapshot: Snapshot, options?: ContentOptions): Promise<Section[]> {
-    if (snapshot.kind !== 'pdf') return sectionsOf(snapshot, options);
-    return (await pdfPages(snapshot)).map((page, index) => {
-      const markdown = `<!-- page ${index + 1} -->\n\n${markdownOf(page, WHOLE)}`.trimEnd();
-      return sectionOf([`Page ${index + 1}`], `page=${index + 1}`, markdown);
-    });
-  },
-
-  async links(snapshot: Snapshot): Promise<Link[]> {
-    if (snapshot.kind === 'binary') throw notText(snapshot);
-    if (snapshot.kind !== 'pdf') return linksOf(snapshot);
-    return (await pdfTextOf(snapshot)).links.map((url) => ({ url, text: '', rel: [] }));
-  },
-
-  async pageCount(snapshot: Snapshot): Promise<number | undefined> {
-    return snapshot.kind === 'pdf' ? (await pdfFactsOf(snapshot)).pageCount : undefined;
-  },
-
-  async readable(snapshot: Snapshot): Promise<Snapshot> {
-    if (snapshot.kind === 'binary') throw notText(snapshot);
-    return snapshot.kind === 'pdf' ? await pdfAsHtml(snapshot) : snapshot;
-  },
-
-  async omissions(snapshot: Snapshot): Promise<Warning[]> {
-    return snapshot.kind === 'pdf' ? (await pdfTextOf(snapshot)).warnings : omissionsOf(snapshot);
-  },
-};
-
-async function pdfPages(snapshot: Snapshot): Promise<Snapshot[]> {
-  return (await pdfPagesAsProse(snapshot)).map((html) => htmlSnapshot(snapshot.url, html, snapshot.fetchedAt));
+function inPlace(name: keyof Views): (snapshot: Snapshot, options?: object) => Promise<unknown> {
+  return async (snapshot, options) =>
+    name !== 'readable' && isHeavy(snapshot)
+      ? (await import('./heavy/thread.js')).viewInThread(name, snapshot, options)
+      : directViews[name](snapshot, options);
 }
+
+/** A page's views. Those of a heavy page are worked out in another thread. */
+export const pageViews = Object.fromEntries(
+  Object.keys(directViews).map((name) => [name, inPlace(name as keyof Views)]),
+) as unknown as Views;

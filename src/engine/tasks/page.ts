@@ -4,7 +4,6 @@ import { LIMITS } from '../../contracts/limits.js';
 import type { LoadOutcome, Validators } from '../../contracts/load.js';
 import type { PageData } from '../../contracts/page.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { isUnfinished } from '../read/content/unfinished.js';
 import { pageViews } from '../read/page-views.js';
 import type { Run } from '../run.js';
 import { accessFor, checkSignedIn, type Reacher, signedIn } from '../session.js';
@@ -69,7 +68,7 @@ async function reachOnce(visitor: Reacher, url: string, validators?: Validators)
   const snapshot = await fetchSnapshot(visitor, { url, headers: conditionalHeaders(validators), timeoutMs }, 'HTML');
   if (snapshot.status === 304 && validators) return { state: 'unchanged', fetchedAt: snapshot.fetchedAt };
   const plain = outcomeOf(visitor, snapshot);
-  if (plain.state !== 'loaded' || !isUnfinished(snapshot)) return plain;
+  if (plain.state !== 'loaded' || !(await pageViews.isUnfinished(snapshot))) return plain;
   try {
     return outcomeOf(visitor, await render(visitor, url));
   } catch (error) {
