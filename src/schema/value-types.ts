@@ -59,9 +59,11 @@ function inputType(builder: Builder, type: ValueType, name: string): Dynamic {
     if (inner.kind === 'array') return new InputListRef<Types, unknown>(of(inner.of) as InputType<Types>, true);
     if (inner.kind === 'enum') return enumType(builder, inner, name);
     if (inner.kind !== 'object') return inner.kind === 'link' || inner.kind === 'money' ? 'JSON' : SCALARS[inner.kind];
-    return builder.inputType(`${name}Input`, {
-      fields: (t) => byName(inner.fields, (field) => t.field(inputOptions(builder, field, name))),
-    });
+    return once(builder, inner, () =>
+      builder.inputType(`${name}Input`, {
+        fields: (t) => byName(inner.fields, (field) => t.field(inputOptions(builder, field, name))),
+      }),
+    );
   };
   return of(type) as Dynamic;
 }
