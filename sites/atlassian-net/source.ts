@@ -83,7 +83,7 @@ async function search(ctx: AdapterContext, jql: string): Promise<{ items: Record
 
 export default defineSource({
   name: 'jira',
-  description: "A Jira Cloud site's projects and issues.",
+  description: "A Jira Cloud site's projects and issues. Name the site with --origin jira=https://NAME.atlassian.net.",
   origin: NO_SITE,
   robots: false,
   queries: {
