@@ -155,6 +155,7 @@ describe('the reader', () => {
         locale: text,
         as: fc.constantFrom('number', 'minutes', 'cents', 'html'),
         weight: fc.constant(1),
+        standby: fc.constant(true),
       },
       { requiredKeys: ['weight'] },
     );

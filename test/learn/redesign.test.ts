@@ -189,6 +189,13 @@ describe('healing', () => {
     expect(verdicts.price).toMatchObject({ state: 'doubtful', proposal: { locators: expect.any(Array) } });
   });
 
+  it('repairs a field whose old rule only counted places', () => {
+    const bare = (...texts) => page(texts.map((text) => `<p>${text}</p>`).join(''));
+    const { rules } = learn({ price: 'number' }, [[bare('Kite', 7, 30, 9), { price: 30 }]]);
+    const scopes = OLD.map((price) => bare('Kite', 'New', 7, 8, `<b>${price}</b>`));
+    expect(pricesOf(healed(scopes, rules), scopes)).toEqual(OLD);
+  });
+
   it('repairs nothing on a maintenance page', () => {
     const { rules } = healed(
       NAMES.map(() => page('<h1>Back in 30 minutes</h1>')),

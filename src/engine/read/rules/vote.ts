@@ -27,7 +27,7 @@ const READING = ['attr', 'text', 'split', 'items', 'nth', 'after', 'before', 'as
 /** Reads one field. The best locator and its first witness settle most pages; the rest go to a vote of all. */
 export function readVoted(poll: Poll): Reading {
   const { locators } = poll.rule;
-  if (!poll.intact) return vote(locators, poll);
+  if (!poll.intact || locators[0]?.standby) return vote(locators, { ...poll, intact: false });
   const reading =
     quickAnswer(poll) ??
     vote(
