@@ -96,7 +96,7 @@ export const StageData = z.strictObject({
   title: z.string().min(1),
   description: z.string().optional(),
   /** The operations or workflows that it serves. */
-  for: z.array(z.string()).optional(),
+  for: z.union([z.string(), z.array(z.string())]).optional(),
   /** `false` for a stage with no step marked `effect` that still changes nothing. In a write, it is otherwise taken to. */
   writes: z.literal(false).optional(),
   /** It is the way to these fields alone. The others are read from the page as it was before. */

@@ -9,7 +9,7 @@ const OPERATIONS = `queries: { cart: one(z.object({ count: z.int() }), { url: '/
   mutations: { add: action({ url: '/', input: { item: z.string() }, output: { count: z.int() }, read: { count: '.count' } }) }`;
 const BY_CODE = stage(`title: 'Add', for: 'add', ${sees('form')},
   async run({ page, inputs }) { await page.fill('input', inputs.item); await page.click('button'); }`);
-const BY_STEPS = stage(`title: 'Add', for: ['add'], match: { visible: [{ css: 'form' }] }, steps: [
+const BY_STEPS = stage(`title: 'Add', for: 'add', match: { visible: [{ css: 'form' }] }, steps: [
   { do: 'fill', target: { css: 'input' }, value: '{{input.item}}' }, { do: 'click', target: { text: 'Add' }, effect: true }]`);
 const add = (item: string, key = 'k') => `mutation { shopAdd(item: "${item}", idempotencyKey: "${key}") { count } }`;
 

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { z } from 'zod';
 import { loadPages } from '../../cache/pages.js';
 import type { Cache, Scope } from '../../contracts/cache.js';
@@ -114,6 +115,8 @@ class Crawl {
   private async load(entries: Entry[]): Promise<PageResult[]> {
     const urls = entries.map(({ url }) => url).filter((url) => !this.arrived.has(url));
     const loaded = await loadPages(this.cache, this.scope, urls, KEEP_MS);
+    // The cache writes on the next turn. A page reported before that, and then a kill, would lose its validators.
+    await nextTurn();
     return entries.map(({ url }) => {
       const result = this.arrived.get(url) ?? (loaded[urls.indexOf(url)] as PageResult);
       this.arrived.delete(url);
