@@ -21,6 +21,7 @@ const busyPage = (
   <a href="javascript:${RUNS}">Script link</a> <a href=${other}/link ping=${other}/ping>Plain link</a>
   <form action=${other}/form><button>Send</button></form><iframe src=${other}/frame></iframe><object data=${other}/object></object>
   <video poster=${other}/poster src=${other}/video></video><svg onload="${RUNS}"><image href=${other}/svg /></svg>
+  <div style="position: fixed; inset: 0; background: white">Our newsletter <button>Close</button></div>
   <noscript><p title="</noscript><img src=x onerror=${JSON.stringify(RUNS)}>"></noscript>`;
 
 async function busySite() {

@@ -96,16 +96,26 @@ describe('the playground', () => {
     expect(await weightOfTeapot()).toBe('null');
   });
 
-  it('shows an empty shell as the browser renders it', async () => {
-    const script = `document.getElementById('app').innerHTML = '<h1>Drawn late</h1>'`;
+  it('shows an empty shell as the browser renders and styles it, and learns its rows', async () => {
+    const script = `document.getElementById('app').innerHTML = '<h1>Late</h1><ul>' +
+        ['Kite', 'Loom', 'Easel'].map((name, n) => '<li><h2>' + name + '</h2><p>In stock: ' + (n + 5) + '</p>').join('');
+      document.head.appendChild(document.createElement('style')).sheet.insertRule('h1 { color: rgb(1, 2, 3) }')`;
     const site = await startSite({
       '/': '<title>App</title><div id=app></div><script src=/app.js></script>',
       '/app.js': { body: script, headers: { 'content-type': 'text/javascript' } },
     });
     const ui = await openConsole('playground');
     await ui.openInPlayground(site.origin);
-    await ui.frame.getByText('Drawn late').click();
-    expect(await ui.page.getByLabel('Value of title', { exact: true }).inputValue()).toBe('Drawn late');
+    expect(await ui.frame.locator('h1').evaluate((h1) => getComputedStyle(h1).color)).toBe('rgb(1, 2, 3)');
+    await ui.page.getByLabel('Rows of a list').check();
+    for (const text of ['Kite', 'In stock: 5']) await ui.frame.getByText(text).click();
+    await ui.button('Make the source').click();
+    expect(await ui.rowsUnder('The rows that it reads')).toEqual([
+      ['Kite', '5'],
+      ['Loom', '6'],
+      ['Easel', '7'],
+    ]);
+    await ui.sees('inStock: z.int()');
   });
 
   it('says why a page cannot be opened, and fetches nothing for a mere link', async () => {

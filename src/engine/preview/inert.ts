@@ -15,7 +15,7 @@ const UNWRAPPED = words('object frameset xmp plaintext');
 const VOID = words('area br col hr img input wbr');
 /** Attributes that load, send or open something. Event handlers go by their prefix. */
 const ACTIVE = words(`src srcset imagesrcset href xlink:href xml:base poster background action formaction ping target
-  srcdoc data manifest attributionsrc autofocus autoplay contenteditable download loading data-address`);
+  srcdoc data manifest attributionsrc autofocus autoplay contenteditable inert download loading data-address`);
 /** Where a page that loads its images by script keeps their addresses. */
 const LAZY = ['data-src', 'data-lazy-src', 'data-original'];
 const NO_IMAGE = `data:image/svg+xml,${encodeURIComponent(

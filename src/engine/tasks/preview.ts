@@ -6,6 +6,7 @@ import { leadsInLinks } from '../learning/leads.js';
 import { callersPages, type Pages } from '../learning/pages.js';
 import { inertHtml } from '../preview/inert.js';
 import { Parts } from '../preview/parts.js';
+import { hidesStyles, renderWithStyles } from '../preview/script-styles.js';
 import { pagingControls } from '../read/list/controls.js';
 import type { Run } from '../run.js';
 import type { TaskResult } from './index.js';
@@ -24,7 +25,8 @@ export async function runPreview(run: Run): Promise<TaskResult> {
   const { snapshot: given, supplied, rendered } = parseInput(Request, run.request.attachment, 'The preview');
   if (rendered && supplied) throw new SitegraphError('BAD_INPUT', 'A page given as html cannot be rendered.');
   const pages = await callersPages(run, given.url);
-  const snapshot = rendered && !given.rendered ? await pages.get(given.url, true) : given;
+  const needsTab = (rendered && !given.rendered) || hidesStyles(given);
+  const snapshot = needsTab ? await renderWithStyles(pages, given.url) : given;
   const parts = new Parts(supplied ? undefined : pages.visitor, snapshot.url);
   const [siblings, html] = await Promise.all([
     siblingsOf(snapshot, supplied ? undefined : pages),

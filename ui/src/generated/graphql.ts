@@ -104,6 +104,7 @@ export type Policy = {
 
 export type RevisionCause =
   | 'AGENT'
+  | 'AUDIT'
   | 'DISCOVERY'
   | 'MODEL'
   | 'RECORDING'

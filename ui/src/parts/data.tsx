@@ -7,6 +7,7 @@ import { Card, Table } from './layout.js';
 type Row = Record<string, unknown>;
 
 const FIRST_ROWS = 10;
+const LONGEST_UNBROKEN = 24;
 const LONGEST_CELL = 300;
 
 function textOf(value: unknown): string {
@@ -24,6 +25,7 @@ export function Value({ value }: { value: unknown }): ReactNode {
   if (value === null) return <span className="faint">null</span>;
   if (Array.isArray(value) && !value.length) return <span className="faint">none</span>;
   const text = textOf(value);
+  if (text.length <= LONGEST_UNBROKEN) return <bdi className="unbroken">{text}</bdi>;
   return <span className="value">{text.length > LONGEST_CELL ? `${text.slice(0, LONGEST_CELL)}…` : text}</span>;
 }
 

@@ -5,6 +5,7 @@ import { Nothing, TierBadge } from './badges.js';
 import { Table } from './layout.js';
 
 export function ProvenanceTable({ provenance }: { provenance: ProvenanceFragment[] }): ReactNode {
+  const isOnePage = new Set(provenance.map(({ url }) => url)).size === 1;
   return (
     <Table columns={['Field', 'Tier', 'Found by', 'Evidence']}>
       {provenance.map(({ field, tier, url, locator, evidence, inferred }) => (
@@ -13,11 +14,8 @@ export function ProvenanceTable({ provenance }: { provenance: ProvenanceFragment
           <td className="fit">
             <TierBadge tier={tier} /> {inferred && <span className="tag">inferred</span>}
           </td>
-          <td>
-            {locator && <code>{locator}</code>}{' '}
-            <span className="muted" title={url}>
-              on {pathOf(url)}
-            </span>
+          <td title={url}>
+            {locator ? <code>{locator}</code> : <Nothing />} {!isOnePage && <p className="muted">{pathOf(url)}</p>}
           </td>
           <td className="muted">{evidence ? <span className="value">{evidence}</span> : <Nothing />}</td>
         </tr>

@@ -119,12 +119,13 @@ function QueryView({ query: { name, document, variables }, onEdit }: { query: Sa
               ))}
             </div>
           )}
+          <code className="muted">GET {address}</code>
           <div className="row">
             <Button type="submit" kind="primary" icon="play" isBusy={reply.isBusy}>
               Run
             </Button>
             {isComplete && <ExportLinks path={path} name={name} parameters={values} />}
-            <code className="grow muted">{address}</code>
+            <span className="grow" />
             <CopyButton text={address} label="Copy address" />
           </div>
         </Form>

@@ -1,4 +1,4 @@
-import { type Failure, SitegraphError } from '../../../contracts/failure.js';
+import type { Failure } from '../../../contracts/failure.js';
 import type { Field } from '../../../contracts/field.js';
 import type { Json, JsonObject } from '../../../contracts/json.js';
 import type { DraftShape } from '../../../contracts/learning.js';
@@ -119,9 +119,12 @@ function planFromExamples(snapshot: Snapshot, given: GivenValue[], shape?: Draft
   if (shape === 'RECORD') return recordOf(snapshot, values);
   const list = listOf(snapshot, items, shape === 'LIST');
   if (list || !shape) return list ?? recordOf(snapshot, values);
-  throw new SitegraphError('NOT_LEARNED', `The values are not those of a list's rows on ${snapshot.url}.`, {
-    hint: 'Give the same fields for two rows, or draft one record.',
-  });
+  // A failure and not a throw, so that the rendered page is still tried.
+  const message = `The values are not those of a list's rows on ${snapshot.url}.`;
+  return {
+    fields: [],
+    failures: [{ code: 'NOT_LEARNED', message, hint: 'Give the same fields for two rows, or draft one record.' }],
+  };
 }
 
 function fieldsOf(snapshot: Snapshot, records: JsonObject[]): Field[] {

@@ -14,6 +14,7 @@ const TAG_NAMES: Record<string, string> = {
 /** The words of a class name that say what a value is, and not how it looks. */
 const TELLING =
   /^(name|title|price|author|date|description|summary|excerpt|stock|availability|rating|brand|category|tags?|sku|version|location|company|status|score)$/;
+const LABELLED = /^(\p{L}+(?: \p{L}+){0,2}): (.{1,60})$/u;
 const LONGEST_LABEL = 30;
 
 function styleOf(element: Element): CSSStyleDeclaration | undefined {
@@ -84,8 +85,13 @@ function camelCase(text: string): string {
     .join('');
 }
 
-/** A first name for a value, which the person may change. */
-export function nameFor(element: Element, value: string): string {
+/** A first name for what was clicked, which the person may change. "Price: 9" is a name and a value. */
+export function named(element: Element, text: string): { name: string; value: string } {
+  const [, label = '', value] = (!element.closest('a, h1, h2, h3, h4') && LABELLED.exec(text)) || [];
+  return value ? { name: camelCase(label) || 'text', value } : { name: nameFor(element, text), value: text };
+}
+
+function nameFor(element: Element, value: string): string {
   const wrappers = wrappersOf(element);
   const near = [...wrappers, wrappers.at(-1)?.parentElement ?? element];
   const names = [
@@ -99,6 +105,12 @@ export function nameFor(element: Element, value: string): string {
         .split(/[^a-z]+/)
         .findLast((word) => TELLING.test(word)),
     ),
+    element
+      .closest('a')
+      ?.getAttribute('rel')
+      ?.split(' ')
+      .find((word) => TELLING.test(word)),
+    /^#?\d+$/.test(value) && 'number',
     element.closest('a') && (value === linkOf(element) ? 'link' : 'name'),
   ];
   return names.map((name) => name && camelCase(name)).find(Boolean) || 'text';

@@ -1,5 +1,6 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { collapsed, valueElements, valueIn } from './elements.js';
+import { hideOverlays } from './overlays.js';
 import type { Field } from './picks.js';
 
 /** One for each field in turn, on the page and beside it. */
@@ -24,6 +25,8 @@ const MARKS = `
 interface FrameProps {
   html: string;
   fields: Field[];
+  /** Shown smaller, so that the page lays itself out as on a desktop. */
+  isWide: boolean;
   onPick(element: Element, value: string): void;
 }
 
@@ -31,7 +34,7 @@ interface FrameProps {
  * A scraped page. The frame's sandbox allows no script, and its own policy allows no request: that is why the page is
  * written into a document that the gateway served, and is not given as `srcdoc`, which would take the console's policy.
  */
-export function PageFrame({ html, fields, onPick }: FrameProps): ReactNode {
+export function PageFrame({ html, fields, isWide, onPick }: FrameProps): ReactNode {
   const [page, setPage] = useState<Document | null>();
   const [spoken, setSpoken] = useState('');
   const pick = useEffectEvent(onPick);
@@ -42,6 +45,7 @@ export function PageFrame({ html, fields, onPick }: FrameProps): ReactNode {
     page.write(html);
     page.close();
     page.documentElement.append(Object.assign(page.createElement('style'), { textContent: MARKS }));
+    hideOverlays(page);
     // Tab leaves the frame in one step, and the arrow keys move within it.
     for (const control of page.querySelectorAll('a, button, input, select, textarea, summary, [tabindex]'))
       control.setAttribute('tabindex', '-1');
@@ -57,9 +61,8 @@ export function PageFrame({ html, fields, onPick }: FrameProps): ReactNode {
   }, [fields]);
 
   return (
-    <>
+    <div className={isWide ? 'page wide' : 'page'}>
       <iframe
-        className="page"
         title="The page. Move with the arrow keys, and pick a value with Enter."
         src="console/frame"
         sandbox="allow-same-origin"
@@ -68,7 +71,7 @@ export function PageFrame({ html, fields, onPick }: FrameProps): ReactNode {
       <span className="unseen" role="status">
         {spoken}
       </span>
-    </>
+    </div>
   );
 }
 

@@ -73,6 +73,7 @@ function Workbench({ page: { url, title }, preview, profile, tools }: WorkbenchP
   const [shape, setShape] = useState<DraftShape>('RECORD');
   const [fields, setFields] = useState<Field[]>([]);
   const [asked, setAsked] = useState<DraftSourceQueryVariables>();
+  const [isWide, setWide] = useState(false);
   const [name, setName] = useState('');
   const optional = fields.filter((field) => field.optional).map((field) => field.name);
   const page = { url, profile, name: name.trim() || undefined };
@@ -91,6 +92,9 @@ function Workbench({ page: { url, title }, preview, profile, tools }: WorkbenchP
           }
           actions={
             <>
+              <Check checked={isWide} onChange={({ target }) => setWide(target.checked)}>
+                Zoom out
+              </Check>
               {tools}
               <TierBadge tier={preview.rendered ? 'BROWSER' : 'HTML'} />
             </>
@@ -98,6 +102,7 @@ function Workbench({ page: { url, title }, preview, profile, tools }: WorkbenchP
         >
           <PageFrame
             html={preview.html}
+            isWide={isWide}
             fields={fields}
             onPick={(element, value) => setFields((old) => withClick(old, element, value, shape))}
           />

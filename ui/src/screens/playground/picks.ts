@@ -1,5 +1,5 @@
 import type { DraftShape, FieldExample } from '../../generated/graphql.js';
-import { areTwins, distance, linkOf, nameFor } from './elements.js';
+import { areTwins, distance, linkOf, named } from './elements.js';
 
 /** A value that the person showed. One that was typed has no element. */
 export interface Example {
@@ -24,7 +24,7 @@ function newField(fields: Field[], wanted: string, example: Omit<Example, 'id'>)
   for (let number = 2; fields.some((field) => field.name === name); number++) name = `${wanted}${number}`;
   return [
     ...fields,
-    { id: ++lastId, name, optional: false, many: name === 'tags', examples: [{ id: ++lastId, ...example }] },
+    { id: ++lastId, name, optional: false, many: /^tags?$/.test(name), examples: [{ id: ++lastId, ...example }] },
   ];
 }
 
@@ -46,13 +46,14 @@ export function withLink(fields: Field[], { name, examples }: Field): Field[] {
 }
 
 /** A click adds a field, or a value to the field whose twin it is. A second click takes it back. */
-export function withClick(fields: Field[], element: Element, value: string, shape: DraftShape): Field[] {
+export function withClick(fields: Field[], element: Element, text: string, shape: DraftShape): Field[] {
+  const { name, value } = named(element, text);
   const isSame = (example: Example): boolean => example.element === element && example.value === value;
   if (fields.some(({ examples }) => examples.some(isSame))) return without(fields, isSame);
   const twin = fields.find(
     ({ examples: [first] }) => first?.element && areTwins(first.element, element, shape === 'LIST'),
   );
-  if (!twin) return newField(fields, nameFor(element, value), { element, value });
+  if (!twin) return newField(fields, name, { element, value });
   const examples = [...twin.examples, { id: ++lastId, element, value }].sort(inPageOrder);
   return fields.map((field) => (field === twin ? { ...field, examples } : field));
 }

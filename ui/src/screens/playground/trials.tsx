@@ -66,7 +66,9 @@ export function Trials({ urls: found, ...rest }: Omit<TrialProps, 'url'> & { url
       )}
       {urls.length === 1 && (
         <p className="padded muted">
-          No page like this one was found. Give the address of one, to check the source on it.
+          {schema.type === 'array'
+            ? 'These are the rows that the page shows at first. Paging by a button or by scrolling is learned with the source.'
+            : 'No page like this one was found. Give the address of one, to check the source on it.'}
         </p>
       )}
     </Card>

@@ -33,6 +33,7 @@ const RemoveAdapter = graphql(`
 const CAUSES: Record<RevisionCause, string> = {
   REPAIR: 'Repaired after the site changed',
   DISCOVERY: "Found the site's API",
+  AUDIT: 'Changed after a comparison with the browser',
   MODEL: "Learned from a model's answers",
   AGENT: "Learned from an agent's steps",
   RECORDING: 'Learned from a recording',

@@ -91,7 +91,7 @@ function RunView({ run, events }: { run: Run; events: RunEvent[] }): ReactNode {
       ))}
       <Notice trouble={failure} tone={status === 'FAILED' ? 'bad' : 'warn'} />
       <Notices troubles={run.warnings} tone="warn" />
-      <div className="halves">
+      <div className="run">
         <Card title="Timeline">
           <Timeline runId={id} events={events} />
         </Card>

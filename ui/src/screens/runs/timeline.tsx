@@ -69,7 +69,7 @@ function lineOf(event: RunEvent, runId: string): Line {
         icon: 'pointer',
         tone: event.ok ? 'busy' : 'warn',
         title: `Step ${event.step}: ${event.tool}${event.ok ? '' : ' (failed)'}`,
-        detail: summaryOf(event.input),
+        detail: [summaryOf(event.input), event.observation.split('\n', 1)[0]?.slice(0, 200)].filter(Boolean).join('\n'),
         body: event.observation && (
           <details>
             <summary>What the agent saw</summary>
@@ -105,10 +105,11 @@ function lineOf(event: RunEvent, runId: string): Line {
   }
 }
 
+/** An element's ref means nothing to a person, and the observation names the element. */
 function summaryOf(input: unknown): string {
-  const parts = Object.entries(isRecord(input) ? input : {}).map(
-    ([name, value]) => `${name}: ${JSON.stringify(value)}`,
-  );
+  const parts = Object.entries(isRecord(input) ? input : {})
+    .filter(([name]) => name !== 'ref')
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
   return parts.join(', ').slice(0, 400);
 }
 
