@@ -86,7 +86,14 @@ function unlessSpent(error: unknown): undefined {
 
 /** The same visit, carried on past `count` rows, to see what the page fetches then. */
 async function followed(job: Job, visit: Visit, count: number): Promise<Visit> {
-  const read = (await readerFor(job)).list as (snapshot: Snapshot) => ListReading;
+  const { deps, deadline } = job.run;
+  const list = (await readerFor(job)).list as (snapshot: Snapshot) => ListReading;
+  // The run has its own load to answer yet.
+  const until = (deps.clock() + deadline) / 2;
+  const read = (snapshot: Snapshot): ListReading => {
+    if (deps.clock() > until) throw new SitegraphError('BUDGET', 'there was no time to scroll to the end of the list.');
+    return list(snapshot);
+  };
   const started = performance.now();
   return withWitnessedTab(job, {}, async (tab) => {
     await tab.goto(visit.url);
