@@ -48,7 +48,7 @@ export function watch({ everySeconds }: LiveArgs, context: Context, info: GraphQ
   }
   const { schema, operation, fragments, variableValues } = info;
   const document: DocumentNode = { kind: Kind.DOCUMENT, definitions: [operation, ...Object.values(fragments)] };
-  const changes = new Changes(provenanceKeys(document));
+  const changes = new Changes(comparable(document));
 
   return new Repeater<Tick>(async (push, stop) => {
     const ended = new AbortController();
@@ -66,12 +66,21 @@ export function watch({ everySeconds }: LiveArgs, context: Context, info: GraphQ
   });
 }
 
-/** Provenance differs at every poll, and is no change in the data. */
-function provenanceKeys(document: DocumentNode): Set<string> {
+type Replacer = (key: string, value: unknown) => unknown;
+
+/** Takes out what is no change: provenance, which differs at every poll, and the zeros that part 64.50 from 64.5. */
+function comparable(document: DocumentNode): Replacer {
+  const [provenance, amounts] = [keysOf('_provenance', document), keysOf('amount', document)];
+  return (key, value) => {
+    if (provenance.has(key)) return undefined;
+    const isDecimal = amounts.has(key) && typeof value === 'string' && /^-?\d+\.\d+$/.test(value);
+    return isDecimal ? value.replace(/\.?0+$/, '') : value;
+  };
+}
+
+function keysOf(field: string, document: DocumentNode): Set<string> {
   const keys = new Set<string>();
-  visit(document, {
-    Field: ({ name, alias }) => void (name.value === '_provenance' && keys.add((alias ?? name).value)),
-  });
+  visit(document, { Field: ({ name, alias }) => void (name.value === field && keys.add((alias ?? name).value)) });
   return keys;
 }
 
@@ -83,12 +92,10 @@ class Changes {
   private sentErrors = new Set<string>();
   private failing?: { since: number; polls: number };
 
-  constructor(private readonly ignored: Set<string>) {}
+  constructor(private readonly comparable: Replacer) {}
 
   isNews({ data, errors = [] }: Result): boolean {
-    const current: Tree = JSON.parse(
-      JSON.stringify({ data }, (key, value) => (this.ignored.has(key) ? undefined : value)),
-    );
+    const current: Tree = JSON.parse(JSON.stringify({ data }, this.comparable));
     const fresh = errors.filter((error) => !this.sentErrors.has(nameOf(error)));
     const isLasting = this.lasts(fresh);
     if (this.known && !isLasting) {

@@ -6,13 +6,13 @@ const PRICE =
   'subscription { shop(everySeconds: 1) { product(slug: "kite") { price { amount } _provenance(fields: ["price"]) { fetchedAt } } } }';
 const amountOf = ({ value }) => value.data.shop.product.price.amount;
 
-it('sends a watched price at first and when it changes, and nothing for an outage in between', async () => {
+it('sends a watched price at first and when it changes, and nothing for an outage or a new way to write it', async () => {
   const shop = await startShop();
   const replies = [
     productPage('Kite', '€30'),
     { status: 429, headers: { 'retry-after': '2' } },
     '',
-    productPage('Kite', '€30'),
+    productPage('Kite', '€30.00'),
   ];
   const times = [];
   shop.routes['/products/kite'] = () => replies[times.push(Date.now()) - 1] ?? productPage('Kite', '€27');

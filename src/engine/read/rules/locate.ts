@@ -91,7 +91,8 @@ export function parsePiece({ raw, machine, holder }: Piece, way: Way, { type, sc
   const measured = measure(text, way);
   if (measured === undefined)
     return way.as === 'number' ? NO_MATCH : { state: 'invalid', reason: `"${text.slice(0, 60)}" is not in ${way.as}.` };
-  if (typeof measured === 'number') return valueFromJson(measured, type, own);
+  if (typeof measured === 'number')
+    return valueFromJson(way.as === 'cents' && type.kind === 'money' ? measured.toFixed(2) : measured, type, own);
   const parse = (): Parsed =>
     machine && !way.locale ? valueFromJson(measured, type, own) : parseValue(measured, type, own);
   if (!type.kind.startsWith('date')) return parse();
