@@ -8,8 +8,11 @@ export interface Backend {
   get(key: string): Promise<string | undefined>;
   setMany(entries: { key: string; value: string; ttl: number }[]): Promise<unknown>;
   close(): Promise<void>;
+  /** The least time between two writes, where a write costs more than the entries in it. */
+  gatherMs?: number;
 }
 
+const GATHER_MS = 100;
 const SWEEP_MS = 10 * 60_000;
 const DAMAGE = /malformed|not a database|corrupt|no such (table|column)/i;
 /** The file is measured after this share of its size has been written, and trimmed to this share of it. */
@@ -64,6 +67,7 @@ export async function openSqliteBackend(
   }
 
   return {
+    gatherMs: GATHER_MS,
     get: async (key) => (await current).keyv.get(key),
     async setMany(entries) {
       const { keyv, store } = await current;

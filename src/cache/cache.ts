@@ -29,8 +29,17 @@ export function createCache(parts: CacheParts): Cache & { close(): Promise<void>
   const flights = new Map<string, Promise<unknown>>();
   const unwritten = new Map<string, { key: string; value: string; ttl: number }>();
   let writing: Promise<unknown> = Promise.resolve();
+  let writtenAt = Number.NEGATIVE_INFINITY;
+
+  /** A lone entry is written at once. In a stream of them, each write waits to take many. */
+  function writeSoon(): void {
+    const waitMs = writtenAt + (backend.gatherMs ?? 0) - performance.now();
+    if (waitMs > 0) setTimeout(write, waitMs);
+    else setImmediate(write);
+  }
 
   function write(): Promise<unknown> {
+    writtenAt = performance.now();
     const entries = [...unwritten.values()];
     unwritten.clear();
     if (entries.length) writing = writing.then(() => backend.setMany(entries)).catch(report);
@@ -89,7 +98,7 @@ export function createCache(parts: CacheParts): Cache & { close(): Promise<void>
       const value = JSON.stringify(entry);
       memory.set(key, entry, { size: value.length });
       if (parts.holdsSecret?.(value)) return;
-      if (!unwritten.size) setImmediate(write);
+      if (!unwritten.size) writeSoon();
       unwritten.set(key, { key, value, ttl: Math.ceil(ttlMs + STALE_MS) });
     },
 

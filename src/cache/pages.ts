@@ -59,7 +59,7 @@ async function loadSite(
     if (result.state === 'failed' || (result.state === 'loaded' && result.unrendered)) return;
     const final = result.state === 'loaded' ? pageAddress(result.snapshot.url) : url;
     for (const address of new Set([url, final]))
-      if (address.startsWith(`${origin}/`)) cache.set(keyOf(address), result, keepMs);
+      if (address.startsWith(`${origin}/`)) cache.set(keyOf(address), apart(result), keepMs);
   }
 
   // Nothing is awaited between the last look at the cache and the start of a flight, or two could start.
@@ -68,7 +68,7 @@ async function loadSite(
   return await Promise.all(
     urls.map(async (url, at) => {
       const entry = cache.peek<Entry>(keyOf(url)) ?? stored[at];
-      if (entry && answers(entry)) return entry;
+      if (entry && answers(entry)) return apart(entry);
       const old = entry?.state === 'loaded' ? entry : undefined;
       const { result, outcome } = await cache.share(scope, keyOf(url), async () => {
         const index = batch.push({ input: {}, fields: [], url, validators: old && validatorsFor(old, url) }) - 1;
@@ -83,6 +83,11 @@ async function loadSite(
       return old && result.state === 'failed' && allowsStale(scope, result.failure) ? { ...old, stale: true } : result;
     }),
   );
+}
+
+/** A Snapshot keeps the tree that is parsed from it, which is many times the size that the cache counts. */
+function apart(entry: Entry): Entry {
+  return entry.state === 'loaded' ? { ...entry, snapshot: { ...entry.snapshot } } : entry;
 }
 
 /** "Not modified" would vouch for a shell and not for what filled it; and a redirect may now lead elsewhere. */

@@ -124,7 +124,8 @@ class CachedRead<Kind extends Data> {
     } else loaded = old && result.state === 'loaded' ? this.kind.merge(old, result, this.fresh) : result;
 
     const storable = loaded.state === 'loaded' ? this.kind.storable(loaded) : loaded;
-    if (storable) this.cache.set(key, storable, this.operation.ttlMs);
+    // Text cut from a page keeps the whole page in memory, and a copy does not.
+    if (storable) this.cache.set(key, JSON.parse(JSON.stringify(storable)), this.operation.ttlMs);
     return loaded;
   }
 

@@ -6,7 +6,7 @@ import { hasEnded, type Outcome, type RunRecord, type RunStatus } from '../contr
 import { type Deps, type FullDeps, withDefaults } from './deps.js';
 import { leasesOf } from './leases.js';
 import { Run } from './run.js';
-import { TASKS, type TaskResult } from './tasks/index.js';
+import { TASKS, type Task, type TaskResult } from './tasks/index.js';
 import { TimeLimit } from './time-limit.js';
 import { sleep, untilAborted } from './web/waiting.js';
 
@@ -14,6 +14,8 @@ const ATTEMPTS = 2;
 const RETRY_MS = 200;
 /** How long a task may take to hand over what it has, once it is told to stop. */
 const GRACE_MS = 250;
+
+const loadedTasks = new Map<string, Task>();
 
 /**
  * The one pipeline. It resolves however the run ends, and rejects only for a request that is not valid or a store
@@ -90,13 +92,20 @@ async function attempts(run: Run): Promise<TaskResult> {
   }
 }
 
+/** Node resolves a module anew at each `import()`, even one that is loaded. */
+async function loadTask(name: string): Promise<Task> {
+  const task = loadedTasks.get(name) ?? (await (TASKS[name] as () => Promise<Task>)());
+  loadedTasks.set(name, task);
+  return task;
+}
+
 async function attempt(run: Run, previous?: TaskResult): Promise<TaskResult> {
   const abandoned = new AbortController();
   const abandon = (): void => void setTimeout(() => abandoned.abort(run.signal.reason), GRACE_MS).unref();
   run.signal.addEventListener('abort', abandon, { once: true });
   try {
     run.signal.throwIfAborted();
-    const task = await (TASKS[taskOf(run.request)] as (typeof TASKS)[string])();
+    const task = await loadTask(taskOf(run.request));
     return await untilAborted(task(run, previous), abandoned.signal);
   } catch (error) {
     return {

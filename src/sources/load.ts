@@ -1,13 +1,12 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import type { Jiti } from 'jiti';
-import * as zod from 'zod';
 import { explain, failureOf, SitegraphError } from '../contracts/failure.js';
 import type { Settings } from '../contracts/settings.js';
 import type { Catalog, LoadProblem, Source } from '../contracts/source.js';
 import { BUILT_IN, PACKAGE_SITES } from './built-in.js';
 import { type CompileOptions, compileSource } from './compile.js';
 import type { SourceDefinition } from './define.js';
+import { createImporter } from './import-file.js';
 import { settleLinks } from './links.js';
 import { loadWorkflows } from './workflow.js';
 
@@ -24,7 +23,7 @@ export interface LoadOptions extends Pick<Settings, 'sites' | 'data' | 'use' | '
 /** Loads every site folder. A broken one becomes a problem in the catalog, and the others still load. */
 export async function loadCatalog(options: LoadOptions): Promise<Catalog> {
   const folders = findFolders(options);
-  const importFile = createImporter(options);
+  const importFile = createImporter(options.authoring, resolve(options.data, 'compiled'));
   const sources = new Map<string, Source>();
   const problems: LoadProblem[] = [];
 
@@ -106,20 +105,4 @@ function findFolders({ sites, use }: LoadOptions): Map<string, string> {
     ...shipped.map((name): [string, string] => [name, join(PACKAGE_SITES, name)]),
     ...own.map((name): [string, string] => [name, join(root, name)]),
   ]);
-}
-
-function createImporter({ authoring, data }: LoadOptions): Catalog['importFile'] {
-  let jiti: Promise<Jiti> | undefined;
-  return async (path) => {
-    jiti ??= import('jiti').then(({ createJiti }) =>
-      createJiti(import.meta.url, {
-        virtualModules: { sitegraph: authoring, zod, 'zod/v4': zod },
-        fsCache: resolve(data, 'compiled'),
-        // A second gateway in this process must see a file as it is now.
-        moduleCache: false,
-        interopDefault: false,
-      }),
-    );
-    return (await jiti).import(path);
-  };
 }

@@ -1,15 +1,17 @@
 import type { Json } from '../contracts/json.js';
 import type { Records } from '../contracts/records.js';
+import { prepared } from './prepared.js';
 import type { Database } from './tables.js';
 
 /** Sorts after every other character. */
 const LAST = '\u{10ffff}';
 
 export function createRecords(db: Database): Records {
-  async function text(collection: string, key: string): Promise<string | undefined> {
-    const query = db.selectFrom('records').select('value').where('collection', '=', collection).where('key', '=', key);
-    return (await query.executeTakeFirst())?.value;
-  }
+  const select = prepared(({ collection, key }: { collection: string; key: string }) =>
+    db.selectFrom('records').select('value').where('collection', '=', collection).where('key', '=', key),
+  );
+  const text = async (collection: string, key: string): Promise<string | undefined> =>
+    (await select(db, { collection, key })).rows[0]?.value;
 
   /** Writes `value` only if the document is still `expected`. */
   async function swap(collection: string, key: string, expected: string | undefined, value: string): Promise<boolean> {

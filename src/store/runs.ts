@@ -1,51 +1,67 @@
 import { OPEN_STATUSES, type RunRecord } from '../contracts/run.js';
 import type { RunStore } from '../contracts/store.js';
+import { prepared } from './prepared.js';
+import { shareCommits } from './shared-commits.js';
 import type { Database, Tables } from './tables.js';
 
+/** Up to this many events go in one by one, by the prepared query. */
+const FEW_EVENTS = 4;
 /** Well under either database's limit on a statement's parameters. */
 const EVENTS_PER_INSERT = 500;
 
-function toRun(row: Tables['runs']): RunRecord {
+type RunRow = Tables['runs'];
+
+function toRun(row: RunRow): RunRecord {
   return { ...JSON.parse(row.state), id: row.id, createdAt: row.created_at, request: JSON.parse(row.request) };
 }
 
 export function createRunStore(db: Database): RunStore {
+  const write = shareCommits(db);
+  const insertRun = prepared(({ id, created_at, status, source, profile, tag, request, state }: RunRow) =>
+    db.insertInto('runs').values({ id, created_at, status, source, profile, tag, request, state }),
+  );
+  const updateRun = prepared(({ id, status, state }: Pick<RunRow, 'id' | 'status' | 'state'>) =>
+    db.updateTable('runs').set({ status, state }).where('id', '=', id),
+  );
+  const insertEvent = prepared(({ run_id, seq, body }: Tables['events']) =>
+    db.insertInto('events').values({ run_id, seq, body }),
+  );
+  const selectRun = prepared(({ id }: { id: string }) => db.selectFrom('runs').selectAll().where('id', '=', id));
+
+  async function insertEvents(transaction: Database, rows: Tables['events'][]): Promise<void> {
+    if (rows.length <= FEW_EVENTS) for (const row of rows) await insertEvent(transaction, row);
+    else {
+      for (let start = 0; start < rows.length; start += EVENTS_PER_INSERT)
+        await transaction.insertInto('events').values(rows.slice(start, start + EVENTS_PER_INSERT)).execute();
+    }
+  }
+
   return {
     async create({ id, createdAt, request, ...state }) {
-      await db
-        .insertInto('runs')
-        .values({
-          id,
-          created_at: createdAt,
-          status: state.status,
-          source: request.source ?? null,
-          profile: request.profile ?? null,
-          tag: request.policy?.tag ?? null,
-          request: JSON.stringify(request),
-          state: JSON.stringify(state),
-        })
-        .execute();
+      const row = {
+        id,
+        created_at: createdAt,
+        status: state.status,
+        source: request.source ?? null,
+        profile: request.profile ?? null,
+        tag: request.policy?.tag ?? null,
+        request: JSON.stringify(request),
+        state: JSON.stringify(state),
+      };
+      return write((transaction) => insertRun(transaction, row));
     },
 
     async append(id, events, state) {
+      const change = { id, status: state.status, state: JSON.stringify(state) };
       const rows = events.map((event) => ({ run_id: id, seq: event.seq, body: JSON.stringify(event) }));
-      await db.transaction().execute(async (transaction) => {
-        await transaction
-          .updateTable('runs')
-          .set({ status: state.status, state: JSON.stringify(state) })
-          .where('id', '=', id)
-          .execute();
-        for (let start = 0; start < rows.length; start += EVENTS_PER_INSERT) {
-          await transaction
-            .insertInto('events')
-            .values(rows.slice(start, start + EVENTS_PER_INSERT))
-            .execute();
-        }
+      return write(async (transaction) => {
+        await updateRun(transaction, change);
+        await insertEvents(transaction, rows);
       });
     },
 
     async get(id) {
-      const row = await db.selectFrom('runs').selectAll().where('id', '=', id).executeTakeFirst();
+      const [row] = (await selectRun(db, { id })).rows;
       return row && toRun(row);
     },
 

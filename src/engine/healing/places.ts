@@ -61,14 +61,19 @@ function spotOf(name: string, { css, label, json }: Selector, root: ParentNode):
     name,
     root,
     around: line.slice(1, LEVELS + 1).map((at: Element) => markOf(at)),
-    labels: mayShift ? labelsOf(element, root) : [],
+    // Finding them scans the page, and most places have no label to compare them with.
+    get labels() {
+      return mayShift ? labelsOf(element, root) : [];
+    },
   };
 }
 
 /** How a spot differs from the place that is known, if it does. */
-export function slipOf({ root, around, labels }: Spot, place: Place | undefined): Slip | undefined {
+export function slipOf(spot: Spot, place: Place | undefined): Slip | undefined {
   if (!place) return undefined;
+  const { root, around } = spot;
   const [label] = place.labels;
+  const labels = label === undefined ? [] : spot.labels;
   if (label !== undefined && labels.length && !labels.some((each) => place.labels.includes(each))) {
     const isElsewhere = place.labels.some((each) => labelled(root, each, true).length > 0);
     const why = `it was under "${label}", and what matches now is under "${labels[0]}"`;

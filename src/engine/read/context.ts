@@ -1,24 +1,23 @@
 import type { ValueContext } from '../../contracts/field.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { documentOf, isElement } from './html.js';
+import { remembered } from './remembered.js';
 import { first } from './select.js';
 
-const contexts = new WeakMap<Snapshot, ValueContext>();
+const ownContext = remembered(
+  (snapshot: Snapshot): ValueContext => ({ baseUrl: baseOf(snapshot), locale: localeOf(snapshot), now: snapshot.fetchedAt }),
+);
 
 /** What settles this page's values: `settings` (a source's locale, timezone and currency), then the page's own say. */
 export function contextOf(snapshot: Snapshot, settings: ValueContext = {}): ValueContext {
-  let own = contexts.get(snapshot);
-  if (!own) {
-    own = { baseUrl: baseOf(snapshot), locale: localeOf(snapshot), now: snapshot.fetchedAt };
-    contexts.set(snapshot, own);
-  }
+  const own = ownContext(snapshot);
   return { ...settings, ...own, locale: settings.locale ?? own.locale };
 }
 
 function baseOf(snapshot: Snapshot): string {
-  if (snapshot.kind !== 'html' || !/<base\s/i.test(snapshot.body)) return snapshot.url;
-  const href = first(documentOf(snapshot), 'base[href]')?.attribs.href ?? '';
-  return URL.canParse(href, snapshot.url) ? new URL(href, snapshot.url).href : snapshot.url;
+  if (snapshot.kind !== 'html') return snapshot.url;
+  const href = first(documentOf(snapshot), 'base[href]')?.attribs.href;
+  return href !== undefined && URL.canParse(href, snapshot.url) ? new URL(href, snapshot.url).href : snapshot.url;
 }
 
 function localeOf(snapshot: Snapshot): string | undefined {

@@ -1,4 +1,4 @@
-import { type Buffer, isAscii, isUtf8 } from 'node:buffer';
+import { type Buffer, isAscii, isUtf8, transcode } from 'node:buffer';
 import { createRequire } from 'node:module';
 import { guessEncoding } from './encoding-guess.js';
 
@@ -35,5 +35,7 @@ function isPlainlyUtf8(buffer: Buffer, charset: string | undefined): boolean {
 
 function utf8(buffer: Buffer): string {
   const hasMark = buffer[0] === 0xef && buffer[1] === 0xbb && buffer[2] === 0xbf;
-  return buffer.toString('utf8', hasMark ? BOM_BYTES : 0);
+  const bytes = buffer.subarray(hasMark ? BOM_BYTES : 0);
+  // Past the first character that is not ASCII, V8's own decoder is several times slower than this way round.
+  return isAscii(bytes) || !isUtf8(bytes) ? bytes.toString() : transcode(bytes, 'utf8', 'utf16le').toString('utf16le');
 }

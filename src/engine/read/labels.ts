@@ -1,6 +1,7 @@
 import { Element, Text } from 'domhandler';
 import { cellsUnder, headedCells, isCell, isHeaderRow } from './columns.js';
 import { type ChildNode, isElement, isText, type ParentNode } from './html.js';
+import { remembered } from './remembered.js';
 import { BLOCKS, textOf, UNSEEN } from './text.js';
 
 export const LONGEST_LABEL = 48;
@@ -53,16 +54,7 @@ interface Texts {
 }
 
 const SCANS_BEFORE_INDEX = 12;
-const known = new WeakMap<ParentNode, Texts>();
-
-function textsIn(root: ParentNode): Texts {
-  let texts = known.get(root);
-  if (!texts) {
-    texts = { nodes: collect(root, []), scans: 0 };
-    known.set(root, texts);
-  }
-  return texts;
-}
+const textsIn = remembered((root: ParentNode): Texts => ({ nodes: collect(root, []), scans: 0 }));
 
 function collect(parent: ParentNode, nodes: Text[]): Text[] {
   for (const node of parent.children) {

@@ -19,10 +19,11 @@ const VALUE_ATTRIBUTES: Record<string, string> = { meta: 'content', input: 'valu
 export function matchesOf(selector: Selector, snapshot: Snapshot, row?: Element, every = false): Match[] {
   const { css, label, attr, json, pattern, flags } = selector;
   const inPage = css !== undefined || label !== undefined || attr !== undefined || row !== undefined;
+  const isFirstEnough = selector.first === true && !every && json === undefined && pattern === undefined;
   let matches: Match[];
   if (json !== undefined && !inPage) matches = wholeJson(snapshot).flatMap((data) => atPath(data, json));
   else {
-    matches = inPage ? textsOf(selector, row ?? documentOf(snapshot)) : [{ text: wholeText(snapshot) }];
+    matches = inPage ? textsOf(selector, row ?? documentOf(snapshot), isFirstEnough) : [{ text: wholeText(snapshot) }];
     if (json !== undefined)
       matches = matches.flatMap((match) => parsed(textIn(match)).flatMap((data) => atPath(data, json)));
   }
@@ -40,18 +41,22 @@ export function textIn(match: Match): string {
   return typeof match.json === 'string' ? match.json : JSON.stringify(match.json);
 }
 
-function textsOf({ css, label, attr }: Selector, root: ParentNode): Match[] {
+function textsOf({ css, label, attr }: Selector, root: ParentNode, isFirstEnough: boolean): Match[] {
   const scopes: ParentNode[] = css === undefined ? [root] : all(root, css);
-  const nodes = label === undefined ? scopes : scopes.flatMap((scope) => labelled(scope, label));
-  return nodes.filter(isElement).flatMap((element) => {
-    const name = attr ?? VALUE_ATTRIBUTES[element.name];
-    if (name === undefined)
-      return [{ text: element.name === 'script' ? rawTextOf(element) : textOf(element), element }];
-    // A label leads to a cell, and the attribute is often on the link or image within it.
-    const text =
-      attributeOf(element, name) ?? (label === undefined ? undefined : attributeOf(first(element, `[${name}]`), name));
-    return text === undefined ? [] : [{ text, element }];
-  });
+  const matches: Match[] = [];
+  for (const element of label === undefined ? scopes : scopes.flatMap((scope) => labelled(scope, label))) {
+    if (!isElement(element)) continue;
+    const text = textAt(element, attr, label !== undefined);
+    if (text !== undefined && matches.push({ text, element }) && isFirstEnough) break;
+  }
+  return matches;
+}
+
+function textAt(element: Element, attr: string | undefined, isLabelled: boolean): string | undefined {
+  const name = attr ?? VALUE_ATTRIBUTES[element.name];
+  if (name === undefined) return element.name === 'script' ? rawTextOf(element) : textOf(element);
+  // A label leads to a cell, and the attribute is often on the link or image within it.
+  return attributeOf(element, name) ?? (isLabelled ? attributeOf(first(element, `[${name}]`), name) : undefined);
 }
 
 function attributeOf(element: Element | undefined, name: string): string | undefined {

@@ -5,9 +5,11 @@ import { messageOf, SitegraphError } from '../../contracts/failure.js';
 import { type Compiled, compile, type Sieve } from './css/compile.js';
 import { type Query, someInReach, someInside } from './css/query.js';
 import type { Element, ParentNode } from './html.js';
+import { remembered } from './remembered.js';
 
 const MOST_SELECTORS = 4000;
 const MOST_SIEVES = 1000;
+const FEW_HOLDERS = 16;
 
 /** The descendants of `root` that match, in document order. */
 export function all(root: ParentNode, css: string): Element[] {
@@ -33,13 +35,24 @@ export function checkCss(css: string): string | undefined {
 }
 
 function select(root: ParentNode, css: string, most: number): Element[] {
-  const { test, reach, sieves } = compiled(css);
+  const { test, reach, sieves, within } = compiled(css);
   const query = queryFrom(root);
   const found: Element[] = [];
   const visit = (element: Element): boolean => test(element, query) && found.push(element) >= most;
-  if (isDocument(root)) candidates(root, sieves, query).some(visit);
-  else someInReach(root, reach, visit);
+  if (!isDocument(root)) someInReach(root, reach, visit);
+  else {
+    const holders = within.length ? candidates(root, within, query) : undefined;
+    if (!holders || holders.length > FEW_HOLDERS) candidates(root, sieves, query).some(visit);
+    else outermost(holders).some((holder) => someInside(holder, Infinity, visit));
+  }
   return found;
+}
+
+function outermost(elements: Element[]): Element[] {
+  return elements.filter(({ parent }) => {
+    for (let above = parent; above; above = above.parent) if (elements.includes(above as Element)) return false;
+    return true;
+  });
 }
 
 function queryFrom(root: ParentNode): Query {
@@ -71,10 +84,17 @@ interface Index {
   byClasses?: Map<string, number[]>;
 }
 
-const indexes = new WeakMap<Document, Index>();
+const indexOf = remembered((document: Document): Index => {
+  const elements: Element[] = [];
+  someInside(document, Infinity, (element) => {
+ elements.push(element);
+ return false;
+});
+  return { elements, sifted: new Map() };
+});
 
 function candidates(document: Document, sieves: Sieve[], query: Query): Element[] {
-  const index = indexes.get(document) ?? startIndex(document);
+  const index = indexOf(document);
   let { elements } = index;
   for (const { key, test, isClass } of sieves) {
     const known = index.sifted.get(key);
@@ -104,16 +124,6 @@ function groupByClasses(elements: Element[]): Map<string, number[]> {
     if (classes !== undefined && !groups.get(classes)?.push(place)) groups.set(classes, [place]);
   });
   return groups;
-}
-
-function startIndex(document: Document): Index {
-  const index: Index = { elements: [], sifted: new Map() };
-  someInside(document, Infinity, (element) => {
-    index.elements.push(element);
-    return false;
-  });
-  indexes.set(document, index);
-  return index;
 }
 
 /** A full cache starts afresh: what is in use comes back at little cost. */

@@ -21,6 +21,8 @@ export interface Compiled {
   reach: Reach;
   /** Coarsest first. */
   sieves: Sieve[];
+  /** Those of a named ancestor that every match has, when the match itself has no name but its tag's. */
+  within: Sieve[];
 }
 
 /** Throws an Error that says what is wrong with a bad selector. */
@@ -31,6 +33,7 @@ export function compile(css: string): Compiled {
     test: listTest(list),
     reach: reachOf(list.map((tokens) => (isScope(tokens[0]) && leads(tokens[1]) ? tokens.slice(1) : tokens))),
     sieves: only && others.length === 0 ? sievesOf(only) : [],
+    within: only && others.length === 0 ? ancestorSieves(only) : [],
   };
 }
 
@@ -160,4 +163,12 @@ function sievesOf(tokens: Selector[]): Sieve[] {
     test: simpleTest(token),
     isClass: token === attribute && attribute.name === 'class',
   }));
+}
+
+/** `.menu a` is quicker found inside the few menus than by looking up from every link. */
+function ancestorSieves(tokens: Selector[]): Sieve[] {
+  const named = tokens.findLastIndex(({ type }) => type === SelectorType.Attribute);
+  const steps = tokens.slice(named + 1).filter(isTraversal);
+  const goesDown = steps.every(({ type }) => type === SelectorType.Descendant || type === SelectorType.Child);
+  return named >= 0 && steps.length > 0 && goesDown ? sievesOf(tokens.slice(0, named + 1)) : [];
 }

@@ -1,4 +1,5 @@
 import { type Element, isTag, type ParentNode } from 'domhandler';
+import { remembered } from '../remembered.js';
 import { siblingOf, type Test } from './query.js';
 
 /** Past this many children, a parent's are numbered once rather than counted for each. */
@@ -10,9 +11,9 @@ interface Position {
 }
 type Side = 'prev' | 'next';
 
-const numbered: Record<Side, WeakMap<ParentNode, Map<Element, Position>>> = {
-  prev: new WeakMap(),
-  next: new WeakMap(),
+const NUMBERED = {
+  prev: remembered((parent: ParentNode) => numbers(parent.children.filter(isTag))),
+  next: remembered((parent: ParentNode) => numbers(parent.children.filter(isTag).reverse())),
 };
 
 /** `:nth-child()` and its kin. `side` is where the siblings are counted; `among` is which of them count. */
@@ -23,7 +24,7 @@ export function positionTest(formula: string, side: Side, among: keyof Position 
   }
   return (element) => {
     const { parent, name } = element;
-    if (parent && parent.children.length > MANY_CHILDREN) return fits(numbers(parent, side).get(element)?.[among] ?? 0);
+    if (parent && parent.children.length > MANY_CHILDREN) return fits(NUMBERED[side](parent).get(element)?.[among] ?? 0);
     return fits(count(element, side, (other) => among === 'child' || other.name === name));
   };
 }
@@ -34,18 +35,14 @@ function count(element: Element, side: Side, counts: (sibling: Element) => boole
   return position;
 }
 
-function numbers(parent: ParentNode, side: Side): Map<Element, Position> {
-  const known = numbered[side].get(parent);
-  if (known) return known;
+function numbers(elements: Element[]): Map<Element, Position> {
   const positions = new Map<Element, Position>();
   const seen = new Map<string, number>();
-  const elements = parent.children.filter(isTag);
-  for (const element of side === 'prev' ? elements : elements.reverse()) {
+  for (const element of elements) {
     const ofType = (seen.get(element.name) ?? 0) + 1;
     seen.set(element.name, ofType);
     positions.set(element, { child: positions.size + 1, ofType });
   }
-  numbered[side].set(parent, positions);
   return positions;
 }
 

@@ -1,13 +1,10 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { type AnyNode, documentOf, type Element, isElement } from '../html.js';
+import { remembered } from '../remembered.js';
 
 /** `view`, worked out once for each Snapshot. Its result is shared, so no caller may change it. */
 export function perSnapshot<View>(view: (snapshot: Snapshot) => View): (snapshot: Snapshot) => View {
-  const views = new WeakMap<Snapshot, View>();
-  return (snapshot) => {
-    if (!views.has(snapshot)) views.set(snapshot, view(snapshot));
-    return views.get(snapshot) as View;
-  };
+  return remembered(view);
 }
 
 /** A page's elements in document order; none if it is not HTML. */

@@ -25,14 +25,7 @@ export function rootsOf(scope: Scope): ParentNode[] {
   return scope.nodes ?? [documentOf(scope.snapshot)];
 }
 
-/** Works out `compute(key)` once for each object, for as long as the object lives. */
-export function remembered<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new WeakMap<Key, Value>();
-  return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
-    return known.get(key) as Value;
-  };
-}
+export { remembered } from '../remembered.js';
 
 /** The map's entry, made if it has none. */
 export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {

@@ -1,0 +1,44 @@
+// Replaces the compiled command line in dist/cli with a bundle of it. Node takes longer to find and link a thousand
+// small modules than to run them. The library's entries stay as tsc wrote them.
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build } from 'rolldown';
+
+/** Packages of many files that every start loads, and whose objects no user's code holds. */
+const BUNDLED = /^(graphql-yoga|graphql-ws|kysely|prom-client|css-select|css-what|domhandler|entities)(\/|$)/;
+/** A second copy of this one would refuse the first one's types. */
+const SINGLE = /^graphql(\/|$)/;
+const PACKAGE_FOLDER = /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/;
+
+function isExternal(id, importer = '') {
+  if (!/^(@|[\w-]+(:\w|\/|$))/.test(id) || !importer) return false;
+  return SINGLE.test(id) || !(BUNDLED.test(id) || importer.includes('node_modules'));
+}
+
+/** These are sent to the browser as text, so they must keep their own names. */
+const keepInPageCode = {
+  name: 'keep-in-page-code',
+  resolveId: (id) =>
+    id.includes('/in-page/') ? { id: `../engine/web/browser/in-page/${basename(id)}`, external: true } : null,
+};
+
+function licenceIn(folder) {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const file = readdirSync(folder).find((each) => /^licen[cs]e/i.test(each));
+  return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
+}
+
+const commands = readdirSync('dist/cli/commands').flatMap((file) => /^(\w+)\.js$/.exec(file)?.[1] ?? []);
+const entries = ['cli/main', ...commands.map((name) => `cli/commands/${name}`)];
+const { output } = await build({
+  input: Object.fromEntries(entries.map((name) => [name, `./dist/${name}.js`])),
+  platform: 'node',
+  external: isExternal,
+  makeAbsoluteExternalsRelative: false,
+  plugins: [keepInPageCode],
+  // A chunk lies as deep as the modules that find the package's own files from `import.meta.url`.
+  output: { dir: 'dist', chunkFileNames: 'chunks/[name]-[hash].js' },
+});
+
+const folders = output.flatMap(({ moduleIds = [] }) => moduleIds.flatMap((id) => PACKAGE_FOLDER.exec(id)?.[0] ?? []));
+writeFileSync('dist/chunks/LICENSES.txt', [...new Set(folders)].sort().map(licenceIn).join('\n\n'));
