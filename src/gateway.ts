@@ -133,6 +133,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
   const services: Services = {
     closing: stopping.signal,
     catalog,
+    hasModel: model !== undefined,
     runs: createRuns(deps, queue),
     cache,
     reads: createReads(cache, lookups),

@@ -71,11 +71,16 @@ export async function openSqliteBackend(
     get: async (key) => (await current).keyv.get(key),
     async setMany(entries) {
       const { keyv, store } = await current;
-      await keyv.setMany(entries);
-      for (const { value } of entries) unmeasured += value.length;
-      if (unmeasured < maxBytes * SHARES.measureEvery) return;
-      unmeasured = 0;
-      await trim(store);
+      // The file never shrinks, so a large write is made in parts, with room made between them.
+      let from = 0;
+      for (const [index, { value }] of entries.entries()) {
+        unmeasured += value.length;
+        if (unmeasured < maxBytes * SHARES.measureEvery) continue;
+        await keyv.setMany(entries.slice(from, index + 1));
+        [from, unmeasured] = [index + 1, 0];
+        await trim(store);
+      }
+      if (from < entries.length) await keyv.setMany(entries.slice(from));
     },
     close: async () => (await current).keyv.disconnect(),
   };

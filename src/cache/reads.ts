@@ -48,11 +48,12 @@ class CachedRead<Kind extends Data> {
   ) {}
 
   async all(loads: Load[]): Promise<Loaded<Kind>[]> {
-    const { cache, scope, operation } = this;
-    const keyspace = await cache.keyspace(scope, this.source);
+    const { cache, scope, source, operation } = this;
+    const keyspace = await cache.keyspace(scope, source);
     const wants = await Promise.all(
       loads.map(async (load) => {
-        const key = keyspace + digest([operation.name, operation.contract, load.input, load.cursor], 32);
+        const key =
+          keyspace + digest([source.edition, operation.name, operation.contract, load.input, load.cursor], 32);
         return { key, load, entry: await cache.get<Entry<Kind>>(key, (entry) => this.answers(entry, load)) };
       }),
     );

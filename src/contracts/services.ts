@@ -42,6 +42,7 @@ export interface Runs {
 /** All that a gateway offers to GraphQL, REST, MCP and the commands. */
 export interface Services {
   catalog: Catalog;
+  hasModel: boolean;
   runs: Runs;
   cache: Cache;
   reads: Reads;

@@ -108,6 +108,8 @@ export interface Source {
   extend?: (builder: never, refs: never) => void;
   /** The site's folder, unless the source was given in code. */
   folder?: string;
+  /** A digest of the folder's code and recipes, which change answers in ways that no `contract` shows. */
+  edition?: string;
 }
 
 /** Why a site file is not served, or not all of it. */

@@ -93,11 +93,19 @@ export class RecordNode implements RecordHandle {
     if (own && (own.state !== 'failed' || this.lookedUp)) return own;
     const lookup = lookupOf(source, shape);
     const key = results[shape.key ?? ''];
-    if (!lookup || key?.state !== 'found' || !mayRead(lookup, field)) return own ?? this.unread(field);
+    if (!lookup || key?.state !== 'found') return own ?? this.unread(field);
+    if (!mayRead(lookup, field) && !this.isForModel(field)) return own ?? this.unread(field);
     const url = results.url?.state === 'found' ? String(results.url.value) : undefined;
     return loaderFor(this.branch, source, lookup)
       .load({ key: key.value, fields: [field], url, row: () => valuesOf(results) })
       .then((loaded) => this.fromLookup(loaded, field, key.from, path));
+  }
+
+  /** A model can read a record's page for what the source gives no way to. */
+  private isForModel(name: string): boolean {
+    const { shape, results, branch } = this;
+    if (!branch.context.services.hasModel || results[name] || !(shape.template || shape.key === 'url')) return false;
+    return this.unread(name).state === 'failed' || shape.fields.some((field) => field.name === name && field.inferred);
   }
 
   private fromLookup(loaded: Loaded<RecordData>, field: string, from: Provenance, path?: Path): FieldResult {

@@ -1,5 +1,6 @@
-import { existsSync, readdirSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { digest } from '../contracts/digest.js';
 import { explain, failureOf, SitegraphError } from '../contracts/failure.js';
 import type { Settings } from '../contracts/settings.js';
 import type { Catalog, LoadProblem, Source } from '../contracts/source.js';
@@ -32,6 +33,7 @@ export async function loadCatalog(options: LoadOptions): Promise<Catalog> {
       const source = {
         ...compileSource(await read(), { origins: options.origin, checkCss: options.checkCss }),
         folder,
+        edition: folder && editionOf(folder),
       };
       const twin = sources.get(source.name);
       if (twin)
@@ -80,6 +82,15 @@ function shown(path: string): string {
 
 function sourceFileIn(folder: string): string | undefined {
   return SOURCE_FILES.map((name) => join(folder, name)).find((path) => existsSync(path));
+}
+
+function editionOf(folder: string): string {
+  const texts = (within: string, pattern: RegExp): string[] =>
+    (existsSync(within) ? readdirSync(within, { withFileTypes: true }) : [])
+      .filter((entry) => entry.isFile() && pattern.test(entry.name))
+      .map(({ name }) => readFileSync(join(within, name), 'utf8'))
+      .sort();
+  return digest([texts(folder, /\.[cm]?[jt]s$/), texts(join(folder, 'recipes'), /\.json$/)]);
 }
 
 function defaultExport(module: Record<string, unknown>): unknown {

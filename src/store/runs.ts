@@ -32,7 +32,10 @@ export function createRunStore(db: Database): RunStore {
     if (rows.length <= FEW_EVENTS) for (const row of rows) await insertEvent(transaction, row);
     else {
       for (let start = 0; start < rows.length; start += EVENTS_PER_INSERT)
-        await transaction.insertInto('events').values(rows.slice(start, start + EVENTS_PER_INSERT)).execute();
+        await transaction
+          .insertInto('events')
+          .values(rows.slice(start, start + EVENTS_PER_INSERT))
+          .execute();
     }
   }
 

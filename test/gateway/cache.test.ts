@@ -1,7 +1,7 @@
-import { rmSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { errorsOf, serveGateway, startGateway } from '../support/gateway.js';
+import { errorsOf, serveGateway, startGateway, tempFolder } from '../support/gateway.js';
 import { productPage, startShop } from './shop.js';
 
 const kite = (fields, args = '') => `{ shop${args && `(${args})`} { product(slug: "kite") { ${fields} } } }`;
@@ -103,4 +103,18 @@ it('does not reuse an entry once the source reads the field differently', async 
   const changed = await startShop({ product: { read: { name: 'a.maker' } }, source: { origin: shop.origin } });
   const after = await startGateway({ ...changed.options, data: before.settings.data });
   expect((await after.query(kite('name'))).data.shop.product.name).toBe('Acme');
+});
+
+it('does not answer from the cache once a helper in the site folder has changed', async () => {
+  const source = `import { defineSource, one, z } from 'sitegraph';
+    import { greet } from './greet.js';
+    const hello = one(z.object({ text: z.string() }), { api: () => ({ text: greet() }) });
+    export default defineSource({ name: 'own', origin: 'http://127.0.0.1', queries: { hello } });`;
+  const sites = tempFolder({ 'own/source.ts': source, 'own/greet.ts': 'export const greet = () => "old";' });
+  const gateway = await startGateway({ sites });
+  const ask = async () => (await gateway.query('{ own { hello { text } } }')).data.own.hello.text;
+  expect(await ask()).toBe('old');
+  writeFileSync(join(sites, 'own/greet.ts'), 'export const greet = () => "new";');
+  await gateway.services.reload();
+  expect(await ask()).toBe('new');
 });

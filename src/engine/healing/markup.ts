@@ -2,7 +2,7 @@ import { isObject, type Json } from '../../contracts/json.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { documentOf, type Element, isText } from '../read/html.js';
 import { jsonDocuments } from '../read/list/json-documents.js';
-import { remembered } from '../read/rules/scope.js';
+import { remembered } from '../read/remembered.js';
 import { all } from '../read/select.js';
 
 const LABEL_TAGS = new Set(['th', 'dt', 'label']);

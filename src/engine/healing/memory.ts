@@ -6,7 +6,8 @@ import type { Operation } from '../../contracts/source.js';
 import { collection } from '../../store/collection.js';
 import { backgroundOf } from '../background.js';
 import { type FullDeps, shared } from '../deps.js';
-import { entryOf, remembered } from '../read/rules/scope.js';
+import { remembered } from '../read/remembered.js';
+import { entryOf } from '../read/rules/scope.js';
 import { historyKey, keyOf, type Subject } from '../revisions/in-force.js';
 
 export const MOST_ROWS = 30;

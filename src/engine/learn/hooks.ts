@@ -1,6 +1,6 @@
 import type { Element } from '../read/html.js';
 import { classesOf } from '../read/list/regions.js';
-import { remembered } from '../read/rules/scope.js';
+import { remembered } from '../read/remembered.js';
 
 /** A simple selector for an element, and how likely it is to mean the same on other pages. */
 export interface Hook {

@@ -1,8 +1,9 @@
 import { isObject, type Json, type JsonObject } from '../../contracts/json.js';
 import { type Element, isElement, isText, type ParentNode, type Text } from '../read/html.js';
+import { remembered } from '../read/remembered.js';
 import { jsonRoots, jsonSources } from '../read/rules/json-roots.js';
 import { textKey } from '../read/rules/keys.js';
-import { remembered, rootsOf, type Scope } from '../read/rules/scope.js';
+import { rootsOf, type Scope } from '../read/rules/scope.js';
 import { isUnspoken } from '../read/rules/shown.js';
 import { UNSEEN } from '../read/text.js';
 

@@ -1,6 +1,6 @@
 import type { Field } from '../../contracts/field.js';
-import { remembered } from '../read/rules/scope.js';
-import { remembered as rememberedByText } from '../read/values/plain.js';
+import { remembered } from '../read/remembered.js';
+import { rememberedByText } from '../read/values/plain.js';
 import { MEANINGS, type Meaning } from './vocabulary.js';
 
 /** `recipeIngredients`, `recipe-ingredients` and "Recipe ingredients" all give "recipe ingredients". */

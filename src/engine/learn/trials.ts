@@ -1,8 +1,9 @@
 import type { Way } from '../../contracts/rule.js';
+import { remembered } from '../read/remembered.js';
 import { distinct } from '../read/rules/ballots.js';
 import { lettersOf } from '../read/rules/keys.js';
 import { type Hit, locate } from '../read/rules/locate.js';
-import { remembered, type Scope } from '../read/rules/scope.js';
+import type { Scope } from '../read/rules/scope.js';
 import type { Proposal } from './element-ways.js';
 import type { Lesson, Subject, Wanted } from './wanted.js';
 

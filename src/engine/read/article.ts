@@ -4,19 +4,20 @@ import type { Article } from '../../contracts/structured.js';
 import { shownAuthors, statedAuthors } from './article/authors.js';
 import { datesOf } from './article/dates.js';
 import { contextOf } from './context.js';
+import { elementsOf } from './metadata/elements.js';
 import { headlineOf, isSiteName, likeness, titlesOf, withoutSiteName } from './metadata/headline.js';
 import { hasType, textsOf, valuesOf } from './metadata/items.js';
 import { metaContents } from './metadata/meta-tags.js';
 import { sceneOf } from './metadata/scene.js';
 import { subjectsOf } from './metadata/subjects.js';
-import { elementsOf, perSnapshot } from './metadata/views.js';
+import { remembered } from './remembered.js';
 import { textOf } from './text.js';
 import { absoluteUrl } from './values/address.js';
 
 const ARTICLE = /(?:Article|(?<!Job)Posting|^Report|^BlogPost|^Recipe|^Review)$/i;
 
 /** The article that a page holds, or null if nothing marks it as one: no type, no author and no date. */
-export const articleOf = perSnapshot((snapshot: Snapshot): Article | null => {
+export const articleOf = remembered((snapshot: Snapshot): Article | null => {
   if (snapshot.kind !== 'html') return null;
   const { baseUrl, locale } = contextOf(snapshot);
   const meta = (...names: string[]): string | undefined => metaContents(snapshot, ...names)[0];

@@ -5,7 +5,11 @@ import { remembered } from './remembered.js';
 import { first } from './select.js';
 
 const ownContext = remembered(
-  (snapshot: Snapshot): ValueContext => ({ baseUrl: baseOf(snapshot), locale: localeOf(snapshot), now: snapshot.fetchedAt }),
+  (snapshot: Snapshot): ValueContext => ({
+    baseUrl: baseOf(snapshot),
+    locale: localeOf(snapshot),
+    now: snapshot.fetchedAt,
+  }),
 );
 
 /** What settles this page's values: `settings` (a source's locale, timezone and currency), then the page's own say. */

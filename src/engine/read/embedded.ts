@@ -5,7 +5,8 @@ import { flightProps, unflattened } from './embedded/frameworks.js';
 import { literalAt, parsedJson } from './embedded/literal.js';
 import { type Embedded, hasContent, literalsIn } from './embedded/scripts.js';
 import type { Element } from './html.js';
-import { elementsOf, perSnapshot } from './metadata/views.js';
+import { elementsOf } from './metadata/elements.js';
+import { remembered } from './remembered.js';
 import { rawTextOf } from './text.js';
 
 export type { Embedded } from './embedded/scripts.js';
@@ -19,7 +20,7 @@ const NAMING = ['id', 'data-target', 'data-name', 'data-id', 'data-component-nam
  * The data that a page carries for its own scripts, apart from JSON-LD. Names stay the same between pages of one
  * template: `script#__NEXT_DATA__`, `__INITIAL_STATE__`, `dataLayer.push()`, `div@data-props`. Repeats get `~2`, `~3`.
  */
-export const embeddedJson = perSnapshot((snapshot: Snapshot): Embedded[] => {
+export const embeddedJson = remembered((snapshot: Snapshot): Embedded[] => {
   const all = elementsOf(snapshot).flatMap((element) =>
     element.name === 'script' ? inScript(element) : inAttributes(element),
   );

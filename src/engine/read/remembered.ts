@@ -2,7 +2,8 @@
 type Keyed = { parent?: Keyed | null; [slot: symbol]: Map<object, unknown> | undefined };
 
 /**
- * Works out `compute(key)` once for each object, for as long as the object lives.
+ * Works out `compute(key)` once for each object, for as long as the object lives. The result is shared, so no caller
+ * may change it.
  *
  * V8's quick collections keep all that a WeakMap's values lead to, so with one, every page's tree would be copied
  * twice and then wait for a full collection. These values hang, unseen, on the key itself; a node's hang on the root

@@ -87,9 +87,9 @@ interface Index {
 const indexOf = remembered((document: Document): Index => {
   const elements: Element[] = [];
   someInside(document, Infinity, (element) => {
- elements.push(element);
- return false;
-});
+    elements.push(element);
+    return false;
+  });
   return { elements, sifted: new Map() };
 });
 

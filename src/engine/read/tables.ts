@@ -1,7 +1,7 @@
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Table } from '../../contracts/structured.js';
 import { type Element, isElement, type ParentNode } from './html.js';
-import { elementsOf } from './metadata/views.js';
+import { elementsOf } from './metadata/elements.js';
 import { textOf } from './text.js';
 
 /** Every row has the same length, and a cell that spans rows or columns stands in each of its places. */

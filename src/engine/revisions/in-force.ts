@@ -9,7 +9,7 @@ import type { StageData } from '../../contracts/steps.js';
 import { collection } from '../../store/collection.js';
 import { type FullDeps, shared } from '../deps.js';
 import type { Job } from '../job.js';
-import { remembered } from '../read/rules/scope.js';
+import { remembered } from '../read/remembered.js';
 
 /** One operation, at work in one run. A Job is one. */
 export type Subject = Pick<Job, 'run' | 'source' | 'operation'>;

@@ -2,7 +2,7 @@ import type { ApiCall, RequestTemplate } from '../../../contracts/api-recipe.js'
 import { type JsonObject, stableJson } from '../../../contracts/json.js';
 import type { Exchange, Snapshot } from '../../../contracts/snapshot.js';
 import { snapshotOf } from '../../read/decode.js';
-import { remembered } from '../../read/rules/scope.js';
+import { remembered } from '../../read/remembered.js';
 import { filled, type Inputs, slotsIn } from './fill.js';
 import { differences, isSameEndpoint, onlyReads, plainTemplate, type Setting, templatesOf } from './template.js';
 

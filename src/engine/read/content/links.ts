@@ -2,7 +2,7 @@ import type { Link } from '../../../contracts/page.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../context.js';
 import type { Element } from '../html.js';
-import { elementsOf } from '../metadata/views.js';
+import { elementsOf } from '../metadata/elements.js';
 import { first } from '../select.js';
 import { collapse, textOf } from '../text.js';
 import { absolute } from './addresses.js';

@@ -1,7 +1,7 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { type Element, isElement } from '../html.js';
+import { elementsOf } from '../metadata/elements.js';
 import { metaContents } from '../metadata/meta-tags.js';
-import { elementsOf } from '../metadata/views.js';
 import { collapse, rawTextOf, textOf } from '../text.js';
 
 /** What a browser's tab shows, or else the OpenGraph title, or else the first `h1`. */

@@ -1,6 +1,6 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { type Element, isElement, isText } from '../html.js';
-import { elementsOf } from '../metadata/views.js';
+import { elementsOf } from '../metadata/elements.js';
 import { mayRenderMore } from '../shell.js';
 import { textOf, UNSEEN } from '../text.js';
 import { plainTextOf } from './index.js';

@@ -24,7 +24,8 @@ export function positionTest(formula: string, side: Side, among: keyof Position 
   }
   return (element) => {
     const { parent, name } = element;
-    if (parent && parent.children.length > MANY_CHILDREN) return fits(NUMBERED[side](parent).get(element)?.[among] ?? 0);
+    if (parent && parent.children.length > MANY_CHILDREN)
+      return fits(NUMBERED[side](parent).get(element)?.[among] ?? 0);
     return fits(count(element, side, (other) => among === 'child' || other.name === name));
   };
 }

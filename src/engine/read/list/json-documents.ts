@@ -1,8 +1,9 @@
 import type { Json } from '../../../contracts/json.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
 import { parsedJson } from '../embedded/literal.js';
 import { embeddedJson } from '../embedded.js';
 import { jsonLdOf } from '../metadata/index.js';
-import { perSnapshot } from '../metadata/views.js';
+import { remembered } from '../remembered.js';
 
 export interface JsonDocument {
   /** None for the reply itself. */
@@ -11,7 +12,7 @@ export interface JsonDocument {
 }
 
 /** The JSON in which a list's rows can be: the reply, or what a page embeds. */
-export const jsonDocuments = perSnapshot((snapshot): JsonDocument[] => {
+export const jsonDocuments = remembered((snapshot: Snapshot): JsonDocument[] => {
   if (snapshot.kind === 'json') {
     const value = parsedJson(snapshot.body);
     return value === undefined ? [] : [{ value }];

@@ -1,15 +1,17 @@
 import { decodeHTML, decodeHTMLStrict } from 'entities';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
 import { literalAt, parsedJson, setKey } from '../embedded/literal.js';
+import { remembered } from '../remembered.js';
 import { rawTextOf } from '../text.js';
+import { elementsOf } from './elements.js';
 import { DEEPEST, listed, MOST_COPIES } from './items.js';
-import { elementsOf, perSnapshot } from './views.js';
 
 const WRAPPING = /^(?:\s|\/\/|\/\*|\*\/|<!--|<!\[CDATA\[)+/;
 const BETWEEN = /[\s,;}\]]*(?=[[{])/y;
 
 /** The page's JSON-LD items. A `@graph` gives its members, and a bare `@id` the item that it refers to. */
-export const jsonLdOf = perSnapshot((snapshot): JsonObject[] => {
+export const jsonLdOf = remembered((snapshot: Snapshot): JsonObject[] => {
   if (!/ld(?:\+|&#\w+;|&plus;)json/i.test(snapshot.body)) return [];
   const items = elementsOf(snapshot)
     .filter(({ name, attribs }) => name === 'script' && /ld\+json/i.test(attribs.type ?? ''))

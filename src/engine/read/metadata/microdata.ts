@@ -1,10 +1,12 @@
 import type { Json, JsonObject } from '../../../contracts/json.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../context.js';
 import { type Element, isElement } from '../html.js';
+import { remembered } from '../remembered.js';
 import { textOf } from '../text.js';
 import { absoluteUrl } from '../values/address.js';
+import { elementsOf } from './elements.js';
 import { addProperty, DEEPEST, isBuried, localName, MOST_COPIES, tokensOf } from './items.js';
-import { elementsOf, perSnapshot } from './views.js';
 
 const ADDRESS_ATTRIBUTE = new Map([
   ...['a', 'area', 'link'].map((name) => [name, 'href'] as const),
@@ -26,7 +28,7 @@ export function scopeOf(item: JsonObject): Element | undefined {
 }
 
 /** The page's top-level microdata items, in the shape of JSON-LD. */
-export const microdataOf = perSnapshot((snapshot): JsonObject[] => {
+export const microdataOf = remembered((snapshot: Snapshot): JsonObject[] => {
   if (!/itemscope/i.test(snapshot.body)) return [];
   const elements = elementsOf(snapshot);
   const byId = new Map(

@@ -1,11 +1,13 @@
 import type { JsonObject } from '../../../contracts/json.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../context.js';
 import { documentOf, type Element, isElement } from '../html.js';
+import { remembered } from '../remembered.js';
 import { textOf } from '../text.js';
 import { absoluteUrl } from '../values/address.js';
+import { elementsOf } from './elements.js';
 import { addProperty, DEEPEST, isBuried, tokensOf } from './items.js';
 import { shortName } from './microdata.js';
-import { elementsOf, perSnapshot } from './views.js';
 
 interface Scope {
   /** What the properties here describe. */
@@ -21,7 +23,7 @@ interface Scope {
 const OPEN_GRAPH = /^(?:og|fb|twitter|al|article|product|book|profile|music|video):/i;
 
 /** The page's RDFa items, in the shape of JSON-LD. What it says of the page itself is an item whose `@id` is the page. */
-export const rdfaOf = perSnapshot((snapshot): JsonObject[] => {
+export const rdfaOf = remembered((snapshot: Snapshot): JsonObject[] => {
   const speaks = ({ attribs }: Element): boolean =>
     'typeof' in attribs ||
     'vocab' in attribs ||

@@ -3,7 +3,7 @@ import type { Product } from '../../../contracts/structured.js';
 import { contextOf } from '../context.js';
 import { metaContents } from '../metadata/meta-tags.js';
 import { sceneOf } from '../metadata/scene.js';
-import { perSnapshot } from '../metadata/views.js';
+import { remembered } from '../remembered.js';
 import { type Claims, claimsOf, type Offer } from './claims.js';
 import { descriptionOf } from './description.js';
 import { pricingOf } from './price.js';
@@ -12,7 +12,7 @@ import { skuOf } from './sku.js';
 import { shownStock, stockOf } from './stock.js';
 
 /** The product that a page is about, or null if it is about none, or about several. */
-export const productOf = perSnapshot((snapshot: Snapshot): Product | null => {
+export const productOf = remembered((snapshot: Snapshot): Product | null => {
   if (snapshot.kind !== 'html') return null;
   const context = contextOf(snapshot);
   const claims = claimsOf(snapshot, context);

@@ -2,11 +2,11 @@ import { Element } from 'domhandler';
 import type { Way } from '../../../contracts/rule.js';
 import { type ChildNode, isElement, type ParentNode } from '../html.js';
 import { labelled } from '../labels.js';
+import { remembered } from '../remembered.js';
 import { all, first, matches } from '../select.js';
 import { textOf } from '../text.js';
 import { outlineOf } from './outline.js';
-
-import { entryOf, remembered, rootsOf, type Scope } from './scope.js';
+import { entryOf, rootsOf, type Scope } from './scope.js';
 
 export const HEADINGS = 'h2, h3, h4, h5, h6';
 const LONGEST_HEADING = 60;

@@ -2,7 +2,8 @@ import { isObject, type Json, type JsonObject } from '../../../contracts/json.js
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { embeddedJson } from '../embedded.js';
 import { jsonLdOf, microdataOf } from '../metadata/index.js';
-import { isJson, isRow, remembered, type Scope } from './scope.js';
+import { remembered } from '../remembered.js';
+import { isJson, isRow, type Scope } from './scope.js';
 
 /** The syntaxes whose items speak schema.org. */
 const SYNTAXES = { 'json-ld': jsonLdOf, microdata: microdataOf } as const;

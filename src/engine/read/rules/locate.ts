@@ -2,12 +2,13 @@ import type { ValueContext, ValueType } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
 import type { Way } from '../../../contracts/rule.js';
 import { contextOf } from '../context.js';
+import { remembered } from '../remembered.js';
 import { type Parsed, parseValue, valueFromJson } from '../values/index.js';
 import { elementsAt } from './elements.js';
 import { valueKey } from './keys.js';
 import { firstNumber, secondsIn } from './measures.js';
 import { type Piece, piecesAt } from './pieces.js';
-import { entryOf, remembered, type Scope } from './scope.js';
+import { entryOf, type Scope } from './scope.js';
 
 /** One value that a locator gave. */
 export interface Hit {

@@ -4,7 +4,7 @@ import type { Block } from '../content/block.js';
 import { mainBlocksIn } from '../content/index.js';
 
 import { classesOf, lineOf } from '../list/regions.js';
-import { remembered } from './scope.js';
+import { remembered } from '../remembered.js';
 
 /** Of the main content, a kind of paragraph with less than this share is a lead, a caption, a credit or a box. */
 const LEAST_SHARE = 0.2;

@@ -25,8 +25,6 @@ export function rootsOf(scope: Scope): ParentNode[] {
   return scope.nodes ?? [documentOf(scope.snapshot)];
 }
 
-export { remembered } from '../remembered.js';
-
 /** The map's entry, made if it has none. */
 export function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
   if (!map.has(key)) map.set(key, make());

@@ -1,7 +1,7 @@
 import { type AnyNode, type Document, type Element, isElement, isText } from '../html.js';
+import { remembered } from '../remembered.js';
 import { all, checkCss, matches } from '../select.js';
 import { BLOCKS, collapse, rawTextOf, UNSEEN } from '../text.js';
-import { remembered } from './scope.js';
 
 const STRUCK_TAGS = new Set(['del', 's', 'strike']);
 const STRUCK_NAME =

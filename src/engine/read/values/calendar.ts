@@ -1,4 +1,4 @@
-import { remembered } from './plain.js';
+import { rememberedByText } from './plain.js';
 
 /** A date, and perhaps a time, as a text gives them. */
 export interface Moment {
@@ -27,7 +27,9 @@ export function midnightOf(wall: number): number {
   return Math.floor(wall / DAY) * DAY;
 }
 
-const offsetFormat = remembered((timeZone) => new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' }));
+const offsetFormat = rememberedByText(
+  (timeZone) => new Intl.DateTimeFormat('en', { timeZone, timeZoneName: 'longOffset' }),
+);
 
 /** Minutes east of UTC in a zone at an instant. */
 function offsetAt(instant: number, timezone: string | undefined): number {

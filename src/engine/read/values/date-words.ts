@@ -1,5 +1,5 @@
 import { knownLocale } from './locale.js';
-import { folded, plain, remembered } from './plain.js';
+import { folded, plain, rememberedByText } from './plain.js';
 
 /** Tried when the page's own language and English explain nothing. Their words come from Intl. */
 export const LANGUAGES = (
@@ -35,10 +35,10 @@ function wordsOf(name: string): string | undefined {
 
 const NAMES: Record<WordKind, (language: string) => Names> = {
   // Beside a day, many languages inflect the month.
-  month: remembered((language) =>
+  month: rememberedByText((language) =>
     namesFrom(language, [{ month: 'long' }, { month: 'long', day: 'numeric' }, { month: 'short' }], 'month'),
   ),
-  weekday: remembered((language) => namesFrom(language, [{ weekday: 'long' }, { weekday: 'short' }], 'weekday')),
+  weekday: rememberedByText((language) => namesFrom(language, [{ weekday: 'long' }, { weekday: 'short' }], 'weekday')),
 };
 
 function numbersOf(word: string, names: Names, test: (word: string, name: string) => boolean): number[] {
@@ -53,7 +53,7 @@ const isInflected = (word: string, name: string): boolean =>
   word.startsWith(name.slice(0, -1)) &&
   /^(?:om|em|u|e|ssa|е|і|\p{M})$/u.test(word.slice(name.length - 1));
 
-const lookUp = remembered((key): number[] => {
+const lookUp = rememberedByText((key): number[] => {
   const [kind, languages = '', word = ''] = key.split('|');
   const names = (languages ? languages.split(' ') : LANGUAGES).flatMap(NAMES[kind as WordKind]);
   for (const test of [isSame, isShortFor, isInflected]) {

@@ -1,7 +1,7 @@
-import { remembered } from './plain.js';
+import { rememberedByText } from './plain.js';
 
 /** The tag, if Intl knows its language. Left to itself, Intl would fall back on this machine's locale. */
-export const knownLocale = remembered((tag): string | undefined => {
+export const knownLocale = rememberedByText((tag): string | undefined => {
   try {
     return Intl.NumberFormat.supportedLocalesOf(tag.replaceAll('_', '-'))[0];
   } catch {
@@ -9,13 +9,13 @@ export const knownLocale = remembered((tag): string | undefined => {
   }
 });
 
-export const decimalMarkOf = remembered((tag): string | undefined => {
+export const decimalMarkOf = rememberedByText((tag): string | undefined => {
   const locale = knownLocale(tag);
   return locale && new Intl.NumberFormat(locale, { numberingSystem: 'latn' }).format(1.5)[1];
 });
 
 /** Which of the day and the month comes first in 03/05/2024. Plain `en` does not say: its countries differ. */
-export const dateOrderOf = remembered((tag): 'day' | 'month' | 'year' | undefined => {
+export const dateOrderOf = rememberedByText((tag): 'day' | 'month' | 'year' | undefined => {
   const locale = knownLocale(tag);
   if (!locale || locale === 'en' || locale === 'en-CA') return undefined;
   const types = new Intl.DateTimeFormat(locale, { calendar: 'gregory' }).formatToParts(0).map((part) => part.type);
@@ -23,7 +23,7 @@ export const dateOrderOf = remembered((tag): 'day' | 'month' | 'year' | undefine
 });
 
 /** The country that the tag names, or that its language all but implies. */
-export const regionOf = remembered((tag): string | undefined => {
+export const regionOf = rememberedByText((tag): string | undefined => {
   const known = knownLocale(tag);
   if (!known) return undefined;
   const locale = new Intl.Locale(known);

@@ -49,7 +49,7 @@ export function folded(text: string): string {
 }
 
 /** `compute`, run once for each key. Keys come from pages, so the memory is bounded. */
-export function remembered<Value>(compute: (key: string) => Value): (key: string) => Value {
+export function rememberedByText<Value>(compute: (key: string) => Value): (key: string) => Value {
   const values = new Map<string, Value>();
   return (key) => {
     if (values.has(key)) return values.get(key) as Value;

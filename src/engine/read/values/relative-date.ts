@@ -1,7 +1,7 @@
 import type { ValueContext } from '../../../contracts/field.js';
 import { DAY, MINUTE, type Moment, midnightOf, momentAt } from './calendar.js';
 import { LANGUAGES, nearLanguages } from './date-words.js';
-import { folded, plain, remembered } from './plain.js';
+import { folded, plain, rememberedByText } from './plain.js';
 
 const UNIT_MS = { second: 1000, minute: MINUTE, hour: 60 * MINUTE, day: DAY, week: 7 * DAY, month: 0, year: 0 };
 type Unit = keyof typeof UNIT_MS;
@@ -27,7 +27,7 @@ function phraseOf(text: string): string {
   return text.replace(/\d+/, '#').replace(/[^\p{L}\p{M}\d#]/gu, '');
 }
 
-const phrasesOf = remembered((language): Map<string, Shift> => {
+const phrasesOf = rememberedByText((language): Map<string, Shift> => {
   const phrases = new Map<string, Shift>();
   for (const style of ['long', 'short'] as const) {
     const counted = new Intl.RelativeTimeFormat(language, { style });
