@@ -11,11 +11,9 @@ const Prices = graphql(`
 `);
 
 // GraphQL allows a subscription one root field.
-const WATCHES = [
-  graphql(`subscription Hearth { shop: hearth(everySeconds: 1) { products { nodes { ...Offer } } } }`),
-  graphql(`subscription Brewly { shop: brewly(everySeconds: 1) { products { nodes { ...Offer } } } }`),
-  graphql(`subscription Kruse { shop: kruse(everySeconds: 1) { products { nodes { ...Offer } } } }`),
-];
+const Hearth = graphql(`subscription Hearth { shop: hearth(everySeconds: 1) { products { nodes { ...Offer } } } }`);
+const Brewly = graphql(`subscription Brewly { shop: brewly(everySeconds: 1) { products { nodes { ...Offer } } } }`);
+const Kruse = graphql(`subscription Kruse { shop: kruse(everySeconds: 1) { products { nodes { ...Offer } } } }`);
 
 type Offers = { products?: { nodes: OfferFragment[] } | null } | null | undefined;
 
@@ -34,10 +32,15 @@ export async function compare(url: string): Promise<{ prices: Record<string, str
 /** Reports each shop's prices at first, and from then on those that are new. */
 export async function watch(url: string, report: (news: string[]) => void, signal: AbortSignal): Promise<void> {
   const client = createClient({ url });
+  const shops = [
+    client.subscribe(Hearth, {}, signal),
+    client.subscribe(Brewly, {}, signal),
+    client.subscribe(Kruse, {}, signal),
+  ];
   await Promise.all(
-    WATCHES.map(async (document) => {
+    shops.map(async (replies) => {
       let known: string[] = [];
-      for await (const { data, errors = [] } of client.subscribe(document, {}, signal)) {
+      for await (const { data, errors = [] } of replies) {
         const prices = priceList(data?.shop);
         report([...prices.filter((price) => !known.includes(price)), ...errors.map(({ message }) => message)]);
         known = prices;

@@ -47,6 +47,16 @@ export function stillReads(watch: Watch, { name, type }: Field, revisits: Revisi
   return agreements.length > 0 && agreements.filter(Boolean).length * 2 >= agreements.length;
 }
 
+/** Whether the present way of reading gives a value for a record that was known to have none. */
+function invents(watch: Watch, { name }: Field, revisits: Revisit[]): boolean {
+  return revisits.some(({ sight, records }) =>
+    sight.rows.map(valuesRead).some((now) => {
+      const before = counterpart(watch, now, records)?.[name];
+      return before !== undefined && !isValue(before) && isValue(now[name]);
+    }),
+  );
+}
+
 /** Weighs what healing found for a field against what the present way of reading still gives. */
 export function decide(
   watch: Watch,
@@ -58,15 +68,13 @@ export function decide(
   const verdict = verdicts[field.name];
   const isRepaired = verdict?.state === 'repaired';
   const reason = verdict?.state === 'doubtful' ? ` ${verdict.reason}` : '';
-  if (kind === 'failed' || kind === 'removed') return isRepaired ? { take: true, overrule: false } : { take: false };
+  const repair: Decision = { take: true, overrule: invents(watch, field, revisits) };
+  if (kind === 'failed' || kind === 'removed') return isRepaired ? repair : { take: false };
   if (kind === 'vanished') {
     const hasLostIt = revisits.some((revisit) => revisit.signs.has(field.name) && shows(revisit, field.name));
-    return isRepaired && hasLostIt
-      ? { take: true, overrule: false }
-      : { take: false, doubt: hasLostIt ? `${why}.${reason}` : undefined };
+    return isRepaired && hasLostIt ? repair : { take: false, doubt: hasLostIt ? `${why}.${reason}` : undefined };
   }
-  if (stillReads(watch, field, revisits))
-    return kind === 'redesigned' && isRepaired ? { take: true, overrule: false } : { take: false };
+  if (stillReads(watch, field, revisits)) return kind === 'redesigned' && isRepaired ? repair : { take: false };
   // A selector that matches elsewhere may have a new price, while the old one stays on the page as a comparison.
   const isOpen = kind === 'displaced' && NUMBERS.includes(itemType(field.type).kind);
   if (isRepaired && !isOpen) return { take: true, overrule: true };

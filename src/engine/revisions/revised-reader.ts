@@ -61,7 +61,11 @@ function readRecord({ source, operation }: Subject, base: Reader, layers: Ruled[
     if (isOpen(layer)) offer(read(layer));
     for (const name of layer.overrules ?? []) distrusted.add(name);
   }
-  const hasAll = base.fields.every((name) => isAnswer(readings[name]));
+  // Rules learned on another design only guess here, which does not outweigh a repair's "there is none".
+  const learned = (snapshot.rendered && base.recipe?.rendered) || base.recipe?.rules;
+  const none = Object.keys(readings).filter((name) => readings[name]?.state === 'absent' && !(name in operation.read));
+  if (none.length && learned && !isIntact(learned.template, scope)) for (const name of none) distrusted.add(name);
+  const hasAll = base.fields.every((name) => isAnswer(readings[name]) || distrusted.has(name));
   if (!hasAll) offer(base.record(snapshot));
   // On a page of the author's own design, a layer made for another has nothing to add to "there is none".
   for (const layer of layers.filter((each) => !fitting.includes(each))) {
