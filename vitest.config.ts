@@ -16,14 +16,11 @@ export default defineConfig({
   test: {
     testTimeout: 90_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // Tests spend much of their time waiting for a server or a browser.
+    maxWorkers: 3,
     projects: [
       { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/lab/**'] } },
-      {
-        extends: true,
-        // The lab's sites are shared and change theme, so one file runs at a time.
-        test: { name: 'lab', include: ['test/lab/**/*.test.ts'], fileParallelism: false, testTimeout: 300_000 },
-      },
+      { extends: true, test: { name: 'lab', include: ['test/lab/**/*.test.ts'], testTimeout: 300_000 } },
     ],
   },
 });

@@ -12,6 +12,13 @@ if (!lab || !existsSync(join(lab, 'sitelab'))) {
   process.exit(2);
 }
 await import('./setup.mjs');
+// One at a time and ahead of the tests, since a site's first start installs packages.
+for (const site of ['gitea', 'wordpress', 'verdaccio', 'pydocs', 'searx']) {
+  const { status, stderr } = spawnSync(join(lab, 'sitelab'), ['up', site], { encoding: 'utf8', maxBuffer: 2 ** 26 });
+  if (status === 0) continue;
+  console.error(`${stderr}\nThe lab's ${site} did not start.`);
+  process.exit(1);
+}
 const env = { ...process.env, SITEGRAPH_LAB: lab };
 process.exitCode =
   spawnSync('npx', ['vitest', 'run', '--project', 'lab', ...rest], { stdio: 'inherit', env }).status ?? 1;

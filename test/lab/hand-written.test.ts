@@ -4,6 +4,9 @@ import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import { serveGateway } from '../support/gateway.js';
 import { sitelab, truthOf } from './support/lab.js';
+import { holdTheme } from './support/theme.js';
+
+holdTheme();
 
 const sites = join(import.meta.dirname, 'sites');
 const by = (name) => (a, b) => (a[name] < b[name] ? -1 : 1);

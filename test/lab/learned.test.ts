@@ -1,9 +1,12 @@
 import { defineSource, list, z } from 'sitegraph';
-import { afterAll, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { startGateway } from '../support/gateway.js';
 import { sitelab, truthOf } from './support/lab.js';
 import { learnedGitea, learnedWordpress, tally } from './support/learned-sources.js';
+import { holdTheme } from './support/theme.js';
 import { startWordpressProxy, THEMES } from './support/wordpress-proxy.js';
+
+holdTheme();
 
 async function expectAllRight(learned, field: string) {
   const { source, selection } = learned;
@@ -73,5 +76,3 @@ it("learns the rows of Python's module index, without its headings", async () =>
   // The index also has a row for each package that only groups modules.
   expect(names.filter((name) => !records.some((record) => `${record.name}.`.startsWith(`${name}.`)))).toEqual([]);
 });
-
-afterAll(() => sitelab('theme', 'wordpress', THEMES[0] as string));

@@ -1,10 +1,13 @@
 import { defineSource, entity, list } from 'sitegraph';
-import { afterAll, expect, it } from 'vitest';
+import { expect, it } from 'vitest';
 import { startGateway } from '../support/gateway.js';
-import { sitelab, truthOf } from './support/lab.js';
+import { truthOf } from './support/lab.js';
 import { learnedWordpress, POST } from './support/learned-sources.js';
-import { acrossThemes, THEME_PAIRS, THEMES } from './support/wordpress.js';
+import { holdTheme } from './support/theme.js';
+import { acrossThemes, THEME_PAIRS } from './support/wordpress.js';
 import { startWordpressProxy } from './support/wordpress-proxy.js';
+
+holdTheme();
 
 async function expectSurvives(pair: readonly [string, string], sourceAt?: (origin: string) => unknown) {
   const truth = await truthOf('wordpress');
@@ -47,5 +50,3 @@ it.each(THEME_PAIRS.slice(0, 2))('repairs selectors written for %s after a switc
     });
   }),
 );
-
-afterAll(() => sitelab('theme', 'wordpress', THEMES[0] as string));
