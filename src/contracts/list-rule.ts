@@ -3,11 +3,22 @@ import type { Rules } from './rule.js';
 
 const Count = z.int().positive();
 
+/**
+ * How a page is rewritten so that each row is an element that holds its values: spanning cells repeated, scripted links
+ * made plain, a heading with what follows it, text between rules or blank lines, single lines, a group's heading given
+ * to its rows, or a table's columns.
+ */
+export const Layout = z.enum(['spans', 'links', 'sections', 'blocks', 'lines', 'groups', 'columns']);
+export type Layout = z.infer<typeof Layout>;
+
 export const ElementRows = z.object({
+  layout: Layout.optional(),
   /** One element of each row. */
   css: z.string(),
   /** Other selectors that gave the same rows, tried when `css` matches nothing. */
   otherwise: z.array(z.string()).optional(),
+  /** A sibling of the same make is a row too, whatever its class: one that is sold out, say. */
+  alike: z.literal(true).optional(),
   /** How many siblings before and after that element may belong to its row. */
   before: Count.optional(),
   after: Count.optional(),

@@ -55,6 +55,8 @@ export interface ListData extends Seen {
   /** Rows left out because their key could not be read. */
   skipped: Failure[];
   next?: PageCursor;
+  /** Why the list stops here, though the page says that it goes on. */
+  unreached?: Failure;
 }
 
 export type Loaded<Data> = Data | { state: 'missing'; fetchedAt: number } | { state: 'failed'; failure: Failure };

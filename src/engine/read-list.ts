@@ -1,7 +1,7 @@
 import type { Failure } from '../contracts/failure.js';
 import type { ListData, LoadOutcome } from '../contracts/load.js';
 import type { FieldResults } from '../contracts/reading.js';
-import { lookupOf, mayRead } from '../contracts/source.js';
+import { lookupOf, mayRead, type Shape } from '../contracts/source.js';
 import type { Tier } from '../contracts/tier.js';
 import { completeIdentity, toResults } from './accept.js';
 import { climb, type Goal, noWay } from './climb.js';
@@ -49,7 +49,10 @@ class ListGoal implements Goal {
     return best ?? { state: 'failed', failure: { ...failure, message: `${nameOf(job)}: ${failure.message}` } };
   }
 
-  private accept({ rows: readings, next, url, fetchedAt, validators, doubtful }: ListAttempt, tier: Tier): void {
+  private accept(
+    { rows: readings, next, url, fetchedAt, validators, doubtful, unreached }: ListAttempt,
+    tier: Tier,
+  ): void {
     const { job } = this;
     const { key } = job.operation.shape;
     const rows: FieldResults[] = [];
@@ -58,14 +61,14 @@ class ListGoal implements Goal {
       const row = toResults(job, reading, { tier, url, fetchedAt });
       completeIdentity(job, row);
       if (key ? row[key]?.state === 'found' : Object.values(row).some(({ state }) => state === 'found')) rows.push(row);
-      else skipped.push(unreadRow(row, index, url, key));
+      else skipped.push(unreadRow(row, index, url, job.operation.shape));
     }
     if (skipped[0] && !rows.length) {
       job.run.emit({ type: 'TierFailed', tier, code: 'DRIFT', message: skipped[0].message });
       this.fail(skipped[0]);
       return;
     }
-    this.best = { state: 'loaded', rows, skipped, next, fetchedAt, validators };
+    this.best = { state: 'loaded', rows, skipped, next, unreached, fetchedAt, validators };
     this.tier = tier;
     this.settled = !doubtful && !job.load.fields.some((name) => this.lacks(rows, name));
   }
@@ -79,10 +82,17 @@ class ListGoal implements Goal {
   }
 }
 
-function unreadRow(row: FieldResults, index: number, url: string, key?: string): Failure {
+function unreadRow(row: FieldResults, index: number, url: string, { key, template }: Shape): Failure {
   const cause = [key ? row[key] : undefined, ...Object.values(row)].find(
     (result) => result?.state === 'failed',
   )?.failure;
   const message = `Row ${index + 1} of ${url} is left out, since ${key ? `its ${key}` : 'none of it'} could ${key ? 'not ' : ''}be read.`;
-  return { code: 'DRIFT', message: cause ? `${message} ${cause.message}` : message, hint: cause?.hint };
+  const hint = template
+    ? `None of its links fits ${template}. Correct the entity's url, or give ${key} in the example rows.`
+    : 'If the rows have no pages of their own, list a plain z.object in place of the entity.';
+  return {
+    code: 'DRIFT',
+    message: cause ? `${message} ${cause.message}` : message,
+    hint: cause || !key ? cause?.hint : hint,
+  };
 }

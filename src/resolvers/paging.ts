@@ -62,6 +62,7 @@ class Pager {
     const { branch, source, operation, input, fields, first, after } = this.request;
     let [cursor, offset, emptyPages, turned] = [after?.page, after?.offset ?? 0, 0, false];
     let visited = new Set<string>();
+    const sizes: number[] = [];
     let apiFailure: Failure | undefined;
     for (;;) {
       visited.add(JSON.stringify(cursor));
@@ -74,6 +75,8 @@ class Pager {
       });
       if (page.state !== 'loaded') {
         if (page.state === 'missing' && !cursor) return null;
+        // Some sites link to a next page from every page, the last included. That one is known by being short.
+        if (page.state === 'missing' && (sizes.at(-1) ?? 0) < Math.max(...sizes)) return this.end('EXHAUSTED');
         const failure = page.state === 'failed' ? page.failure : vanished(cursor);
         if (apiFailure || !this.canRestart(cursor, failure)) return this.cutShort(apiFailure ?? failure);
         // The pages know nothing of the API's cursors, so they are turned from the start, past the rows already given.
@@ -90,8 +93,10 @@ class Pager {
       );
       if (turned && page.rows.length && this.pages.includes(mark)) return this.end('REPEATED_PAGE');
       this.failures.push(...(offset ? [] : page.skipped));
+      sizes.push(page.rows.length + page.skipped.length);
       const before = this.rows.length;
       if (this.take(page, cursor, offset)) return this.end('LIMIT');
+      if (page.unreached) return this.rows.length === first ? this.end('LIMIT') : this.cutShort(page.unreached);
       if (!page.next) return apiFailure && this.resumeAfter ? this.cutShort(apiFailure) : this.end('EXHAUSTED');
       if (visited.has(JSON.stringify(page.next))) return this.end('REPEATED_PAGE');
       if (this.rows.length === first) return this.end('LIMIT');

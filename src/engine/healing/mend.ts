@@ -156,8 +156,9 @@ function nameOfInquiry({ memory, layers }: Watch, { snapshot }: Sight, signs: Si
   ].join('\n');
 }
 
-function layoutOf({ snapshot }: Sight): string {
-  return digest([...marksOf(snapshot).keys()].sort());
+function layoutOf({ snapshot, rows, hasNext }: Sight): string {
+  // That a short list had no next page says nothing of a longer one.
+  return digest([hasNext === false && rows.length, ...[...marksOf(snapshot).keys()].sort()]);
 }
 
 /** What the last inquiry into these signs found, while it is too soon for another. */

@@ -1,5 +1,5 @@
 import type { Field } from '../../contracts/field.js';
-import type { ListRule, Paging, RowsRule } from '../../contracts/list-rule.js';
+import type { ListRule, Paging } from '../../contracts/list-rule.js';
 import type { Rules } from '../../contracts/rule.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { ownPage } from '../job.js';
@@ -15,7 +15,7 @@ import { shows } from './memory.js';
 import { type Relocated, relocateRows } from './relocate-rows.js';
 import { type Decision, decide, evidenceFor, oldRules, type Repair, rulesFor, signsOn, sorted } from './repair.js';
 import type { Revisit } from './revisit.js';
-import { rulesOn, type Sight, type Watch } from './sight.js';
+import { rowsRulesOn, rulesOn, type Sight, type Watch } from './sight.js';
 import { PARTS, type Signs } from './signs.js';
 import { specimenOf } from './specimen.js';
 
@@ -37,7 +37,7 @@ export async function repairList(
     ({ name }) => watch.reader.fields.includes(name) || (name === 'url' && operation.shape.key !== undefined),
   );
   const examples = revisits.map((revisit) => ({ snapshot: revisit.sight.snapshot, records: revisit.records }));
-  const found = relocateRows(watch.job, fields, examples, rowsRulesOf(watch, snapshot));
+  const found = relocateRows(watch.job, fields, examples, rowsRulesOn(watch, snapshot));
   if (!found) {
     const wrong = [...seen].filter(([, { kind }]) => kind === 'mislabelled' || kind === 'vanished');
     return {
@@ -140,11 +140,6 @@ function inNewRows({ job }: Watch, fields: Field[], healed: Healed, found: Reloc
     isIdentified && repaired.length > 0 && had.filter(({ name }) => repaired.includes(name)).length * 2 >= had.length;
   const proposal = guessed.length > (isList ? repaired.length : 0) ? [{ ...draft(guessed), doubtful: true }] : [];
   return { drafts: isList ? [draft(repaired), ...proposal] : proposal, doubts: {} };
-}
-
-function rowsRulesOf(watch: Watch, snapshot: Snapshot): RowsRule[] {
-  const { rows } = watch.job.operation;
-  return [...rulesOn(watch, snapshot).flatMap((each) => each.rows ?? []), ...(rows ? [{ css: rows }] : [])];
 }
 
 function pagingOf({ layers, reader }: Watch): Paging | undefined {

@@ -1,10 +1,13 @@
 import type { Failure } from '../../contracts/failure.js';
 import type { JsonObject } from '../../contracts/json.js';
+import type { RowsRule } from '../../contracts/list-rule.js';
 import type { Readings } from '../../contracts/reading.js';
 import type { Rules } from '../../contracts/rule.js';
 import { describeSelector } from '../../contracts/selector.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Job } from '../job.js';
+import type { ListPage } from '../read/list/next-page.js';
+import { findRows } from '../read/list/read-list.js';
 import { mayRenderMore } from '../read/shell.js';
 import { type Reader, readerFor } from '../reader.js';
 import { type Layer, layersOf } from '../revisions/in-force.js';
@@ -66,6 +69,23 @@ export function rulesOn(
   return recipe
     ? [...revised, { rules: (snapshot.rendered && recipe.rendered) || recipe.rules, rows: recipe.rows }]
     : revised;
+}
+
+/** A list's page with its rows found. None for a list whose author wrote its rows, and asked for no further page. */
+export function pageToTurn(watch: Watch, snapshot: Snapshot): ListPage | undefined {
+  const { kind, next } = watch.job.operation;
+  if (kind !== 'list' || !(next || watch.reader.recipe)) return undefined;
+  for (const rule of rowsRulesOn(watch, snapshot)) {
+    const page = findRows(rule, snapshot);
+    if (page.count) return page;
+  }
+  return undefined;
+}
+
+/** The ways to a list's rows that may read this page, newest first. */
+export function rowsRulesOn(watch: Watch, snapshot: Snapshot): RowsRule[] {
+  const { rows } = watch.job.operation;
+  return [...rulesOn(watch, snapshot).flatMap((each) => each.rows ?? []), ...(rows ? [{ css: rows }] : [])];
 }
 
 /** Whether the author's own selector gave this field's reading. */

@@ -4,9 +4,12 @@ import type { RowsRule } from '../../contracts/list-rule.js';
 import type { Reading } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { valuesRead } from '../learn/compare.js';
+import { guessPaging, type PagingGuess } from '../learn/list/learn-paging.js';
 import { documentOf } from '../read/html.js';
 import { pagingControls } from '../read/list/controls.js';
+import type { ListPage } from '../read/list/next-page.js';
 import { findRows } from '../read/list/read-list.js';
+import { statedMore } from '../read/list/stated-more.js';
 import type { Scope } from '../read/rules/scope.js';
 import { isIntact } from '../read/rules/template.js';
 import { all } from '../read/select.js';
@@ -14,7 +17,8 @@ import { collapse, textOf } from '../read/text.js';
 import { marksOf } from './markup.js';
 import { isValue, type KnownPage, shows } from './memory.js';
 import { slipOf, spotsIn } from './places.js';
-import { counterpart, isWritten, knownPages, rulesOn, type Sight, type Watch } from './sight.js';
+import { counterpart, isWritten, knownPages, pageToTurn, rulesOn, type Sight, type Watch } from './sight.js';
+import { unnamed } from './unnamed.js';
 
 /** The parts of a list that are not fields. No field can have these names. */
 export const PARTS = { rows: '*rows', paging: '*paging' } as const;
@@ -63,6 +67,7 @@ export function signsIn(watch: Watch, sight: Sight): Signs {
       const slip = slipOf(spot, watch.memory.places[spot.name]);
       return slip ? [[spot.name, { kind: slip.isMislabelled ? 'mislabelled' : 'displaced', why: slip.why }]] : [];
     }),
+    ...unnamed(watch, sight, known),
     ...swapped(watch, sight, known),
     ...missing(watch, sight, known),
     ...unpaged(watch, sight),
@@ -135,7 +140,7 @@ function swapped(watch: Watch, { snapshot, rows }: Sight, known: KnownPage[]): [
   return changed.flatMap((name): [string, Sign][] => {
     const takes = (other: string): boolean => pairs.every(([now, before]) => same(now, name, before, other));
     // One record's price may well become its list price. Several rows do not all do so by chance.
-    const other = changed.find(
+    const other = (pairs.length > 1 ? names : changed).find(
       (each) => takes(each) && (pairs.length > 1 || pairs.every(([now, before]) => same(now, each, before, name))),
     );
     return other ? [[name, { kind: 'swapped', why: `its place now shows what was the ${other}` }]] : [];
@@ -157,23 +162,33 @@ function redesigned(watch: Watch, { snapshot, rows }: Sight): [string, Sign][] {
 /** The page, or a few of the rows that the rule's own selector finds. */
 function scopesOf(snapshot: Snapshot, rule: RowsRule | undefined): Scope[] {
   if (!rule) return [{ snapshot }];
-  if (!('css' in rule) || rule.before || rule.after)
+  if (!('css' in rule) || rule.before || rule.after || rule.layout)
     return findRows({ ...rule, ...('css' in rule && { otherwise: [] }) }, snapshot).scopes.slice(0, ROWS_LOOKED_AT);
   return all(documentOf(snapshot), rule.css)
     .slice(0, ROWS_LOOKED_AT)
     .map((row) => ({ snapshot, nodes: [row] }));
 }
 
-/** A list that seems to end, on a page that plainly offers more. */
-function unpaged({ job, reader, memory }: Watch, { snapshot, hasNext }: Sight): [string, Sign][] {
-  const { kind, rows } = job.operation;
-  if (kind !== 'list' || hasNext || snapshot.kind !== 'html' || !(memory.paged || reader.recipe?.paging)) return [];
-  const rule = reader.recipe?.rows;
-  const css = rule && 'css' in rule ? rule.css : rows;
-  const isOffered = pagingControls(snapshot, css ? all(documentOf(snapshot), css) : []).some(
-    ({ doubtful }) => !doubtful,
-  );
+/** A list that seems to end, on a page that offers more. Its examples may have had one page only. */
+function unpaged(watch: Watch, { snapshot, hasNext }: Sight): [string, Sign][] {
+  const page = hasNext ? undefined : pageToTurn(watch, snapshot);
+  if (!page) return [];
+  const { job, reader, memory } = watch;
+  const wasPaged = memory.paged || reader.recipe?.paging !== undefined;
+  const isFirst = !job.load.cursor;
+  // Learning has tried every way on from an example's page.
+  const isNew = wasPaged || !job.operation.examples.some(({ url }) => url === snapshot.url);
+  const isOffered =
+    (isNew && snapshot.kind === 'html' && pagingControls(snapshot, page.elements).some(({ doubtful }) => !doubtful)) ||
+    (isNew && isFirst && mayGoOn(page, wasPaged));
   return isOffered
     ? [[PARTS.paging, { kind: 'failed', why: 'the way to the next page matches nothing, though the page offers one' }]]
     : [];
+}
+
+function mayGoOn(page: ListPage, wasPaged: boolean): boolean {
+  if (statedMore(page, page.count)) return true;
+  const isWorthTrying = ({ paging }: PagingGuess): boolean =>
+    paging.kind !== 'scroll' && (!wasPaged || 'css' in paging);
+  return guessPaging(page).some(isWorthTrying);
 }

@@ -1,8 +1,9 @@
 import { type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
 import { stableJson } from '../../contracts/json.js';
 import type { Readings } from '../../contracts/reading.js';
-import type { Job } from '../job.js';
+import { type Job, nameOf } from '../job.js';
 import { loadHealth } from '../knowledge/health.js';
+import { statedMore } from '../read/list/stated-more.js';
 import { isShell } from '../read/shell.js';
 import { judgeRecord } from '../rungs/page.js';
 import type { Attempt, ListAttempt, Rung } from '../rungs/rung.js';
@@ -11,7 +12,7 @@ import { countReads } from './count-reads.js';
 import type { Mended } from './mend.js';
 import { noticeOn } from './notice.js';
 import { remember } from './remember.js';
-import { type Sight, watchOf } from './sight.js';
+import { pageToTurn, type Sight, watchOf } from './sight.js';
 import { signsIn } from './signs.js';
 
 /**
@@ -52,9 +53,9 @@ export function watched(rung: Rung, readAgain: (job: Job) => Promise<Attempt<Lis
       const mended = await check(job, sight);
       if (mended && !mended.sight.failure && !isSameReading(mended.sight, sight)) attempt = await readAgain(job);
       if (!attempt) throw SitegraphError.from(failure as Failure);
-      return mended && attempt.state === 'read'
-        ? { ...attempt, rows: attempt.rows.map((row) => doubted(row, mended)) }
-        : attempt;
+      if (attempt.state !== 'read') return attempt;
+      const rows = mended ? attempt.rows.map((row) => doubted(row, mended)) : attempt.rows;
+      return { ...attempt, rows, unreached: attempt.next ? undefined : await unreached(job, rows.length) };
     },
   };
 }
@@ -74,13 +75,29 @@ async function check(job: Job, sight: Sight): Promise<Mended | undefined> {
   return undefined;
 }
 
+/** The failure of a list that ends on a page which says that there is more. */
+async function unreached(job: Job, given: number): Promise<Failure | undefined> {
+  const { snapshot, load } = job;
+  const page = snapshot && given > 0 ? pageToTurn(await watchOf(job), snapshot) : undefined;
+  const skipped = load.cursor?.skip ?? 0;
+  // A browser that went past its first Snapshot has seen more than that says.
+  if (!page || skipped + given > page.count) return undefined;
+  const words = statedMore(page, load.cursor && !skipped ? undefined : page.count);
+  if (!words) return undefined;
+  return {
+    code: 'NOT_LEARNED',
+    message: `${nameOf(job)} may have more rows: ${page.snapshot.url} says "${words}", and no way to them was found.`,
+    hint: 'Give the list a next selector, put its page parameter in its url (as in &pageno=1), or write an api.',
+  };
+}
+
 function showsAnything({ rows }: Sight): boolean {
   return rows.some((row) => Object.values(row).some(({ state }) => state === 'found'));
 }
 
 /** A browser goes on past the rows of its first Snapshot. */
 function isSameReading(now: Sight, before: Sight): boolean {
-  const hasMore = now.hasNext && !before.hasNext && !now.snapshot.rendered;
+  const hasMore = now.hasNext && !before.hasNext && before.rows.length <= now.rows.length;
   return !before.failure && !hasMore && stableJson(now.rows) === stableJson(before.rows.slice(0, now.rows.length));
 }
 

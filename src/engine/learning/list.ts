@@ -36,7 +36,7 @@ interface Pass extends InducedList {
   examples: Snapshot[];
 }
 
-const PAGINGS_TRIED = 5;
+const PAGINGS_TRIED = 10;
 /** A scrolling list loads nothing until its end comes into view. */
 const SCROLL_STEPS = 12;
 
@@ -174,7 +174,8 @@ export async function learnPaging(
     if (turned?.snapshot) return { paging, snapshot: turned.snapshot };
     // A plain link is the way on even if its page failed just now; so is a button or a cursor that could not be tried.
     if (sure) return { paging };
-    if (!turned && paging.kind !== 'scroll' && paging.kind !== 'page') untried ??= paging;
+    const isStated = paging.kind === 'cursor' ? !paging.path.includes('*') : 'css' in paging;
+    if (!turned && isStated && pages.hindrances.size > 0) untried ??= paging;
   }
   return untried && { paging: untried };
 }
@@ -200,6 +201,11 @@ async function turn(pages: Pages, lesson: ListLesson, rule: ListRule, start: Sna
     if (!hasNewRows(snapshot)) return undefined;
     // Where pages count from 0, a guess that they count from 1 would skip the second.
     const { paging } = rule;
+    // A parameter that counts pages, taken for an offset, would skip most of them.
+    if (paging?.kind === 'offset' && !new URL(start.url).searchParams.has(paging.parameter)) {
+      const shifted = await pages.get(withParameter(start.url, paging.parameter, 1), start.rendered);
+      if (known.size > 1 && !namesIn(shifted).some((name) => known.has(name))) return undefined;
+    }
     const isGuessed = paging?.kind === 'page' && !new URL(start.url).searchParams.has(paging.parameter);
     const first = isGuessed
       ? await pages.get(withParameter(start.url, paging.parameter, paging.first), start.rendered)

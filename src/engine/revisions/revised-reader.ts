@@ -6,7 +6,7 @@ import { hasDetail } from '../learning/lesson.js';
 import { contextOf } from '../read/context.js';
 import { documentOf } from '../read/html.js';
 import { nextPageOf } from '../read/list/next-page.js';
-import { describeRows, readList } from '../read/list/read-list.js';
+import { describeRows, findRows, readList } from '../read/list/read-list.js';
 import { refused } from '../read/rules/answers.js';
 import { readRules } from '../read/rules/read-rules.js';
 import type { Scope } from '../read/rules/scope.js';
@@ -92,7 +92,8 @@ function readRows(subject: Subject, base: Reader, layers: Layer[], snapshot: Sna
   for (const layer of layers.filter(({ rows, rules }) => rows && rules)) {
     const reading = readLayerRows(subject, base, layer as Layer & ListRule, snapshot);
     readings.push(failing(reading, overruled, 'its old place shows another value'));
-    if (shareRead(reading, layer.lost) === 1) return paged(subject, readings.at(-1) as ListReading, layers, snapshot);
+    if (shareRead(reading, layer.lost) === 1)
+      return paged(subject, base, readings.at(-1) as ListReading, layers, snapshot);
     if (shareRead(reading) > 0) overruled.push(...(layer.overrules ?? []));
   }
   if (base.list) readings.push(failing(base.list(snapshot), overruled, 'its old place shows another value'));
@@ -101,7 +102,7 @@ function readRows(subject: Subject, base: Reader, layers: Layer[], snapshot: Sna
     code: 'DRIFT',
     message: `Its rows are known only on ${snapshot.url} as it is rendered.`,
   } as const;
-  return best ? paged(subject, best, layers, snapshot) : { state: 'failed', failure: unrendered };
+  return best ? paged(subject, base, best, layers, snapshot) : { state: 'failed', failure: unrendered };
 }
 
 /** Within the rows that the author's selectors were written for, those that no repair has replaced still apply. */
@@ -137,14 +138,21 @@ function failing(reading: ListReading, names: string[], cause: string): ListRead
 }
 
 /** The author's way on comes first, then any that a repair found. */
-function paged({ source, operation }: Subject, reading: ListReading, layers: Layer[], snapshot: Snapshot): ListReading {
+function paged(
+  { source, operation }: Subject,
+  { recipe }: Reader,
+  reading: ListReading,
+  layers: Layer[],
+  snapshot: Snapshot,
+): ListReading {
   if (reading.state === 'failed' || !reading.rows.length) return reading;
   let next =
     (operation.next && writtenNextPage(operation.next, snapshot, contextOf(snapshot, source.values))) ?? reading.next;
   for (const { paging, rows } of layers) {
     if (next || !paging || rows) continue;
     const elements = reading.rowsCss ? all(documentOf(snapshot), reading.rowsCss) : [];
-    next = nextPageOf({ snapshot, count: reading.rows.length, elements }, paging);
+    const inJson = recipe?.rows && 'path' in recipe.rows ? findRows(recipe.rows, snapshot) : undefined;
+    next = nextPageOf(inJson?.count ? inJson : { snapshot, count: reading.rows.length, elements }, paging);
   }
   return { ...reading, next };
 }

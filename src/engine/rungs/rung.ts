@@ -22,6 +22,7 @@ export interface RecordAttempt extends Seen {
 export interface ListAttempt extends Seen {
   rows: Readings[];
   next?: PageCursor;
+  unreached?: Failure;
   /** The rows stand only if no higher rung has better. */
   doubtful?: boolean;
 }

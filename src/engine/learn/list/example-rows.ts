@@ -1,13 +1,14 @@
 import type { Field, ValueContext } from '../../../contracts/field.js';
 import type { Json, JsonObject } from '../../../contracts/json.js';
-import type { ElementRows, RowsRule } from '../../../contracts/list-rule.js';
+import type { ElementRows, Layout, RowsRule } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf, type Element } from '../../read/html.js';
 import { ordinaryMarks } from '../../read/list/adverts.js';
 import { areSuggestions } from '../../read/list/empty.js';
+import { laidOut } from '../../read/list/layouts.js';
 import { findRows } from '../../read/list/read-list.js';
 import { lineOf } from '../../read/list/regions.js';
-import { isAdvert } from '../../read/list/rows.js';
+import { isAdvert, withAlike } from '../../read/list/rows.js';
 import type { Scope } from '../../read/rules/scope.js';
 import { findValue } from '../find.js';
 import { jsonListsIn, narrowed } from './json-rows.js';
@@ -41,8 +42,9 @@ interface Lesson {
 
 const ITEMS_SEARCHED = 500;
 
-export function rowsInElements({ fields, examples, settings }: Lesson): RowsFound | undefined {
-  const pages = examples.flatMap(({ snapshot, records }) => {
+export function rowsInElements({ fields, examples, settings }: Lesson, layout?: Layout): RowsFound | undefined {
+  const pages = examples.flatMap(({ snapshot: given, records }) => {
+    const snapshot = laidOut(given, layout);
     if (snapshot.kind !== 'html' && snapshot.kind !== 'xml') return [];
     const located = locateRows(records.map((record) => sight({ snapshot }, fields, record, settings)));
     return located ? [{ snapshot, records, located }] : [];
@@ -53,7 +55,7 @@ export function rowsInElements({ fields, examples, settings }: Lesson): RowsFoun
     : pages;
   const rule = telling.length ? (ruleFor(telling) ?? ruleFor(telling.slice(0, 1))) : undefined;
   if (!rule) return undefined;
-  const found: RowsFound = { rule, examples: [], others: [] };
+  const found: RowsFound = { rule: { ...(layout && { layout }), ...rule }, examples: [], others: [] };
   for (const { snapshot, records, located } of pages) {
     for (const scope of findRows(rule, snapshot).scopes) {
       const values = records.find((_, index) => holds(scope, located.examples[index]));
@@ -78,9 +80,16 @@ function ruleFor(pages: { snapshot: Snapshot; located: LocatedRows }[]): Element
   const before = Math.max(...pages.map(({ located }) => located.before));
   const after = Math.max(...pages.map(({ located }) => located.after));
   const ignoreNotice = pages.some(({ snapshot, located }) => areSuggestions(snapshot, located.heads[0] as Element));
+  const alike =
+    !before &&
+    !after &&
+    targets.every(({ elements }) =>
+      withAlike(elements).every((row) => elements.includes(row) || isAdvert(row, ordinary)),
+    );
   return (
     selectors && {
       ...selectors,
+      ...(alike && /[.[]/.test(selectors.css.split(' ').at(-1) ?? '') && { alike }),
       ...(before && { before }),
       ...(after && { after }),
       ...(ordinary.length > 0 && { ordinary }),
@@ -102,6 +111,12 @@ function sight(scope: Scope, fields: Field[], record: JsonObject, settings?: Val
   return knownValues(fields, record)
     .map(([field, value]) => innermost(findValue(scope, field, value, settings).elements.filter(isInBody)))
     .filter((places) => places.length);
+}
+
+/** Whether the page's body has all of an example's values, in one row or not. */
+export function isShown(snapshot: Snapshot, record: JsonObject, { fields, settings }: Lesson): boolean {
+  const shown = fields.filter(({ type }) => type.kind !== 'url');
+  return sight({ snapshot }, shown, record, settings).length === knownValues(shown, record).length;
 }
 
 function innermost(elements: Element[]): Element[] {

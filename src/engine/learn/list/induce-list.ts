@@ -1,10 +1,13 @@
 import type { Field, ValueContext } from '../../../contracts/field.js';
 import type { JsonObject } from '../../../contracts/json.js';
-import type { ListRule } from '../../../contracts/list-rule.js';
+import { Layout, type ListRule } from '../../../contracts/list-rule.js';
+import { laidOut } from '../../read/list/layouts.js';
 import { findRows } from '../../read/list/read-list.js';
+import { matches } from '../../read/select.js';
 import { induce, type Problem } from '../induce.js';
 import {
   type ExampleRow,
+  isShown,
   type ListExample,
   type RowsFound,
   rowsInElements,
@@ -12,6 +15,7 @@ import {
   rowsUnder,
 } from './example-rows.js';
 import { guessPaging, type PagingGuess } from './learn-paging.js';
+import { withoutOwnAnchors } from './own-anchors.js';
 import { type RowIdentity, rowAddress } from './row-link.js';
 
 export interface ListLesson {
@@ -44,12 +48,10 @@ export function rowFields(fields: Field[], identity?: RowIdentity): Field[] {
 export function induceList(lesson: ListLesson): InducedList {
   const { examples, fields, settings } = lesson;
   const inElements = lesson.rows ? rowsUnder({ css: lesson.rows }, lesson) : rowsInElements(lesson);
-  const shown = inElements && learnRows(inElements, lesson);
-  const records = examples.flatMap((example) => example.records);
-  const isWhole =
-    shown?.found.examples.length === records.length && !shown.problems.some(({ kind }) => kind !== 'ambiguous');
+  const plain = inElements && learnRows(inElements, lesson);
+  const shown = lesson.rows ? plain : (learnLaidOut(lesson, plain) ?? plain);
   // What a person sees comes first: embedded JSON often holds only some of the rows, or only the first page's.
-  const inJson = isWhole || lesson.rows ? undefined : rowsInJson(lesson);
+  const inJson = isWhole(shown, lesson) || lesson.rows ? undefined : rowsInJson(lesson);
   const embedded = inJson && learnRows(inJson, lesson);
   const best = embedded && (!shown || isBetter(embedded, shown)) ? embedded : shown;
 
@@ -77,17 +79,55 @@ interface Learned {
   problems: Problem[];
 }
 
+/** Every example is a row, and every value of theirs has a rule. */
+function isWhole(learned: Learned | undefined, { examples }: ListLesson): boolean {
+  return (
+    learned?.found.examples.length === examples.flatMap(({ records }) => records).length &&
+    learned.problems.every(({ kind }) => kind === 'ambiguous')
+  );
+}
+
+/** The first layout in which the examples are whole rows, where the page as it is will not do. */
+function learnLaidOut(lesson: ListLesson, plain: Learned | undefined): Learned | undefined {
+  const { examples, identity } = lesson;
+  const isIdentified = ({ rule: { rules } }: Learned): boolean =>
+    !identity || identity.key in rules.fields || ADDRESS.name in rules.fields;
+  const scopes = plain ? [...plain.found.examples.map(({ scope }) => scope), ...plain.found.others] : [];
+  const nodes = scopes.flatMap((scope) => scope.nodes ?? []);
+  // The examples may be the very rows that have all their cells.
+  const hasSpans = nodes.some((node) => node.name === 'tr' && matches(node, ':has(> [rowspan])'));
+  const isEnough = plain !== undefined && isWhole(plain, lesson) && isIdentified(plain);
+  if (isEnough && !hasSpans) return undefined;
+  if (
+    !isEnough &&
+    !examples.every(({ snapshot, records }) => records.every((record) => isShown(snapshot, record, lesson)))
+  )
+    return undefined;
+  for (const layout of isEnough ? (['spans'] as const) : Layout.options) {
+    if (examples.every(({ snapshot }) => laidOut(snapshot, layout) === snapshot)) continue;
+    const found = rowsInElements(lesson, layout);
+    const learned = found && learnRows(found, lesson);
+    if (learned && isWhole(learned, lesson) && isIdentified(learned)) return learned;
+  }
+  return undefined;
+}
+
 function learnRows(found: RowsFound, { fields, settings, identity }: ListLesson): Learned {
   const examples = identity ? found.examples.map((row) => withAddress(row, identity)) : found.examples;
   // A key is taken from the row's address, since a title that spells it may do so only by chance.
   const isInAddress = (name: string): boolean =>
     name === identity?.key && identity.template !== undefined && examples.every(({ values }) => ADDRESS.name in values);
-  const { rules, problems } = induce({
+  const induced = induce({
     fields: rowFields(fields, identity).filter(({ name }) => !isInAddress(name)),
     examples,
     siblings: found.others.slice(0, SIBLINGS),
     settings,
   });
+  const { rules, problems: unplaced } = withoutOwnAnchors(induced.rules, found);
+  const problems = [
+    ...unplaced,
+    ...induced.problems.filter(({ field }) => !unplaced.some((other) => other.field === field)),
+  ];
   const given = (name: string): boolean => found.examples.some(({ values }) => name in values);
   return {
     found,

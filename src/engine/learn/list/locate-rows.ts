@@ -41,7 +41,7 @@ export function locateRows(sightings: Sighting[]): LocatedRows | undefined {
       }),
   );
   const best = candidates
-    .filter((rows) => !candidates.some((other) => isSectionOf(rows, other)))
+    .filter((rows) => !candidates.some((other) => isSectionOf(rows, other) || isPartOf(rows, other)))
     .sort(byMerit)
     .slice(0, 1)
     .map(widened)[0];
@@ -56,6 +56,13 @@ function isSectionOf(outer: Candidate, inner: Candidate): boolean {
   return outer.examples.some(
     (section) => section && inner.heads.filter((head) => head !== section && lineOf(head).includes(section)).length > 2,
   );
+}
+
+/** A row that has two prices does not become two rows, each of a price and the siblings around it. */
+function isPartOf(inner: Candidate, outer: Candidate): boolean {
+  if (!(inner.before || inner.after) || outer.before || outer.after || outer.shown < inner.shown) return false;
+  const parents = new Set(inner.heads.map(parentOf));
+  return parents.size * 2 > inner.heads.length && [...parents].every((at) => outer.heads.includes(at as Element));
 }
 
 /** Takes in whatever wraps each row alone. */

@@ -3,7 +3,7 @@ import { contextOf } from '../context.js';
 import { documentOf, type Element } from '../html.js';
 import { all, first } from '../select.js';
 import { collapse, rawTextOf } from '../text.js';
-import { type Turn, turnOf } from './page-numbers.js';
+import { type Turn, turnOf, withParameter } from './page-numbers.js';
 import * as Words from './paging-words.js';
 import { elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf } from './regions.js';
 
@@ -127,10 +127,23 @@ function followsCurrentPage(element: Element, text: string): boolean {
   const shows = (at: Element): boolean => pageNumberIn(collapse(rawTextOf(at))) === number - 1;
   const previous = all(pager, '*').filter(shows);
   if (previous.some((at) => at.attribs['aria-current'] || /current|active|selected/.test(plainNames(at)))) return true;
+  if (previous.some((at) => isSetApart(at, element, pager))) return true;
   const isPlainText =
     previous.length > 0 || new RegExp(`(^|\\D)${number - 1}\\D+${number}(\\D|$)`).test(spacedText(pager));
   return (
     isPlainText && !previous.some((at) => at.attribs.href !== undefined || (at.name === 'button' && !isDisabled(at)))
+  );
+}
+
+/** In a row of numbered buttons, the current one may differ only in its classes. */
+function isSetApart(current: Element, next: Element, pager: Element): boolean {
+  const others = all(pager, next.name).filter(
+    (at) => at !== current && pageNumberIn(collapse(rawTextOf(at))) !== undefined,
+  );
+  return (
+    current.name === next.name &&
+    others.length > 1 &&
+    others.every(({ attribs }) => attribs.class === next.attribs.class && attribs.class !== current.attribs.class)
   );
 }
 
@@ -159,15 +172,21 @@ function weigh(snapshot: Snapshot, element: Element, signs: Set<Sign>): Control 
   }
   if (signs.has('back') && !signs.has('says') && !signs.has('rel')) return undefined;
   const score = [...signs].reduce((sum, sign) => sum + (sign === 'back' ? 0 : SIGNS[sign]), 0);
-  if (score < ENOUGH || (!url && !signs.has('inPager') && signs.size === 1 && signs.has('nextNumber')))
-    return undefined;
+  if (score < ENOUGH) return undefined;
+  const bareNumber = !url && signs.size === 1 && signs.has('nextNumber');
   const unnamed = turn?.kind === 'number' && !turn.named && !signs.has('inPager') && !signs.has('nextNumber');
   const filter =
     turn?.kind === 'query' && !keepsQuery(snapshot.url, url as string) && !signs.has('says') && !signs.has('rel');
   // Comments and reviews have page numbers too.
   const oneOn = signs.has('oneOn');
   const unmarked = oneOn && signs.size === 2;
-  return { element, url, score, oneOn, doubtful: turn?.kind === 'elsewhere' || unnamed || filter || unmarked };
+  return {
+    element,
+    url,
+    score,
+    oneOn,
+    doubtful: turn?.kind === 'elsewhere' || unnamed || filter || unmarked || bareNumber,
+  };
 }
 
 /** A pager that marks this number as current shows that a link to it leads nowhere new. */
@@ -221,10 +240,19 @@ export function isDisabled(element: Element): boolean {
 export function addressOf(snapshot: Snapshot, element: Element, anyMethod = false): string | undefined {
   const base = contextOf(snapshot).baseUrl;
   const href = element.attribs.href?.trim();
+  if (element.name === 'option') return optionAddress(snapshot, element);
   if (href === undefined) return formAddress(snapshot, element, anyMethod);
   if (/^(#(?![!/])[^=]*)?$/.test(href) || !URL.canParse(href, base)) return undefined;
   const url = new URL(href, base);
   return /^https?:$/.test(url.protocol) ? url.href : undefined;
+}
+
+/** An option of a drop-down holds an address, or the value of its parameter. */
+function optionAddress({ url }: Snapshot, option: Element): string | undefined {
+  const value = option.attribs.value ?? collapse(rawTextOf(option));
+  if (/[/?]/.test(value)) return URL.canParse(value, url) ? new URL(value, url).href : undefined;
+  const name = lineOf(option).find((at) => at.name === 'select')?.attribs.name;
+  return name && withParameter(url, name, value);
 }
 
 function formAddress(snapshot: Snapshot, button: Element, anyMethod: boolean): string | undefined {

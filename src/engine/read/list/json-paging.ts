@@ -11,8 +11,8 @@ export interface Member {
 const DEPTH = 6;
 const HAS_MORE = /(hasnext(page)?|hasmore\w*|(^|\.)more(available|results)?)$/;
 const IS_LAST = /(^|\.)(is)?(last(page)?|end|done)$/;
-const PAGES = /(total_?pages|pagecount|numpages|nbpages|lastpage|(^|\.)pages)$/;
-const TOTAL = /(^|\.)(total(count|results|items|hits|elements|records|entries)?|nbhits|numfound)$/;
+export const PAGES = /(total_?pages|pagecount|numpages|nbpages|lastpage|(^|\.)pages)$/;
+export const TOTAL = /(^|\.)(total(count|results|items|hits|elements|records|entries)?|nbhits|numfound)$/;
 
 /** The plain values around the rows, nearest to the top first. */
 export function membersOf(reply: Json): Member[] {

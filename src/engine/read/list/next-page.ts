@@ -18,6 +18,9 @@ export interface ListPage {
   elements: Element[];
   /** The document that holds the rows, when they are JSON. */
   json?: Json;
+  /** The way to them in it, and the part of it that speaks of them. */
+  path?: string[];
+  around?: Json;
 }
 
 /** How the list goes on, or nothing at its end. */
@@ -53,7 +56,9 @@ function linkOn({ snapshot, elements }: ListPage, css?: string): NextPage | unde
   const control =
     controls.find(({ element }) => learned.includes(element)) ??
     controls.find(({ doubtful, oneOn }) => !doubtful || (oneOn && css));
-  const url = control?.url ?? nearestAddress(snapshot, learned);
+  const rows = new Set(elements);
+  const outside = learned.filter((element) => !lineOf(element).some((at) => rows.has(at)));
+  const url = control?.url ?? nearestAddress(snapshot, outside);
   return url ? { kind: 'url', url } : undefined;
 }
 
@@ -66,9 +71,12 @@ function nearestAddress(snapshot: Snapshot, links: Element[]): string | undefine
   const urls = links
     .flatMap((link) => addressOf(snapshot, link, true) ?? [])
     .filter((url) => goesOn(snapshot.url, url));
+  // Among numbered pages, an address with no number is some other page.
+  const isNumbered = urls.some((url) => turnOf(snapshot.url, url).kind === 'number');
   return urls
     .reverse()
-    .filter((url) => stepTo(url) >= 0 || urls.length === 1)
+    .filter((url) => !isNumbered || turnOf(snapshot.url, url).kind !== 'elsewhere')
+    .filter((url) => stepTo(url) > 0 || (urls.length === 1 && stepTo(url) !== -1))
     .sort((a, b) => stepTo(a) - stepTo(b))[0];
 }
 

@@ -9,9 +9,10 @@ import type { Scope } from '../rules/scope.js';
 import { withoutCutValues } from './cut-short.js';
 import { areSuggestions, looksEmpty, reportsError } from './empty.js';
 import { jsonDocuments } from './json-documents.js';
+import { laidOut } from './layouts.js';
 import { type ListPage, nextPageOf } from './next-page.js';
-import { elementRows, holdsNoRows, jsonRows } from './rows.js';
-import { withoutStrangers } from './strangers.js';
+import { dressed, elementRows, holderOf, holdsNoRows, jsonRows } from './rows.js';
+import { hasValues, withoutStrangers } from './strangers.js';
 
 export interface ListOptions {
   settings?: ValueContext;
@@ -33,18 +34,19 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
   const found = findRows(rule.rows, snapshot);
   if (found.empty) return { state: 'found', rows: [] };
   const read = found.scopes.map((scope) => {
-    const learned = readRules(rule.rules, fields, scope, options.settings);
+    const learned = withoutConflicts(readRules(rule.rules, fields, scope, options.settings));
     return { scope, readings: options.amend?.(learned, scope) ?? learned };
   });
   const rows = withoutStrangers(read).map(({ scope, readings }) =>
     options.hasDetail ? withoutCutValues(readings, fields, scope) : readings,
   );
-  if (rows.length && rows.length * 2 >= found.count) {
+  const readable = rows.filter((row) => !Object.keys(row).length || hasValues(row)).length;
+  if (readable && readable * 2 >= found.count) {
     return { state: 'found', rows, next: nextPageOf(found, rule.paging), rowsCss: found.css };
   }
-  if (!rows.length && looksEmpty(snapshot, found.css)) return { state: 'found', rows: [] };
+  if (!readable && looksEmpty(snapshot, found.css)) return { state: 'found', rows: [] };
   const cause = found.count
-    ? `${found.count - rows.length} of the ${found.count} rows on ${snapshot.url} do not show the learned fields.`
+    ? `${found.count - readable} of the ${found.count} rows on ${snapshot.url} do not show the learned fields.`
     : `No row on ${snapshot.url} matches ${describeRows(rule.rows)}, and the page does not say that the list is empty.`;
   return {
     state: 'failed',
@@ -52,12 +54,25 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
   };
 }
 
+/** Two wordings of a text can both be right, but a row is too small to hold two right numbers. */
+function withoutConflicts(readings: Readings): Readings {
+  for (const [field, reading] of Object.entries(readings)) {
+    if (reading.state !== 'found' || reading.warning?.code !== 'CONFLICT') continue;
+    if (typeof reading.value === 'string' || Array.isArray(reading.value)) continue;
+    const hint = 'Add this row to the examples.';
+    readings[field] = { state: 'failed', failure: { code: 'DRIFT', field, message: reading.warning.message, hint } };
+  }
+  return readings;
+}
+
 export function describeRows(rows: RowsRule): string {
-  return 'css' in rows ? rows.css : `json ${[rows.source, rows.path.join('.')].filter(Boolean).join(' ')}`;
+  return 'css' in rows
+    ? `${rows.css}${rows.layout ? ` (by ${rows.layout})` : ''}`
+    : `json ${[rows.source, rows.path.join('.')].filter(Boolean).join(' ')}`;
 }
 
 export function findRows(rule: RowsRule, snapshot: Snapshot): FoundRows {
-  return 'css' in rule ? findElementRows(rule, snapshot) : findJsonRows(rule, snapshot);
+  return 'css' in rule ? findElementRows(rule, laidOut(snapshot, rule.layout)) : findJsonRows(rule, snapshot);
 }
 
 function findElementRows(rule: ElementRows, snapshot: Snapshot): FoundRows {
@@ -70,8 +85,9 @@ function findElementRows(rule: ElementRows, snapshot: Snapshot): FoundRows {
     if (rows.length) {
       return {
         ...none,
-        css,
-        scopes: rows.map((nodes) => ({ snapshot, nodes })),
+        // A browser's page has not been rewritten.
+        css: css.includes('list-row') ? undefined : css,
+        scopes: rows.map((nodes) => ({ snapshot, nodes: rule.alike ? nodes.map((row) => dressed(row, css)) : nodes })),
         elements: rows.flat(),
         count: rows.length,
       };
@@ -93,6 +109,8 @@ function findJsonRows(rule: JsonRows, snapshot: Snapshot): FoundRows {
   return {
     snapshot,
     json,
+    path: rule.path,
+    around: json === undefined || snapshot.kind === 'json' ? json : holderOf(json, rule),
     scopes: items.map((item) => ({ snapshot, item })),
     elements: [],
     count: items.length,

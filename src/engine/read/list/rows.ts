@@ -1,17 +1,54 @@
 import { isObject, type Json } from '../../../contracts/json.js';
 import type { ElementRows, JsonRows } from '../../../contracts/list-rule.js';
 import type { Element, ParentNode } from '../html.js';
-import { all } from '../select.js';
+import { all, first, matches } from '../select.js';
 import { advertMarks } from './adverts.js';
-import { elementsIn } from './regions.js';
+import { elementsIn, isHidden, lineOf } from './regions.js';
+import { likeness, shapeOf } from './repeats.js';
+
+/** How many parts a row must have for its make to be telling, and the share of them that a sibling must have too. */
+const ALIKE = { parts: 3, share: 0.6 } as const;
 
 /** Each row's elements, without the adverts among them. */
 export function elementRows(root: ParentNode, rule: ElementRows, css: string = rule.css): Element[][] {
-  const heads = all(root, css);
+  const heads = rule.alike ? withAlike(all(root, css)) : all(root, css);
   const isHead = new Set(heads);
   return heads
     .filter((head) => !isAdvert(head, rule.ordinary))
     .map((head) => (rule.before || rule.after ? withSiblings(head, rule, isHead) : [head]));
+}
+
+/** The heads and their siblings of the same make, in order. */
+export function withAlike(heads: Element[]): Element[] {
+  const isHead = new Set(heads);
+  const isAlike = (head: Element, other: Element): boolean =>
+    head.name === other.name &&
+    shapeOf(head).size >= ALIKE.parts &&
+    likeness(shapeOf(head), shapeOf(other)) >= ALIKE.share &&
+    folderOf(head) === folderOf(other) &&
+    !isHidden(other);
+  const firsts = new Map(heads.toReversed().map((head) => [head.parent, head]));
+  const added = [...firsts].flatMap(([parent, head]) =>
+    (parent ? elementsIn(parent) : []).filter((other) => !isHead.has(other) && isAlike(head, other)),
+  );
+  if (!added.length) return heads;
+  const wanted = new Set([...heads, ...added]);
+  return all(lineOf(heads[0] as Element).at(-1) as Element, '*').filter((element) => wanted.has(element));
+}
+
+/** A row that was taken for its make, dressed as the learned rules expect their rows to be. */
+export function dressed(row: Element, css: string): Element {
+  const model = matches(row, css) ? undefined : elementsIn(row.parent as ParentNode).find((each) => matches(each, css));
+  if (!model) return row;
+  const copy = row.cloneNode(true);
+  copy.attribs.class = `${model.attribs.class ?? ''} ${row.attribs.class ?? ''}`.trim();
+  copy.parent = row.parent;
+  return copy;
+}
+
+/** Where a row's first link leads, without what is the row's own. */
+export function folderOf(row: Element): string | undefined {
+  return (row.name === 'a' ? row : first(row, 'a[href]'))?.attribs.href?.replace(/\d+/g, '0').replace(/[^/=]+\/?$/, '');
 }
 
 export function isAdvert(element: Element, ordinary: string[] = []): boolean {
@@ -58,6 +95,11 @@ export function jsonRows(root: Json, { path, where = {} }: JsonRows): Json[] {
     if (Object.entries(item).some(([key, value]) => value === true && ADVERT_FLAG.test(key))) return false;
     return Object.entries(where).every(([key, value]) => item[key] === value);
   });
+}
+
+/** The object that has the rows as one of its members. */
+export function holderOf(root: Json, { path }: JsonRows): Json | undefined {
+  return valuesAt(root, path.slice(0, Math.max(0, path.lastIndexOf('*') - 1)))[0];
 }
 
 /** Whether the place of the rows is there, and holds nothing. */

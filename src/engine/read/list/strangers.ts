@@ -1,6 +1,11 @@
+import type { Json } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
+import type { Element } from '../html.js';
 import type { Scope } from '../rules/scope.js';
-import { classesOf } from './regions.js';
+import { all } from '../select.js';
+import { textOf } from '../text.js';
+import { classesOf, elementsIn, isHidden, namesOf, parentOf } from './regions.js';
+import { folderOf } from './rows.js';
 
 export interface ReadRow {
   scope: Scope;
@@ -9,32 +14,121 @@ export interface ReadRow {
 
 /** These name a notice as often as a row that is on offer, so they count only beside another sign. */
 const NOTICE_NAME = /(^|[-_])(promo|promotion|banner|newsletter|cta|partner|house|upsell|notice|interstitial)([-_]|$)/i;
-/** The share of rows that must stay on the site for one that leaves it to stand out. */
+const HEADER_NAME = /(^|[-_])(t?head|header|heading|headers|hdr|titles|labels)([-_]?row)?$/i;
+const TOTAL_NAME = /(^|[-_])((sub|grand)?-?totals?|sum|summe)([-_]?row)?$/i;
+const TOTAL_WORD =
+  /^((sub-?|grand |page )?totals?|sum|summe|gesamt(summe)?|insgesamt|totale|totaal|totalt|summa|razem|итого|всего|合計|合计|总计|합계):?$/iu;
+const PLACEHOLDER = /\{\{.+\}\}|\$\{.+\}|<%.+%>|__\w+__/;
+/** The share of rows that must be alike for one that is not to stand out. */
 const USUAL = 0.75;
 
-/** Leaves out what wears a row's markup and is none: a heading, a spacer, a notice, an advert with no mark. */
+/** Leaves out what wears a row's markup and is none: a header, a total, a spacer, a notice, an advert with no mark. */
 export function withoutStrangers(read: ReadRow[]): ReadRow[] {
-  const rows = read.filter(({ readings }) => hasValues(readings));
-  const staying = rows.filter((row) => leavesSite(row) === false);
-  const namesOf = ({ scope }: ReadRow): string[] => (scope.nodes?.[0] ? classesOf(scope.nodes[0]) : []);
+  const readable = read.filter(({ readings }) => hasValues(readings));
+  const folders = new Set(readable.length < read.length ? readable.map(linkFolderOf) : []);
+  // One that cannot be read, but leads where the others do, stays to be reported.
+  const isRecord = (row: ReadRow): boolean =>
+    folders.size === 1 && !!linkFolderOf(row) && folders.has(linkFolderOf(row));
+  const rows = read.filter((row) => hasValues(row.readings) || isRecord(row));
+  const [first, ...rest] = rows;
+  const header = first && isHeader(first, rest) ? textIn(first) : undefined;
+  const last = rows.at(-1);
+  const staying = rows.filter((row) => leavesSite(row) === false).length;
   return rows.filter((row) => {
-    const isOutward = leavesSite(row) === true && staying.length >= rows.length * USUAL;
-    if (!isOutward && !Object.values(row.readings).some(({ state }) => state === 'failed')) return true;
-    const own = namesOf(row).filter(
-      (name) => rows.filter((other) => namesOf(other).includes(name)).length <= Math.max(1, rows.length * (1 - USUAL)),
-    );
-    return !own.some((name) => NOTICE_NAME.test(name));
+    if ((header !== undefined && textIn(row) === header) || isTemplate(row) || isTotal(row, rows)) return false;
+    const isOutward = leavesSite(row) === true && staying >= rows.length * USUAL;
+    if (!isOutward && !failuresIn(row)) return true;
+    const isAside =
+      (row === first || row === last) && failuresIn(row) > 0 && headOf(row)?.name === 'p' && leadsAside(row, rows);
+    return !isAside && !hasOwnName(row, rows, NOTICE_NAME);
   });
 }
 
-function hasValues(readings: Readings): boolean {
+function linkFolderOf(row: ReadRow): string | undefined {
+  const head = headOf(row);
+  const folder = head && folderOf(head);
+  return folder === '/' ? undefined : folder;
+}
+
+export function hasValues(readings: Readings): boolean {
   return Object.values(readings).some(
     (reading) =>
       reading.state === 'found' && reading.value !== false && !(Array.isArray(reading.value) && !reading.value.length),
   );
 }
 
-function leavesSite({ scope, readings: { url } }: ReadRow): boolean | undefined {
-  if (url?.state !== 'found' || !URL.canParse(String(url.value))) return undefined;
-  return new URL(String(url.value)).host !== new URL(scope.snapshot.url).host;
+function failuresIn({ readings }: ReadRow): number {
+  return Object.values(readings).filter(({ state }) => state === 'failed').length;
+}
+
+function headOf({ scope }: ReadRow): Element | undefined {
+  return scope.nodes?.[0];
+}
+
+function textIn({ scope }: ReadRow): string {
+  return scope.nodes?.map(textOf).join(' ') ?? '';
+}
+
+function valueIn({ readings }: ReadRow, name: string): Json | undefined {
+  const reading = readings[name];
+  return reading?.state === 'found' ? reading.value : undefined;
+}
+
+/** It has a class of this kind, which few other rows have. */
+function hasOwnName(row: ReadRow, rows: ReadRow[], kind: RegExp): boolean {
+  const classesIn = (each: ReadRow): string[] => (headOf(each) ? classesOf(headOf(each) as Element) : []);
+  return classesIn(row).some(
+    (name) =>
+      kind.test(name) &&
+      rows.filter((other) => classesIn(other).includes(name)).length <= Math.max(1, rows.length * (1 - USUAL)),
+  );
+}
+
+/** A first row that names the columns, though its cells are not marked as headers. */
+function isHeader(row: ReadRow, others: ReadRow[]): boolean {
+  const head = headOf(row);
+  if (!head || !others.length || elementsIn(head).length < 2) return false;
+  const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/gu, '');
+  const namesItsField = Object.keys(row.readings).some((name) => bare(String(valueIn(row, name))) === bare(name));
+  if (namesItsField || hasOwnName(row, [row, ...others], HEADER_NAME)) return true;
+  const standsOut = (test: (each: ReadRow) => boolean): boolean => test(row) && !others.some(test);
+  const isBold = (each: ReadRow): boolean =>
+    elementsIn(headOf(each) as Element).every((cell) => textOf(cell) === all(cell, 'b, strong').map(textOf).join(''));
+  const hasNoDigit = (each: ReadRow): boolean => !/\d/.test(textIn(each));
+  // A record may be set in bold, or lack its numbers, but then it still leads to its page.
+  if (valueIn(row, 'url') !== undefined || !hasNoDigit(row)) return false;
+  const hasWordsOnly = head.name === 'tr' && elementsIn(head).every((cell) => /\p{L}/u.test(textOf(cell)));
+  return standsOut(isBold) || (hasWordsOnly && failuresIn(row) > 0 && others.length > 2 && standsOut(hasNoDigit));
+}
+
+/** A row that sums up the others. */
+function isTotal(row: ReadRow, rows: ReadRow[]): boolean {
+  const head = headOf(row);
+  if (!head || rows.length < 2 || valueIn(row, 'url') !== undefined) return false;
+  if (parentOf(head)?.name === 'tfoot') return rows.some((other) => headOf(other)?.parent !== head.parent);
+  if (hasOwnName(row, rows, TOTAL_NAME)) return true;
+  return row === rows.at(-1) && elementsIn(head).some((cell) => TOTAL_WORD.test(textOf(cell)));
+}
+
+/** A hidden row that scripts copy and fill. */
+function isTemplate(row: ReadRow): boolean {
+  const head = headOf(row);
+  return !!head && isHidden(head) && (/template|prototype/i.test(namesOf(head)) || PLACEHOLDER.test(textIn(row)));
+}
+
+function addressIn(row: ReadRow): URL | undefined {
+  const url = valueIn(row, 'url');
+  return typeof url === 'string' && URL.canParse(url) ? new URL(url) : undefined;
+}
+
+function leavesSite(row: ReadRow): boolean | undefined {
+  const url = addressIn(row);
+  return url && url.host !== new URL(row.scope.snapshot.url).host;
+}
+
+/** All the other rows lead into one folder, and this one does not. */
+function leadsAside(row: ReadRow, rows: ReadRow[]): boolean {
+  const pathOf = (each: ReadRow): string | undefined => addressIn(each)?.pathname.replace(/[^/]+\/?$/, '');
+  const [folder, other] = new Set(rows.filter((each) => each !== row).map(pathOf));
+  return rows.length > 3 && folder !== undefined && !other && pathOf(row) !== undefined && pathOf(row) !== folder;
 }
