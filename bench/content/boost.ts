@@ -8,7 +8,7 @@ export interface Sample {
   weights: number[];
 }
 
-export const SETTINGS = {
+const SETTINGS = {
   trees: 140,
   depth: 5,
   rate: 0.08,

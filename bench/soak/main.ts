@@ -62,8 +62,12 @@ async function phase(count: number): Promise<{ heap: number; rss: number }> {
   return { heap: (heapUsed + external) / 2 ** 20, rss: rss / 2 ** 20 };
 }
 
-// Every record is read once first, so that the bounded caches are as full as they will get.
-for (const { name } of sources) for (let id = 1; id <= ITEMS + 12; id += 12) await ask(questionFor(name, 'list', id));
+// Every page is read once first, so that the bounded caches are as full as they will get.
+await Promise.all(
+  sources.map(async ({ name }) => {
+    for (let id = 1; id <= ITEMS; id += 1) await ask(questionFor(name, 'list', id));
+  }),
+);
 Object.assign(tally, { right: 0, refused: 0 });
 Object.assign(site.counts, { replies: 0 });
 site.isFaulty = true;

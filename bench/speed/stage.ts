@@ -12,7 +12,7 @@ const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 export const PEERS = fileURLToPath(new URL('../peers/', import.meta.url));
 
 /** Pages in flight at once, for every contender. */
-export const LANES = 4;
+const LANES = 4;
 
 export interface Reply<Data> {
   data: Data;

@@ -10,10 +10,12 @@ import { readBody } from './http.js';
 import type { Yoga } from './yoga.js';
 
 const KEPT_BYTES = 16 * 2 ** 20;
+/** What a kept reply's headers and basis take, beside its body. */
+const OVERHEAD_BYTES = 2048;
 const LONGEST_KEPT_REQUEST = 16_384;
 
 interface Ready {
-  body: Buffer;
+  body: Uint8Array;
   headers: OutgoingHttpHeaders;
   schema: unknown;
   basis: Basis;
@@ -26,7 +28,7 @@ interface Ready {
 export function createGraphqlRoute(gateway: Gateway, yoga: Yoga): HandlerParts['graphql'] {
   const kept = new LRUCache<string, Ready>({
     maxSize: KEPT_BYTES,
-    sizeCalculation: ({ body }, key) => body.length + key.length,
+    sizeCalculation: ({ body }, key) => body.length + key.length + OVERHEAD_BYTES,
   });
 
   return async (request, response, { grant }) => {
@@ -59,7 +61,8 @@ export function createGraphqlRoute(gateway: Gateway, yoga: Yoga): HandlerParts['
     const { basis, isRepeatable } = context.reply;
     if (!key || !isRepeatable || reply.status !== 200 || !isJson(reply)) return sendReply(response, reply);
 
-    const bytes = Buffer.from(await reply.text());
+    // A small Buffer would keep the whole slab that it was cut from.
+    const bytes = new TextEncoder().encode(await reply.text());
     const ready = {
       body: bytes,
       schema,

@@ -12,7 +12,7 @@ export function withoutThinking(text: string): string {
 }
 
 /** The objects and arrays in a reply, whatever prose, fences or tags stand around them. */
-export function jsonValuesIn(reply: string): Json[] {
+function jsonValuesIn(reply: string): Json[] {
   const text = withoutThinking(reply);
   const values: Json[] = [];
   const opening = /[{[]/g;

@@ -60,11 +60,6 @@ export async function extractRows(access: ModelAccess, request: ExtractRequest):
   return { rows, incomplete: stopped };
 }
 
-/** Holds values that a model gave in another way, such as an agent's result, to the same test. */
-export function groundRecord(values: JsonObject, request: ExtractRequest): Readings {
-  return readingsOf(values, pageTextOf(request.snapshot, request.settings), request);
-}
-
 function faultsIn(place: string, grounded: Grounded): string[] {
   return grounded.state === 'rejected' ? [`${place}: ${grounded.reason}`] : [];
 }
