@@ -6,7 +6,7 @@ export const Locator = z.strictObject({
   node: z.int().nonnegative().optional(),
   /** The value beside or under this text. */
   label: z.string().optional(),
-  /** What follows the heading that has this word, up to the next heading. */
+  /** What follows the heading that has this word, or one of these `a|b`, up to the next heading. */
   heading: z.string().optional(),
   /** The paragraphs of the page's main text. */
   prose: z.literal(true).optional(),
@@ -34,6 +34,8 @@ export const Locator = z.strictObject({
   after: z.string().min(1).optional(),
   /** The text before this. */
   before: z.string().min(1).optional(),
+  /** The text that is built like this: `9` is a number, `999` that many digits, `*` a word, and `…` at an end any text. */
+  like: z.string().min(1).optional(),
   /** How the text is read before its type is: `present` and `missing` say whether anything matched. */
   as: z.enum(['number', 'cents', 'seconds', 'minutes', 'hours', 'html', 'steps', 'present', 'missing']).optional(),
   /** The matches are the parts of one length of time, and are added up. */
@@ -63,6 +65,10 @@ export const Shape = z.strictObject({
   form: z.string().optional(),
   /** None of them had a line break. */
   oneLine: z.literal(true).optional(),
+  /** An array's items were mostly amounts of things, with no subheadings among them. */
+  amounts: z.literal(true).optional(),
+  /** One of them was the site's name, or ended in it. */
+  namesSite: z.literal(true).optional(),
   /** Items in an array. */
   items: Range.optional(),
 });
@@ -139,6 +145,7 @@ export function describeLocator(locator: Way): string {
     nth,
     after,
     before,
+    like,
     as,
     sum,
   } = locator;
@@ -157,6 +164,7 @@ export function describeLocator(locator: Way): string {
     nth !== undefined && `[${nth}]`,
     after && `after ${JSON.stringify(after)}`,
     before && `before ${JSON.stringify(before)}`,
+    like && `like ${JSON.stringify(like)}`,
     as && `as ${as}`,
     sum && 'added up',
   ];

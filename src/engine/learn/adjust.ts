@@ -6,12 +6,13 @@ import type { Hit } from '../read/rules/locate.js';
 import { itemsIn } from '../read/rules/pieces.js';
 import { isRow } from '../read/rules/scope.js';
 import { first } from '../read/select.js';
+import { meaningOf } from './names.js';
 import { nameOf } from './propose.js';
 import { heaviestFirst, isExact, scaled, type Trial } from './trials.js';
 import type { Lesson, Subject } from './wanted.js';
 
 /** What is left of a locator's weight when it may fit only the examples. */
-const LEFT = { box: 0.25, bareMinutes: 0.2, part: 0.4 } as const;
+const LEFT = { box: 0.25, bareMinutes: 0.2, part: 0.4, near: 0.5 } as const;
 /** The weight that words before a value earn by standing before different values. */
 const PROVEN_LABEL = 0.8;
 
@@ -20,10 +21,11 @@ function isItem({ name }: { name: string }): boolean {
 }
 
 /** A text that holds one short item here will have commas in it where there are several. Links come one to an item. */
-export function readyForMore(trial: Trial): Trial {
+export function readyForMore(trial: Trial, { field }: Subject): Trial {
   const { way } = trial;
   const hits = trial.hits.flat();
   if (way.json !== undefined || way.url !== undefined || (way.attr ?? 'content') !== 'content') return trial;
+  if (meaningOf(field)?.names.includes('title')) return trial;
   const isWhole = [way.split, way.items, way.nth, way.after, way.before].every((part) => part === undefined);
   const mayList = ({ value, piece: { element } }: Hit): boolean =>
     /^[^,\d]{1,30}$/.test(String(value)) && !(element && isItem(element));
@@ -62,6 +64,12 @@ export function lessPartial(trials: Trial[]): Trial[] {
   );
 }
 
+/** Where a sound place gives a list to the letter, one that only nearly does is a tidied copy, and is tidied more elsewhere. */
+export function lessNear(trials: Trial[]): Trial[] {
+  if (!trials.some((trial) => isExact(trial) && trial.weight >= 1)) return trials;
+  return trials.map((trial) => (isExact(trial) ? trial : scaled(trial, LEFT.near)));
+}
+
 /** People type bullets and numbers into some of a site's lists and not others. The examples show whether they are wanted. */
 export function withoutBullets(trial: Trial, { isArray, type }: Subject): Trial {
   const { way } = trial;
@@ -86,7 +94,7 @@ export function withProvenLabel(trial: Trial): Trial {
 /** A value that stands whole under its own name is only by chance a part of another text, such as a range. */
 export function lessCut(trials: Trial[], subject: Subject): Trial[] {
   const isCut = ({ way }: Trial): boolean =>
-    (way.before ?? (way.nth === undefined ? undefined : way.split)) !== undefined;
+    (way.before ?? way.like ?? (way.nth === undefined ? undefined : way.split)) !== undefined;
   const isSeen = ({ hits }: Trial): boolean => isShown({ hits: hits.flat() });
   const isWhole = (trial: Trial): boolean =>
     !isCut(trial) &&
@@ -102,7 +110,8 @@ export function lessCut(trials: Trial[], subject: Subject): Trial[] {
 /** An element that holds just the value outranks a cut of the text around it, which changes with all else in that text. */
 export function lessAround(trials: Trial[]): Trial[] {
   const elementOf = ({ hits }: Trial): Element | undefined => hits.flat()[0]?.piece.element;
-  const isCut = ({ way }: Trial): boolean => (way.before ?? way.split) !== undefined && way.attr === undefined;
+  const isCut = ({ way }: Trial): boolean =>
+    (way.before ?? way.split ?? way.like) !== undefined && way.attr === undefined;
   const whole = trials.filter(
     (trial) => isExact(trial) && isShown({ hits: trial.hits.flat() }) && !isCut(trial) && trial.way.after === undefined,
   );

@@ -6,17 +6,23 @@ import { elementsIn, lineOf } from '../read/list/regions.js';
 import { isAside } from '../read/rules/aside.js';
 import { isPath, isPositional, isShown } from '../read/rules/ballots.js';
 import { elementsAt } from '../read/rules/elements.js';
+import type { Hit } from '../read/rules/locate.js';
 import { rootsOf, type Scope } from '../read/rules/scope.js';
 import { formOf, shapeOf } from '../read/rules/shape.js';
 import { shownText } from '../read/rules/shown.js';
+import { isSiteName, withoutSiteName } from '../read/rules/site-name.js';
+import { withoutSubheadings } from '../read/rules/subheadings.js';
 import { textOf } from '../read/text.js';
 import { standbysFor } from './standbys.js';
 import type { Trial } from './trials.js';
-import type { Lesson, Subject } from './wanted.js';
+import { isOfAmounts, type Lesson, type Subject } from './wanted.js';
 
 const KEPT = { locators: 12, perOrigin: 4, neighbours: 12, leastShare: 0.06 } as const;
 /** A witness with less than this share of the best locator's weight would call the vote too often. */
 const WITNESS_SHARE = 0.15;
+
+/** A lighter label is only the text that happened to come before the value. */
+const SURE_LABEL = 0.3;
 
 /** The rule that the trials bear out. They come with the heaviest first. */
 export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): VotedRule {
@@ -32,16 +38,29 @@ export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): 
       ...standbysFor(kept, trials, lessons, subject).map(({ way, weight }) => locatorOf(way, weight, true)),
     ],
     ...((subject.type.kind === 'string' || subject.isArray) && {
-      shape: shapeOf(
-        shown.map((items) => (subject.type.kind === 'string' ? items : items.map(() => ''))),
-        subject.isArray,
-      ),
+      shape: {
+        ...shapeOf(
+          shown.map((items) => (subject.type.kind === 'string' ? items : items.map(() => ''))),
+          subject.isArray,
+        ),
+        ...(arePlainAmounts(lessons, kept) && { amounts: true }),
+        ...(lessons.some(namesSite) && { namesSite: true }),
+      },
     }),
     ...(subject.struck && { struck: true }),
     ...(lessons.some(({ items }) => !items.length) && { seenAbsent: true }),
     ...(neighbours && { neighbours }),
     ...(beside.length > 0 && { beside }),
   };
+}
+
+function arePlainAmounts(lessons: Lesson[], [best]: Trial[]): boolean {
+  const isPlain = (hits: Hit[]): boolean => withoutSubheadings(hits).length === hits.length;
+  return lessons.every((lesson) => !lesson.items.length || isOfAmounts(lesson)) && best?.hits.every(isPlain) === true;
+}
+
+function namesSite({ items, scope: { snapshot } }: Lesson): boolean {
+  return items.some(({ written }) => isSiteName(written, snapshot) || withoutSiteName(written, snapshot) !== written);
 }
 
 /** With its keys in the schema's order, so that the same locator always has the same text. */
@@ -57,7 +76,7 @@ function originOf({ hits }: Trial): unknown {
 function basisOf({ way }: Trial): string {
   if (way.json !== undefined) return `${way.from} ${way.json}`;
   if (way.label ?? way.heading) return `label ${way.label ?? way.heading}`;
-  return `${way.css?.match(/[.#[][^\s.#[>:]+/)?.[0] ?? isPositional(way)} ${way.attr} ${way.url} ${way.prose} ${/\p{L}/u.test(way.before ?? '')}`;
+  return `${way.css?.match(/[.#[][^\s.#[>:]+/)?.[0] ?? isPositional(way)} ${way.attr} ${way.url} ${way.prose} ${/\p{L}/u.test(way.before ?? '')} ${way.like}`;
 }
 
 function diverse(trials: Trial[]): Trial[] {
@@ -109,7 +128,10 @@ function isCheap({ way: { from, prose, label, heading }, hits }: Trial): boolean
 /** When the value has a label of its own, the labels of the values around it. */
 function neighboursOf(kept: Trial[], lessons: Lesson[]): string[] | undefined {
   const labelledTrial = kept.find(
-    ({ way, weight }) => way.label !== undefined && weight >= (kept[0] as Trial).weight * 0.5,
+    ({ way, weight }) =>
+      way.label !== undefined &&
+      way.nth === undefined &&
+      weight >= Math.max(SURE_LABEL, (kept[0] as Trial).weight * 0.5),
   );
   const label = labelledTrial?.way.label;
   if (label === undefined) return undefined;

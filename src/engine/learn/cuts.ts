@@ -1,7 +1,9 @@
 import type { Way } from '../../contracts/rule.js';
 import { textKey, valueKey } from '../read/rules/keys.js';
+import { MORE } from '../read/rules/like.js';
 import { parsePiece, type Search } from '../read/rules/locate.js';
 import { itemsIn, type Piece, partsOf } from '../read/rules/pieces.js';
+import { patternOf } from './patterns.js';
 import type { Wanted } from './wanted.js';
 
 /** How the value is got out of a piece, and what that leaves of a locator's weight. */
@@ -14,6 +16,7 @@ const WEIGHT = {
   whole: 1,
   measured: 0.9,
   cents: 0.6,
+  patterned: 0.65,
   worded: 0.6,
   separated: 0.45,
   counted: 0.3,
@@ -40,6 +43,7 @@ const SEPARATORS = [
 ];
 /** Between them these read a date or a number in each of the ways that it can be meant. */
 const LOCALES = ['en-US', 'en-GB', 'de'];
+const LONGEST_PATTERNED = 200;
 const WORD = /[\p{L}\p{N}]/u;
 const SPACED_SCRIPT = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}]/u;
 
@@ -58,7 +62,7 @@ export function cutsOf(piece: Piece, wanted: Wanted, search: Search, isArray: bo
   if (whole.length && (!needle || /^(?:url|link|boolean)$/.test(search.type.kind))) return whole;
   const marked = needle ? typedCuts(text, needle, gives) : textCuts(text, wanted, gives);
   const pieces = whole.length && !isArray ? [] : splitCuts(text, isArray, gives, marked);
-  return [...whole, ...marked, ...pieces];
+  return [...whole, ...marked, ...(isArray || needle ? [] : patternCuts(text, wanted, gives)), ...pieces];
 }
 
 function wholeCuts(piece: Piece, search: Search, gives: Gives): Cut[] {
@@ -142,6 +146,13 @@ function textCuts(text: string, { keys: [key = ''] }: Wanted, gives: Gives): Cut
   return cuts
     .filter(({ way }) => gives(way))
     .map(({ way, weight }) => ({ way, weight: weight * share * (isStray(way) ? 0.3 : 1) }));
+}
+
+/** The words around a date or a phone number may change from page to page, and the way that it is built does not. */
+function patternCuts(text: string, wanted: Wanted, gives: Gives): Cut[] {
+  const pattern = text.length <= LONGEST_PATTERNED ? patternOf(wanted) : undefined;
+  const way = { like: `${MORE}${pattern}${MORE}` };
+  return pattern && gives(way) ? [{ way, weight: WEIGHT.patterned }] : [];
 }
 
 function markedCut(after: string, before: string): Cut {

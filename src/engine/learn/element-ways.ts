@@ -127,7 +127,7 @@ function byHeading(element: Element, scope: Scope): Proposal[] {
     .flatMap((at) => headings.filter((heading) => heading === at || heading.parent === at))
     .slice(0, 2);
   return titles
-    .map((title) => /^\p{L}{2,}(?: \p{L}+){0,3}(?![\p{L} ]\p{L})/u.exec(shownText(title))?.[0].toLowerCase())
+    .map((title) => /(?<=^\P{L}*)\p{L}{2,}(?: \p{L}+){0,2}/u.exec(shownText(title))?.[0].toLowerCase())
     .flatMap((heading) => (heading ? { way: { heading, css }, weight: WEIGHT.heading } : []));
 }
 

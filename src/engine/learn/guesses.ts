@@ -12,7 +12,9 @@ const WEIGHT = {
   meta: 0.7,
   element: 0.9,
   prose: 1.8,
+  knownHeading: 1,
   heading: 0.7,
+  parts: 0.6,
   className: 0.4,
 } as const;
 /** What is left of the weight for each step down a list of alternatives. */
@@ -55,11 +57,9 @@ export function guessesFor(subject: Subject): Proposal[] {
     ...graded((meaning?.elements ?? []).map(toSelector), WEIGHT.element),
     ...(meaning?.prose && isText && isArray ? [{ way: { prose: true as const }, weight: WEIGHT.prose }] : []),
     ...(isList
-      ? graded(
-          [...new Set(words.map(stemmed))].map((heading) => ({ heading, css: 'li' })),
-          WEIGHT.heading,
-        )
+      ? underHeading(meaning?.headings ?? [...new Set(words.map(stemmed))], meaning?.headings !== undefined)
       : []),
+    ...(isCount && meaning?.parts ? addedUp(meaning.parts, subject) : []),
     ...(isList || meaning?.prose
       ? []
       : words.slice(0, MOST_LABELS).map((label, index) => ({
@@ -75,6 +75,21 @@ export function guessesFor(subject: Subject): Proposal[] {
     weight,
   });
   return isArray && meaning?.people ? guesses.map(asPeople) : guesses;
+}
+
+function underHeading(words: string[], isKnown: boolean): Proposal[] {
+  const heading = words.join('|');
+  const items = { way: { heading, css: 'li' }, weight: isKnown ? WEIGHT.knownHeading : WEIGHT.heading };
+  return isKnown ? [items, { way: { heading, css: 'p' }, weight: WEIGHT.heading }] : [items];
+}
+
+function addedUp(parts: string[], subject: Subject): Proposal[] {
+  const reading: Way = { as: 'minutes', ...timeUnitOf(subject), sum: true };
+  const classOf = (part: string): string => part.replace(/(\w+) ?/g, '[class*="$1" i]');
+  return [{ label: parts.join('|') }, { css: parts.map(classOf).join(', ') }].map((way) => ({
+    way: { ...way, ...reading },
+    weight: WEIGHT.parts,
+  }));
 }
 
 function timeUnitOf({ field, type }: Subject): Way {

@@ -83,7 +83,7 @@ function attributeHook(name: string, value: string, tag: string): Hook[] {
   if (name === 'href' && tag === 'a') return linkHook(value);
   const isPlain = /^[\p{L}\w :./-]{1,60}$/u.test(value) && !isGenerated(value);
   if (name === 'itemprop' && isPlain) return [{ css: `[itemprop="${value}"]`, weight: WEIGHT.itemprop }];
-  if (NAMING.test(name) && isPlain && !/^no(?:follow|opener|referrer)/.test(value)) {
+  if (NAMING.test(name) && isPlain && !/^no(?:follow|opener|referrer)|^\d+$/.test(value)) {
     return [{ css: `${/^(?:meta|link|input|a)$/.test(tag) ? tag : ''}[${name}="${value}"]`, weight: WEIGHT.named }];
   }
   return /^data-[a-z-]+$/.test(name) && !value && !name.startsWith('data-v-')

@@ -111,7 +111,7 @@ function placeWeight({ piece: { element, raw }, way, cuts }: Spot, { type }: Sub
     return region * (way.text ? PLACE.ownText : 1) * (isAddress && !/^https?:/.test(String(raw)) ? PLACE.keyAsText : 1);
   if (element.name === 'meta') return PLACE.meta;
   if (way.attr === 'datetime' || (isAddress && /^(?:href|src)$/.test(way.attr))) return region;
-  const isWhole = cuts.some((cut) => !cut.way.after && !cut.way.before && !cut.way.split);
+  const isWhole = cuts.some((cut) => !cut.way.after && !cut.way.before && !cut.way.split && !cut.way.like);
   return region * (isWhole ? PLACE.attribute : PLACE.partOfAttribute) * (VALUE_ATTRIBUTE.test(way.attr) ? 1 : 0.6);
 }
 
@@ -137,9 +137,11 @@ function nameWeight(way: Way, subject: Subject): number {
   // Structured data seldom keeps a text's paragraphs as the page has them.
   if (way.json !== undefined && subject.isArray && meaningOf(subject.field)?.prose) return 1;
   if (own > 0.5) return 1 + NAMED.own * own;
+  if (isVocabulary(way.from) && meaningOf(subject.field)?.properties?.length && (!own || way.json?.includes('.')))
+    return NAMED.other;
   const { near } = wordsOf(way);
   const isUnlike =
-    isVocabulary(way.from) &&
+    (isVocabulary(way.from) || way.css?.includes('meta[')) &&
     meaningOf(subject.field)?.unlike?.some((word) => ` ${stemmed(near)} `.includes(` ${word} `));
   return isUnlike || subject.others.some((field) => likenessOf(near, field) === 1) ? NAMED.other : 1 + NAMED.own * own;
 }

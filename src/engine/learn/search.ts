@@ -5,6 +5,7 @@ import {
   lessAround,
   lessChance,
   lessCut,
+  lessNear,
   lessPartial,
   readyForMore,
   withoutBullets,
@@ -29,14 +30,16 @@ export function trialsOf(lessons: Lesson[], subject: Subject): Trial[] {
   if (!subject.isArray || lessons.some(({ items }) => items.length > 1)) {
     const weighed = lessPartial(lessCut(lessChance(trials.map(withProvenLabel), lessons, subject), subject));
     return heaviestFirst(
-      (subject.isArray ? weighed : lessAround(weighed)).map((trial) => withoutBullets(trial, subject)),
+      (subject.isArray ? lessNear(weighed) : lessAround(weighed)).map((trial) => withoutBullets(trial, subject)),
     );
   }
   const many = trials.filter(({ fits }) => fits.every(Number.isInteger));
   const known = new Set(many.map(({ way }) => stableJson(way)));
   const lone = trialsOf(lessons, { ...subject, isArray: false }).filter(({ way }) => !known.has(stableJson(way)));
   return heaviestFirst(
-    [...lessChance(many, lessons, subject), ...lone.map((trial) => scaled(trial, LONE_ITEM))].map(readyForMore),
+    [...lessChance(many, lessons, subject), ...lone.map((trial) => scaled(trial, LONE_ITEM))].map((trial) =>
+      readyForMore(trial, subject),
+    ),
   );
 }
 

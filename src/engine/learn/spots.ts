@@ -95,6 +95,7 @@ function likeliestFirst(places: Place[], key: string, field: Field): Place[] {
     counts.set(words, repeats + 1);
     const isProminent =
       way.url !== undefined ||
+      (isVocabulary(leaf?.from) && !leaf?.parent?.parent) ||
       (piece.element && lineOf(piece.element).some(({ name }) => name === 'h1' || name === 'head'));
     const isPlain = leaf ? isVocabulary(leaf.from) : !way.attr || way.attr === 'content';
     const wholeness = Math.min(1, key.length / String(piece.raw).length);

@@ -16,7 +16,7 @@ const UNPROVEN = 0.7;
 /** Places where a redesign may leave the value, and that the examples do not speak against. */
 export function standbysFor(kept: Trial[], trials: Trial[], lessons: Lesson[], subject: Subject): Proposal[] {
   const isPage = lessons.every(({ scope }) => !isJson(scope) && !isRow(scope));
-  const known = new Set(kept.map(({ way }) => stableJson(way)));
+  const known = new Map(kept.map(({ way, weight }) => [stableJson(way), weight]));
   const shareOn = (way: Way, { scope, items }: Lesson): number => {
     const hits = hitsOf(way, subject, scope);
     const share = hits.length ? fitOf(hits, items, subject.isArray) ** 2 : UNPROVEN;
@@ -24,21 +24,22 @@ export function standbysFor(kept: Trial[], trials: Trial[], lessons: Lesson[], s
     return way.prose ? Math.max(share, UNPROVEN) : share;
   };
   const guesses = (isPage ? [...guessesFor(subject), ...(subject.isArray ? underSameWords(trials) : [])] : [])
-    .filter(({ way }) => !known.has(stableJson(way)))
     .map((guess) => scaled(guess, Math.min(...lessons.map((lesson) => shareOn(guess.way, lesson)))))
-    .filter(({ weight }) => weight >= WEIGHT.least);
+    // A place that only nearly fits has little say beside one that is exact, and needs more once that one is gone.
+    .filter(({ way, weight }) => weight >= WEIGHT.least && weight * UNPROVEN > (known.get(stableJson(way)) ?? 0));
   return [...heaviestFirst(guesses).slice(0, MOST_GUESSES), ...(isPage ? byOutline(kept, lessons, subject) : [])];
 }
 
 /** A redesign changes a list's markup and keeps the words above it, in whatever language. */
 function underSameWords(trials: Trial[]): Proposal[] {
   const near = trials.filter(({ fits }) => fits.every((fit) => fit >= 0.75));
-  const word = near.map(({ way }) => /^[\p{L} ]{4,}/u.exec(way.heading ?? way.label ?? '')?.[0].trim()).find(Boolean);
-  if (!word) return [];
-  return [
+  const words = near.flatMap(
+    ({ way }) => /^[\p{L} ]{4,}(?![\p{L} ]*\|)/u.exec(way.heading ?? way.label ?? '')?.[0].trim() ?? [],
+  );
+  return [...new Set(words)].slice(0, 2).flatMap((word) => [
     { way: { heading: word, css: 'li' }, weight: WEIGHT.heading },
     { way: { label: word, css: 'li' }, weight: WEIGHT.label },
-  ];
+  ]);
 }
 
 /** The value's element by its outline, if on every example no element with another value has the same. */

@@ -4,8 +4,10 @@ import { distinct } from '../read/rules/ballots.js';
 import { lettersOf } from '../read/rules/keys.js';
 import { type Hit, locate } from '../read/rules/locate.js';
 import type { Scope } from '../read/rules/scope.js';
+import { withoutSubheadings } from '../read/rules/subheadings.js';
 import type { Proposal } from './element-ways.js';
-import type { Lesson, Subject, Wanted } from './wanted.js';
+import { patternOf } from './patterns.js';
+import { isOfAmounts, type Lesson, type Subject, type Wanted } from './wanted.js';
 
 /** A proposal that has been tried on every example. */
 export interface Trial extends Proposal {
@@ -16,7 +18,7 @@ export interface Trial extends Proposal {
 }
 
 /** What is left of a locator's weight for each way in which it falls short. */
-const LEFT = { first: 0.55, other: 0.25, wrong: 0.1, otherCase: 0.5, otherSpacing: 0.85 } as const;
+const LEFT = { patterned: 0.7, first: 0.55, other: 0.25, wrong: 0.1, otherCase: 0.5, otherSpacing: 0.85 } as const;
 /** A selector that matches this many elements says nothing about any one of them. */
 const MOST_MATCHES = { items: 400, value: 12 } as const;
 
@@ -54,12 +56,14 @@ export function tryOut(proposal: Proposal, lessons: Lesson[], subject: Subject):
   let { way, weight } = proposal;
   let hits = lessons.map(({ scope }) => hitsOf(way, subject, scope));
   if (!subject.isArray && way.nth === undefined && hits.some((each) => each.length > 1)) {
-    const nth = placeAmong(way, lessons, subject);
-    if (nth === undefined) return undefined;
-    way = { ...way, nth };
-    weight *= nth === 0 ? LEFT.first : LEFT.other;
+    const like = patternAmong(way, lessons, subject);
+    const nth = like ? undefined : placeAmong(way, lessons, subject);
+    if (like === undefined && nth === undefined) return undefined;
+    way = { ...way, ...(like ? { like } : { nth }) };
+    weight *= like ? LEFT.patterned : nth === 0 ? LEFT.first : LEFT.other;
     hits = lessons.map(({ scope }) => hitsOf(way, subject, scope));
   }
+  if (subject.isArray) hits = hits.map((each, index) => asListed(each, lessons[index] as Lesson));
   const fits = lessons.map(({ items }, index) => fitOf(hits[index] as Hit[], items, subject.isArray));
   const shown = fits.filter((_, index) => lessons[index]?.items.length);
   const mean = shown.reduce((sum, fit) => sum + fit, 0) / shown.length;
@@ -71,6 +75,25 @@ export function tryOut(proposal: Proposal, lessons: Lesson[], subject: Subject):
     fits,
     weight: weight * mean ** (subject.isArray ? 5 : 2) * LEFT.wrong ** wrongs * spellingOf(hits, lessons, subject),
   };
+}
+
+/** An example of a list of amounts may leave out the list's subheadings, as the reader then will. */
+function asListed(hits: Hit[], lesson: Lesson): Hit[] {
+  const plain = isOfAmounts(lesson) ? withoutSubheadings(hits) : hits;
+  return plain.length < hits.length && wantedAmong(plain, lesson.items) === wantedAmong(hits, lesson.items)
+    ? plain
+    : hits;
+}
+
+/** How the wanted one of a locator's several matches is built, if on every example no other is built so. */
+function patternAmong(way: Way, lessons: Lesson[], subject: Subject): string | undefined {
+  const item = lessons.find(({ items }) => items.length)?.items[0];
+  const like = item && subject.type.kind === 'string' && way.like === undefined ? patternOf(item) : undefined;
+  const singlesOut = ({ scope, items }: Lesson): boolean => {
+    const hits = hitsOf({ ...way, like }, subject, scope);
+    return hits.length === items.length && hits.every((hit) => isWanted(hit, items));
+  };
+  return like && lessons.every(singlesOut) ? like : undefined;
 }
 
 /** Which of a locator's several matches is the wanted one on the most examples. */

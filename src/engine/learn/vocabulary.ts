@@ -10,6 +10,10 @@ export interface Meaning {
   elements?: string[];
   /** Words that mark something else of the same look. */
   unlike?: string[];
+  /** Parts of the words that head such a list, in several languages. */
+  headings?: string[];
+  /** The two times that it is the sum of, each as a label. */
+  parts?: string[];
   /** It is the running text of the page. */
   prose?: true;
   /** It names people, of whom one text may list several. */
@@ -38,7 +42,7 @@ export const MEANINGS: Meaning[] = [
       'author,creator',
       'author,article:author,dc.creator,parsely-author',
       'a[rel~="author"],[class*="byline" i] a[href*="auth"]',
-      'publisher,comment,bio',
+      'publisher,site,comment,bio',
     ),
     people: true,
   },
@@ -90,10 +94,21 @@ export const MEANINGS: Meaning[] = [
   meaning('rating,stars,score,rating value', 'aggregateRating.ratingValue,reviewRating.ratingValue', '', '', 'count'),
   meaning('review count,rating count,number of reviews', 'aggregateRating.reviewCount,aggregateRating.ratingCount'),
   meaning('pages,page count,number of pages', 'numberOfPages'),
-  meaning('ingredient', 'recipeIngredient,ingredients'),
-  meaning('instruction,direction,step,method,preparation', 'recipeInstructions,step'),
+  {
+    ...meaning('ingredient', 'recipeIngredient,ingredients'),
+    headings: list('ingred,ingréd,zutaten,składniki,suroviny,malzemeler,ингредиенты,材料'),
+  },
+  {
+    ...meaning('instruction,direction,step,method,preparation', 'recipeInstructions,step'),
+    headings: list(
+      'instruction,direction,method,steps,prepar,prépar,zubereitung,anleitung,procedimento,bereiding,gör så här,fremgangsm,przygotowanie,postup,приготовлени,作り方',
+    ),
+  },
   meaning('yield,serving,serves,portion,makes', 'recipeYield,yield', '', '', 'size,nutrition'),
-  meaning('total time,total minutes,ready in,total', 'totalTime,prepTime|cookTime', '', '', 'prep,cook'),
+  {
+    ...meaning('total time,total minutes,ready in,total', 'totalTime,prepTime|cookTime', '', '', 'prep,cook'),
+    parts: ['prep time', 'cook time'],
+  },
   meaning('prep time,prep minutes,preparation time', 'prepTime'),
   meaning('cook time,cook minutes,cooking time', 'cookTime'),
   meaning('duration,runtime,running time', 'duration,timeRequired'),

@@ -61,6 +61,12 @@ export function isRunningText({ items }: Lesson): boolean {
   return items.length > 1 && items.some(({ written }) => written.length > LONG.characters);
 }
 
+/** An array of texts that mostly begin with a number, as ingredients and parts do. */
+export function isOfAmounts({ items }: Lesson): boolean {
+  const counted = items.filter(({ value }) => typeof value === 'string' && /^\p{N}/u.test(value));
+  return items.length > 2 && counted.length * 2 >= items.length;
+}
+
 export function isLong(lesson: Lesson): boolean {
   return lesson.items.length >= LONG.items || isRunningText(lesson);
 }

@@ -11,7 +11,7 @@ import { mainBlocks } from './main/index.js';
 import { sectionOf, splitIntoSections } from './sections.js';
 import { fenced, writeMarkdown, writeText } from './write.js';
 
-const flowIn = remembered((snapshot: Snapshot) => flowOf(documentOf(snapshot)));
+export const flowIn = remembered((snapshot: Snapshot) => flowOf(documentOf(snapshot)));
 export const mainBlocksIn = remembered((snapshot: Snapshot) => mainBlocks(flowIn(snapshot), aboutOf(snapshot)));
 
 /** A page as Markdown. JSON and XML come back in a code block, and plain text as it is. */

@@ -8,6 +8,8 @@ import { labelsOf } from './label-of.js';
 import { type Hit, locate, type Search, type Sighting } from './locate.js';
 import { isRow, rootsOf } from './scope.js';
 import { formOf, shapeFit, trimmedToForm } from './shape.js';
+import { isSiteName, withoutSiteName } from './site-name.js';
+import { withoutSubheadings } from './subheadings.js';
 
 /** One locator's say for one answer. */
 export interface Ballot {
@@ -41,6 +43,8 @@ const DISCOUNT = {
   scattered: 0.4,
   /** It has landed among related items, where the examples' values were not. */
   aside: 0.1,
+  /** A place that no example bore out has the site's own name, as templates do for want of a value. */
+  filler: 0.25,
 } as const;
 
 /** The most characters in an item that is a word or a name, and not a sentence. */
@@ -57,6 +61,10 @@ export function isPositional({ nth, css, node, url, json }: Way): boolean {
 /** It reaches the value's element by tags alone, whatever that element is called. */
 export function isPath({ css = '' }: Way): boolean {
   return / > \w+(?::nth-of-type\(\d+\))?$/.test(css);
+}
+
+export function isPrice({ type, name }: Poll): boolean {
+  return type.kind === 'money' || (type.kind === 'number' && /price|cost|amount|fee/i.test(name));
 }
 
 /** It comes from text that a visitor sees. */
@@ -76,7 +84,7 @@ export function keysOf(hits: Hit[], isArray: boolean): Set<string> {
 export function ballotsOf(locator: Locator, poll: Poll, sighting: Sighting = locate(locator, poll)): Ballot[] {
   const { isArray, rule, intact } = poll;
   if (!sighting.hits.length) return [];
-  const found = rule.shape?.form === undefined ? sighting.hits : sighting.hits.map((hit) => trimmed(hit, rule));
+  const found = tidied(sighting.hits, poll);
   const answers = isArray
     ? [itemsOf(found)]
     : distinct(found)
@@ -93,15 +101,26 @@ export function ballotsOf(locator: Locator, poll: Poll, sighting: Sighting = loc
           ? DISCOUNT.laterOfSeveral
           : DISCOUNT.firstOfSeveral * (intact ? 1 : DISCOUNT.firstOfSeveral);
     const region = !locator.aside && !isRow(poll.scope) && isAside(hits[0]?.piece.element) ? DISCOUNT.aside : 1;
+    // One article says nothing of how long the paragraphs of the next will be.
     const fit = shapeFit(
       hits.map(({ value }): Json => value),
-      rule.shape,
+      locator.prose ? undefined : rule.shape,
     );
+    const isFiller =
+      locator.standby &&
+      !rule.shape?.namesSite &&
+      hits.every(({ value }) => isSiteName(String(value), poll.scope.snapshot));
     return {
       locator,
       hits,
       keys: keysOf(hits, isArray),
-      weight: weight * share * region * fit * (!intact && isScattered(hits, rule) ? DISCOUNT.scattered : 1),
+      weight:
+        weight *
+        share *
+        region *
+        fit *
+        (isFiller ? DISCOUNT.filler : 1) *
+        (!intact && isScattered(hits, rule) ? DISCOUNT.scattered : 1),
       doubtful: place === 'unknown' && !(fit === 1 && (rule.shape?.form?.length ?? 0) >= TELLING_FORM),
     };
   });
@@ -113,9 +132,18 @@ function isScattered(hits: Hit[], { shape }: VotedRule): boolean {
   return new Set(boxes).size > 1;
 }
 
-function trimmed(hit: Hit, { shape }: VotedRule): Hit {
-  const value = typeof hit.value === 'string' ? trimmedToForm(hit.value, shape) : hit.value;
-  return value === hit.value ? hit : { ...hit, value, key: textKey(String(value)) };
+/** Without what the examples show is not wanted: subheadings, a note after the value, the site's name after a title. */
+function tidied(hits: Hit[], { rule: { shape }, intact, isArray, scope }: Poll): Hit[] {
+  if (shape?.amounts) return withoutSubheadings(hits);
+  const trimmed = (trim: (text: string) => string): Hit[] =>
+    hits.map((hit) => {
+      const value = typeof hit.value === 'string' ? trim(hit.value) : hit.value;
+      return value === hit.value ? hit : { ...hit, value, key: textKey(String(value)) };
+    });
+  if (shape?.form !== undefined) return trimmed((text) => trimmedToForm(text, shape));
+  return !shape || intact || isArray || shape.namesSite
+    ? hits
+    : trimmed((text) => withoutSiteName(text, scope.snapshot));
 }
 
 /** A list may repeat an item, but a page that shows the whole list twice still has it once. */

@@ -13,6 +13,9 @@ const LOOSE = 0.4;
 /** A value with this share of the weight of the silent locators may be there after all. */
 const DISSENT = 0.8;
 
+/** A selector with more matches is one for all the lines of a box, of which any may be missing. */
+const FEW = 3;
+
 /** A vote that had no winner. */
 export interface Count {
   /** One for each locator, in the rule's order. */
@@ -29,14 +32,13 @@ export function doubtOf({ sightings, tallies, silence }: Count, poll: Poll): str
   if (best?.unread) return best.unread.replace(/\.$/, '');
   if (!poll.intact) return 'the page has changed, and nothing on it clearly gives the value';
   if (best?.blank) return undefined;
+  if (best?.hits[0]?.key === '0' && !tallies.length) return 'it is zero in the metadata, and the page shows none';
   const isLookAlike = ({ locator }: Ballot): boolean =>
     locator.nth !== undefined && locator.css !== undefined && !isPositional(poll.rule.locators[0] as Locator);
   const dissent = tallies.find(
     ({ ballot, support }) =>
-      !ballot.doubtful &&
-      ((support >= DISSENT * silence && !isLookAlike(ballot)) ||
-        ballot.locator === poll.rule.locators[0] ||
-        isInItsPlace(ballot, poll)),
+      ballot.locator === poll.rule.locators[0] ||
+      (!ballot.doubtful && ((support >= DISSENT * silence && !isLookAlike(ballot)) || isInItsPlace(ballot, poll))),
   );
   return dissent ? `only ${said(dissent.ballot)}` : doubtOfSilence(poll);
 }
@@ -57,9 +59,10 @@ function doubtOfSilence(poll: Poll): string | undefined {
   if (css?.includes('[itemprop') && !elementsAt({ css: '[itemprop]' }, scope).length)
     return 'the page no longer has its microdata';
   if (heading !== undefined && (rule.shape?.items?.[0] ?? 0) > 2) return `no heading says "${heading}"`;
+  if (rule.shape?.amounts) return 'its list is not where it was';
   const isCut = /\p{L}/u.test(before ?? '') || /\p{L}[^:：]?$/u.test(after ?? '');
-  if (isCut && css !== undefined && elementsAt(best, scope).length === 1)
-    return 'its element is there, but worded differently';
+  const count = isCut && css !== undefined ? elementsAt(best, scope).length : 0;
+  if (count > 0 && count <= FEW) return 'its element is there, but worded differently';
   if (weight < LOOSE && (after ?? before ?? label) !== undefined)
     return 'its place on the page is not marked, and is empty here';
   return label === undefined ? undefined : doubtOfLabel(label, poll);

@@ -20,14 +20,15 @@ export function elementsAt(way: Way, scope: Scope): Element[] {
 }
 
 function search(
-  { node, label, heading, prose, css, outline, standby }: Way & { standby?: true },
+  { node, label, heading, prose, css, outline, sum, standby }: Way & { standby?: true },
   scope: Scope,
 ): Element[] {
   const roots = node === undefined ? rootsOf(scope) : rootsOf(scope).slice(node, node + 1);
   if (prose) return [];
   if (outline !== undefined) return elementsAt({ css }, scope).filter((element) => outlineOf(element) === outline);
   let holders = roots;
-  if (label !== undefined) holders = valuesOfLabel(roots, label, standby);
+  if (label !== undefined)
+    holders = (sum ? label.split('|') : [label]).flatMap((each) => valuesOfLabel(roots, each, standby));
   else if (heading !== undefined) holders = roots.flatMap((root) => sectionUnder(root, heading));
   if (css === undefined) return holders.filter(isElement);
   const withOwn = (holder: ParentNode): Element[] =>
@@ -62,7 +63,7 @@ const headingsIn = remembered((root: ParentNode) =>
 /** The elements after the first heading that has the word and is followed by text, up to its next equal. */
 function sectionUnder(root: ParentNode, word: string): Element[] {
   const headings = headingsIn(root)
-    .filter(({ text }) => text.includes(word))
+    .filter(({ text }) => word.split('|').some((each) => text.includes(each)))
     // "Ingredients" heads the list itself, and "Notes on the ingredients" a talk about it.
     .sort((a, b) => a.text.length - b.text.length);
   for (const { element } of headings) {

@@ -6,6 +6,8 @@ import { remembered } from '../remembered.js';
 import { type Parsed, parseValue, valueFromJson } from '../values/index.js';
 import { elementsAt } from './elements.js';
 import { valueKey } from './keys.js';
+import { isWithin } from './label-of.js';
+import { stretchLike } from './like.js';
 import { firstNumber, secondsIn } from './measures.js';
 import { type Piece, piecesAt } from './pieces.js';
 import { entryOf, type Scope } from './scope.js';
@@ -71,14 +73,20 @@ export function locate(way: Way, search: Search, mostElements = Number.POSITIVE_
   return way.sum ? { ...sighting, hits: addedUp(sighting.hits) } : sighting;
 }
 
-function addedUp(hits: Hit[]): Hit[] {
+/** Two parts make a total. More are some other times, or the same ones twice. */
+function addedUp(matched: Hit[]): Hit[] {
+  const holds = ({ piece: outer }: Hit, { piece: inner }: Hit): boolean =>
+    outer !== inner && !!outer.element && !!inner.element && isWithin(inner.element, outer.element);
+  const hits = matched.filter((hit) => !matched.some((other) => holds(other, hit)));
+  if (hits.length > 2) return [];
   const value = hits.reduce((sum, hit) => sum + Number(hit.value), 0);
   return hits.slice(0, 1).map(({ piece }) => ({ value, key: String(value), piece }));
 }
 
 /** Cuts a piece as the locator says, and reads it as the type. */
 export function parsePiece({ raw, machine, holder }: Piece, way: Way, { type, scope, settings }: Search): Parsed {
-  const isText = typeof raw === 'string' || (typeof raw === 'number' && (way.as || way.after || way.before));
+  const isText =
+    typeof raw === 'string' || (typeof raw === 'number' && (way.as || way.after || way.before || way.like));
   const text = isText ? cut(String(raw), way) : undefined;
   if (isText && text === undefined) return NO_MATCH;
   const isPlain =
@@ -108,7 +116,7 @@ function measure(text: string, { as }: Way): string | number | undefined {
   return seconds ? seconds / SECONDS[as] : undefined;
 }
 
-function cut(text: string, { after, before, split }: Way): string | undefined {
+function cut(text: string, { after, before, like, split }: Way): string | undefined {
   let rest = text;
   if (after !== undefined) {
     const at = rest.indexOf(after);
@@ -122,5 +130,5 @@ function cut(text: string, { after, before, split }: Way): string | undefined {
     if (at < 0 && /[\p{L}\p{N}]/u.test(before)) return undefined;
     if (at >= 0) rest = rest.slice(0, at);
   }
-  return rest.trim();
+  return like === undefined ? rest.trim() : stretchLike(rest.trim(), like);
 }

@@ -32,7 +32,9 @@ export function secondsIn(text: string): number | undefined {
   return total;
 }
 
-/** The first number in a text, as the text writes it. */
+/** The first number in a text, as the text writes it. A range of counts, like one of times, counts as its upper end. */
 export function firstNumber(text: string): string | undefined {
+  const [, least, most] = /^[^\d\p{Sc}]*(\d{1,2}) ?(?:[-–]|to|bis|à) ?(\d{1,2})[^\d\p{Sc}]*$/u.exec(text) ?? [];
+  if (Number(least) < Number(most)) return most;
   return /\d+(?:[.,]\d+|[ \u00a0\u202f]\d{3}(?!\d))*/.exec(text)?.[0];
 }

@@ -63,11 +63,11 @@ export function itemsIn(text: string, { split, items, after }: Way): string[] {
 
 function fromProse(scope: Scope): Piece[] {
   if (isRow(scope) || isJson(scope)) return [];
-  return proseIn(scope.snapshot).map(({ text, box }) => ({
+  return proseIn(scope.snapshot).map(({ text, element }) => ({
     raw: text,
     machine: false,
     origin: 'main text',
-    element: box.element,
+    element,
   }));
 }
 
@@ -103,8 +103,9 @@ function fromJson({ from, json = '', as }: Way, type: ValueType, scope: Scope): 
   const isMarkup = as === 'html' || isVocabulary(from);
   const matches = follow(jsonRoots(scope, from), json, type.kind === 'json');
   return matches.flatMap(({ value, holder }) => {
-    // A heading over all of the steps parts nothing.
-    const isLone = isObject(value) && matches.length === 1 && 'itemListElement' in value;
+    // "Instructions" over all of the steps says nothing.
+    const isLone =
+      isObject(value) && matches.length === 1 && 'itemListElement' in value && !/\S \S/.test(String(value.name));
     const values =
       isVocabulary(from) && type.kind !== 'json'
         ? spoken(isLone ? value.itemListElement : value, type, as === 'steps')

@@ -1,6 +1,12 @@
 import type { Json } from '../../../contracts/json.js';
 import type { Shape } from '../../../contracts/rule.js';
 
+/** The fit of a list with no number in it, where the examples listed amounts. */
+const NO_AMOUNTS = 0.1;
+/** However long the examples' items were, one that is a whole sentence is not too short. */
+const LONG_ITEM = 120;
+const ADDRESS = /^(?:https?:\/\/|www\.)\S+$/i;
+
 function digitShare(text: string): number {
   let digits = 0;
   for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) >= 48 && text.charCodeAt(at) <= 57) digits++;
@@ -8,6 +14,7 @@ function digitShare(text: string): number {
 }
 
 export function formOf(text: string): string {
+  if (ADDRESS.test(text)) return 'www';
   return text
     .replace(/\p{L}+(?: \p{L}+)*/gu, 'a')
     .replace(/\d+(?:[.,]\d+)*/g, '9')
@@ -34,7 +41,8 @@ export function shapeOf(pages: Json[][], isArray: boolean): Shape {
   const texts = pages.flat().map(String);
   const forms = new Set(texts.map(formOf));
   const [form = ''] = forms;
-  const isFormal = forms.size === 1 && form.includes('9') && (pages.length > 1 || !form.includes('a'));
+  const isFormal =
+    forms.size === 1 && (form === 'www' || (form.includes('9') && (pages.length > 1 || !form.includes('a'))));
   return {
     length: rangeOf(measures.map(({ length }) => length)),
     digits: rangeOf(measures.map(({ digits }) => digits)),
@@ -56,6 +64,7 @@ export function shapeFit(items: Json[], shape: Shape | undefined): number {
   const { length, digits } = measuresOf(items);
   const [fewest, most] = shape.digits;
   const gap = Math.max(fewest - digits, digits - most);
+  if (shape.amounts && items.length > 2 && !items.some((item) => /\p{N}/u.test(String(item)))) return NO_AMOUNTS;
   const lostDigits = digits === 0 && fewest >= 0.3;
   const digitFit = lostDigits ? 0.3 : gap > 0.55 ? 0.3 : gap > 0.35 ? 0.6 : 1;
   const texts = items.map(String);
@@ -64,7 +73,7 @@ export function shapeFit(items: Json[], shape: Shape | undefined): number {
   return (
     formFit *
     lineFit *
-    ratioFit(length, shape.length, 3, 8) *
+    ratioFit(length, shape.items ? [Math.min(shape.length[0], LONG_ITEM), shape.length[1]] : shape.length, 3, 8) *
     digitFit *
     (shape.items ? Math.max(0.6, ratioFit(items.length, shape.items, 4, 2)) : 1)
   );

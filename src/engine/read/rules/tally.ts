@@ -1,5 +1,5 @@
 import { isRewording } from './answers.js';
-import { type Ballot, isShown, type Poll, SHORT_ITEM } from './ballots.js';
+import { type Ballot, isPrice, isShown, type Poll, SHORT_ITEM } from './ballots.js';
 import { isVocabulary } from './json-roots.js';
 import { overlapOf } from './keys.js';
 import { entryOf } from './scope.js';
@@ -74,7 +74,7 @@ function overruling(leader: Tally, other: Tally | undefined): Tally {
 
 /** A page's metadata often lags behind the price that it shows, and the user asked for what it shows. */
 function asShown(leader: Tally, tallies: Tally[], poll: Poll): Tally {
-  if (!/^(?:money|number)$/.test(poll.type.kind) || leader.agreeing.some(isShown)) return leader;
+  if (!isPrice(poll) || leader.agreeing.some(isShown)) return leader;
   const least = SHOWN_SHARE * (poll.rule.locators[0]?.weight ?? 0);
   return overruling(
     leader,

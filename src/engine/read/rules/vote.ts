@@ -1,9 +1,10 @@
 import type { Reading } from '../../../contracts/reading.js';
 import { describeLocator, type Locator } from '../../../contracts/rule.js';
 import { found, isRewording, refused, said } from './answers.js';
-import { type Ballot, ballotsOf, isPositional, isShown, type Poll } from './ballots.js';
+import { type Ballot, ballotsOf, isPositional, isPrice, isShown, type Poll } from './ballots.js';
 import { type Count, doubtOf } from './doubt.js';
 import { elementsAt } from './elements.js';
+import { jsonRoots } from './json-roots.js';
 import { overlapOf } from './keys.js';
 import { locate, type Sighting } from './locate.js';
 import { successorOf } from './successor.js';
@@ -22,12 +23,14 @@ const VOTE = {
   silence: 0.4,
 } as const;
 
-const READING = ['attr', 'text', 'split', 'items', 'nth', 'after', 'before', 'as', 'locale'] as const;
+const READING = ['attr', 'text', 'split', 'items', 'nth', 'after', 'before', 'like', 'as', 'locale'] as const;
 
 /** Reads one field. The best locator and its first witness settle most pages; the rest go to a vote of all. */
 export function readVoted(poll: Poll): Reading {
   const { locators } = poll.rule;
-  if (!poll.intact || locators[0]?.standby) return vote(locators, { ...poll, intact: false });
+  // A total that is added up gives way to one that the page states, wherever it does.
+  const isStated = locators[0]?.sum && locators.some((locator) => !locator.sum && standsIn(locator, poll));
+  if (!poll.intact || locators[0]?.standby || isStated) return vote(locators, { ...poll, intact: false });
   const reading =
     quickAnswer(poll) ??
     vote(
@@ -36,7 +39,11 @@ export function readVoted(poll: Poll): Reading {
     );
   if (reading.state === 'found' || (reading.state === 'absent' && !reading.unmatched)) return reading;
   // A part of a page can change while the rest stays, so the usual places for such a value are asked before giving up.
-  return locators.some((locator) => standsIn(locator, poll)) ? vote(locators, { ...poll, intact: false }) : reading;
+  const from = locators[0]?.from;
+  const isSourceGone = reading.state === 'failed' && from !== undefined && !jsonRoots(poll.scope, from).length;
+  return isSourceGone || locators.some((locator) => standsIn(locator, poll))
+    ? vote(locators, { ...poll, intact: false })
+    : reading;
 }
 
 function quickAnswer(poll: Poll): Reading | undefined {
@@ -73,7 +80,7 @@ function vote(locators: Locator[], poll: Poll): Reading {
   const { name, optional, intact, isArray } = poll;
   const sightings = locators.map((locator) => locate(locator, poll));
   const cast = locators.map((locator, index) => ballotsOf(locator, poll, sightings[index]));
-  const tallies = talliesOf(isArray ? cast.flat() : withoutStale(cast.flat(), sightings));
+  const tallies = talliesOf(isArray ? cast.flat() : withoutMakeshifts(withoutStale(cast.flat(), sightings), poll));
   const silent = locators.filter(({ standby }, index) => !standby && !cast[index]?.length);
   const silence = optional && intact ? VOTE.silence * echoed(silent.map(({ weight }) => weight)) : 0;
   const count = { sightings, tallies, silence };
@@ -110,13 +117,30 @@ function withoutStale(ballots: Ballot[], sightings: Sighting[]): Ballot[] {
   return ballots.filter(({ hits }) => !hits.some(({ key }) => former.has(key)));
 }
 
-function isCarried({ support, origins }: Tally, { sightings, silence }: Count, { intact, rule }: Poll): boolean {
+/** A sum stands in for a total that is not stated, and a price of zero that only metadata gives for one that is not set. */
+function withoutMakeshifts(ballots: Ballot[], poll: Poll): Ballot[] {
+  const isZero = ({ hits }: Ballot): boolean => hits[0]?.key === '0';
+  const isUnset =
+    isPrice(poll) && !ballots.some((ballot) => isZero(ballot) && isShown(ballot)) && poll.rule.locators.some(isOfText);
+  const isStated = ballots.some(({ locator, weight }) => !locator.sum && weight >= VOTE.alone);
+  return ballots.filter((ballot) => !(isStated && ballot.locator.sum) && !(isUnset && isZero(ballot)));
+}
+
+function isOfText({ standby, json, attr, url }: Locator): boolean {
+  return !standby && (json ?? attr ?? url) === undefined;
+}
+
+function isCarried(
+  { ballot, support, origins }: Tally,
+  { sightings, silence }: Count,
+  { intact, rule }: Poll,
+): boolean {
   const { weight } = rule.locators[0] as Locator;
   // With a line through the value in its usual place, one lesser place is not enough.
   const isDisplaced =
     !sightings[0]?.hits.length && sightings.slice(0, 4).some(({ struck, hits }) => struck.length && !hits.length);
   if (isDisplaced && origins < 2) return false;
-  if (intact) return support > silence && support >= VOTE.least * weight;
+  if (intact) return (support > silence || ballot.locator.sum === true) && support >= VOTE.least * weight;
   // A rule whose examples were a little off has low weights throughout.
   return support >= Math.min(1, Math.max(0.7, weight)) * (origins > 1 ? VOTE.witnessed : VOTE.alone);
 }
