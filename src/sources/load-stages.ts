@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { explain, failureOf, SitegraphError } from '../contracts/failure.js';
-import type { Catalog, Source } from '../contracts/source.js';
+import { type Catalog, type Operation, pascalCase, type Source } from '../contracts/source.js';
 import type { Stage } from '../contracts/stage.js';
 import { PACKAGE_SITES } from './built-in.js';
 import { defineStage } from './stage.js';
@@ -39,7 +39,7 @@ export function folderOfHost(catalog: Catalog, url: string): string | undefined 
   return sourceOfHost(catalog, url)?.folder ?? named.find((folder) => folder && !claimed.has(folder));
 }
 
-/** A folder's stages in order of name, loaded on first use. Throws BAD_INPUT, naming a file that is broken. */
+/** A folder's stages in order of name, loaded once. Throws BAD_INPUT, naming a file that is broken. */
 export function stagesIn(catalog: Catalog, folder: string | undefined): Promise<LoadedStage[]> {
   if (!folder) return Promise.resolve([]);
   const folders = loaded.get(catalog.folders) ?? new Map<string, Promise<LoadedStage[]>>();
@@ -58,6 +58,16 @@ export async function defaultStages(catalog: Catalog): Promise<LoadedStage[]> {
 
 export function serves(stage: Stage, names: readonly string[]): boolean {
   return stage.for === undefined || [stage.for].flat().some((name) => names.includes(name));
+}
+
+/** Every name by which a stage's `for` can mean this operation. */
+export function namesOfOperation(source: Source, operation: Operation): string[] {
+  const fields = Object.entries(source.queries).flatMap(([field, { name }]) => (name === operation.name ? field : []));
+  return [operation.name, ...fields].flatMap((name) => [
+    name,
+    `${source.name}.${name}`,
+    source.name + pascalCase(name),
+  ]);
 }
 
 function stageFilesIn(folder: string): string[] {

@@ -5,6 +5,7 @@ import { explain, failureOf, SitegraphError } from '../contracts/failure.js';
 import type { Settings } from '../contracts/settings.js';
 import type { Catalog, LoadProblem, Source } from '../contracts/source.js';
 import { BUILT_IN, PACKAGE_SITES } from './built-in.js';
+import { stageProblems } from './check-stages.js';
 import { type CompileOptions, compileSource } from './compile.js';
 import type { SourceDefinition } from './define.js';
 import { createImporter } from './import-file.js';
@@ -65,7 +66,9 @@ export async function loadCatalog(options: LoadOptions): Promise<Catalog> {
     });
   }
   const workflows = await loadWorkflows(options.sites, importFile, problems);
-  return { sources, folders, workflows, problems, importFile };
+  const catalog = { sources, folders, workflows, problems, importFile };
+  problems.push(...(await stageProblems(catalog)));
+  return catalog;
 }
 
 const IN_CODE = 'the sources option';

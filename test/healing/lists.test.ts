@@ -38,6 +38,19 @@ describe.each([
     expect(await revisions()).toHaveLength(1);
   });
 
+  it('does not end early when the link to the next page becomes a bare icon', async () => {
+    const { shop, toys } = await known(3);
+    shop.design = { ...FIRST, next: (href) => `<a href="${href}"><svg></svg></a>` };
+    expect(await toys()).toEqual(listed(shop.toys));
+  });
+
+  it('never gives a price for a maker when their texts change places', async () => {
+    const { shop, toys } = await known();
+    const swap = (html: string) => html.replace(/"price">(.*?)<(.*?)"maker">(.*?)</g, '"price">$3<$2"maker">$1<');
+    shop.design = { ...FIRST, rows: (some) => swap(FIRST.rows(some)) };
+    expect(await toys()).toEqual(listed(shop.toys));
+  });
+
   it('does not end early when only the link to the next page has changed', async () => {
     const { shop, toys } = await known(3);
     shop.design = { ...FIRST, next: SECOND.next };

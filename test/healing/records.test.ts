@@ -57,6 +57,12 @@ describe.each([
     for (const each of shop.toys) expect(await toy(each.slug)).toEqual(shown({ ...each, price: each.price - 5 }));
   });
 
+  it("does not take the site's name for its own when that comes into its place", async () => {
+    const { shop, toy } = await known();
+    shop.design = edited((html, { name }) => html.replace(`>${name}</h1>`, `>Toy emporium</h1><h2>${name}</h2>`));
+    expect(await toy('drum')).toEqual(shown(shop.toys[3]));
+  });
+
   it('follows its label when two rows of a table change places', async () => {
     const { shop, toy } = await known();
     shop.design = edited((html) => html.replace(/(<tr>.*?<\/tr>)(<tr>.*?<\/tr>)/, '$2$1'));

@@ -1,11 +1,29 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import type { Revision } from '../../src/contracts/revision.js';
+import { stageFiles } from '../../src/engine/revisions/stage-files.js';
+import { printStage } from '../../src/sources/stage.js';
 import { errorsOf, runCli, startGateway, tempFolder } from '../support/gateway.js';
 import { askerOf, FIRST, handWritten, openShop, SECOND, shown, startShop } from './shop.js';
 
 const decide = (gateway, mutation: string, id: string) =>
   gateway.query(`mutation { ${mutation}(id: "${id}") { status } }`);
+
+it('promotes new stages beside the earlier files, and sets aside one that they replace', () => {
+  const stageAt = (url: string, title: string) => ({ title, match: { url }, steps: [{ do: 'back' as const }] });
+  const [first, second] = [stageAt('/', 'Open the menu'), stageAt('/menu', 'Choose')];
+  const folder = tempFolder({
+    'find-1.stage.ts': `// Edited\n${printStage(first)}`,
+    'find-2.stage.ts': printStage(second),
+  });
+  const history = [{ status: 'PROMOTED', stages: [first, second] }] as Revision[];
+  const anew = stageAt('/', 'Open the drawer');
+  expect(stageFiles(folder, 'find', [anew, second], history)).toEqual({
+    texts: [['find-3.stage.ts', printStage(anew)]],
+    moves: [['find-1.stage.ts', 'find-1.stage.ts.replaced']],
+  });
+});
 
 describe('a revision', () => {
   it('stays out of force once it is rolled back, until it is approved', async () => {

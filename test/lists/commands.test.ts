@@ -103,24 +103,36 @@ describe('learn and check', () => {
     expect(learned.stdout).toMatch(/price .* unverified/);
   });
 
-  it("keeps the profile's cookie and the page's tokens out of the files", async () => {
-    const secrets = ['c00kie-5ecret-value', 'f0rm-t0ken-value', 'scr1pt-t0ken-value'];
-    const leaky = `<p hidden>${secrets[0]}</p><input type="hidden" name="_csrf" value="${secrets[1]}"><script>const config = { "authToken": "${secrets[2]}" }</script>`;
-    const { shop, cwd, run, path, read } = await learnedShop();
-    shop.routes['/p/kite'] = detail(STOCK[0] as Item, leaky);
-    const gateway = await startGateway({ data: join(cwd, '.sitegraph') });
-    await gateway.services.profiles.save({
-      id: 'me',
-      origin: shop.origin,
-      secrets: { cookie: `session=${secrets[0]}` },
+  it("keeps the profile's password, its cookie and the page's tokens out of every file that it writes", async () => {
+    const secrets = ['c00kie-5ecret-value', 'planted pass&word', 'f0rm-t0ken-value', 'scr1pt-t0ken-value'];
+    const [cookie, password] = secrets as [string, string];
+    const leaky = `<a id="out" href="/out?of=${encodeURIComponent(password)}">Out</a><p hidden>${cookie} ${password.replace('&', '&amp;')}</p>
+      <input type="hidden" name="_csrf" value="${secrets[2]}"><script>const config = { "authToken": "${secrets[3]}" }</script>`;
+    const shop = await startShop({
+      '/login': ({ body }) =>
+        new URLSearchParams(body).get('password') === password
+          ? { status: 303, headers: { location: '/p/kite', 'set-cookie': `session=${cookie}; Path=/` } }
+          : '<form method="post"><input name="username"><input type="password" name="password"><button>Sign in</button></form>',
+      '/p/kite': ({ headers }) =>
+        headers.cookie?.includes(cookie)
+          ? detail(STOCK[0] as Item, leaky)
+          : { status: 302, headers: { location: '/login' } },
     });
+    const source = sourceText(shop.origin).replace(
+      'entities:',
+      "login: { url: '/login', signedIn: '#out' }, entities:",
+    );
+    const cwd = tempFolder({ 'sites/shop/source.ts': source });
+    const gateway = await startGateway({ data: join(cwd, '.sitegraph') });
+    await gateway.services.profiles.save({ id: 'me', origin: shop.origin, secrets: { username: 'ann', password } });
     await gateway.shutdown();
-    expect((await run('learn', 'shop', '--profile', 'me')).code).toBe(0);
-    const saved = readdirSync(path('fixtures'))
-      .map((file) => read(`fixtures/${file}`))
+    const { code, stdout, stderr } = await runCli(['learn', 'shop', '--profile', 'me'], { cwd });
+    expect(code, stderr).toBe(0);
+    const saved = readdirSync(cwd, { recursive: true, withFileTypes: true })
+      .flatMap((entry) => (entry.isFile() ? readFileSync(join(entry.parentPath, entry.name), 'latin1') : []))
       .join('');
     expect(saved).toContain('name="_csrf"');
-    expect(secrets.filter((secret) => saved.includes(secret))).toEqual([]);
+    expect([...secrets, 'planted'].filter((secret) => (saved + stdout + stderr).includes(secret))).toEqual([]);
   });
 });
 

@@ -1,4 +1,5 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { backgroundOf } from '../../src/engine/background.js';
 import { errorsOf, startGateway, tempFolder } from '../support/gateway.js';
 import { html, type Item, ORIGIN } from './pages.js';
 import { detail, grid, makerOf, STOCK, startShop } from './shop.js';
@@ -56,6 +57,24 @@ describe('with examples', () => {
       await gateway.shutdown();
     }
     expect(shop.hits(KITE.path)).toBe(1);
+  });
+
+  it('forgets what has not been used for 90 days, and keeps what has', async () => {
+    const data = tempFolder();
+    const askAfter = async (days: number, ...taught: Item[]) => {
+      vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + days * 86_400_000, shouldAdvanceTime: true });
+      const gateway = await startGateway({ data });
+      for (const item of taught)
+        await gateway.query(EXTRACT, { url: ORIGIN, html: detail(LOOM), schema: THING, examples: [exampleOf(item)] });
+      await backgroundOf(gateway.deps).flush();
+      const kept = JSON.stringify(await gateway.deps.store.records.list('extractions'));
+      await gateway.shutdown();
+      return [KITE, LOOM, ANVIL].filter(({ path }) => kept.includes(path));
+    };
+    onTestFinished(() => void vi.useRealTimers());
+    expect(await askAfter(0, KITE, LOOM)).toEqual([KITE, LOOM]);
+    await askAfter(60, LOOM);
+    expect(await askAfter(60, ANVIL)).toEqual([LOOM, ANVIL]);
   });
 
   it('fails every field on a page of another kind', async () => {

@@ -33,6 +33,10 @@ it.each([
   ['<p>1 <a href="?skip=4">2</a> <a href="?skip=8">3</a></p>', '/things?skip=4'],
   ['<a href="?page=2">›</a> <a href="?page=9">»</a>', '/things?page=2'],
   ['<a href="/things/index_2.html">下一页</a>', '/things/index_2.html'],
+  ['<a href="?tudalen=2">Nesaf</a>', '/things?tudalen=2'],
+  ['<a href="/things/2"><svg></svg></a>', '/things/2'],
+  ['<a href="/things-1.html">1</a> <a href="/things-2.html">2</a> <a href="/things-3.html">3</a>', '/things-2.html'],
+  ['<select name="page"><option selected>1<option>2<option>3</select>', '/things?page=2'],
   ['<form><input type="hidden" name="page" value="2"><button>Next</button></form>', '/things?page=2'],
 ])('follows %s', (pager, next) => {
   expect(nextOf(listed(pager), listed(pager), true)).toBe(next);
@@ -45,6 +49,18 @@ it.each([
   '<a href="https://other.example/things?page=2">Next</a>',
 ])('does not take %s for the next page', (pager) => {
   expect(nextOf(listed(pager))).toBeUndefined();
+});
+
+it.each(['<a href="?k=2">Toys</a> <a href="?k=3">Games</a>', '<a href="?cat=2">Toys</a>', '<button>Delete</button>'])(
+  'does not so much as try %s',
+  (links) => expect(nextOf(listed(links), listed(links), true)).toBeUndefined(),
+);
+
+it.each([
+  ['<div><button class="a">1</button><button class="b">2</button><button class="b">3</button></div>', '.a + button'],
+  ['<div><button disabled><svg></svg></button><button id="on"><svg></svg></button></div>', '#on'],
+])('tries a click in %s', (pager, css) => {
+  expect(nextOf(listed(pager), listed(pager), true)).toEqual({ kind: 'click', css: expect.stringContaining(css) });
 });
 
 it('follows the page numbers as they move', () => {

@@ -70,8 +70,91 @@ const LAYOUTS: Record<string, (items: Item[]) => string> = {
     `<div id="app"></div><script>window.STATE = ${JSON.stringify({ menu: [{ name: 'Home' }, { name: 'Sale' }], found: { things: items } })}</script>`,
 };
 
+const ROWLESS: Record<string, (items: Item[]) => string> = {
+  'lines between breaks': (items) => `<p>${each(items, (item) => `${link(item)} - ${item.price}<br>`)}</p>`,
+  'lines of preformatted text': (items) =>
+    `<pre>Name Price\n${each(items, (item) => `${link(item)}   ${item.price}`)}</pre>`,
+  'text between rules': (items) =>
+    `<div>${each(items, (item) => `<b>${link(item)}</b><br>Price: ${item.price}<hr>`)}</div>`,
+  'rows that a script makes into links': (items) =>
+    `<table>${each(items, (item) => `<tr onclick="location='${item.path}'"><td>${item.name}<td>${item.price}`)}</table>`,
+  'a table with a column for each': (items) =>
+    `<table><tr><th>Name${each(items, (item) => `<td>${link(item)}`)}<tr><th>Price${each(items, (item) => `<td>${item.price}`)}</table>`,
+  'cards of which some on later pages have another class': (items) =>
+    `<div>${each(items, (item) => card(item, item === SECOND[1] ? 'gone' : 'card'))}</div>`,
+};
+
+const cells = ({ name, price }: Item) => `<tr><td>${name}<td>${price}`;
+const WITH_STRANGERS: Record<string, (items: Item[]) => string> = {
+  'a header of plain cells, each time it comes': (items) =>
+    `<table>${threes(items)
+      .map((part) => `<tr><td>Name<td>Cost${each(part, cells)}`)
+      .join('')}</table>`,
+  'a header in bold': (items) => `<table><tr><td><b>Ware</b><td><b>Preis</b>${each(items, cells)}</table>`,
+  'a total': (items) => `<table>${each(items, cells)}<tr><td>Total<td>999.00</table>`,
+  'a hidden template': (items) => `<table><tr hidden><td>{{name}}<td>0.00${each(items, cells)}</table>`,
+};
+
+describe('rows with no links', () => {
+  const plain = ({ name, price }: Item) => ({ name, price: Number(price) });
+  const fieldsWith = (name: string, optional = false): Field[] => [
+    ...FIELDS.slice(1),
+    { name, type: { kind: 'string' }, optional },
+  ];
+
+  it.each(Object.entries(WITH_STRANGERS))('leave out %s', (_, layout) => {
+    const read = learn(page(layout(FIRST)), FIRST.slice(0, 2).map(plain), FIELDS.slice(1));
+    expect(read(page(layout(SECOND)))).toEqual(SECOND.map(plain));
+  });
+
+  const shelfOf = (items: Item[], item: Item) =>
+    ['Attic', 'Barn', 'Cellar'][Math.floor(items.indexOf(item) / 3)] as string;
+  it.each<[string, (items: Item[]) => string]>([
+    [
+      'a cell that spans them',
+      (items) =>
+        `<table>${each(items, (item, index) => `<tr>${index % 3 ? '' : `<td rowspan="3">${shelfOf(items, item)}`}<td>${item.name}<td>${item.price}`)}</table>`,
+    ],
+    [
+      'the heading of their group',
+      (items) =>
+        threes(items)
+          .map(
+            (part) =>
+              `<h2>${shelfOf(items, part[0] as Item)}</h2><ul>${each(part, (item) => `<li><b>${item.name}</b> <i>${item.price}</i>`)}</ul>`,
+          )
+          .join(''),
+    ],
+  ])('take a value from %s', (_, layout) => {
+    const shelved = (items: Item[]) => items.map((item) => ({ ...plain(item), shelf: shelfOf(items, item) }));
+    const examples = shelved(FIRST).filter((_, index) => index === 0 || index === 3);
+    expect(learn(page(layout(FIRST)), examples, fieldsWith('shelf'))(page(layout(SECOND)))).toEqual(shelved(SECOND));
+  });
+
+  it("never give null for a value whose only mark is one example's own name", () => {
+    const noteOf = (item: Item) => (item === FIRST[1] ? null : `Fits ${item.path.slice(3)}s well`);
+    const noted = (item: Item) => ({ ...plain(item), note: noteOf(item) });
+    const layout = (items: Item[]) =>
+      `<ul>${each(items, (item) => `<li><div>${item.name}</div>${noteOf(item) ? `<div>${noteOf(item)}</div>` : ''}<div>$${item.price}</div>`)}</ul>`;
+    const rows = learn(
+      page(layout(FIRST)),
+      FIRST.slice(0, 2).map(noted),
+      fieldsWith('note', true),
+    )(page(layout(SECOND)));
+    expect(rows).toMatchObject(SECOND.map(plain));
+    expect(rows).not.toContainEqual(expect.objectContaining({ note: null }));
+  });
+
+  it('refuse a number of which a row shows two', () => {
+    const layout = (items: Item[]) =>
+      `<ul>${each(items, (item) => `<li><b>${item.name}</b>${item === SECOND[1] ? '<span class="price a">99.00</span>' : ''}<span class="price">${item.price}</span>`)}</ul>`;
+    const rows = learn(page(layout(FIRST)), FIRST.slice(0, 2).map(plain), FIELDS.slice(1))(page(layout(SECOND)));
+    expect(rows).toEqual(SECOND.map((item) => ({ ...plain(item), ...(item === SECOND[1] && { price: 'DRIFT' }) })));
+  });
+});
+
 describe('from two example rows', () => {
-  it.each(Object.entries(LAYOUTS))('reads all the rows of %s, and nothing else', (_, layout) => {
+  it.each(Object.entries({ ...LAYOUTS, ...ROWLESS }))('reads all the rows of %s, and nothing else', (_, layout) => {
     const sidebar = `<div class="grid">${card(FIRST[0] as Item)}${card(STRANGER)}</div>`;
     const read = learn(page(layout(FIRST), '/things', sidebar));
     expect(read(page(layout(FIRST), '/things', sidebar))).toEqual(FIRST.map(recordOf));

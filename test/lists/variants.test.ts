@@ -37,6 +37,18 @@ const PAGED: Record<string, Route> = {
     json: fiveFrom(((from(url, 'page') || 1) - 1) * 5),
   }),
   'a page number that counts from zero': ({ url }) => ({ json: fiveFrom(from(url, 'page') * 5) }),
+  'an offset that a JSON reply does not mention': ({ url }) => ({
+    json: { total: 14, items: fiveFrom(from(url, 'skip')) },
+  }),
+  'the id of the last row': ({ url }) => {
+    const all = STOCK.map((item, index) => ({ ...item, id: index + 1 }));
+    const at = from(url, 'starting_after');
+    return { json: { has_more: at < 10, data: all.slice(at, at + 5) } };
+  },
+  'a link that the last page has too': ({ url }) => {
+    const page = from(url, 'page') || 1;
+    return page > 3 ? { status: 404 } : html(`${grid(fiveFrom(page * 5 - 5))}<a href="?page=${page + 1}">Next</a>`);
+  },
   'a button that replaces the rows':
     html(`${grid(fiveFrom(0))}<div class="pager"><button disabled>‹</button><button onclick="turn(this)">›</button></div><script>
     let at = 0;
@@ -54,6 +66,38 @@ it.each(Object.entries(PAGED))('pages by %s', async (_, route) => {
   expect(errorsOf(result)).toEqual([]);
   expect(result.data.shop.things).toEqual({ nodes: STOCK.map(rowOf), end: 'EXHAUSTED' });
 });
+
+it.each(['an offset behind an icon', 'a cursor in a JSON reply'])(
+  'pages by %s that the example page lacked',
+  async (way) => {
+    const few = STOCK.slice(0, 3);
+    const site = await startSite({
+      '/things?q=few': way.includes('JSON') ? { json: { results: few, nextCursor: null } } : html(grid(few)),
+      '/things': PAGED[way] as Route,
+    });
+    const examples = [{ input: { q: 'few' }, items }];
+    const gateway = await gatewayFor(site.origin, {
+      things: list(Row, { url: '/things?q={q}', input: { q: z.string().optional() }, examples }),
+    });
+    const { data } = await gateway.query(`{ shop { things(first: 50) { ${ROW} end } } }`);
+    expect(data.shop.things).toEqual({ nodes: STOCK.map(rowOf), end: 'EXHAUSTED' });
+  },
+);
+
+it.each<[Route, string]>([
+  [{ json: { total: 14, items: fiveFrom(0) } }, 'total: 14'],
+  [html(`${grid(fiveFrom(0))}<p>Page 1 of 3</p>`), 'Page 1 of 3'],
+  [html(`<p>Things 1–5 of 14</p>${grid(fiveFrom(0))}`), '1–5 of 14'],
+])(
+  'gives its rows and an error when the page says that there are more, with no way to them (%#)',
+  async (route, words) => {
+    const site = await startSite({ '/things': route });
+    const gateway = await gatewayFor(site.origin, { things: list(Row, { url: '/things', examples: [{ items }] }) });
+    const { data, errors } = await gateway.query(`{ shop { things { ${ROW} end } } }`);
+    expect(data.shop.things).toEqual({ nodes: fiveFrom(0).map(rowOf), end: 'FAILED' });
+    expect(errors?.[0]?.message).toContain(`says "${words}"`);
+  },
+);
 
 it("does not hold one caller's small budget against the next caller", async () => {
   const site = await startSite({ '/all': PAGED['a page number that counts from zero'] as Route });

@@ -62,6 +62,31 @@ describe('a plain form', () => {
     expect(await (await joinClub(club.origin)).title()).toBe('Note one');
   });
 
+  it('is sent by the button after its fields, when one form spans the page', async () => {
+    const club = await clubWith(
+      form(
+        `<input name="q"><button name="do" value="find">Go</button>${FIELDS}<button name="do" value="in">Enter</button>`,
+      ),
+    );
+    expect(await (await joinClub(club.origin)).title()).toBe('Note one');
+    expect(club.visits.filter(({ method }) => method === 'POST').map(posted)).toMatchObject([{ do: 'in' }]);
+  });
+
+  it('may open with one field of any name', async () => {
+    const club = await clubWith(form('<label>Konto <input name="wer"></label>', '/who'));
+    club.routes['/who'] = (visit) =>
+      form(`<input type="hidden" name="user" value="${posted(visit).wer}"><input type="password" name="pass">`);
+    expect(await (await joinClub(club.origin)).title()).toBe('Note one');
+  });
+
+  it('has a required box ticked only when the profile has a secret of its name', async () => {
+    const club = await clubWith(form(`${FIELDS}<input type="checkbox" name="terms" required>`));
+    expect(await (await joinClub(club.origin)).title()).not.toBe('Note one');
+    expect(club.state.passwords).toBe(0);
+    expect(await (await joinClub(club.origin, { secrets: { ...SECRETS, terms: 'yes' } })).title()).toBe('Note one');
+    expect(club.visits.filter(({ method }) => method === 'POST').map(posted)).toMatchObject([{ terms: 'on' }]);
+  });
+
   it('answers a further step from a secret of the same name', async () => {
     const club = await clubWith(
       form(FIELDS),

@@ -167,6 +167,18 @@ describe('stages that cannot finish', () => {
     expect(snapshot.html).not.toContain('planted');
   });
 
+  it('are reported at the start when one is broken, or is for an operation that there is not', async () => {
+    const { gateway } = await project({
+      'sites/shop/source.ts': source('http://127.0.0.1:9', QUOTE),
+      'sites/shop/ask.stage.ts': stage("title: 'Ask', for: ['quote', 'qoute'], match: () => true, run() {}"),
+      'sites/other-example/bad.stage.ts': stage("title: 'Bad', match: () => true"),
+    });
+    expect(gateway.services.catalog.problems.map(({ file, message }) => `${file}: ${message}`)).toEqual([
+      expect.stringMatching(/other-example\/bad.stage.ts cannot be loaded/),
+      expect.stringMatching(/shop\/ask.stage.ts: It is for "qoute".*Choose from quote/),
+    ]);
+  });
+
   it("name a file that is broken, and never use another site's", async () => {
     const site = await quoteSite();
     const { query } = await project({

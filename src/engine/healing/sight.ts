@@ -107,7 +107,7 @@ export function counterpart(
 ): JsonObject | undefined {
   if (operation.kind !== 'list') return known[0];
   const { key } = operation.shape;
-  for (const name of key ? [key] : Object.keys(record).filter((each) => typeof record[each] === 'string')) {
+  for (const name of key ? [key, 'url'] : Object.keys(record).filter((each) => typeof record[each] === 'string')) {
     const [match, other] = known.filter((each) => each[name] !== undefined && each[name] === record[name]);
     if (match && !other) return match;
   }

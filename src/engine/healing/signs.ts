@@ -1,10 +1,11 @@
 import { type Field, itemType } from '../../contracts/field.js';
-import { type JsonObject, stableJson } from '../../contracts/json.js';
+import { type Json, type JsonObject, stableJson } from '../../contracts/json.js';
 import type { RowsRule } from '../../contracts/list-rule.js';
 import type { Reading } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { valuesRead } from '../learn/compare.js';
 import { guessPaging, type PagingGuess } from '../learn/list/learn-paging.js';
+import { contextOf } from '../read/context.js';
 import { documentOf } from '../read/html.js';
 import { pagingControls } from '../read/list/controls.js';
 import type { ListPage } from '../read/list/next-page.js';
@@ -14,6 +15,7 @@ import type { Scope } from '../read/rules/scope.js';
 import { isIntact } from '../read/rules/template.js';
 import { all } from '../read/select.js';
 import { collapse, textOf } from '../read/text.js';
+import { parseValue } from '../read/values/index.js';
 import { marksOf } from './markup.js';
 import { isValue, type KnownPage, shows } from './memory.js';
 import { slipOf, spotsIn } from './places.js';
@@ -131,8 +133,17 @@ function swapped(watch: Watch, { snapshot, rows }: Sight, known: KnownPage[]): [
     const before = counterpart(watch, now, page.records);
     return before ? [[now, before]] : [];
   });
+  const { source, operation } = watch.job;
+  // A text field gives a price or a date as it is written.
+  const asValueOf = (name: string, value: Json = null): Json => {
+    const type = operation.shape.fields.find((field) => field.name === name)?.type;
+    const isText = typeof value === 'string' && type && HAS_DIGITS.includes(type.kind);
+    const parsed = isText ? parseValue(value, type, contextOf(snapshot, source.values)) : undefined;
+    return parsed?.state === 'found' ? parsed.value : value;
+  };
+  const written = (value: Json = null): string => stableJson(value).replaceAll('"', '');
   const same = (a: JsonObject, one: string, b: JsonObject, other: string): boolean =>
-    String(stableJson(a[one] ?? null)).replaceAll('"', '') === String(stableJson(b[other] ?? null)).replaceAll('"', '');
+    written(one === other ? a[one] : asValueOf(other, a[one])) === written(b[other]);
   const names = Object.keys(pairs[0]?.[1] ?? {});
   const changed = names.filter((name) =>
     pairs.some(([now, before]) => isValue(now[name]) && isValue(before[name]) && !same(now, name, before, name)),

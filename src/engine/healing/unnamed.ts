@@ -28,11 +28,12 @@ export function unnamed({ job }: Watch, { snapshot, rows: [row] }: Sight, known:
   });
 }
 
-/** Whether the address has one of the value's words. Unknown for a value with none in plain letters. */
+/** Whether the end of the address has one of the value's words. Unknown for a value with none in plain letters. */
 function spells(url: string, value: Json | undefined): boolean | undefined {
   const words = String(value)
     .toLowerCase()
     .match(/[a-z]{3,}/g);
-  const { pathname, search, hash } = new URL(url);
-  return words?.some((word) => `${pathname}${search}${hash}`.toLowerCase().includes(word));
+  // Its folders are the same for every record.
+  const own = url.replace(/\/$/, '').split('/').slice(3).at(-1)?.toLowerCase() ?? '';
+  return words?.some((word) => own.includes(word));
 }

@@ -1,20 +1,14 @@
-import { LRUCache } from 'lru-cache';
-import { z } from 'zod';
 import { digest } from '../../contracts/digest.js';
 import { SitegraphError } from '../../contracts/failure.js';
 import type { Field } from '../../contracts/field.js';
 import { isObject, type JsonObject } from '../../contracts/json.js';
-import { RowsRule } from '../../contracts/list-rule.js';
 import type { Reading, Readings } from '../../contracts/reading.js';
-import { Recipe } from '../../contracts/recipe.js';
-import { Rules } from '../../contracts/rule.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { collection } from '../../store/collection.js';
-import { shared } from '../deps.js';
 import { valuesRead } from '../learn/compare.js';
 import { induceList } from '../learn/list/induce-list.js';
 import { describeRows, readList } from '../read/list/read-list.js';
 import { readRecipe } from '../read/recipe.js';
+import { type Extraction, extractionsOf } from './kept-extractions.js';
 import type { Pages } from './pages.js';
 import { learnRecord } from './record.js';
 
@@ -25,23 +19,8 @@ export interface PageExample {
   values: JsonObject;
 }
 
-/** What a set of examples taught `page.extract`. */
-const Extraction = z.object({
-  recipe: Recipe.omit({ version: true, operation: true, lesson: true }),
-  /** Arrays of objects of which the examples give only some: they are read as lists. */
-  lists: z.record(z.string(), z.object({ rows: RowsRule, rules: Rules })),
-  at: z.number(),
-});
-export type Extraction = z.infer<typeof Extraction>;
-
-const IN_MEMORY = 500;
 /** Examples that failed on a fetched page are tried again after this long. */
 const RETRY_MS = 600_000;
-
-const extractionsOf = shared(({ store }) => ({
-  stored: collection(store.records, { name: 'extractions', schema: Extraction }),
-  known: new LRUCache<string, Extraction>({ max: IN_MEMORY }),
-}));
 
 /** What these examples teach, learned once however many pages ask. `page` spares the fetch of an example that is this page. */
 export async function extractionFor(
@@ -51,7 +30,7 @@ export async function extractionFor(
   page: Snapshot,
 ): Promise<Extraction> {
   const { run } = pages.visitor;
-  const { stored, known } = extractionsOf(run.deps);
+  const extractions = extractionsOf(run.deps);
   const taught = examples.map(({ url, snapshot, values }) => [url, snapshot ? digest(snapshot.body) : null, values]);
   const key = digest([fields, taught, run.request.profile ?? null], 32);
   const isUsable = (kept: Extraction | undefined): kept is Extraction =>
@@ -59,18 +38,17 @@ export async function extractionFor(
     (!kept.recipe.unlearned?.length ||
       examples.every(({ snapshot }) => snapshot) ||
       kept.at > run.deps.clock() - RETRY_MS);
-  const ready = known.get(key);
-  if (isUsable(ready)) return ready;
+  const ready = extractions.inMemory(key);
+  if (isUsable(ready)) return extractions.use(key, ready);
   return run.deps.locks.hold(`extraction/${key}`, async () => {
-    let extraction = known.get(key) ?? (await stored.get(key));
+    let extraction = await extractions.get(key);
     if (!isUsable(extraction)) {
       const { wantsBrowser, ...learned } = await learn(pages, fields, examples, page);
       extraction = learned;
       if (wantsBrowser && !run.allows('BROWSER')) return extraction;
-      await stored.put(key, run.deps.credentials.redact(extraction));
+      await extractions.add(key, extraction);
     }
-    known.set(key, extraction);
-    return extraction;
+    return extractions.use(key, extraction);
   });
 }
 

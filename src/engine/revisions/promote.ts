@@ -5,11 +5,11 @@ import { stableJson } from '../../contracts/json.js';
 import { formatJson } from '../../contracts/recipe.js';
 import { Change, type RevisedFile, type Revision } from '../../contracts/revision.js';
 import type { Operation, Source } from '../../contracts/source.js';
-import { printStage } from '../../sources/stage.js';
 import type { FullDeps } from '../deps.js';
 import { type PlaybookPatch, patchPlaybook } from '../learn/playbook.js';
 import { basisOf, keyOf, revisedFile, revisedPath, revisionsOf } from './in-force.js';
 import { setStatus } from './review.js';
+import { stageFiles } from './stage-files.js';
 
 export interface Promotion {
   revisions: Revision[];
@@ -28,6 +28,7 @@ export async function promote(
     throw new SitegraphError('BAD_INPUT', `${source.name} was given in code, and has no folder to write to.`);
   const revisions: Revision[] = [];
   const texts = new Map<string, string>();
+  const moves = new Map<string, string>();
   let playbook = await readFile(join(folder, 'playbook.md'), 'utf8').catch(() => undefined);
   for (const operation of Object.values(source.operations)) {
     const history = (await revisionsOf(deps).stored.get(keyOf({ source, operation }))) ?? [];
@@ -36,26 +37,25 @@ export async function promote(
     );
     if (!active.length) continue;
     revisions.push(...active);
-    for (const [path, text] of await filesOf(source, operation, active)) texts.set(join(folder, path), text);
+    const stages = stageFiles(folder, operation.name, active.findLast((each) => each.stages)?.stages ?? [], history);
+    for (const [path, text] of [...(await filesOf(source, operation, active)), ...stages.texts])
+      texts.set(join(folder, path), text);
+    for (const [from, to] of stages.moves) moves.set(join(folder, from), join(folder, to));
     for (const revision of active) playbook = patchPlaybook(playbook, patchOf(revision));
     texts.set(join(folder, 'playbook.md'), playbook as string);
   }
   // The files come first: a promotion that stops halfway loses nothing, and can be done again.
+  for (const [from, to] of moves) await rename(from, to);
   for (const [path, text] of texts) await writeWhole(path, text);
   for (const revision of revisions) await setStatus(deps, revision, 'PROMOTED');
-  return { revisions, files: [...texts.keys()] };
+  return { revisions, files: [...moves.values(), ...texts.keys()] };
 }
 
 async function filesOf(source: Source, operation: Operation, active: Revision[]): Promise<[string, string][]> {
-  const stages = active.findLast((revision) => revision.stages)?.stages ?? [];
-  const files = stages.map((stage, index): [string, string] => [
-    `${operation.name}-${index + 1}.stage.ts`,
-    printStage(stage),
-  ]);
   const added = active
     .filter(({ rules, paging, api, overrules }) => rules || paging || api || overrules)
     .map((revision) => Change.parse(revision));
-  if (!added.length) return files;
+  if (!added.length) return [];
   const basis = basisOf(operation);
   const earlier = await revisedFile(source, operation);
   const all = [...(earlier?.basis === basis ? earlier.changes : []), ...added];
@@ -64,7 +64,7 @@ async function filesOf(source: Source, operation: Operation, active: Revision[])
       .slice(index + 1)
       .some((later) => (later.api && change.api && !change.overrules) || stableJson(later) === stableJson(change));
   const file: RevisedFile = { version: 1, basis, changes: all.filter((change, index) => !isReplaced(change, index)) };
-  return [[revisedPath(operation), formatJson(file)], ...files];
+  return [[revisedPath(operation), formatJson(file)]];
 }
 
 function patchOf({ source, operation, cause, diff, lost = [], playbook }: Revision): PlaybookPatch {

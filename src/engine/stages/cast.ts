@@ -1,6 +1,12 @@
-import { pascalCase } from '../../contracts/source.js';
 import type { Workflow } from '../../contracts/workflow.js';
-import { defaultStages, folderOfHost, type LoadedStage, serves, stagesIn } from '../../sources/load-stages.js';
+import {
+  defaultStages,
+  folderOfHost,
+  type LoadedStage,
+  namesOfOperation,
+  serves,
+  stagesIn,
+} from '../../sources/load-stages.js';
 import type { Job } from '../job.js';
 
 /** The stages that may run on one page. */
@@ -61,12 +67,6 @@ function couldWriteInARead(stage: LoadedStage, job: Job): boolean {
   return stage.writes === true || writesByWorkflow || Object.values(job.source.mutations).some(({ api }) => !api);
 }
 
-/** Every name by which a stage's `for` can mean this operation. */
 function namesOf({ source, operation }: Job): string[] {
-  const fields = Object.entries(source.queries).flatMap(([field, { name }]) => (name === operation.name ? field : []));
-  return [operation.name, ...fields].flatMap((name) => [
-    name,
-    `${source.name}.${name}`,
-    source.name + pascalCase(name),
-  ]);
+  return namesOfOperation(source, operation);
 }

@@ -14,6 +14,7 @@ import { type Job, nameOf } from '../job.js';
 import { patchPlaybook } from '../learn/playbook.js';
 import { learnedStages } from '../revisions/in-force.js';
 import { revise } from '../revisions/revise.js';
+import { isSameState } from '../revisions/stage-files.js';
 import { workflowOf } from '../stages/cast.js';
 import type { Help } from '../stages/index.js';
 import type { Stuck } from '../stages/loop.js';
@@ -188,9 +189,9 @@ export class Guide {
   }
 
   /** A stage that did not run stays as a variant, unless a new one is for the same state. */
-  #isReplaced({ title, match }: StageData, added: StageData[]): boolean {
-    const stateOf = ({ url, visible }: StageData['match']): string => stableJson([url, visible?.[0]]);
+  #isReplaced(known: StageData, added: StageData[]): boolean {
+    const { title } = known;
     if (title === this.#before.broken || (!this.#replays && added.length)) return true;
-    return !this.#before.ran.includes(title) && added.some((stage) => stateOf(stage.match) === stateOf(match));
+    return !this.#before.ran.includes(title) && added.some((stage) => isSameState(stage, known));
   }
 }

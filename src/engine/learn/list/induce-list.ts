@@ -87,7 +87,7 @@ function isWhole(learned: Learned | undefined, { examples }: ListLesson): boolea
   );
 }
 
-/** The first layout in which the examples are whole rows, where the page as it is will not do. */
+/** The first layout in which the examples are whole rows, or else the one that teaches most, where the page as it is will not do. */
 function learnLaidOut(lesson: ListLesson, plain: Learned | undefined): Learned | undefined {
   const { examples, identity } = lesson;
   const isIdentified = ({ rule: { rules } }: Learned): boolean =>
@@ -103,13 +103,15 @@ function learnLaidOut(lesson: ListLesson, plain: Learned | undefined): Learned |
     !examples.every(({ snapshot, records }) => records.every((record) => isShown(snapshot, record, lesson)))
   )
     return undefined;
+  let best = plain;
   for (const layout of isEnough ? (['spans'] as const) : Layout.options) {
     if (examples.every(({ snapshot }) => laidOut(snapshot, layout) === snapshot)) continue;
     const found = rowsInElements(lesson, layout);
     const learned = found && learnRows(found, lesson);
     if (learned && isWhole(learned, lesson) && isIdentified(learned)) return learned;
+    if (learned && (!best || isBetter(learned, best)) && learned.placed.size > 1) best = learned;
   }
-  return undefined;
+  return best;
 }
 
 function learnRows(found: RowsFound, { fields, settings, identity }: ListLesson): Learned {
@@ -142,11 +144,11 @@ function withAddress(row: ExampleRow, identity: RowIdentity): ExampleRow {
   return url ? { scope: row.scope, values: { ...row.values, url } } : row;
 }
 
-function isBetter(embedded: Learned, shown: Learned): boolean {
+function isBetter(one: Learned, other: Learned): boolean {
   const rows = ({ found }: Learned): number => found.examples.length + found.others.length;
   const fields = ({ rule }: Learned): number => Object.keys(rule.rules.fields).length;
-  if (embedded.placed.size !== shown.placed.size) return embedded.placed.size > shown.placed.size;
-  return fields(embedded) > fields(shown) && rows(embedded) >= rows(shown);
+  if (one.placed.size !== other.placed.size) return one.placed.size > other.placed.size;
+  return fields(one) > fields(other) && rows(one) >= rows(other);
 }
 
 function notARow(values: JsonObject, url: string): Problem {

@@ -41,7 +41,7 @@ export function locateRows(sightings: Sighting[]): LocatedRows | undefined {
       }),
   );
   const best = candidates
-    .filter((rows) => !candidates.some((other) => isSectionOf(rows, other) || isPartOf(rows, other)))
+    .filter((rows) => !candidates.some((other) => isSectionOf(rows, other, sightings) || isPartOf(rows, other)))
     .sort(byMerit)
     .slice(0, 1)
     .map(widened)[0];
@@ -51,8 +51,15 @@ export function locateRows(sightings: Sighting[]): LocatedRows | undefined {
 }
 
 /** A page's sections repeat too, but one of them holds several of the rows. */
-function isSectionOf(outer: Candidate, inner: Candidate): boolean {
-  if (inner.shown < outer.shown || inner.inFrame || inner.examples.includes(undefined)) return false;
+function isSectionOf(outer: Candidate, inner: Candidate, sightings: Sighting[]): boolean {
+  if (inner.inFrame || inner.examples.includes(undefined)) return false;
+  // A section's heading can be one of its rows' values, but not their first.
+  const lacksHeading =
+    inner.shown >= Math.max(2 * sightings.length, outer.shown - sightings.length) &&
+    sightings.every(([places = []], index) =>
+      places.some((at) => lineOf(at).includes(inner.examples[index] as Element)),
+    );
+  if (inner.shown < outer.shown && !lacksHeading) return false;
   return outer.examples.some(
     (section) => section && inner.heads.filter((head) => head !== section && lineOf(head).includes(section)).length > 2,
   );

@@ -11,7 +11,7 @@ const PAGE_OF = new RegExp(
   String.raw`(?:\bpage|\bseite|\bp[aá]gina|\bsida|\bside|\bstrona|страница) (\d+) ${OF} (\d+)`,
   'giu',
 );
-const RANGE_OF = new RegExp(String.raw`${NUMBER} ?(?:[-–—]|to|bis|à|a) ?${NUMBER} ${OF} ${NUMBER}`, 'giu');
+const RANGE_OF = new RegExp(`${NUMBER} ?(?:[-–—]|to|bis|à|a) ?${NUMBER} ${OF} ${NUMBER}`, 'giu');
 const COUNT_OF = new RegExp(String.raw`\b(?:showing|displaying|viewing) (\d+) of ${NUMBER}`, 'giu');
 const HAS_MORE = /hasnext(page)?$|hasmore\w*$/;
 const NEXT = /(^|\.)next(page|cursor|token|pagetoken|url|link|offset)?$/;

@@ -185,7 +185,11 @@ function prepareButton(
         !new RegExp(side, 'i').test(`${caption} ${button.ariaLabel}`)
       );
     });
-    const button = candidates.find((candidate) => candidate.matches(buttons)) ?? candidates[0];
+    const senders = candidates.filter((candidate) => candidate.matches(buttons));
+    const button =
+      senders.find((one) => input.compareDocumentPosition(one) & Node.DOCUMENT_POSITION_FOLLOWING) ??
+      senders[0] ??
+      candidates[0];
     if (button || input.form) return button;
   }
   return undefined;

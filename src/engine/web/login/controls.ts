@@ -55,6 +55,16 @@ export function demandOf(controls: Control[]): Demand | undefined {
   return ranked.sort((a, b) => b.score - a.score)[0]?.demand;
 }
 
+/** Nothing says that the field is for something else, such as a search or a newsletter. */
+export function isForLogin({ type, name, words, formWords }: Control): boolean {
+  return (
+    type === 'text' &&
+    name.length > 1 &&
+    !WORDS.otherForm.test(`${words} ${formWords}`) &&
+    !/such|query|busca|recherch/i.test(`${words} ${formWords}`)
+  );
+}
+
 function demandIn(fields: Control[]): Demand {
   const named = (role: Role): Control[] => fields.filter((field) => field.role === role);
   const free = fields.filter(({ role }) => !role);

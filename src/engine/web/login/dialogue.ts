@@ -13,7 +13,7 @@ import {
   usernameOf,
 } from './attempt.js';
 import { askForCode, totpCode, totpSecretOf } from './codes.js';
-import { type Control, type Demand, demandOf } from './controls.js';
+import { type Control, type Demand, demandOf, isForLogin } from './controls.js';
 import { isOutage } from './probe.js';
 import { complaintOf, hasScripts, pageText, showsSignedIn } from './signs.js';
 
@@ -79,7 +79,8 @@ async function answer(
   sent: Sent,
   attempt: Attempt,
 ): Promise<Screen | undefined> {
-  const demand = demandOf(controls) ?? (sent.password ? loneDemand({ snapshot, controls }, attempt) : undefined);
+  const demand =
+    demandOf(controls) ?? (sent.password ? loneDemand({ snapshot, controls }, attempt) : firstDemand(controls, sent));
   const complaint = complaintOf(snapshot, before);
   const started = sent.username || sent.password;
   if (demand && isDue(demand, sent)) return desk.submit(await entriesFor(demand, sent, complaint, attempt));
@@ -94,6 +95,13 @@ async function answer(
     demand?.password || unanswered || snapshot.status >= 400 || SAYS.wrongSecret.test(pageText(snapshot));
   if (rejected) throw rejection(snapshot, before, sent, attempt);
   return undefined;
+}
+
+/** The one field of a login page asks who one is, whatever it is called. */
+function firstDemand([username, ...rest]: Control[], sent: Sent): Demand | undefined {
+  return username && !rest.length && !sent.username && isForLogin(username)
+    ? { username, code: [], others: [] }
+    : undefined;
 }
 
 /** A step after the password whose one field says nothing of itself. The words around it, or a secret of its name, may. */

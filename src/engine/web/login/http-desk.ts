@@ -1,3 +1,4 @@
+import { SitegraphError } from '../../../contracts/failure.js';
 import { staysWithin } from '../../../contracts/profile.js';
 import type { HeaderMap, Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf, type Element } from '../../read/html.js';
@@ -39,7 +40,9 @@ export function httpDesk({ login, access, web, signal }: Attempt): HttpDesk {
   async function send(form: Element | undefined, values: Map<Element, string>): Promise<Screen> {
     if (!form || [...values.keys()].some(({ attribs }) => !attribs.name))
       throw new NeedsBrowser('its fields are not part of a plain form');
-    const { url, method, fields } = submissionOf(form, values, page, login.submit);
+    if (!isUtf8(page) && [...values.values()].some((value) => /[^ -~]/.test(value)))
+      throw new NeedsBrowser('its form is not sent as UTF-8');
+    const { url, method, fields } = submissionOf(form, new Map([...values, ...ticksFor(form)]), page, login.submit);
     const typesPassword = [...values.keys()].some(({ attribs }) => attribs.type === 'password');
     if (!staysWithin(home, url) || !staysWithin(home, new URL(page.url)))
       throw new NeedsBrowser(`its form belongs to ${url.origin}`);
@@ -53,6 +56,17 @@ export function httpDesk({ login, access, web, signal }: Attempt): HttpDesk {
       referer: page.url,
     };
     return onward(await load(url.href, { method, headers, body: encoded }));
+  }
+
+  /** A box that must be ticked is a person's consent, which only the profile can give. */
+  function ticksFor(form: Element): [Element, string][] {
+    return all(form, 'input[type=checkbox][name][required]:not([checked], [disabled])').map((box) => {
+      const { name = '', value = 'on' } = box.attribs;
+      if (Object.hasOwn(access.profile.secrets, name)) return [box, value];
+      throw new SitegraphError('LOGIN_REQUIRED', `The login at ${page.url} requires the box "${name}" to be ticked.`, {
+        hint: `To tick it, give the profile "${access.profile.id}" a secret of that name.`,
+      });
+    });
   }
 
   /** Some sites answer a form with a page that only says where to go next. */
@@ -76,6 +90,11 @@ export function httpDesk({ login, access, web, signal }: Attempt): HttpDesk {
       return form && others.length === 0 ? send(form, new Map()) : load(page.url);
     },
   };
+}
+
+function isUtf8({ headers, body }: Snapshot): boolean {
+  const charset = /charset=["']?([\w-]+)/i.exec(`${headers['content-type']} ${body.slice(0, 1024)}`)?.[1];
+  return charset === undefined || /^utf-?8$/i.test(charset);
 }
 
 function isScripted(form: Element, page: Snapshot): boolean {

@@ -90,7 +90,11 @@ export function submissionOf(
 ): Submission {
   const document = documentOf(snapshot);
   const own = (css: string): Element[] => all(document, css).filter((element) => formOf(element, document) === form);
-  const buttons = own(SUBMIT_BUTTONS);
+  // One form may span the whole page, with a search box and its button above the login.
+  const inOrder = own('input, button');
+  const lastTyped = inOrder.findLastIndex((element) => values.has(element));
+  const isAfter = (one: Element): number => Number(inOrder.indexOf(one) > lastTyped);
+  const buttons = own(SUBMIT_BUTTONS).sort((a, b) => isAfter(b) - isAfter(a));
   const button =
     (submitCss ? own(submitCss)[0] : undefined) ??
     buttons.find((one) => !SIDE_BUTTON.test(captionOf(one))) ??
