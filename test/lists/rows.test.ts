@@ -70,7 +70,7 @@ const LAYOUTS: Record<string, (items: Item[]) => string> = {
     `<div id="app"></div><script>window.STATE = ${JSON.stringify({ menu: [{ name: 'Home' }, { name: 'Sale' }], found: { things: items } })}</script>`,
 };
 
-const ROWLESS: Record<string, (items: Item[]) => string> = {
+const ODD_LAYOUTS: Record<string, (items: Item[]) => string> = {
   'lines between breaks': (items) => `<p>${each(items, (item) => `${link(item)} - ${item.price}<br>`)}</p>`,
   'lines of preformatted text': (items) =>
     `<pre>Name Price\n${each(items, (item) => `${link(item)}   ${item.price}`)}</pre>`,
@@ -80,6 +80,10 @@ const ROWLESS: Record<string, (items: Item[]) => string> = {
     `<table>${each(items, (item) => `<tr onclick="location='${item.path}'"><td>${item.name}<td>${item.price}`)}</table>`,
   'a table with a column for each': (items) =>
     `<table><tr><th>Name${each(items, (item) => `<td>${link(item)}`)}<tr><th>Price${each(items, (item) => `<td>${item.price}`)}</table>`,
+  'two columns': (items) =>
+    `<div><div class="left">${grid(items.slice(0, 3))}</div><div class="right">${grid(items.slice(3))}</div></div>`,
+  'cards with a badge in some titles': (items) =>
+    `<div>${each(items, (item, index) => card(item).replace('</a>', index === 3 ? ' <span class="badge">New</span></a>' : '</a>'))}</div>`,
   'cards of which some on later pages have another class': (items) =>
     `<div>${each(items, (item) => card(item, item === SECOND[1] ? 'gone' : 'card'))}</div>`,
 };
@@ -145,6 +149,29 @@ describe('rows with no links', () => {
     expect(rows).not.toContainEqual(expect.objectContaining({ note: null }));
   });
 
+  it('keep a last row that is called Total and is none, and one that is about advertising', () => {
+    const items = SECOND.map((item, index) => ({
+      ...item,
+      name: ['Advertisement', item.name, item.name, item.name, 'Total'][index] as string,
+    }));
+    const layout = (some: Item[]) => page(`<table>${each(some, cells)}</table>`);
+    expect(learn(layout(FIRST), FIRST.slice(0, 2).map(plain), FIELDS.slice(1))(layout(items))).toEqual(
+      items.map(plain),
+    );
+  });
+
+  it('never give for an optional text the one that has moved into its place', () => {
+    const noted = (item: Item) => ({ ...plain(item), note: item === SECOND[1] ? null : `Fits ${item.path.slice(3)}` });
+    const layout = (items: Item[]) =>
+      page(
+        `<ul>${each(items, (item) => `<li>${noted(item).note ? `<span>${noted(item).note}</span>` : ''}<span>${item.name}</span><i>${item.price}</i>`)}</ul>`,
+      );
+    const rows = learn(layout(FIRST), FIRST.slice(0, 2).map(noted), fieldsWith('note', true))(layout(SECOND));
+    expect(rows).toMatchObject(
+      SECOND.map((item) => (item === SECOND[1] ? { note: expect.toBeOneOf([null, 'DRIFT']) } : noted(item))),
+    );
+  });
+
   it('refuse a number of which a row shows two', () => {
     const layout = (items: Item[]) =>
       `<ul>${each(items, (item) => `<li><b>${item.name}</b>${item === SECOND[1] ? '<span class="price a">99.00</span>' : ''}<span class="price">${item.price}</span>`)}</ul>`;
@@ -154,7 +181,7 @@ describe('rows with no links', () => {
 });
 
 describe('from two example rows', () => {
-  it.each(Object.entries({ ...LAYOUTS, ...ROWLESS }))('reads all the rows of %s, and nothing else', (_, layout) => {
+  it.each(Object.entries({ ...LAYOUTS, ...ODD_LAYOUTS }))('reads all the rows of %s, and nothing else', (_, layout) => {
     const sidebar = `<div class="grid">${card(FIRST[0] as Item)}${card(STRANGER)}</div>`;
     const read = learn(page(layout(FIRST), '/things', sidebar));
     expect(read(page(layout(FIRST), '/things', sidebar))).toEqual(FIRST.map(recordOf));

@@ -2,7 +2,7 @@ import { defineSource, entity, link, list, money, one, z } from 'sitegraph';
 import { expect, it } from 'vitest';
 import { errorsOf, startGateway } from '../support/gateway.js';
 import { type Route, startSite } from '../support/site.js';
-import { card, html, type Item } from './pages.js';
+import { card, html, ITEMS, type Item } from './pages.js';
 import { detail, grid, KITE, ROWS, STOCK, startShop } from './shop.js';
 
 const Row = z.object({ name: z.string(), price: money() });
@@ -44,6 +44,18 @@ const PAGED: Record<string, Route> = {
     const all = STOCK.map((item, index) => ({ ...item, id: index + 1 }));
     const at = from(url, 'starting_after');
     return { json: { has_more: at < 10, data: all.slice(at, at + 5) } };
+  },
+  'a next link to page 1': ({ url }) =>
+    html(
+      grid(fiveFrom(from(url, 'page') * 5)) +
+        (from(url, 'page') < 2 ? `<a href="?page=${from(url, 'page') + 1}">Next</a>` : ''),
+    ),
+  'a link, past a box of like rows that every page has': ({ url }) => {
+    const page = from(url, 'page') || 1;
+    const box = `<section><h2>Our friends</h2>${grid(ITEMS.slice(15))}</section>`;
+    return html(
+      `<section><h2>All</h2>${grid(fiveFrom(page * 5 - 5))}</section>${box}${page < 3 ? `<a href="?page=${page + 1}">Next</a>` : ''}`,
+    );
   },
   'a link that the last page has too': ({ url }) => {
     const page = from(url, 'page') || 1;

@@ -6,6 +6,7 @@ import type { ListReading, Readings } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { valuesRead } from '../learn/compare.js';
 import { findValue } from '../learn/find.js';
+import { type ListExample, rowsInElements } from '../learn/list/example-rows.js';
 import { type InducedList, induceList, rowFields } from '../learn/list/induce-list.js';
 import type { RowIdentity } from '../learn/list/row-link.js';
 import { verify } from '../learn/verify.js';
@@ -34,6 +35,7 @@ export interface ListLesson {
 
 interface Pass extends InducedList {
   examples: Snapshot[];
+  shown: ListExample[];
 }
 
 const PAGINGS_TRIED = 10;
@@ -65,14 +67,15 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
     };
   }
 
-  const read = (snapshot: Snapshot): Readings[] => rowsOf(readWith(rule, lesson, snapshot));
   const turned = lesson.hasNext ? undefined : await learnPaging(pages, lesson, pass, rule);
   const later = turned?.snapshot;
-  const ruled = rowFields(lesson.fields, lesson.identity).filter(({ name }) => name in rule.rules.fields);
+  const learned = later ? withoutFixtures(rule, lesson, pass, later) : rule;
+  const read = (snapshot: Snapshot): Readings[] => rowsOf(readWith(learned, lesson, snapshot));
+  const ruled = rowFields(lesson.fields, lesson.identity).filter(({ name }) => name in learned.rules.fields);
   const { verified, doubts } = verify(ruled, later ? [{ url: later.url, records: read(later) }] : []);
   for (const name of unsure) if (name in verified.fields) verified.fields[name] = 0;
   const unlearned = faults.filter(
-    ({ field = '' }) => !(field in rule.rules.fields) && !lesson.inDetail.includes(field),
+    ({ field = '' }) => !(field in learned.rules.fields) && !lesson.inDetail.includes(field),
   );
   const isInDoubt = !lesson.hasNext && !turned && pass.pagings.length > 0 && pages.hindrances.size > 0;
   if (isInDoubt) {
@@ -87,7 +90,7 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
   return {
     recipe: {
       reach,
-      ...rule,
+      ...learned,
       paging: turned?.paging,
       ...(unlearned.length > 0 && { unlearned }),
       learnedFrom,
@@ -100,6 +103,20 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
     })),
     wantsBrowser: wantsBrowser && unlearned.length > 0,
   };
+}
+
+/** Rows that come again on the next page may be those of a box beside the list, so its rows are sought once more. */
+function withoutFixtures(rule: ListRule, lesson: ListLesson, { shown }: Pass, later: Snapshot): ListRule {
+  const namesIn = (snapshot: Snapshot): string[] => namesOn(rule, lesson, snapshot);
+  const again = new Set(namesIn(later));
+  if (
+    lesson.rows ||
+    !('css' in rule.rows) ||
+    !shown.some(({ snapshot }) => namesIn(snapshot).some((name) => again.has(name)))
+  )
+    return rule;
+  const rows = rowsInElements({ ...lesson, examples: shown, later }, rule.rows.layout)?.rule;
+  return rows && rowsOf(readWith({ ...rule, rows }, lesson, later)).length ? { ...rule, rows } : rule;
 }
 
 function without(rule: ListRule, names: string[]): ListRule {
@@ -133,7 +150,11 @@ async function learnPass(pages: Pages, lesson: ListLesson, rendered: boolean): P
       lesson.render ? undefined : (snapshot) => records.every((record) => shows(snapshot, record)),
     ),
   );
-  return { ...induceList({ ...lesson, examples }), examples: examples.map(({ snapshot }) => snapshot) };
+  return {
+    ...induceList({ ...lesson, examples }),
+    shown: examples,
+    examples: examples.map(({ snapshot }) => snapshot),
+  };
 }
 
 /** A browser for every page of the list costs more than the detail page does for one field. */
@@ -171,13 +192,26 @@ export async function learnPaging(
     const start = pass.examples.find((snapshot) => nextOf(paged, lesson, snapshot));
     if (!start) continue;
     const turned = await pages.ifAny(async () => ({ snapshot: await turn(pages, lesson, paged, start) }));
-    if (turned?.snapshot) return { paging, snapshot: turned.snapshot };
+    if (turned?.snapshot && (sure || isFurther(paged, lesson, start, turned.snapshot)))
+      return { paging, snapshot: turned.snapshot };
     // A plain link is the way on even if its page failed just now; so is a button or a cursor that could not be tried.
     if (sure) return { paging };
     const isStated = paging.kind === 'cursor' ? !paging.path.includes('*') : 'css' in paging;
     if (!turned && isStated && pages.hindrances.size > 0) untried ??= paging;
   }
   return untried && { paging: untried };
+}
+
+/** A next page has other rows, or all the same and more. One with many of the same is the list sorted or filtered. */
+function isFurther(rule: ListRule, lesson: ListLesson, start: Snapshot, later: Snapshot): boolean {
+  if (rule.paging?.kind !== 'link') return true;
+  const [known, names] = [new Set(namesOn(rule, lesson, start)), namesOn(rule, lesson, later)];
+  const again = names.filter((name) => known.has(name)).length;
+  return again >= known.size || again * 2 < known.size;
+}
+
+function namesOn(rule: ListRule, lesson: ListLesson, snapshot: Snapshot): string[] {
+  return rowsOf(readWith(rule, lesson, snapshot)).map((row) => stableJson(valuesRead(row)));
 }
 
 function nextOf(
@@ -191,8 +225,7 @@ function nextOf(
 
 /** The page after `start`, if it has new rows. */
 async function turn(pages: Pages, lesson: ListLesson, rule: ListRule, start: Snapshot): Promise<Snapshot | undefined> {
-  const namesIn = (snapshot: Snapshot): string[] =>
-    rowsOf(readWith(rule, lesson, snapshot)).map((row) => stableJson(valuesRead(row)));
+  const namesIn = (snapshot: Snapshot): string[] => namesOn(rule, lesson, snapshot);
   const known = new Set(namesIn(start));
   const hasNewRows = (snapshot: Snapshot): boolean => namesIn(snapshot).some((name) => !known.has(name));
   const next = nextOf(rule, lesson, start);

@@ -4,8 +4,11 @@ import type { Json, JsonObject } from '../../../contracts/json.js';
 import type { DraftShape } from '../../../contracts/learning.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../../read/context.js';
+import { documentOf } from '../../read/html.js';
 import { findRows } from '../../read/list/read-list.js';
 import { lineOf } from '../../read/list/regions.js';
+import type { Scope } from '../../read/rules/scope.js';
+import { textOf } from '../../read/text.js';
 import { findValue } from '../find.js';
 import { induce, type Problem } from '../induce.js';
 import { induceList } from '../list/induce-list.js';
@@ -167,9 +170,10 @@ function listOf(snapshot: Snapshot, items: JsonObject[], isSaid: boolean): Plan 
   const rows = rule ? findRows(rule.rows, snapshot).scopes : [];
   const main = proposeRows(snapshot);
   const isMain =
-    main !== undefined &&
-    main.share >= LIST.share / 2 &&
-    Math.abs(Math.min(rows.length, 60) - main.records.length) <= 2;
+    (main !== undefined &&
+      main.share >= LIST.share / 2 &&
+      Math.abs(Math.min(rows.length, 60) - main.records.length) <= 2) ||
+    (rows.length >= LIST.many / 2 && fields.length > 1 && shareOf(rows, snapshot) >= LIST.share * 1.5);
   const isLinked = rows.filter((row) => rowAddress(row)).length > rows.length * 0.7;
   const isSure =
     items.length > 1
@@ -191,6 +195,12 @@ function listOf(snapshot: Snapshot, items: JsonObject[], isSaid: boolean): Plan 
     list: { url: snapshot.url, items: hasAddress ? linked : items },
     failures: faults(problems),
   };
+}
+
+/** How much of the page the rows are: of its text, or for rows in a script, of all of it. */
+function shareOf(rows: Scope[], snapshot: Snapshot): number {
+  const size = rows.flatMap(({ nodes, item }) => nodes?.map(textOf) ?? JSON.stringify(item)).join('').length;
+  return size / (rows[0]?.nodes ? textOf(documentOf(snapshot)).length : snapshot.body.length);
 }
 
 function faults(problems: Problem[]): Failure[] {

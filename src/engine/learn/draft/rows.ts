@@ -33,6 +33,7 @@ interface Column {
 }
 
 const MOST_FIELDS = 10;
+const BARE_PAGE = 200;
 const ROWS_READ = 60;
 const LONGEST_VALUE = 300;
 const FIELD_WORD =
@@ -43,7 +44,11 @@ const STYLE_WORD =
 
 /** The page's main run of repeated rows, with a guess at their fields. */
 export function proposeRows(snapshot: Snapshot): ProposedList | undefined {
-  const proposed = snapshot.kind === 'json' ? inReply(snapshot) : inPage(snapshot);
+  const shown = snapshot.kind === 'html' || snapshot.kind === 'xml' ? inPage(snapshot) : undefined;
+  // A page that is next to all script has its rows there, and shows only a menu.
+  const isBare = snapshot.kind === 'json' || textOf(documentOf(snapshot)).length < BARE_PAGE;
+  const embedded = isBare ? inReply(snapshot) : undefined;
+  const proposed = embedded && (!shown || embedded.share > 0.3) ? embedded : shown;
   return proposed?.fields.length ? proposed : undefined;
 }
 
@@ -77,9 +82,13 @@ function inPage(snapshot: Snapshot): ProposedList | undefined {
     .sort((a, b) => b.worth - a.worth);
   if (!best?.worth) return undefined;
   const ordinary = ordinaryMarks(best.group);
-  const rows = best.group.filter((row) => !isAdvert(row, ordinary));
+  const alike = best.group.filter((row) => !isAdvert(row, ordinary));
+  // Among rows that all lead somewhere, a first or last one that does not is a header or a total.
+  const leads = (row: Element): boolean => linksIn([row]).length > 0;
+  const rows = alike.length > 3 && alike.slice(1, -1).every(leads) ? alike.filter(leads) : alike;
+  const header = alike[0] !== rows[0] && alike[0]?.name === 'tr' ? alike[0] : undefined;
   const columns = new Map<string, Column>();
-  for (const [index, row] of rows.slice(0, ROWS_READ).entries()) noteRow(columns, snapshot, row, index);
+  for (const [index, row] of rows.slice(0, ROWS_READ).entries()) noteRow(columns, snapshot, row, index, header);
   const size = (element: Element | undefined): number => (element ? textOf(element).length : 0);
   const share =
     rows.reduce((sum, row) => sum + size(row), 0) /
@@ -117,10 +126,20 @@ function note(
   columns.set(key, column);
 }
 
-function noteRow(columns: Map<string, Column>, snapshot: Snapshot, row: Element, index: number): void {
+function noteRow(
+  columns: Map<string, Column>,
+  snapshot: Snapshot,
+  row: Element,
+  index: number,
+  headers?: Element,
+): void {
   const url = rowAddress({ snapshot, nodes: [row] });
   if (url) note(columns, 'url', { name: 'url', basis: "the row's link" }, index, [url]);
-  const cells = row.name === 'tr' ? headedCells(row) : [];
+  const named = (headers ? elementsIn(headers) : []).map((header, at) => ({
+    header,
+    cell: elementsIn(row)[at] as Element,
+  }));
+  const cells = named.length === elementsIn(row).length ? named : row.name === 'tr' ? headedCells(row) : [];
   for (const [at, { header, cell }] of cells.entries()) {
     const about = { name: nameFrom(textOf(header)) ?? 'column', basis: `the column "${textOf(header)}"` };
     if (textOf(cell)) note(columns, `cell ${at}`, about, index, [textOf(cell)]);

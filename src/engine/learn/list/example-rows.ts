@@ -10,6 +10,7 @@ import { findRows } from '../../read/list/read-list.js';
 import { lineOf } from '../../read/list/regions.js';
 import { isAdvert, withAlike } from '../../read/list/rows.js';
 import type { Scope } from '../../read/rules/scope.js';
+import { textOf } from '../../read/text.js';
 import { findValue } from '../find.js';
 import { jsonListsIn, narrowed } from './json-rows.js';
 import { type LocatedRows, locateRows, type Sighting } from './locate-rows.js';
@@ -38,16 +39,18 @@ interface Lesson {
   fields: Field[];
   examples: ListExample[];
   settings?: ValueContext;
+  /** The page after the examples'. */
+  later?: Snapshot;
 }
 
 const ITEMS_SEARCHED = 500;
 
-export function rowsInElements({ fields, examples, settings }: Lesson, layout?: Layout): RowsFound | undefined {
+export function rowsInElements({ fields, examples, settings, later }: Lesson, layout?: Layout): RowsFound | undefined {
   const pages = examples.flatMap(({ snapshot: given, records }) => {
     const snapshot = laidOut(given, layout);
     if (snapshot.kind !== 'html' && snapshot.kind !== 'xml') return [];
     const located = locateRows(records.map((record) => sight({ snapshot }, fields, record, settings)));
-    return located ? [{ snapshot, records, located }] : [];
+    return located ? [{ snapshot, records, located: later ? withoutFixtures(located, later) : located }] : [];
   });
   // A page with one row says less about where rows are than a page with many.
   const telling = pages.some(({ located }) => located.heads.length > 1)
@@ -64,6 +67,17 @@ export function rowsInElements({ fields, examples, settings }: Lesson, layout?: 
     }
   }
   return found.examples.length ? found : undefined;
+}
+
+/** A box of like rows that the next page shows again, word for word, stands beside the list. */
+function withoutFixtures(located: LocatedRows, later: Snapshot): LocatedRows {
+  const text = textOf(documentOf(later));
+  const own = located.examples.flatMap((head) => head ?? []);
+  // A list that grows still shows all that it did.
+  if (own.every((head) => text.includes(textOf(head)))) return located;
+  const isFixed = ({ parent }: Element): boolean =>
+    !!parent && !own.some((head) => head.parent === parent) && text.includes(textOf(parent));
+  return { ...located, heads: located.heads.filter((head) => !isFixed(head)) };
 }
 
 function holds({ nodes = [] }: Scope, element: Element | undefined): boolean {

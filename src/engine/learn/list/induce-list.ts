@@ -4,7 +4,8 @@ import { Layout, type ListRule } from '../../../contracts/list-rule.js';
 import { laidOut } from '../../read/list/layouts.js';
 import { findRows } from '../../read/list/read-list.js';
 import { matches } from '../../read/select.js';
-import { induce, type Problem } from '../induce.js';
+import { type Induced, induce, type Problem } from '../induce.js';
+import { badgedRows } from './badges.js';
 import {
   type ExampleRow,
   isShown,
@@ -119,12 +120,18 @@ function learnRows(found: RowsFound, { fields, settings, identity }: ListLesson)
   // A key is taken from the row's address, since a title that spells it may do so only by chance.
   const isInAddress = (name: string): boolean =>
     name === identity?.key && identity.template !== undefined && examples.every(({ values }) => ADDRESS.name in values);
-  const induced = induce({
-    fields: rowFields(fields, identity).filter(({ name }) => !isInAddress(name)),
-    examples,
-    siblings: found.others.slice(0, SIBLINGS),
-    settings,
-  });
+  const siblings = found.others.slice(0, SIBLINGS);
+  const learn = (more: ExampleRow[]): Induced =>
+    induce({
+      fields: rowFields(fields, identity).filter(({ name }) => !isInAddress(name)),
+      examples: [...examples, ...more],
+      siblings: siblings.filter((scope) => !more.some((row) => row.scope === scope)),
+      settings,
+    });
+  const first = learn([]);
+  const badged = badgedRows(first.rules, fields, { ...found, others: siblings }, settings);
+  const second = badged.length ? learn(badged) : first;
+  const induced = second.problems.length <= first.problems.length ? second : first;
   const { rules, problems: unplaced } = withoutOwnAnchors(induced.rules, found);
   const problems = [
     ...unplaced,

@@ -8,10 +8,17 @@ import { textOf } from '../../read/text.js';
 const ALIKE = { named: 0.2, unnamed: 0.45 } as const;
 /** Markup that says of itself that it is a row. */
 const ROW_TAGS = new Set(['tr', 'li', 'dt', 'article']);
+const SIDE = /left|right|middle|\d/g;
 const APART_NAME =
   /related|recommend|similar|popular|trending|featured|sponsor|promo|suggest|recently|upsell|cross-?sell/i;
 const APART_HEADING = new RegExp(
-  `${APART_NAME.source}|also (like|bought|viewed)|might like|most (read|viewed)|best ?sell`,
+  [
+    APART_NAME.source,
+    'also (like|bought|viewed)|might like|most (read|viewed)|(best|top) ?sell|\\bpicks\\b|see also|more from',
+    'interessieren|gefallen|empf[eo]hl|ähnlich|beliebt|meistgelesen|aimerez|similaires|recommand|populaires|aussi',
+    'también|relacionad|recomend|destacad|piacert|correlat|consigliat|gerelateerd|aanbevolen|polecan|podobn',
+    'похож|рекоменд|популярн|おすすめ|関連|人気|推荐|相关|热门|추천',
+  ].join('|'),
   'i',
 );
 
@@ -117,7 +124,14 @@ function descend(from: Element, path: Element[], trusted: boolean): Element[] {
 }
 
 function isTwinContainer(ours: Element, other: Element): boolean {
-  if (ours.name !== other.name || kindsOf(ours).join(' ') !== kindsOf(other).join(' ')) return false;
+  if (ours.name !== other.name) return false;
+  // A list may be set in columns. One with a heading of its own is a box beside the list.
+  const areColumns = [ours, other].every((box) => !headingOf(box));
+  const nameOf = (box: Element): string =>
+    kindsOf(box)
+      .join(' ')
+      .replace(areColumns ? SIDE : /^$/, '');
+  if (nameOf(ours) !== nameOf(other)) return false;
   if (
     isFrame(other) !== isFrame(ours) ||
     isHidden(other) !== isHidden(ours) ||
@@ -125,8 +139,18 @@ function isTwinContainer(ours: Element, other: Element): boolean {
   )
     return false;
   const [id, otherId] = [ours, other].map(({ attribs }) => attribs.id?.replace(/\d+|[-_]\w$|^\w$/g, ''));
+  const areHeadedAlike = headingOf(ours) !== undefined && headingOf(ours)?.name === headingOf(other)?.name;
   // Sections of one list are often named after their headings.
-  return id === otherId || (!!id && !!otherId && (ours.name === 'section' || kindsOf(ours).length > 0));
+  return (
+    id === otherId || (!!id && !!otherId && (ours.name === 'section' || kindsOf(ours).length > 0 || areHeadedAlike))
+  );
+}
+
+function headingOf(container: Element): Element | undefined {
+  const siblings = container.parent ? elementsIn(container.parent) : [];
+  return [elementsIn(container)[0], siblings[siblings.indexOf(container) - 1]].find(
+    (heading) => heading && /^h[2-6]$/.test(heading.name),
+  );
 }
 
 /** Under a name or a heading such as "You may also like". */

@@ -12,7 +12,9 @@ import { textOf } from '../../read/text.js';
 
 const NOT_PAGING =
   /sort|order|dir|view|lang|locale|filter|categ|tag|brand|colou?r|size|limit|per|count|^(q|s|id|ref|action|utm_.*)$/i;
-const NOT_A_PAGE = /sort|order|view|lang|filter|cat|tag|brand|colou?r|size|limit|type|kind|chapter|step|tab|[?&]id=/i;
+const NOT_A_PAGE =
+  /sort|order|view|lang|filter|cat|tag|brand|colou?r|size|limit|type|kind|chapter|step|tab|per|show|rating|stars|[?&]id=/i;
+const FULL_PAGE = 5;
 
 export function unmarkedLinks(page: ListPage): Paging[] {
   const after = elementsAfterRows(page);
@@ -48,25 +50,34 @@ function byParameter({ snapshot, count }: ListPage, after: Element[]): string | 
   return `a[href*="?${name}="], a[href*="&${name}="]`;
 }
 
-/** A link to this address with a 2 added. A menu of sections has those too, but with a name for each of several numbers. */
-function byNumber({ snapshot }: ListPage, after: Element[]): string | undefined {
+/** A link to this address with a 2 added, or the number of its rows. A menu of sections has those too, but with a name for each of several numbers. */
+function byNumber({ snapshot, elements, count }: ListPage, after: Element[]): string | undefined {
+  const rows = new Set(elements);
+  const seconds = [2, ...(count >= FULL_PAGE ? [count, count + 1] : [])].map(String);
   const here = new URL(snapshot.url);
   const stem = here.pathname.replace(/(\/index)?\.\w{2,5}$|\/$/, '');
-  const links = after.filter((link) => link.name === 'a' && addressOf(snapshot, link));
+  const links = all(documentOf(snapshot), 'a[href]').filter(
+    (link) => addressOf(snapshot, link) && !lineOf(link).some((at) => rows.has(at)),
+  );
   for (const link of links) {
     const there = new URL(addressOf(snapshot, link) as string);
     const added = [...there.searchParams].filter(([name, value]) => here.searchParams.get(name) !== value);
     const isInQuery = there.pathname === here.pathname;
     const [name = '', value] = added[0] ?? [];
     const isSecond = isInQuery
-      ? added.length === 1 && value === '2' && !here.searchParams.has(name)
-      : !added.length && there.pathname.startsWith(stem) && /^\D*2\D{0,6}$/.test(there.pathname.slice(stem.length));
-    const lead = isInQuery ? `${name}=` : /([^\d?#]*)2\D*$/.exec(link.attribs.href?.split(/[?#]/)[0] ?? '')?.[1];
+      ? added.length === 1 && seconds.includes(value ?? '') && !here.searchParams.has(name)
+      : !added.length &&
+        there.pathname.startsWith(stem) &&
+        seconds.includes(/^\D*(\d+)\D{0,6}$/.exec(there.pathname.slice(stem.length))?.[1] ?? '');
+    const lead = isInQuery ? `${name}=` : /([^\d?#]*)\d+\D*$/.exec(link.attribs.href?.split(/[?#]/)[0] ?? '')?.[1];
     const news = isInQuery ? `?${lead}` : there.pathname.slice(stem.length);
     if (!isSecond || !lead || there.host !== here.host || NOT_A_PAGE.test(news)) continue;
     const family = links.filter(({ attribs: { href = '' } }) => /^\d/.test(href.split(lead)[1] ?? ''));
     const isAlone = family.every((other) => other.attribs.href === link.attribs.href);
-    if (!isAlone && /\p{L}/u.test(textOf(link))) continue;
+    // "Item 2" and a link with a title of its own lead to a thing, not to more of the list.
+    const text = textOf(link);
+    const isPlaced = after.includes(link) && !lineOf(link).some((at) => at.name !== 'nav' && isFrame(at));
+    if (/\p{L}/u.test(text) && (!isAlone || !isPlaced || /\d/.test(text) || text.split(' ').length > 3)) continue;
     return `a[href*=${JSON.stringify(lead)}]`;
   }
   return undefined;

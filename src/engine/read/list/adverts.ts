@@ -1,5 +1,5 @@
 import { type Element, isText } from '../html.js';
-import { all } from '../select.js';
+import { all, first } from '../select.js';
 import { collapse } from '../text.js';
 import { classesOf, elementsIn, isHidden } from './regions.js';
 
@@ -64,7 +64,8 @@ function badgesIn(element: Element): string[] {
 }
 
 function badgeOf(element: Element): string[] {
-  if (element.name === 'a') return [];
+  // In a table of plain figures, "Advertising" is what a row is about.
+  if (element.name === 'a' || (element.name === 'td' && element.parent && !first(element.parent, 'a[href]'))) return [];
   return element.children.flatMap((child) => {
     if (!isText(child) || child.data.length > LONGEST_BADGE * 4) return [];
     const written = collapse(child.data).replace(/^[[(·•\s]+|[\]):·•\s]+$/g, '');

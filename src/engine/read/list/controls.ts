@@ -163,7 +163,7 @@ function weigh(snapshot: Snapshot, element: Element, signs: Set<Sign>): Control 
   if (turn?.kind === 'number') {
     // Where pages count from 0, the second is number 1.
     const fromZero = turn.by === 0 && (signs.has('nextNumber') || signs.has('rel') || signs.has('says'));
-    if (turn.by < 0 ? turn.named : turn.by === 0 && !(fromZero && !isPageOf(snapshot, turn.to))) return undefined;
+    if (turn.by < 0 ? turn.named : turn.by === 0 && !fromZero) return undefined;
     if (turn.by === 1 && turn.named) signs.add('oneOn');
     if (turn.by > 0) signs.add('onward');
     // "Previous entries" of a journal are on page 2; an arrow that skips pages goes to the last.
@@ -177,6 +177,7 @@ function weigh(snapshot: Snapshot, element: Element, signs: Set<Sign>): Control 
   const unnamed = turn?.kind === 'number' && !turn.named && !signs.has('inPager') && !signs.has('nextNumber');
   const filter =
     turn?.kind === 'query' && !keepsQuery(snapshot.url, url as string) && !signs.has('says') && !signs.has('rel');
+  const maybeSame = turn?.kind === 'number' && turn.by === 0 && isPageOf(snapshot, turn.to);
   // Comments and reviews have page numbers too.
   const oneOn = signs.has('oneOn');
   const unmarked = oneOn && signs.size === 2;
@@ -185,11 +186,11 @@ function weigh(snapshot: Snapshot, element: Element, signs: Set<Sign>): Control 
     url,
     score,
     oneOn,
-    doubtful: turn?.kind === 'elsewhere' || unnamed || filter || unmarked || bareNumber,
+    doubtful: turn?.kind === 'elsewhere' || unnamed || filter || unmarked || bareNumber || maybeSame,
   };
 }
 
-/** A pager that marks this number as current shows that a link to it leads nowhere new. */
+/** Unless a pager shows that its pages count from 0, a link to this number may lead nowhere new. */
 function isPageOf(snapshot: Snapshot, number: number): boolean {
   return !all(documentOf(snapshot), 'a[href]').some((link) => {
     const url = pageNumberIn(collapse(rawTextOf(link))) === number + 1 && addressOf(snapshot, link);

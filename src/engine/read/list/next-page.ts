@@ -71,11 +71,14 @@ function nearestAddress(snapshot: Snapshot, links: Element[]): string | undefine
   const urls = links
     .flatMap((link) => addressOf(snapshot, link, true) ?? [])
     .filter((url) => goesOn(snapshot.url, url));
-  // Among numbered pages, an address with no number is some other page.
-  const isNumbered = urls.some((url) => turnOf(snapshot.url, url).kind === 'number');
+  // An address with no number may be page 1 already, where "first" and "previous" lead.
+  const numbers = urls.map((url) => turnOf(snapshot.url, url)).flatMap((turn) => (turn.kind === 'number' ? turn : []));
+  const isFirst =
+    numbers.length > 1 && numbers.every(({ by, to }) => by === to && to > 0) && numbers.some(({ to }) => to === 2);
   return urls
+    .filter((url) => !isFirst || stepTo(url) !== 1)
     .reverse()
-    .filter((url) => !isNumbered || turnOf(snapshot.url, url).kind !== 'elsewhere')
+    .filter((url) => !numbers.length || turnOf(snapshot.url, url).kind !== 'elsewhere')
     .filter((url) => stepTo(url) > 0 || (urls.length === 1 && stepTo(url) !== -1))
     .sort((a, b) => stepTo(a) - stepTo(b))[0];
 }

@@ -11,6 +11,7 @@ import { areSuggestions, looksEmpty, reportsError } from './empty.js';
 import { jsonDocuments } from './json-documents.js';
 import { laidOut } from './layouts.js';
 import { type ListPage, nextPageOf } from './next-page.js';
+import { withoutBorrowed, withoutConflicts } from './rivals.js';
 import { dressed, elementRows, holderOf, holdsNoRows, jsonRows } from './rows.js';
 import { hasValues, withoutStrangers } from './strangers.js';
 
@@ -37,7 +38,7 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
     const learned = withoutConflicts(readRules(rule.rules, fields, scope, options.settings));
     return { scope, readings: options.amend?.(learned, scope) ?? learned };
   });
-  const rows = withoutStrangers(read).map(({ scope, readings }) =>
+  const rows = withoutBorrowed(withoutStrangers(read), fields, rule.rules).map(({ scope, readings }) =>
     options.hasDetail ? withoutCutValues(readings, fields, scope) : readings,
   );
   const readable = rows.filter((row) => !Object.keys(row).length || hasValues(row)).length;
@@ -52,17 +53,6 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
     state: 'failed',
     failure: { code: 'DRIFT', message: cause, hint: 'If the site has changed, learn the list again.' },
   };
-}
-
-/** Two wordings of a text can both be right, but a row is too small to hold two right numbers. */
-function withoutConflicts(readings: Readings): Readings {
-  for (const [field, reading] of Object.entries(readings)) {
-    if (reading.state !== 'found' || reading.warning?.code !== 'CONFLICT') continue;
-    if (typeof reading.value === 'string' || Array.isArray(reading.value)) continue;
-    const hint = 'Add this row to the examples.';
-    readings[field] = { state: 'failed', failure: { code: 'DRIFT', field, message: reading.warning.message, hint } };
-  }
-  return readings;
 }
 
 export function describeRows(rows: RowsRule): string {

@@ -1,4 +1,4 @@
-import type { Json } from '../../../contracts/json.js';
+import { isObject, type Json } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
 import type { Element } from '../html.js';
 import type { Scope } from '../rules/scope.js';
@@ -90,7 +90,7 @@ function isHeader(row: ReadRow, others: ReadRow[]): boolean {
   if (!head || !others.length || elementsIn(head).length < 2) return false;
   const bare = (text: string): string => text.toLowerCase().replace(/[^\p{L}\d]/gu, '');
   const namesItsField = Object.keys(row.readings).some((name) => bare(String(valueIn(row, name))) === bare(name));
-  if (namesItsField || hasOwnName(row, [row, ...others], HEADER_NAME)) return true;
+  if ((namesItsField && !addressIn(row)) || hasOwnName(row, [row, ...others], HEADER_NAME)) return true;
   const standsOut = (test: (each: ReadRow) => boolean): boolean => test(row) && !others.some(test);
   const isBold = (each: ReadRow): boolean =>
     elementsIn(headOf(each) as Element).every((cell) => textOf(cell) === all(cell, 'b, strong').map(textOf).join(''));
@@ -107,7 +107,15 @@ function isTotal(row: ReadRow, rows: ReadRow[]): boolean {
   if (!head || rows.length < 2 || valueIn(row, 'url') !== undefined) return false;
   if (parentOf(head)?.name === 'tfoot') return rows.some((other) => headOf(other)?.parent !== head.parent);
   if (hasOwnName(row, rows, TOTAL_NAME)) return true;
-  return row === rows.at(-1) && elementsIn(head).some((cell) => TOTAL_WORD.test(textOf(cell)));
+  if (row !== rows.at(-1) || !elementsIn(head).some((cell) => TOTAL_WORD.test(textOf(cell)))) return false;
+  // A firm may be called Total, but then its figures are no greater than the others' together.
+  const amountIn = (each: ReadRow, name: string): number => {
+    const value = valueIn(each, name);
+    return isObject(value) ? Number(value.amount) : typeof value === 'number' ? value : Number.NaN;
+  };
+  const figures = Object.keys(row.readings).filter((name) => !Number.isNaN(amountIn(row, name)));
+  const sumOf = (name: string): number => rows.slice(0, -1).reduce((sum, each) => sum + (amountIn(each, name) || 0), 0);
+  return !figures.length || figures.some((name) => amountIn(row, name) >= sumOf(name) - 0.01);
 }
 
 /** A hidden row that scripts copy and fill. */
