@@ -16,6 +16,7 @@ it.each([
   '<p>Aucun résultat</p>',
   '<p>По вашему запросу ничего не найдено</p>',
   '<p>該当する商品はありません</p>',
+  '<div class="no-results"><p>Dim canlyniadau</p></div>',
   '<p>Showing 0 results</p>',
   '<div class="grid"></div>',
   '<table><tr><th>Name</th><th>Price</th></tr><tr><td colspan="2">No matching records found</td></tr></table>',
@@ -40,6 +41,7 @@ it.each([
   ['a failed search', '<p>Something went wrong.</p><p>No results</p>'],
   ['a shell that a script will fill', '<div class="grid"></div><script src="/app.js"></script>'],
   ['a page with only an empty cart', '<p>There are no items in your cart</p>'],
+  ['an empty cart in another language', '<p class="cart-empty">Basged wag</p>'],
   ['a count that only ends in zero', '<p>10 results</p>'],
 ])('does not take %s for an empty list', (_, main) => {
   expect(looksEmpty(page(main), '.grid > .card')).toBe(false);

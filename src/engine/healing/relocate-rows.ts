@@ -6,6 +6,7 @@ import { fillTemplate } from '../../contracts/url-template.js';
 import type { Job } from '../job.js';
 import { findValue } from '../learn/find.js';
 import { type ListExample, type RowsFound, rowsInElements, rowsInJson, rowsUnder } from '../learn/list/example-rows.js';
+import { laidOut } from '../read/list/layouts.js';
 import { findRows } from '../read/list/read-list.js';
 
 const ROWS_SOUGHT = 12;
@@ -30,7 +31,9 @@ export function relocateRows(
   const [page] = examples;
   if (!page) return undefined;
   const lesson = { fields, examples, settings: job.source.values };
-  const found = rowsInElements(lesson) ?? rowsInJson(lesson);
+  const [layout] = rules.flatMap((rule) => ('css' in rule ? (rule.layout ?? []) : []));
+  const stillApplies = laidOut(page.snapshot, layout) !== page.snapshot;
+  const found = rowsInElements(lesson, stillApplies ? layout : undefined) ?? rowsInJson(lesson);
   if (!found || found.examples.length < FEWEST) return undefined;
   const headsBy = (rule: RowsRule): unknown[] =>
     findRows('css' in rule ? { ...rule, otherwise: [] } : rule, page.snapshot).scopes.map(

@@ -14,9 +14,10 @@ const NOTHING_HERE = either(
   '\\bno (\\p{L}+ ){1,4}(found|match\\p{L}*|yet|available|to (show|display|list)|here)\\b',
   '\\bnothing (was )?(found|match\\p{L}*|here|to (show|display|see))',
   '\\bthere (are|were) (currently )?no \\p{L}+|\\byou have no \\p{L}+',
+  '\\b(came|come) up empty|\\bno (luck|match)\\b',
   "(\\bnot|n['’]t) (find|match|return|have|yield|produce) any",
   "\\b(list|wishlist|collection|folder|inbox|category|it) is (currently )?empty|n['’]t \\p{L}+ anything yet",
-  'keine (\\p{L}+ )?(ergebnisse?|suchergebnisse|treffer|einträge|produkte|artikel|beiträge)|keine \\p{L}+ gefunden|nichts gefunden',
+  'keine (\\p{L}+ )?(ergebnisse?|suchergebnisse|treffer|einträge|produkte|artikel|beiträge)|keine \\p{L}+ gefunden|nichts gefunden|ergab (\\p{L}+ )?(nichts|keine)',
   "aucune? (résultat|produit|article|élément|annonce|offre|\\p{L}+ (trouvée?|ne correspond))|pas de résultats?|rien n['’]a été trouvé",
   'sin resultados|ningún (resultado|producto|artículo)|no (se (han? )?encontr\\p{L}+|hay) (\\p{L}+ )?(resultados|productos|artículos|nada)',
   'nenhum (resultado|produto|item)|sem resultados|não (foram encontrados|encontramos)|nada encontrado',
@@ -45,6 +46,8 @@ const TROUBLE = either(
 /** Other lists that are often empty beside the one we read. */
 const OTHER_LIST = /\b(cart|basket|bag|compare|comments?|reviews?|notifications?|recently viewed|description)\b/i;
 const LIST_NAME = /list|results|items|grid|rows|cards|entries|products|feed/i;
+const EMPTY_NAME =
+  /(^|[\s_-])(empty([-_]?(state|list|results?|message))?|no[-_]?(results?|items|matches|hits|records|entries)|blankslate)(\s|$)/i;
 const MESSAGE_LENGTH = 240;
 const PAGE_LENGTH = 2500;
 const NOTICE_DISTANCE = 5;
@@ -82,6 +85,7 @@ function showsNothing(snapshot: Snapshot, root: ParentNode, rowsCss?: string): b
   // Suggestions often follow "no results", but so do the rows of a page whose style sheet hides that message.
   if (lists.length) return saysSoPlainly(content, inRows, ours);
   if (ours.some((text) => NOTHING_HERE.test(text))) return true;
+  if (loose.some((element) => isNamedEmpty(element) && ours.includes(collapse(textOf(element))))) return true;
   if (root !== document) return false;
   // A counter starts at zero, and a container starts empty, until a script has run.
   if (!snapshot.rendered && hasScripts(document)) return ours.some(isZeroCount) && !hasEmptyMount(content);
@@ -160,6 +164,13 @@ function hasScripts(document: Document): boolean {
 function isBare(element: Element): boolean {
   const rest = element.name === 'table' ? all(element, 'td') : [element];
   return rest.every((part) => textOf(part) === '' && !first(part, 'img, [aria-busy=true]'));
+}
+
+/** In any language, a message may be named for what it says. */
+function isNamedEmpty(element: Element): boolean {
+  const around = lineOf(element).slice(0, 3);
+  const names = (at: Element): string => `${namesOf(at)} ${at.attribs['data-testid'] ?? ''}`;
+  return around.some((at) => EMPTY_NAME.test(names(at))) && !around.some((at) => OTHER_LIST.test(names(at)));
 }
 
 /** Some search pages only give the words back in their box, over a content area with nothing in it. */
