@@ -34,8 +34,10 @@ export const Locator = z.strictObject({
   after: z.string().min(1).optional(),
   /** The text before this. */
   before: z.string().min(1).optional(),
-  /** The text that is built like this: `9` is a number, `999` that many digits, `*` a word, and `…` at an end any text. */
+  /** The text that is built like this: `9` is a number, `999` that many digits, `*` a word and `**` any text. `…` at an end is text to leave out. */
   like: z.string().min(1).optional(),
+  /** With the colon after its label, as the examples had it. */
+  colon: z.literal(true).optional(),
   /** How the text is read before its type is: `present` and `missing` say whether anything matched. */
   as: z.enum(['number', 'cents', 'seconds', 'minutes', 'hours', 'html', 'steps', 'present', 'missing']).optional(),
   /** The matches are the parts of one length of time, and are added up. */
@@ -44,6 +46,8 @@ export const Locator = z.strictObject({
   locale: z.string().optional(),
   /** Its value stands among related items, where any other locator's is doubted. */
   aside: z.literal(true).optional(),
+  /** It gave an example's list only nearly, so it is not enough alone on the examples' template. */
+  rough: z.literal(true).optional(),
   /** Its say in a vote. */
   weight: z.number().positive(),
   /** It votes only when the others fail, or the template has changed. */
@@ -146,6 +150,7 @@ export function describeLocator(locator: Way): string {
     after,
     before,
     like,
+    colon,
     as,
     sum,
   } = locator;
@@ -165,6 +170,7 @@ export function describeLocator(locator: Way): string {
     after && `after ${JSON.stringify(after)}`,
     before && `before ${JSON.stringify(before)}`,
     like && `like ${JSON.stringify(like)}`,
+    colon && 'with its colon',
     as && `as ${as}`,
     sum && 'added up',
   ];

@@ -24,8 +24,7 @@ interface Result {
   healed: Outcome;
 }
 
-/** Of each set, every how-manyth site is used. The recipe sites are many, large and much alike. */
-const SETS = { swde: 1, 'recipe-templates': 3, 'product-templates': 1 };
+const SETS = ['swde', 'recipe-templates', 'product-templates'];
 const PAGES_READ = 3;
 
 function scopeOf({ url, html }: Page): Scope {
@@ -106,11 +105,8 @@ const results: Result[] = [];
 export default {
   name: 'mutations',
   async predict({ corpora, note }) {
-    for (const [set, step] of Object.entries(SETS)) {
-      let index = 0;
-      for (const site of sitesOf(corpora, set))
-        if (index++ % step === 0) results.push(...resultsOf(site, isChoiceSet(corpora, set)));
-    }
+    for (const set of SETS)
+      for (const site of sitesOf(corpora, set)) results.push(...resultsOf(site, isChoiceSet(corpora, set)));
     const line = (title: string, part: Result[]): void =>
       note(`${title}: ${describeShares(part.map(({ healed }) => healed))}`);
     for (const change of new Set(results.map((result) => result.change)))

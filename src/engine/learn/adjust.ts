@@ -1,7 +1,9 @@
 // What the examples cannot show, but other pages will: each function here reweighs or widens trials that fit.
+import type { Way } from '../../contracts/rule.js';
 import type { Element } from '../read/html.js';
 import { lineOf } from '../read/list/regions.js';
 import { isShown, SHORT_ITEM } from '../read/rules/ballots.js';
+import { MORE } from '../read/rules/like.js';
 import type { Hit } from '../read/rules/locate.js';
 import { itemsIn } from '../read/rules/pieces.js';
 import { isRow } from '../read/rules/scope.js';
@@ -16,6 +18,10 @@ const LEFT = { box: 0.25, bareMinutes: 0.2, part: 0.4, near: 0.5 } as const;
 /** The weight that words before a value earn by standing before different values. */
 const PROVEN_LABEL = 0.8;
 
+function isPatternCut({ like }: Way): boolean {
+  return like?.startsWith(MORE) === true;
+}
+
 function isItem({ name }: { name: string }): boolean {
   return name === 'a' || name === 'li';
 }
@@ -28,7 +34,7 @@ export function readyForMore(trial: Trial, { field }: Subject): Trial {
   if (meaningOf(field)?.names.includes('title')) return trial;
   const isWhole = [way.split, way.items, way.nth, way.after, way.before].every((part) => part === undefined);
   const mayList = ({ value, piece: { element } }: Hit): boolean =>
-    /^[^,\d]{1,30}$/.test(String(value)) && !(element && isItem(element));
+    /^[^,\d]{1,30}$/.test(String(value)) && ((way.label !== undefined && !way.css) || !(element && isItem(element)));
   const isBox = hits.some(({ piece: { element } }) => element && !isItem(element) && first(element, 'a, li'));
   return scaled({ ...trial, way: isWhole && hits.every(mayList) ? { ...way, split: ',' } : way }, isBox ? LEFT.box : 1);
 }
@@ -94,7 +100,7 @@ export function withProvenLabel(trial: Trial): Trial {
 /** A value that stands whole under its own name is only by chance a part of another text, such as a range. */
 export function lessCut(trials: Trial[], subject: Subject): Trial[] {
   const isCut = ({ way }: Trial): boolean =>
-    (way.before ?? way.like ?? (way.nth === undefined ? undefined : way.split)) !== undefined;
+    isPatternCut(way) || (way.before ?? (way.nth === undefined ? undefined : way.split)) !== undefined;
   const isSeen = ({ hits }: Trial): boolean => isShown({ hits: hits.flat() });
   const isWhole = (trial: Trial): boolean =>
     !isCut(trial) &&
@@ -111,7 +117,7 @@ export function lessCut(trials: Trial[], subject: Subject): Trial[] {
 export function lessAround(trials: Trial[]): Trial[] {
   const elementOf = ({ hits }: Trial): Element | undefined => hits.flat()[0]?.piece.element;
   const isCut = ({ way }: Trial): boolean =>
-    (way.before ?? way.split ?? way.like) !== undefined && way.attr === undefined;
+    (isPatternCut(way) || (way.before ?? way.split) !== undefined) && way.attr === undefined;
   const whole = trials.filter(
     (trial) => isExact(trial) && isShown({ hits: trial.hits.flat() }) && !isCut(trial) && trial.way.after === undefined,
   );

@@ -14,7 +14,7 @@ import { isSiteName, withoutSiteName } from '../read/rules/site-name.js';
 import { withoutSubheadings } from '../read/rules/subheadings.js';
 import { textOf } from '../read/text.js';
 import { standbysFor } from './standbys.js';
-import type { Trial } from './trials.js';
+import { asListed, fitOf, hitsOf, type Trial } from './trials.js';
 import { isOfAmounts, type Lesson, type Subject } from './wanted.js';
 
 const KEPT = { locators: 12, perOrigin: 4, neighbours: 12, leastShare: 0.06 } as const;
@@ -30,12 +30,29 @@ export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): 
   const shown = lessons.filter(({ items }) => items.length).map(({ items }) => items.map(({ value }) => value));
   const beside = kept[0] && isPositional(kept[0].way) ? formsBeside(kept[0]) : [];
   const neighbours = neighboursOf(kept, lessons);
+  const isRough = (hits: Hit[], index: number): boolean => {
+    const lesson = lessons[index] as Lesson;
+    return subject.isArray && hits.length > 0 && fitOf(asListed(hits, lesson), lesson.items, true) < 1;
+  };
+  const marked = (way: Way, hits: Hit[][]): Way => (!way.prose && hits.some(isRough) ? { ...way, rough: true } : way);
   return {
     locators: [
       ...kept.map(({ way, weight, hits }) =>
-        locatorOf({ ...way, ...(hits.some(([hit]) => isAside(hit?.piece.element)) && { aside: true }) }, weight),
+        locatorOf(
+          { ...marked(way, hits), ...(hits.some(([hit]) => isAside(hit?.piece.element)) && { aside: true }) },
+          weight,
+        ),
       ),
-      ...standbysFor(kept, trials, lessons, subject).map(({ way, weight }) => locatorOf(way, weight, true)),
+      ...standbysFor(kept, trials, lessons, subject).map(({ way, weight }) =>
+        locatorOf(
+          marked(
+            way,
+            lessons.map(({ scope }) => (subject.isArray ? hitsOf(way, subject, scope) : [])),
+          ),
+          weight,
+          true,
+        ),
+      ),
     ],
     ...((subject.type.kind === 'string' || subject.isArray) && {
       shape: {

@@ -134,7 +134,9 @@ function textCuts(text: string, { keys: [key = ''] }: Wanted, gives: Gives): Cut
       ]
     : [''];
   const befores = tail.trim()
-    ? [/^[^\p{L}\p{N}\n]*\p{L}+/u.exec(tail)?.[0], /^[^\p{L}\p{N}]{1,3}/u.exec(tail)?.[0]]
+    ? /^ *\n/.test(tail)
+      ? ['\n']
+      : [/^[^\p{L}\p{N}\n]*\p{L}+/u.exec(tail)?.[0], /^[^\p{L}\p{N}]{1,3}/u.exec(tail)?.[0]]
     : [''];
   const cuts = afters.flatMap((after) =>
     befores.flatMap((before) => (after === undefined || before === undefined ? [] : markedCut(after, before))),

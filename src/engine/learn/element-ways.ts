@@ -146,8 +146,12 @@ function byPath(line: Element[], scope: Scope, many: boolean): Proposal[] {
   const start = named >= 0 ? soleHook(anchor)?.css : scope.nodes ? ':scope' : tagOf(anchor);
   const steps = line.slice(0, top).reverse();
   const uncounted = many ? steps.map((_, index) => index).slice(-4) : [steps.length];
-  return uncounted.map((from) => {
-    const css = [start, ...steps.map((at, index) => (index >= from ? tagOf(at) : stepTo(at)))].join(' > ');
+  const paths = uncounted.map((from) => steps.map((at, index) => (index >= from ? tagOf(at) : stepTo(at))));
+  // A column is one cell of every row, or of every row under the first.
+  const row = many ? steps.findLastIndex(({ name }) => name === 'tr') : -1;
+  const columns = (row < 0 ? [] : ['tr', 'tr + tr']).map((rows) => steps.map(stepTo).with(row, rows));
+  return [...paths, ...columns].map((path) => {
+    const css = [start, ...path].join(' > ');
     return {
       way: { ...(start === ':scope' && nodeOf(anchor, scope)), css },
       weight: WEIGHT.path * 0.95 ** steps.length,

@@ -2,6 +2,7 @@ import type { Field } from '../../contracts/field.js';
 import { type Json, stableJson } from '../../contracts/json.js';
 import type { Readings } from '../../contracts/reading.js';
 import { describeLocator } from '../../contracts/rule.js';
+import { isPositional } from '../read/rules/ballots.js';
 import { entryOf, type Scope } from '../read/rules/scope.js';
 import type { Example } from './induce.js';
 import { nameOf } from './propose.js';
@@ -52,7 +53,9 @@ export function fromMemory(subject: Subject, remembered: Example[], siblings: Sc
   const examples = known.filter(({ scope }) => kept.some((lesson) => lesson.scope === scope));
   const values = agreeing.map(({ items }) => items.map(({ keys }) => keys[0]).join('|')).filter(Boolean);
   const where = `${describeLocator(winner.way)} has the remembered value on ${values.length} of ${valued} pages`;
-  if (!isEnough(values, valued, nameOf(winner.way, subject) > 0.5))
+  // A number that has changed may linger in some corner, which only a count of places leads to.
+  const mayLinger = isPositional(winner.way) && new Set(values).size === 1 && /^[\d.]+$/.test(values[0] as string);
+  if (mayLinger || !isEnough(values, valued, nameOf(winner.way, subject) > 0.5))
     return { examples, account: `Too few pages agree: ${where}.`, isDoubtful: true };
   if (rival && rival.weight * AGREEMENT.lead > winner.weight) {
     return {

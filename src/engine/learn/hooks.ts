@@ -75,6 +75,10 @@ function classHook(name: string): Hook[] {
 
 function attributeHook(name: string, value: string, tag: string): Hook[] {
   if (name === 'id') {
+    // A framework may number the boxes around a control, and put the control's own name last.
+    const ending = /(?<=\d.*)[_:-][a-z]{3,}[a-z\d]?$/i.exec(value)?.[0];
+    if (ending && !isGenerated(ending) && /^[a-z]+\d+[_:]|[_:][a-z]+\d+[_:]/i.test(value))
+      return [{ css: `[id$="${ending}"]`, weight: WEIGHT.id }];
     if (IDENTIFIER.test(value) && !isGenerated(value))
       return [{ css: `#${value}`, weight: /\d$/.test(value) ? WEIGHT.style : WEIGHT.id }];
     const stem = stemOf(value);

@@ -58,7 +58,9 @@ export function joinedRule(lessons: Lesson[], subject: Subject, arrayTrials: Tri
         own,
         hits.some((each) => each.length > 1) ? subject : single,
       );
-      return { ...rule, locators: rule.locators.filter(({ standby }) => !standby) };
+      // The usual places for the field would give another part, but a part's label may be reworded.
+      const isLabelled = rule.locators[0]?.label !== undefined;
+      return { ...rule, locators: rule.locators.filter(({ standby, label }) => !standby || (isLabelled && label)) };
     });
   return { parts };
 }

@@ -1,6 +1,7 @@
 import { remembered } from '../read/remembered.js';
 import { parseValue } from '../read/values/index.js';
-import type { Wanted } from './wanted.js';
+import { likenessOf, meaningOf } from './names.js';
+import type { Lesson, Subject, Wanted } from './wanted.js';
 
 const LONGEST = 40;
 const MOST_WORDS = 5;
@@ -16,6 +17,15 @@ export const patternOf = remembered(({ value }: Wanted): string | undefined => {
     return undefined;
   const isDate = /\d{4}/.test(value) && parseValue(value, { kind: 'date' }, {}).state === 'found';
   if (isDate) return pattern.replace(/\p{L}+\.?/gu, '*');
-  // Units are written small. A word with a capital is a name, and changes from page to page.
-  return /\p{Lu}\p{Ll}/u.test(pattern) ? undefined : pattern;
+  // A unit is written small and after its number. Other letters are a name's or a code's, and change from page to page.
+  return /^\p{L}|\p{Lu}/u.test(pattern) ? undefined : pattern;
 });
+
+/** The label that the examples were copied with, as a locator's `like`. Words before a colon may also be part of a title. */
+export function openingOf(lessons: Lesson[], { field, type }: Subject): string | undefined {
+  const texts = [...new Set(lessons.flatMap(({ items }) => items.map(({ written }) => written.trim())))];
+  const label = type.kind === 'string' ? /^\p{L}[^:*…\n]{1,30}:(?!\/)/u.exec(texts[0] ?? '')?.[0] : undefined;
+  if (!label || !texts.every((text) => text.startsWith(label))) return undefined;
+  const isLabel = likenessOf(label, field) > 0.3 || (texts.length > 2 && !meaningOf(field)?.names.includes('title'));
+  return isLabel ? `${label}**` : undefined;
+}

@@ -12,7 +12,7 @@ import { elementWays, type Proposal } from './element-ways.js';
 import { jsonWays } from './json-ways.js';
 import { likenessOf, meaningOf, stemmed } from './names.js';
 import { type Spot, spotsOf } from './spots.js';
-import type { Lesson, Subject, Wanted } from './wanted.js';
+import { colonOf, type Lesson, type Subject, type Wanted } from './wanted.js';
 
 /** What is left of a locator's weight for where it points. */
 const PLACE = {
@@ -33,11 +33,11 @@ const BESIDE = /carousel|recent|comment|(?:^|[\s_-])(?:prev|next|share|social)/i
 /** These hold a value as it is; any other attribute only happens to. */
 const VALUE_ATTRIBUTE = /^(?:content|datetime|value|href|src|data-.*)$/;
 const ITEMS_TRIED = 4;
-const BARE: Cut = { way: {}, weight: 1 };
 
 /** Every way worth trying to the values of these examples. */
 export function propose(lessons: Lesson[], subject: Subject, everyItem = false): Proposal[] {
   const proposals = new Map<string, Proposal>();
+  const bare: Cut = { way: colonOf(lessons), weight: 1 };
   for (const { scope, items } of lessons) {
     for (const spot of spotsFor(everyItem ? items : spread(items), subject, { scope, items })) {
       const place = placeWeight(spot, subject, isRow(scope)) * (isOfPageAlone(spot, scope) ? PLACE.page : 1);
@@ -53,9 +53,9 @@ export function propose(lessons: Lesson[], subject: Subject, everyItem = false):
       for (const start of [...ways, ...named]) {
         // What follows "Label:" is a value already, with nothing left to cut.
         const cuts =
-          start.way.label !== undefined && !start.way.css && !spot.way.attr ? [BARE, ...spot.cuts] : spot.cuts;
+          start.way.label !== undefined && !start.way.css && !spot.way.attr ? [bare, ...spot.cuts] : spot.cuts;
         for (const cut of cuts) {
-          const isBare = cut === BARE;
+          const isBare = cut === bare;
           const way = { ...start.way, ...(!isBare && spot.way), ...cut.way };
           const weight = (start.weight * place * cut.weight) / (isBare && spot.way.text ? PLACE.ownText : 1);
           const key = stableJson(way);
@@ -116,10 +116,13 @@ function placeWeight({ piece: { element, raw }, way, cuts }: Spot, { type }: Sub
 }
 
 /** The words of a way, those nearest to the value apart from the rest. */
-function wordsOf({ label, heading, css = '', attr, json, url, after, before }: Way): { near: string; far: string } {
-  const steps = json?.split('.') ?? css.replace(/\[[\w-]+[*^~]?=|:nth-of-type/g, ' ').split(/ > | (?=[.#[\w]\S*$)/);
+function wordsOf({ label, heading, css = '', attr, json, url, after, before, like }: Way): {
+  near: string;
+  far: string;
+} {
+  const steps = json?.split('.') ?? css.replace(/\[[\w-]+[*^~$]?=|:nth-of-type/g, ' ').split(/ > | (?=[.#[\w]\S*$)/);
   const last = steps.at(-1) === 'name' || steps.at(-1) === 'value' ? steps.slice(-2) : steps.slice(-1);
-  const marks = [label, heading, attr?.startsWith('data-') && attr, url, after, before].filter(Boolean);
+  const marks = [label, heading, attr?.startsWith('data-') && attr, url, after, before, like].filter(Boolean);
   return {
     near: [...marks, ...last, css === 'h1' || css.endsWith(' h1') ? 'heading' : ''].join(' '),
     far: steps.join(' '),

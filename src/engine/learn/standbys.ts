@@ -6,7 +6,7 @@ import type { Proposal } from './element-ways.js';
 import { guessesFor } from './guesses.js';
 import { tagOf } from './hooks.js';
 import { fitOf, heaviestFirst, hitsOf, isExact, scaled, type Trial } from './trials.js';
-import type { Lesson, Subject } from './wanted.js';
+import { colonOf, type Lesson, type Subject } from './wanted.js';
 
 const MOST_GUESSES = 14;
 const WEIGHT = { heading: 1.1, label: 0.7, outline: 0.8, least: 0.15 } as const;
@@ -24,6 +24,7 @@ export function standbysFor(kept: Trial[], trials: Trial[], lessons: Lesson[], s
     return way.prose ? Math.max(share, UNPROVEN) : share;
   };
   const guesses = (isPage ? [...guessesFor(subject), ...(subject.isArray ? underSameWords(trials) : [])] : [])
+    .map((guess) => ({ ...guess, way: { ...guess.way, ...colonOf(lessons) } }))
     .map((guess) => scaled(guess, Math.min(...lessons.map((lesson) => shareOn(guess.way, lesson)))))
     // A place that only nearly fits has little say beside one that is exact, and needs more once that one is gone.
     .filter(({ way, weight }) => weight >= WEIGHT.least && weight * UNPROVEN > (known.get(stableJson(way)) ?? 0));
@@ -46,7 +47,11 @@ function underSameWords(trials: Trial[]): Proposal[] {
 function byOutline(kept: Trial[], lessons: Lesson[], subject: Subject): Proposal[] {
   const ways = kept.filter(isExact).flatMap(({ way: { css, label, heading, node, nth, ...reading }, hits }) => {
     const piece = hits.flat()[0]?.piece;
-    const isInBody = typeof piece?.origin === 'object' && css !== undefined && !(reading.split && nth !== undefined);
+    const isInBody =
+      typeof piece?.origin === 'object' &&
+      piece.element?.name !== 'script' &&
+      css !== undefined &&
+      !(reading.split && nth !== undefined);
     return piece?.element && isInBody
       ? { ...reading, css: tagOf(piece.element), outline: outlineOf(piece.element) }
       : [];

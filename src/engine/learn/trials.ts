@@ -1,12 +1,12 @@
 import type { Way } from '../../contracts/rule.js';
 import { remembered } from '../read/remembered.js';
-import { distinct } from '../read/rules/ballots.js';
+import { distinct, isPositional } from '../read/rules/ballots.js';
 import { lettersOf } from '../read/rules/keys.js';
 import { type Hit, locate } from '../read/rules/locate.js';
 import type { Scope } from '../read/rules/scope.js';
 import { withoutSubheadings } from '../read/rules/subheadings.js';
 import type { Proposal } from './element-ways.js';
-import { patternOf } from './patterns.js';
+import { openingOf, patternOf } from './patterns.js';
 import { isOfAmounts, type Lesson, type Subject, type Wanted } from './wanted.js';
 
 /** A proposal that has been tried on every example. */
@@ -19,12 +19,16 @@ export interface Trial extends Proposal {
 
 /** What is left of a locator's weight for each way in which it falls short. */
 const LEFT = { patterned: 0.7, first: 0.55, other: 0.25, wrong: 0.1, otherCase: 0.5, otherSpacing: 0.85 } as const;
+/** A locator that finds a value by the label in it weighs this much more. */
+const LABELLED = 1.5;
 /** A selector that matches this many elements says nothing about any one of them. */
 const MOST_MATCHES = { items: 400, value: 12 } as const;
 
 export function hitsOf(way: Way, subject: Subject, scope: Scope): Hit[] {
   const most =
-    subject.isArray || /\p{L}/u.test(`${way.after ?? ''}${way.before ?? ''}`) ? MOST_MATCHES.items : MOST_MATCHES.value;
+    subject.isArray || /\p{L}/u.test(`${way.after ?? ''}${way.before ?? ''}${way.like ?? ''}`)
+      ? MOST_MATCHES.items
+      : MOST_MATCHES.value;
   return distinct(locate(way, { ...subject, scope }, most).hits);
 }
 
@@ -53,17 +57,13 @@ export function fitOf(hits: Pick<Hit, 'key'>[], items: Wanted[], isArray: boolea
 
 /** Tries a proposal on the examples. Undefined when it gives none of their values. */
 export function tryOut(proposal: Proposal, lessons: Lesson[], subject: Subject): Trial | undefined {
-  let { way, weight } = proposal;
-  let hits = lessons.map(({ scope }) => hitsOf(way, subject, scope));
-  if (!subject.isArray && way.nth === undefined && hits.some((each) => each.length > 1)) {
-    const like = patternAmong(way, lessons, subject);
-    const nth = like ? undefined : placeAmong(way, lessons, subject);
-    if (like === undefined && nth === undefined) return undefined;
-    way = { ...way, ...(like ? { like } : { nth }) };
-    weight *= like ? LEFT.patterned : nth === 0 ? LEFT.first : LEFT.other;
-    hits = lessons.map(({ scope }) => hitsOf(way, subject, scope));
-  }
-  if (subject.isArray) hits = hits.map((each, index) => asListed(each, lessons[index] as Lesson));
+  const narrow = subject.isArray ? proposal : narrowed(proposal, lessons, subject);
+  if (!narrow) return undefined;
+  const { way, weight } = narrow;
+  const hits = lessons.map((lesson) => {
+    const all = hitsOf(way, subject, lesson.scope);
+    return subject.isArray ? asListed(all, lesson) : all;
+  });
   const fits = lessons.map(({ items }, index) => fitOf(hits[index] as Hit[], items, subject.isArray));
   const shown = fits.filter((_, index) => lessons[index]?.items.length);
   const mean = shown.reduce((sum, fit) => sum + fit, 0) / shown.length;
@@ -77,8 +77,23 @@ export function tryOut(proposal: Proposal, lessons: Lesson[], subject: Subject):
   };
 }
 
+/** The proposal with what it takes to single out one value among its matches, if anything does. */
+function narrowed(proposal: Proposal, lessons: Lesson[], subject: Subject): Proposal | undefined {
+  const opening = proposal.way.like === undefined ? openingOf(lessons, subject) : undefined;
+  const way = opening ? { ...proposal.way, like: opening } : proposal.way;
+  const weight = proposal.weight * (opening && !isPositional(way) ? LABELLED : 1);
+  if (way.nth !== undefined) return { way, weight };
+  const most = Math.max(...lessons.map(({ scope }) => hitsOf(way, subject, scope).length));
+  if (most === 1) return { way, weight };
+  // With no hit at all, it may have matched too many elements to be read.
+  const like = most || way.css ? patternAmong(way, lessons, subject) : undefined;
+  if (like) return { way: { ...way, like }, weight: weight * (most ? LEFT.patterned : LEFT.other) };
+  const nth = most ? placeAmong(way, lessons, subject) : undefined;
+  return nth === undefined ? undefined : { way: { ...way, nth }, weight: weight * (nth ? LEFT.other : LEFT.first) };
+}
+
 /** An example of a list of amounts may leave out the list's subheadings, as the reader then will. */
-function asListed(hits: Hit[], lesson: Lesson): Hit[] {
+export function asListed(hits: Hit[], lesson: Lesson): Hit[] {
   const plain = isOfAmounts(lesson) ? withoutSubheadings(hits) : hits;
   return plain.length < hits.length && wantedAmong(plain, lesson.items) === wantedAmong(hits, lesson.items)
     ? plain

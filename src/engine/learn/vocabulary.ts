@@ -104,7 +104,7 @@ export const MEANINGS: Meaning[] = [
       'instruction,direction,method,steps,prepar,prépar,zubereitung,anleitung,procedimento,bereiding,gör så här,fremgangsm,przygotowanie,postup,приготовлени,作り方',
     ),
   },
-  meaning('yield,serving,serves,portion,makes', 'recipeYield,yield', '', '', 'size,nutrition'),
+  meaning('yield,servings,serves,portion,makes', 'recipeYield,yield', '', '', 'size,nutrition'),
   {
     ...meaning('total time,total minutes,ready in,total', 'totalTime,prepTime|cookTime', '', '', 'prep,cook'),
     parts: ['prep time', 'cook time'],

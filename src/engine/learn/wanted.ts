@@ -54,6 +54,11 @@ export function wantedIn(given: Json, { type, isArray, settings, field }: Subjec
   return items;
 }
 
+/** An example that was copied from after a label may have that label's colon in it. */
+export function colonOf(lessons: Lesson[]): { colon?: true } {
+  return lessons.every(({ items }) => items.every(({ written }) => written.startsWith(':'))) ? { colon: true } : {};
+}
+
 const LONG = { items: 5, characters: 120 } as const;
 
 /** An array of paragraphs or steps. */

@@ -8,6 +8,7 @@ export const LONGEST_LABEL = 48;
 /** How many elements may wrap a label and nothing else. */
 const WRAPPERS = 5;
 const INLINE_LABEL = /^\s*([^:：]{1,48}?)\s*(?::(?!\/\/)|：)\s*(\S.*)$/s;
+const CALLED_LABEL = /(?:^|\s)(?:[a-z]+[_-]*)?(?:label|lbl)$/i;
 const FILLER = /^[\s:：=|·•–—-]*$/;
 
 /** A text that may name a value. `rest` is what follows the colon in "Label: value". */
@@ -104,7 +105,10 @@ function isMarked({ node, rest }: Mention): boolean {
   const after = node.parent?.next;
   if (after && isText(after) && /^\s*[:：]/.test(after.data)) return true;
   return [node.parent, node.parent?.parent].some(
-    (holder) => holder && isElement(holder) && (/^(th|dt|label)$/.test(holder.name) || isFirstOfPair(holder)),
+    (holder) =>
+      holder &&
+      isElement(holder) &&
+      (/^(th|dt|label)$/.test(holder.name) || isFirstOfPair(holder) || CALLED_LABEL.test(holder.attribs.class ?? '')),
   );
 }
 
@@ -133,10 +137,27 @@ function cellsFor(label: Element): Element[] {
     if (under.length) return under;
   }
   const cells = elementsAfter(label).filter(isCell);
+  if (!cells.length) return cellBelow(label);
   const isSpacer = (cell: Element, index: number): boolean =>
     cells[index + 1]?.name === 'td' && !textOf(cells[index + 1] as Element).endsWith(':') && FILLER.test(textOf(cell));
   const cell = cells.find((candidate, index) => !isSpacer(candidate, index));
   return cell ? [cell] : [];
+}
+
+/** In a table of one column, labels and values take turns. */
+function cellBelow(label: Element): Element[] {
+  const row = label.parent as Element;
+  const [cell, ...more] = elementsAfter(row)[0]?.children.filter(isElement) ?? [];
+  const isAlone = row.children.filter(isElement).length === 1;
+  const isSetApart = (value: Element): boolean =>
+    !isAlike(value, label) || !isAlike(value.parent, row) || firstText(label)?.parent !== label;
+  return isAlone &&
+    cell &&
+    !more.length &&
+    !/[:：]$/.test(textOf(cell)) &&
+    (isSetApart(cell) || /[:：]$/.test(textOf(label)))
+    ? [cell]
+    : [];
 }
 
 function definitionsOf(term: Element): Element[] {

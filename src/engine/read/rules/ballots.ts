@@ -83,8 +83,8 @@ export function keysOf(hits: Hit[], isArray: boolean): Set<string> {
 
 export function ballotsOf(locator: Locator, poll: Poll, sighting: Sighting = locate(locator, poll)): Ballot[] {
   const { isArray, rule, intact } = poll;
-  if (!sighting.hits.length) return [];
   const found = tidied(sighting.hits, poll);
+  if (!found.length) return [];
   const answers = isArray
     ? [itemsOf(found)]
     : distinct(found)

@@ -4,8 +4,9 @@ import { said } from './answers.js';
 import { type Ballot, isPath, isPositional, type Poll } from './ballots.js';
 import { elementsAt } from './elements.js';
 import { jsonRoots } from './json-roots.js';
-import type { Sighting } from './locate.js';
-import { rootsOf } from './scope.js';
+import { locate, type Sighting } from './locate.js';
+import { isRow, rootsOf } from './scope.js';
+import { formOf } from './shape.js';
 import type { Tally } from './tally.js';
 
 /** Below this weight, a locator that goes by the words around a value misses values that are there. */
@@ -15,6 +16,8 @@ const DISSENT = 0.8;
 
 /** A selector with more matches is one for all the lines of a box, of which any may be missing. */
 const FEW = 3;
+
+const UNMARKED = 'its place on the page is not marked, and is empty here';
 
 /** A vote that had no winner. */
 export interface Count {
@@ -33,6 +36,7 @@ export function doubtOf({ sightings, tallies, silence }: Count, poll: Poll): str
   if (!poll.intact) return 'the page has changed, and nothing on it clearly gives the value';
   if (best?.blank) return undefined;
   if (best?.hits[0]?.key === '0' && !tallies.length) return 'it is zero in the metadata, and the page shows none';
+  if (best?.hits.length && hasMoved(poll)) return 'a value like it is there, but in another place';
   const isLookAlike = ({ locator }: Ballot): boolean =>
     locator.nth !== undefined && locator.css !== undefined && !isPositional(poll.rule.locators[0] as Locator);
   const dissent = tallies.find(
@@ -40,7 +44,25 @@ export function doubtOf({ sightings, tallies, silence }: Count, poll: Poll): str
       ballot.locator === poll.rule.locators[0] ||
       (!ballot.doubtful && ((support >= DISSENT * silence && !isLookAlike(ballot)) || isInItsPlace(ballot, poll))),
   );
-  return dissent ? `only ${said(dissent.ballot)}` : doubtOfSilence(poll);
+  if (dissent) return `only ${said(dissent.ballot)}`;
+  return isAdrift(poll) && !best?.hits.length ? UNMARKED : doubtOfSilence(poll);
+}
+
+/** On a whole page, a bare count of places misses as soon as anything is added above the value. */
+function isAdrift({ rule, scope }: Poll): boolean {
+  const best = rule.locators[0] as Locator;
+  return !rule.seenAbsent && !isRow(scope) && best.weight < LOOSE && isPositional(best);
+}
+
+/** A neighbour takes the place of a value that is missing, and also of one that has changed places with it. */
+function hasMoved(poll: Poll): boolean {
+  const { nth, ...way } = poll.rule.locators[0] as Locator;
+  const form = poll.rule.shape?.form;
+  return (
+    nth !== undefined &&
+    form !== undefined &&
+    locate(way, poll).hits.some(({ value }) => formOf(String(value)) === form)
+  );
 }
 
 /** A price or a date in just the place of the old one is that value under a new name, as likely as not. */
@@ -53,18 +75,18 @@ function isInItsPlace({ locator, weight, hits }: Ballot, { rule, type }: Poll): 
 function doubtOfSilence(poll: Poll): string | undefined {
   const { rule, scope } = poll;
   const best = rule.locators[0] as Locator;
-  const { weight, after, before, label, heading, from, css } = best;
+  const { weight, after, before, like, label, heading, from, css } = best;
   if (rule.seenAbsent) return undefined;
   if (from !== undefined && !jsonRoots(scope, from).length) return `the page no longer has its ${from}`;
   if (css?.includes('[itemprop') && !elementsAt({ css: '[itemprop]' }, scope).length)
     return 'the page no longer has its microdata';
   if (heading !== undefined && (rule.shape?.items?.[0] ?? 0) > 2) return `no heading says "${heading}"`;
   if (rule.shape?.amounts) return 'its list is not where it was';
-  const isCut = /\p{L}/u.test(before ?? '') || /\p{L}[^:：]?$/u.test(after ?? '');
+  const isCut =
+    (like !== undefined && !like.endsWith('**')) || /\p{L}/u.test(before ?? '') || /\p{L}[^:：]?$/u.test(after ?? '');
   const count = isCut && css !== undefined ? elementsAt(best, scope).length : 0;
   if (count > 0 && count <= FEW) return 'its element is there, but worded differently';
-  if (weight < LOOSE && (after ?? before ?? label) !== undefined)
-    return 'its place on the page is not marked, and is empty here';
+  if (weight < LOOSE && (after ?? before ?? label) !== undefined) return UNMARKED;
   return label === undefined ? undefined : doubtOfLabel(label, poll);
 }
 

@@ -1,7 +1,8 @@
 import { Element } from 'domhandler';
 import type { Way } from '../../../contracts/rule.js';
 import { type ChildNode, isElement, type ParentNode } from '../html.js';
-import { labelled } from '../labels.js';
+import { labelKey, labelled } from '../labels.js';
+import { isFrame, lineOf } from '../list/regions.js';
 import { remembered } from '../remembered.js';
 import { all, first, matches } from '../select.js';
 import { textOf } from '../text.js';
@@ -48,10 +49,23 @@ export function spellingsOf(label: string): string[] {
 function valuesOfLabel(roots: ParentNode[], label: string, isGuess = false): Element[] {
   for (const spelling of spellingsOf(label)) {
     // A label that no example had must be marked as a label, or "Authors" in a menu would do for a missing "Author".
-    const values = roots.flatMap((root) => labelled(root, spelling, isGuess || spelling !== label));
+    const values = roots.flatMap((root) =>
+      labelled(root, spelling, isGuess || (spelling !== label && !isSetOff(spelling, root))),
+    );
     if (values.length) return values;
   }
   return [];
+}
+
+function isSetOff(label: string, root: ParentNode): boolean {
+  const isLabel = (element: Element): boolean =>
+    element.children.length === 1 &&
+    !first(element, 'a') &&
+    !lineOf(element).some((at) => at.name === 'a' || isFrame(at));
+  return (
+    labelled(root, label).length > 0 &&
+    all(root, 'h4, h5, h6, b, strong').some((element) => labelKey(textOf(element)) === label && isLabel(element))
+  );
 }
 
 const headingsIn = remembered((root: ParentNode) =>

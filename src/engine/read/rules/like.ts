@@ -6,15 +6,16 @@ export const MORE = '…';
 function sourceOf(token: string): string {
   if (token === '9') return String.raw`\d+(?:[.,]\d+)*`;
   if (token.startsWith('9')) return String.raw`\d{${token.length}}`;
+  if (token === '**') return '.+';
   if (token === '*') return String.raw`\p{L}+\.?`;
   return token === ' ' ? String.raw`\s*` : token.replace(/[\\^$.+?()[\]{}|/]/, '\\$&');
 }
 
 const expressionOf = rememberedByText((pattern): RegExp => {
-  const body = (pattern.replaceAll(MORE, '').match(/9+|./gsu) ?? []).map(sourceOf).join('');
+  const body = (pattern.replaceAll(MORE, '').match(/9+|\*\*|./gsu) ?? []).map(sourceOf).join('');
   const start = pattern.startsWith(MORE) ? String.raw`(?<![\p{L}\d]|\d[.,])` : '^';
   const end = pattern.endsWith(MORE) ? String.raw`(?![\p{L}\d]|[.,]\d)` : '$';
-  return new RegExp(`${start}${body}${end}`, 'giu');
+  return new RegExp(`${start}${body}${end}`, 'gisu');
 });
 
 /** The one stretch of a text that is built like the pattern. A text with two different ones does not say which is meant. */

@@ -116,7 +116,7 @@ function measure(text: string, { as }: Way): string | number | undefined {
   return seconds ? seconds / SECONDS[as] : undefined;
 }
 
-function cut(text: string, { after, before, like, split }: Way): string | undefined {
+function cut(text: string, { after, before, like, colon, split }: Way): string | undefined {
   let rest = text;
   if (after !== undefined) {
     const at = rest.indexOf(after);
@@ -130,5 +130,6 @@ function cut(text: string, { after, before, like, split }: Way): string | undefi
     if (at < 0 && /[\p{L}\p{N}]/u.test(before)) return undefined;
     if (at >= 0) rest = rest.slice(0, at);
   }
+  if (colon && rest.trim()) return `: ${rest.trim()}`;
   return like === undefined ? rest.trim() : stretchLike(rest.trim(), like);
 }

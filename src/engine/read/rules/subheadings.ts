@@ -21,7 +21,7 @@ const MARKS: ((hit: Hit) => boolean)[] = [
 /** A list of amounts without the lines that head its groups, such as "For the sauce:". */
 export function withoutSubheadings(hits: Hit[]): Hit[] {
   const hasAmount = ({ value }: Hit): boolean => /\p{N}/u.test(String(value));
-  const mayHead = (hit: Hit): boolean => String(hit.value).length <= LONGEST && !hasAmount(hit) && hit !== hits.at(-1);
+  const mayHead = (hit: Hit): boolean => String(hit.value).length <= LONGEST && !hasAmount(hit);
   // A mark that the amounts have too sets nothing off.
   const isHeading = (hit: Hit): boolean =>
     mayHead(hit) && MARKS.some((has) => has(hit) && !hits.some((other) => hasAmount(other) && has(other)));

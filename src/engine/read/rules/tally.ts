@@ -1,6 +1,6 @@
 import { isRewording } from './answers.js';
 import { type Ballot, isPrice, isShown, type Poll, SHORT_ITEM } from './ballots.js';
-import { isVocabulary } from './json-roots.js';
+import { isVocabulary, subjectsOf } from './json-roots.js';
 import { overlapOf } from './keys.js';
 import { entryOf } from './scope.js';
 
@@ -62,8 +62,12 @@ function asWorded(leader: Tally, tallies: Tally[], poll: Poll): Tally {
     best &&
     isVocabulary(best.ballot.locator.from) &&
     best.support < leader.support &&
-    best.support >= leader.support / 2;
+    best.support >= leader.support / (isOfSubject(best.ballot, poll) ? 3 : 2);
   return isOutvoted && isRewording(best.ballot, leader.ballot, poll) ? best : leader;
+}
+
+function isOfSubject({ locator }: Ballot, { scope }: Poll): boolean {
+  return ['*', subjectsOf(scope.snapshot)[0]].includes(locator.from?.split(':')[1]);
 }
 
 function overruling(leader: Tally, other: Tally | undefined): Tally {
@@ -97,9 +101,13 @@ function soundness({ weight, locator }: Ballot): number {
 
 /** Embedded data is often cut short, or holds only the first group of a list that the page shows whole. */
 function completed(leader: Tally, tallies: Tally[], poll: Poll): Tally {
-  if (leader.agreeing.some(isShown)) return leader;
+  const isSeen = leader.agreeing.some(isShown);
+  // Examples of one item each do not show that the line after a label is only the first of several.
+  if (isSeen && (poll.rule.shape?.items?.[1] !== 1 || leader.ballot.locator.label === undefined)) return leader;
   const isWhole = (ballot: Ballot): boolean =>
-    ballot.keys.size >= leader.ballot.keys.size * 1.5 && includes(ballot, leader.ballot);
+    (!isSeen || ballot.locator.heading !== undefined) &&
+    ballot.keys.size >= leader.ballot.keys.size * 1.5 &&
+    includes(ballot, leader.ballot);
   return overruling(
     leader,
     tallies.find(({ ballot }) => isSound(ballot, poll) && isWhole(ballot)),

@@ -23,26 +23,35 @@ const VOTE = {
   silence: 0.4,
 } as const;
 
-const READING = ['attr', 'text', 'split', 'items', 'nth', 'after', 'before', 'like', 'as', 'locale'] as const;
+const READING = ['attr', 'text', 'split', 'items', 'nth', 'after', 'before', 'like', 'colon', 'as', 'locale'] as const;
 
 /** Reads one field. The best locator and its first witness settle most pages; the rest go to a vote of all. */
 export function readVoted(poll: Poll): Reading {
   const { locators } = poll.rule;
+  const [best] = locators as [Locator];
   // A total that is added up gives way to one that the page states, wherever it does.
-  const isStated = locators[0]?.sum && locators.some((locator) => !locator.sum && standsIn(locator, poll));
-  if (!poll.intact || locators[0]?.standby || isStated) return vote(locators, { ...poll, intact: false });
-  const reading =
-    quickAnswer(poll) ??
-    vote(
-      locators.filter(({ standby }) => !standby),
-      poll,
-    );
+  const isStated = best.sum && locators.some((locator) => !locator.sum && standsIn(locator, poll));
+  if (!poll.intact || best.standby || isStated) return vote(locators, { ...poll, intact: false });
+  const quick = quickAnswer(poll);
+  if (quick) return quick;
+  const usable = best.rough || ballotsOf(best, poll).length ? locators : locators.filter(({ rough }) => !rough);
+  const reading = vote(
+    usable.filter(({ standby }) => !standby),
+    poll,
+  );
+  const isGone = (): boolean => best.from !== undefined && !jsonRoots(poll.scope, best.from).length;
+  if (reading.state === 'found' && reading.warning && isGone())
+    return refused(poll.name, `the page no longer has its ${best.from}, and its other places disagree`);
   if (reading.state === 'found' || (reading.state === 'absent' && !reading.unmatched)) return reading;
   // A part of a page can change while the rest stays, so the usual places for such a value are asked before giving up.
-  const from = locators[0]?.from;
-  const isSourceGone = reading.state === 'failed' && from !== undefined && !jsonRoots(poll.scope, from).length;
-  return isSourceGone || locators.some((locator) => standsIn(locator, poll))
-    ? vote(locators, { ...poll, intact: false })
+  const isSourceGone = reading.state === 'failed' && isGone();
+  if (isSourceGone || usable.some((locator) => standsIn(locator, poll))) {
+    const second = vote(usable, { ...poll, intact: false });
+    return isSourceGone && second.state === 'found' && second.warning ? reading : second;
+  }
+  const stray = locators.find((locator) => !usable.includes(locator) && ballotsOf(locator, poll).length);
+  return stray
+    ? refused(poll.name, `only ${describeLocator(stray)} gives it, which was not exact on the examples`)
     : reading;
 }
 
