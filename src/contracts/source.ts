@@ -131,6 +131,18 @@ export interface Catalog {
   importFile(path: string): Promise<Record<string, unknown>>;
 }
 
+/** Whether a list's example rows teach this field to a record that has pages of its own, and no other way to them. */
+export function isTaughtByRows(source: Source, lookup: Operation, field: string): boolean {
+  const { shape, read } = lookup;
+  if (!shape.template || Object.keys(read).length || field === shape.key) return false;
+  return Object.values(source.operations).some(
+    (list) =>
+      list.kind === 'list' &&
+      list.shape.name === shape.name &&
+      list.examples.some(({ records }) => records.some((record) => field in record)),
+  );
+}
+
 /** Whether the operation has any way to this field. The engine has the last word: a way can fail. */
 export function mayRead(operation: Operation, field: string): boolean {
   const { api, batch, objective, read, examples } = operation;

@@ -10,7 +10,7 @@ import {
   type Provenance,
   valuesOf,
 } from '../contracts/reading.js';
-import { lookupOf, mayRead, type Shape, type Source } from '../contracts/source.js';
+import { isTaughtByRows, lookupOf, mayRead, type Shape, type Source } from '../contracts/source.js';
 import { fillTemplate } from '../contracts/url-template.js';
 import { loaderFor } from './loaders.js';
 import type { Path } from './reply.js';
@@ -94,7 +94,8 @@ export class RecordNode implements RecordHandle {
     const lookup = lookupOf(source, shape);
     const key = results[shape.key ?? ''];
     if (!lookup || key?.state !== 'found') return own ?? this.unread(field);
-    if (!mayRead(lookup, field) && !this.isForModel(field)) return own ?? this.unread(field);
+    const hasWay = mayRead(lookup, field) || (!own && isTaughtByRows(source, lookup, field));
+    if (!hasWay && !this.isForModel(field)) return own ?? this.unread(field);
     const url = results.url?.state === 'found' ? String(results.url.value) : undefined;
     return loaderFor(this.branch, source, lookup)
       .load({ key: key.value, fields: [field], url, row: () => valuesOf(results) })

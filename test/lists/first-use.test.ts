@@ -138,6 +138,16 @@ describe('lists and detail pages', () => {
     expect(data.shop.things.nodes).toEqual(long.map(({ name }) => ({ name })));
   });
 
+  it('asks the detail page for a name that is cut short, though the rows are its only examples', async () => {
+    const cut = STOCK.map((item, index) => (index === 9 ? { ...item, name: `${item.name.slice(0, 5)}…` } : item));
+    const shop = await startShop({ '/things': html(grid(cut)) });
+    const Thing = entity('Thing', { key: 'slug', url: '/p/{slug}', fields: { slug: z.string(), name: z.string() } });
+    const items = ROWS.map(({ name }) => ({ name }));
+    const queries = { things: list(Thing, { url: '/things', examples: [{ items }] }) };
+    const sources = [defineSource({ name: 'shop', origin: shop.origin, entities: [Thing], queries })];
+    expect((await (await startGateway({ sources })).query(NAMES)).data.shop.things.nodes).toEqual(names);
+  });
+
   it('gives the right name for rows on sale, though no example row was', async () => {
     const row = (item: Item, index: number) =>
       `<a class="t" href="${item.path}"><div>${item.name}</div><div>${index % 3 === 2 ? '<span style="text-decoration:line-through">€999.00</span>' : ''}<span>€${item.price}</span></div></a>`;

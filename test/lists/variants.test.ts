@@ -111,6 +111,15 @@ it.each<[Route, string]>([
   },
 );
 
+it('warns of a value that is cut short and has no page to complete it', async () => {
+  const site = await startSite({
+    '/things': html(grid([...fiveFrom(0), { ...(STOCK[5] as Item), name: 'Blue Fl…' }])),
+  });
+  const gateway = await gatewayFor(site.origin, { things: list(Row, { url: '/things', examples: [{ items }] }) });
+  const { extensions } = await gateway.query(`{ shop { things { ${ROW} } } }`);
+  expect(extensions.warnings).toMatchObject([{ code: 'TRUNCATED', path: ['shop', 'things', 'nodes', 5, 'name'] }]);
+});
+
 it("does not hold one caller's small budget against the next caller", async () => {
   const site = await startSite({ '/all': PAGED['a page number that counts from zero'] as Route });
   const gateway = await gatewayFor(site.origin, { things: list(Row, { url: '/all', examples: [{ items }] }) });

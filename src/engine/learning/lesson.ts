@@ -2,7 +2,14 @@ import { basename } from 'node:path';
 import { digest } from '../../contracts/digest.js';
 import { SitegraphError } from '../../contracts/failure.js';
 import type { Field } from '../../contracts/field.js';
-import { type Catalog, lookupOf, mayRead, type Operation, type Source } from '../../contracts/source.js';
+import {
+  type Catalog,
+  isTaughtByRows,
+  lookupOf,
+  mayRead,
+  type Operation,
+  type Source,
+} from '../../contracts/source.js';
 import type { RowIdentity } from '../learn/list/row-link.js';
 
 /** The lists whose rows are this operation's records. */
@@ -55,7 +62,10 @@ export function learnsFromExamples(source: Source, operation: Operation): boolea
 /** Whether a row's own page can supply what the row cuts short. */
 export function hasDetail(source: Source, { shape }: Operation): boolean {
   const lookup = lookupOf(source, shape);
-  return lookup !== undefined && shape.fields.some(({ name }) => mayRead(lookup, name));
+  return (
+    lookup !== undefined &&
+    shape.fields.some(({ name }) => mayRead(lookup, name) || isTaughtByRows(source, lookup, name))
+  );
 }
 
 /** The fields that a row's own page gives with no help from the row. */

@@ -27,6 +27,16 @@ export function withoutCutValues(readings: Readings, fields: Field[], scope: Sco
   return Object.fromEntries(Object.entries(readings).filter(([name]) => !cut.some((field) => field.name === name)));
 }
 
+/** With no page to supply the rest, a value that the row only begins is given with a warning. */
+export function withCutsMarked(readings: Readings): Readings {
+  for (const [field, reading] of Object.entries(readings)) {
+    if (reading.state !== 'found' || reading.warning || !isCut(reading.value)) continue;
+    const message = `The list seems to cut its ${field} short. Give the entity an example of a row's own page.`;
+    readings[field] = { ...reading, warning: { code: 'TRUNCATED', field, message } };
+  }
+  return readings;
+}
+
 function isCut(value: Json): boolean {
   if (Array.isArray(value)) return value.some((item) => isCut(item) || AND_MORE.test(String(item)));
   return typeof value === 'string' && stemOf(value) !== undefined;

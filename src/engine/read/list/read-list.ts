@@ -6,7 +6,7 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf } from '../html.js';
 import { readRules } from '../rules/read-rules.js';
 import type { Scope } from '../rules/scope.js';
-import { withoutCutValues } from './cut-short.js';
+import { withCutsMarked, withoutCutValues } from './cut-short.js';
 import { areSuggestions, looksEmpty, reportsError } from './empty.js';
 import { jsonDocuments } from './json-documents.js';
 import { laidOut } from './layouts.js';
@@ -39,7 +39,7 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
     return { scope, readings: options.amend?.(learned, scope) ?? learned };
   });
   const rows = withoutBorrowed(withoutStrangers(read), fields, rule.rules).map(({ scope, readings }) =>
-    options.hasDetail ? withoutCutValues(readings, fields, scope) : readings,
+    options.hasDetail ? withoutCutValues(readings, fields, scope) : withCutsMarked(readings),
   );
   const readable = rows.filter((row) => !Object.keys(row).length || hasValues(row)).length;
   if (readable && readable * 2 >= found.count) {
