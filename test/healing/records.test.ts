@@ -171,3 +171,26 @@ describe('hand-written selectors', () => {
     expect([await revisions(), await revisions('PROPOSED')]).toEqual([[], []]);
   });
 });
+
+it('stops looking into odd pages on a site whose pages all differ, and still repairs a redesign', async () => {
+  const { shop, site, toy, revisions } = await openShop(handWritten);
+  const word = (n: number) => [...String(n)].map((digit) => 'abcdefghij'[digit]).join('');
+  const [kite] = shop.toys;
+  shop.toys = Array.from({ length: 40 }, (_, n) => ({
+    ...kite,
+    slug: `${word(n)}-toy`,
+    name: `Toy ${word(n)}`,
+    price: 20 + n,
+    note: n % 3 ? undefined : `Note ${word(n)}`,
+  }));
+  shop.design = edited(
+    (html, { slug }) =>
+      `<div class="${slug}"><div id="${slug}"><div class="in-${slug}">${html}<p class="by-${slug}">Seller's words</p></div></div></div>`,
+  );
+  for (const each of shop.toys) expect(await toy(each.slug)).toEqual(shown(each));
+  expect(site.visits.length).toBeLessThan(shop.toys.length + 12);
+  expect(await revisions()).toEqual([]);
+
+  shop.design = SECOND;
+  for (const each of shop.toys.slice(30)) expect(await toy(each.slug)).toEqual(shown(each));
+});

@@ -9,6 +9,7 @@ import { type FullDeps, shared } from '../deps.js';
 import { remembered } from '../read/remembered.js';
 import { entryOf } from '../read/rules/scope.js';
 import { historyKey, keyOf, type Subject } from '../revisions/in-force.js';
+import { Variety } from './variety.js';
 
 export const MOST_ROWS = 30;
 const MOST = { pages: 6, marks: 4000, characters: 100_000 } as const;
@@ -63,6 +64,7 @@ export class Memory {
   paged: boolean;
   /** By field: the last run that found a value for it. */
   readonly foundBy = new Map<string, string>();
+  readonly variety: Variety;
 
   /** What was read under another selector, type or example is not what the field means now. */
   constructor(
@@ -77,6 +79,7 @@ export class Memory {
     this.places = current(stored?.places ?? {});
     this.marks = new Set(stored?.marks);
     this.paged = stored?.paged ?? false;
+    this.variety = new Variety(deps.clock);
   }
 
   pageAt(url: string, rendered: boolean): KnownPage | undefined {

@@ -108,9 +108,15 @@ async function inquire({ watch, sight, signs }: Case, revisits: Revisits): Promi
   const { own } = revisits;
   const isKnown = own !== undefined && [...signs.keys()].some((name) => name === PARTS.rows || shows(own, name));
   if (!isList || !isKnown) await revisits.fetch(1);
-  const [other] = revisits.others;
-  const isUnchanged =
-    other !== undefined && other.sight.rows.length > 0 && ![...signs.keys()].some((name) => other.signs.has(name));
+  const isAsBefore = (): boolean =>
+    revisits.others.length > 0 &&
+    revisits.others.every(
+      (other) => other.sight.rows.length && ![...signs.keys()].some((name) => other.signs.has(name)),
+    );
+  // A page that never had a value cannot show that the value is still in its place.
+  for (const [name, { kind }] of signs) if (kind === 'vanished' && isAsBefore()) await revisits.witness(name);
+  const isUnchanged = isAsBefore();
+  if (revisits.others.length) watch.memory.variety.checked(isUnchanged && !isKnown);
   // A page that differs alone is a variant, and no ground for a repair unless its own values are known.
   if (isUnchanged && !isKnown)
     return { drafts: [], doubts: doubtsOf(signs, ['never'], 'The remembered pages have not changed.') };
@@ -121,7 +127,7 @@ async function inquire({ watch, sight, signs }: Case, revisits: Revisits): Promi
       doubts: doubtsOf(signs, ['never', 'if unchanged'], 'No remembered page could be fetched to compare.'),
     };
   }
-  const changed = revisits.all.filter((revisit) => !(isUnchanged && revisit === other));
+  const changed = revisits.all.filter((revisit) => !isUnchanged || revisit === own);
   return isList ? repairList(watch, sight, signs, changed, revisits.pages) : repairRecord(watch, sight, signs, changed);
 }
 

@@ -57,6 +57,13 @@ export class Revisits {
     }
   }
 
+  /** Fetches a page that had this field, unless one has been. */
+  async witness(name: string): Promise<void> {
+    const at = this.waiting.findIndex((page) => shows(page, name));
+    if (at < 0 || this.others.some((other) => shows(other, name))) return;
+    this.others.push(...(await this.revisit(this.waiting.splice(at, 1)[0] as KnownPage)));
+  }
+
   private async revisit({ url, records }: KnownPage): Promise<Revisit[]> {
     const { watch } = this;
     try {

@@ -62,21 +62,37 @@ export function signsIn(watch: Watch, sight: Sight): Signs {
   if (!known.length) return new Map();
   if (sight.failure) return new Map([[PARTS.rows, { kind: 'failed', why: sight.failure.message }]]);
   if (!sight.rows.length) return new Map();
+  const isExcused = excuses(watch, sight, known);
   // Where a field has two signs, the later one stands.
   return new Map([
     ...redesigned(watch, sight),
     ...spotsIn(watch, sight).flatMap((spot): [string, Sign][] => {
       const slip = slipOf(spot, watch.memory.places[spot.name]);
-      return slip ? [[spot.name, { kind: slip.isMislabelled ? 'mislabelled' : 'displaced', why: slip.why }]] : [];
+      if (!slip || (!slip.isMislabelled && isExcused(spot.name))) return [];
+      return [[spot.name, { kind: slip.isMislabelled ? 'mislabelled' : 'displaced', why: slip.why }]];
     }),
     ...unnamed(watch, sight, known),
     ...swapped(watch, sight, known),
-    ...missing(watch, sight, known),
+    ...missing(watch, sight, known, isExcused),
     ...unpaged(watch, sight),
   ]);
 }
 
-function missing(watch: Watch, sight: Sight, known: KnownPage[]): [string, Sign][] {
+/** Strange markup around a field says nothing on a page that reads as it did, or among pages that all differ. */
+function excuses({ job, memory }: Watch, { snapshot, rows }: Sight, known: KnownPage[]): (name: string) => boolean {
+  if (job.operation.kind === 'list') return () => false;
+  const [before] = known.find(({ url, at }) => url === snapshot.url && at > 0)?.records ?? [];
+  if (!before) return () => memory.variety.isUsual();
+  const now = valuesRead(rows[0] ?? {});
+  return (name) => name in before && name in now && stableJson(before[name] ?? null) === stableJson(now[name] ?? null);
+}
+
+function missing(
+  watch: Watch,
+  sight: Sight,
+  known: KnownPage[],
+  isExcused: (name: string) => boolean,
+): [string, Sign][] {
   const { job, memory, layers } = watch;
   const lost = layers.find(({ rows }) => rows)?.lost ?? [];
   return job.operation.shape.fields.flatMap((field): [string, Sign][] => {
@@ -92,7 +108,7 @@ function missing(watch: Watch, sight: Sight, known: KnownPage[]): [string, Sign]
     if (failures[0]) return [[name, { kind: 'failed', why: failures[0].message }]];
     // Its own page and a sibling that has just been read are evidence enough, and cost nothing.
     const hadIt = having.some(({ url }) => url === sight.snapshot.url);
-    if (!hadIt && memory.foundBy.get(name) === job.run.id) return [];
+    if (!hadIt && (memory.foundBy.get(name) === job.run.id || isExcused(name))) return [];
     if (hasRoomFor(field, watch, sight))
       return [[name, { kind: 'vanished', why: 'it is gone from its place, and the page has new markup' }]];
     return hadIt ? [[name, { kind: 'removed', why: 'it is gone from a page that had it' }]] : [];
