@@ -8,10 +8,13 @@ import {
   subscribe,
   validate,
 } from 'graphql';
+import { LRUCache } from 'lru-cache';
 import { admit } from './admit.js';
 import type { Context } from './context.js';
 import { parseDocument } from './document.js';
 import type { Result } from './reply.js';
+
+const KEPT_CHARACTERS = 50_000;
 
 export interface OperationRequest {
   document: string | DocumentNode;
@@ -56,15 +59,27 @@ async function* only(result: ExecutionResult): AsyncGenerator<ExecutionResult, v
   yield result;
 }
 
+const valid = new WeakMap<GraphQLSchema, LRUCache<string, DocumentNode>>();
+
+/** The documents that a schema has lately accepted, by their text. */
+function validOf(schema: GraphQLSchema): LRUCache<string, DocumentNode> {
+  const known =
+    valid.get(schema) ?? new LRUCache({ maxSize: KEPT_CHARACTERS, sizeCalculation: (_, text) => text.length });
+  valid.set(schema, known);
+  return known;
+}
+
 function prepare(
   schema: GraphQLSchema,
   contextValue: Context,
   { document: given, variables, operationName }: OperationRequest,
 ): ExecutionArgs | ExecutionResult {
   try {
-    const document = typeof given === 'string' ? parseDocument(given) : given;
-    const errors = validate(schema, document);
+    const known = typeof given === 'string' ? validOf(schema).get(given) : undefined;
+    const document = known ?? (typeof given === 'string' ? parseDocument(given) : given);
+    const errors = known ? [] : validate(schema, document);
     if (errors.length) return { errors };
+    if (typeof given === 'string') validOf(schema).set(given, document);
     const args = { schema, document, contextValue, variableValues: variables, operationName };
     const refusal = admit(args, contextValue);
     return refusal ? { errors: [refusal] } : args;

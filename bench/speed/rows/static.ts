@@ -1,9 +1,15 @@
-import { compare, type Result, race, report } from '../race.js';
+import { compare, type Result, type Rounds, race, report } from '../race.js';
 import { type Fields, gatewayReading, type Pages, peerReading, sourceOf } from '../records.js';
 import { type Inputs, truthOf } from '../row.js';
 import { inLanes, type Stage } from '../stage.js';
 
-const ROUNDS = { warm: 2, timed: 4 };
+/** So many pages of each kind of round, at least. */
+const PAGES = { warm: 600, timed: 1200 };
+
+const roundsOver = ({ keys }: Pages): Rounds => ({
+  warm: Math.ceil(PAGES.warm / keys.length),
+  timed: Math.ceil(PAGES.timed / keys.length),
+});
 
 const DOCS: Fields = {
   title: { css: 'title', required: true },
@@ -52,7 +58,10 @@ async function docsPages({ stage, lab }: Inputs): Promise<Pages> {
 async function againstCrawlee(stage: Stage, pages: Pages): Promise<void> {
   const gateway = await stage.gateway(stage.project([sourceOf(pages)]));
   const crawlee = await stage.peer('cheerio-crawler', { fields: pages.fields });
-  const results = await race([gatewayReading(gateway, pages), peerReading('CheerioCrawler', crawlee, pages)], ROUNDS);
+  const results = await race(
+    [gatewayReading(gateway, pages), peerReading('CheerioCrawler', crawlee, pages)],
+    roundsOver(pages),
+  );
   report(results, 'a page');
   compare(...(results as [Result, Result]));
 }
@@ -77,7 +86,7 @@ export async function learned(inputs: Inputs): Promise<void> {
   const taught = await stage.gateway(stage.project([sourceOf(pages, examples)]));
   const results = await race(
     [gatewayReading(taught, pages, 'Learned recipes'), gatewayReading(written, pages, 'Hand-written selectors')],
-    ROUNDS,
+    roundsOver(pages),
   );
   report(results, 'a page');
   compare(...(results as [Result, Result]));

@@ -5,7 +5,14 @@ import { mayRenderMore } from '../read/shell.js';
 import { layersOf } from '../revisions/in-force.js';
 import type { Rung } from '../rungs/rung.js';
 
-const countsOf = shared(() => ({ reads: new Map<string, number>(), isAuditing: false }));
+/** A burst of reads says little more than its first sample did, so audits lie this far apart for each read in N. */
+const GAP_MS = 100;
+
+const countsOf = shared(() => ({
+  reads: new Map<string, number>(),
+  lastAt: new Map<string, number>(),
+  isAuditing: false,
+}));
 
 /** A cheap rung, of whose reads a sample is compared with the browser's. No reply waits for that, or pays for it. */
 export function audited(rung: Rung): Rung {
@@ -32,11 +39,13 @@ function sample({ run, source, operation, load, snapshot }: Job, { tier }: Rung)
   const counts = countsOf(deps);
   const key = `${operation.contract} ${tier}`;
   const reads = (counts.reads.get(key) ?? 0) + 1;
-  const isDue = reads >= deps.auditEvery && !counts.isAuditing;
+  const hasRested = deps.clock() - (counts.lastAt.get(key) ?? 0) >= deps.auditEvery * GAP_MS;
+  const isDue = reads >= deps.auditEvery && hasRested && !counts.isAuditing;
   counts.reads.set(key, isDue ? 0 : reads);
   // A page with no scripts would only be read again.
   if (!isDue || (tier === 'HTML' && !(snapshot && mayRenderMore(snapshot)))) return;
   counts.isAuditing = true;
+  counts.lastAt.set(key, deps.clock());
   backgroundOf(deps).start(async (signal) => {
     const { runScrape } = await import('../run-scrape.js');
     const loads = [{ input: load.input, url: load.url, fields: operation.shape.fields.map(({ name }) => name) }];

@@ -80,50 +80,51 @@ function compiled(css: string): Compiled {
 interface Index {
   elements: Element[];
   sifted: Map<string, Element[]>;
-  /** The places in `elements` of those with each `class` attribute. Thousands of elements share a hundred or so. */
-  byClasses?: Map<string, number[]>;
+  /** The places in `elements` of those with each name, `class` or `id`. Thousands of elements share a hundred or so. */
+  groups: Record<NonNullable<Sieve['by']>, Map<string, number[]>>;
 }
 
 const indexOf = remembered((document: Document): Index => {
   const elements: Element[] = [];
+  const groups: Index['groups'] = { name: new Map(), class: new Map(), id: new Map() };
   someInside(document, Infinity, (element) => {
-    elements.push(element);
+    const place = elements.push(element) - 1;
+    const { class: classes, id } = element.attribs;
+    file(groups.name, element.name, place);
+    if (classes !== undefined) file(groups.class, classes, place);
+    if (id !== undefined) file(groups.id, id, place);
     return false;
   });
-  return { elements, sifted: new Map() };
+  return { elements, groups, sifted: new Map() };
 });
+
+function file(groups: Map<string, number[]>, key: string, place: number): void {
+  if (!groups.get(key)?.push(place)) groups.set(key, [place]);
+}
 
 function candidates(document: Document, sieves: Sieve[], query: Query): Element[] {
   const index = indexOf(document);
   let { elements } = index;
-  for (const { key, test, isClass } of sieves) {
-    const known = index.sifted.get(key);
-    const passed =
-      known ??
-      (isClass
-        ? withClasses(index, (element) => test(element, query))
-        : elements.filter((element) => test(element, query)));
-    elements = known ?? keep(index.sifted, key, passed, MOST_SIEVES);
+  for (const { key, test, by } of sieves) {
+    const passes = (element: Element): boolean => test(element, query);
+    elements =
+      index.sifted.get(key) ??
+      keep(
+        index.sifted,
+        key,
+        by ? inGroups(index.elements, index.groups[by], passes) : elements.filter(passes),
+        MOST_SIEVES,
+      );
   }
   return elements;
 }
 
-function withClasses(index: Index, test: (element: Element) => boolean): Element[] {
-  const { elements } = index;
-  index.byClasses ??= groupByClasses(elements);
-  const groups: number[][] = [];
-  for (const places of index.byClasses.values())
-    if (test(elements[places[0] as number] as Element)) groups.push(places);
-  const places = groups.length === 1 ? (groups[0] as number[]) : groups.flat().sort((a, b) => a - b);
+/** One element answers for its whole group. */
+function inGroups(elements: Element[], groups: Map<string, number[]>, test: (element: Element) => boolean): Element[] {
+  const passed: number[][] = [];
+  for (const places of groups.values()) if (test(elements[places[0] as number] as Element)) passed.push(places);
+  const places = passed.length === 1 ? (passed[0] as number[]) : passed.flat().sort((a, b) => a - b);
   return places.map((place) => elements[place] as Element);
-}
-
-function groupByClasses(elements: Element[]): Map<string, number[]> {
-  const groups = new Map<string, number[]>();
-  elements.forEach(({ attribs: { class: classes } }, place) => {
-    if (classes !== undefined && !groups.get(classes)?.push(place)) groups.set(classes, [place]);
-  });
-  return groups;
 }
 
 /** A full cache starts afresh: what is in use comes back at little cost. */

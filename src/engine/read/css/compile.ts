@@ -12,8 +12,8 @@ import { type Reach, someInReach, type Test } from './query.js';
 export interface Sieve {
   key: string;
   test: Test;
-  /** Its answer depends on nothing but the `class` attribute. */
-  isClass: boolean;
+  /** All that its answer depends on, where a document has an index of that. */
+  by?: 'name' | 'class' | 'id';
 }
 
 export interface Compiled {
@@ -148,21 +148,18 @@ function reachOf(list: Selector[][]): Reach {
 /** From the rightmost compound: an attribute's presence and then its value, or else the tag. */
 function sievesOf(tokens: Selector[]): Sieve[] {
   const subject = tokens.slice(tokens.findLastIndex(isTraversal) + 1);
-  const attribute = subject.find((token) => token.type === SelectorType.Attribute);
-  const chosen: Selector[] =
-    attribute && attribute.action !== AttributeAction.Not
-      ? [
-          ...(attribute.name === 'class'
-            ? []
-            : [{ ...attribute, action: AttributeAction.Exists, value: '', ignoreCase: false }]),
-          attribute,
-        ]
-      : subject.filter((token) => token.type === SelectorType.Tag);
-  return chosen.map((token) => ({
+  const sieve = (token: Selector, by?: Sieve['by']): Sieve => ({
     key: JSON.stringify(token),
     test: simpleTest(token),
-    isClass: token === attribute && attribute.name === 'class',
-  }));
+    by,
+  });
+  const attribute = subject.find((token) => token.type === SelectorType.Attribute);
+  const isSifting = attribute !== undefined && attribute.action !== AttributeAction.Not;
+  if (isSifting && (attribute.name === 'class' || attribute.name === 'id')) return [sieve(attribute, attribute.name)];
+  const tag = subject.find((token) => token.type === SelectorType.Tag);
+  if (tag) return [sieve(tag, 'name')];
+  if (!isSifting) return [];
+  return [sieve({ ...attribute, action: AttributeAction.Exists, value: '', ignoreCase: false }), sieve(attribute)];
 }
 
 /** `.menu a` is quicker found inside the few menus than by looking up from every link. */
