@@ -129,6 +129,7 @@ describe('structured data', () => {
     const times = (prep, cook) => page(items([`Prep time: ${prep}`, `Cook time: ${cook}`]));
     const { read } = learn({ totalMinutes: 'int' }, [[times('10 min', '25 min'), { totalMinutes: 35 }]]);
     expect(read(times('5 min', '1 hour'))).toEqual({ totalMinutes: 65 });
+    expect(read(times('5 min', '8 hours on low or 4 hours on high'))).toEqual({ totalMinutes: 'DRIFT' });
   });
 
   it('does not make a product free by a zero that the page does not show', () => {

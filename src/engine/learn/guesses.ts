@@ -10,11 +10,11 @@ const WEIGHT = {
   itemprop: 0.8,
   label: 1.25,
   meta: 0.7,
-  element: 0.9,
+  element: 1,
   prose: 1.8,
   knownHeading: 1,
   heading: 0.7,
-  parts: 0.6,
+  parts: 1,
   className: 0.4,
 } as const;
 /** What is left of the weight for each step down a list of alternatives. */
@@ -53,8 +53,8 @@ export function guessesFor(subject: Subject): Proposal[] {
         .map((name) => ({ css: `[itemprop="${name}"]:not(meta)`, ...timeUnitOf(subject) })),
       WEIGHT.itemprop * flattened,
     ),
-    ...graded(metas, WEIGHT.meta),
-    ...graded((meaning?.elements ?? []).map(toSelector), WEIGHT.element),
+    ...(meaning?.people ? metas.map((way) => ({ way, weight: WEIGHT.element })) : graded(metas, WEIGHT.meta)),
+    ...(meaning?.elements ?? []).map((css) => ({ way: toSelector(css), weight: WEIGHT.element })),
     ...(meaning?.prose && isText && isArray ? [{ way: { prose: true as const }, weight: WEIGHT.prose }] : []),
     ...(isList
       ? underHeading(meaning?.headings ?? [...new Set(words.map(stemmed))], meaning?.headings !== undefined)

@@ -3,7 +3,7 @@ import { remembered } from '../read/remembered.js';
 import { distinct, isPositional } from '../read/rules/ballots.js';
 import { lettersOf } from '../read/rules/keys.js';
 import { type Hit, locate } from '../read/rules/locate.js';
-import type { Scope } from '../read/rules/scope.js';
+import { entryOf, type Scope } from '../read/rules/scope.js';
 import { withoutSubheadings } from '../read/rules/subheadings.js';
 import type { Proposal } from './element-ways.js';
 import { openingOf, patternOf } from './patterns.js';
@@ -22,14 +22,14 @@ const LEFT = { patterned: 0.7, first: 0.55, other: 0.25, wrong: 0.1, otherCase: 
 /** A locator that finds a value by the label in it weighs this much more. */
 const LABELLED = 1.5;
 /** A selector that matches this many elements says nothing about any one of them. */
-const MOST_MATCHES = { items: 400, value: 12 } as const;
+const MOST_MATCHES = { items: 400, patterned: 60, value: 12 } as const;
+
+const knownHits = remembered((_: Subject) => remembered((_: Scope) => new Map<string, Hit[]>()));
 
 export function hitsOf(way: Way, subject: Subject, scope: Scope): Hit[] {
-  const most =
-    subject.isArray || /\p{L}/u.test(`${way.after ?? ''}${way.before ?? ''}${way.like ?? ''}`)
-      ? MOST_MATCHES.items
-      : MOST_MATCHES.value;
-  return distinct(locate(way, { ...subject, scope }, most).hits);
+  const isWorded = /\p{L}/u.test(`${way.after ?? ''}${way.before ?? ''}`) || way.like?.endsWith('**');
+  const most = MOST_MATCHES[subject.isArray || isWorded ? 'items' : way.like ? 'patterned' : 'value'];
+  return entryOf(knownHits(subject)(scope), JSON.stringify(way), () => distinct(locate(way, { ...subject, scope }, most).hits));
 }
 
 export function isWanted({ key }: Pick<Hit, 'key'>, items: Wanted[]): boolean {

@@ -70,15 +70,15 @@ export function locate(way: Way, search: Search, mostElements = Number.POSITIVE_
     } else if (parsed.state === 'blank') sighting.blank = true;
     else if (parsed.reason) sighting.unread ??= parsed.reason;
   }
-  return way.sum ? { ...sighting, hits: addedUp(sighting.hits) } : sighting;
+  return way.sum ? { ...sighting, hits: addedUp(sighting) } : sighting;
 }
 
-/** Two parts make a total. More are some other times, or the same ones twice. */
-function addedUp(matched: Hit[]): Hit[] {
+/** Two parts make a total, unless one cannot be read. More are some other times, or the same ones twice. */
+function addedUp({ hits: matched, unread }: Sighting): Hit[] {
   const holds = ({ piece: outer }: Hit, { piece: inner }: Hit): boolean =>
     outer !== inner && !!outer.element && !!inner.element && isWithin(inner.element, outer.element);
   const hits = matched.filter((hit) => !matched.some((other) => holds(other, hit)));
-  if (hits.length > 2) return [];
+  if (hits.length > 2 || (hits.length < 2 && unread)) return [];
   const value = hits.reduce((sum, hit) => sum + Number(hit.value), 0);
   return hits.slice(0, 1).map(({ piece }) => ({ value, key: String(value), piece }));
 }

@@ -8,6 +8,7 @@ import {
   type NestedRule,
   type Rule,
   type Rules,
+  type VotedRule,
   type Way,
 } from '../../../contracts/rule.js';
 import { isHeaderRow } from '../columns.js';
@@ -56,7 +57,9 @@ function readIfSameKind(rules: Rules, fields: Field[], scope: Scope, settings: V
   ]);
   const found = fields.filter((_, index) => readings[index]?.[1].state === 'found');
   const isTelling = found.length === fields.length || found.some(({ name }) => !ON_ANY_PAGE.test(name));
-  const isEnough = isTelling && found.length >= fields.length / 2;
+  // A list of amounts, such as ingredients, is on no notice or article by chance.
+  const hasAmounts = found.some(({ name }) => (rules.fields[name] as VotedRule).shape?.amounts);
+  const isEnough = isTelling && found.length >= fields.length / (hasAmounts ? 3 : 2);
   return kind === 'same' || isEnough ? Object.fromEntries(readings) : undefined;
 }
 

@@ -1,8 +1,8 @@
 import type { Json } from '../../../contracts/json.js';
 import type { Shape } from '../../../contracts/rule.js';
 
-/** The fit of a list with no number in it, where the examples listed amounts. */
-const NO_AMOUNTS = 0.1;
+/** The fit of a list with no number in it where the examples listed amounts, or with all its items run into one. */
+const UNLIKE = 0.1;
 /** However long the examples' items were, one that is a whole sentence is not too short. */
 const LONG_ITEM = 120;
 const ADDRESS = /^(?:https?:\/\/|www\.)\S+$/i;
@@ -64,7 +64,8 @@ export function shapeFit(items: Json[], shape: Shape | undefined): number {
   const { length, digits } = measuresOf(items);
   const [fewest, most] = shape.digits;
   const gap = Math.max(fewest - digits, digits - most);
-  if (shape.amounts && items.length > 2 && !items.some((item) => /\p{N}/u.test(String(item)))) return NO_AMOUNTS;
+  if (shape.amounts && items.length > 2 && !items.some((item) => /\p{N}/u.test(String(item)))) return UNLIKE;
+  if (items.length === 1 && (shape.items?.[0] ?? 0) > 2 && length > 2 * Math.max(shape.length[1], LONG_ITEM)) return UNLIKE;
   const lostDigits = digits === 0 && fewest >= 0.3;
   const digitFit = lostDigits ? 0.3 : gap > 0.55 ? 0.3 : gap > 0.35 ? 0.6 : 1;
   const texts = items.map(String);

@@ -14,7 +14,7 @@ const VOTE = {
   /** The least support, as a share of the best locator's weight, that carries a value on an unchanged template. */
   least: 0.2,
   /** The least support on a changed template, with a witness and without one. */
-  witnessed: 0.5,
+  witnessed: 0.48,
   alone: 0.7,
   /** A rival with this share of the winner's support is reported, and with this share it stops the answer. */
   warn: 0.3,
@@ -22,6 +22,8 @@ const VOTE = {
   /** What the silence of locators counts for against an optional value. */
   silence: 0.4,
 } as const;
+
+const LONG_LIST = 4;
 
 const READING = ['attr', 'text', 'split', 'items', 'nth', 'after', 'before', 'like', 'colon', 'as', 'locale'] as const;
 
@@ -150,8 +152,10 @@ function isCarried(
     !sightings[0]?.hits.length && sightings.slice(0, 4).some(({ struck, hits }) => struck.length && !hits.length);
   if (isDisplaced && origins < 2) return false;
   if (intact) return (support > silence || ballot.locator.sum === true) && support >= VOTE.least * weight;
+  // Many items that are all like the examples' are witnesses to each other.
+  const isLongList = ballot.hits.length >= LONG_LIST && ballot.weight >= ballot.locator.weight * 0.8;
   // A rule whose examples were a little off has low weights throughout.
-  return support >= Math.min(1, Math.max(0.7, weight)) * (origins > 1 ? VOTE.witnessed : VOTE.alone);
+  return support >= Math.min(1, Math.max(0.7, weight)) * (origins > 1 || isLongList ? VOTE.witnessed : VOTE.alone);
 }
 
 function decided(winner: Tally, tallies: Tally[], poll: Poll): Reading {
