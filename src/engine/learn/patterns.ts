@@ -15,7 +15,8 @@ export const patternOf = remembered(({ value }: Wanted): string | undefined => {
   const pattern = value.replace(/\d+(?:[.,]\d+)*/g, '9').replace(/\s+/g, ' ');
   if (!pattern.includes('9') || pattern === '9' || (pattern.match(/\p{L}+/gu)?.length ?? 0) > MOST_WORDS)
     return undefined;
-  const isDate = /\p{L}/u.test(value) && /\D\d{4}$/.test(value) && parseValue(value, { kind: 'date' }, {}).state === 'found';
+  const isDate =
+    /\p{L}/u.test(value) && /\D\d{4}$/.test(value) && parseValue(value, { kind: 'date' }, {}).state === 'found';
   if (isDate) return pattern.replace(/\p{L}+\.?/gu, '*');
   // A unit is written small and after its number. Other letters are a name's or a code's, and change from page to page.
   return /^\p{L}|\p{Lu}/u.test(pattern) ? undefined : pattern;

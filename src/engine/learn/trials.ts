@@ -29,7 +29,9 @@ const knownHits = remembered((_: Subject) => remembered((_: Scope) => new Map<st
 export function hitsOf(way: Way, subject: Subject, scope: Scope): Hit[] {
   const isWorded = /\p{L}/u.test(`${way.after ?? ''}${way.before ?? ''}`) || way.like?.endsWith('**');
   const most = MOST_MATCHES[subject.isArray || isWorded ? 'items' : way.like ? 'patterned' : 'value'];
-  return entryOf(knownHits(subject)(scope), JSON.stringify(way), () => distinct(locate(way, { ...subject, scope }, most).hits));
+  return entryOf(knownHits(subject)(scope), JSON.stringify(way), () =>
+    distinct(locate(way, { ...subject, scope }, most).hits),
+  );
 }
 
 export function isWanted({ key }: Pick<Hit, 'key'>, items: Wanted[]): boolean {

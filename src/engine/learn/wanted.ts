@@ -68,7 +68,9 @@ export function isRunningText({ items }: Lesson): boolean {
 
 /** An array of texts that mostly begin with a number, as ingredients and parts do. */
 export function isOfAmounts({ items }: Lesson): boolean {
-  const counted = items.filter(({ value }) => typeof value === 'string' && value.length < LONG.characters && /^\p{N}/u.test(value));
+  const counted = items.filter(
+    ({ value }) => typeof value === 'string' && value.length < LONG.characters && /^\p{N}/u.test(value),
+  );
   return items.length > 2 && counted.length * 2 >= items.length;
 }
 

@@ -65,7 +65,8 @@ export function shapeFit(items: Json[], shape: Shape | undefined): number {
   const [fewest, most] = shape.digits;
   const gap = Math.max(fewest - digits, digits - most);
   if (shape.amounts && items.length > 2 && !items.some((item) => /\p{N}/u.test(String(item)))) return UNLIKE;
-  if (items.length === 1 && (shape.items?.[0] ?? 0) > 2 && length > 2 * Math.max(shape.length[1], LONG_ITEM)) return UNLIKE;
+  if (items.length === 1 && (shape.items?.[0] ?? 0) > 2 && length > 2 * Math.max(shape.length[1], LONG_ITEM))
+    return UNLIKE;
   const lostDigits = digits === 0 && fewest >= 0.3;
   const digitFit = lostDigits ? 0.3 : gap > 0.55 ? 0.3 : gap > 0.35 ? 0.6 : 1;
   const texts = items.map(String);
