@@ -46,6 +46,10 @@ export type RowsRule = z.infer<typeof RowsRule>;
 export const Paging = z.discriminatedUnion('kind', [
   /** A link, or a form whose fields make an address. */
   z.object({ kind: z.literal('link'), css: z.string() }),
+  /** Links whose page numbers fall. */
+  z.object({ kind: z.literal('countdown') }),
+  /** An address that the page keeps for a script, as in `hx-get` or `data-next`. */
+  z.object({ kind: z.literal('attribute') }),
   /** A control with no address. */
   z.object({ kind: z.literal('click'), css: z.string() }),
   z.object({ kind: z.literal('scroll') }),

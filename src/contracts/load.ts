@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Failure } from './failure.js';
+import type { Failure, Warning } from './failure.js';
 import { JsonObjectSchema, JsonSchema } from './json.js';
 import type { FieldResults } from './reading.js';
 
@@ -57,6 +57,8 @@ export interface ListData extends Seen {
   next?: PageCursor;
   /** Why the list stops here, though the page says that it goes on. */
   unreached?: Failure;
+  /** Signs of rows that the list does not give. */
+  warnings?: Warning[];
 }
 
 export type Loaded<Data> = Data | { state: 'missing'; fetchedAt: number } | { state: 'failed'; failure: Failure };

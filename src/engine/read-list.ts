@@ -50,7 +50,7 @@ class ListGoal implements Goal {
   }
 
   private accept(
-    { rows: readings, next, url, fetchedAt, validators, doubtful, unreached }: ListAttempt,
+    { rows: readings, next, url, fetchedAt, validators, doubtful, unreached, warnings }: ListAttempt,
     tier: Tier,
   ): void {
     const { job } = this;
@@ -68,7 +68,7 @@ class ListGoal implements Goal {
       this.fail(skipped[0]);
       return;
     }
-    this.best = { state: 'loaded', rows, skipped, next, unreached, fetchedAt, validators };
+    this.best = { state: 'loaded', rows, skipped, next, unreached, warnings, fetchedAt, validators };
     this.tier = tier;
     this.settled = !doubtful && !job.load.fields.some((name) => this.lacks(rows, name));
   }

@@ -91,6 +91,7 @@ export async function resolveList(
   });
   if (!found) return null;
   for (const failure of found.failures) branch.context.reply.addError(failure, info.path);
+  for (const warning of found.warnings) branch.context.reply.warn(warning, info.path);
   const edges = found.rows.map(({ results, position }) => ({
     node: new RecordNode(branch, source, operation.shape, results),
     cursor: () => writeCursor(position(), signer),

@@ -1,10 +1,11 @@
 import { digest } from '../contracts/digest.js';
-import { type Failure, SitegraphError } from '../contracts/failure.js';
+import { type Failure, SitegraphError, type Warning } from '../contracts/failure.js';
 import type { JsonObject } from '../contracts/json.js';
 import type { ListData, PageCursor } from '../contracts/load.js';
 import { type FieldResults, valuesOf } from '../contracts/reading.js';
 import type { Operation, Source } from '../contracts/source.js';
 import type { Position } from './cursor.js';
+import { overlapOf } from './overlap.js';
 import type { Branch } from './scope.js';
 
 export const LIST_ENDS = ['LIMIT', 'EXHAUSTED', 'REPEATED_PAGE', 'BUDGET', 'FAILED'] as const;
@@ -35,6 +36,7 @@ export interface Rows {
   end: ListEnd;
   /** Rows that were left out, and what cut the list short. */
   failures: Failure[];
+  warnings: Warning[];
 }
 
 /** Turns a list's pages as far as `first`, giving each row once. Null when the site has no such list. */
@@ -45,6 +47,7 @@ export function turnPages(request: ListRequest): Promise<Rows | null> {
 class Pager {
   private readonly rows: Row[] = [];
   private readonly failures: Failure[] = [];
+  private readonly warnings: Warning[] = [];
   /** Rows in the order given, after those that the cursor remembers. They are made into marks only for a cursor. */
   private readonly identities: string[] = [];
   private readonly seen = new Set<string>();
@@ -64,6 +67,7 @@ class Pager {
     let visited = new Set<string>();
     const sizes: number[] = [];
     let apiFailure: Failure | undefined;
+    let earlier: FieldResults[] = [];
     for (;;) {
       visited.add(JSON.stringify(cursor));
       const limit = offset + first - this.rows.length;
@@ -94,8 +98,10 @@ class Pager {
       if (turned && page.rows.length && this.pages.includes(mark)) return this.end('REPEATED_PAGE');
       this.failures.push(...(offset ? [] : page.skipped));
       sizes.push(page.rows.length + page.skipped.length);
+      this.warnings.push(...(page.warnings ?? []));
       const before = this.rows.length;
-      if (this.take(page, cursor, offset)) return this.end('LIMIT');
+      if (this.take(page, cursor, offset || this.repeats(earlier, page, cursor))) return this.end('LIMIT');
+      earlier = page.rows;
       if (page.unreached) return this.rows.length === first ? this.end('LIMIT') : this.cutShort(page.unreached);
       if (!page.next) return apiFailure && this.resumeAfter ? this.cutShort(apiFailure) : this.end('EXHAUSTED');
       if (visited.has(JSON.stringify(page.next))) return this.end('REPEATED_PAGE');
@@ -104,6 +110,19 @@ class Pager {
       if (emptyPages >= EMPTY_PAGES && !apiFailure) return this.end('REPEATED_PAGE');
       [cursor, offset, turned, this.pages] = [page.next, 0, true, [...this.pages, mark]];
     }
+  }
+
+  /** How many rows to pass over at the head of a page, in a list that has no key to tell them by. */
+  private repeats(earlier: FieldResults[], { rows }: ListData, cursor: PageCursor | undefined): number {
+    // An API may give the selected fields alone, and a browser has already told its rows apart.
+    if (this.request.operation.shape.key !== undefined || cursor?.by !== 'page' || cursor.skip !== undefined) return 0;
+    const { count, isSure } = overlapOf(earlier, rows);
+    if (isSure) return count;
+    if (count) {
+      const message = `${cursor.url} opens with what the page before it had. It is given twice, since the list has no key to tell a repeat by.`;
+      this.warnings.push({ code: 'AMBIGUOUS', message });
+    }
+    return 0;
   }
 
   /** Takes a page's new rows. True when `first` is reached and the page has more. */
@@ -161,7 +180,7 @@ class Pager {
   }
 
   private end(end: ListEnd): Rows {
-    return { rows: this.rows, end, failures: this.failures };
+    return { rows: this.rows, end, failures: this.failures, warnings: this.warnings };
   }
 }
 

@@ -15,7 +15,7 @@ import { shows } from './memory.js';
 import { type Relocated, relocateRows } from './relocate-rows.js';
 import { type Decision, decide, evidenceFor, oldRules, type Repair, rulesFor, signsOn, sorted } from './repair.js';
 import type { Revisit } from './revisit.js';
-import { rowsRulesOn, rulesOn, type Sight, type Watch } from './sight.js';
+import { pagingOf, rowsRulesOn, rulesOn, type Sight, type Watch } from './sight.js';
 import { PARTS, type Signs } from './signs.js';
 import { specimenOf } from './specimen.js';
 
@@ -140,10 +140,6 @@ function inNewRows({ job }: Watch, fields: Field[], healed: Healed, found: Reloc
     isIdentified && repaired.length > 0 && had.filter(({ name }) => repaired.includes(name)).length * 2 >= had.length;
   const proposal = guessed.length > (isList ? repaired.length : 0) ? [{ ...draft(guessed), doubtful: true }] : [];
   return { drafts: isList ? [draft(repaired), ...proposal] : proposal, doubts: {} };
-}
-
-function pagingOf({ layers, reader }: Watch): Paging | undefined {
-  return layers.find(({ paging }) => paging)?.paging ?? reader.recipe?.paging;
 }
 
 /** A list is read by one layer, so a repair carries over the learned rules that nothing speaks against. */

@@ -1,6 +1,6 @@
 import type { Failure } from '../../contracts/failure.js';
 import type { JsonObject } from '../../contracts/json.js';
-import type { RowsRule } from '../../contracts/list-rule.js';
+import type { Paging, RowsRule } from '../../contracts/list-rule.js';
 import type { Readings } from '../../contracts/reading.js';
 import type { Rules } from '../../contracts/rule.js';
 import { describeSelector } from '../../contracts/selector.js';
@@ -80,6 +80,10 @@ export function pageToTurn(watch: Watch, snapshot: Snapshot): ListPage | undefin
     if (page.count) return page;
   }
   return undefined;
+}
+
+export function pagingOf({ layers, reader }: Watch): Paging | undefined {
+  return layers.find(({ paging }) => paging)?.paging ?? reader.recipe?.paging;
 }
 
 /** The ways to a list's rows that may read this page, newest first. */

@@ -19,7 +19,7 @@ import { parseValue } from '../read/values/index.js';
 import { marksOf } from './markup.js';
 import { isValue, type KnownPage, shows } from './memory.js';
 import { slipOf, spotsIn } from './places.js';
-import { counterpart, isWritten, knownPages, pageToTurn, rulesOn, type Sight, type Watch } from './sight.js';
+import { counterpart, isWritten, knownPages, pageToTurn, pagingOf, rulesOn, type Sight, type Watch } from './sight.js';
 import { unnamed } from './unnamed.js';
 
 /** The parts of a list that are not fields. No field can have these names. */
@@ -203,6 +203,8 @@ function unpaged(watch: Watch, { snapshot, hasNext }: Sight): [string, Sign][] {
   const { job, reader, memory } = watch;
   const wasPaged = memory.paged || reader.recipe?.paging !== undefined;
   const isFirst = !job.load.cursor;
+  // Where pages count down, the last offers only those that came before it.
+  if (!isFirst && pagingOf(watch)?.kind === 'countdown') return [];
   // Learning has tried every way on from an example's page.
   const isNew = wasPaged || !job.operation.examples.some(({ url }) => url === snapshot.url);
   const isOffered =

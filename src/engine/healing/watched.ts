@@ -1,9 +1,9 @@
 import { type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
 import { stableJson } from '../../contracts/json.js';
 import type { Readings } from '../../contracts/reading.js';
-import { type Job, nameOf } from '../job.js';
+import type { Job } from '../job.js';
 import { loadHealth } from '../knowledge/health.js';
-import { statedMore } from '../read/list/stated-more.js';
+import { boundsOf } from '../list-bounds.js';
 import { isShell } from '../read/shell.js';
 import { judgeRecord } from '../rungs/page.js';
 import type { Attempt, ListAttempt, Rung } from '../rungs/rung.js';
@@ -12,7 +12,7 @@ import { countReads } from './count-reads.js';
 import type { Mended } from './mend.js';
 import { noticeOn } from './notice.js';
 import { remember } from './remember.js';
-import { pageToTurn, type Sight, watchOf } from './sight.js';
+import { type Sight, watchOf } from './sight.js';
 import { signsIn } from './signs.js';
 
 /**
@@ -55,7 +55,7 @@ export function watched(rung: Rung, readAgain: (job: Job) => Promise<Attempt<Lis
       if (!attempt) throw SitegraphError.from(failure as Failure);
       if (attempt.state !== 'read') return attempt;
       const rows = mended ? attempt.rows.map((row) => doubted(row, mended)) : attempt.rows;
-      return { ...attempt, rows, unreached: attempt.next ? undefined : await unreached(job, rows.length) };
+      return { ...attempt, rows, ...(job.snapshot && boundsOf(await watchOf(job), job.snapshot, attempt)) };
     },
   };
 }
@@ -73,22 +73,6 @@ async function check(job: Job, sight: Sight): Promise<Mended | undefined> {
   if (signs.size) return (await import('./mend.js')).mend(job, sight.snapshot);
   remember(watch, sight);
   return undefined;
-}
-
-/** The failure of a list that ends on a page which says that there is more. */
-async function unreached(job: Job, given: number): Promise<Failure | undefined> {
-  const { snapshot, load } = job;
-  const page = snapshot && given > 0 ? pageToTurn(await watchOf(job), snapshot) : undefined;
-  const skipped = load.cursor?.skip ?? 0;
-  // A browser that went past its first Snapshot has seen more than that says.
-  if (!page || skipped + given > page.count) return undefined;
-  const words = statedMore(page, load.cursor && !skipped ? undefined : page.count);
-  if (!words) return undefined;
-  return {
-    code: 'NOT_LEARNED',
-    message: `${nameOf(job)} may have more rows: ${page.snapshot.url} says "${words}", and no way to them was found.`,
-    hint: 'Give the list a next selector, put its page parameter in its url (as in &pageno=1), or write an api.',
-  };
 }
 
 function showsAnything({ rows }: Sight): boolean {

@@ -10,8 +10,9 @@ import { type ListExample, rowsInElements } from '../learn/list/example-rows.js'
 import { type InducedList, induceList, rowFields } from '../learn/list/induce-list.js';
 import type { RowIdentity } from '../learn/list/row-link.js';
 import { verify } from '../learn/verify.js';
+import { countsDown } from '../read/list/count-down.js';
 import { withParameter } from '../read/list/page-numbers.js';
-import { readList } from '../read/list/read-list.js';
+import { findRows, readList } from '../read/list/read-list.js';
 import { isShell, mayRenderMore } from '../read/shell.js';
 import { blamed, doubtsIn, faultsIn, type Learned, tryRendered } from './learned.js';
 import { examplePages, type Pages } from './pages.js';
@@ -192,8 +193,10 @@ export async function learnPaging(
     const start = pass.examples.find((snapshot) => nextOf(paged, lesson, snapshot));
     if (!start) continue;
     const turned = await pages.ifAny(async () => ({ snapshot: await turn(pages, lesson, paged, start) }));
-    if (turned?.snapshot && (sure || isFurther(paged, lesson, start, turned.snapshot)))
-      return { paging, snapshot: turned.snapshot };
+    if (turned?.snapshot && (sure || isFurther(paged, lesson, start, turned.snapshot))) {
+      const isFalling = paging.kind === 'link' && (await goesDown(pages, lesson, rule, start, turned.snapshot));
+      return { paging: isFalling ? { kind: 'countdown' } : paging, snapshot: turned.snapshot };
+    }
     // A plain link is the way on even if its page failed just now; so is a button or a cursor that could not be tried.
     if (sure) return { paging };
     const isStated = paging.kind === 'cursor' ? !paging.path.includes('*') : 'css' in paging;
@@ -202,9 +205,23 @@ export async function learnPaging(
   return untried && { paging: untried };
 }
 
+/** A front page has no number, so only the second shows that the pages count down. A list of two may lead back to its first. */
+async function goesDown(
+  pages: Pages,
+  lesson: ListLesson,
+  rule: ListRule,
+  start: Snapshot,
+  second: Snapshot,
+): Promise<boolean> {
+  if (!countsDown(findRows(rule.rows, second))) return false;
+  const third = await pages.ifAny(() => turn(pages, lesson, { ...rule, paging: { kind: 'countdown' } }, second));
+  const known = new Set(namesOn(rule, lesson, start));
+  return !!third && namesOn(rule, lesson, third).some((name) => !known.has(name));
+}
+
 /** A next page has other rows, or all the same and more. One with many of the same is the list sorted or filtered. */
 function isFurther(rule: ListRule, lesson: ListLesson, start: Snapshot, later: Snapshot): boolean {
-  if (rule.paging?.kind !== 'link') return true;
+  if (rule.paging?.kind !== 'link' && rule.paging?.kind !== 'attribute') return true;
   const [known, names] = [new Set(namesOn(rule, lesson, start)), namesOn(rule, lesson, later)];
   const again = names.filter((name) => known.has(name)).length;
   return again >= known.size || again * 2 < known.size;

@@ -51,6 +51,8 @@ export function summaryOf({ kind, rows }: Operation, recipe: Recipe | undefined)
 function describePaging(paging: Paging): string {
   if (paging.kind === 'link') return `the link ${paging.css}`;
   if (paging.kind === 'click') return `a click on ${paging.css}`;
+  if (paging.kind === 'countdown') return 'links that count down';
+  if (paging.kind === 'attribute') return 'an address kept for a script';
   if (paging.kind === 'cursor') return `the cursor ${paging.path.join('.')}`;
   return paging.kind === 'scroll' ? 'scrolling' : `the parameter ${paging.parameter}`;
 }

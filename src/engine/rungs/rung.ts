@@ -1,4 +1,4 @@
-import type { Failure } from '../../contracts/failure.js';
+import type { Failure, Warning } from '../../contracts/failure.js';
 import type { PageCursor, Validators } from '../../contracts/load.js';
 import type { Readings } from '../../contracts/reading.js';
 import type { Tier } from '../../contracts/tier.js';
@@ -23,6 +23,7 @@ export interface ListAttempt extends Seen {
   rows: Readings[];
   next?: PageCursor;
   unreached?: Failure;
+  warnings?: Warning[];
   /** The rows stand only if no higher rung has better. */
   doubtful?: boolean;
 }

@@ -2,8 +2,10 @@ import type { Paging } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf, type Element } from '../../read/html.js';
 import { addressOf, type Control, pagingControls } from '../../read/list/controls.js';
+import { countsDown } from '../../read/list/count-down.js';
 import type { ListPage } from '../../read/list/next-page.js';
 import { classesOf, elementsIn, lineOf, namesOf, parentOf } from '../../read/list/regions.js';
+import { scriptedLink } from '../../read/list/scripted-link.js';
 import { all, matches } from '../../read/select.js';
 import { collapse, rawTextOf, textOf } from '../../read/text.js';
 import { hooksOf } from '../hooks.js';
@@ -30,9 +32,11 @@ export function guessPaging(page: ListPage): PagingGuess[] {
     .slice(0, GUESSES);
   const scrolling: PagingGuess[] = mayScroll(page) ? [{ paging: { kind: 'scroll' }, sure: false }] : [];
   return [
+    ...(countsDown(page) ? [{ paging: { kind: 'countdown' }, sure: false } as const] : []),
     ...controls.flatMap((control) => controlGuesses(snapshot, control)),
     ...(controls.some(({ doubtful }) => !doubtful) ? [] : unmarkedGuesses(page)),
     ...(json === undefined ? [] : jsonGuesses(page)),
+    ...(scriptedLink(page) ? [{ paging: { kind: 'attribute' }, sure: false } as const] : []),
     ...scrolling,
   ];
 }

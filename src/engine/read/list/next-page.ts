@@ -5,10 +5,12 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf, type Element } from '../html.js';
 import { all } from '../select.js';
 import { addressOf, isDisabled, pagingControls, saysBack } from './controls.js';
+import { pageBelow } from './count-down.js';
 import { saysLast } from './json-paging.js';
 import { turnOf, withParameter } from './page-numbers.js';
 import { isHidden, lineOf } from './regions.js';
 import { valuesAt } from './rows.js';
+import { scriptedLink } from './scripted-link.js';
 
 /** A page of a list, with its rows already found. */
 export interface ListPage {
@@ -29,6 +31,10 @@ export function nextPageOf(page: ListPage, paging?: Paging): NextPage | undefine
   if (paging?.kind === 'scroll') return paging;
   if (paging?.kind === 'click') return canClick(page.snapshot, paging.css) ? paging : linkOn(page);
   if (!paging || paging.kind === 'link') return linkOn(page, paging?.css);
+  if (paging.kind === 'countdown' || paging.kind === 'attribute') {
+    const address = paging.kind === 'countdown' ? pageBelow(page) : scriptedLink(page);
+    return address ? { kind: 'url', url: address } : undefined;
+  }
   const url = paging.kind === 'cursor' ? afterCursor(page, paging) : afterCount(page, paging);
   return url && goesOn(page.snapshot.url, url) ? { kind: 'url', url } : undefined;
 }

@@ -44,6 +44,12 @@ export function withoutStrangers(read: ReadRow[]): ReadRow[] {
   });
 }
 
+/** Its name or its words say that it is a header, a total or a notice. */
+export function isNoRecord(element: Element): boolean {
+  const isNamed = (name: string): boolean => [NOTICE_NAME, HEADER_NAME, TOTAL_NAME].some((kind) => kind.test(name));
+  return classesOf(element).some(isNamed) || elementsIn(element).some((cell) => TOTAL_WORD.test(textOf(cell)));
+}
+
 function linkFolderOf(row: ReadRow): string | undefined {
   const head = headOf(row);
   const folder = head && folderOf(head);
