@@ -84,3 +84,35 @@ it.each([
 ])('is the whole of a page as small as %j', (html, expected) => {
   expect(markdownOf(htmlSnapshot('https://site.example/', html))).toBe(expected);
 });
+
+describe('a short page within large menus', () => {
+  const markdown = (body: string) =>
+    markdownOf(htmlSnapshot('https://site.example/rivers', framed(`<div><h1>Rivers</h1>${body}</div>`, 20)));
+
+  it('keeps its links and its shortest lines', () => {
+    const text = markdown(
+      `<p>Worth a look:</p><ul>${times(4, (n) => `<li><a href="/r${n}">River ${n}</a>`)}</ul><details><summary>Cold?</summary>No.</details>`,
+    );
+    for (const part of ['River 1', 'River 4', 'No.']) expect(text).toContain(part);
+    expect(text).not.toContain('CHROME');
+  });
+
+  it('keeps who wrote each post, and not the links under it', () => {
+    const text = markdown(
+      times(
+        3,
+        (n) =>
+          `<div class="post"><div class="author"><a href="/u/${n}">user${n}</a></div><p>${prose(n)}</p><a href="/r">Reply</a></div>`,
+      ),
+    );
+    expect(text).toContain('user3');
+    expect(text).not.toContain('Reply');
+  });
+
+  it("keeps the items of a list in a table's cell apart", () => {
+    const cell = '<ul><li>Blue Nile<ul><li>Dinder<li>Rahad</ul></ul>';
+    expect(markdown(`<table><tr><th>River<th>Fed by<tr><td>Nile<td>${cell}</table>`)).toContain(
+      '| Blue Nile: Dinder; Rahad |',
+    );
+  });
+});

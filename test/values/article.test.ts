@@ -64,3 +64,34 @@ describe('an article', () => {
     ).toBeNull();
   });
 });
+
+describe('a line that nothing marks', () => {
+  it.each([
+    ['By Ann Lee, March 5, 2024', ['Ann Lee'], '2024-03-05'],
+    ['Posted on 5th March 2024 by Ann Lee', ['Ann Lee'], '2024-03-05'],
+    ['By Ann Lee, Bo Chen, and Cy Diaz', ['Ann Lee', 'Bo Chen', 'Cy Diaz'], null],
+    ['By Ann Lee, Science Editor', ['Ann Lee'], null],
+    ['By Theresa May 5 March 2024', ['Theresa May'], '2024-03-05'],
+    ['Publié le 1er mars 2024 à 14h30 par Jean de La Tour', ['Jean de La Tour'], '2024-03-01T14:30:00'],
+    ['Door Jan de Vries op 5 maart 2024', ['Jan de Vries'], '2024-03-05'],
+    ['Автор: Иван Петров, 5 марта 2024 г.', ['Иван Петров'], '2024-03-05'],
+    ['٥ مارس ٢٠٢٤', [], '2024-03-05'],
+  ])('gives the authors and the date of "%s"', (line, authors, publishedAt) => {
+    expect(article('', `<p>${line}</p>`)).toMatchObject({ authors, publishedAt });
+  });
+
+  it('may hold both dates', () => {
+    expect(article('', '<p>Published 5 March 2024 · Updated 7 March 2024</p>')).toMatchObject({
+      publishedAt: '2024-03-05',
+      modifiedAt: '2024-03-07',
+    });
+  });
+
+  it.each([
+    '<p>Join us on 9 June 2025.</p>',
+    '<p>By Monday it had gone.</p>',
+    '<div class="comment"><span class="author">Ed Fox</span><time datetime="2024-04-01">1 April</time></div>',
+  ])('is no byline in %s', (body) => {
+    expect(article('', body)).toBeNull();
+  });
+});

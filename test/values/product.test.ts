@@ -122,3 +122,45 @@ describe('a product', () => {
     expect(product(names.map((name) => data({ name, offers: offer })).join(''), '')).toBeNull();
   });
 });
+
+describe('a plain page with no class names', () => {
+  const conflict = (field) => [{ code: 'CONFLICT', field }];
+
+  it.each(['Sold out', 'Sorry, this item is currently out of stock.'])('is believed when it says "%s"', (notice) => {
+    expect(product(head, `<p>$64.50</p><p>${notice}</p>`)).toMatchObject({
+      availability: 'OUT_OF_STOCK',
+      warnings: conflict('availability'),
+    });
+  });
+
+  it('keeps the currency that it shows', () => {
+    expect(product(head, '<p>€64.50</p>')).toMatchObject({ price: { currency: 'EUR' }, warnings: conflict('price') });
+  });
+
+  it('warns of another SKU on show', () => {
+    expect(product(head, '<p>$64.50</p><p>SKU: B-22</p>')).toMatchObject({ sku: 'K-1', warnings: conflict('sku') });
+  });
+
+  it("leaves out another product's data", () => {
+    expect(product(data({ name: 'Garden Hose', sku: 'H-1', offers: offer }), `<p>$20</p>${buy}`)).toMatchObject({
+      name: 'Box Kite',
+      price: { amount: '20' },
+      sku: null,
+      warnings: conflict('name'),
+    });
+  });
+
+  it('has the price that notes on tax and postage follow', () => {
+    const body = `<p>UVP 29,99 €</p><p>19,99 € inkl. MwSt., zzgl. 4,90 € Versand</p>${buy}`;
+    expect(product('', body)).toMatchObject({ price: { amount: '19.99' }, listPrice: { amount: '29.99' } });
+  });
+
+  it('reads a price that is written as a value object', () => {
+    expect(product(data({ offers: { ...offer, price: { '@value': '20' } } }), '')?.price?.amount).toBe('20');
+  });
+
+  it('is no product when it lists several without pictures', () => {
+    const tiles = [1, 2, 3].map((n) => `<div><h2><a href="/p/${n}">No. ${n}</a></h2><p>$${n}0</p>${buy}</div>`);
+    expect(product('', tiles.join(''))).toBeNull();
+  });
+});

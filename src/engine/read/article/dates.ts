@@ -8,6 +8,7 @@ import { lineOf, namesOf, type Spot } from '../metadata/scene.js';
 import { textOf } from '../text.js';
 import { DAY, isoDate, isoMoment, type Moment } from '../values/calendar.js';
 import { readMoment } from '../values/date.js';
+import { besideHeadline } from './beside.js';
 
 export interface ArticleDates {
   publishedAt: string | null;
@@ -22,6 +23,11 @@ const PUBLISHED_TAGS = (
 const MODIFIED_TAGS = ['article:modified_time', 'og:updated_time', 'dcterms.modified', 'last-modified'];
 const DATE_NAME = /date|time|publish|posted|byline|meta/i;
 const UPDATED = /updat|modif|edited|aktualisiert|mis à jour|actualiza|aggiorna|atualiza|обновл/i;
+const DATELINE = /^(?:by|von|par|por|written|posted|publi|veröffentlicht|pubblicat|gepubliceerd|опубликован)/i;
+/** Several words, a date and a full stop: the text speaks of a day, and is not dated by it. */
+const SENTENCE = /^(?:\p{L}[\p{L}'’,]* ){3,}.*(?:\d|\p{L}{3})[.!?]$/u;
+const YEAR = /\p{Nd}{4}/u;
+const BEFORE_UPDATE = new RegExp(String.raw`(?<=\d{4}.*)[\s(](?=(?:last |zuletzt )?(?:${UPDATED.source}))`, 'i');
 const REACH = { before: -8, after: 20 } as const;
 
 /** When an article was published and changed: as stated for machines, or else as shown beside the headline. */
@@ -53,9 +59,7 @@ export function datesOf(items: JsonObject[], snapshot: Snapshot, scene: Spot[]):
 }
 
 function datedSpots(scene: Spot[]): { text: string; isUpdate: boolean }[] {
-  const near = scene.filter(
-    ({ hidden, distance, inFooter }) => !hidden && (inFooter || (distance > REACH.before && distance < REACH.after)),
-  );
+  const near = besideHeadline(scene, REACH);
   // A date above the headline may be today's, in the masthead.
   const ordered = [
     ...near.filter(({ distance }) => distance > 0),
@@ -65,7 +69,11 @@ function datedSpots(scene: Spot[]): { text: string; isUpdate: boolean }[] {
     const line = lineOf(element, 1);
     const isMarked = line.some((each) => each.name === 'time' || DATE_NAME.test(namesOf(each)));
     const written = element.name === 'time' ? (element.attribs.datetime ?? text) : text;
-    if (!/\d{4}/.test(written) || written.length > (isMarked ? 80 : 50) || !(isMarked || distance < 5)) return [];
+    const isDateline = isMarked || DATELINE.test(text);
+    if (!YEAR.test(written) || written.length > (isDateline ? 100 : 50) || !(isMarked || distance < 5)) return [];
+    if (!isDateline && SENTENCE.test(text) && !UPDATED.test(text)) return [];
+    const parts = written.split(BEFORE_UPDATE);
+    if (parts.length > 1) return parts.map((part) => ({ text: part, isUpdate: UPDATED.test(part) }));
     const around = textOf(line[1] ?? element);
     const label =
       around.length < 200 ? around.slice(0, around.indexOf(text) + text.length).slice(-text.length - 16) : text;

@@ -106,6 +106,9 @@ class Walker {
 
   private block(element: Element): void {
     if (this.oneLine) {
+      // Items that run on in one line would read as one.
+      if (element.name === 'li')
+        this.line.punctuate(element.parent?.children.find(isElement) === element ? ':' : ';', PLAIN);
       this.line.space();
       this.children(element);
       this.line.space();

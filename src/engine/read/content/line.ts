@@ -33,6 +33,13 @@ export class Line {
     this.gap ||= ' ';
   }
 
+  /** Ends what has come so far with a mark, unless it has one. */
+  punctuate(mark: string, style: Style): void {
+    if (!this.spans.length || /[.,;:!?]/.test(this.lastCharacter)) return;
+    this.gap = '';
+    this.push({ text: mark, style });
+  }
+
   lineBreak(): void {
     this.gap = '\n';
   }

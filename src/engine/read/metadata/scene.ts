@@ -97,7 +97,7 @@ function isHidden({ attribs }: Element): boolean {
   return HIDING_CLASS.test(attribs.class ?? '') && !SHOWN_WHEN_WIDE.test(attribs.class ?? '');
 }
 
-/** Siblings of one make, each small and with a picture and a link to another page, are tiles of other products. */
+/** Siblings of one make, each small and with a link to another page and a picture or a linked title, are tiles of other products. */
 function cardsAmong(siblings: Element[]): Set<Element> {
   const makes = new Map<string, Element[]>();
   for (const sibling of siblings.length > 2 ? siblings : []) {
@@ -115,5 +115,9 @@ function isCard(root: Element): boolean {
     if (inside.length > 120) return false;
     inside.push(...element.children.slice(0, 240).filter(isElement));
   }
-  return inside.some(isLinkAway) && inside.some(({ name }) => name === 'img');
+  const isHeading = ({ name }: Element): boolean => /^h[2-4]$/.test(name);
+  const isTitle = (link: Element): boolean =>
+    [link.parent as Element, ...link.children.filter(isElement)].some(isHeading);
+  const links = inside.filter(isLinkAway);
+  return links.length > 0 && (inside.some(({ name }) => name === 'img') || links.some(isTitle));
 }

@@ -73,6 +73,15 @@ function ownItems(products: JsonObject[], snapshot: Snapshot): JsonObject[] {
   );
 }
 
+/** The name in the structured data, if it has no word in common with what the page calls itself. */
+export function foreignName(items: JsonObject[], snapshot: Snapshot): string | undefined {
+  const headline = headlineOf(snapshot);
+  const names = items.flatMap((item) => textsOf(item, 'name'));
+  if (!headline || !names.length) return undefined;
+  const titles = [textOf(headline), ...titlesOf(snapshot)];
+  return names.some((name) => titles.some((title) => likeness(name, title) > 0)) ? undefined : names[0];
+}
+
 function offersOf(item: JsonObject, context: ValueContext): Offer[] {
   const own = [...valuesOf(item, 'offers'), ...valuesOf(item, 'offerDetails')].filter(isObject);
   const variants = valuesOf(item, 'hasVariant').filter(isObject);
@@ -94,7 +103,7 @@ function offersIn(offer: JsonObject, context: ValueContext): Offer[] {
   const priceOf = (item: JsonObject | undefined, name: string): Money | undefined =>
     item &&
     moneyOf(
-      valuesOf(item, name)[0],
+      valuesOf(item, name).map((value) => (isObject(value) ? (value['@value'] ?? value) : value))[0],
       [item, offer, ...specifications].flatMap((each) => textsOf(each, 'priceCurrency'))[0],
       context,
     );

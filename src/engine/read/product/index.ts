@@ -4,19 +4,30 @@ import { contextOf } from '../context.js';
 import { metaContents } from '../metadata/meta-tags.js';
 import { sceneOf } from '../metadata/scene.js';
 import { remembered } from '../remembered.js';
-import { type Claims, claimsOf, type Offer } from './claims.js';
+import { type Claims, claimsOf, foreignName, type Offer } from './claims.js';
 import { descriptionOf } from './description.js';
 import { pricingOf } from './price.js';
 import { shownPrices } from './shown-prices.js';
-import { skuOf } from './sku.js';
+import { skuConflict, skuOf } from './sku.js';
 import { shownStock, stockOf } from './stock.js';
 
 /** The product that a page is about, or null if it is about none, or about several. */
 export const productOf = remembered((snapshot: Snapshot): Product | null => {
   if (snapshot.kind !== 'html') return null;
-  const context = contextOf(snapshot);
-  const claims = claimsOf(snapshot, context);
+  const claims = claimsOf(snapshot, contextOf(snapshot));
   if (claims.isListing) return null;
+  const product = productBy(claims, snapshot);
+  const foreign = foreignName(claims.items, snapshot);
+  if (!product || !foreign) return product;
+  // A name may be a translation. With another price too, the data was left in the template by another product.
+  const isAnothers = product.warnings.some(({ code, field }) => code === 'CONFLICT' && field === 'price');
+  const given = isAnothers ? productBy({ items: [], offers: [], isListing: false }, snapshot) : product;
+  const message = `The page's structured data names "${foreign}", which its title does not. That data is ${isAnothers ? 'left out' : 'given'}.`;
+  return given && { ...given, warnings: [...given.warnings, { code: 'CONFLICT', message, field: 'name' }] };
+});
+
+function productBy(claims: Claims, snapshot: Snapshot): Product | null {
+  const context = contextOf(snapshot);
   const scene = sceneOf(snapshot);
   const chosen = chosenOffers(claims.offers, snapshot.url);
   const currency = claims.offers.find(({ price }) => price?.currency)?.price?.currency ?? undefined;
@@ -33,9 +44,9 @@ export const productOf = remembered((snapshot: Snapshot): Product | null => {
     listPrice: pricing.listPrice ?? null,
     sku: sku ?? null,
     availability: stock ?? 'UNKNOWN',
-    warnings: [pricing.warning, warning].filter((each) => each !== undefined),
+    warnings: [pricing.warning, warning, skuConflict(sku, scene)].filter((each) => each !== undefined),
   };
-});
+}
 
 /** Shops put `og:type` "product" on their lists too, so it needs some support. */
 function signsNeeded(snapshot: Snapshot, { items, offers }: Claims): number {

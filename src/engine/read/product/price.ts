@@ -49,7 +49,7 @@ export function pricingOf(offers: Offer[], shown: ShownPrice[]): Pricing {
   const pricing = !claimed
     ? shownOnly(current)
     : agreed
-      ? { price: joined(agreed.money, claimed) }
+      ? confirmed(agreed.money, claimed)
       : disputed(claimed, best, former);
   const source = agreed ?? (isSame(best?.money, pricing.price) ? best : undefined);
   return {
@@ -71,10 +71,18 @@ function shownOnly(current: ShownPrice[]): Pricing {
   return { price: best.money, warning: doubt ? { code: 'AMBIGUOUS', message, field: 'price' } : undefined };
 }
 
+/** The amounts agree. A template may still state one currency whatever the page shows. */
+function confirmed(shown: Money, claimed: Money): Pricing {
+  if (!shown.currency || !claimed.currency || shown.currency === claimed.currency)
+    return { price: joined(shown, claimed) };
+  const message = `The page shows its price in ${shown.currency}, but its structured data says ${claimed.currency}. The shown currency is given.`;
+  return { price: shown, warning: { code: 'CONFLICT', message, field: 'price' } };
+}
+
 /** The structured price is not the one on show: it is stale, leaves out tax, or the page shows none. */
 function disputed(claimed: Money, best: ShownPrice | undefined, former: ShownPrice[]): Pricing {
   if (!best || best.score <= SCORE.alone) return { price: claimed };
-  if (isSame(claimed, best.money)) return { price: joined(best.money, claimed) };
+  if (isSame(claimed, best.money)) return confirmed(best.money, claimed);
   const { money, score, spot } = best;
   const isConverted = money.currency !== null && claimed.currency !== null && money.currency !== claimed.currency;
   // Cents that a style sheet sets apart are read as part of the units, or not at all.

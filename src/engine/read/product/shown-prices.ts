@@ -126,7 +126,8 @@ function judged(mention: Mention, { text, mentions }: Holder, spot: Spot, docume
     namedPrice: names.slice(0, 3).some((name) => PRICE_NAME.test(name)) || spot.element.attribs.itemprop === 'price',
     namedCurrent: CURRENT_NAME.test(ownNames),
     signed: mention.money.symbol !== null,
-    wordy: text.length > 32,
+    // Notes on tax and postage follow a price, while a sentence leads up to one.
+    wordy: text.length > 32 && (mention !== mentions[0] || mention.before.trim() !== ''),
     second: mention !== mentions[0],
     beforeHeadline: spot.distance < 0,
     hidden: spot.hidden,

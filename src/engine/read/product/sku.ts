@@ -1,3 +1,4 @@
+import type { Warning } from '../../../contracts/failure.js';
 import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { headlineOf } from '../metadata/headline.js';
@@ -46,6 +47,14 @@ export function skuOf(
     addressCode(snapshot) ??
     usable(metaContents(snapshot, 'product:retailer_item_id', 'product:sku', 'og:sku'))[0]
   );
+}
+
+/** Shops have several numbers for a product, so only one that is labelled as the SKU itself can contradict it. */
+export function skuConflict(sku: string | undefined, scene: Spot[]): Warning | undefined {
+  const shown = sku && labelledCode(scene, /(?<!\p{L})sku(?!\p{L})/u, FARTHEST_VAGUE_LABEL);
+  if (!sku || !shown || sku.includes(shown) || scene.some(({ text }) => text.includes(sku))) return undefined;
+  const message = `The page shows the SKU ${shown}, but its structured data says ${sku}. The structured SKU is given.`;
+  return { code: 'CONFLICT', message, field: 'sku' };
 }
 
 function labelledCode(scene: Spot[], label: RegExp, farthest: number): string | undefined {

@@ -10,7 +10,7 @@ import { BUY, IN_STOCK, NEGATION, SOLD_OUT } from './words.js';
 export interface ShownStock {
   /** A statement of its own, such as "Sold out". */
   stated?: Stock;
-  /** The statement stands in an element that is named for the purpose, or in the buy button. */
+  /** The statement stands in an element that is named for the purpose, in the buy button, or just under the title. */
   isPlain: boolean;
   canBuy: boolean;
 }
@@ -23,17 +23,18 @@ const PARTIAL_NAME =
 /** "Delivery not available", "Tell me if it is unavailable". */
 const ABOUT_ANOTHER =
   /\b(?:if|when|back|wieder|image|video|delivery|shipping|pickup|collect|size|colou?r|stores?|reviews?|price)\b|\?/;
-const REACH = { before: -60, after: 60 } as const;
+const REACH = { before: -60, after: 60, underTitle: 6 } as const;
 
 export function shownStock(scene: Spot[]): ShownStock {
   const near = scene.filter(({ hidden, distance }) => !hidden && distance > REACH.before && distance < REACH.after);
   const statements = near.flatMap((spot) => {
     const stated = statementIn(spot);
-    const isPlain =
-      !!stated && lineOf(spot.element, 2).some((each) => each.name === 'button' || STOCK_NAME.test(namesOf(each)));
-    return stated && (isPlain || spot.text.length < 30) ? [{ stated, isPlain, away: Math.abs(spot.distance) }] : [];
+    if (!stated) return [];
+    const isNamed = lineOf(spot.element, 2).some((each) => each.name === 'button' || STOCK_NAME.test(namesOf(each)));
+    const isPlain = isNamed || (spot.distance > 0 && spot.distance <= REACH.underTitle && spot.text.length < 60);
+    return isPlain || spot.text.length < 30 ? [{ stated, isNamed, isPlain, away: Math.abs(spot.distance) }] : [];
   });
-  const [best] = statements.sort((a, b) => Number(b.isPlain) - Number(a.isPlain) || a.away - b.away);
+  const [best] = statements.sort((a, b) => Number(b.isNamed) - Number(a.isNamed) || a.away - b.away);
   return { stated: best?.stated, isPlain: best?.isPlain ?? false, canBuy: near.some(isBuyButton) };
 }
 

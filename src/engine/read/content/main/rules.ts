@@ -9,6 +9,8 @@ import { PHRASES } from './wording.js';
 
 /** A page with fewer blocks has too little around its content for the model to go by, and little to lose. */
 const FEW_BLOCKS = 32;
+const SHORT_TEXT = 800;
+const ACTION = /^(?:(?:reply|quote|report|permalink|like|share|edit|delete|flag)[\s|·•]*)+$/i;
 const NEAR_HEADLINE = 30;
 const NOT_LISTS = bitsOf('byline', 'labels', 'caption', 'contents', 'form', 'comments', 'reviews', 'carousel');
 const POINTER = /^(?:related|read (?:more|also|next)|also read|don't miss|recommended)[\w ]{0,12}:/i;
@@ -37,6 +39,18 @@ export function trustSmallPages(kept: boolean[], survey: Survey, chances: Column
     kept[index] = (declared[index] as boolean) && !isDoubted && !isTrimming;
   }
   if (!kept.includes(true)) kept.fill(true);
+}
+
+/** A short page within large menus. Where the markup sets those apart, what follows the headline is all content. */
+export function trustShortContent(kept: boolean[], survey: Survey): void {
+  const { blocks, declared, headline, lengths, about } = survey;
+  const own = lengths.filter((_, index) => declared[index]);
+  if (about.type === 'article' || !declared[headline] || own.length >= FEW_BLOCKS) return;
+  if (own.reduce((sum, length) => sum + length, 0) > SHORT_TEXT) return;
+  const home = survey.rings[headline]?.[0] as Box;
+  for (let index = headline; index < home.end; index++) {
+    kept[index] ||= (declared[index] as boolean) && !PHRASES.legal.test((blocks[index] as Block).text.toLowerCase());
+  }
 }
 
 /** In a reference, signatures, one-line notes and lists of links are the content, though nowhere else they would be. */
@@ -176,6 +190,17 @@ export function keepHeadline(kept: boolean[], { headline, about, blocks }: Surve
 export function dropPointers(kept: boolean[], { blocks }: Survey): void {
   for (const [index, block] of blocks.entries())
     if (isMostlyLink(block) && POINTER.test(block.text)) kept[index] = false;
+}
+
+/** The links under each post of a thread repeat as its parts do. */
+export function dropActions(kept: boolean[], { blocks }: Survey): void {
+  const actions = blocks.flatMap((block, index) => {
+    const isAction =
+      block.kind === 'paragraph' && block.text.length < 60 && isMostlyLink(block) && ACTION.test(block.text);
+    return isAction ? { index, text: block.text } : [];
+  });
+  const repeats = new Set(actions.map(({ text }) => text)).size < actions.length;
+  for (const { index } of repeats ? actions : []) kept[index] = false;
 }
 
 /** Long comments under a short post look like a thread. */

@@ -1,4 +1,5 @@
 import {
+  dropActions,
   dropComments,
   dropPointers,
   fillGaps,
@@ -10,6 +11,7 @@ import {
   keepPrice,
   keepSeriesWhole,
   trustManuals,
+  trustShortContent,
   trustSmallPages,
 } from './rules.js';
 import type { Survey } from './survey.js';
@@ -21,6 +23,7 @@ type Rule = (kept: boolean[], survey: Survey, chances: Column) => void;
 /** The model judges blocks one by one. These keep whole what a reader would miss a part of, and mend its known slips. */
 const RULES: Rule[] = [
   trustSmallPages,
+  trustShortContent,
   trustManuals,
   keepSeriesWhole,
   keepListsWhole,
@@ -31,6 +34,7 @@ const RULES: Rule[] = [
   keepHeadings,
   keepHeadline,
   dropPointers,
+  dropActions,
   dropComments,
 ];
 
