@@ -15,6 +15,11 @@ describe('Markdown', () => {
       'a **bold *both***, ~~gone~~ `x_*y`',
     ],
     ['code that holds a backtick', '<code>a`b</code>', '`` a`b ``'],
+    ['a power apart from its base', '10<sup>-3</sup> m<sup>2</sup>, 1<sup>st</sup>', '10⁻³ m2, 1st'],
+    ['a fraction', '<math><mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>2</mn></mfrac></math>', '(a+1)/2'],
+    ['a list that is beside its item', '<ul><li>a</li><ul><li>b</li></ul><li>c</ul>', '- a\n  - b\n- c'],
+    ['a list that counts down', '<ol reversed><li>b<li>a</ol>', '2. b\n1. a'],
+    ['code whose style keeps its lines', '<code style="white-space: pre">a\n  b</code>', '```\na\n  b\n```'],
     ['line breaks', 'one<br>two<br><br>three', 'one  \ntwo\n\nthree'],
     [
       'absolute links and images',

@@ -25,6 +25,23 @@ describe('page', () => {
     });
   });
 
+  it('follows a page that only forwards, within its origin and not for ever', async () => {
+    const to = (url: string) => `<meta http-equiv="Refresh" content="0; URL='${url}'"><p>Moved.`;
+    const other = await startSite();
+    const site = await startSite({
+      '/old': to('new'),
+      '/new': '<p>Here.',
+      '/out': to(`${other.origin}/`),
+      '/a': to('b'),
+      '/b': to('a'),
+    });
+    const gateway = await startGateway();
+    const read = (path: string) => gateway.query(ask('url text'), { url: site.origin + path });
+    expect((await read('/old')).data.page).toEqual({ url: `${site.origin}/new`, text: 'Here.' });
+    expect((await read('/out')).extensions.warnings[0].message).toContain(`forwards to ${other.origin}/`);
+    expect((await read('/a')).errors?.[0]?.message).toContain('still forwarding');
+  });
+
   it('fetches nothing when it is given the HTML', async () => {
     const site = await startSite();
     const { data } = await (await startGateway()).query(ask('title text', 'html: "<title>T</title><p>Mine</p>"'), {

@@ -86,6 +86,17 @@ describe('an index of initials', () => {
     expect(await ask()).toMatchObject(whole(sorted));
   });
 
+  it('is followed from the letter that it marks, whatever the rows begin with', async () => {
+    const ask = await open(({ url }) => {
+      const now = url.searchParams.get('letter') ?? 'A';
+      const letters = [...'ABC'].map((each) =>
+        each === now ? `<b>${each}</b>` : `<a href="?letter=${each}">${each}</a>`,
+      );
+      return html(`${grid(fiveOn('ABC'.indexOf(now) + 1))}<p>${letters.join(' ')}</p>`);
+    });
+    expect(await ask()).toMatchObject(whole(STOCK));
+  });
+
   it('is not followed from a letter that was asked for', async () => {
     const examples = [{ ...learned(sorted).examples[0], input: { letter: 'B' } }];
     const ask = await open(

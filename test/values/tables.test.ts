@@ -6,6 +6,11 @@ import { tablesOf } from '../../src/engine/read/tables.js';
 const tables = (html) => tablesOf(htmlSnapshot('https://a.example/', html));
 
 describe('a table', () => {
+  it('runs neither a hidden sort key nor a power into a number', () => {
+    const html = '<table><tr><th>A<th>B<tr><td><span style="display:none">009</span>9<td>10<sup>3</sup></table>';
+    expect(tables(html)[0]?.rows).toEqual([['9', '10³']]);
+  });
+
   it('repeats a header that spans two rows, and joins stacked ones', () => {
     const html = `<table><caption>Kites</caption><tr><th rowspan=2>Name<th colspan=2>Size<tr><th>Width<th>Height
       <tr><td>A | B<td colspan=2>1<tr><th rowspan=2>C<td>2<td><img alt="tall"><tr><td>3</table>`;

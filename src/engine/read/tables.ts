@@ -1,7 +1,11 @@
+import { Element, Text } from 'domhandler';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Table } from '../../contracts/structured.js';
-import { type Element, isElement, type ParentNode } from './html.js';
+import { shiftedNumber } from './content/notation.js';
+import { isHidden } from './content/visibility.js';
+import { type ChildNode, isElement, type ParentNode } from './html.js';
 import { elementsOf } from './metadata/elements.js';
+import { all } from './select.js';
 import { textOf } from './text.js';
 
 /** Every row has the same length, and a cell that spans rows or columns stands in each of its places. */
@@ -40,7 +44,7 @@ export function tableOf(table: Element): Table {
   const { head, body, truncated } = gridOf(table);
   const texts = new Map<Element | undefined, string>([[undefined, '']]);
   const textIn = (cell: Element | undefined): string => {
-    if (cell && !texts.has(cell)) texts.set(cell, textOf(cell) || picturedText(cell));
+    if (cell && !texts.has(cell)) texts.set(cell, shownText(cell) || picturedText(cell));
     return texts.get(cell) ?? '';
   };
   const headerOf = (column: number): string =>
@@ -52,6 +56,19 @@ export function tableOf(table: Element): Table {
     rows: body.map((row) => row.map(textIn)).filter((row) => row.some(Boolean)),
     truncated,
   };
+}
+
+/** Cells often hide a key to sort by, which would run into their value. One that hides all has only that to give. */
+function shownText(cell: Element): string {
+  if (!cell.children.some(isElement) || !all(cell, '*').some((part) => isHidden(part) || shiftedNumber(part)))
+    return textOf(cell);
+  const shown = (node: ChildNode): ChildNode[] => {
+    if (!isElement(node)) return [node];
+    const number = shiftedNumber(node);
+    if (number) return [new Text(number)];
+    return isHidden(node) ? [] : [new Element(node.name, {}, node.children.flatMap(shown))];
+  };
+  return textOf(new Element(cell.name, {}, cell.children.flatMap(shown))) || textOf(cell);
 }
 
 export function gridOf(table: Element): Grid {

@@ -4,6 +4,7 @@ import { LIMITS } from '../../contracts/limits.js';
 import type { LoadOutcome, Validators } from '../../contracts/load.js';
 import type { PageData } from '../../contracts/page.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
+import { forwardingOf } from '../read/forwarding.js';
 import { pageViews } from '../read/page-views.js';
 import type { Run } from '../run.js';
 import { accessFor, checkSignedIn, type Reacher, signedIn } from '../session.js';
@@ -15,6 +16,7 @@ type PageOutcome = LoadOutcome<PageData>;
 
 /** A reply that never ends fails within half a minute, the second attempt included. A policy's `maxMs` replaces this. */
 const PATIENCE_MS = 20_000;
+const MOST_FORWARDS = 3;
 
 /** With `loads`, reaches a batch of one site's pages for the cache. Without, reads `url` and gives its Markdown. */
 export async function runPage(run: Run, previous?: TaskResult): Promise<TaskResult> {
@@ -65,8 +67,9 @@ async function reachOnce(visitor: Reacher, url: string, validators?: Validators)
     run.policy.maxMs ?? (run.state.attempts > 1 ? PATIENCE_MS / 2 : PATIENCE_MS),
     LIMITS.runMs,
   );
-  const snapshot = await fetchSnapshot(visitor, { url, headers: conditionalHeaders(validators), timeoutMs }, 'HTML');
-  if (snapshot.status === 304 && validators) return { state: 'unchanged', fetchedAt: snapshot.fetchedAt };
+  const reply = await fetchSnapshot(visitor, { url, headers: conditionalHeaders(validators), timeoutMs }, 'HTML');
+  if (reply.status === 304 && validators) return { state: 'unchanged', fetchedAt: reply.fetchedAt };
+  const snapshot = await forwarded(visitor, reply, timeoutMs);
   const plain = outcomeOf(visitor, snapshot);
   if (plain.state !== 'loaded' || !(await pageViews.isUnfinished(snapshot))) return plain;
   try {
@@ -77,6 +80,26 @@ async function reachOnce(visitor: Reacher, url: string, validators?: Validators)
     if (isOurOwnLimit(failure) && !run.signal.aborted) return { ...plain, unrendered: failure };
     throw error;
   }
+}
+
+/** A site with no server of its own redirects by a `meta` refresh. Another origin is left to the caller. */
+async function forwarded(visitor: Reacher, start: Snapshot, timeoutMs: number): Promise<Snapshot> {
+  let snapshot = start;
+  for (let hops = 0; hops <= MOST_FORWARDS; hops++) {
+    const url = snapshot.status === 200 ? forwardingOf(snapshot) : undefined;
+    if (!url) return snapshot;
+    if (new URL(url).origin !== new URL(snapshot.url).origin) {
+      const message = `${snapshot.url} only forwards to ${url}. Ask for that page.`;
+      return { ...snapshot, warnings: [...(snapshot.warnings ?? []), { code: 'TRUNCATED', message }] };
+    }
+    const next = await fetchSnapshot(visitor, { url, timeoutMs }, 'HTML');
+    // These would be sent to the first address, which knows nothing of this page's changes.
+    const { etag: _, 'last-modified': __, ...headers } = next.headers;
+    snapshot = { ...next, headers };
+  }
+  throw new SitegraphError('NETWORK', `${start.url} is still forwarding after ${MOST_FORWARDS} pages.`, {
+    hint: 'Its pages refresh to each other in a loop. Check the address.',
+  });
 }
 
 function isOurOwnLimit({ code }: Failure): boolean {

@@ -31,6 +31,11 @@ export function codeOf(pre: Element): string {
   return parts.join('').replace(/\n$/, '');
 }
 
+/** A `code` with no `pre`, whose own style keeps its lines. */
+export function isListing(code: Element): boolean {
+  return /white-space\s*:\s*pre/.test(code.attribs.style ?? '') && codeOf(code).includes('\n');
+}
+
 /** Some highlighters give each line an element and leave the line breaks to CSS. */
 function isLine({ name, attribs }: Element): boolean {
   return name === 'div' || name === 'tr' || name === 'li' || /(?:^|\s)(?:code-)?line(?:\s|$)/.test(attribs.class ?? '');

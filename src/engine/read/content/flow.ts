@@ -2,9 +2,10 @@ import { type Document, type Element, isElement, isText, type ParentNode, parseH
 import { BLOCKS, rawTextOf } from '../text.js';
 import { imageAddressOf } from './addresses.js';
 import { type Box, type Flow, type Nest, type Shape, type Span, type Style, textOfSpans } from './block.js';
-import { codeOf, languageOf } from './code.js';
+import { codeOf, isListing, languageOf } from './code.js';
 import { isDataTable, readTable } from './data-table.js';
 import { Line } from './line.js';
+import { linearMath, shiftedNumber } from './notation.js';
 import { isFurniture, isHidden } from './visibility.js';
 
 const BREAKS_FLOW = new Set([...BLOCKS, 'html', 'td', 'th', 'center']);
@@ -38,6 +39,7 @@ class Walker {
   private readonly flow: Flow;
   private box: Box;
   private nest: Nest | undefined;
+  private lastItem: Nest | undefined;
   private line = new Line();
   private style = PLAIN;
   private inControl = false;
@@ -77,7 +79,9 @@ class Walker {
 
   private element(element: Element): void {
     const { name } = element;
-    if (name === 'br') this.lineBreak();
+    const notation = shiftedNumber(element) ?? linearMath(element);
+    if (notation) this.line.add(notation, this.style, this.inControl);
+    else if (name === 'br') this.lineBreak();
     else if (name === 'img') this.image(element);
     // What is left in a frame that was not inlined is its fallback, as unparsed markup.
     else if (name === 'iframe' && !element.children.some(isElement)) this.line.space();
@@ -86,7 +90,7 @@ class Walker {
       const added = styleOf(element);
       if (added) this.style = { ...style, ...added };
       if (name === 'button' || name === 'label') this.inControl = true;
-      if (BREAKS_FLOW.has(name) || wrapsBlocks(element)) this.block(element);
+      if (BREAKS_FLOW.has(name) || wrapsBlocks(element) || (name === 'code' && isListing(element))) this.block(element);
       else this.children(element);
       this.style = style;
       this.inControl = inControl;
@@ -123,13 +127,14 @@ class Walker {
     this.contents(element);
     box.end = flow.blocks.length;
     if (box.end === box.start) flow.boxes.pop();
+    if (element.name === 'li' || this.nest?.owner === element.parent) this.lastItem = this.nest;
     this.box = parent;
     this.nest = nest;
   }
 
   private contents(element: Element): void {
     const { name } = element;
-    if (name === 'pre') this.code(element);
+    if (name === 'pre' || (name === 'code' && isListing(element))) this.code(element);
     else if (name === 'hr') this.emit({ kind: 'rule' }, '');
     else if (/^h[1-6]$/.test(name) && !holdsParagraphs(element)) this.heading(element);
     else if (name === 'table' && isDataTable(element)) this.table(element);
@@ -141,12 +146,18 @@ class Walker {
 
   private nestIn(element: Element): Nest | undefined {
     if (element.name === 'blockquote') return { outer: this.nest, marker: '> ', owner: element };
+    // A list that is written beside its item, and not in it, is shown nested all the same.
+    if (/^[ou]l$/.test(element.name) && this.lastItem?.owner === element.parent) return this.lastItem;
     if (element.name !== 'li') return undefined;
     const list = element.parent && isElement(element.parent) ? element.parent : element;
     if (list.name !== 'ol') return { outer: this.nest, marker: '- ', owner: list };
+    const falls = 'reversed' in list.attribs;
     const number =
-      wholeNumber(element.attribs.value) ?? this.nextNumbers.get(list) ?? wholeNumber(list.attribs.start) ?? 1;
-    this.nextNumbers.set(list, number + 1);
+      wholeNumber(element.attribs.value) ??
+      this.nextNumbers.get(list) ??
+      wholeNumber(list.attribs.start) ??
+      (falls ? list.children.filter(isElement).length : 1);
+    this.nextNumbers.set(list, falls ? Math.max(0, number - 1) : number + 1);
     return { outer: this.nest, marker: `${number}. `, owner: list };
   }
 

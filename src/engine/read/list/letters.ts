@@ -1,4 +1,4 @@
-import { documentOf } from '../html.js';
+import { documentOf, type Element } from '../html.js';
 import { all } from '../select.js';
 import { collapse, rawTextOf, textOf } from '../text.js';
 import { folded } from '../values/plain.js';
@@ -10,7 +10,6 @@ const FEWEST_LETTERS = 2;
 
 /** How a list that is split by initial goes on. */
 export interface NextLetter {
-  letter: string;
   url: string;
   /** Whether an address is that of one letter, and so asks for no other. */
   isOfOneLetter(url: string): boolean;
@@ -23,7 +22,7 @@ export function nextLetterOn({ snapshot, elements }: Pick<ListPage, 'snapshot' |
   const links = all(documentOf(snapshot), 'a[href]').flatMap((link) => {
     const letter = /^\s*(\p{L})\s*$/u.exec(rawTextOf(link))?.[1]?.toLowerCase();
     const url = letter && !isDisabled(link) && !lineOf(link).some((at) => rows.has(at)) && addressOf(snapshot, link);
-    return letter && url ? { letter, url } : [];
+    return letter && url ? { letter, url, link } : [];
   });
   const [first] = links;
   const other = links.find(({ letter }) => letter !== first?.letter);
@@ -33,16 +32,26 @@ export function nextLetterOn({ snapshot, elements }: Pick<ListPage, 'snapshot' |
     plain(url).startsWith(stem) ? /^\p{L}(?!\p{L})/u.exec(plain(url).slice(stem.length))?.[0] : undefined;
   const index = links.filter(({ letter, url }) => letterIn(url) === letter);
   if (index.length < FEWEST_LETTERS) return undefined;
-  const now = letterIn(snapshot.url) ?? sharedInitial(elements.map(textOf), first.letter);
+  const now = letterIn(snapshot.url) ?? markedLetter(first.link) ?? sharedInitial(elements.map(textOf), first.letter);
   if (!now) return undefined;
   // An alphabet's order is the site's own, wherever the index shows it.
   const at = index.findIndex(({ letter }) => letter === now);
   const next = at < 0 ? index.find(({ letter }) => letter > now) : index[at + 1];
   if (!next || index.slice(0, at + 1).some(({ letter }) => letter === next.letter)) return undefined;
-  return { ...next, isOfOneLetter: (url) => letterIn(url) !== undefined };
+  return { url: next.url, isOfOneLetter: (url) => letterIn(url) !== undefined };
 }
 
-/** An address with no letter shows the first one, or all of them. Only its rows tell which. */
+/** The one letter that the index sets apart. */
+function markedLetter(link: Element): string | undefined {
+  const index = lineOf(link)
+    .slice(1, 3)
+    .find((at) => all(at, 'a').length > 1);
+  const marked = index ? all(index, 'b, strong, [aria-current], .current, .active, .selected').map(textOf) : [];
+  const [letter = '', other] = new Set(marked);
+  return /^\p{L}$/u.test(letter) && !other ? letter.toLowerCase() : undefined;
+}
+
+/** An address with no letter shows the first one, or all of them. With no mark, only its rows tell which. */
 function sharedInitial(rows: string[], firstLinked: string): string | undefined {
   // People are filed under their last name.
   const initials = rows.map((row) =>
