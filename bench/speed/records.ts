@@ -47,6 +47,23 @@ export function gatewayReading(gateway: Endpoint, { keys, fields }: Pages, name 
   return reader;
 }
 
+/** Asks for `size` pages in each query, as a list with details does. */
+export function gatewayBatching(gateway: Endpoint, { keys, fields }: Pages, size: number): Contender {
+  const batches = keys.flatMap((_, at) => (at % size ? [] : [keys.slice(at, at + size)]));
+  async function read(batch: string[]): Promise<object[]> {
+    const items = batch.map((key, at) => `item${at}: item(key: "${key}") { ${Object.keys(fields).join(' ')} }`);
+    const reply = await gateway.query<{ site: object }>(
+      `{ site(policy: { maxAgeSeconds: 0 }) { ${items.join(' ')} } }`,
+    );
+    return Object.values(fetched(reply).site);
+  }
+  return {
+    name: `Sitegraph, ${size} a query`,
+    pid: gateway.pid,
+    round: async () => (await inLanes(batches, read)).flat(),
+  };
+}
+
 /** The data of a reply that really went to the site. */
 export function fetched<Data>({ data, errors, extensions: { cost } }: Reply<Data>): Data {
   if (!cost.fetches && !cost.browserPages) throw new Error(`Nothing was fetched. ${errors?.[0]?.message ?? ''}`);

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { readdirSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { explain, SitegraphError } from '../contracts/failure.js';
 import type { Gateway, GatewayOptions } from '../gateway.js';
@@ -38,6 +39,8 @@ async function invoke(spec: CommandSpec, command: Command): Promise<number> {
       ...overrides,
     });
     gateways.push(gateway);
+    // After a few long-lived trees, V8 would make all later ones in its old space, where they cost a quarter more CPU.
+    setFlagsFromString('--no-allocation-site-pretenuring');
     for (const { file, message } of gateway.services.catalog.problems) say(`${file}: ${message}`);
     return gateway;
   }

@@ -1,10 +1,9 @@
 import { compare, type Result, type Rounds, race, report } from '../race.js';
-import { type Fields, gatewayReading, type Pages, peerReading, sourceOf } from '../records.js';
+import { type Fields, gatewayBatching, gatewayReading, type Pages, peerReading, sourceOf } from '../records.js';
 import { type Inputs, truthOf } from '../row.js';
-import { inLanes, type Stage } from '../stage.js';
+import { type Endpoint, inLanes, type Stage } from '../stage.js';
 
-/** So many pages of each kind of round, at least. */
-const PAGES = { warm: 600, timed: 1200 };
+const PAGES = { warm: 600, timed: 1200, inQuery: 20 };
 
 const roundsOver = ({ keys }: Pages): Rounds => ({
   warm: Math.ceil(PAGES.warm / keys.length),
@@ -56,14 +55,17 @@ async function docsPages({ stage, lab }: Inputs): Promise<Pages> {
 }
 
 async function againstCrawlee(stage: Stage, pages: Pages): Promise<void> {
-  const gateway = await stage.gateway(stage.project([sourceOf(pages)]));
-  const crawlee = await stage.peer('cheerio-crawler', { fields: pages.fields });
-  const results = await race(
-    [gatewayReading(gateway, pages), peerReading('CheerioCrawler', crawlee, pages)],
-    roundsOver(pages),
-  );
-  report(results, 'a page');
-  compare(...(results as [Result, Result]));
+  const gateway = (): Promise<Endpoint> => stage.gateway(stage.project([sourceOf(pages)]));
+  const contenders = [
+    gatewayBatching(await gateway(), pages, PAGES.inQuery),
+    gatewayReading(await gateway(), pages, 'Sitegraph, 1 a query'),
+    peerReading('CheerioCrawler', await stage.peer('cheerio-crawler', { fields: pages.fields }), pages),
+  ];
+  const [batched, single, crawlee] = (await race(contenders, roundsOver(pages))) as [Result, Result, Result];
+  for (const ours of [batched, single]) {
+    report([ours, crawlee], 'a page');
+    compare(ours, crawlee);
+  }
 }
 
 export async function docs(inputs: Inputs): Promise<void> {

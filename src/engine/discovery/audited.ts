@@ -5,14 +5,10 @@ import { mayRenderMore } from '../read/shell.js';
 import { layersOf } from '../revisions/in-force.js';
 import type { Rung } from '../rungs/rung.js';
 
-/** A burst of reads says little more than its first sample did, so audits lie this far apart for each read in N. */
-const GAP_MS = 100;
+/** Reads that come faster than this count as one, so that a burst does not keep a browser busy. */
+const READ_MS = 100;
 
-const countsOf = shared(() => ({
-  reads: new Map<string, number>(),
-  lastAt: new Map<string, number>(),
-  isAuditing: false,
-}));
+const countsOf = shared(() => ({ sinceAudit: new Map<string, { reads: number; at: number }>(), isAuditing: false }));
 
 /** A cheap rung, of whose reads a sample is compared with the browser's. No reply waits for that, or pays for it. */
 export function audited(rung: Rung): Rung {
@@ -38,14 +34,13 @@ function sample({ run, source, operation, load, snapshot }: Job, { tier }: Rung)
   if (!deps.auditEvery || request.task === 'audit' || load.cursor || !run.allows('BROWSER')) return;
   const counts = countsOf(deps);
   const key = `${operation.contract} ${tier}`;
-  const reads = (counts.reads.get(key) ?? 0) + 1;
-  const hasRested = deps.clock() - (counts.lastAt.get(key) ?? 0) >= deps.auditEvery * GAP_MS;
-  const isDue = reads >= deps.auditEvery && hasRested && !counts.isAuditing;
-  counts.reads.set(key, isDue ? 0 : reads);
+  const { reads, at } = counts.sinceAudit.get(key) ?? { reads: 0, at: deps.clock() };
+  const counted = Math.min(reads + 1, 2 + (deps.clock() - at) / READ_MS);
+  const isDue = counted >= deps.auditEvery && !counts.isAuditing;
+  counts.sinceAudit.set(key, isDue ? { reads: 0, at: deps.clock() } : { reads: reads + 1, at });
   // A page with no scripts would only be read again.
   if (!isDue || (tier === 'HTML' && !(snapshot && mayRenderMore(snapshot)))) return;
   counts.isAuditing = true;
-  counts.lastAt.set(key, deps.clock());
   backgroundOf(deps).start(async (signal) => {
     const { runScrape } = await import('../run-scrape.js');
     const loads = [{ input: load.input, url: load.url, fields: operation.shape.fields.map(({ name }) => name) }];

@@ -27,7 +27,9 @@ export const marksOf = remembered((snapshot: Snapshot): Map<number, Element | un
         .map((path) => [hash(path), undefined]),
     );
   if (snapshot.kind !== 'html' && snapshot.kind !== 'xml') return new Map();
-  return new Map(all(documentOf(snapshot), '*').map((element) => [markOf(element, true), element]));
+  const marks = new Map<number, Element>();
+  for (const element of all(documentOf(snapshot), '*')) marks.set(markOf(element, true), element);
+  return marks;
 });
 
 function pathsIn(value: Json, path: string, depth: number): string[] {

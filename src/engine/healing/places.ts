@@ -23,8 +23,11 @@ export interface Spot {
   name: string;
   root: ParentNode;
   around: number[];
-  /** Looked for only where the selector could slip to a neighbour. */
-  labels: string[];
+  /**
+   * Looked for only where the selector could slip to a neighbour, and only on demand, since that scans the page.
+   * A getter would live in V8's old space, and keep the page's tree until a full collection.
+   */
+  labels(): string[];
 }
 
 export interface Slip {
@@ -61,10 +64,7 @@ function spotOf(name: string, { css, label, json }: Selector, root: ParentNode):
     name,
     root,
     around: line.slice(1, LEVELS + 1).map((at: Element) => markOf(at)),
-    // Finding them scans the page, and most places have no label to compare them with.
-    get labels() {
-      return mayShift ? labelsOf(element, root) : [];
-    },
+    labels: () => (mayShift ? labelsOf(element, root) : []),
   };
 }
 
@@ -73,7 +73,7 @@ export function slipOf(spot: Spot, place: Place | undefined): Slip | undefined {
   if (!place) return undefined;
   const { root, around } = spot;
   const [label] = place.labels;
-  const labels = label === undefined ? [] : spot.labels;
+  const labels = label === undefined ? [] : spot.labels();
   if (label !== undefined && labels.length && !labels.some((each) => place.labels.includes(each))) {
     const isElsewhere = place.labels.some((each) => labelled(root, each, true).length > 0);
     const why = `it was under "${label}", and what matches now is under "${labels[0]}"`;
@@ -88,7 +88,9 @@ export function slipOf(spot: Spot, place: Place | undefined): Slip | undefined {
 /** Adds what a page has shown to be right. With `anew`, its labels replace the known ones. */
 export function learnPlaces(watch: Watch, sight: Sight, names: string[], anew = false): void {
   const { memory } = watch;
-  for (const { name, around, labels } of spotsIn(watch, sight, PROOF).filter((spot) => names.includes(spot.name))) {
+  for (const spot of spotsIn(watch, sight, PROOF).filter(({ name }) => names.includes(name))) {
+    const { name, around } = spot;
+    const labels = spot.labels();
     const known = memory.places[name];
     const marks = [...new Set([...around, ...(known?.around ?? [])])].slice(0, MOST_MARKS);
     memory.places[name] =

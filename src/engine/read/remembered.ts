@@ -1,5 +1,7 @@
+const KNOWN = Symbol();
+
 /** A node of a tree, or any other object. */
-type Keyed = { parent?: Keyed | null; [slot: symbol]: Map<object, unknown> | undefined };
+type Keyed = { parent?: Keyed | null; [KNOWN]?: Map<unknown, Map<object, unknown>> };
 
 /**
  * Works out `compute(key)` once for each object, for as long as the object lives. The result is shared, so no caller
@@ -10,12 +12,25 @@ type Keyed = { parent?: Keyed | null; [slot: symbol]: Map<object, unknown> | und
  * of its tree, so that all elements keep one shape.
  */
 export function remembered<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const slot = Symbol();
   return (key) => {
     let owner = key as Keyed;
     while (owner.parent) owner = owner.parent;
-    const known = (owner[slot] ?? Object.defineProperty(owner, slot, { value: new Map() })[slot]) as Map<Key, Value>;
+    if (!owner[KNOWN]) Object.defineProperty(owner, KNOWN, { value: new Map() });
+    const all = owner[KNOWN] as Map<unknown, Map<Key, Value>>;
+    let known = all.get(compute);
+    if (!known) {
+      known = new Map();
+      all.set(compute, known);
+    }
     if (!known.has(key)) known.set(key, compute(key));
     return known.get(key) as Value;
   };
+}
+
+/**
+ * Lets go of all that was worked out from an object, such as a Snapshot's tree. Work that has waited long counts as
+ * old, and until a full collection it would keep the tree alive even after it has ended.
+ */
+export function forget(key: object): void {
+  (key as Keyed)[KNOWN]?.clear();
 }

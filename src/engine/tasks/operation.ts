@@ -7,6 +7,7 @@ import { provenanceOf } from '../../contracts/run-provenance.js';
 import { type Operation, operationOf, type Source } from '../../contracts/source.js';
 import { costliest } from '../../contracts/tier.js';
 import { createJob, type Job } from '../job.js';
+import { forget } from '../read/remembered.js';
 import { readList } from '../read-list.js';
 import { readRecord } from '../read-record.js';
 import type { Run } from '../run.js';
@@ -30,7 +31,7 @@ export async function runOperation(run: Run, previous?: TaskResult): Promise<Tas
     try {
       const job = createJob({ run, source, operation, load, access, batch });
       batch.push(job);
-      return () => perform(job);
+      return () => perform(job).finally(() => release(job));
     } catch (error) {
       return () => ({ state: 'failed', failure: failureOf(error) });
     }
@@ -56,6 +57,12 @@ function perform(job: Job): Promise<Result> {
   if (job.operation.kind === 'action') return write(job);
   if (job.operation.kind === 'one') return readRecord(job);
   return job.run.request.loads ? readList(job) : readWholeList(job);
+}
+
+/** A batch may have a thousand pages, and each tree is many times the size of its page. */
+function release(job: Job): void {
+  if (job.snapshot) forget(job.snapshot);
+  job.snapshot = undefined;
 }
 
 /** A run that a caller started by name has no resolver to turn its pages. */

@@ -5,7 +5,7 @@ import { documentOf } from '../../read/html.js';
 import { labelled, labelsIn } from '../../read/labels.js';
 import { jsonDocuments } from '../../read/list/json-documents.js';
 import { contentElements, isFrame, lineOf } from '../../read/list/regions.js';
-import { metadataOf } from '../../read/metadata/index.js';
+import { jsonLdOf, microdataOf } from '../../read/metadata/index.js';
 import { listed, localName, textsOf, typesOf } from '../../read/metadata/items.js';
 import { metaContents } from '../../read/metadata/meta-tags.js';
 import { first } from '../../read/select.js';
@@ -67,7 +67,7 @@ function mainItem(snapshot: Snapshot): JsonObject | undefined {
     return jsonDocuments(snapshot)
       .map(({ value }) => value)
       .find(isObject);
-  const { jsonLd, microdata } = metadataOf(snapshot);
+  const [jsonLd, microdata] = [jsonLdOf(snapshot), microdataOf(snapshot)];
   const items = [...jsonLd, ...microdata].flatMap((item) => [item, ...listed(item.mainEntity).filter(isObject)]);
   const things = items.filter((item) => typesOf(item).some((type) => !ABOUT_THE_SITE.test(type)));
   // Many items of one type are a list's rows.

@@ -38,7 +38,7 @@ export class Tokenizer {
   private nextAmpersand = -1;
 
   constructor(html: string) {
-    this.html = html.includes('\r') ? html.replaceAll('\r\n', '\n').replaceAll('\r', '\n') : html;
+    this.html = html.includes('\r') ? html.replace(/\r\n?/g, '\n') : html;
     // `includes` is slow to look for a NUL in a two-byte string, half of whose bytes are zero.
     this.hasNuls = /\0/.test(html);
   }
