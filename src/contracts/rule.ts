@@ -39,7 +39,12 @@ export const Locator = z.strictObject({
   /** With the colon after its label, as the examples had it. */
   colon: z.literal(true).optional(),
   /** How the text is read before its type is: `present` and `missing` say whether anything matched. */
-  as: z.enum(['number', 'cents', 'seconds', 'minutes', 'hours', 'html', 'steps', 'present', 'missing']).optional(),
+  as: z
+    .enum(['number', 'cents', 'seconds', 'minutes', 'hours', 'html', 'steps', 'present', 'missing', 'sign'])
+    .optional(),
+  /** With `as: 'sign'`, the text or the `<icon>` that the examples showed for each answer. An empty one is a blank. */
+  yes: z.string().optional(),
+  no: z.string().optional(),
   /** The matches are the parts of one length of time, and are added up. */
   sum: z.literal(true).optional(),
   /** Settles `03/05/2024` or `1.249` as the examples did, where the page's own language does not. */
@@ -91,6 +96,10 @@ export const VotedRule = z.strictObject({
   neighbours: z.array(z.string()).optional(),
   /** The forms of the unlabelled values beside it, which move into its place when it is missing. */
   beside: z.array(z.string()).optional(),
+  /** CSS for the elements beside its own bare one, which do so too. */
+  unlike: z.array(z.string()).optional(),
+  /** How many bare elements of one tag it stood among, with some after it. Among fewer, it may be the one missing. */
+  among: z.int().positive().optional(),
 });
 export type VotedRule = z.infer<typeof VotedRule>;
 

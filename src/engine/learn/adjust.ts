@@ -87,6 +87,20 @@ export function withoutBullets(trial: Trial, { isArray, type }: Subject): Trial 
     : trial;
 }
 
+/** An example of 13/01/2024 says how to read 03/04/2024 in the same place. */
+export function withDateOrder(trial: Trial, { type }: Subject): Trial {
+  if (!type.kind.startsWith('date') || trial.way.locale) return trial;
+  const locales = trial.hits.flat().flatMap(({ piece, value }) =>
+    [...String(piece.raw).matchAll(/(?<![\d./-])(\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)(?!\d)/g)].flatMap(
+      ([, first, , second, year = '']) => {
+        if (!String(value).slice(0, 4).endsWith(year)) return [];
+        return Number(first) > 12 ? 'en-GB' : Number(second) > 12 ? 'en-US' : [];
+      },
+    ),
+  );
+  return new Set(locales).size === 1 ? { ...trial, way: { ...trial.way, locale: locales[0] } } : trial;
+}
+
 /** Text that stands before a different value on each example is a label, however it is marked up. */
 export function withProvenLabel(trial: Trial): Trial {
   const { way, hits, weight } = trial;

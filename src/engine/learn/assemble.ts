@@ -15,6 +15,7 @@ import { withoutSubheadings } from '../read/rules/subheadings.js';
 import { textOf } from '../read/text.js';
 import { standbysFor } from './standbys.js';
 import { asListed, fitOf, hitsOf, type Trial } from './trials.js';
+import { guardsOf } from './unmarked.js';
 import { isOfAmounts, type Lesson, type Subject } from './wanted.js';
 
 const KEPT = { locators: 12, perOrigin: 4, neighbours: 12, leastShare: 0.06 } as const;
@@ -68,6 +69,7 @@ export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): 
     ...(lessons.some(({ items }) => !items.length) && { seenAbsent: true }),
     ...(neighbours && { neighbours }),
     ...(beside.length > 0 && { beside }),
+    ...(kept[0] && !neighbours && guardsOf(kept[0], subject)),
   };
 }
 

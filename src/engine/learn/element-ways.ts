@@ -5,6 +5,7 @@ import { labelsIn } from '../read/labels.js';
 import { lineOf } from '../read/list/regions.js';
 import { remembered } from '../read/remembered.js';
 import { elementsAt, HEADINGS } from '../read/rules/elements.js';
+import { fellowsOf } from '../read/rules/fellows.js';
 import { isWithin, labelsOf } from '../read/rules/label-of.js';
 import { rootsOf, type Scope } from '../read/rules/scope.js';
 import { shownText } from '../read/rules/shown.js';
@@ -132,7 +133,7 @@ function byHeading(element: Element, scope: Scope): Proposal[] {
 }
 
 function stepTo(element: Element): string {
-  const alike = element.parent?.children.filter((child) => isElement(child) && child.name === element.name) ?? [];
+  const alike = fellowsOf(element);
   return alike.length > 1 ? `${tagOf(element)}:nth-of-type(${alike.indexOf(element) + 1})` : tagOf(element);
 }
 

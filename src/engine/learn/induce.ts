@@ -46,7 +46,8 @@ function induceFields({ fields, examples, siblings = [], settings = {} }: Induct
   const learned = fields.flatMap((field) => {
     const given = examples.flatMap(({ scope, values }) => {
       const value = Object.hasOwn(values, field.name) ? values[field.name] : undefined;
-      return value === undefined ? [] : { scope, value };
+      const others = Object.entries(values).flatMap(([name, other]) => (name === field.name ? [] : other));
+      return value === undefined ? [] : { scope, value, others: others.filter((other) => typeof other === 'string') };
     });
     if (!given.length || field.inferred) return [];
     const subject = subjectOf(field, fields, settings);
@@ -62,14 +63,15 @@ function induceFields({ fields, examples, siblings = [], settings = {} }: Induct
 interface Given {
   scope: Scope;
   value: Json;
+  others: string[];
 }
 
 function induceValues(given: Given[], siblings: Scope[], subject: Subject): Learned {
   const lessons: Lesson[] = [];
-  for (const { scope, value } of given) {
+  for (const { scope, value, others } of given) {
     const items = wantedIn(value, subject, scope);
     if (typeof items === 'string') return { problem: invalid(subject.field.name, items, scope) };
-    lessons.push({ scope, items });
+    lessons.push({ scope, items, others });
   }
   if (lessons.every(({ items }) => !items.length)) return { problem: neverShown(subject.field.name) };
   return induceField(lessons, siblings, subject);

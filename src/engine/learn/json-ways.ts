@@ -12,8 +12,11 @@ const NAMING_KEYS = ['name', 'label', 'key', 'propertyID', 'property', 'type', '
 /** schema.org says through these what a thing stands for, and the reader follows them by itself. */
 const SPOKEN_KEYS = /(?:^|\.)(?:itemListElement\.)*(?:name|text|@value|url|contentUrl)$/;
 
-/** A key that is a record's id changes from page to page. */
-function stepOf(key: string): string {
+/** A key that is a record's id changes from page to page, and so does one made from the page's address. */
+function stepOf(key: string, slug: string): string {
+  if (/^\$[\w-]{10,}$/.test(key)) return '$*';
+  const at = slug ? `-${key.replace(/[\W_]/g, '-')}-`.indexOf(`-${slug.replace(/[\W_]/g, '-')}-`) : -1;
+  if (at > 0) return `${escapeKey(key.slice(0, at))}*`;
   if (!isGenerated(key) && !/^\d+$|[/({]|:\w*\d/.test(key)) return escapeKey(key);
   return `${escapeKey(/^[a-z_$]+[:(]/i.exec(key)?.[0] ?? '')}*`;
 }
@@ -30,9 +33,12 @@ function filterOf({ value }: Leaf, next: Leaf | undefined): string | undefined {
 export function jsonWays(leaf: Leaf, many: boolean, { snapshot }: Scope): Proposal[] {
   const { from } = leaf;
   const trail = trailOf(leaf);
+  const slug = from === undefined ? '' : (/([^/]+)\/?$/.exec(snapshot.url.replace(/[?#].*/, ''))?.[1] ?? '');
   const pathBy = (item: (at: Leaf, next: Leaf | undefined) => string | undefined): string =>
     trail
-      .flatMap((at, index) => (typeof at.step === 'string' ? stepOf(at.step) : (item(at, trail[index + 1]) ?? [])))
+      .flatMap((at, index) =>
+        typeof at.step === 'string' ? stepOf(at.step, slug) : (item(at, trail[index + 1]) ?? []),
+      )
       .join('.');
   const open = pathBy(() => undefined);
   const filtered = pathBy(filterOf);

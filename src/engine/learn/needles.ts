@@ -11,7 +11,7 @@ function numberNeedle(key: string): string {
   const [whole = '', fraction = ''] = key.replace('-', '').split('.');
   const grouped = whole.replace(/\B(?=(?:\d{3})+$)/g, String.raw`[.,'’\s]?`);
   const cents = `${whole}${fraction.padEnd(2, '0')}`.replace(/^0+/, '');
-  return String.raw`(?<!\d)(?:0?${grouped}|${cents})(?!\d)`;
+  return String.raw`(?<!\d)(?:0?${grouped}(?:${fraction.padEnd(2, '0')})?|${cents})(?!\d)`;
 }
 
 /** The day of the month, or a neighbour of it in another zone, or the whole date as one number. */

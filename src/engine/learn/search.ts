@@ -8,16 +8,20 @@ import {
   lessNear,
   lessPartial,
   readyForMore,
+  withDateOrder,
   withoutBullets,
   withProvenLabel,
 } from './adjust.js';
+import { leansOnValue } from './anchors.js';
 import type { Proposal } from './element-ways.js';
 import { guessesFor } from './guesses.js';
 import { meaningOf } from './names.js';
 import { presenceWays } from './presence.js';
 import { propose } from './propose.js';
 import { refinements } from './refine.js';
+import { signWays } from './sign-ways.js';
 import { heaviestFirst, isExact, scaled, type Trial, tryOut } from './trials.js';
+import { countedFromBothEnds } from './unmarked.js';
 import { isLong, type Lesson, type Subject } from './wanted.js';
 
 const MOST = { lessons: 3, longLessons: 2, proposals: 400, exact: 40 } as const;
@@ -26,7 +30,7 @@ const LONE_ITEM = 0.5;
 
 /** Every locator that gives some of the examples' values, the heaviest first. */
 export function trialsOf(lessons: Lesson[], subject: Subject): Trial[] {
-  const trials = tried(lessons, subject);
+  const trials = tried(lessons, subject).map((trial) => withDateOrder(trial, subject));
   if (!subject.isArray || lessons.some(({ items }) => items.length > 1)) {
     const weighed = lessPartial(lessCut(lessChance(trials.map(withProvenLabel), lessons, subject), subject));
     return heaviestFirst(
@@ -59,16 +63,23 @@ function tried(lessons: Lesson[], subject: Subject): Trial[] {
     const isOutweighed = exact.filter(({ weight }) => weight > proposal.weight).length >= MOST.exact;
     if (!isOutweighed || isPath(proposal.way)) run(proposal);
   }
+  if (!subject.isArray) countedFromBothEnds([...priors.keys()], lessons).forEach(run);
   if (subject.isArray && !exact.some(({ weight }) => weight >= 1)) refinements(priors, lessons).forEach(run);
   return [...priors.keys()];
 }
 
 function proposalsFor(lessons: Lesson[], subject: Subject): Proposal[] {
   const shown = lessons.filter(({ items }) => items.length);
-  const found = propose(shown.slice(0, shown.some(isLong) ? MOST.longLessons : MOST.lessons), subject);
+  const found = propose(shown.slice(0, shown.some(isLong) ? MOST.longLessons : MOST.lessons), subject).filter(
+    ({ way }) => !leansOnValue(way, lessons, subject),
+  );
   const guessed = lessons.some(({ scope }) => isRow(scope) || isJson(scope)) ? [] : guessesFor(subject);
   if (!subject.isArray)
-    return [...found, ...guessed, ...(subject.type.kind === 'boolean' ? presenceWays(lessons, subject) : [])];
+    return [
+      ...found,
+      ...guessed,
+      ...(subject.type.kind === 'boolean' ? [...signWays(lessons, subject), ...presenceWays(lessons, subject)] : []),
+    ];
   if (!meaningOf(subject.field)?.people) return [...found, ...guessed];
   // An example with one author says nothing of how the site lists two.
   const asPeople = found.map(

@@ -30,7 +30,7 @@ export function hitsOf(way: Way, subject: Subject, scope: Scope): Hit[] {
   const isWorded = /\p{L}/u.test(`${way.after ?? ''}${way.before ?? ''}`) || way.like?.endsWith('**');
   const most = MOST_MATCHES[subject.isArray || isWorded ? 'items' : way.like ? 'patterned' : 'value'];
   return entryOf(knownHits(subject)(scope), JSON.stringify(way), () =>
-    distinct(locate(way, { ...subject, scope }, most).hits),
+    distinct(locate(way, { ...subject, scope, name: subject.field.name }, most).hits),
   );
 }
 

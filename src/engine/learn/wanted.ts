@@ -17,6 +17,8 @@ export interface Wanted {
 export interface Lesson {
   scope: Scope;
   items: Wanted[];
+  /** The texts that the example gives for its other fields. */
+  others?: string[];
 }
 
 /** The field that is being learned. */

@@ -1,7 +1,8 @@
 import { decodeHTML } from 'entities';
 import type { Json } from '../../contracts/json.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { flightProps, unflattened } from './embedded/frameworks.js';
+import { flightProps } from './embedded/flight.js';
+import { unflattened } from './embedded/frameworks.js';
 import { literalAt, parsedJson } from './embedded/literal.js';
 import { type Embedded, hasContent, literalsIn } from './embedded/scripts.js';
 import type { Element } from './html.js';

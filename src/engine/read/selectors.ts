@@ -7,6 +7,8 @@ import type { Snapshot } from '../../contracts/snapshot.js';
 import { isFormerAmount } from './former.js';
 import { type Element, isElement } from './html.js';
 import { type Match, matchesOf, textIn } from './matches.js';
+import { withCents } from './rules/cents.js';
+import { textOf } from './text.js';
 import { type Parsed, parseValue, valueFromJson } from './values/index.js';
 
 const EVIDENCE_LENGTH = 200;
@@ -91,7 +93,9 @@ function isWithdrawn(element: Element): boolean {
 
 function parse(match: Match, { type, optional }: Field, context: ValueContext): Parsed {
   if ('json' in match) return valueFromJson(type.kind === 'array' ? [match.json].flat() : match.json, type, context);
-  const parsed = parseValue(match.text, type, context);
+  const { text, element } = match;
+  const isPrice = type.kind === 'money' && element !== undefined && text === textOf(element);
+  const parsed = parseValue(isPrice ? withCents(text, element) : text, type, context);
   // A lone dash is a placeholder only where the field may be empty; elsewhere it is the page's own text.
   return parsed.state === 'blank' && !optional && type.kind === 'string' && match.text.trim()
     ? { state: 'found', value: match.text.trim() }

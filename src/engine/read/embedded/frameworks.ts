@@ -1,6 +1,5 @@
-import { Buffer } from 'node:buffer';
-import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
-import { literalAt, parsedJson, setKey } from './literal.js';
+import { isObject, type Json } from '../../../contracts/json.js';
+import { literalAt, parsedJson } from './literal.js';
 
 /** Shared parts are written once but walked many times, so a small page could unfold without end. */
 const MOST_NODES = 200_000;
@@ -22,6 +21,10 @@ export function unflattened(table: Json[]): Json {
     if (!Array.isArray(entry)) return entry;
     const [tag, ...rest] = entry;
     if (typeof tag !== 'string') return entry.map(at);
+    // An object with no prototype is written as its keys and their indexes in turn.
+    if (tag === 'null')
+      return Object.fromEntries(rest.flatMap((key, place) => (place % 2 ? [] : [[key, at(rest[place + 1] ?? null)]])));
+    if (tag === 'EmptyRef' || tag === 'EmptyShallowRef') return parsedJson(String(at(rest[0] ?? null))) ?? null;
     if (tag === 'Set' || tag === 'Map') return rest.map(at);
     return typeof rest[0] === 'string' ? rest[0] : at(rest[0] ?? null);
   };
@@ -42,43 +45,4 @@ export function appliedLiteral(script: string, start: number): Json | undefined 
     (head[1] ?? '').split(',').map((name, index): [string, Json] => [name.trim(), values[index] ?? null]),
   );
   return literalAt(script, literalStart, { names })?.value;
-}
-
-/**
- * React server components stream rows of `id:payload`. Their ids and order change from page to page, so the props of
- * the components are gathered by name instead: a name that several have keeps each value, in order.
- */
-export function flightProps(stream: string): JsonObject {
-  const props = new Map<string, Json[]>();
-  const gather = (node: Json | undefined, depth: number): void => {
-    if (!Array.isArray(node) || depth > DEEPEST * 4) return;
-    const [mark, tag, , own] = node;
-    if (mark !== '$' || !isObject(own)) {
-      for (const child of node) gather(child, depth + 1);
-      return;
-    }
-    for (const [name, value] of Object.entries(own)) {
-      if (name === 'children' || (Array.isArray(value) && value[0] === '$')) gather(value, depth + 1);
-      else if (String(tag).startsWith('$') && !(typeof value === 'string' && /^\$(?!\$)/.test(value))) {
-        if (!props.has(name)) props.set(name, []);
-        props.get(name)?.push(value);
-      }
-    }
-  };
-  for (const row of flightRows(stream)) gather(row, 0);
-  const gathered: JsonObject = {};
-  for (const [name, values] of props) setKey(gathered, name, values.length === 1 ? (values[0] as Json) : values);
-  return gathered;
-}
-
-function* flightRows(stream: string): Generator<Json | undefined> {
-  const bytes = Buffer.from(stream);
-  for (let at = 0; at < bytes.length; ) {
-    // A text row gives its length in bytes, and ends with no line break.
-    const text = /^[\da-f]+:T([\da-f]+),/.exec(bytes.toString('latin1', at, at + 24));
-    const lineEnd = text ? at + text[0].length + Number.parseInt(text[1] ?? '', 16) : bytes.indexOf(10, at) + 1;
-    const end = lineEnd || bytes.length;
-    if (!text) yield parsedJson(bytes.toString('utf8', at, end).replace(/^[\da-f]*:/, ''));
-    at = end;
-  }
 }

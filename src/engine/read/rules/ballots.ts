@@ -1,8 +1,10 @@
 import type { Json } from '../../../contracts/json.js';
 import type { Locator, VotedRule, Way } from '../../../contracts/rule.js';
 import { parentOf } from '../list/regions.js';
+import { matches } from '../select.js';
 import { isAside } from './aside.js';
 import { spellingsOf } from './elements.js';
+import { fellowsOf } from './fellows.js';
 import { lettersOf, textKey } from './keys.js';
 import { labelsOf } from './label-of.js';
 import { type Hit, locate, type Search, type Sighting } from './locate.js';
@@ -154,9 +156,19 @@ function itemsOf(hits: Hit[]): Hit[] {
   return isRepeated ? once : hits;
 }
 
+/** Whether what the best locator has counted its way to is a neighbour of the value's bare element, or may be. */
+export function intruderOf({ piece: { element } }: Hit, { rule, intact }: Poll): 'taken' | 'unknown' | undefined {
+  if (!element || !intact) return undefined;
+  if (rule.unlike?.some((css) => matches(element, css))) return 'taken';
+  return rule.among && fellowsOf(element).length < rule.among ? 'unknown' : undefined;
+}
+
 /** Whose place a locator has landed in, by the labels and the forms of the values around the examples' own. */
-function placeOf(locator: Locator, { piece }: Hit, { rule, scope }: Poll): 'own' | 'taken' | 'unknown' {
+function placeOf(locator: Locator, hit: Hit, poll: Poll): 'own' | 'taken' | 'unknown' {
+  const [{ piece }, { rule, scope }] = [hit, poll];
   if (isPositional(locator) && rule.beside?.includes(formOf(String(piece.raw)))) return 'taken';
+  const intruder = locator === rule.locators[0] && intruderOf(hit, poll);
+  if (intruder) return intruder;
   if (!rule.neighbours || !piece.element || locator.label !== undefined) return 'own';
   const labels = rootsOf(scope).flatMap((root) => labelsOf(piece.element as NonNullable<typeof piece.element>, root));
   if (

@@ -37,6 +37,8 @@ export function doubtOf({ sightings, tallies, silence }: Count, poll: Poll): str
   if (best?.blank) return undefined;
   if (best?.hits[0]?.key === '0' && !tallies.length) return 'it is zero in the metadata, and the page shows none';
   if (best?.hits.length && hasMoved(poll)) return 'a value like it is there, but in another place';
+  if (poll.rule.among && tallies[0]?.ballot.doubtful)
+    return `one of the ${poll.rule.among} unmarked texts around its place is missing, and it may be this one`;
   const isLookAlike = ({ locator }: Ballot): boolean =>
     locator.nth !== undefined && locator.css !== undefined && !isPositional(poll.rule.locators[0] as Locator);
   const dissent = tallies.find(
@@ -48,10 +50,18 @@ export function doubtOf({ sightings, tallies, silence }: Count, poll: Poll): str
   return isAdrift(poll) && !best?.hits.length ? UNMARKED : doubtOfSilence(poll);
 }
 
-/** On a whole page, a bare count of places misses as soon as anything is added above the value. */
+/** On a whole page, a bare count of places misses as soon as anything is added above the value's box. */
 function isAdrift({ rule, scope }: Poll): boolean {
   const best = rule.locators[0] as Locator;
-  return !rule.seenAbsent && !isRow(scope) && best.weight < LOOSE && isPositional(best);
+  if (rule.seenAbsent || isRow(scope) || best.weight >= LOOSE) return false;
+  const steps = best.css?.split(' > ') ?? [];
+  const counted = steps.findIndex((step) => step.includes(':nth-'));
+  // When the first thing counted is itself missing, the count has not strayed into another box.
+  return (
+    counted >= 0 &&
+    counted < steps.length - 1 &&
+    elementsAt({ css: steps.slice(0, counted + 1).join(' > ') }, scope).length > 0
+  );
 }
 
 /** A neighbour takes the place of a value that is missing, and also of one that has changed places with it. */

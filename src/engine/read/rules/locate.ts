@@ -4,6 +4,7 @@ import type { Way } from '../../../contracts/rule.js';
 import { contextOf } from '../context.js';
 import { remembered } from '../remembered.js';
 import { type Parsed, parseValue, valueFromJson } from '../values/index.js';
+import { withCents } from './cents.js';
 import { elementsAt } from './elements.js';
 import { valueKey } from './keys.js';
 import { isWithin } from './label-of.js';
@@ -38,7 +39,12 @@ export interface Search {
   settings: ValueContext;
   /** The value wanted is itself a struck-through one. */
   struck?: boolean;
+  /** The field's. */
+  name?: string;
 }
+
+/** A field with such a name asks for the price before any reduction, struck through or not. */
+const USUAL_PRICE = /^(?:regular|normal|original|list|full|retail|base|standard)_?price|^(?:rrp|msrp)$/i;
 
 const SECONDS = { seconds: 1, minutes: 60, hours: 3600 } as const;
 const NO_MATCH: Parsed = { state: 'invalid', reason: '' };
@@ -57,10 +63,11 @@ export function locate(way: Way, search: Search, mostElements = Number.POSITIVE_
     const piece = matched[0] ?? { raw: '', machine: true, origin: 'nothing' };
     return { ...sighting, hits: [{ value, key: String(value), piece }] };
   }
-  const isPassed = (piece: Piece): boolean => piece.struck === true && !search.struck;
+  const wantsStruck = search.struck || (matched.some(({ struck }) => struck) && USUAL_PRICE.test(search.name ?? ''));
+  const isPassed = (piece: Piece): boolean => piece.struck === true && !wantsStruck;
   const standing = matched.filter((piece) => !isPassed(piece));
   // An element with both prices gives two pieces, and only one of them is the struck one that is wanted.
-  const wanted = search.struck ? standing.filter((piece) => piece.struck || piece.machine) : standing;
+  const wanted = wantsStruck ? standing.filter((piece) => piece.struck || piece.machine) : standing;
   const chosen = way.nth === undefined ? wanted : wanted.slice(way.nth, way.nth + 1 || undefined);
   for (const piece of [...chosen, ...matched.filter(isPassed)]) {
     const parsed = parsePiece(piece, way, search);
@@ -84,7 +91,10 @@ function addedUp({ hits: matched, unread }: Sighting): Hit[] {
 }
 
 /** Cuts a piece as the locator says, and reads it as the type. */
-export function parsePiece({ raw, machine, holder }: Piece, way: Way, { type, scope, settings }: Search): Parsed {
+export function parsePiece(piece: Piece, way: Way, { type, scope, settings }: Search): Parsed {
+  const { machine, holder, element } = piece;
+  const isAmount = type.kind === 'money' || (type.kind === 'number' && /\p{Sc}/u.test(String(piece.raw)));
+  const raw = isAmount && element && !machine && !way.attr ? withCents(String(piece.raw), element) : piece.raw;
   const isText =
     typeof raw === 'string' || (typeof raw === 'number' && (way.as || way.after || way.before || way.like));
   const text = isText ? cut(String(raw), way) : undefined;

@@ -10,6 +10,7 @@ import { isVocabulary, jsonRoots } from './json-roots.js';
 import { proseIn } from './prose.js';
 import { isJson, isRow, type Scope } from './scope.js';
 import { firstText, ownTexts, shownText } from './shown.js';
+import { senseOf, signOf } from './signs.js';
 import { partStruck } from './struck.js';
 
 /** What a locator matched, before it is cut and parsed. */
@@ -146,7 +147,10 @@ function originOfAttribute(element: Element, attr: string): Piece['origin'] {
   return /^(?:datetime|href|src)$/.test(attr) ? element : 'attributes';
 }
 
-export function fromElement(element: Element, { attr, text }: Way, { snapshot }: Scope): Piece[] {
+export function fromElement(element: Element, way: Way, { snapshot }: Scope): Piece[] {
+  const { attr, text } = way;
+  if (way.as === 'sign')
+    return [{ raw: senseOf(signOf(element), way), machine: false, origin: firstText(element) ?? element, element }];
   if (attr !== undefined) {
     const raw = element.attribs[attr];
     if (typeof raw !== 'string') return [];

@@ -1,11 +1,18 @@
 import { type AnyNode, type Document, type Element, isElement, isText } from '../html.js';
+import { elementsIn, isHidden } from '../list/regions.js';
 import { remembered } from '../remembered.js';
 import { all, checkCss, matches } from '../select.js';
-import { BLOCKS, collapse, rawTextOf, UNSEEN } from '../text.js';
+import { BLOCKS, collapse, rawTextOf, textOf, UNSEEN } from '../text.js';
 
 const STRUCK_TAGS = new Set(['del', 's', 'strike']);
 const STRUCK_NAME =
   /(?:^|[\s_-])(?:strike\w*|struck|line-?through|crossed\w*|was|(?:old|was|former|previous)[_-]*price|price[_-]*(?:old|was))(?:$|[\s_-])/i;
+/** On a price, these class words say that it no longer holds. */
+const OLD_NAME = /(?<![a-z])(?:old|previous|former)(?![a-z])/;
+/** These say so only beside a lower price, since many shops keep them on the price that holds. */
+const USUAL_NAME = /(?<![a-z])(?:orig(?:inal)?|regular|normal|compare|before|prev|list|retail|rrp|msrp|uvp)(?![a-z])/;
+const PRICE_NAME = /price|amount|cost/;
+const LONE_PRICE = /^\D{0,16}?(?:\p{Sc}\s?(\d[\d.,]*)|(\d[\d.,\s]*)\p{Sc})\D{0,4}$/u;
 /** Words before a value that strike it through as well as a line does. */
 const FORMER =
   /(?:^|[\s(])(?:was|formerly|previously|(?:old|previous|former) price|statt|vorher|avant|antes)\s*:?\s*$/i;
@@ -37,10 +44,36 @@ function isCalledFormer(element: Element): boolean {
   return FORMER.test(own ?? '') || FORMER.test(before);
 }
 
+/** An element's one price, in hundredths and only for comparing. */
+function priceIn(element: Element): number | undefined {
+  const [, leading, trailing] = (element.children.length < 6 && LONE_PRICE.exec(textOf(element))) || [];
+  const digits = (leading ?? trailing)?.trim();
+  return digits ? Number(digits.replace(/\D/g, '')) * (/[.,]\d\d$/.test(digits) ? 1 : 100) : undefined;
+}
+
+function wordsOf({ attribs }: Element): string {
+  return (attribs.class ?? '').replace(/(?<=[a-z])(?=[A-Z])/g, '-').toLowerCase();
+}
+
+const isNamedFormer = remembered((element: Element): boolean => {
+  const words = wordsOf(element);
+  const isOld = OLD_NAME.test(words);
+  const price = isOld || USUAL_NAME.test(words) ? priceIn(element) : undefined;
+  if (isOld) return price !== undefined || (PRICE_NAME.test(words) && /^\D*[\d.,\s]+\D*$/.test(textOf(element)));
+  if (price === undefined || !element.parent) return false;
+  const isCurrent = (other: Element): boolean =>
+    /price|sale|special|now|current/.test(wordsOf(other)) &&
+    !/sav(?:e|ing)|unit|per|ship|member|month|tax|vat|net/.test(`${wordsOf(other)} ${textOf(other).toLowerCase()}`) &&
+    !USUAL_NAME.test(wordsOf(other)) &&
+    !isHidden(other) &&
+    (priceIn(other) || price) < price;
+  return elementsIn(element.parent).some(isCurrent);
+});
+
 function strikes(element: Element, document: Document): boolean {
   const { class: classes = '', style = '' } = element.attribs;
   if (STRUCK_TAGS.has(element.name) || STRUCK_NAME.test(classes) || style.includes('line-through')) return true;
-  if (isCalledFormer(element)) return true;
+  if (isCalledFormer(element) || (classes && isNamedFormer(element))) return true;
   return struckBy(document).some((css) => matches(element, css));
 }
 

@@ -1,7 +1,7 @@
 import type { Reading } from '../../../contracts/reading.js';
 import { describeLocator, type Locator } from '../../../contracts/rule.js';
 import { found, isRewording, refused, said } from './answers.js';
-import { type Ballot, ballotsOf, isPositional, isPrice, isShown, type Poll } from './ballots.js';
+import { type Ballot, ballotsOf, intruderOf, isPositional, isPrice, isShown, type Poll } from './ballots.js';
 import { type Count, doubtOf } from './doubt.js';
 import { elementsAt } from './elements.js';
 import { jsonRoots } from './json-roots.js';
@@ -25,7 +25,21 @@ const VOTE = {
 
 const LONG_LIST = 4;
 
-const READING = ['attr', 'text', 'split', 'items', 'nth', 'after', 'before', 'like', 'colon', 'as', 'locale'] as const;
+const READING = [
+  'attr',
+  'text',
+  'split',
+  'items',
+  'nth',
+  'after',
+  'before',
+  'like',
+  'colon',
+  'as',
+  'yes',
+  'no',
+  'locale',
+] as const;
 
 /** Reads one field. The best locator and its first witness settle most pages; the rest go to a vote of all. */
 export function readVoted(poll: Poll): Reading {
@@ -90,7 +104,11 @@ function standsIn(locator: Locator, poll: Poll): boolean {
 function vote(locators: Locator[], poll: Poll): Reading {
   const { name, optional, intact, isArray } = poll;
   const sightings = locators.map((locator) => locate(locator, poll));
-  const cast = locators.map((locator, index) => ballotsOf(locator, poll, sightings[index]));
+  const cast = withoutNeighbour(
+    locators.map((locator, index) => ballotsOf(locator, poll, sightings[index])),
+    sightings,
+    poll,
+  );
   const tallies = talliesOf(isArray ? cast.flat() : withoutMakeshifts(withoutStale(cast.flat(), sightings), poll));
   const silent = locators.filter(({ standby }, index) => !standby && !cast[index]?.length);
   const silence = optional && intact ? VOTE.silence * echoed(silent.map(({ weight }) => weight)) : 0;
@@ -119,6 +137,14 @@ function replacement(locators: Locator[], { sightings, tallies }: Count, poll: P
   const ballot = former && locator && successorOf(former, locator, poll);
   if (!ballot || (rivalOf({ ballot }, tallies)?.support ?? 0) >= VOTE.warn * ballot.weight) return undefined;
   return { ...found(ballot, [ballot], poll), locator: `beside the struck-through ${describeLocator(locator)}` };
+}
+
+/** A neighbour that has moved into the best locator's place has moved into that of all which count lines or elements. */
+function withoutNeighbour(cast: Ballot[][], [best]: Sighting[], poll: Poll): Ballot[][] {
+  const hit = best?.hits[0];
+  if (!hit || !intruderOf(hit, poll)) return cast;
+  const isSame = (ballot: Ballot): boolean => isShown(ballot) && ballot.keys.has(hit.key);
+  return cast.map((ballots, index) => (index ? ballots.filter((ballot) => !isSame(ballot)) : ballots));
 }
 
 /** What the page strikes through is no longer so, whatever its metadata still says. */

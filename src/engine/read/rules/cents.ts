@@ -1,0 +1,48 @@
+import { type AnyNode, type Element, isElement, isText, type Text } from '../html.js';
+import { parentOf } from '../list/regions.js';
+import { isWithin } from './label-of.js';
+
+const LONGEST = 100;
+/** The cents stand within this many levels of the whole amount. */
+const LEVELS = 3;
+const WHOLE = /(\d(?:[\d.,' \u00a0\u202f]*\d)?)[.,]?\s*$/;
+const CENTS = /^\s*[.,]?(\d\d)\s*\p{Sc}?\s*$/u;
+const CENTS_NAME = /cents?\b|fraction|decimal|pence|penny|\bsup/i;
+
+function textsIn(node: AnyNode): Text[] {
+  if (isText(node)) return /[^\s.,]/.test(node.data) ? [node] : [];
+  return isElement(node) ? node.children.flatMap(textsIn) : [];
+}
+
+function textAfter(node: Text): Text | undefined {
+  let at: AnyNode | null = node;
+  for (let level = 0; at && level < LEVELS; level++, at = at.parent) {
+    for (let next = at.next; next; next = next.next) {
+      if (isElement(next) && next.children.length > LEVELS) return undefined;
+      const [text] = textsIn(next);
+      if (text) return text;
+    }
+  }
+  return undefined;
+}
+
+function isSetAsCents({ name, attribs }: Element): boolean {
+  return name === 'sup' || CENTS_NAME.test(attribs.class ?? '');
+}
+
+/** An element's text, with the decimal mark that `$<b>12</b><sup>50</sup>` leaves to the eye. */
+export function withCents(text: string, element: Element): string {
+  if (text.length > LONGEST) return text;
+  return textsIn(element).reduce((mended, node) => {
+    const whole = WHOLE.exec(node.data)?.[1]?.replace(/\s/g, ' ');
+    const next = whole && !/[.,]\d\d?$/.test(whole) ? textAfter(node) : undefined;
+    const [cents, holder] = [next && CENTS.exec(next.data)?.[1], next && parentOf(next)];
+    if (!whole || !cents || !holder) return mended;
+    const isInside = isWithin(holder, element);
+    const isRunOn = isInside && /\p{Sc}/u.test(text) && text.includes(`${whole}${cents}`);
+    if (!isRunOn && !isSetAsCents(holder)) return mended;
+    const digits = whole.replaceAll('.', '\\.').replaceAll(' ', '\\s');
+    const written = new RegExp(`(?<![\\d.,])${digits}${isInside ? `\\s*${cents}` : '[.,]?'}(?!\\d)`);
+    return mended.replace(written, `${whole}${whole.includes('.') ? ',' : '.'}${cents}`);
+  }, text);
+}
