@@ -325,3 +325,29 @@ it('gives a regular price whether or not a lower one stands beside it', () => {
   ]);
   expect(read(thing('<b class="regular">$30.00</b> <i class="sale">$25.00</i>')).regularPrice.amount).toBe('30.00');
 });
+
+it.each([
+  [
+    'Next.js',
+    stream(
+      `0:{"f":[${client({ things: NAMES.map((_, at) => `$1${at}`) })}]}\n${NAMES.map((name, at) => `1${at}:${JSON.stringify({ name, price: `$$2${at}.50` })}\n`).join('')}`,
+    ),
+  ],
+  [
+    'Nuxt',
+    `<script type="application/json" id="__NUXT_DATA__">${JSON.stringify([
+      ['ShallowReactive', 1],
+      { things: 2 },
+      NAMES.map((_, at) => 3 + at * 3),
+      ...NAMES.flatMap((name, at) => [{ name: 4 + at * 3, price: 5 + at * 3 }, name, `$2${at}.50`]),
+    ])}</script>`,
+  ],
+])('reads rows that are only in the payload of %s', async (_, payload) => {
+  const { origin } = await startSite({ '/things': page(`<h1>Things</h1>${payload}`) });
+  const Thing = entity('Thing', { key: 'name', fields: { name: z.string(), price: money() } });
+  const items = NAMES.slice(0, 2).map((name, at) => ({ name, price: `$2${at}.50` }));
+  const queries = { things: list(Thing, { url: '/things', examples: [{ items }] }) };
+  const gateway = await startGateway({ sources: [defineSource({ name: 'shop', origin, entities: [Thing], queries })] });
+  const { data } = await gateway.query('{ shop { things(first: 50) { nodes { name price { amount } } } } }');
+  expect(data.shop.things.nodes).toEqual(NAMES.map((name, at) => ({ name, price: { amount: `2${at}.50` } })));
+});

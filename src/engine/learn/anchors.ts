@@ -1,8 +1,11 @@
 import type { Way } from '../../contracts/rule.js';
 import { textKey } from '../read/rules/keys.js';
+import { rememberedByText } from '../read/values/plain.js';
 import { shownIn } from './inventory.js';
 import { likenessOf } from './names.js';
 import type { Lesson, Subject } from './wanted.js';
+
+const wordsOf = rememberedByText((text): string => (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' '));
 
 /** Whether a way goes by words of another field's value, such as "after Oak Kite", which the next page will not have. */
 export function leansOnValue({ label, after, before }: Way, lessons: Lesson[], { field }: Subject): boolean {
@@ -17,8 +20,4 @@ export function leansOnValue({ label, after, before }: Way, lessons: Lesson[], {
     return isGiven && likenessOf(anchor, field) < 0.5 && !isOnAll();
   };
   return isValue(label, 'endsWith') || isValue(after, 'endsWith') || isValue(before, 'startsWith');
-}
-
-function wordsOf(text: string): string {
-  return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' ');
 }

@@ -1,19 +1,22 @@
+import { stableJson } from '../../contracts/json.js';
 import type { JoinedRule } from '../../contracts/rule.js';
 import { entryOf } from '../read/rules/scope.js';
 import { lessCut } from './adjust.js';
 import { assemble } from './assemble.js';
+import type { Proposal } from './element-ways.js';
 import { propose } from './propose.js';
 import { heaviestFirst, hitsOf, isWanted, type Trial, tryOut } from './trials.js';
 import type { Lesson, Subject } from './wanted.js';
 
 /** A longer array that no one locator gives is not a few values put together. */
 const MOST_ITEMS = 6;
+const WAYS_PER_ITEM = 120;
 
 /** Builds a short array, such as the lines of an address, from a rule for each place that gives a part of it. */
 export function joinedRule(lessons: Lesson[], subject: Subject, arrayTrials: Trial[]): JoinedRule | undefined {
   if (lessons.some(({ items }) => items.length > MOST_ITEMS)) return undefined;
   const single = { ...subject, isArray: false };
-  const singles = propose(lessons, single, true).flatMap((proposal) => {
+  const singles = likeliestForEach(lessons, single).flatMap((proposal) => {
     const several =
       lessons.some(({ scope }) => hitsOf(proposal.way, single, scope).length > 1) && proposal.way.nth === undefined;
     const ways = several
@@ -63,6 +66,19 @@ export function joinedRule(lessons: Lesson[], subject: Subject, arrayTrials: Tri
       return { ...rule, locators: rule.locators.filter(({ standby, label }) => !standby || (isLabelled && label)) };
     });
   return { parts };
+}
+
+/** The heaviest ways to each item, so that one which is all over the page leaves room for the others. */
+function likeliestForEach(lessons: Lesson[], single: Subject): Proposal[] {
+  const proposals = Array.from({ length: MOST_ITEMS }, (_, index) => {
+    const own = lessons.map((lesson) => ({ ...lesson, items: lesson.items.slice(index, index + 1) }));
+    return heaviestFirst(propose(own, single)).slice(0, WAYS_PER_ITEM);
+  });
+  const seen = new Set<string>();
+  return heaviestFirst(proposals.flat()).filter(({ way }) => {
+    const key = stableJson(way);
+    return !seen.has(key) && seen.add(key);
+  });
 }
 
 function itemsGiven({ hits }: Trial): string[] {

@@ -35,11 +35,11 @@ const VALUE_ATTRIBUTE = /^(?:content|datetime|value|href|src|data-.*)$/;
 const ITEMS_TRIED = 4;
 
 /** Every way worth trying to the values of these examples. */
-export function propose(lessons: Lesson[], subject: Subject, everyItem = false): Proposal[] {
+export function propose(lessons: Lesson[], subject: Subject): Proposal[] {
   const proposals = new Map<string, Proposal>();
   const bare: Cut = { way: colonOf(lessons), weight: 1 };
   for (const { scope, items } of lessons) {
-    for (const spot of spotsFor(everyItem ? items : spread(items), subject, { scope, items })) {
+    for (const spot of spotsFor(spread(items), subject, { scope, items })) {
       const place = placeWeight(spot, subject, isRow(scope)) * (isOfPageAlone(spot, scope) ? PLACE.page : 1);
       const { element } = spot.piece;
       const ways: Proposal[] = spot.leaf

@@ -40,14 +40,18 @@ export function isWanted({ key }: Pick<Hit, 'key'>, items: Wanted[]): boolean {
 
 const keysIn = remembered((items: Wanted[]) => {
   const keys = new Set(items.flatMap((item) => item.keys));
-  return { keys, letters: new Set([...keys].map(lettersOf)) };
+  return {
+    keys,
+    letters: new Set([...keys].map(lettersOf)),
+    longest: Math.max(...[...keys].map(({ length }) => length)),
+  };
 });
 
 /** How many of the hits are wanted. A long text that differs only in punctuation counts for most of one. */
 export function wantedAmong(hits: Pick<Hit, 'key'>[], items: Wanted[]): number {
-  const { keys, letters } = keysIn(items);
+  const { keys, letters, longest } = keysIn(items);
   const worth = (key: string): number =>
-    keys.has(key) ? 1 : key.length > 12 && letters.has(lettersOf(key)) ? 0.85 : 0;
+    keys.has(key) ? 1 : key.length > 12 && key.length < longest * 2 && letters.has(lettersOf(key)) ? 0.85 : 0;
   return hits.reduce((sum, { key }) => sum + worth(key), 0);
 }
 

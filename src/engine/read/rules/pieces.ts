@@ -3,12 +3,13 @@ import type { ValueType } from '../../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import type { Way } from '../../../contracts/rule.js';
 import { documentOf, type Element, parseHtml } from '../html.js';
+import { remembered } from '../remembered.js';
 import { textOf } from '../text.js';
 import { elementsAt } from './elements.js';
 import { follow } from './json-path.js';
 import { isVocabulary, jsonRoots } from './json-roots.js';
 import { proseIn } from './prose.js';
-import { isJson, isRow, type Scope } from './scope.js';
+import { entryOf, isJson, isRow, type Scope } from './scope.js';
 import { firstText, ownTexts, shownText } from './shown.js';
 import { senseOf, signOf } from './signs.js';
 import { partStruck } from './struck.js';
@@ -34,6 +35,9 @@ const BYLINE =
   /^(?:(?:written|posted|story|text|words|recipe) )?(?:by|von|par|por|di|av|af|door|autor(?:in)?|author)s?:?\s+|^\p{L}+: /iu;
 const BETWEEN_PEOPLE = /\s*(?:[;|\n]|,(?! (?:jr|sr|inc|ph\.?d|m\.?d)\b)| (?:and|und|et|och|og|en|ve|&) )\s*/iu;
 
+/** Many locators reach the same elements, and differ only in how they cut their text. */
+const textsIn = remembered((_: Scope) => new Map<Way['text'], Map<Element | Element[], Piece[]>>());
+
 export function piecesAt(way: Way, type: ValueType, scope: Scope): Piece[] {
   const pieces = matchesOf(way, type, scope);
   if (way.split === undefined && way.items === undefined) return pieces;
@@ -46,9 +50,13 @@ function matchesOf(way: Way, type: ValueType, scope: Scope): Piece[] {
   if (way.json !== undefined) return fromJson(way, type, scope);
   if (way.url !== undefined) return fromUrl(way.url, scope);
   if (way.prose) return fromProse(scope);
-  const pieces: Piece[] = [];
-  for (const element of elementsAt(way, scope)) pieces.push(...fromElement(element, way, scope));
-  return pieces;
+  const elements = elementsAt(way, scope);
+  if (way.attr !== undefined || way.as === 'sign')
+    return elements.flatMap((element) => fromElement(element, way, scope));
+  const known = entryOf(textsIn(scope), way.text, () => new Map());
+  return entryOf(known, elements, () =>
+    elements.flatMap((element) => entryOf(known, element, () => fromElement(element, way, scope))),
+  );
 }
 
 export function itemsIn(text: string, { split, items, after }: Way): string[] {

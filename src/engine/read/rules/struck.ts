@@ -8,9 +8,12 @@ const STRUCK_TAGS = new Set(['del', 's', 'strike']);
 const STRUCK_NAME =
   /(?:^|[\s_-])(?:strike\w*|struck|line-?through|crossed\w*|was|(?:old|was|former|previous)[_-]*price|price[_-]*(?:old|was))(?:$|[\s_-])/i;
 /** On a price, these class words say that it no longer holds. */
-const OLD_NAME = /(?<![a-z])(?:old|previous|former)(?![a-z])/;
+const OLD = 'old|previous|former';
 /** These say so only beside a lower price, since many shops keep them on the price that holds. */
-const USUAL_NAME = /(?<![a-z])(?:orig(?:inal)?|regular|normal|compare|before|prev|list|retail|rrp|msrp|uvp)(?![a-z])/;
+const USUAL = 'orig|original|regular|normal|compare|before|prev|list|retail|rrp|msrp|uvp';
+const OLD_NAME = new RegExp(`(?<![a-z])(?:${OLD})(?![a-z])`);
+const USUAL_NAME = new RegExp(`(?<![a-z])(?:${USUAL})(?![a-z])`);
+const MAY_BE_NAMED = new RegExp(`${OLD}|${USUAL}`, 'i');
 const PRICE_NAME = /price|amount|cost/;
 const LONE_PRICE = /^\D{0,16}?(?:\p{Sc}\s?(\d[\d.,]*)|(\d[\d.,\s]*)\p{Sc})\D{0,4}$/u;
 /** Words before a value that strike it through as well as a line does. */
@@ -73,7 +76,7 @@ const isNamedFormer = remembered((element: Element): boolean => {
 function strikes(element: Element, document: Document): boolean {
   const { class: classes = '', style = '' } = element.attribs;
   if (STRUCK_TAGS.has(element.name) || STRUCK_NAME.test(classes) || style.includes('line-through')) return true;
-  if (isCalledFormer(element) || (classes && isNamedFormer(element))) return true;
+  if (isCalledFormer(element) || (MAY_BE_NAMED.test(classes) && isNamedFormer(element))) return true;
   return struckBy(document).some((css) => matches(element, css));
 }
 

@@ -1,6 +1,7 @@
 import { first } from '../select.js';
 import { textOf } from '../text.js';
 import type { Hit } from './locate.js';
+import { entryOf } from './scope.js';
 
 const LONGEST = 40;
 const NAMED = /head|title|section|group|category|divider/i;
@@ -23,7 +24,9 @@ export function withoutSubheadings(hits: Hit[]): Hit[] {
   const hasAmount = ({ value }: Hit): boolean => /\p{N}/u.test(String(value));
   const mayHead = (hit: Hit): boolean => String(hit.value).length <= LONGEST && !hasAmount(hit);
   // A mark that the amounts have too sets nothing off.
-  const isHeading = (hit: Hit): boolean =>
-    mayHead(hit) && MARKS.some((has) => has(hit) && !hits.some((other) => hasAmount(other) && has(other)));
+  const common = new Map<unknown, boolean>();
+  const isCommon = (has: (hit: Hit) => boolean): boolean =>
+    entryOf(common, has, () => hits.some((other) => hasAmount(other) && has(other)));
+  const isHeading = (hit: Hit): boolean => mayHead(hit) && MARKS.some((has) => has(hit) && !isCommon(has));
   return hits.filter((hit) => !isHeading(hit));
 }
