@@ -3,7 +3,9 @@ import type { KnownPage } from './memory.js';
 import type { Sight, Watch } from './sight.js';
 import type { Sign } from './signs.js';
 
-const NAMING = /name|title|headline/i;
+const NAMING = /^(.*?)_?(name|title|headline)$/i;
+/** With another word before it, as in `authorName`, it names something that many records may share. */
+const OWN = ['', 'full', 'display', 'item', 'page', 'product'];
 /** So many remembered pages make a habit. */
 const HABIT = 2;
 
@@ -15,7 +17,9 @@ export function unnamed({ job }: Watch, { snapshot, rows: [row] }: Sight, known:
   if (!job.operation.byKey) return [];
   return job.operation.shape.fields.flatMap(({ name, type }): [string, Sign][] => {
     const reading = row?.[name];
-    if (type.kind !== 'string' || !NAMING.test(name) || reading?.state !== 'found') return [];
+    const owner = NAMING.exec(name)?.[1]?.toLowerCase();
+    const isOwn = owner !== undefined && [...OWN, job.operation.shape.name.toLowerCase()].includes(owner);
+    if (type.kind !== 'string' || !isOwn || reading?.state !== 'found') return [];
     const pages = known.flatMap(({ url, records: [record] }) => (record?.[name] ? { url, value: record[name] } : []));
     if (pages.length < HABIT || pages.some(({ url, value }) => url === snapshot.url && value === reading.value))
       return [];
