@@ -1,0 +1,79 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { Command } from 'commander';
+import { expect, test } from 'vitest';
+import { addSettings } from '../src/cli/settings.js';
+import { FAILURES } from '../src/contracts/failure.js';
+
+const ROOT = fileURLToPath(new URL('..', import.meta.url));
+const inside = (folder) => readdirSync(join(ROOT, folder)).map((name) => join(ROOT, folder, name));
+const read = (path) => readFileSync(resolve(ROOT, path), 'utf8');
+const prose = (path) => read(path).replace(/```[\s\S]*?```/g, '');
+
+const MANUAL = inside('docs').filter((path) => path.endsWith('.md'));
+const PAGES = [
+  ...MANUAL,
+  ...inside('.').filter((path) => path.endsWith('.md')),
+  ...inside('examples')
+    .map((path) => join(path, 'README.md'))
+    .filter(existsSync),
+];
+
+function linksOf(page) {
+  return [
+    ...prose(page)
+      .replace(/`[^`\n]*`/g, '')
+      .matchAll(/\]\((?!\w+:)([^)#]*)(?:#([^)]*))?\)/g),
+  ].map(([, path, anchor]) => ({
+    target: path ? resolve(dirname(page), path) : page,
+    anchor,
+  }));
+}
+
+function anchorsOf(page) {
+  return [...prose(page).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+}
+
+test('every link leads to a file and a heading that exist', () => {
+  const broken = PAGES.flatMap((page) =>
+    linksOf(page)
+      .filter(({ target, anchor }) => !existsSync(target) || (anchor && !anchorsOf(target).includes(anchor)))
+      .map((link) => ({ page, ...link })),
+  );
+  expect(broken).toEqual([]);
+});
+
+test('the README links to every page of the manual', () => {
+  const linked = linksOf(join(ROOT, 'README.md')).map(({ target }) => target);
+  expect(MANUAL.filter((page) => !linked.includes(page))).toEqual([]);
+});
+
+test('the manual names every command and each of its flags', async () => {
+  const manual = MANUAL.map(read).join('\n');
+  const missing = [];
+  for (const file of readdirSync(join(ROOT, 'src/cli/commands'))) {
+    const name = file.replace('.ts', '');
+    const command = new Command();
+    (await import(`../src/cli/commands/${name}.ts`)).command.declare?.(command);
+    if (!new RegExp(`\`${name}[ \`]`).test(read('docs/commands.md'))) missing.push(name);
+    for (const { long } of command.options) if (!manual.includes(long)) missing.push(`${name} ${long}`);
+  }
+  expect(missing).toEqual([]);
+});
+
+test('the table of settings has exactly the flags that exist', () => {
+  const command = new Command();
+  addSettings(command, true);
+  const listed = [...read('docs/commands.md').matchAll(/^\| `(--[\w-]+)/gm)].map(([, flag]) => flag);
+  expect(listed.sort()).toEqual(command.options.map(({ long }) => long).sort());
+});
+
+test('every failure code is explained', () => {
+  expect(Object.keys(FAILURES).filter((code) => !read('docs/failures.md').includes(`\`${code}\``))).toEqual([]);
+});
