@@ -1,8 +1,11 @@
 // Makes a fresh clone ready: packages, the build, and a Chromium where one can be had.
 import { spawnSync } from 'node:child_process';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { findServers } from './servers.mjs';
+
+const SOURCES = ['src', 'ui', 'scripts'];
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 
@@ -24,8 +27,17 @@ function packagesAreCurrent() {
   return installed !== undefined && installed.mtimeMs >= statSync('package-lock.json').mtimeMs;
 }
 
+/** The console's page is the last thing that a build writes. A folder's time tells of a deleted file. */
+function buildIsCurrent() {
+  const built = statSync('dist/ui/index.html', { throwIfNoEntry: false });
+  const inside = (folder) => [folder, ...readdirSync(folder, { recursive: true }).map((name) => join(folder, name))];
+  const inputs = ['package.json', 'tsconfig.json', 'node_modules/.package-lock.json', ...SOURCES.flatMap(inside)];
+  return built !== undefined && inputs.every((path) => statSync(path).mtimeMs <= built.mtimeMs);
+}
+
 // Installing builds too, through the prepare script.
-if (!run(packagesAreCurrent() ? 'npm run build --silent' : 'npm ci')) process.exit(1);
+const isBuilt = packagesAreCurrent() ? buildIsCurrent() || run('npm run build --silent') : run('npm ci');
+if (!isBuilt) process.exit(1);
 
 const { findBrowser } = await import('../dist/engine/web/browser/find.js');
 try {
