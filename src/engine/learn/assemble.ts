@@ -14,7 +14,7 @@ import { isSiteName, withoutSiteName } from '../read/rules/site-name.js';
 import { withoutSubheadings } from '../read/rules/subheadings.js';
 import { textOf } from '../read/text.js';
 import { standbysFor } from './standbys.js';
-import { asListed, fitOf, hitsOf, type Trial } from './trials.js';
+import { asListed, fitOf, hitsOf, type Trial, wantedAmong } from './trials.js';
 import { guardsOf } from './unmarked.js';
 import { isOfAmounts, type Lesson, type Subject } from './wanted.js';
 
@@ -35,7 +35,8 @@ export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): 
     const lesson = lessons[index] as Lesson;
     return subject.isArray && hits.length > 0 && fitOf(asListed(hits, lesson), lesson.items, true) < 1;
   };
-  const marked = (way: Way, hits: Hit[][]): Way => (!way.prose && hits.some(isRough) ? { ...way, rough: true } : way);
+  const marked = (way: Way, hits: Hit[][]): Way =>
+    !way.prose && hits.some(isRough) ? { ...way, rough: true, ...extraOf(hits, lessons) } : way;
   return {
     locators: [
       ...kept.map(({ way, weight, hits }) =>
@@ -71,6 +72,15 @@ export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): 
     ...(beside.length > 0 && { beside }),
     ...(kept[0] && !neighbours && guardsOf(kept[0], subject)),
   };
+}
+
+/** One example cannot show that the number is steady. */
+function extraOf(hits: Hit[][], lessons: Lesson[]): Pick<Way, 'extra'> {
+  const [extra, ...others] = lessons.map(({ items }, index) => {
+    const given = hits[index] as Hit[];
+    return wantedAmong(given, items) === items.length ? given.length - items.length : 0;
+  });
+  return extra && others.length && others.every((other) => other === extra) ? { extra } : {};
 }
 
 function arePlainAmounts(lessons: Lesson[], [best]: Trial[]): boolean {

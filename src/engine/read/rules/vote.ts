@@ -65,10 +65,15 @@ export function readVoted(poll: Poll): Reading {
     const second = vote(usable, { ...poll, intact: false });
     return isSourceGone && second.state === 'found' && second.warning ? reading : second;
   }
-  const stray = locators.find((locator) => !usable.includes(locator) && ballotsOf(locator, poll).length);
+  const stray = locators.find((locator) => !usable.includes(locator) && givesMore(locator, poll));
   return stray
     ? refused(poll.name, `only ${describeLocator(stray)} gives it, which was not exact on the examples`)
     : reading;
+}
+
+/** What stood beside the list on every example, as a category does beside tags, is no sign of the list. */
+function givesMore(locator: Locator, poll: Poll): boolean {
+  return ballotsOf(locator, poll).some(({ keys }) => keys.size > (locator.extra ?? 0));
 }
 
 function quickAnswer(poll: Poll): Reading | undefined {

@@ -1,0 +1,23 @@
+import { expect, it } from 'vitest';
+import { learn, page } from './support.js';
+
+const links = (names: string[]) => names.map((name) => `<a rel="tag" href="/topics/${name}">${name}</a>`).join(', ');
+const post = (title: string, section: string, tags: string[], box = 'terms') =>
+  page(
+    `<main class="post"><h1 class="title">${title}</h1><p class="lead">A few words about ${title}.</p>
+     <div class="meta"><div class="section">${links([section])}</div>${tags.length ? `<div class="${box}">${links(tags)}</div>` : ''}</div></main>`,
+  );
+const taught = (title: string, section: string, tags: string[]) => [post(title, section, tags), { title, tags }];
+
+const { read } = learn({ title: 'string', tags: 'string[]' }, [
+  taught('Oak Kite', 'Toys', ['wooden', 'outdoor', 'light']),
+  taught('Tin Loom', 'Tools', ['metal', 'vintage', 'rare']),
+]);
+
+it('takes a list for absent when all that looks like it is what stood beside it in every example', () => {
+  expect(read(post('Red Drum', 'Music', []))).toEqual({ title: 'Red Drum', tags: null });
+});
+
+it('refuses when more than that looks like the list, which may have moved', () => {
+  expect(read(post('Red Drum', 'Music', ['loud'], 'other')).tags).toBe('DRIFT');
+});
