@@ -18,6 +18,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     // Tests spend much of their time waiting for a server or a browser.
     maxWorkers: 3,
+    // Loading the gateway anew for each file would add a sixth to the run, so a test must undo what it stubs.
+    isolate: false,
     projects: [
       { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/lab/**'] } },
       { extends: true, test: { name: 'lab', include: ['test/lab/**/*.test.ts'], testTimeout: 300_000 } },
