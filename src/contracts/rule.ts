@@ -53,8 +53,8 @@ export const Locator = z.strictObject({
   aside: z.literal(true).optional(),
   /** It gave an example's list only nearly, so it is not enough alone on the examples' template. */
   rough: z.literal(true).optional(),
-  /** A rough one gave every example's whole list, and always so many items besides. */
-  extra: z.int().positive().optional(),
+  /** A rough one gave every example's whole list, and always these items besides, each told by the classes around it. */
+  extra: z.array(z.string()).optional(),
   /** Its say in a vote. */
   weight: z.number().positive(),
   /** It votes only when the others fail, or the template has changed. */

@@ -5,7 +5,7 @@ const links = (names: string[]) => names.map((name) => `<a rel="tag" href="/topi
 const post = (title: string, section: string, tags: string[], box = 'terms') =>
   page(
     `<main class="post"><h1 class="title">${title}</h1><p class="lead">A few words about ${title}.</p>
-     <div class="meta"><div class="section">${links([section])}</div>${tags.length ? `<div class="${box}">${links(tags)}</div>` : ''}</div></main>`,
+     <div class="meta">${section && `<div class="section">${links([section])}</div>`}${tags.length ? `<div class="${box}">${links(tags)}</div>` : ''}</div></main>`,
   );
 const taught = (title: string, section: string, tags: string[]) => [post(title, section, tags), { title, tags }];
 
@@ -20,4 +20,8 @@ it('takes a list for absent when all that looks like it is what stood beside it 
 
 it('refuses when more than that looks like the list, which may have moved', () => {
   expect(read(post('Red Drum', 'Music', ['loud'], 'other')).tags).toBe('DRIFT');
+});
+
+it('refuses when the list has moved and its neighbour is gone, which leaves as many items', () => {
+  expect(read(post('Red Drum', '', ['loud'], 'other')).tags).toBe('DRIFT');
 });

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { Locator, type VotedRule, type Way } from '../../contracts/rule.js';
 import { headedCells } from '../read/columns.js';
 import type { Element } from '../read/html.js';
@@ -6,7 +7,7 @@ import { elementsIn, lineOf } from '../read/list/regions.js';
 import { isAside } from '../read/rules/aside.js';
 import { isPath, isPositional, isShown } from '../read/rules/ballots.js';
 import { elementsAt } from '../read/rules/elements.js';
-import type { Hit } from '../read/rules/locate.js';
+import { boxOf, type Hit } from '../read/rules/locate.js';
 import { rootsOf, type Scope } from '../read/rules/scope.js';
 import { formOf, shapeOf } from '../read/rules/shape.js';
 import { shownText } from '../read/rules/shown.js';
@@ -14,7 +15,7 @@ import { isSiteName, withoutSiteName } from '../read/rules/site-name.js';
 import { withoutSubheadings } from '../read/rules/subheadings.js';
 import { textOf } from '../read/text.js';
 import { standbysFor } from './standbys.js';
-import { asListed, fitOf, hitsOf, type Trial, wantedAmong } from './trials.js';
+import { asListed, fitOf, hitsOf, isWanted, type Trial } from './trials.js';
 import { guardsOf } from './unmarked.js';
 import { isOfAmounts, type Lesson, type Subject } from './wanted.js';
 
@@ -74,13 +75,15 @@ export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): 
   };
 }
 
-/** One example cannot show that the number is steady. */
+/** One example cannot show that they are steady, and a box that also holds wanted items tells nothing. */
 function extraOf(hits: Hit[][], lessons: Lesson[]): Pick<Way, 'extra'> {
   const [extra, ...others] = lessons.map(({ items }, index) => {
     const given = hits[index] as Hit[];
-    return wantedAmong(given, items) === items.length ? given.length - items.length : 0;
+    const boxes = given.filter((hit) => isWanted(hit, items)).map(boxOf);
+    const besides = given.filter((hit) => !isWanted(hit, items)).map(boxOf);
+    return boxes.length === items.length && besides.every((box) => box && !boxes.includes(box)) ? besides : [];
   });
-  return extra && others.length && others.every((other) => other === extra) ? { extra } : {};
+  return extra?.length && others.length && others.every((other) => isDeepStrictEqual(other, extra)) ? { extra } : {};
 }
 
 function arePlainAmounts(lessons: Lesson[], [best]: Trial[]): boolean {

@@ -143,3 +143,9 @@ function cut(text: string, { after, before, like, colon, split }: Way): string |
   if (colon && rest.trim()) return `: ${rest.trim()}`;
   return like === undefined ? rest.trim() : stretchLike(rest.trim(), like);
 }
+
+/** The classes of the element around a hit's own. */
+export function boxOf({ piece }: Hit): string {
+  const box = piece.element?.parent;
+  return (box && 'attribs' in box && box.attribs.class) || '';
+}

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Reading } from '../../../contracts/reading.js';
 import { describeLocator, type Locator } from '../../../contracts/rule.js';
 import { found, isRewording, refused, said } from './answers.js';
@@ -6,7 +7,7 @@ import { type Count, doubtOf } from './doubt.js';
 import { elementsAt } from './elements.js';
 import { jsonRoots } from './json-roots.js';
 import { overlapOf } from './keys.js';
-import { locate, type Sighting } from './locate.js';
+import { boxOf, locate, type Sighting } from './locate.js';
 import { successorOf } from './successor.js';
 import { echoed, rivalOf, type Tally, talliesOf, winnerOf } from './tally.js';
 
@@ -73,7 +74,7 @@ export function readVoted(poll: Poll): Reading {
 
 /** What stood beside the list on every example, as a category does beside tags, is no sign of the list. */
 function givesMore(locator: Locator, poll: Poll): boolean {
-  return ballotsOf(locator, poll).some(({ keys }) => keys.size > (locator.extra ?? 0));
+  return ballotsOf(locator, poll).some(({ hits }) => !isDeepStrictEqual(hits.map(boxOf), locator.extra));
 }
 
 function quickAnswer(poll: Poll): Reading | undefined {
