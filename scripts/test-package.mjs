@@ -1,17 +1,16 @@
 // Installs the packed package into an empty folder and uses it there as a newcomer would: the README, then examples/.
-// It does so on this Node, and on each major version given as an argument: 24 unless one is.
+// It does so on this Node with --ignore-scripts, and on each NODE:NPM pair of major versions given: 24:12 unless one is.
 import assert from 'node:assert/strict';
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { followReadme } from './package/readme.mjs';
+import { followReadme, installByReadme } from './package/readme.mjs';
 import { quote, run } from './package/shell.mjs';
 
 const CLONE = fileURLToPath(new URL('..', import.meta.url));
-const SQLITE = 'node_modules/better-sqlite3';
-const SQLITE_BINARY = `${SQLITE}/build/Release/better_sqlite3.node`;
-const INSTALL = 'npm install --ignore-scripts --no-audit --no-fund --prefer-offline';
+const README = readFileSync(join(CLONE, 'README.md'), 'utf8');
+const MOST_MB = 330;
 const LEFT_BY_A_RUN = ['node_modules', '.sitegraph', 'generated'];
 const EXAMPLES = readdirSync(join(CLONE, 'examples')).filter((name) => !name.includes('.'));
 
@@ -24,9 +23,12 @@ export default defineSource({
 
 const temporary = mkdtempSync(join(tmpdir(), 'sitegraph-package-'));
 const env = {
-  // npm tells its scripts where the clone is, and a newcomer's shell knows nothing of that.
   ...process.env,
+  // npm tells its scripts where the clone is and how it is set up, and a newcomer's shell knows nothing of that.
   npm_config_local_prefix: undefined,
+  npm_config_omit_lockfile_registry_resolved: undefined,
+  npm_config_audit: 'false',
+  npm_config_prefer_offline: 'true',
   PATH: process.env.PATH.split(delimiter)
     .filter((folder) => !folder.includes('node_modules'))
     .join(delimiter),
@@ -49,31 +51,26 @@ function emptyProject(name) {
   return { cwd, env };
 }
 
-/** Without optimisation SQLite compiles in a fraction of the time. */
-function compileSqlite(place) {
-  const flags = 'CFLAGS=-O0 CXXFLAGS=-O0 JOBS=2 npm_config_build_from_source=true';
-  return run(`${flags} npm run install --prefix ${SQLITE}`, place);
-}
-
-async function onThisNode(tarball) {
-  const place = emptyProject('this');
-  await run(`${INSTALL} ${quote(tarball)}`, place);
-  const versionIn = (folder) => JSON.parse(readFileSync(join(folder, SQLITE, 'package.json'))).version;
-  if (versionIn(CLONE) === versionIn(place.cwd)) cpSync(join(CLONE, SQLITE_BINARY), join(place.cwd, SQLITE_BINARY));
-  else await compileSqlite(place);
-  return place;
-}
-
-/** The registry has Node's own release for each platform, with the headers that a native module needs. */
-async function onOtherNode(tarball, major) {
-  const download = emptyProject(`node-${major}`);
+/** The registry has Node's own release for each platform. */
+async function pathWith(node, npm) {
+  const download = emptyProject(`tools-${node}-${npm}`);
   const platform = `${process.platform}-${process.arch}`.replace('darwin-arm64', 'bin-darwin-arm64');
-  await run(`${INSTALL} node@npm:node-${platform}@${major}`, download);
-  const home = join(download.cwd, 'node_modules/node');
-  const { cwd } = emptyProject(major);
-  const place = { cwd, env: { ...env, PATH: join(home, 'bin') + delimiter + env.PATH, npm_config_nodedir: home } };
-  await run(`${INSTALL} ${quote(tarball)}`, place);
-  await compileSqlite(place);
+  await run(`npm install --ignore-scripts node@npm:node-${platform}@${node} npm@${npm}`, download);
+  return (
+    ['node/bin', '.bin'].map((folder) => join(download.cwd, 'node_modules', folder) + delimiter).join('') + env.PATH
+  );
+}
+
+async function install({ node, npm }) {
+  const { cwd } = emptyProject(`project-${node}-${npm ?? 'own'}`);
+  const place = { cwd, env: { ...env, ...(npm && { PATH: await pathWith(node, npm) }) } };
+  if (npm) assert.match(await run('npm --version', place), new RegExp(`^${npm}\\.`));
+  // An npm that does run install scripts must find none that needs a compiler.
+  const flags = npm ? { CC: 'false', CXX: 'false' } : { npm_config_ignore_scripts: 'true' };
+  await installByReadme(README, CLONE, { cwd, env: { ...place.env, ...flags } });
+  const megabytes = Number.parseInt(await run('du -sm node_modules', place), 10);
+  assert.ok(megabytes <= MOST_MB, `The install takes ${megabytes} MB, and may take ${MOST_MB}.`);
+  console.log(`    Node ${node}: the install takes ${megabytes} MB`);
   return place;
 }
 
@@ -105,29 +102,22 @@ async function useIt(place, major) {
   const check = (title, work) => step(`Node ${major}: ${title}`, work);
   await check("answers from the folder's sites/", () => askOwnSource(place, major));
   await Promise.all([
-    check('README.md', () => followReadme(readFileSync(join(CLONE, 'README.md'), 'utf8'), place)),
+    check('README.md', () => followReadme(README, place)),
     ...EXAMPLES.map((name) => check(`examples/${name}`, () => runExample(name, place))),
   ]);
 }
 
-async function main(majors) {
-  const [current] = process.versions.node.split('.');
-  await step('packs', () =>
-    run(`npm pack --ignore-scripts --pack-destination ${quote(temporary)}`, { cwd: CLONE, env }),
-  );
-  const tarball = join(temporary, readdirSync(temporary)[0]);
-  const place = await step(`Node ${current}: installs`, () => onThisNode(tarball));
-  const others = majors.filter((major) => major !== current);
-  const [places] = await Promise.all([
-    Promise.all(others.map((major) => step(`Node ${major}: installs`, () => onOtherNode(tarball, major)))),
-    useIt(place, current).then(() => step('the types hold', () => checkTypes(place))),
-  ]);
+async function main(pairs) {
+  const others = pairs.map((pair) => pair.split(':')).map(([node, npm = '12']) => ({ node, npm }));
+  const setups = [{ node: process.versions.node.split('.')[0] }, ...others];
+  const places = await Promise.all(setups.map((setup) => step(`Node ${setup.node}: installs`, () => install(setup))));
   // One after another, since the README names its ports.
-  for (const [index, major] of others.entries()) await useIt(places[index], major);
+  for (const [index, { node }] of setups.entries()) await useIt(places[index], node.split('.')[0]);
+  await step('the types hold', () => checkTypes(places[0]));
 }
 
 try {
-  await step('the package works', () => main(process.argv.length > 2 ? process.argv.slice(2) : ['24']));
+  await step('the package works', () => main(process.argv.length > 2 ? process.argv.slice(2) : ['24:12']));
   rmSync(temporary, { recursive: true });
 } catch (error) {
   console.error(`${error.message}\nThe files are kept in ${temporary}.`);

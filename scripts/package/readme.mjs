@@ -5,10 +5,14 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { run, start } from './shell.mjs';
+import { quote, run, start } from './shell.mjs';
 
-// The packed file stands in for this line, which would compile SQLite twice.
-const INSTALL = 'npm install git+file:///path/to/sitegraph';
+const INSTALL = /^npm (pack|install) .*$/gm;
+
+/** The README's way into a user's own project, from the clone at `clone`. */
+export async function installByReadme(readme, clone, place) {
+  for (const line of readme.match(INSTALL)) await run(line.replace('/path/to/sitegraph', quote(clone)), place);
+}
 
 async function assertFree(port) {
   const server = createServer().listen(port, '127.0.0.1');
@@ -28,7 +32,7 @@ async function serve(line, reader) {
 async function typeCommands(code, reader) {
   for (const line of code.replaceAll('\\\n', '').trim().split('\n')) {
     if (line.startsWith('npx sitegraph serve')) await serve(line, reader);
-    else if (line !== INSTALL) reader.printed = await run(line, reader.place);
+    else if (!line.match(INSTALL)) reader.printed = await run(line, reader.place);
   }
 }
 
@@ -51,9 +55,9 @@ async function saveFile(code, { place }) {
 
 const BY_LANGUAGE = { sh: typeCommands, json: compareReply, ts: saveFile, js: saveFile };
 
+/** All but the install, which `installByReadme` has done. */
 export async function followReadme(readme, place) {
   const blocks = [...readme.matchAll(/^```(\w*)\n(.*?)^```$/gms)];
-  assert.ok(readme.includes(INSTALL), 'The README no longer installs the package in the way that this test expects.');
   for (const [, port] of readme.matchAll(/127\.0\.0\.1:(\d+)/g)) await assertFree(Number(port));
   const reader = { place, servers: [], printed: '' };
   try {

@@ -1,7 +1,8 @@
 import { rmSync } from 'node:fs';
-import KeyvSqlite from '@keyv/sqlite';
+import { DatabaseSync } from '@photostructure/sqlite';
 import Keyv from 'keyv';
 import { messageOf } from '../contracts/failure.js';
+import { KeyvSqlite, type SqliteDriver } from './keyv-sqlite.js';
 
 /** Where entries outlive the process. Its values are JSON text. */
 export interface Backend {
@@ -22,6 +23,19 @@ const USED_BYTES =
 const DROP_OLDEST =
   'DELETE FROM keyv WHERE rowid IN (SELECT rowid FROM keyv ORDER BY expires LIMIT (SELECT count(*) / 10 + 1 FROM keyv))';
 
+const DRIVER: SqliteDriver = {
+  name: 'custom',
+  async connect({ filename }) {
+    const file = new DatabaseSync(filename, { timeout: 10_000 });
+    // Without these a write takes 16 ms.
+    file.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL');
+    return {
+      query: async (sql, ...parameters) => file.prepare(sql).all(...parameters),
+      close: async () => file.close(),
+    };
+  },
+};
+
 /** The cache on disk, within `maxBytes`. It holds nothing that cannot be fetched again, so a damaged one is started anew. */
 export async function openSqliteBackend(
   path: string,
@@ -33,13 +47,7 @@ export async function openSqliteBackend(
   await current;
 
   async function connect(): Promise<{ keyv: Keyv<string>; store: KeyvSqlite }> {
-    const store = new KeyvSqlite({
-      uri: `sqlite://${path}`,
-      driver: 'better-sqlite3',
-      wal: true,
-      busyTimeout: 10_000,
-      clearExpiredInterval: SWEEP_MS,
-    });
+    const store = new KeyvSqlite({ uri: `sqlite://${path}`, driver: DRIVER, clearExpiredInterval: SWEEP_MS });
     const opened = { store, keyv: new Keyv<string>({ store }) };
     let isOpen = false;
     opened.keyv.on('error', (error) => {

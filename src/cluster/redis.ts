@@ -1,17 +1,22 @@
 import { randomUUID } from 'node:crypto';
-import { Redis } from 'ioredis';
+import { Redis, type RedisOptions } from 'ioredis';
 import type { Bus, Latch, Pacer } from '../contracts/coordination.js';
 import { messageOf, SitegraphError } from '../contracts/failure.js';
 import { createLocalBus } from '../engine/local.js';
 
 export const PREFIX = 'sitegraph';
 
-/** While Redis is away, commands wait for it to come back. Only the first connection may fail. */
-export async function connectRedis(url: string, report: (error: unknown) => void): Promise<Redis> {
+/** While Redis is away, commands wait for it to come back unless `options` say otherwise. Only the first connection may fail. */
+export async function connectRedis(
+  url: string,
+  report: (error: unknown) => void,
+  options: Pick<RedisOptions, 'enableOfflineQueue' | 'maxRetriesPerRequest'> = {},
+): Promise<Redis> {
   const redis = new Redis(url, {
     lazyConnect: true,
     maxRetriesPerRequest: null,
     retryStrategy: (tries) => Math.min(tries * 100, 1000),
+    ...options,
   });
   let [fault, reported]: [unknown, boolean] = [undefined, true];
   redis.on('ready', () => {

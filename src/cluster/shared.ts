@@ -1,16 +1,16 @@
-import { openRedisBackend } from '../cache/redis-backend.js';
 import type { Store } from '../contracts/store.js';
 import { createSharedLocks } from '../engine/locks.js';
 import { createLocalQueue } from '../engine/queue.js';
 import { checkStore } from '../store/open.js';
+import { openRedisBackend } from './cache.js';
 import type { Backing, BackingOptions } from './index.js';
 import { createSharedQueue } from './queue.js';
-import { connectRedis, createRedisBus, createRedisLatch, createRedisPacer, PREFIX } from './redis.js';
+import { connectRedis, createRedisBus, createRedisLatch, createRedisPacer } from './redis.js';
 
 export async function sharedBacking(
   url: string,
   store: Store,
-  { workers, isLasting, report }: BackingOptions,
+  { workers, isLasting, maxCacheMb, report }: BackingOptions,
 ): Promise<Backing> {
   const redis = await connectRedis(url, report);
   const listener = await connectRedis(url, () => {});
@@ -19,7 +19,7 @@ export async function sharedBacking(
     bus: await createRedisBus(redis, listener),
     locks: createSharedLocks(createRedisLatch(redis), report),
     pacer: createRedisPacer(redis),
-    cacheBackend: await openRedisBackend(url, `${PREFIX}:cache`),
+    cacheBackend: await openRedisBackend(url, maxCacheMb * 2 ** 20),
     createQueue: (worker, deps) =>
       isLasting || !workers ? createSharedQueue(redis, worker, deps, workers) : createLocalQueue(worker, workers),
     async check() {

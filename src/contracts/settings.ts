@@ -95,7 +95,7 @@ export const Settings = z.strictObject({
   }),
   maxCacheMb: setting(number(z.number().positive()).default(1024), {
     value: 'N',
-    description: 'past this size of the SQLite cache, the oldest entries are deleted',
+    description: 'past this size of the cache, the oldest entries are deleted',
   }),
   logLevel: setting(z.enum(['debug', 'info', 'warn', 'error', 'silent']).default('warn'), {
     value: 'LEVEL',

@@ -1,31 +1,31 @@
-import Sqlite from 'better-sqlite3';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { type Dialect, type SqliteDatabase, SqliteDialect, type SqliteStatement } from 'kysely';
 import { LRUCache } from 'lru-cache';
 import { messageOf, SitegraphError } from '../contracts/failure.js';
 import type { Store } from '../contracts/store.js';
 
+/** SQLITE_IOERR and SQLITE_FULL. An extended result code has its primary one in its low byte. */
+const DISK_FAULTS = [10, 13];
+
 /** `path` may be `:memory:`. */
 export function openSqlite(path: string): { dialect: Dialect } & Required<Pick<Store, 'stamp' | 'usedBytes'>> {
-  const file = new Sqlite(path, { timeout: 10_000 });
-  file.pragma('journal_mode = WAL');
-  // A commit survives the death of the process; only a power cut can lose the last ones, and never corrupts.
-  file.pragma('synchronous = NORMAL');
-  file.pragma('foreign_keys = ON');
-  file.pragma(`journal_size_limit = ${4 * 2 ** 20}`);
+  const file = new DatabaseSync(path, { timeout: 10_000, enableForeignKeyConstraints: true });
+  // With NORMAL a commit survives the death of the process; only a power cut can lose the last ones, and never corrupts.
+  file.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${4 * 2 ** 20}`);
 
   function prepare(sql: string): SqliteStatement {
-    const statement = file.prepare<unknown[]>(sql);
+    const statement = file.prepare(sql);
     return {
-      reader: statement.reader,
-      all: (parameters) => statement.all(parameters),
-      iterate: (parameters) => statement.iterate(parameters),
+      reader: statement.columns().length > 0,
+      all: (parameters) => statement.all(...bindable(parameters)),
+      iterate: (parameters) => statement.iterate(...bindable(parameters)),
       run(parameters) {
         // A full disk ends the transaction by itself, and a failed rollback would hide the cause.
-        if (sql === 'rollback' && !file.inTransaction) return { changes: 0, lastInsertRowid: 0 };
+        if (sql === 'rollback' && !file.isTransaction) return { changes: 0, lastInsertRowid: 0 };
         try {
-          return statement.run(parameters);
+          return statement.run(...bindable(parameters));
         } catch (error) {
-          if (!(error instanceof Sqlite.SqliteError && /^SQLITE_(FULL|IOERR)/.test(error.code))) throw error;
+          if (!DISK_FAULTS.includes(((error as { errcode?: number }).errcode ?? 0) & 0xff)) throw error;
           const hint = 'Nothing that was stored is lost. Free some space, or lower --max-store-mb and --max-cache-mb.';
           throw new SitegraphError('CRASH', `The disk that holds ${path} is full or failing (${messageOf(error)}).`, {
             hint,
@@ -38,12 +38,19 @@ export function openSqlite(path: string): { dialect: Dialect } & Required<Pick<S
   // Kysely prepares a statement anew each time, which costs more than most of ours take to run.
   const statements = new LRUCache<string, SqliteStatement>({ max: 200, memoMethod: prepare });
   const database: SqliteDatabase = { prepare: (sql) => statements.memo(sql), close: () => file.close() };
-  // The first counts other connections' writes, and the second our own.
-  const counts = ['PRAGMA data_version', 'SELECT total_changes()'].map((sql) => file.prepare(sql).pluck());
-  const pragma = (name: string): number => file.pragma(name, { simple: true }) as number;
+  const number = (sql: string): number => Object.values(statements.memo(sql).all([])[0] as object)[0];
   return {
     dialect: new SqliteDialect({ database }),
-    stamp: () => counts.map((count) => count.get()).join(),
-    usedBytes: () => (pragma('page_count') - pragma('freelist_count')) * pragma('page_size'),
+    // The first counts other connections' writes, and the second our own.
+    stamp: () => `${number('PRAGMA data_version')},${number('SELECT total_changes()')}`,
+    usedBytes: () => (number('PRAGMA page_count') - number('PRAGMA freelist_count')) * number('PRAGMA page_size'),
   };
+}
+
+/** The driver cuts a text at its first NUL, which would make two keys one. PostgreSQL refuses such a text too. */
+function bindable(parameters: readonly unknown[]): readonly unknown[] {
+  if (!parameters.some((value) => typeof value === 'string' && value.includes('\0'))) return parameters;
+  throw new SitegraphError('BAD_INPUT', 'A name, key or tag has a NUL character, which cannot be stored.', {
+    hint: 'Leave the character out.',
+  });
 }

@@ -1,6 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Redis } from 'ioredis';
 import { action } from 'sitegraph';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { openRedisBackend } from '../../src/cluster/cache.js';
 import { NAMES, productPage, startShop } from '../gateway/shop.js';
 import { errorsOf, startGateway, tempFolder } from '../support/gateway.js';
 import { lacksServers, startPostgres, startRedis } from '../support/servers.js';
@@ -51,6 +53,13 @@ describe.each(Object.keys(BACKINGS))('two gateways on %s', (name) => {
       Array.from({ length: 20 }, (_, n) => (n % 2 ? ours : theirs).update('counts', 'n', (count = 0) => count + 1)),
     );
     expect(await ours.get('counts', 'n')).toBe(20);
+  });
+
+  test('refuse a key with a NUL, and do not take it for a shorter one', async () => {
+    const { records } = (await start()).a.deps.store;
+    await records.put('things', 'a', 1);
+    await expect(records.put('things', 'a\u0000b', 2)).rejects.toThrow(/NUL|0x00/);
+    expect(await records.get('things', 'a')).toBe(1);
   });
 
   test('page through the same runs, and prune them with their events', async () => {
@@ -133,4 +142,19 @@ it.each([
   [{ workers: 0 }, /no run would ever start/],
 ])('refuses to start with %j', async (settings, message) => {
   await expect(startGateway(settings)).rejects.toThrow(message);
+});
+
+it.skipIf(lacksServers)('keeps the shared cache within its size in a Redis that evicts nothing', async () => {
+  const url = await redisUrl();
+  const [cache, redis] = [await openRedisBackend(url, 2 ** 20), new Redis(url)];
+  onTestFinished(() => cache.close().then(() => redis.disconnect()));
+  await redis.set('other', 'kept');
+  const value = 'x'.repeat(10_000);
+  await cache.setMany(Array.from({ length: 500 }, (_, n) => ({ key: `page ${n}`, value, ttl: 60_000 })));
+  expect([await cache.get('page 0'), await cache.get('page 499')]).toEqual([undefined, value]);
+  const entries = await redis.keys('sitegraph:cache::*');
+  expect(entries.length).toBeGreaterThan(90);
+  expect(entries.length * value.length).toBeLessThan(2 ** 20);
+  expect(await redis.pttl(entries[0])).toBeGreaterThan(50_000);
+  expect(await redis.get('other')).toBe('kept');
 });

@@ -78,7 +78,10 @@ it('writes a client that compiles, and runs a query and a subscription', async (
       }`,
   });
   symlinkSync(join(ROOT, 'node_modules'), join(cwd, 'node_modules'));
-  expect(await runCli(['codegen'], { cwd })).toMatchObject({ code: 0, stderr: expect.stringContaining('2 documents') });
+  expect(await runCli(['codegen'], { cwd })).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/2 documents.*npm install graphql@16 @graphql-typed-document-node\/core/s),
+  });
   expect((await node([join(ROOT, 'node_modules/typescript/bin/tsc')], cwd).catch((error) => error)).stdout).toBe('');
   const { url } = await serveGateway({ sites: join(cwd, 'sites') });
   expect((await node(['out/app.js', `${url}/graphql`], cwd)).stdout).toBe('9.50 Loom\n');

@@ -31,6 +31,7 @@ export const command: CommandSpec<{ out: string; documents?: string[] }> = {
     say(
       `Wrote a client for ${documents.length} document${documents.length === 1 ? '' : 's'} to ${out}. Import createClient and graphql from its index.`,
     );
+    say('It needs two packages in your project: npm install graphql@16 @graphql-typed-document-node/core');
     return services.catalog.problems.length ? 1 : 0;
   },
 };

@@ -1,5 +1,5 @@
 // Replaces the compiled command line in dist/cli with a bundle of it. Node takes longer to find and link a thousand
-// small modules than to run them. The library's entries stay as tsc wrote them.
+// small modules than to run them. The library's entries stay as tsc wrote them, except for src/cache/keyv-sqlite.ts.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'rolldown';
@@ -28,9 +28,18 @@ function licenceIn(folder) {
   return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
 }
 
+const keyvSqlite = await build({
+  input: './dist/cache/keyv-sqlite.js',
+  platform: 'node',
+  external: ['keyv', 'bun:sqlite'],
+  // Its own drivers are never loaded, since the cache brings one.
+  plugins: [{ name: 'no-drivers', load: (id) => (/sqlite3?-driver-[\w-]+\.mjs$/.test(id) ? 'export {};' : null) }],
+  output: { file: 'dist/cache/keyv-sqlite.js', codeSplitting: false },
+});
+
 const commands = readdirSync('dist/cli/commands').flatMap((file) => /^(\w+)\.js$/.exec(file)?.[1] ?? []);
 const entries = ['cli/main', ...commands.map((name) => `cli/commands/${name}`)];
-const { output } = await build({
+const cli = await build({
   input: Object.fromEntries(entries.map((name) => [name, `./dist/${name}.js`])),
   platform: 'node',
   external: isExternal,
@@ -40,5 +49,6 @@ const { output } = await build({
   output: { dir: 'dist', chunkFileNames: 'chunks/[name]-[hash].js' },
 });
 
+const output = [...keyvSqlite.output, ...cli.output];
 const folders = output.flatMap(({ moduleIds = [] }) => moduleIds.flatMap((id) => PACKAGE_FOLDER.exec(id)?.[0] ?? []));
 writeFileSync('dist/chunks/LICENSES.txt', [...new Set(folders)].sort().map(licenceIn).join('\n\n'));
