@@ -1,7 +1,7 @@
-FROM node:22-bookworm AS build
+FROM node:22-bookworm-slim AS build
 WORKDIR /build
 COPY . .
-RUN npm ci && npm prune --omit=dev --ignore-scripts
+RUN npm ci --ignore-scripts && npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:22-bookworm-slim
 RUN apt-get update \

@@ -1,14 +1,27 @@
-# One gateway and two workers. Set SITEGRAPH_API_KEY, SITEGRAPH_VAULT_KEY and POSTGRES_PASSWORD in .env.
+# One gateway and two workers. Set SITEGRAPH_API_KEY, SITEGRAPH_VAULT_KEY and POSTGRES_PASSWORD in .env,
+# and the model's settings if you use one. Put a value that has a $ or a # in single quotes.
 x-sitegraph: &sitegraph
   build: .
   restart: unless-stopped
   stop_grace_period: 2m
   shm_size: 1gb
+  # Docker's own profile forbids the user namespaces that Chromium's sandbox is made of.
+  security_opt: ["seccomp=./seccomp.json"]
   environment:
     SITEGRAPH_API_KEY: ${SITEGRAPH_API_KEY:?}
     SITEGRAPH_VAULT_KEY: ${SITEGRAPH_VAULT_KEY:?}
     SITEGRAPH_REDIS: redis://redis
-    SITEGRAPH_DATABASE: postgres://sitegraph:${POSTGRES_PASSWORD:?}@postgres/sitegraph
+    SITEGRAPH_DATABASE: postgres://sitegraph@postgres/sitegraph
+    # Apart from the address, so that it may hold any character.
+    PGPASSWORD: ${POSTGRES_PASSWORD:?}
+    # Half of Redis's memory; the rest is the queue's.
+    SITEGRAPH_MAX_CACHE_MB: "512"
+    SITEGRAPH_MODEL: ${SITEGRAPH_MODEL:-}
+    SITEGRAPH_MODEL_URL: ${SITEGRAPH_MODEL_URL:-}
+    SITEGRAPH_MODEL_KEY: ${SITEGRAPH_MODEL_KEY:-}
+    SITEGRAPH_MODEL_CONTEXT: ${SITEGRAPH_MODEL_CONTEXT:-}
+    ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:-}
+    OPENAI_API_KEY: ${OPENAI_API_KEY:-}
   volumes:
     - ${SITES:-./my-sites}:/app/sites:ro
   depends_on:
@@ -31,7 +44,8 @@ services:
   redis:
     image: redis:7
     restart: unless-stopped
-    command: [redis-server, --maxmemory, 1gb, --maxmemory-policy, volatile-lru]
+    # BullMQ loses runs if Redis evicts its keys.
+    command: [redis-server, --maxmemory, 1gb, --maxmemory-policy, noeviction]
     healthcheck: { test: [CMD, redis-cli, ping], interval: 5s }
 
   postgres:
