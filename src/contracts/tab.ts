@@ -9,6 +9,8 @@ export interface TabOptions {
   signal: AbortSignal;
   /** A new context that no other run shares or inherits. It starts from the profile, which keeps what changes. */
   isolated?: boolean;
+  /** For an isolated tab: while this holds, no request that could be a write reaches the site twice. */
+  isWriting?(): boolean;
   /** Scripts write dates and numbers by these. They are en-US and UTC unless given, whatever the machine's are. */
   locale?: string;
   timezone?: string;

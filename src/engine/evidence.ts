@@ -20,8 +20,7 @@ interface Sight {
 /** A batch can fail a hundred times in the same way, and one picture shows it. */
 const pictured = new WeakSet<Run>();
 
-export interface TabUse<Result> {
-  isolated?: boolean;
+export interface TabUse<Result> extends Pick<TabOptions, 'isolated' | 'isWriting'> {
   /** Whether a result is a failure too. */
   failed?(result: Result): boolean;
 }
@@ -29,11 +28,11 @@ export interface TabUse<Result> {
 /** One counted browser page. If the work on it fails, the run keeps a screenshot and a redacted Snapshot. */
 export async function withWitnessedTab<Result>(
   { run, access, source }: Visitor & { source?: Source },
-  { isolated, failed }: TabUse<Result>,
+  { isolated, isWriting, failed }: TabUse<Result>,
   use: (tab: Tab) => Promise<Result>,
 ): Promise<Result> {
   const { locale, timezone } = source?.values ?? {};
-  const options: TabOptions = { access, signal: run.signal, isolated, locale, timezone };
+  const options: TabOptions = { access, signal: run.signal, isolated, isWriting, locale, timezone };
   let sight: Sight | undefined;
   async function look(tab: Tab): Promise<void> {
     if (pictured.has(run) || run.signal.aborted) return;

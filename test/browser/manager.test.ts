@@ -46,6 +46,23 @@ describe('the browser process', () => {
     await expect.poll(ownBrowsers, { timeout: 40_000 }).toEqual([]);
   });
 
+  it("has Playwright's disabled features as well as its own", async () => {
+    const { visit } = ownBrowser();
+    const commands = await visit((await startSite({ '/': 'Up' })).origin, async () =>
+      execFileSync('ps', ['-ww', '-o', 'command=', '-p', ownBrowsers().join()], { encoding: 'utf8' }),
+    );
+    const lists = [...commands.matchAll(/--disable-features=(\S+)/g)].map(([, list]) => list.split(','));
+    expect(lists.at(-2).length).toBeGreaterThan(10);
+    expect(lists.at(-1)).toEqual(expect.arrayContaining([...lists.at(-2), 'RenderDocument']));
+  });
+
+  it("asks for no page's icon", async () => {
+    const site = await startSite({ '/': 'Plain', '/own': '<link rel="icon" href="/icon.png">Own' });
+    const { visit } = ownBrowser();
+    for (const path of ['/', '/own']) await visit(site.origin + path, (tab) => tab.page.waitForTimeout(500));
+    expect(site.requestedPaths()).toEqual(['/', '/own']);
+  });
+
   it('is started again after it has been killed', async () => {
     const site = await startSite({ '/': '<h1>Up</h1>' });
     const { visit } = ownBrowser();

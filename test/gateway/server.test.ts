@@ -30,7 +30,7 @@ it('serves the demo, whose GraphiQL runs its opening query with no network, and 
   const address = await new Promise<string>((resolve) =>
     child.stderr.on('data', (text) => /http:\S+graphql/.test(text) && resolve(/http:\S+graphql/.exec(text)[0])),
   );
-  const browser = await chromium.launch({ executablePath: findBrowser() });
+  const browser = await chromium.launch({ executablePath: findBrowser(process.env.SITEGRAPH_BROWSER) });
   onTestFinished(() => browser.close());
   const page = await browser.newPage();
   await page.route(

@@ -9,7 +9,7 @@ import { sloppyHtml } from '../support/sloppy-html.js';
 
 let chromium: Reference;
 beforeAll(async () => {
-  chromium = await openChromium(findBrowser());
+  chromium = await openChromium(findBrowser(process.env.SITEGRAPH_BROWSER));
 });
 afterAll(() => chromium.close());
 

@@ -9,6 +9,8 @@ import { onTestFinished } from 'vitest';
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 /** The built command. `npm test` builds it first. */
 export const CLI = join(ROOT, 'dist/cli/main.js');
+/** The Chromium to test with, where it is not the best on this machine. */
+export const BROWSER = process.env.SITEGRAPH_BROWSER || undefined;
 
 /** A folder with these files, removed when the test ends. */
 export function tempFolder(files: Record<string, string> = {}) {
@@ -29,6 +31,7 @@ export async function startGateway(options: GatewayOptions = {}) {
     data: join(folder, 'data'),
     onlyHosts: ['127.0.0.1'],
     port: 0,
+    browser: BROWSER,
     ...options,
   });
   onTestFinished(() => gateway.shutdown());

@@ -1,4 +1,5 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { createServer as createTlsServer } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
 
@@ -17,11 +18,11 @@ export type Route = Reply | ((visit: Visit) => Reply | undefined | Promise<Reply
 
 /**
  * A real server on loopback, closed when the test ends. Routes are looked up by path and query, then by path,
- * then as `*`; the test may change them as it goes.
+ * then as `*`; the test may change them as it goes. With `tls`, a key and a certificate, it serves HTTPS.
  */
-export async function startSite(routes: Record<string, Route> = {}) {
+export async function startSite(routes: Record<string, Route> = {}, tls?: { key: string; cert: string }) {
   const visits: Visit[] = [];
-  const server = createServer(async (request, response) => {
+  const server = (tls ? createTlsServer(tls) : createServer()).on('request', async (request, response) => {
     const url = new URL(request.url ?? '/', `http://${request.headers.host}`);
     const chunks = [];
     for await (const chunk of request) chunks.push(chunk);
@@ -44,7 +45,7 @@ export async function startSite(routes: Record<string, Route> = {}) {
   };
   onTestFinished(close);
   return {
-    origin: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    origin: `${tls ? 'https' : 'http'}://127.0.0.1:${(server.address() as AddressInfo).port}`,
     routes,
     visits,
     close,

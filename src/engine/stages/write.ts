@@ -5,12 +5,10 @@ import { withWitnessedTab } from '../evidence.js';
 import type { Job } from '../job.js';
 import { readerFor } from '../reader.js';
 import { checkPage } from '../visit.js';
+import { couldWrite } from '../web/browser/send-once.js';
 import { isSameSite } from '../web/browser/settle.js';
 import type { Written } from '../write.js';
 import { type Help, type Played, playStages, unread } from './index.js';
-
-const READS = new Set(['GET', 'HEAD', 'OPTIONS']);
-const SENDERS = new Set(['document', 'xhr', 'fetch']);
 
 /** A request that could have been the write. It has no status until it is answered. */
 interface Sent {
@@ -20,8 +18,9 @@ interface Sent {
 
 /** Does an action in the browser. Once the effect has started, all that is not a clear success is EFFECT_UNKNOWN. */
 export async function writeByStages(job: Job, help: Help = {}): Promise<Written> {
+  const isWriting = (): boolean => Boolean(job.run.state.effectStarted);
   try {
-    return await withWitnessedTab(job, { isolated: true }, (tab) => writeIn(tab, job, help));
+    return await withWitnessedTab(job, { isolated: true, isWriting }, (tab) => writeIn(tab, job, help));
   } catch (error) {
     const failure = failureOf(error);
     // A stage throws BAD_INPUT to say that the site has refused, which is a known outcome.
@@ -67,8 +66,7 @@ function checkSigns(job: Job, { snapshot, confirmed, passedOver }: Played, sent:
 function watchSending(page: Page, { run }: Job): Sent[] {
   const sent: Sent[] = [];
   page.context().on('request', (request) => {
-    const couldWrite = !READS.has(request.method()) && SENDERS.has(request.resourceType());
-    if (!run.state.effectStarted || !couldWrite || !isSameSite(request.url(), page.url())) return;
+    if (!run.state.effectStarted || !couldWrite(request) || !isSameSite(request.url(), page.url())) return;
     const entry: Sent = { what: `${request.method()} ${request.url().split('?')[0]}` };
     sent.push(entry);
     request.response().then(

@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { type Duplex, pipeline } from 'node:stream';
+import { type Duplex, Transform } from 'node:stream';
 import { SitegraphError } from '../../contracts/failure.js';
 import { LIMITS } from '../../contracts/limits.js';
 import type { Access } from '../../contracts/web.js';
@@ -8,6 +8,7 @@ import { createConnections, HEADER_BYTES, networkError, openTunnel } from './con
 import { type Gate, type Passage, parseUrl } from './gate.js';
 import { CONNECTION_HEADERS } from './headers.js';
 import { portOf } from './hosts.js';
+import { ResendBarrier } from './resend-barrier.js';
 
 /** The browser's only way out. It sees what Playwright's routing does not: redirect targets, sockets and workers. */
 export interface BrowserProxy {
@@ -15,6 +16,8 @@ export interface BrowserProxy {
   server: string;
   /** Why the latest request to this address's host and port was dropped, if it was. */
   refusalOf(url: string): SitegraphError | undefined;
+  /** A write is about to leave for this address. Until `answered` settles, Chromium cannot send it a second time. */
+  expectWrite(url: string, answered: Promise<boolean>): void;
   close(): Promise<void>;
 }
 
@@ -27,6 +30,7 @@ export async function startProxy(gate: Gate, access: () => Access): Promise<Brow
   const connections = createConnections(gate);
   const refusals = new Map<string, SitegraphError>();
   const tunnels = new Set<Duplex>();
+  const barrier = new ResendBarrier();
 
   async function pass(address: string, client: Duplex, relay: (passage: Passage) => Promise<void>): Promise<void> {
     let passage: Passage | undefined;
@@ -54,14 +58,21 @@ export async function startProxy(gate: Gate, access: () => Access): Promise<Brow
     const gone = new AbortController();
     response.on('close', () => response.writableFinished || gone.abort());
     const hasBody = 'content-length' in request.headers || 'transfer-encoding' in request.headers;
-    const reply = await (await connections.dispatcherFor(passage)).request({
-      origin: url.origin,
-      path: url.pathname + url.search,
-      method: request.method ?? 'GET',
-      headers: endToEnd(request.headers),
-      body: hasBody ? request : undefined,
-      signal: gone.signal,
-    });
+    const [dispatcher, line] = [await connections.dispatcherFor(passage), barrier.line(endpointOf(url))];
+    await line.clear();
+    const reply = await dispatcher
+      .request({
+        origin: url.origin,
+        path: url.pathname + url.search,
+        method: request.method ?? 'GET',
+        headers: endToEnd(request.headers),
+        body: hasBody ? request : undefined,
+        signal: gone.signal,
+      })
+      .catch((error: unknown) => {
+        line.close();
+        throw error;
+      });
     reply.body.on('error', () => {});
     response.writeHead(reply.statusCode, endToEnd(reply.headers));
     if (reply.headers['content-length'] === undefined) response.flushHeaders();
@@ -79,14 +90,17 @@ export async function startProxy(gate: Gate, access: () => Access): Promise<Brow
     const site = await openTunnel(gate, passage);
     if (client.destroyed) return void site.destroy();
     client.write('HTTP/1.1 200 Connection Established\r\n\r\n');
-    site.write(head);
+    const line = barrier.line(endpointOf(passage.url));
+    for (const side of [client, site]) side.on('end', line.close).on('error', line.close).on('close', line.close);
+    const cleared = new Transform({ transform: (chunk, _, done) => line.clear().then(() => done(null, chunk), done) });
+    if (head.length) cleared.write(head);
     client.on('close', () => site.destroy());
-    pipeline(client, site, () => {});
-    pipeline(site, client, () => {});
+    for (const stream of [cleared, site]) stream.on('error', () => client.destroy());
+    client.pipe(cleared).pipe(site).pipe(client);
   }
 
   const server = createServer({ maxHeaderSize: HEADER_BYTES, requestTimeout: 0 }, (request, response) => {
-    // Chromium sends a request again when a reused connection closes with no reply, which would repeat a write.
+    // On a reused connection, Chromium would take a refusal for a stale connection and ask again.
     response.shouldKeepAlive = false;
     void pass(request.url ?? '', request.socket, (passage) => relayRequest(passage, request, response));
   });
@@ -101,6 +115,7 @@ export async function startProxy(gate: Gate, access: () => Access): Promise<Brow
   return {
     server: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     refusalOf: (url) => (URL.canParse(url) ? refusals.get(endpointOf(new URL(url))) : undefined),
+    expectWrite: (url, answered) => barrier.expect(endpointOf(new URL(url)), answered),
     async close() {
       server.close();
       server.closeAllConnections();

@@ -9,6 +9,7 @@ import { type BrowserProxy, startProxy } from '../proxy.js';
 import { Driver } from './driver.js';
 import { type Doorkeeper, Guard, headersFor } from './guard.js';
 import { installProbe } from './in-page/probe.js';
+import { sendOnce } from './send-once.js';
 
 /** A page's heap grows with every document that it has shown. */
 const USES_OF_A_PAGE = 100;
@@ -74,6 +75,7 @@ export class Context {
       });
       context.setDefaultTimeout(ACTION_MS);
       await context.addInitScript(installProbe);
+      if (request.isWriting) await sendOnce(context, proxy, request.isWriting);
       const items = Object.entries(access.profile?.findings?.sessionStorage ?? {});
       if (items.length) await context.addInitScript(restoreSessionStorage, { origin: access.profile?.origin, items });
       return new Context(context, proxy, outside, storageState?.cookies ?? []);

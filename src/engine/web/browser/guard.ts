@@ -25,8 +25,9 @@ interface Paused {
 }
 
 const DATA = ['Document', 'XHR', 'Fetch'] as const;
+const UNSEEN = ['Media', 'Other'] as const;
 
-/** Holds each request of one page that needs a decision: the top document's, media, and those that carry data. */
+/** Holds each request of one page that needs a decision: the top document's, media, icons, and those that carry data. */
 export class Guard {
   /** Why the last navigation was stopped. */
   refusal: unknown;
@@ -47,7 +48,7 @@ export class Guard {
 
   /** With `everything`, scripts and styles are held too, for a site that wants its headers on those. */
   async start(everything: boolean): Promise<void> {
-    const patterns = everything ? [{}] : [...DATA, 'Media' as const].map((resourceType) => ({ resourceType }));
+    const patterns = everything ? [{}] : [...DATA, ...UNSEEN].map((resourceType) => ({ resourceType }));
     const [{ frameTree }] = await Promise.all([
       this.#cdp.send('Page.getFrameTree'),
       this.#cdp.send('Fetch.enable', { patterns }),
@@ -73,7 +74,7 @@ export class Guard {
     const { requestId, request, resourceType } = paused;
     const loan = this.#loan;
     const navigates = resourceType === 'Document' && paused.frameId === this.#topFrame;
-    if (!loan || resourceType === 'Media' || (navigates && !(await this.#mayNavigate(paused, loan)))) {
+    if (!loan || isUnseen(paused) || (navigates && !(await this.#mayNavigate(paused, loan)))) {
       return this.#cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
     }
     const added = {
@@ -118,6 +119,11 @@ export class Guard {
       request.url.startsWith(`${new URL(this.destination).origin}/`)
     );
   }
+}
+
+/** The full browser asks for each page's icon, with its cookies. That would use up a cookie that a site takes only once. */
+function isUnseen({ resourceType, request }: Paused): boolean {
+  return resourceType === 'Media' || (resourceType === 'Other' && /^image\//.test(request.headers.Accept ?? ''));
 }
 
 /** The source's headers and the profile's tokens that belong to `url`. Cookies are the context's business. */

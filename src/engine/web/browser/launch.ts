@@ -1,4 +1,4 @@
-import type { Browser as Chromium } from 'playwright-core';
+import type { BrowserType, Browser as Chromium } from 'playwright-core';
 import { SitegraphError } from '../../../contracts/failure.js';
 import { firstLine } from './errors.js';
 import { findBrowser } from './find.js';
@@ -9,24 +9,6 @@ export interface LaunchOptions {
   /** Shows a window, for a person to use. */
   visible?: boolean;
 }
-
-/** Chromium heeds only the last list that it is given, so this repeats those of Playwright's that matter here. */
-const DISABLED_FEATURES = [
-  'AvoidUnnecessaryBeforeUnloadCheckSync',
-  'AvoidCorsURLLoaderRestartOnRedirect',
-  'DestroyProfileOnBrowserClose',
-  'HttpsUpgrades',
-  'HttpsFirstBalancedModeAutoEnable',
-  'MediaRouter',
-  'NetworkTimeServiceQuerying',
-  'OptimizationHints',
-  'PaintHolding',
-  'PreconnectToSearch',
-  'ThirdPartyStoragePartitioning',
-  'Translate',
-  // With it, every navigation builds a new frame and compositor.
-  'RenderDocument',
-];
 
 const ARGUMENTS = [
   '--disable-sync',
@@ -47,20 +29,24 @@ const UNSEEN_ARGUMENTS = [
   '--disable-gpu',
   // A page is gone before optimised code has paid for its compiling.
   '--js-flags=--no-maglev --max-optimized-bytecode-size=0',
-  `--disable-features=${DISABLED_FEATURES.join(',')}`,
+  // With RenderDocument, every navigation builds a new frame and compositor. With the omnibox's two, the full browser
+  // loads pages of its own for every context, which doubles a new context's cost.
+  '--disable-features=RenderDocument,Translate,WebUIOmniboxPopup,WebUIOmniboxAimPopup',
 ];
 
+const LIST_SWITCHES = ['--disable-features=', '--blink-settings='];
 const SECRET_VARIABLE = /^SITEGRAPH_|KEY|TOKEN|SECRET|PASSWORD/i;
 
 export async function launch({ executable, visible = false }: LaunchOptions): Promise<Chromium> {
   const executablePath = findBrowser(executable, { visible });
   const { chromium } = await import('playwright-core');
+  const args = visible ? ARGUMENTS : await addToDefaults(chromium, [...ARGUMENTS, ...UNSEEN_ARGUMENTS]);
   const start = (chromiumSandbox: boolean): Promise<Chromium> =>
     chromium.launch({
       executablePath,
       chromiumSandbox,
       headless: !visible,
-      args: visible ? ARGUMENTS : [...ARGUMENTS, ...UNSEEN_ARGUMENTS],
+      args,
       env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !SECRET_VARIABLE.test(name))),
       // The gateway lets its runs finish before it closes the browser.
       handleSIGINT: false,
@@ -81,4 +67,20 @@ export async function launch({ executable, visible = false }: LaunchOptions): Pr
       hint: visible ? 'A visible browser needs a display.' : 'Name a working Chromium with --browser PATH.',
     });
   }
+}
+
+/** Playwright has no public way to ask for its own switches. Its minor version is pinned, and a test holds this to it. */
+interface PlaywrightInternals {
+  _connection: { toImpl(type: BrowserType): { defaultArgs(options: { headless: true }): Promise<string[]> } };
+}
+
+/** Chromium heeds only the last of two switches with one name, so each list of ours takes in Playwright's. */
+async function addToDefaults(chromium: BrowserType, ours: string[]): Promise<string[]> {
+  const { _connection } = chromium as unknown as PlaywrightInternals;
+  const defaults = await _connection.toImpl(chromium).defaultArgs({ headless: true });
+  return ours.map((argument) => {
+    const name = LIST_SWITCHES.find((each) => argument.startsWith(each));
+    const theirs = name && defaults.find((each) => each.startsWith(name));
+    return theirs ? `${theirs},${argument.slice(name.length)}` : argument;
+  });
 }
