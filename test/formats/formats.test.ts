@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { startShop } from '../../src/demo/shop.js';
 import { runCli, startGateway, tempFolder } from '../support/gateway.js';
+import { FIXTURES, RELEASES } from './releases.js';
 
-// Each folder of fixtures/ is what one release left behind. Add one for each new format, and never change an old one.
-const FIXTURES = join(import.meta.dirname, 'fixtures');
+// A numbered folder of fixtures/ is a small sample of one format. Never change one. stored.test.ts opens the others.
 const ORIGIN = 'http://127.0.0.1:4100';
 
-describe.each(readdirSync(FIXTURES))('what format %s stored', (version) => {
+describe.each(readdirSync(FIXTURES).filter((name) => !RELEASES.includes(name)))('what format %s stored', (version) => {
   function copy() {
     const folder = tempFolder();
     cpSync(join(FIXTURES, version), folder, { recursive: true });
