@@ -1,9 +1,13 @@
-// Replaces the compiled command line in dist/cli with a bundle of it. Node takes longer to find and link a thousand
-// small modules than to run them. The library's entries stay as tsc wrote them, except for src/cache/keyv-sqlite.ts.
+// Puts two bundles in the place of what tsc wrote: of the modules that import a copied package, and of the command line.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'rolldown';
 
+/**
+ * Packages that a user does not install. @keyv/sqlite would bring better-sqlite3, whose install script downloads a
+ * binary or runs a compiler. The two model SDKs would take 58 MB, of which 1 MB is run.
+ */
+const COPIED = /^(@keyv\/sqlite|@anthropic-ai\/sdk|openai)(\/|$)/;
 /** Packages of many files that every start loads, and whose objects no user's code holds. */
 const BUNDLED = /^(graphql-yoga|graphql-ws|kysely|prom-client|css-select|css-what|domhandler|entities)(\/|$)/;
 /** A second copy of this one would refuse the first one's types. */
@@ -28,19 +32,30 @@ function licenceIn(folder) {
   return `${name} ${version} (${license})\n\n${file ? readFileSync(join(folder, file), 'utf8') : ''}`;
 }
 
-const keyvSqlite = await build({
-  input: './dist/cache/keyv-sqlite.js',
+const inputsOf = (names) => Object.fromEntries(names.map((name) => [name, `./dist/${name}.js`]));
+const modules = readdirSync('dist', { recursive: true }).flatMap((file) => /^(.+)\.js$/.exec(file)?.[1] ?? []);
+const importsCopied = (name) =>
+  [...readFileSync(`dist/${name}.js`, 'utf8').matchAll(/(?:from |import\()'([^']+)'/g)].some(([, id]) =>
+    COPIED.test(id),
+  );
+const library = await build({
+  input: inputsOf(modules.filter(importsCopied)),
   platform: 'node',
-  external: ['keyv', 'bun:sqlite'],
-  // Its own drivers are never loaded, since the cache brings one.
+  external(id, importer, isResolved) {
+    if (!importer || isResolved) return false;
+    return importer.includes('node_modules') ? ['keyv', 'bun:sqlite'].includes(id) : !COPIED.test(id);
+  },
+  makeAbsoluteExternalsRelative: false,
+  // The drivers that come with @keyv/sqlite are never loaded, since the cache brings its own.
   plugins: [{ name: 'no-drivers', load: (id) => (/sqlite3?-driver-[\w-]+\.mjs$/.test(id) ? 'export {};' : null) }],
-  output: { file: 'dist/cache/keyv-sqlite.js', codeSplitting: false },
+  output: { dir: 'dist', chunkFileNames: 'chunks/[name]-[hash].js' },
 });
 
+// Node takes longer to find and link a thousand small modules than to run them.
 const commands = readdirSync('dist/cli/commands').flatMap((file) => /^(\w+)\.js$/.exec(file)?.[1] ?? []);
 const entries = ['cli/main', ...commands.map((name) => `cli/commands/${name}`)];
 const cli = await build({
-  input: Object.fromEntries(entries.map((name) => [name, `./dist/${name}.js`])),
+  input: inputsOf(entries),
   platform: 'node',
   external: isExternal,
   makeAbsoluteExternalsRelative: false,
@@ -49,6 +64,6 @@ const cli = await build({
   output: { dir: 'dist', chunkFileNames: 'chunks/[name]-[hash].js' },
 });
 
-const output = [...keyvSqlite.output, ...cli.output];
+const output = [...library.output, ...cli.output];
 const folders = output.flatMap(({ moduleIds = [] }) => moduleIds.flatMap((id) => PACKAGE_FOLDER.exec(id)?.[0] ?? []));
 writeFileSync('dist/chunks/LICENSES.txt', [...new Set(folders)].sort().map(licenceIn).join('\n\n'));

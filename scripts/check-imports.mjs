@@ -38,7 +38,7 @@ const OWNERS = {
   'graphql-yoga': ['server'],
   '@modelcontextprotocol/sdk': ['server'],
   '@photostructure/sqlite': ['store', 'cache'],
-  '@keyv/sqlite': ['cache/keyv-sqlite.ts'],
+  '@keyv/sqlite': ['cache'],
   kysely: ['store'],
   pg: ['store'],
   keyv: ['cache', 'cluster'],

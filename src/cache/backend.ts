@@ -1,8 +1,8 @@
 import { rmSync } from 'node:fs';
+import { KeyvSqlite, type SqliteDriver } from '@keyv/sqlite';
 import { DatabaseSync } from '@photostructure/sqlite';
 import Keyv from 'keyv';
 import { messageOf } from '../contracts/failure.js';
-import { KeyvSqlite, type SqliteDriver } from './keyv-sqlite.js';
 
 /** Where entries outlive the process. Its values are JSON text. */
 export interface Backend {

@@ -222,13 +222,20 @@ describe('the command line', () => {
     });
   });
 
-  it('has doctor make one call of each kind', async () => {
+  it.each(['anthropic', 'openai', 'compatible'])('has doctor make one call of each kind to %s', async (provider) => {
     const server = await startModelServer([
       { text: 'Ready.' },
       { text: '{"sum": 5}' },
       { text: 'I cannot call tools.' },
     ]);
-    const { code, stdout } = await runCli(['doctor', ...flags(server)]);
+    const { code, stdout } = await runCli([
+      'doctor',
+      ...flags(server),
+      '--model',
+      `${provider}:some-model`,
+      '--model-key',
+      MODEL_KEY,
+    ]);
     expect(stdout).toMatch(/ok +Model .*text.*\nok +Model .*structured output.*\nFAULT +Model .*tools/);
     expect([code, server.bodies.length]).toEqual([1, 3]);
   });
