@@ -46,7 +46,7 @@ const OWNERS = {
   ioredis: ['cluster'],
   undici: ['engine/web'],
   'playwright-core': ['engine/web'],
-  'pdfjs-dist': ['engine/read/pdf'],
+  'pdfjs-dist': ['engine/page/pdf'],
   '@anthropic-ai/sdk': ['engine/agent/providers'],
   openai: ['engine/agent/providers'],
   jiti: ['sources'],

@@ -7,7 +7,7 @@ export type { ExtendBuilder, ExtendRefs, RecordHandle } from './contracts/extend
 export { type Failure, type FailureCode, SitegraphError } from './contracts/failure.js';
 export type { Money } from './contracts/field.js';
 export type { MatchContext, Stage, StageContext } from './contracts/stage.js';
-export { type DateOptions, type MoneyOptions, parseDate, parseMoney } from './engine/read/values/index.js';
+export { type DateOptions, type MoneyOptions, parseDate, parseMoney } from './engine/page/values/index.js';
 export { defineAgent, defineTool } from './sources/agent.js';
 export { action, defineInterface, defineSource, entity, list, one, type SourceDefinition } from './sources/define.js';
 export { link, money } from './sources/field-types.js';

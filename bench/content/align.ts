@@ -1,4 +1,4 @@
-import { wordsOf } from '../../src/engine/read/content/main/survey.js';
+import { wordsOf } from '../../src/engine/page/content/main/survey.js';
 
 const RUN = 3;
 /** How far past the last match a short block may be and still be the label's next line. */

@@ -1,5 +1,5 @@
-import type { Forest, Tree } from '../../src/engine/read/content/main/forest.js';
-import type { Columns } from '../../src/engine/read/content/main/tally.js';
+import type { Forest, Tree } from '../../src/engine/page/content/main/forest.js';
+import type { Columns } from '../../src/engine/page/content/main/tally.js';
 
 /** One page's blocks: their features, how much of each is content, and how much each matters. */
 export interface Sample {

@@ -4,15 +4,15 @@ import { writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
-import type { Flow } from '../../src/engine/read/content/block.js';
-import { flowOf } from '../../src/engine/read/content/flow.js';
-import { aboutOf } from '../../src/engine/read/content/main/about.js';
-import { consensusFeatures } from '../../src/engine/read/content/main/consensus.js';
-import { chancesOf } from '../../src/engine/read/content/main/forest.js';
-import { type ContentModel, featuresOf, mainBlocks } from '../../src/engine/read/content/main/index.js';
-import { type Survey, surveyOf, wordsOf } from '../../src/engine/read/content/main/survey.js';
-import { writeText } from '../../src/engine/read/content/write.js';
-import { documentOf } from '../../src/engine/read/html.js';
+import type { Flow } from '../../src/engine/page/content/block.js';
+import { flowOf } from '../../src/engine/page/content/flow.js';
+import { aboutOf } from '../../src/engine/page/content/main/about.js';
+import { consensusFeatures } from '../../src/engine/page/content/main/consensus.js';
+import { chancesOf } from '../../src/engine/page/content/main/forest.js';
+import { type ContentModel, featuresOf, mainBlocks } from '../../src/engine/page/content/main/index.js';
+import { type Survey, surveyOf, wordsOf } from '../../src/engine/page/content/main/survey.js';
+import { writeText } from '../../src/engine/page/content/write.js';
+import { documentOf } from '../../src/engine/page/html/index.js';
 import { type Case, type Corpora, openCorpora } from '../eval/corpora.js';
 import { align } from './align.js';
 import { boost, type Sample } from './boost.js';
@@ -25,7 +25,7 @@ interface Page extends Sample {
   survey: Survey;
 }
 
-const MODEL_FILE = 'src/engine/read/content/main/generated/model.ts';
+const MODEL_FILE = 'src/engine/page/content/main/generated/model.ts';
 const INNER_FOLDS = 3;
 const OUTER_FOLDS = 4;
 /** The smaller sets count for a little more a page. */

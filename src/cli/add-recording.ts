@@ -2,10 +2,14 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { explain, type Failure, messageOf, SitegraphError } from '../contracts/failure.js';
 import type { Exchange } from '../contracts/snapshot.js';
-import { parseHar } from '../engine/learn/api/har.js';
-import { type RecordedOperation, recordedOperations, recordedSourceText } from '../engine/learn/api/recorded-source.js';
-import type { GivenValue } from '../engine/learn/draft/plan.js';
-import { promote } from '../engine/revisions/promote.js';
+import { parseHar } from '../engine/induce/api/har.js';
+import {
+  type RecordedOperation,
+  recordedOperations,
+  recordedSourceText,
+} from '../engine/induce/api/recorded-source.js';
+import type { GivenValue } from '../engine/induce/draft/plan.js';
+import { promote } from '../engine/learn/promote.js';
 import { unusedSourceName } from '../engine/tasks/draft.js';
 import type { Recording } from '../engine/tasks/recording.js';
 import type { Gateway } from '../gateway.js';

@@ -2,7 +2,7 @@ import { basename, join, relative } from 'node:path';
 import { explain, SitegraphError } from '../contracts/failure.js';
 import type { Source } from '../contracts/source.js';
 import { allowsFolder, type Workflow } from '../contracts/workflow.js';
-import { promote } from '../engine/revisions/promote.js';
+import { promote } from '../engine/learn/promote.js';
 import { siteOf } from '../engine/tasks/workflow.js';
 import type { Gateway } from '../gateway.js';
 import { folderNameOf } from '../sources/load-stages.js';

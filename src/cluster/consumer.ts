@@ -1,8 +1,8 @@
 import { Worker as BullWorker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import type { ScrapeRequest } from '../contracts/request.js';
-import type { FullDeps } from '../engine/deps.js';
-import type { Worker } from '../engine/worker.js';
+import type { FullDeps } from '../engine/run/deps.js';
+import type { Worker } from '../engine/runner/worker.js';
 import { PREFIX } from './redis.js';
 
 export const QUEUE = 'runs';

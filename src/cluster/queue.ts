@@ -3,11 +3,11 @@ import type { Redis } from 'ioredis';
 import { SitegraphError } from '../contracts/failure.js';
 import type { ScrapeRequest } from '../contracts/request.js';
 import { hasEnded, type Outcome, type RunRecord } from '../contracts/run.js';
-import type { FullDeps } from '../engine/deps.js';
-import { type Queue, trackOpen } from '../engine/queue.js';
-import { runScrape } from '../engine/run-scrape.js';
-import { outOfTime } from '../engine/time-limit.js';
-import { CANCEL_CHANNEL, cancelled, type Worker } from '../engine/worker.js';
+import type { FullDeps } from '../engine/run/deps.js';
+import { outOfTime } from '../engine/run/time-limit.js';
+import { type Queue, trackOpen } from '../engine/runner/queue.js';
+import { runScrape } from '../engine/runner/run-scrape.js';
+import { CANCEL_CHANNEL, cancelled, type Worker } from '../engine/runner/worker.js';
 import { OUTCOMES_CHANNEL, outcomeKey, QUEUE, SILENCE_MS, startConsumer, workingKey } from './consumer.js';
 import { PREFIX } from './redis.js';
 

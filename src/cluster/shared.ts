@@ -1,6 +1,6 @@
 import type { Store } from '../contracts/store.js';
-import { createSharedLocks } from '../engine/locks.js';
-import { createLocalQueue } from '../engine/queue.js';
+import { createSharedLocks } from '../engine/run/locks.js';
+import { createLocalQueue } from '../engine/runner/queue.js';
 import { checkStore } from '../store/open.js';
 import { openRedisBackend } from './cache.js';
 import type { Backing, BackingOptions } from './index.js';

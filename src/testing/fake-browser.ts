@@ -1,7 +1,7 @@
 import type { Json } from '../contracts/json.js';
 import type { Snapshot } from '../contracts/snapshot.js';
 import type { Web, WebReply, WebRequest } from '../contracts/web.js';
-import { snapshotOf } from '../engine/read/decode.js';
+import { snapshotOf } from '../engine/page/decode.js';
 import { FakeTab } from './fake-tab.js';
 
 export interface FakeRequest {

@@ -1,7 +1,7 @@
 import { fillPlaceholders, type StepScope, type Target } from '../contracts/steps.js';
-import { type AnyNode, type Document, type Element, isElement, isText } from '../engine/read/html.js';
-import { all, matches } from '../engine/read/select.js';
-import { BLOCKS, collapse, textOf, UNSEEN } from '../engine/read/text.js';
+import { all, matches } from '../engine/page/css/select.js';
+import { type AnyNode, type Document, type Element, isElement, isText } from '../engine/page/html/index.js';
+import { BLOCKS, collapse, textOf, UNSEEN } from '../engine/page/text.js';
 
 /** The first that fits gives an element its role. */
 const ROLES: [css: string, role: string][] = [

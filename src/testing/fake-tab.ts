@@ -14,10 +14,10 @@ import {
 } from '../contracts/steps.js';
 import type { Tab } from '../contracts/tab.js';
 import { matchTemplate } from '../contracts/url-template.js';
-import { snapshotOf } from '../engine/read/decode.js';
-import { type Document, type Element, parseHtml } from '../engine/read/html.js';
-import { all, first, matches } from '../engine/read/select.js';
-import { rawTextOf, textOf } from '../engine/read/text.js';
+import { all, first, matches } from '../engine/page/css/select.js';
+import { snapshotOf } from '../engine/page/decode.js';
+import { type Document, type Element, parseHtml } from '../engine/page/html/index.js';
+import { rawTextOf, textOf } from '../engine/page/text.js';
 import type { FakeRequest, Served } from './fake-browser.js';
 import { controlsOf, fieldsOf, formOf, locate, nameOf, outlineOf, targetFor } from './fake-document.js';
 

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { action, defineAgent, defineSource, defineTool, entity, list, money, one, z } from 'sitegraph';
 import { scriptedModel } from 'sitegraph/testing';
 import { describe, expect, it } from 'vitest';
-import { promote } from '../../src/engine/revisions/promote.js';
+import { promote } from '../../src/engine/learn/promote.js';
 import { done, turn } from '../support/agent-host.js';
 import { errorsOf, startGateway, tempFolder } from '../support/gateway.js';
 import { MODEL_KEY, startModelServer } from '../support/model-server.js';

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, it } from 'vitest';
 import type { Snapshot } from '../../src/contracts/snapshot.js';
-import { documentOf } from '../../src/engine/read/html.js';
-import { all } from '../../src/engine/read/select.js';
-import { textOf } from '../../src/engine/read/text.js';
+import { all } from '../../src/engine/page/css/select.js';
+import { documentOf } from '../../src/engine/page/html/index.js';
+import { textOf } from '../../src/engine/page/text.js';
 import { sharedBrowser } from '../support/browser.js';
 import { startSite } from '../support/site.js';
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildSchema, parse, validate } from 'graphql';
 import { expect, it } from 'vitest';
-import { PLAYBOOK_SECTIONS } from '../../src/engine/learn/playbook.js';
+import { PLAYBOOK_SECTIONS } from '../../src/engine/induce/playbook.js';
 import { BUILT_IN, PACKAGE_SITES } from '../../src/sources/built-in.js';
 import { loadSpec, readSpec } from './support.js';
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
-import { markdownOf } from '../../src/engine/read/content/index.js';
+import { markdownOf } from '../../src/engine/page/content/index.js';
 
 const times = (count: number, make: (n: number) => string) =>
   Array.from({ length: count }, (_, n) => make(n + 1)).join('');

@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
-import { markdownOf, omissionsOf, plainTextOf, sectionsOf } from '../../src/engine/read/content/index.js';
-import { linksOf } from '../../src/engine/read/content/links.js';
-import { titleOf } from '../../src/engine/read/content/title.js';
+import { markdownOf, omissionsOf, plainTextOf, sectionsOf } from '../../src/engine/page/content/index.js';
+import { linksOf } from '../../src/engine/page/content/links.js';
+import { titleOf } from '../../src/engine/page/content/title.js';
 
 const page = (html: string) => htmlSnapshot('https://docs.example/v2/guide/', html);
 const markdown = (html: string) => markdownOf(page(html), { main: false });

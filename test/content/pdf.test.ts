@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../../src/contracts/limits.js';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
-import { pageViews } from '../../src/engine/read/page-views.js';
-import { pdfAsHtml } from '../../src/engine/read/pdf/index.js';
-import { Overrun, withPdf } from '../../src/engine/read/pdf/thread.js';
-import { tablesOf } from '../../src/engine/read/tables.js';
+import { pdfAsHtml } from '../../src/engine/page/pdf/index.js';
+import { Overrun, withPdf } from '../../src/engine/page/pdf/thread.js';
+import { tablesOf } from '../../src/engine/page/tables.js';
+import { pageViews } from '../../src/engine/views/page-views.js';
 import { column, makePdf, type Placed } from '../support/pdf.js';
 
 const snapshotOf = (bytes: Buffer) => ({

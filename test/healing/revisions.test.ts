@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import type { Revision } from '../../src/contracts/revision.js';
-import { stageFiles } from '../../src/engine/revisions/stage-files.js';
+import { stageFiles } from '../../src/engine/learn/stage-files.js';
 import { printStage } from '../../src/sources/stage.js';
 import { errorsOf, runCli, startGateway, tempFolder } from '../support/gateway.js';
 import { askerOf, FIRST, handWritten, openShop, SECOND, shown, startShop } from './shop.js';

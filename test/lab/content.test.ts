@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
-import { parseHtml } from '../../src/engine/read/html.js';
-import { all } from '../../src/engine/read/select.js';
-import { rawTextOf } from '../../src/engine/read/text.js';
+import { all } from '../../src/engine/page/css/select.js';
+import { parseHtml } from '../../src/engine/page/html/index.js';
+import { rawTextOf } from '../../src/engine/page/text.js';
 import { startGateway } from '../support/gateway.js';
 import { truthOf } from './support/lab.js';
 

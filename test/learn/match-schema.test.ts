@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { matchSchema } from '../../src/engine/learn/match-schema.js';
+import { matchSchema } from '../../src/engine/induce/match-schema.js';
 import { answersOf, fieldsOf, jsonLd, page, reply } from './support.js';
 
 const match = (types, scope) => answersOf(matchSchema(fieldsOf(types), scope));

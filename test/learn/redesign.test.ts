@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { heal } from '../../src/engine/learn/heal.js';
+import { heal } from '../../src/engine/induce/heal.js';
 import { isSameKind, readRules } from '../../src/engine/read/rules/read-rules.js';
 import { answersOf, fieldsOf, jsonLd, learn, page, rowsOf } from './support.js';
 

@@ -1,10 +1,10 @@
 import type { Field, ValueType } from '../../src/contracts/field.js';
 import { Rules } from '../../src/contracts/rule.js';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
-import { induce } from '../../src/engine/learn/induce.js';
-import { documentOf } from '../../src/engine/read/html.js';
+import { induce } from '../../src/engine/induce/induce.js';
+import { all } from '../../src/engine/page/css/select.js';
+import { documentOf } from '../../src/engine/page/html/index.js';
 import { readRules } from '../../src/engine/read/rules/read-rules.js';
-import { all } from '../../src/engine/read/select.js';
 
 const ORIGIN = 'https://shop.example';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import type { Snapshot } from '../../src/contracts/snapshot.js';
-import { induceList } from '../../src/engine/learn/list/induce-list.js';
+import { induceList } from '../../src/engine/induce/list/induce-list.js';
 import { readList } from '../../src/engine/read/list/read-list.js';
 import { card, FIELDS, ITEMS, ORIGIN, page, recordOf, reply } from './pages.js';
 

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { patchPlaybook } from '../../src/engine/learn/playbook.js';
+import { patchPlaybook } from '../../src/engine/induce/playbook.js';
 
 const learn = (lines: string[]) => ({ title: 'books', author: 'learn Book', lines: { 'Entry points': lines } });
 

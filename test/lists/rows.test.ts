@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import type { Field } from '../../src/contracts/field.js';
 import type { JsonObject } from '../../src/contracts/json.js';
 import type { Snapshot } from '../../src/contracts/snapshot.js';
-import { induceList } from '../../src/engine/learn/list/induce-list.js';
+import { induceList } from '../../src/engine/induce/list/induce-list.js';
 import { readList } from '../../src/engine/read/list/read-list.js';
 import { card, FIELDS, ITEMS, type Item, ORIGIN, page, recordOf, reply, valuesIn } from './pages.js';
 

@@ -3,9 +3,9 @@ import { parse } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
 import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../../src/contracts/limits.js';
-import { htmlOf, innerHtmlOf, parseHtml } from '../../src/engine/read/html.js';
-import { all, first } from '../../src/engine/read/select.js';
-import { textOf } from '../../src/engine/read/text.js';
+import { all, first } from '../../src/engine/page/css/select.js';
+import { htmlOf, innerHtmlOf, parseHtml } from '../../src/engine/page/html/index.js';
+import { textOf } from '../../src/engine/page/text.js';
 import { outline } from '../support/html-trees.js';
 import { sloppyHtml } from '../support/sloppy-html.js';
 

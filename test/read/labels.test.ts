@@ -1,8 +1,8 @@
 import { describe, expect, it } from 'vitest';
-import { parseHtml } from '../../src/engine/read/html.js';
-import { labelled } from '../../src/engine/read/labels.js';
-import { all } from '../../src/engine/read/select.js';
-import { textOf } from '../../src/engine/read/text.js';
+import { all } from '../../src/engine/page/css/select.js';
+import { parseHtml } from '../../src/engine/page/html/index.js';
+import { labelled } from '../../src/engine/page/labels.js';
+import { textOf } from '../../src/engine/page/text.js';
 
 const beside = (html, label = 'Maker') => labelled(parseHtml(html), label).map(textOf);
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { parseHtml } from '../../src/engine/read/html.js';
-import { all } from '../../src/engine/read/select.js';
+import { all } from '../../src/engine/page/css/select.js';
+import { parseHtml } from '../../src/engine/page/html/index.js';
 import { findBrowser } from '../../src/engine/web/browser/find.js';
 import { openChromium, outline, type Reference } from '../support/html-trees.js';
 import { randomCss, randomPage } from '../support/random-css.js';

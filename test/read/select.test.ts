@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { parseHtml } from '../../src/engine/read/html.js';
-import { all, checkCss, first, matches } from '../../src/engine/read/select.js';
-import { textOf } from '../../src/engine/read/text.js';
+import { all, checkCss, first, matches } from '../../src/engine/page/css/select.js';
+import { parseHtml } from '../../src/engine/page/html/index.js';
+import { textOf } from '../../src/engine/page/text.js';
 
 const page = parseHtml(`<!doctype html><table>
   <tr class=item><td>Kite<td><b>new</b>

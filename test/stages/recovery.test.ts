@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import type { ScrapeRequest } from '../../src/contracts/request.js';
 import type { RunState } from '../../src/contracts/run.js';
-import { storeRun } from '../../src/engine/run-scrape.js';
+import { storeRun } from '../../src/engine/runner/run-scrape.js';
 import { createLeases, LEASE_MS } from '../../src/store/leases.js';
 import { runCli, startGateway, tempFolder } from '../support/gateway.js';
 import { startSite } from '../support/site.js';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'playwright-core';
 import type { Gateway, GatewayOptions } from 'sitegraph';
-import { type RecordRequest, record, saveStages, subjectOf } from '../../src/engine/record/index.js';
+import { type RecordRequest, record, saveStages, subjectOf } from '../../src/engine/tasks/record/index.js';
 import { startGateway, tempFolder } from '../support/gateway.js';
 
 /** The text of a site file whose default export is `value`. */

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
-import { articleOf } from '../../src/engine/read/article.js';
+import { articleOf } from '../../src/engine/views/article/index.js';
 
 const data = (item) =>
   `<script type="application/ld+json">${JSON.stringify({ '@type': 'NewsArticle', headline: 'Kites return to the bay', ...item })}</script>`;

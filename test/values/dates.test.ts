@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseDate, parseValue } from '../../src/engine/read/values/index.js';
+import { parseDate, parseValue } from '../../src/engine/page/values/index.js';
 
 const now = Date.UTC(2024, 2, 31, 12);
 const LOCALES = 'en-US en-GB de fr es it pt-BR nl ru pl cs uk tr sv fi hu el ro ca ja zh ko vi id hi he ar-EG th'.split(

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { snapshotOf } from '../../src/engine/read/decode.js';
+import { snapshotOf } from '../../src/engine/page/decode.js';
 
 const bytesOf = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part)));
 const decode = (bytes, type) =>

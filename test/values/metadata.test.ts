@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
-import { literalAt } from '../../src/engine/read/embedded/literal.js';
-import { embeddedJson } from '../../src/engine/read/embedded.js';
-import { metadataOf } from '../../src/engine/read/metadata/index.js';
+import { embeddedJson } from '../../src/engine/page/embedded/index.js';
+import { literalAt } from '../../src/engine/page/embedded/literal.js';
+import { metadataOf } from '../../src/engine/page/metadata/index.js';
 
 const page = (html) => htmlSnapshot('https://shop.example/p/kite', html);
 const jsonLd = (text) => metadataOf(page(`<script type="application/ld+json">${text}</script>`)).jsonLd;

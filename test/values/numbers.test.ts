@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseMoney, parseValue } from '../../src/engine/read/values/index.js';
-import { pricesIn } from '../../src/engine/read/values/money.js';
+import { parseMoney, parseValue } from '../../src/engine/page/values/index.js';
+import { pricesIn } from '../../src/engine/page/values/money.js';
 
 const LOCALES = [
   'en-US',

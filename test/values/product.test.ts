@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
-import { productOf } from '../../src/engine/read/product/index.js';
+import { productOf } from '../../src/engine/views/product/index.js';
 
 const data = (item) =>
   `<script type="application/ld+json">${JSON.stringify({ '@type': 'Product', name: 'Box Kite', ...item })}</script>`;

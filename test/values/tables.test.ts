@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
-import { tablesOf } from '../../src/engine/read/tables.js';
+import { tablesOf } from '../../src/engine/page/tables.js';
 
 const tables = (html) => tablesOf(htmlSnapshot('https://a.example/', html));
 

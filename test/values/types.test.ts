@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { parseValue, valueFromJson } from '../../src/engine/read/values/index.js';
+import { parseValue, valueFromJson } from '../../src/engine/page/values/index.js';
 
 const context = { baseUrl: 'https://books.example/books/lavinia', locale: 'de' };
 const outcome = (parsed) => (parsed.state === 'found' ? parsed.value : parsed.state);

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { type Document, Element, isTag, isText, type ParentNode, Text } from 'domhandler';
 import { append, appendChild, findAll, removeElement, replaceElement } from 'domutils';
-import { htmlOf } from '../../../src/engine/read/html/serialize.js';
-import { parseHtml } from '../../../src/engine/read/html.js';
-import { textOf } from '../../../src/engine/read/text.js';
+import { parseHtml } from '../../../src/engine/page/html/index.js';
+import { htmlOf } from '../../../src/engine/page/html/serialize.js';
+import { textOf } from '../../../src/engine/page/text.js';
 
 /** Changes a tree in place. Its choices depend on the seed and the markup alone, so a site's pages change alike. */
 type Mutation = (document: Document, seed: string) => void;

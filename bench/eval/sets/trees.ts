@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { parse } from 'parse5';
 import { adapter } from 'parse5-htmlparser2-tree-adapter';
-import { type Document, parseHtml } from '../../../src/engine/read/html.js';
+import { type Document, parseHtml } from '../../../src/engine/page/html/index.js';
 import { findBrowser } from '../../../src/engine/web/browser/find.js';
 import { openChromium, outline } from '../../../test/support/html-trees.js';
 import type { Corpora } from '../corpora.js';

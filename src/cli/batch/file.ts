@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { messageOf, SitegraphError } from '../../contracts/failure.js';
 import { isObject, type JsonObject } from '../../contracts/json.js';
-import { snapshotOf } from '../../engine/read/decode.js';
+import { snapshotOf } from '../../engine/page/decode.js';
 
 const DELIMITERS = [',', ';', '\t', '|'];
 /** A header is looked for among this many rows, under any title or note. */

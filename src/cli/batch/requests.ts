@@ -3,7 +3,7 @@ import type { Field, ValueType } from '../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../contracts/json.js';
 import { RunInput } from '../../contracts/request.js';
 import { type Catalog, type Operation, operationOf } from '../../contracts/source.js';
-import { parseValue } from '../../engine/read/values/index.js';
+import { parseValue } from '../../engine/page/values/index.js';
 import { nameKey } from './file.js';
 
 export const REQUEST_COLUMNS = Object.keys(RunInput.shape);

@@ -10,7 +10,7 @@ export const command: CommandSpec<{ live?: boolean; profile?: string }> = {
       .option('--profile <id>', 'the identity to read as, with --live'),
   async run({ args: [name], options: { live = false, profile }, open }) {
     const [{ sourceNamed }, { withProgress }] = await Promise.all([
-      import('../../engine/learning/lesson.js'),
+      import('../../engine/read/lesson.js'),
       import('../learning.js'),
     ]);
     const gateway = await open();

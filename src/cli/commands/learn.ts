@@ -11,7 +11,7 @@ export const command: CommandSpec<{ profile?: string; allowWrites?: boolean }> =
   async run({ args: [name], options, open }) {
     const [{ sourceNamed }, { learnSource }, { PACKAGE_SITES }, { learnWorkflow, saveLearnedStages }] =
       await Promise.all([
-        import('../../engine/learning/lesson.js'),
+        import('../../engine/read/lesson.js'),
         import('../learning.js'),
         import('../../sources/built-in.js'),
         import('../learn-stages.js'),

@@ -17,7 +17,7 @@ export const command: CommandSpec = {
         hint: `The sources are: ${[...sources.keys()].join(', ') || 'none'}.`,
       });
     }
-    const { promote } = await import('../../engine/revisions/promote.js');
+    const { promote } = await import('../../engine/learn/promote.js');
     const { revisions, files } = await promote(deps, source);
     if (!revisions.length)
       say(`${source.name} has no revision to promote. See them all with: sitegraph revisions --source ${source.name}`);

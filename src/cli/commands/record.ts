@@ -1,7 +1,7 @@
 import { SitegraphError } from '../../contracts/failure.js';
 import { describeTarget, type Step } from '../../contracts/steps.js';
 import type { Access } from '../../contracts/web.js';
-import type { Subject } from '../../engine/record/index.js';
+import type { Subject } from '../../engine/tasks/record/index.js';
 import type { Gateway } from '../../gateway.js';
 import { type CommandSpec, print, repeated, say, splitPair } from '../command.js';
 import { createPrompter } from '../prompt.js';
@@ -28,7 +28,7 @@ export const command: CommandSpec<Options> = {
     const inputs = Object.fromEntries((options.input ?? []).map((pair) => splitPair(pair, '--input')));
     const outputs = new Map((options.output ?? []).map((pair) => splitPair(pair, '--output')));
     const gateway = await open();
-    const { record, saveStages, subjectOf } = await import('../../engine/record/index.js');
+    const { record, saveStages, subjectOf } = await import('../../engine/tasks/record/index.js');
     const subject = subjectOf(gateway.services.catalog, { ...options, name, inputs, sites: gateway.settings.sites });
     const stray = [...outputs.keys()].find(
       (key) => !subject.operation.shape.fields.some((field) => field.name === key),

@@ -9,7 +9,7 @@ import {
 import { describeIssues, parseInput, SitegraphError } from '../../contracts/failure.js';
 import { isObject, type Json } from '../../contracts/json.js';
 import type { Tab } from '../../contracts/tab.js';
-import { markdownOf } from '../read/content/index.js';
+import { markdownOf } from '../page/content/index.js';
 import { Drive } from './browse/drive.js';
 import { browserVerbs } from './browse/verbs.js';
 import type { AgentHost } from './host.js';

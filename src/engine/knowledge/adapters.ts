@@ -3,8 +3,8 @@ import { Script } from 'node:vm';
 import { z } from 'zod';
 import { parseInput, SitegraphError } from '../../contracts/failure.js';
 import type { Site, StoredAdapter } from '../../contracts/knowledge.js';
-import type { FullDeps } from '../deps.js';
-import type { Run } from '../run.js';
+import type { FullDeps } from '../run/deps.js';
+import type { Run } from '../run/run.js';
 import { type Sealed, sealed } from './sealed.js';
 import { siteKey } from './site.js';
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Audit, type Site } from '../../contracts/knowledge.js';
 import { collection } from '../../store/collection.js';
-import { type FullDeps, shared } from '../deps.js';
+import { type FullDeps, shared } from '../run/deps.js';
 import { siteKey } from './site.js';
 
 const MOST_KEPT = 50;

@@ -3,9 +3,9 @@ import { isObject, type Json } from '../../contracts/json.js';
 import { Endpoint, type Site } from '../../contracts/knowledge.js';
 import type { Exchange } from '../../contracts/snapshot.js';
 import { collection } from '../../store/collection.js';
-import { backgroundOf } from '../background.js';
-import { type FullDeps, shared } from '../deps.js';
 import { entryOf } from '../read/rules/scope.js';
+import { backgroundOf } from '../run/background.js';
+import { type FullDeps, shared } from '../run/deps.js';
 import { siteKey } from './site.js';
 
 const MOST = { endpoints: 200, keys: 40, depth: 5, items: 5 } as const;

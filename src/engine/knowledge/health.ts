@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { SELECTOR_ACTIONS, type SelectorAction, type SelectorHealth, type Site } from '../../contracts/knowledge.js';
 import { collection } from '../../store/collection.js';
-import { backgroundOf } from '../background.js';
-import { type FullDeps, shared } from '../deps.js';
 import { entryOf } from '../read/rules/scope.js';
-import type { Run } from '../run.js';
+import { backgroundOf } from '../run/background.js';
+import { type FullDeps, shared } from '../run/deps.js';
+import type { Run } from '../run/run.js';
 import { siteKey, siteOf } from './site.js';
 
 const FRAGILE = { uses: 5, share: 0.3 } as const;

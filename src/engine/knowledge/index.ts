@@ -1,10 +1,10 @@
 import type { Knowledge } from '../../contracts/knowledge.js';
-import type { FullDeps } from '../deps.js';
-import { approveRevision, listRevisions, rollBackRevision } from '../revisions/review.js';
+import type { FullDeps } from '../run/deps.js';
 import { allAdapters, approveAdapter, listAdapters, registerAdapter, removeAdapter } from './adapters.js';
 import { knownAudits } from './audits.js';
 import { knownEndpoints } from './endpoints.js';
 import { selectorHealth } from './health.js';
+import { approveRevision, listRevisions, rollBackRevision } from './review.js';
 import { tokenNames } from './tokens.js';
 
 export function createKnowledge(deps: FullDeps): Knowledge {

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { collection } from '../../store/collection.js';
-import type { FullDeps } from '../deps.js';
+import type { FullDeps } from '../run/deps.js';
 
 export interface Sealed<Value> {
   get(key: string): Promise<Value | undefined>;

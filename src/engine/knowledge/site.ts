@@ -1,5 +1,5 @@
 import type { Site } from '../../contracts/knowledge.js';
-import type { Run } from '../run.js';
+import type { Run } from '../run/run.js';
 
 export function siteOf(run: Run, address: string): Site {
   return { origin: address, profile: run.request.profile };

@@ -1,13 +1,13 @@
 import type { Json } from '../../contracts/json.js';
 import type { Selector } from '../../contracts/selector.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { embeddedJson } from './embedded.js';
-import { documentOf, type Element, isElement, type ParentNode } from './html.js';
+import { all, first } from '../page/css/select.js';
+import { embeddedJson } from '../page/embedded/index.js';
+import { documentOf, type Element, isElement, type ParentNode } from '../page/html/index.js';
+import { labelled } from '../page/labels.js';
+import { jsonLdOf } from '../page/metadata/index.js';
+import { rawTextOf, textOf } from '../page/text.js';
 import { valuesAt } from './json-path.js';
-import { labelled } from './labels.js';
-import { jsonLdOf } from './metadata/index.js';
-import { all, first } from './select.js';
-import { rawTextOf, textOf } from './text.js';
 
 /** One thing that a selector found: a page's text, or a value from JSON. */
 export type Match = { text: string; element?: Element } | { json: Json };

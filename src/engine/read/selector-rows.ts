@@ -3,10 +3,10 @@ import type { ListReading, NextPage } from '../../contracts/reading.js';
 import type { Selector } from '../../contracts/selector.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation } from '../../contracts/source.js';
-import { documentOf, type Element } from './html.js';
+import { all, first } from '../page/css/select.js';
+import { documentOf, type Element } from '../page/html/index.js';
 import { looksEmpty } from './list/empty.js';
 import { matchesOf, textIn } from './matches.js';
-import { all, first } from './select.js';
 import { readSelectors } from './selectors.js';
 
 export interface RowSelectors {

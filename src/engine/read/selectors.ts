@@ -4,12 +4,12 @@ import { type Json, stableJson } from '../../contracts/json.js';
 import type { Reading, Readings } from '../../contracts/reading.js';
 import { describeSelector, type Selector } from '../../contracts/selector.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
+import { type Element, isElement } from '../page/html/index.js';
+import { textOf } from '../page/text.js';
+import { type Parsed, parseValue, valueFromJson } from '../page/values/index.js';
 import { isFormerAmount } from './former.js';
-import { type Element, isElement } from './html.js';
 import { type Match, matchesOf, textIn } from './matches.js';
 import { withCents } from './rules/cents.js';
-import { textOf } from './text.js';
-import { type Parsed, parseValue, valueFromJson } from './values/index.js';
 
 const EVIDENCE_LENGTH = 200;
 

@@ -1,7 +1,7 @@
 import { type Field, itemType, type ValueContext } from '../../contracts/field.js';
 import { isObject, type Json } from '../../contracts/json.js';
 import type { Reading, Readings } from '../../contracts/reading.js';
-import { valueFromJson } from './values/index.js';
+import { valueFromJson } from '../page/values/index.js';
 
 /** Reads what code returned for a record. A field that it left undefined gets no reading. */
 export function readSupplied(

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { parseInput } from '../../contracts/failure.js';
 import { JsonSchema } from '../../contracts/json.js';
-import { callAdapter } from '../knowledge/call-adapter.js';
-import type { Run } from '../run.js';
+import { callAdapter } from '../reach/call-adapter.js';
+import type { Run } from '../run/run.js';
 import type { TaskResult } from './index.js';
 
 const Call = z.object({ origin: z.url({ protocol: /^https?$/ }), name: z.string(), args: JsonSchema.optional() });

@@ -2,14 +2,14 @@ import { parseInput, SitegraphError } from '../../contracts/failure.js';
 import { type Draft, DraftRequest, type DraftShape } from '../../contracts/learning.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Catalog } from '../../contracts/source.js';
-import { unusedName } from '../learn/draft/guess.js';
-import { type GivenValue, guessRecord, type Plan, planSource } from '../learn/draft/plan.js';
-import { hasOwnPages, sourceNameFor, sourceText } from '../learn/draft/source-text.js';
-import { trialOf } from '../learn/draft/trial.js';
-import { tryRendered } from '../learning/learned.js';
-import { callersPages, type Pages } from '../learning/pages.js';
-import { isShell, mayRenderMore } from '../read/shell.js';
-import type { Run } from '../run.js';
+import { unusedName } from '../induce/draft/guess.js';
+import { type GivenValue, guessRecord, type Plan, planSource } from '../induce/draft/plan.js';
+import { hasOwnPages, sourceNameFor, sourceText } from '../induce/draft/source-text.js';
+import { trialOf } from '../induce/draft/trial.js';
+import { tryRendered } from '../learn/examples/learned.js';
+import { isShell, mayRenderMore } from '../page/shell.js';
+import { callersPages, type Pages } from '../reach/pages.js';
+import type { Run } from '../run/run.js';
 import type { TaskResult } from './index.js';
 
 /** Root fields of the core, which a source's name must not take. */
@@ -105,7 +105,7 @@ async function described(
   url: string,
   sentence: string,
 ): Promise<{ plan: Plan; snapshot: Snapshot }> {
-  const { planDescribed } = await import('../teach/described.js');
+  const { planDescribed } = await import('./described.js');
   const plain = await pages.get(url);
   const snapshot = isShell(plain) ? await pages.get(url, true) : plain;
   return { plan: await planDescribed(run, snapshot, sentence), snapshot };

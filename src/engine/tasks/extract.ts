@@ -10,12 +10,12 @@ import { ruledFields } from '../../contracts/recipe.js';
 import { provenanceOf } from '../../contracts/run-provenance.js';
 import { htmlSnapshot, type Snapshot } from '../../contracts/snapshot.js';
 import { costliest, type Tier } from '../../contracts/tier.js';
-import { matchSchema } from '../learn/match-schema.js';
-import { extractionFor, readExtraction, valuesIn } from '../learning/extraction.js';
-import { tryRendered } from '../learning/learned.js';
-import { callersPages, type Pages } from '../learning/pages.js';
-import type { Run } from '../run.js';
-import type { TaughtReadings } from '../teach/read-taught.js';
+import { matchSchema } from '../induce/match-schema.js';
+import { extractionFor, readExtraction, valuesIn } from '../learn/examples/extraction.js';
+import { tryRendered } from '../learn/examples/learned.js';
+import type { TaughtReadings } from '../learn/model/read-taught.js';
+import { callersPages, type Pages } from '../reach/pages.js';
+import type { Run } from '../run/run.js';
 import type { TaskResult } from './index.js';
 
 const MOST_EXAMPLES = 20;
@@ -112,7 +112,7 @@ async function readByModel(
   open: string[],
 ): Promise<TaughtReadings> {
   if (!open.length) return { recalled: {}, answered: {} };
-  const { readTaught } = await import('../teach/read-taught.js');
+  const { readTaught } = await import('../learn/model/read-taught.js');
   const key = digest([new URL(snapshot.url).origin, run.request.profile, fields, instruction, supplied]);
   return readTaught(run, { key, fields, instruction: instruction ?? undefined }, snapshot, {
     wanted: open,

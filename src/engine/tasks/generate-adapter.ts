@@ -1,11 +1,11 @@
 import { z } from 'zod';
 import { parseInput, SitegraphError } from '../../contracts/failure.js';
 import { draftAdapter } from '../agent/generate-adapter.js';
+import { modelAccessOf } from '../assist/model-access.js';
 import { proposeAdapter } from '../knowledge/adapters.js';
-import type { Run } from '../run.js';
-import { accessFor } from '../session.js';
-import { modelAccessOf } from '../teach/model-access.js';
-import { logVisit, withPage } from '../visit.js';
+import { accessFor } from '../reach/session.js';
+import { logVisit, withPage } from '../reach/visit.js';
+import type { Run } from '../run/run.js';
 import { failureOfReply } from '../web/status.js';
 import type { TaskResult } from './index.js';
 import { siteOf } from './workflow.js';

@@ -2,7 +2,7 @@ import type { Failure } from '../../contracts/failure.js';
 import type { Json } from '../../contracts/json.js';
 import type { RunProvenance } from '../../contracts/run-provenance.js';
 import type { Tier } from '../../contracts/tier.js';
-import type { Run } from '../run.js';
+import type { Run } from '../run/run.js';
 
 export interface TaskResult {
   /** Stored with the run. Leave it out when nothing was achieved: with failures, the run is then FAILED, not PARTIAL. */
@@ -31,7 +31,7 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   generateAdapter: async () => (await import('./generate-adapter.js')).runGenerateAdapter,
   objective: async () => (await import('./objective.js')).runObjective,
   page: async () => (await import('./page.js')).runPage,
-  preview: async () => (await import('./preview.js')).runPreview,
+  preview: async () => (await import('./preview/index.js')).runPreview,
   recording: async () => (await import('./recording.js')).runRecording,
   search: async () => (await import('./search.js')).runSearch,
   sitemaps: async () => (await import('./sitemaps.js')).runSitemaps,

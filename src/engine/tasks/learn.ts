@@ -4,17 +4,17 @@ import { formatRecipe, type Recipe, ruledFields } from '../../contracts/recipe.j
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation, Source } from '../../contracts/source.js';
 import { createGenerations } from '../../store/generations.js';
-import { afterLearning } from '../learning/after-learning.js';
-import { fixtureFiles, readingOf } from '../learning/fixture.js';
-import { leadsInRows } from '../learning/leads.js';
-import { learnsFromExamples, pageOperationsOf, sourceNamed } from '../learning/lesson.js';
-import { keepRecipe, recipeInFolder, recipePath } from '../learning/recipes.js';
-import { fieldReports, summaryOf } from '../learning/report.js';
-import { Teacher } from '../learning/teacher.js';
-import { mayRenderMore } from '../read/shell.js';
-import { readerOf } from '../reader.js';
-import type { Run } from '../run.js';
-import { accessFor } from '../session.js';
+import { keepRecipe, recipeInFolder, recipePath } from '../knowledge/recipes.js';
+import { afterLearning } from '../learn/examples/after-learning.js';
+import { leadsInRows } from '../learn/examples/leads.js';
+import { fieldReports, summaryOf } from '../learn/examples/report.js';
+import { Teacher } from '../learn/examples/teacher.js';
+import { fixtureFiles, readingOf } from '../learn/fixture.js';
+import { mayRenderMore } from '../page/shell.js';
+import { accessFor } from '../reach/session.js';
+import { learnsFromExamples, pageOperationsOf, sourceNamed } from '../read/lesson.js';
+import { readerOf } from '../read/reader.js';
+import type { Run } from '../run/run.js';
 import type { TaskResult } from './index.js';
 
 const FIXTURES = 5;

@@ -1,7 +1,7 @@
 import { SitegraphError } from '../../contracts/failure.js';
-import type { Run } from '../run.js';
-import { accessFor } from '../session.js';
-import { renew } from '../sign-in.js';
+import { accessFor } from '../reach/session.js';
+import { renew } from '../reach/sign-in.js';
+import type { Run } from '../run/run.js';
 import type { TaskResult } from './index.js';
 
 /** Signs a profile in to a source now, whatever the state of its session. */

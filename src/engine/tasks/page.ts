@@ -4,11 +4,11 @@ import { LIMITS } from '../../contracts/limits.js';
 import type { LoadOutcome, Validators } from '../../contracts/load.js';
 import type { PageData } from '../../contracts/page.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { forwardingOf } from '../read/forwarding.js';
-import { pageViews } from '../read/page-views.js';
-import type { Run } from '../run.js';
-import { accessFor, checkSignedIn, type Reacher, signedIn } from '../session.js';
-import { conditionalHeaders, fetchSnapshot, logVisit, type Visitor, withPage } from '../visit.js';
+import { forwardingOf } from '../page/forwarding.js';
+import { accessFor, checkSignedIn, type Reacher, signedIn } from '../reach/session.js';
+import { conditionalHeaders, fetchSnapshot, logVisit, type Visitor, withPage } from '../reach/visit.js';
+import type { Run } from '../run/run.js';
+import { pageViews } from '../views/page-views.js';
 import { failureOfReply } from '../web/status.js';
 import type { TaskResult } from './index.js';
 

@@ -8,10 +8,10 @@ import {
   SitegraphError,
 } from '../../contracts/failure.js';
 import type { SearchHit } from '../../contracts/page.js';
-import type { Run } from '../run.js';
-import type { Backend } from '../search/backend.js';
-import { engineBackends } from '../search/results-page.js';
-import { searxng } from '../search/searxng.js';
+import type { Backend } from '../reach/search/backend.js';
+import { engineBackends } from '../reach/search/results-page.js';
+import { searxng } from '../reach/search/searxng.js';
+import type { Run } from '../run/run.js';
 import type { TaskResult } from './index.js';
 
 const SearchInput = z.object({

@@ -5,11 +5,11 @@ import { valuesOf } from '../../contracts/reading.js';
 import type { Catalog, Source } from '../../contracts/source.js';
 import { bareSource, type Workflow } from '../../contracts/workflow.js';
 import { folderNameOf, folderOfHost, sourceOfHost } from '../../sources/load-stages.js';
-import { createJob } from '../job.js';
-import { readRecord } from '../read-record.js';
-import type { Run } from '../run.js';
-import { accessFor } from '../session.js';
-import { write } from '../write.js';
+import { readRecord } from '../ladder/read-record.js';
+import { write } from '../ladder/write.js';
+import { accessFor } from '../reach/session.js';
+import { createJob } from '../run/job.js';
+import type { Run } from '../run/run.js';
 import type { TaskResult } from './index.js';
 
 /** A workflow on the site that `url` names. `detail` is its one result, in the form of an operation's. */

@@ -3,7 +3,7 @@ import { SitegraphError } from '../../contracts/failure.js';
 import { LIMITS } from '../../contracts/limits.js';
 import type { HeaderMap } from '../../contracts/snapshot.js';
 import type { Access, Http, WebReply, WebRequest } from '../../contracts/web.js';
-import { snapshotOf } from '../read/decode.js';
+import { snapshotOf } from '../page/decode.js';
 import { createChainCookies } from './chain-cookies.js';
 import { createConnections } from './connections.js';
 import { type Gate, type Passage, parseUrl } from './gate.js';

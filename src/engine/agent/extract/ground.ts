@@ -1,6 +1,6 @@
 import type { Field, ValueType } from '../../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
-import { valueFromJson } from '../../read/values/index.js';
+import { valueFromJson } from '../../page/values/index.js';
 import type { PageText } from './page-text.js';
 import { type Sighting, sight } from './sight.js';
 

@@ -1,11 +1,11 @@
 import type { ValueContext } from '../../../contracts/field.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { markdownOf, plainTextOf } from '../../read/content/index.js';
-import { contextOf } from '../../read/context.js';
-import { documentOf } from '../../read/html.js';
-import { all, first } from '../../read/select.js';
-import { collapse, rawTextOf } from '../../read/text.js';
-import { absoluteUrl } from '../../read/values/address.js';
+import { markdownOf, plainTextOf } from '../../page/content/index.js';
+import { contextOf } from '../../page/context.js';
+import { all, first } from '../../page/css/select.js';
+import { documentOf } from '../../page/html/index.js';
+import { collapse, rawTextOf } from '../../page/text.js';
+import { absoluteUrl } from '../../page/values/address.js';
 import { type Haystack, haystackOf } from './haystack.js';
 
 /** A Snapshot as a model is shown it, and as its answers are checked against it. */

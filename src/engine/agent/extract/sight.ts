@@ -1,6 +1,6 @@
 import type { Money, ValueType } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
-import { parseValue, valueFromJson } from '../../read/values/index.js';
+import { parseValue, valueFromJson } from '../../page/values/index.js';
 import type { PageText } from './page-text.js';
 
 /** A value, and the page's own words for it. */

@@ -1,6 +1,6 @@
-import { type Element, isText } from '../html.js';
-import { all, first } from '../select.js';
-import { collapse } from '../text.js';
+import { all, first } from '../../page/css/select.js';
+import { type Element, isText } from '../../page/html/index.js';
+import { collapse } from '../../page/text.js';
 import { classesOf, elementsIn, isHidden } from './regions.js';
 
 const words = (list: string): Set<string> => new Set(list.split('|'));

@@ -1,8 +1,8 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { contextOf } from '../context.js';
-import { documentOf, type Element } from '../html.js';
-import { all, first } from '../select.js';
-import { collapse, rawTextOf } from '../text.js';
+import { contextOf } from '../../page/context.js';
+import { all, first } from '../../page/css/select.js';
+import { documentOf, type Element } from '../../page/html/index.js';
+import { collapse, rawTextOf } from '../../page/text.js';
 import { type Turn, turnOf, withParameter } from './page-numbers.js';
 import * as Words from './paging-words.js';
 import { elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf } from './regions.js';

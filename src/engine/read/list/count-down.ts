@@ -1,6 +1,6 @@
-import { documentOf, type Element } from '../html.js';
-import { all } from '../select.js';
-import { textOf } from '../text.js';
+import { all } from '../../page/css/select.js';
+import { documentOf, type Element } from '../../page/html/index.js';
+import { textOf } from '../../page/text.js';
 import { addressOf, isDisabled } from './controls.js';
 import type { ListPage } from './next-page.js';
 import { turnOf } from './page-numbers.js';

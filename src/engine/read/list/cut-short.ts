@@ -1,9 +1,9 @@
 import type { Field } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
+import { all } from '../../page/css/select.js';
+import { textOf } from '../../page/text.js';
 import type { Scope } from '../rules/scope.js';
-import { all } from '../select.js';
-import { textOf } from '../text.js';
 
 const ELLIPSIS = /\s*[[(]?(…|\.{3}|⋯)[\])]?\s*((read|show|see|continue) ?(more|reading|on)?.{0,80}|more)?$/iu;
 const AND_MORE = /^(\+ ?\d+( \p{L}+)?|(and|und|et|y|e) \d+ \p{L}+|\d+ (more|others)|…|\.{3})$/iu;

@@ -1,8 +1,8 @@
 import { isObject, type Json } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { type Document, documentOf, type Element, isElement, isText, type ParentNode } from '../html.js';
-import { all, first } from '../select.js';
-import { BLOCKS, collapse, textOf } from '../text.js';
+import { all, first } from '../../page/css/select.js';
+import { type Document, documentOf, type Element, isElement, isText, type ParentNode } from '../../page/html/index.js';
+import { BLOCKS, collapse, textOf } from '../../page/text.js';
 import { contentElements, elementsIn, isFrame, lineOf, namesOf } from './regions.js';
 import { repeatsIn } from './repeats.js';
 

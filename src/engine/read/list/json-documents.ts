@@ -1,9 +1,9 @@
 import type { Json } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { parsedJson } from '../embedded/literal.js';
-import { embeddedJson } from '../embedded.js';
-import { jsonLdOf } from '../metadata/index.js';
-import { remembered } from '../remembered.js';
+import { embeddedJson } from '../../page/embedded/index.js';
+import { parsedJson } from '../../page/embedded/literal.js';
+import { jsonLdOf } from '../../page/metadata/index.js';
+import { remembered } from '../../page/remembered.js';
 
 export interface JsonDocument {
   /** None for the reply itself. */

@@ -1,12 +1,12 @@
 import { Element, Text } from 'domhandler';
 import type { Layout } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { isCell } from '../columns.js';
-import { type ChildNode, type Document, htmlOf, isElement, isText, parseHtml } from '../html.js';
-import { remembered } from '../remembered.js';
+import { isCell } from '../../page/columns.js';
+import { all } from '../../page/css/select.js';
+import { type ChildNode, type Document, htmlOf, isElement, isText, parseHtml } from '../../page/html/index.js';
+import { remembered } from '../../page/remembered.js';
+import { BLOCKS, rawTextOf, textOf } from '../../page/text.js';
 import { entryOf } from '../rules/scope.js';
-import { all } from '../select.js';
-import { BLOCKS, rawTextOf, textOf } from '../text.js';
 import { elementsIn } from './regions.js';
 
 // Some lists have no element for a row. Each layout rewrites a copy of the page so that they have one.

@@ -1,7 +1,7 @@
-import { documentOf, type Element } from '../html.js';
-import { all } from '../select.js';
-import { collapse, rawTextOf, textOf } from '../text.js';
-import { folded } from '../values/plain.js';
+import { all } from '../../page/css/select.js';
+import { documentOf, type Element } from '../../page/html/index.js';
+import { collapse, rawTextOf, textOf } from '../../page/text.js';
+import { folded } from '../../page/values/plain.js';
 import { addressOf, isDisabled } from './controls.js';
 import type { ListPage } from './next-page.js';
 import { lineOf } from './regions.js';

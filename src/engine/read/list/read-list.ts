@@ -3,7 +3,7 @@ import type { Json } from '../../../contracts/json.js';
 import type { ElementRows, JsonRows, ListRule, RowsRule } from '../../../contracts/list-rule.js';
 import type { ListReading, Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { documentOf } from '../html.js';
+import { documentOf } from '../../page/html/index.js';
 import { readRules } from '../rules/read-rules.js';
 import type { Scope } from '../rules/scope.js';
 import { withCutsMarked, withoutCutValues } from './cut-short.js';

@@ -1,5 +1,5 @@
-import { type Element, isElement, type ParentNode } from '../html.js';
-import { textOf } from '../text.js';
+import { type Element, isElement, type ParentNode } from '../../page/html/index.js';
+import { textOf } from '../../page/text.js';
 import { contentElements, elementsIn, isHidden } from './regions.js';
 
 /** What an element is made of: its inner tags and class names, whatever their number and order. */

@@ -1,9 +1,9 @@
 import type { Field } from '../../../contracts/field.js';
 import type { Readings } from '../../../contracts/reading.js';
 import type { Locator, Rules } from '../../../contracts/rule.js';
+import { textOf } from '../../page/text.js';
 import { refused } from '../rules/answers.js';
 import { isPositional } from '../rules/ballots.js';
-import { textOf } from '../text.js';
 import type { ReadRow } from './strangers.js';
 
 /** Two wordings of a text can both be right, but of two numbers in a row only a label can choose. */

@@ -1,7 +1,7 @@
 import { isObject, type Json } from '../../../contracts/json.js';
 import type { ElementRows, JsonRows } from '../../../contracts/list-rule.js';
-import type { Element, ParentNode } from '../html.js';
-import { all, first, matches } from '../select.js';
+import { all, first, matches } from '../../page/css/select.js';
+import type { Element, ParentNode } from '../../page/html/index.js';
 import { advertMarks } from './adverts.js';
 import { elementsIn, isHidden, lineOf } from './regions.js';
 import { likeness, shapeOf } from './repeats.js';

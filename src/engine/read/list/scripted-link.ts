@@ -1,7 +1,7 @@
-import { contextOf } from '../context.js';
-import { documentOf, type Element } from '../html.js';
-import { all } from '../select.js';
-import { textOf } from '../text.js';
+import { contextOf } from '../../page/context.js';
+import { all } from '../../page/css/select.js';
+import { documentOf, type Element } from '../../page/html/index.js';
+import { textOf } from '../../page/text.js';
 import { isDisabled } from './controls.js';
 import type { ListPage } from './next-page.js';
 import { turnOf, withParameter } from './page-numbers.js';

@@ -1,7 +1,7 @@
 import { isObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { documentOf } from '../html.js';
-import { textOf } from '../text.js';
+import { documentOf } from '../../page/html/index.js';
+import { textOf } from '../../page/text.js';
 import { type Member, membersOf, PAGES, saysLast, TOTAL } from './json-paging.js';
 import type { ListPage } from './next-page.js';
 

@@ -1,6 +1,6 @@
-import { type AnyNode, type Element, isElement, isText } from '../html.js';
-import { all } from '../select.js';
-import { textOf, UNSEEN } from '../text.js';
+import { all } from '../../page/css/select.js';
+import { type AnyNode, type Element, isElement, isText } from '../../page/html/index.js';
+import { textOf, UNSEEN } from '../../page/text.js';
 import { elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf } from './regions.js';
 import { folderOf, isAdvert } from './rows.js';
 import { isNoRecord } from './strangers.js';

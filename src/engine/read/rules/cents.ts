@@ -1,4 +1,4 @@
-import { type AnyNode, type Element, isElement, isText, type Text } from '../html.js';
+import { type AnyNode, type Element, isElement, isText, type Text } from '../../page/html/index.js';
 import { parentOf } from '../list/regions.js';
 import { isWithin } from './label-of.js';
 

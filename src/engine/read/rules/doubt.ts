@@ -1,5 +1,5 @@
 import type { Locator } from '../../../contracts/rule.js';
-import { labelsIn } from '../labels.js';
+import { labelsIn } from '../../page/labels.js';
 import { said } from './answers.js';
 import { type Ballot, isPath, isPositional, type Poll } from './ballots.js';
 import { elementsAt } from './elements.js';

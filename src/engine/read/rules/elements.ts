@@ -1,11 +1,11 @@
 import { Element } from 'domhandler';
 import type { Way } from '../../../contracts/rule.js';
-import { type ChildNode, isElement, type ParentNode } from '../html.js';
-import { labelKey, labelled } from '../labels.js';
+import { all, first, matches } from '../../page/css/select.js';
+import { type ChildNode, isElement, type ParentNode } from '../../page/html/index.js';
+import { labelKey, labelled } from '../../page/labels.js';
+import { remembered } from '../../page/remembered.js';
+import { textOf } from '../../page/text.js';
 import { isFrame, lineOf } from '../list/regions.js';
-import { remembered } from '../remembered.js';
-import { all, first, matches } from '../select.js';
-import { textOf } from '../text.js';
 import { outlineOf } from './outline.js';
 import { entryOf, rootsOf, type Scope } from './scope.js';
 

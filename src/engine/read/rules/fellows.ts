@@ -1,4 +1,4 @@
-import { type Element, isElement } from '../html.js';
+import { type Element, isElement } from '../../page/html/index.js';
 
 /** An element and its siblings of the same tag. */
 export function fellowsOf({ parent, name }: Element): Element[] {

@@ -1,8 +1,8 @@
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { embeddedJson } from '../embedded.js';
-import { jsonLdOf, microdataOf } from '../metadata/index.js';
-import { remembered } from '../remembered.js';
+import { embeddedJson } from '../../page/embedded/index.js';
+import { jsonLdOf, microdataOf } from '../../page/metadata/index.js';
+import { remembered } from '../../page/remembered.js';
 import { isJson, isRow, type Scope } from './scope.js';
 
 /** The syntaxes whose items speak schema.org. */

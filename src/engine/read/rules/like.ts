@@ -1,4 +1,4 @@
-import { rememberedByText } from '../values/plain.js';
+import { rememberedByText } from '../../page/values/plain.js';
 
 /** At either end of a pattern: other text may stand there. */
 export const MORE = '…';

@@ -1,9 +1,9 @@
 import type { ValueContext, ValueType } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
 import type { Way } from '../../../contracts/rule.js';
-import { contextOf } from '../context.js';
-import { remembered } from '../remembered.js';
-import { type Parsed, parseValue, valueFromJson } from '../values/index.js';
+import { contextOf } from '../../page/context.js';
+import { remembered } from '../../page/remembered.js';
+import { type Parsed, parseValue, valueFromJson } from '../../page/values/index.js';
 import { withCents } from './cents.js';
 import { elementsAt } from './elements.js';
 import { valueKey } from './keys.js';

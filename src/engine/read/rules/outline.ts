@@ -1,4 +1,4 @@
-import { type Element, isElement } from '../html.js';
+import { type Element, isElement } from '../../page/html/index.js';
 import { classesOf, parentOf } from '../list/regions.js';
 
 const LEVELS = 8;

@@ -1,9 +1,9 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import type { Block } from '../content/block.js';
-import { flowIn, mainBlocksIn } from '../content/index.js';
-import type { Element } from '../html.js';
+import type { Block } from '../../page/content/block.js';
+import { flowIn, mainBlocksIn } from '../../page/content/index.js';
+import type { Element } from '../../page/html/index.js';
+import { remembered } from '../../page/remembered.js';
 import { classesOf, lineOf, namesOf, parentOf } from '../list/regions.js';
-import { remembered } from '../remembered.js';
 
 /** Of the main content, a kind of paragraph with less than this share is a lead, a caption, a credit or a box. */
 const LEAST_SHARE = 0.2;

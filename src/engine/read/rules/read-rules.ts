@@ -11,7 +11,7 @@ import {
   type VotedRule,
   type Way,
 } from '../../../contracts/rule.js';
-import { isHeaderRow } from '../columns.js';
+import { isHeaderRow } from '../../page/columns.js';
 import { refused } from './answers.js';
 import { elementsAt } from './elements.js';
 import { follow } from './json-path.js';

@@ -1,6 +1,6 @@
 import type { Json } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { documentOf, type Element, type ParentNode } from '../html.js';
+import { documentOf, type Element, type ParentNode } from '../../page/html/index.js';
 
 /** What rules are learned on and read from: a whole Snapshot, or one row of it. */
 export interface Scope {

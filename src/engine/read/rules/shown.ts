@@ -1,7 +1,7 @@
 import { Element } from 'domhandler';
-import { type AnyNode, isElement, isText, type ParentNode } from '../html.js';
-import { remembered } from '../remembered.js';
-import { collapse, textOf } from '../text.js';
+import { type AnyNode, isElement, isText, type ParentNode } from '../../page/html/index.js';
+import { remembered } from '../../page/remembered.js';
+import { collapse, textOf } from '../../page/text.js';
 
 const FOR_SCREEN_READERS = /(?:^|[\s_-])(?:sr-only|visually-?hidden|screen-reader-text)(?:[\s_]|$)/i;
 const CLIPPED = /clip:\s*rect\(\s*[01]/;

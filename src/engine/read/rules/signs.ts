@@ -1,6 +1,6 @@
 import type { Way } from '../../../contracts/rule.js';
-import { type Element, isElement } from '../html.js';
-import { readBoolean } from '../values/choice.js';
+import { type Element, isElement } from '../../page/html/index.js';
+import { readBoolean } from '../../page/values/choice.js';
 import { shownText } from './shown.js';
 
 const ICON = /^(?:i|svg|use|img|span|em|b)$|-/;

@@ -1,6 +1,6 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { metaContents } from '../metadata/meta-tags.js';
-import { remembered } from '../remembered.js';
+import { metaContents } from '../../page/metadata/meta-tags.js';
+import { remembered } from '../../page/remembered.js';
 import { lettersOf, textKey } from './keys.js';
 
 const SUFFIX = /^(.{8,}\S)\s+[|·•–—-]\s+([^|·•–—]{2,40})$/s;

@@ -1,8 +1,8 @@
-import { type AnyNode, type Document, type Element, isElement, isText } from '../html.js';
+import { all, checkCss, matches } from '../../page/css/select.js';
+import { type AnyNode, type Document, type Element, isElement, isText } from '../../page/html/index.js';
+import { remembered } from '../../page/remembered.js';
+import { BLOCKS, collapse, rawTextOf, textOf, UNSEEN } from '../../page/text.js';
 import { elementsIn, isHidden } from '../list/regions.js';
-import { remembered } from '../remembered.js';
-import { all, checkCss, matches } from '../select.js';
-import { BLOCKS, collapse, rawTextOf, textOf, UNSEEN } from '../text.js';
 
 const STRUCK_TAGS = new Set(['del', 's', 'strike']);
 const STRUCK_NAME =

@@ -1,5 +1,5 @@
-import { first } from '../select.js';
-import { textOf } from '../text.js';
+import { first } from '../../page/css/select.js';
+import { textOf } from '../../page/text.js';
 import type { Hit } from './locate.js';
 import { entryOf } from './scope.js';
 

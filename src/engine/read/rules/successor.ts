@@ -1,5 +1,5 @@
 import type { Locator } from '../../../contracts/rule.js';
-import type { Element } from '../html.js';
+import type { Element } from '../../page/html/index.js';
 import { elementsIn, isHidden, lineOf } from '../list/regions.js';
 import { type Ballot, distinct, keysOf, type Poll } from './ballots.js';
 import { valueKey } from './keys.js';

@@ -1,6 +1,6 @@
 import type { Template } from '../../../contracts/rule.js';
-import { documentOf } from '../html.js';
-import { first } from '../select.js';
+import { first } from '../../page/css/select.js';
+import { documentOf } from '../../page/html/index.js';
 import { elementsAt } from './elements.js';
 import { follow } from './json-path.js';
 import { jsonRoots, subjectsOf } from './json-roots.js';

@@ -1,9 +1,9 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import { staysWithin } from '../../../contracts/profile.js';
 import type { HeaderMap, Snapshot } from '../../../contracts/snapshot.js';
-import { documentOf, type Element } from '../../read/html.js';
-import { all, first } from '../../read/select.js';
-import { rawTextOf } from '../../read/text.js';
+import { all, first } from '../../page/css/select.js';
+import { documentOf, type Element } from '../../page/html/index.js';
+import { rawTextOf } from '../../page/text.js';
 import { type Attempt, type Desk, NeedsBrowser, type Screen } from './attempt.js';
 import type { Control } from './controls.js';
 import { hasScripts, showsSignedIn } from './signs.js';

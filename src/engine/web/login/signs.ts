@@ -1,8 +1,8 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Login } from '../../../contracts/source.js';
-import { documentOf } from '../../read/html.js';
-import { all, first } from '../../read/select.js';
-import { textOf } from '../../read/text.js';
+import { all, first } from '../../page/css/select.js';
+import { documentOf } from '../../page/html/index.js';
+import { textOf } from '../../page/text.js';
 import { demandOf } from './controls.js';
 import { controlsOf, isHidden } from './static-form.js';
 

@@ -1,8 +1,8 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Login } from '../../../contracts/source.js';
-import { type Document, documentOf, type Element, isElement } from '../../read/html.js';
-import { all, first, matches } from '../../read/select.js';
-import { textOf } from '../../read/text.js';
+import { all, first, matches } from '../../page/css/select.js';
+import { type Document, documentOf, type Element, isElement } from '../../page/html/index.js';
+import { textOf } from '../../page/text.js';
 import { type Control, FILLABLE_TYPES, selectorsOf } from './controls.js';
 
 export const SUBMIT_BUTTONS = 'button:not([type=button], [type=reset]), input[type=submit], input[type=image]';

@@ -1,0 +1,31 @@
+import type { ModelAccess } from '../agent/consult.js';
+import { noModel } from '../agent/consult.js';
+import type { Run } from '../run/run.js';
+
+/** What a run may spend when its policy does not say. */
+const DEFAULT_TOKENS = 500_000;
+
+/** The run's model, on the run's budget. Throws NO_MODEL, naming `needer`, when there is none. */
+export function modelAccessOf(run: Run, needer = 'This run'): ModelAccess {
+  const { model, credentials } = run.deps;
+  const { cost } = run.state;
+  if (!model) throw noModel(needer);
+  return {
+    model,
+    signal: run.signal,
+    redact: (value) => credentials.redact(value),
+    tokensLeft: () => (run.policy.maxTokens ?? DEFAULT_TOKENS) - cost.modelTokens,
+    charge(purpose, { usage, stop }): void {
+      cost.modelCalls += 1;
+      cost.modelTokens += usage.input + usage.output;
+      run.emit({
+        type: 'ModelCalled',
+        purpose,
+        stop,
+        inputTokens: usage.input,
+        outputTokens: usage.output,
+        cachedTokens: usage.cached,
+      });
+    },
+  };
+}

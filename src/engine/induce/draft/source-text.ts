@@ -1,0 +1,158 @@
+import type { Field, ValueType } from '../../../contracts/field.js';
+import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
+import { parseValue } from '../../page/values/index.js';
+import { nameFrom } from './guess.js';
+import type { Plan } from './plan.js';
+
+const SCHEMAS: Partial<Record<ValueType['kind'], string>> = {
+  int: 'z.int()',
+  number: 'z.number()',
+  boolean: 'z.boolean()',
+  date: 'z.iso.date()',
+  datetime: 'z.iso.datetime()',
+  url: 'z.url()',
+  money: 'money()',
+};
+/** Types that would hide a name of JavaScript's, or clash with one of the source's own GraphQL types. */
+const TAKEN_TYPES = /^(Source|Object|Map|Set|Date|Array|String|Number|Error|Event|Thing)$/;
+const SEARCH_PARAMETER = /^(q|s|query|search|keywords?|term|text|k)$/i;
+const LINE = 110;
+
+/** The text of `source.ts`. Whatever came from the page stands in it only as a string or within a comment. */
+export function sourceText(plan: Plan, name: string, origin: string): string {
+  const { list, record } = plan;
+  const type =
+    plan.type && /^[A-Z][A-Za-z]{1,40}$/.test(plan.type) && !TAKEN_TYPES.test(plan.type) ? plan.type : 'Item';
+  const one = type.charAt(0).toLowerCase() + type.slice(1);
+  const isEntity = record !== undefined || hasOwnPages(plan, origin);
+  const fields = plan.fields.filter((field) => !isEntity || field.name !== 'url');
+  const example = (values: JsonObject, indent: string): string =>
+    literal(typed(values, plan.fields, isEntity ? origin : undefined), indent);
+  const fieldLines = (indent: string): string[] =>
+    fields.map(
+      (field) =>
+        `${indent}${field.name}: ${schemaOf(field)},${field.basis ? ` // guess, from ${oneLine(field.basis)}` : ''}`,
+    );
+
+  const declaration = isEntity
+    ? [
+        `const ${type} = entity('${type}', {`,
+        '  fields: {',
+        ...fieldLines('    '),
+        '  },',
+        ...(record ? ['  examples: [', `    ${example({ url: record.url, ...record.values }, '    ')},`, '  ],'] : []),
+        '});',
+      ]
+    : [`const ${type} = z.object({`, ...fieldLines('  '), '});'];
+  const queries = [
+    ...(list
+      ? [`    ${one}s: list(${type}, {`, ...listLines(list, (item) => example(item, '            ')), '    }),']
+      : []),
+    ...(isEntity ? [`    ${one}: one(${type}),`] : []),
+  ];
+  const body = [
+    ...declaration,
+    '',
+    'export default defineSource({',
+    `  name: ${quoted(name)},`,
+    `  origin: ${quoted(origin)},`,
+  ];
+  body.push(...(isEntity ? [`  entities: [${type}],`] : []), '  queries: {', ...queries, '  },', '});');
+  const usesMoney = fields.some((field) => schemaOf(field).includes('money()'));
+  const imports = [
+    'defineSource',
+    isEntity && 'entity',
+    list && 'list',
+    usesMoney && 'money',
+    isEntity && 'one',
+    'z',
+  ].filter(Boolean);
+  const advice = fields.some(({ basis }) => basis)
+    ? [`// Rename or remove the guesses, in the examples too, then run: sitegraph learn ${name}`]
+    : [];
+  return [`import { ${imports.join(', ')} } from 'sitegraph';`, '', ...advice, ...body, ''].join('\n');
+}
+
+export function hasOwnPages({ list, fields }: Plan, origin: string): boolean {
+  const isAlways = fields.some(({ name, optional }) => name === 'url' && !optional) && fields.length > 1;
+  return (
+    isAlways && !!list?.items.every(({ url }) => typeof url === 'string' && new URL(url, list.url).origin === origin)
+  );
+}
+
+/** A search's words become an input. */
+function listLines({ url, items }: NonNullable<Plan['list']>, example: (item: JsonObject) => string): string[] {
+  const address = new URL(url);
+  const [parameter, text] = [...address.searchParams].find(([key, value]) => SEARCH_PARAMETER.test(key) && value) ?? [];
+  const query = address.search
+    .replace(/[{}]/g, encodeURIComponent)
+    .replace(new RegExp(`([?&]${parameter}=)[^&]*`), '$1{text}');
+  return [
+    `      url: ${quoted(address.pathname + query + address.hash)},`,
+    ...(text ? ['      input: { text: z.string() },'] : []),
+    '      examples: [',
+    '        {',
+    ...(text ? [`          input: { text: ${quoted(text)} },`] : []),
+    '          items: [',
+    ...items.map((item) => `            ${example(item)},`),
+    '          ],',
+    '        },',
+    '      ],',
+  ];
+}
+
+export function schemaOf({ type, optional }: Pick<Field, 'type' | 'optional'>): string {
+  const schema =
+    type.kind === 'array'
+      ? `z.array(${schemaOf({ type: type.of, optional: false })})`
+      : (SCHEMAS[type.kind] ?? 'z.string()');
+  return optional ? `${schema}.optional()` : schema;
+}
+
+/** Numbers are written as numbers, so that the file compiles; prices and dates stay as the page has them. */
+function typed(values: JsonObject, fields: Field[], origin?: string): JsonObject {
+  const convert = (value: Json, type: ValueType | undefined): Json => {
+    if (Array.isArray(value) && type?.kind === 'array') return value.map((item) => convert(item, type.of));
+    if (typeof value !== 'string' || !type || !['int', 'number', 'boolean'].includes(type.kind)) return value;
+    const parsed = parseValue(value, type, { locale: /^\d+,\d{1,2}$/.test(value) ? 'de' : 'en' });
+    return parsed.state === 'found' ? parsed.value : value;
+  };
+  return Object.fromEntries(
+    Object.entries(values).map(([name, value]) => {
+      if (name === 'url' && origin && String(value).startsWith(`${origin}/`))
+        return [name, String(value).slice(origin.length)];
+      return [name, convert(value, fields.find((field) => field.name === name)?.type)];
+    }),
+  );
+}
+
+function literal(value: Json, indent: string): string {
+  if (typeof value === 'string') return quoted(value);
+  if (typeof value !== 'object' || value === null) return String(value);
+  const inner = `${indent}  `;
+  const parts = isObject(value)
+    ? Object.entries(value).map(([key, item]) => `${key}: ${literal(item, inner)}`)
+    : value.map((item) => literal(item, inner));
+  const [open, close, space] = isObject(value) ? ['{', '}', ' '] : ['[', ']', ''];
+  const line = `${open}${space}${parts.join(', ')}${space}${close}`;
+  return indent.length + line.length <= LINE
+    ? line
+    : `${open}\n${parts.map((part) => `${inner}${part},\n`).join('')}${indent}${close}`;
+}
+
+export function quoted(text: string): string {
+  const escaped = JSON.stringify(text)
+    .slice(1, -1)
+    .replace(/\\(.)|'/g, (all, letter) => (letter === '"' ? '"' : letter ? all : "\\'"));
+  return `'${escaped.replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`)}'`;
+}
+
+function oneLine(text: string): string {
+  return text.replace(/[\s\p{C}]+/gu, ' ').slice(0, 60);
+}
+
+/** `books` for `www.books.example`. An address with no name gives `site`. */
+export function sourceNameFor({ hostname }: URL): string {
+  const labels = hostname.split('.').filter((label) => !/^(www|m|localhost)$|^\d+$|^\[/.test(label));
+  return nameFrom(labels[0] ?? '') ?? 'site';
+}

@@ -1,0 +1,166 @@
+import type { Field, ValueContext } from '../../../contracts/field.js';
+import type { JsonObject } from '../../../contracts/json.js';
+import { Layout, type ListRule } from '../../../contracts/list-rule.js';
+import { matches } from '../../page/css/select.js';
+import { laidOut } from '../../read/list/layouts.js';
+import { findRows } from '../../read/list/read-list.js';
+import { type Induced, induce, type Problem } from '../induce.js';
+import { badgedRows } from './badges.js';
+import {
+  type ExampleRow,
+  isShown,
+  type ListExample,
+  type RowsFound,
+  rowsInElements,
+  rowsInJson,
+  rowsUnder,
+} from './example-rows.js';
+import { guessPaging, type PagingGuess } from './learn-paging.js';
+import { withoutOwnAnchors } from './own-anchors.js';
+import { type RowIdentity, rowAddress } from './row-link.js';
+
+export interface ListLesson {
+  fields: Field[];
+  examples: ListExample[];
+  settings?: ValueContext;
+  /** Given when each row has a page of its own. Its address is then learned too, as the field `url`. */
+  identity?: RowIdentity;
+  /** CSS for the rows, when the author has written it. */
+  rows?: string;
+}
+
+export interface InducedList {
+  /** None when the examples are not rows of their pages. Its paging is set only where the page leaves no doubt. */
+  rule?: ListRule;
+  problems: Problem[];
+  /** Ways to the next page that a visit could confirm, the likeliest first. */
+  pagings: PagingGuess[];
+}
+
+const SIBLINGS = 30;
+const ADDRESS: Field = { name: 'url', type: { kind: 'url' }, optional: false };
+
+/** The fields of a row, with the address of its page when that is not one of them. */
+export function rowFields(fields: Field[], identity?: RowIdentity): Field[] {
+  return identity && !fields.some(({ name }) => name === ADDRESS.name) ? [...fields, ADDRESS] : fields;
+}
+
+/** From a few rows of a page or a JSON reply, how to find all its rows, read each, and reach the next page. */
+export function induceList(lesson: ListLesson): InducedList {
+  const { examples, fields, settings } = lesson;
+  const inElements = lesson.rows ? rowsUnder({ css: lesson.rows }, lesson) : rowsInElements(lesson);
+  const plain = inElements && learnRows(inElements, lesson);
+  const shown = lesson.rows ? plain : (learnLaidOut(lesson, plain) ?? plain);
+  // What a person sees comes first: embedded JSON often holds only some of the rows, or only the first page's.
+  const inJson = isWhole(shown, lesson) || lesson.rows ? undefined : rowsInJson(lesson);
+  const embedded = inJson && learnRows(inJson, lesson);
+  const best = embedded && (!shown || isBetter(embedded, shown)) ? embedded : shown;
+
+  const lost = examples.flatMap(({ snapshot, records: own }) =>
+    own
+      .filter((values) => !best?.placed.has(values))
+      .flatMap((values) => {
+        const { problems } = induce({ fields, examples: [{ scope: { snapshot }, values }], settings });
+        const missing = problems.filter(({ kind }) => kind === 'missing' || kind === 'invalid');
+        return missing.length ? missing : [notARow(values, snapshot.url)];
+      }),
+  );
+  if (!best || !Object.keys(best.rule.rules.fields).length)
+    return { problems: [...lost, ...(best?.problems ?? [])], pagings: [] };
+
+  const pagings = examples.flatMap(({ snapshot }) => guessPaging(findRows(best.rule.rows, snapshot)));
+  const paging = pagings[0]?.sure ? pagings[0].paging : undefined;
+  return { rule: { ...best.rule, ...(paging && { paging }) }, problems: [...lost, ...best.problems], pagings };
+}
+
+interface Learned {
+  found: RowsFound;
+  placed: Set<JsonObject>;
+  rule: ListRule;
+  problems: Problem[];
+}
+
+/** Every example is a row, and every value of theirs has a rule. */
+function isWhole(learned: Learned | undefined, { examples }: ListLesson): boolean {
+  return (
+    learned?.found.examples.length === examples.flatMap(({ records }) => records).length &&
+    learned.problems.every(({ kind }) => kind === 'ambiguous')
+  );
+}
+
+/** The first layout in which the examples are whole rows, or else the one that teaches most, where the page as it is will not do. */
+function learnLaidOut(lesson: ListLesson, plain: Learned | undefined): Learned | undefined {
+  const { examples, identity } = lesson;
+  const isIdentified = ({ rule: { rules } }: Learned): boolean =>
+    !identity || identity.key in rules.fields || ADDRESS.name in rules.fields;
+  const scopes = plain ? [...plain.found.examples.map(({ scope }) => scope), ...plain.found.others] : [];
+  const nodes = scopes.flatMap((scope) => scope.nodes ?? []);
+  // The examples may be the very rows that have all their cells.
+  const hasSpans = nodes.some((node) => node.name === 'tr' && matches(node, ':has(> [rowspan])'));
+  const isEnough = plain !== undefined && isWhole(plain, lesson) && isIdentified(plain);
+  if (isEnough && !hasSpans) return undefined;
+  if (
+    !isEnough &&
+    !examples.every(({ snapshot, records }) => records.every((record) => isShown(snapshot, record, lesson)))
+  )
+    return undefined;
+  let best = plain;
+  for (const layout of isEnough ? (['spans'] as const) : Layout.options) {
+    if (examples.every(({ snapshot }) => laidOut(snapshot, layout) === snapshot)) continue;
+    const found = rowsInElements(lesson, layout);
+    const learned = found && learnRows(found, lesson);
+    if (learned && isWhole(learned, lesson) && isIdentified(learned)) return learned;
+    if (learned && (!best || isBetter(learned, best)) && learned.placed.size > 1) best = learned;
+  }
+  return best;
+}
+
+function learnRows(found: RowsFound, { fields, settings, identity }: ListLesson): Learned {
+  const examples = identity ? found.examples.map((row) => withAddress(row, identity)) : found.examples;
+  // A key is taken from the row's address, since a title that spells it may do so only by chance.
+  const isInAddress = (name: string): boolean =>
+    name === identity?.key && identity.template !== undefined && examples.every(({ values }) => ADDRESS.name in values);
+  const siblings = found.others.slice(0, SIBLINGS);
+  const learn = (more: ExampleRow[]): Induced =>
+    induce({
+      fields: rowFields(fields, identity).filter(({ name }) => !isInAddress(name)),
+      examples: [...examples, ...more],
+      siblings: siblings.filter((scope) => !more.some((row) => row.scope === scope)),
+      settings,
+    });
+  const first = learn([]);
+  const badged = badgedRows(first.rules, fields, { ...found, others: siblings }, settings);
+  const second = badged.length ? learn(badged) : first;
+  const induced = second.problems.length <= first.problems.length ? second : first;
+  const { rules, problems: unplaced } = withoutOwnAnchors(induced.rules, found);
+  const problems = [
+    ...unplaced,
+    ...induced.problems.filter(({ field }) => !unplaced.some((other) => other.field === field)),
+  ];
+  const given = (name: string): boolean => found.examples.some(({ values }) => name in values);
+  return {
+    found,
+    placed: new Set(found.examples.map(({ values }) => values)),
+    rule: { rows: found.rule, rules },
+    problems: problems.filter(({ field }) => given(field.split('.')[0] ?? field)),
+  };
+}
+
+function withAddress(row: ExampleRow, identity: RowIdentity): ExampleRow {
+  const url = ADDRESS.name in row.values ? undefined : rowAddress(row.scope, row.values, identity);
+  return url ? { scope: row.scope, values: { ...row.values, url } } : row;
+}
+
+function isBetter(one: Learned, other: Learned): boolean {
+  const rows = ({ found }: Learned): number => found.examples.length + found.others.length;
+  const fields = ({ rule }: Learned): number => Object.keys(rule.rules.fields).length;
+  if (one.placed.size !== other.placed.size) return one.placed.size > other.placed.size;
+  return fields(one) > fields(other) && rows(one) >= rows(other);
+}
+
+function notARow(values: JsonObject, url: string): Problem {
+  const [field = '', value] = Object.entries(values)[0] ?? [];
+  const message = `The item with ${field} ${JSON.stringify(value)} is on ${url}, but not as a row like the other items.`;
+  const hint = 'Give two rows of the same list, with the values that each row shows.';
+  return { field, kind: 'contradiction', url, failure: { code: 'NOT_LEARNED', message, hint, field } };
+}

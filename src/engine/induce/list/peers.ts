@@ -1,0 +1,164 @@
+import { all, first } from '../../page/css/select.js';
+import type { Element } from '../../page/html/index.js';
+import { textOf } from '../../page/text.js';
+import { classesOf, elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf } from '../../read/list/regions.js';
+import { likeness, shapeOf } from '../../read/list/repeats.js';
+
+/** How alike two elements' insides must be, with and without a class name in common. */
+const ALIKE = { named: 0.2, unnamed: 0.45 } as const;
+/** Markup that says of itself that it is a row. */
+const ROW_TAGS = new Set(['tr', 'li', 'dt', 'article']);
+const SIDE = /left|right|middle|\d/g;
+const APART_NAME =
+  /related|recommend|similar|popular|trending|featured|sponsor|promo|suggest|recently|upsell|cross-?sell/i;
+const APART_HEADING = new RegExp(
+  [
+    APART_NAME.source,
+    'also (like|bought|viewed)|might like|most (read|viewed)|(best|top) ?sell|\\bpicks\\b|see also|more from',
+    'interessieren|gefallen|empf[eo]hl|ähnlich|beliebt|meistgelesen|aimerez|similaires|recommand|populaires|aussi',
+    'también|relacionad|recomend|destacad|piacert|correlat|consigliat|gerelateerd|aanbevolen|polecan|podobn',
+    'похож|рекоменд|популярн|おすすめ|関連|人気|推荐|相关|热门|추천',
+  ].join('|'),
+  'i',
+);
+
+/** Class names without those that only count or mark a state. */
+export function kindsOf(element: Element): string[] {
+  return classesOf(element).filter(
+    (name) => !/^(odd|even|alt|first|last|active|selected|current|row[01])$|\d{2,}$/.test(name),
+  );
+}
+
+/** Whether `other` could be another row of the kind that `row` is. */
+export function isLike(row: Element, other: Element): boolean {
+  if (row === other) return true;
+  if (row.name !== other.name || (!textOf(other) && !first(other, 'img'))) return false;
+  if (row.name === 'tr' && !hasSameCells(row, other)) return false;
+  const [ours, theirs] = [kindsOf(row), kindsOf(other)];
+  const alike = likeness(shapeOf(row), shapeOf(other));
+  if (ours.some((name) => theirs.includes(name))) return alike >= ALIKE.named;
+  if (ours.length && theirs.length) return alike >= 0.7 && (shapeOf(row).size >= 3 || /^(tr|li)$/.test(row.name));
+  return (
+    alike >= ALIKE.unnamed ||
+    (ROW_TAGS.has(row.name) && !ours.length && (row.name === 'tr' || !theirs.length)) ||
+    isPlainerTwin(row, other)
+  );
+}
+
+function hasSameCells(row: Element, other: Element): boolean {
+  const [ours, theirs] = [elementsIn(row), elementsIn(other)];
+  const tolerance = ours.length > 3 ? 1 : 0;
+  return Math.abs(ours.length - theirs.length) <= tolerance && theirs.some(({ name }) => name === 'td');
+}
+
+/** Small rows differ a lot when one has a badge and the other has none. */
+function isPlainerTwin(row: Element, other: Element): boolean {
+  const [small, large] = [shapeOf(row), shapeOf(other)].sort((a, b) => a.size - b.size) as [
+    ReadonlySet<string>,
+    ReadonlySet<string>,
+  ];
+  return (small.size > 0 || row.name !== 'div') && [...small].every((part) => large.has(part));
+}
+
+/** The element of `other` that stands where `inner` stands in `row`, or failing that, one that looks like it. */
+export function counterpart(row: Element, inner: Element, other: Element): Element | undefined {
+  if (row === inner) return other;
+  const line = lineOf(inner);
+  const steps = line.slice(0, line.indexOf(row)).reverse();
+  const reached = steps.reduce((at, step) => at.flatMap(elementsIn).filter(({ name }) => name === step.name), [other]);
+  const kinds = kindsOf(inner);
+  const sharesKind = (element: Element): boolean => kindsOf(element).some((name) => kinds.includes(name));
+  return (
+    reached.find(sharesKind) ?? reached[0] ?? all(other, '*').find((at) => at.name === inner.name && sharesKind(at))
+  );
+}
+
+/**
+ * `row` and its like, in document order: its siblings, and its cousins where a grid or a grouped list is split over
+ * containers of one kind. `known` has the places of each example: what holds one that is still wanted is part of the list
+ * whatever it looks like.
+ */
+export function peersOf(row: Element, known: Element[][] = []): Element[] {
+  const holders = known.map((places) => new Set(places.flatMap(lineOf)));
+  const line = lineOf(row);
+  let peers = [row];
+  for (const [depth, at] of line.entries()) {
+    const parent = parentOf(at);
+    if (!parent || at.name === 'body') break;
+    const path = line.slice(0, depth).reverse();
+    const own = peers;
+    const among = (sibling: Element, trusted: boolean): Element[] => {
+      if (sibling === at) return own;
+      if (depth === 0) return isLike(row, sibling) || (trusted && sibling.name === row.name) ? [sibling] : [];
+      if (!trusted && !isTwinContainer(at, sibling)) return [];
+      return descend(sibling, path, trusted).filter(
+        (cousin) => isLike(row, cousin) && (trusted || isClose(row, cousin)),
+      );
+    };
+    const alike = elementsIn(parent).flatMap((sibling) => among(sibling, false));
+    const wanted = holders.filter((holder) => !alike.some((peer) => holder.has(peer)));
+    const isWanted = (sibling: Element): boolean =>
+      wanted.some((holder) => holder.has(sibling)) && isFrame(sibling) === isFrame(at);
+    peers = wanted.length ? elementsIn(parent).flatMap((sibling) => among(sibling, isWanted(sibling))) : alike;
+  }
+  return peers;
+}
+
+function isClose(row: Element, cousin: Element): boolean {
+  const kinds = kindsOf(row);
+  const named = !kinds.length || kindsOf(cousin).some((name) => kinds.includes(name));
+  return named && likeness(shapeOf(row), shapeOf(cousin)) >= ALIKE.unnamed;
+}
+
+function descend(from: Element, path: Element[], trusted: boolean): Element[] {
+  return path.reduce(
+    (at, step, index) =>
+      at.flatMap(elementsIn).filter((child) => {
+        if (trusted || index === path.length - 1) return child.name === step.name;
+        // In a grid the cells are the rows. Where they are plain, another number of them means another table.
+        const isGrid = shapeOf(path.at(-1) as Element).size >= 3;
+        return isTwinContainer(step, child) && (step.name !== 'tr' || isGrid || hasSameCells(step, child));
+      }),
+    [from],
+  );
+}
+
+function isTwinContainer(ours: Element, other: Element): boolean {
+  if (ours.name !== other.name) return false;
+  // A list may be set in columns. One with a heading of its own is a box beside the list.
+  const areColumns = [ours, other].every((box) => !headingOf(box));
+  const nameOf = (box: Element): string =>
+    kindsOf(box)
+      .join(' ')
+      .replace(areColumns ? SIDE : /^$/, '');
+  if (nameOf(ours) !== nameOf(other)) return false;
+  if (
+    isFrame(other) !== isFrame(ours) ||
+    isHidden(other) !== isHidden(ours) ||
+    standsApart(other) !== standsApart(ours)
+  )
+    return false;
+  const [id, otherId] = [ours, other].map(({ attribs }) => attribs.id?.replace(/\d+|[-_]\w$|^\w$/g, ''));
+  const areHeadedAlike = headingOf(ours) !== undefined && headingOf(ours)?.name === headingOf(other)?.name;
+  // Sections of one list are often named after their headings.
+  return (
+    id === otherId || (!!id && !!otherId && (ours.name === 'section' || kindsOf(ours).length > 0 || areHeadedAlike))
+  );
+}
+
+function headingOf(container: Element): Element | undefined {
+  const siblings = container.parent ? elementsIn(container.parent) : [];
+  return [elementsIn(container)[0], siblings[siblings.indexOf(container) - 1]].find(
+    (heading) => heading && /^h[2-6]$/.test(heading.name),
+  );
+}
+
+/** Under a name or a heading such as "You may also like". */
+export function standsApart(container: Element): boolean {
+  if (APART_NAME.test(namesOf(container))) return true;
+  const siblings = container.parent ? elementsIn(container.parent) : [];
+  const headings = [elementsIn(container)[0], siblings[siblings.indexOf(container) - 1]];
+  return headings.some(
+    (heading) => heading && /^(h[1-6]|header)$/.test(heading.name) && APART_HEADING.test(textOf(heading).slice(0, 80)),
+  );
+}

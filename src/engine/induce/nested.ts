@@ -1,0 +1,56 @@
+import type { Field } from '../../contracts/field.js';
+import { isObject, type Json, type JsonObject } from '../../contracts/json.js';
+import type { Way } from '../../contracts/rule.js';
+import type { Element } from '../page/html/index.js';
+import { lineOf } from '../read/list/regions.js';
+import { rowsAt } from '../read/rules/read-rules.js';
+import type { Scope } from '../read/rules/scope.js';
+import { elementWays, type Proposal } from './element-ways.js';
+import { trailOf } from './inventory.js';
+import { jsonWays } from './json-ways.js';
+import { type Spot, spotsOf } from './spots.js';
+import { type Subject, subjectOf, wantedIn } from './wanted.js';
+
+/** One example's objects. */
+export interface Objects {
+  scope: Scope;
+  objects: JsonObject[];
+}
+
+const TRIED = 4;
+
+export function objectsIn(given: Json): JsonObject[] {
+  return [given].flat().filter(isObject);
+}
+
+/** The ways to the rows that hold an array's objects, one row for each object of every example. The best come first. */
+export function rowWays(examples: Objects[], fields: Field[], subject: Subject): Proposal[] {
+  const { scope, objects: [object] = [] } = examples.find(({ objects }) => objects.length) ?? {};
+  if (!scope || !object) return [];
+  const spots = fields.flatMap((field) => {
+    const inner = subjectOf(field, fields, subject.settings);
+    const items = inner.type.kind === 'object' ? [] : wantedIn(object[field.name] ?? null, inner, scope);
+    return typeof items === 'string' || !items[0] ? [] : [spotsOf(items[0], inner, scope)];
+  });
+  const proposals = [...inElements(spots, scope, subject), ...inJson(spots, scope)];
+  const fits = ({ way }: Proposal): boolean =>
+    examples.every((example) => rowsAt(way, example.scope).length === example.objects.length);
+  const unique = new Map<string, Proposal>(proposals.map((proposal) => [JSON.stringify(proposal.way), proposal]));
+  return [...unique.values()].filter(fits).sort((a, b) => b.weight - a.weight);
+}
+
+/** The nearest elements that hold a value of each field. */
+function inElements(spots: Spot[][], scope: Scope, { field }: Subject): Proposal[] {
+  const lines = spots.map((each) => each.flatMap(({ piece }) => (piece.element ? [lineOf(piece.element)] : [])));
+  const holdsAll = (element: Element): boolean => lines.every((each) => each.some((line) => line.includes(element)));
+  const holders = (lines[0] ?? []).flatMap((line) => line.filter(holdsAll).slice(0, 2));
+  return [...new Set(holders)].slice(0, TRIED * 2).flatMap((holder) => elementWays(holder, scope, field, true));
+}
+
+function inJson([spots = []]: Spot[][], scope: Scope): Proposal[] {
+  return spots.slice(0, TRIED * 2).flatMap(({ leaf }) => {
+    const items = leaf ? trailOf(leaf).filter(({ step, value }) => typeof step === 'number' && isObject(value)) : [];
+    const holders = [...items, ...(leaf?.parent?.parent ? [leaf.parent] : [])];
+    return holders.flatMap((holder) => jsonWays(holder, true, scope)).filter(({ way }: { way: Way }) => !way.as);
+  });
+}

@@ -1,0 +1,129 @@
+import { describeIssues, type Failure } from '../../contracts/failure.js';
+import { type Field, itemType } from '../../contracts/field.js';
+import type { Json } from '../../contracts/json.js';
+import {
+  type FieldResult,
+  type FieldResults,
+  type LinkedValues,
+  type Provenance,
+  type Reading,
+  type Readings,
+  valuesOf,
+} from '../../contracts/reading.js';
+import { fillTemplate, matchTemplate } from '../../contracts/url-template.js';
+import { valueFromJson } from '../page/values/index.js';
+import { readSupplied } from '../read/supplied.js';
+import { type Job, nameOf } from '../run/job.js';
+
+/** Where and when an attempt read. */
+export type Origin = Pick<Provenance, 'tier' | 'url' | 'fetchedAt'>;
+
+/** Our values of these kinds are not what their schemas take (a Date, a nested undefined), and are checked as they are parsed. */
+const PARSED_ONLY = ['datetime', 'link', 'object'];
+
+/** Readings as results: held to the author's schemas, and stamped with where they came from. */
+export function toResults(job: Job, readings: Readings, { tier, url, fetchedAt }: Origin): FieldResults {
+  const results: FieldResults = {};
+  for (const field of job.operation.shape.fields) {
+    const reading = readings[field.name];
+    if (reading) results[field.name] = toResult(job, field, reading, { tier, url, fetchedAt, runId: job.run.id });
+  }
+  return results;
+}
+
+function toResult(job: Job, field: Field, reading: Reading, origin: Provenance): FieldResult {
+  if (reading.state === 'failed') return failedField(job, field.name, reading.failure);
+  const from = { ...origin, locator: reading.locator, evidence: reading.evidence };
+  const schema = job.operation.shape.schemas[field.name];
+  if (reading.state === 'absent') {
+    if (field.optional) {
+      const fallback = schema?.safeParse(undefined).data as Json | undefined;
+      return fallback === undefined || fallback === null
+        ? { state: 'absent', from }
+        : { state: 'found', value: fallback, from };
+    }
+    if (field.type.kind === 'array') return toResult(job, field, { ...reading, state: 'found', value: [] }, origin);
+    const message = `${origin.url} has no value for it.`;
+    return failedField(job, field.name, {
+      code: 'DRIFT',
+      message,
+      hint: 'If some records have none, make the field optional.',
+    });
+  }
+
+  let { value } = reading;
+  if (field.name === job.operation.shape.key) value = asKey(field, value) ?? value;
+  if (schema && field.name !== 'url' && !PARSED_ONLY.includes(itemType(field.type).kind)) {
+    const parsed = schema.safeParse(value);
+    if (!parsed.success) {
+      const message = `${JSON.stringify(value).slice(0, 100)} on ${origin.url} breaks its schema (${describeIssues(parsed.error)}).`;
+      return failedField(job, field.name, {
+        code: 'DRIFT',
+        message,
+        hint: 'Correct how it is read, or loosen the schema.',
+      });
+    }
+    value = parsed.data as Json;
+  }
+  return {
+    state: 'found',
+    value,
+    from: reading.inferred ? { ...from, inferred: true } : from,
+    warning: reading.warning,
+    ...(reading.embedded && { linked: linkedValues(job, field, reading.embedded, origin) }),
+  };
+}
+
+/** Linked records are read as their own entity's. What does not pass is left to that entity's lookup. */
+function linkedValues(job: Job, { type }: Field, records: Record<string, unknown>[], origin: Origin): LinkedValues {
+  const link = itemType(type);
+  const [owner, name = ''] = link.kind === 'link' ? link.entity.split('.') : [];
+  const { source } = job;
+  // Another source's values may differ by profile, and only its own code can vouch for them.
+  const operation = owner === source.name ? source.operations[name] : undefined;
+  if (!operation) return {};
+  const { fields, key = 'url' } = operation.shape;
+  const context = { ...source.values, baseUrl: `${source.origin}/`, now: origin.fetchedAt };
+  return Object.fromEntries(
+    records.flatMap((record) => {
+      const readings = readSupplied(record, fields, context, 'api');
+      // One level is kept, since records may link to each other in a ring.
+      for (const reading of Object.values(readings)) if (reading.state === 'found') reading.embedded = undefined;
+      const values = valuesOf(toResults({ ...job, operation }, readings, origin));
+      return values[key] === undefined ? [] : [[String(values[key]), values]];
+    }),
+  );
+}
+
+export function failedField(job: Job, field: string, failure: Failure): FieldResult {
+  const name = nameOf(job, field);
+  return {
+    state: 'failed',
+    failure: {
+      ...failure,
+      field,
+      message: failure.message.startsWith(name) ? failure.message : `${name}: ${failure.message}`,
+    },
+  };
+}
+
+/** A key that came out of an address is text, whatever its field's type. */
+function asKey(field: Field, value: Json | undefined): Json | undefined {
+  if (typeof value !== 'string' || !['int', 'number'].includes(field.type.kind)) return value;
+  const parsed = valueFromJson(value, field.type, {});
+  return parsed.state === 'found' ? parsed.value : undefined;
+}
+
+/** Fills in a record's key from its address, and its address from its key, where one is known and the other is not. */
+export function completeIdentity({ operation: { shape } }: Job, results: FieldResults): void {
+  const { key, template, fields, schemas } = shape;
+  const keyField = fields.find(({ name }) => name === key);
+  if (!key || !keyField || !template) return;
+  const [byKey, byUrl] = [results[key], results.url];
+  if (byKey?.state === 'found' && !byUrl && !schemas.url) {
+    results.url = { ...byKey, value: fillTemplate(template, { [key]: byKey.value }) };
+  } else if (byUrl?.state === 'found' && byKey?.state !== 'found') {
+    const value = asKey(keyField, matchTemplate(template, String(byUrl.value))?.[key]);
+    if (value !== undefined) results[key] = { ...byUrl, value };
+  }
+}

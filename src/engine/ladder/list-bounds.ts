@@ -1,0 +1,78 @@
+import type { Failure, Warning } from '../../contracts/failure.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import { fillTemplate } from '../../contracts/url-template.js';
+import { pageToTurn, rowsRulesOn, type Watch } from '../learn/repair/sight.js';
+import { documentOf } from '../page/html/index.js';
+import { textOf } from '../page/text.js';
+import { laidOut } from '../read/list/layouts.js';
+import { nextLetterOn } from '../read/list/letters.js';
+import { elementRows } from '../read/list/rows.js';
+import { scriptedLink } from '../read/list/scripted-link.js';
+import { statedMore } from '../read/list/stated-more.js';
+import { unmatchedRows } from '../read/list/unmatched.js';
+import { nameOf } from '../run/job.js';
+import type { ListAttempt } from './rungs/rung.js';
+
+type Bounds = Pick<ListAttempt, 'next' | 'unreached' | 'warnings'>;
+
+/** What a page shows of rows beyond those that were read: beside them, or on pages that the list's paging misses. */
+export function boundsOf(watch: Watch, snapshot: Snapshot, { rows, next }: ListAttempt): Bounds {
+  const warnings = rows.length ? unmatched(watch, snapshot) : [];
+  if (next) return { next, warnings };
+  const letter = byLetter(watch, snapshot);
+  return {
+    next: letter.next,
+    unreached: letter.next || !rows.length ? undefined : unreached(watch, snapshot, rows.length),
+    warnings: [...warnings, ...(letter.warnings ?? [])],
+  };
+}
+
+function unmatched(watch: Watch, snapshot: Snapshot): Warning[] {
+  for (const rule of snapshot.kind === 'html' ? rowsRulesOn(watch, snapshot) : []) {
+    if (!('css' in rule)) return [];
+    const rows = elementRows(documentOf(laidOut(snapshot, rule.layout)), rule).flat();
+    if (!rows.length) continue;
+    const missed = rule.layout ? [] : unmatchedRows(rows, rule.css, rule.ordinary);
+    if (!missed[0]) return [];
+    const cure =
+      rule.css === watch.job.operation.rows
+        ? 'Widen rows in the source, or end it in :not(…) to leave them out on purpose.'
+        : 'If they belong to the list, add one to its examples.';
+    const sample = textOf(missed[0]).replace(/\s+/g, ' ').slice(0, 60);
+    const message = `${nameOf(watch.job)} may lack rows: on ${snapshot.url}, ${rule.css} does not match ${missed.length} more of their kind, such as "${sample}". ${cure}`;
+    return [{ code: 'TRUNCATED', message }];
+  }
+  return [];
+}
+
+/** An index of initials is followed by a learned list whose own address names no letter. */
+function byLetter(watch: Watch, snapshot: Snapshot): Bounds {
+  const { job, reader } = watch;
+  const { url: template, next, examples } = job.operation;
+  if (!next && !reader.recipe) return {};
+  const found = nextLetterOn(pageToTurn(watch, snapshot) ?? { snapshot, elements: [] });
+  const start = template ? fillTemplate(template, job.input) : examples[0]?.url;
+  if (!found || !start) return {};
+  if (!next && !found.isOfOneLetter(start)) return { next: { by: 'page', url: found.url } };
+  if (found.isOfOneLetter(start) && job.operation.input.length) return {};
+  const message = `${nameOf(job)} gives one letter of an index that goes on at ${found.url}. Make the letter an input of its url.`;
+  return { warnings: [{ code: 'TRUNCATED', message }] };
+}
+
+/** The failure of a list that ends on a page which says that there is more. */
+function unreached(watch: Watch, snapshot: Snapshot, given: number): Failure | undefined {
+  const { job } = watch;
+  const page = pageToTurn(watch, snapshot);
+  const skipped = job.load.cursor?.skip ?? 0;
+  // A browser that went past its first Snapshot has seen more than that says.
+  if (!page || skipped + given > page.count) return undefined;
+  const words = statedMore(page, job.load.cursor && !skipped ? undefined : page.count);
+  const address = words || snapshot.rendered ? undefined : scriptedLink(page);
+  if (!words && !address) return undefined;
+  const sign = words ? `says "${words}"` : `has a control for ${address}`;
+  return {
+    code: 'NOT_LEARNED',
+    message: `${nameOf(job)} may have more rows: ${page.snapshot.url} ${sign}, and no way to them was found.`,
+    hint: 'Give the list a next selector, put its page parameter in its url (as in &pageno=1), or write an api.',
+  };
+}

@@ -1,0 +1,152 @@
+import { FAILURES, type Failure } from '../../contracts/failure.js';
+import type { LoadOutcome, RecordData } from '../../contracts/load.js';
+import type { FieldResults } from '../../contracts/reading.js';
+import type { Tier } from '../../contracts/tier.js';
+import { rememberTiers } from '../knowledge/routes.js';
+import { signedIn } from '../reach/session.js';
+import { type Job, nameOf, ownPageIfAny } from '../run/job.js';
+import { completeIdentity, failedField, type Origin, toResults } from './accept.js';
+import { climb, type Goal, noWay } from './climb.js';
+import type { RecordAttempt, Rung } from './rungs/rung.js';
+
+/** Reads one record. Fallback is per field: a rung is tried only for the selected fields that are still unknown. */
+export async function readRecord(job: Job): Promise<LoadOutcome<RecordData>> {
+  const goal = new RecordGoal(job);
+  await climb(job, goal);
+  return goal.outcome();
+}
+
+class RecordGoal implements Goal {
+  private readonly results: FieldResults = {};
+  private readonly doubtful = new Set<string>();
+  /** Set when the site has answered for the whole record. */
+  private verdict?: LoadOutcome<RecordData>;
+  /** The last attempt that read anything. */
+  private origin?: Origin;
+  private validators?: RecordData['validators'];
+  private failure?: Failure;
+
+  constructor(private readonly job: Job) {}
+
+  wanted(): string[] | undefined {
+    if (this.verdict) return undefined;
+    const asked = this.job.load.fields.filter((name) => !this.isGiven(name));
+    if (asked.length) {
+      const open = asked.filter((name) => this.isOpen(name));
+      return open.length ? open : undefined;
+    }
+    // Asked for its key alone, the record must still be seen to exist: any value of it will do.
+    if (Object.values(this.results).some(({ state }) => state === 'found')) return undefined;
+    return this.job.operation.shape.fields.map(({ name }) => name);
+  }
+
+  async attempt(rung: Rung, fields: string[]): Promise<void> {
+    const { job } = this;
+    // "Not modified" would leave no room for what a cheaper rung has just read.
+    if (this.origin) job.load = { ...job.load, validators: undefined };
+    const attempt = await signedIn(job, () => rung.record(job, fields));
+    if (attempt.state === 'read') this.accept(attempt, attempt.tier ?? rung.tier);
+    else if (!this.origin) this.verdict = attempt;
+    else
+      this.fail(
+        {
+          code: 'DRIFT',
+          message: `${job.url} was not found, though the record exists.`,
+          hint: "Check the entity's url.",
+        },
+        fields,
+      );
+  }
+
+  fail(failure: Failure, fields: string[]): void {
+    this.failure = failure;
+    for (const name of fields) {
+      if (this.results[name]?.state !== 'found') this.results[name] = failedField(this.job, name, failure);
+      this.doubtful.delete(name);
+    }
+  }
+
+  outcome(): LoadOutcome<RecordData> {
+    const { job, results, origin } = this;
+    if (this.verdict) return this.verdict;
+    const asked = job.load.fields.filter((name) => !this.isGiven(name));
+    if (!origin || (!asked.length && this.wanted())) {
+      const failure =
+        this.failure ?? Object.values(results).find((result) => result.state === 'failed')?.failure ?? noWay(job);
+      return {
+        state: 'failed',
+        failure: failure.message.includes(nameOf(job))
+          ? failure
+          : { ...failure, message: `${nameOf(job)}: ${failure.message}` },
+      };
+    }
+    // A doubt that nobody climbed to settle must not reach the cache.
+    for (const name of this.doubtful) if (!asked.includes(name)) delete results[name];
+    this.addIdentity(origin);
+    for (const name of asked) Object.assign(results, results[name] ? {} : this.unsupplied(name, origin));
+    void rememberTiers(job, results);
+    return { state: 'loaded', fields: results, fetchedAt: origin.fetchedAt, validators: this.validators };
+  }
+
+  /** The lookup itself gives the key, and with a template the address. */
+  private isGiven(name: string): boolean {
+    const { byKey, shape } = this.job.operation;
+    return byKey && (name === shape.key || (name === 'url' && shape.template !== undefined && !shape.schemas.url));
+  }
+
+  private isOpen(name: string): boolean {
+    const result = this.results[name];
+    return !result || this.doubtful.has(name) || (result.state === 'failed' && !this.isSettled(result.failure));
+  }
+
+  /** A field that failed by itself, as an ambiguous date does, would fail on any rung. */
+  private isSettled(failure: Failure): boolean {
+    return !FAILURES[failure.code].climb && failure.code !== this.failure?.code;
+  }
+
+  private accept({ readings, doubtful = [], url, fetchedAt, validators }: RecordAttempt, tier: Tier): void {
+    const { job } = this;
+    this.origin = { tier, url, fetchedAt };
+    this.validators ??= validators;
+    for (const [name, result] of Object.entries(toResults(job, readings, this.origin))) {
+      const old = this.results[name];
+      if (old && old.state !== 'failed' && !this.doubtful.has(name)) continue;
+      this.results[name] = result;
+      if (doubtful.includes(name)) this.doubtful.add(name);
+      else this.doubtful.delete(name);
+    }
+    const address = this.results.url;
+    if (!job.url && address?.state === 'found' && job.operation.shape.key)
+      job.url = ownPageIfAny(String(address.value), job.source);
+  }
+
+  private addIdentity(origin: Origin): void {
+    const { job, results } = this;
+    const { byKey, shape } = job.operation;
+    const give = (name: string, value: string | number): void =>
+      void Object.assign(results, toResults(job, { [name]: { state: 'found', value } }, origin));
+    if (!shape.key) return;
+    const given = job.input[shape.key];
+    if ((byKey && shape.key === 'url') || (results[shape.key]?.state !== 'found' && given !== undefined))
+      give(shape.key, given as string);
+    const page = job.snapshot?.url ?? job.url;
+    if (!results.url && page && !shape.schemas.url && !(byKey && shape.template)) give('url', page);
+    completeIdentity(job, results);
+  }
+
+  /** No rung spoke of this field. An API that leaves out an optional one says that there is none. */
+  private unsupplied(name: string, origin: Origin): FieldResults {
+    const { job } = this;
+    const byApi =
+      job.load.pastApi ||
+      Object.values(this.results).some((result) => result.state !== 'failed' && result.from.tier === 'API');
+    const field = job.operation.shape.fields.find((each) => each.name === name);
+    if (byApi && field?.optional) return toResults(job, { [name]: { state: 'absent' } }, origin);
+    const lacking: Failure = {
+      code: 'DRIFT',
+      message: 'the api did not give it.',
+      hint: 'Return it, read it from the page, or make it optional.',
+    };
+    return { [name]: failedField(job, name, byApi ? lacking : noWay(job)) };
+  }
+}

@@ -1,0 +1,112 @@
+import type { ApiCall, RequestTemplate } from '../../../contracts/api-recipe.js';
+import { failureOf, SitegraphError } from '../../../contracts/failure.js';
+import { stableJson } from '../../../contracts/json.js';
+import type { ListReading, Readings } from '../../../contracts/reading.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import { repeatableIn, type Visit } from '../../induce/api/candidates.js';
+import { filled } from '../../induce/api/fill.js';
+import { countersIn, pagingsOf, type Reply, saysOfMore, turnAfter, turned } from '../../induce/api/paging.js';
+import { areSameRows, readCall } from '../../induce/api/read-call.js';
+import { plainTemplate } from '../../induce/api/template.js';
+import { valuesRead } from '../../induce/compare.js';
+import { noteRows } from '../../ladder/rungs/read-api.js';
+import { replay, schemaOf } from '../../reach/api/replay.js';
+import { withWitnessedTab } from '../../reach/evidence.js';
+import { collectRows, hasRows } from '../../reach/rendered-rows.js';
+import { checkPage, logVisit } from '../../reach/visit.js';
+import { readerFor } from '../../read/reader.js';
+import type { Job } from '../../run/job.js';
+import { type Proven, settingOf } from './discover.js';
+
+const PAGINGS_TRIED = 4;
+/** A reply with more rows than this, and no sign of a next page, is taken for the whole list without scrolling to its end. */
+const MOST_SCROLLED = 300;
+
+interface Page extends Reply {
+  rows: Readings[];
+}
+
+/** A list's call, once plain HTTP has given the page's rows, and either the rows after them or proof that there are none. */
+export async function verifiedList(given: Job, call: ApiCall, visits: Visit[]): Promise<Proven | undefined> {
+  const [longest] = visits.toSorted(
+    (a, b) => Number(a.isWhole ?? false) - Number(b.isWhole ?? false) || b.records.length - a.records.length,
+  );
+  let visit = longest as Visit;
+  const job = { ...given, url: visit.url };
+  const first = await pageOf(job, call, filled(call.request, visit.inputs) as RequestTemplate);
+  const count = first.rows.length;
+  if (!areSameRows(first.rows, visit.records, job.operation.shape.fields)) return undefined;
+  if (visit.url === given.url) noteRows(job, first.rows);
+  const evidence = [`Over plain HTTP, ${first.snapshot.url} gave the rows that ${visit.url} shows, in their order.`];
+  const says = saysOfMore(first.snapshot, count);
+  const endsHere = (): boolean =>
+    visit.records.length <= count && (visit.isWhole === true || says === 'none' || (count > MOST_SCROLLED && !says));
+
+  let paged = endsHere() ? undefined : await provenPaging(job, call, first, visit);
+  if (!paged && !endsHere()) {
+    visit = await followed(job, visit, count);
+    if (!areSameRows(first.rows, visit.records, job.operation.shape.fields) || visit.records.length < count)
+      return undefined;
+    paged = endsHere() ? undefined : await provenPaging(job, call, first, visit);
+  }
+  if (paged) return { call: paged, evidence: [...evidence, 'Its next page had further rows.'] };
+  if (!endsHere()) return undefined;
+  // Other inputs may have more pages than these had, and a page number in the request says how they would go on.
+  const [paging] = countersIn(first.request);
+  return { call: { ...call, ...(paging ? { paging } : { whole: count }) }, evidence };
+}
+
+export async function pageOf(job: Job, call: ApiCall, request: RequestTemplate): Promise<Page> {
+  const snapshot = await replay(job, request);
+  const reading = readCall(call, snapshot, schemaOf(job));
+  if (reading.state === 'failed') throw SitegraphError.from(reading.failure);
+  return { request, snapshot, rows: reading.rows };
+}
+
+/** The first way on that leads to new rows, which must be the page's own where it has shown them. */
+export async function provenPaging(job: Job, call: ApiCall, first: Page, visit: Visit): Promise<ApiCall | undefined> {
+  const later = repeatableIn(visit).map((exchange) => plainTemplate(exchange, settingOf(job)));
+  const known = new Set(first.rows.map((row) => stableJson(valuesRead(row))));
+  // With no paging at all, a Link header is still followed.
+  for (const paging of [undefined, ...pagingsOf(call, first, later).slice(0, PAGINGS_TRIED)]) {
+    const paged = { ...call, ...(paging && { paging }) };
+    const turn = turnAfter(paged, first);
+    const next = turn && (await pageOf(job, paged, turned(first.request, turn)).catch(unlessSpent));
+    if (!next?.rows.length || next.rows.some((row) => known.has(stableJson(valuesRead(row))))) continue;
+    if (areSameRows(next.rows, visit.records.slice(first.rows.length), job.operation.shape.fields)) return paged;
+  }
+  return undefined;
+}
+
+/** A guess that the site rejects is only a wrong guess. */
+function unlessSpent(error: unknown): undefined {
+  if (['BUDGET', 'CANCELLED', 'RATE_LIMITED'].includes(failureOf(error).code)) throw error;
+  return undefined;
+}
+
+/** The same visit, carried on past `count` rows, to see what the page fetches then. */
+async function followed(job: Job, visit: Visit, count: number): Promise<Visit> {
+  const { deps, deadline } = job.run;
+  const list = (await readerFor(job)).list as (snapshot: Snapshot) => ListReading;
+  // The run has its own load to answer yet.
+  const until = (deps.clock() + deadline) / 2;
+  const read = (snapshot: Snapshot): ListReading => {
+    if (deps.clock() > until) throw new SitegraphError('BUDGET', 'there was no time to scroll to the end of the list.');
+    return list(snapshot);
+  };
+  const started = performance.now();
+  return withWitnessedTab(job, {}, async (tab) => {
+    await tab.goto(visit.url);
+    const snapshot = await tab.settle((now) => hasRows(read(now)));
+    logVisit(job.run, snapshot, 'BROWSER', started);
+    checkPage(job, snapshot);
+    const { rows, next } = await collectRows(
+      { ...job, load: { ...job.load, cursor: undefined, limit: count } },
+      tab,
+      snapshot,
+      read,
+      true,
+    );
+    return { ...visit, records: rows.map(valuesRead), traffic: [...visit.traffic, ...tab.traffic], isWhole: !next };
+  });
+}

@@ -1,0 +1,65 @@
+import type { ApiRecipe } from '../../contracts/api-recipe.js';
+import type { Paging } from '../../contracts/list-rule.js';
+import type { Recipe } from '../../contracts/recipe.js';
+import type { Difference } from '../../contracts/revision.js';
+import { describeRule } from '../../contracts/rule.js';
+import { describeSelector } from '../../contracts/selector.js';
+import type { Operation } from '../../contracts/source.js';
+import type { Layer } from '../knowledge/in-force.js';
+import { describeRows } from '../read/list/read-list.js';
+
+type Parts = Record<string, string | undefined>;
+
+/** What a change does to the way an operation is read. `layers` are those below it, newest first. */
+export function diffOf(change: Layer, operation: Operation, layers: Layer[], recipe?: Recipe): Difference[] {
+  const before = waysOf(operation, layers, recipe);
+  const after: Parts = {
+    ...Object.fromEntries((change.lost ?? []).map((name) => [name, undefined])),
+    ...partsOf(change),
+  };
+  return Object.keys(after)
+    .filter((part) => before[part] !== after[part])
+    .map((part) => ({ part, before: before[part], after: after[part] }));
+}
+
+/** How each part of an operation is read now. */
+export function waysOf(operation: Operation, layers: Layer[], recipe?: Recipe): Parts {
+  const learned = recipe && { ...partsOf({ rules: recipe.rendered }), ...partsOf(recipe) };
+  return Object.assign({}, learned, writtenParts(operation), ...layers.map(partsOf).reverse());
+}
+
+/** Each part of a change, as a person reads it. */
+export function partsOf({ cause, rules, rows, paging, api, stages }: Partial<Omit<Layer, 'rendered'>>): Parts {
+  return {
+    ...(rows && { rows: describeRows(rows) }),
+    ...Object.fromEntries(
+      Object.entries(rules?.fields ?? {}).map(([name, rule]) => [name, describeRule(rule).locator]),
+    ),
+    ...(paging && { paging: describePaging(paging) }),
+    ...(api && { api: describeApi(api) }),
+    ...(cause === 'audit' && !api && { reach: 'the browser' }),
+    ...(stages && { stages: stages.map(({ title }) => title).join(', ') }),
+  };
+}
+
+function writtenParts({ read, rows, next }: Operation): Parts {
+  return {
+    ...Object.fromEntries(Object.entries(read).map(([name, selector]) => [name, describeSelector(selector)])),
+    ...(rows && { rows }),
+    ...(next && { paging: describeSelector(next) }),
+  };
+}
+
+function describePaging({ kind, ...rest }: Paging): string {
+  return [kind, ...Object.values(rest).map((part) => [part].flat().join('.'))].join(' ');
+}
+
+function describeApi({ calls }: ApiRecipe): string {
+  if (!calls.length) return 'none';
+  return calls
+    .map(({ request, rules }) => {
+      const fields = Object.entries(rules.fields).map(([name, rule]) => `${name}: ${describeRule(rule).locator}`);
+      return `${request.method} ${request.path} (${fields.join(', ')})`;
+    })
+    .join('; ');
+}

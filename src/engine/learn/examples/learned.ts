@@ -1,0 +1,47 @@
+import { FAILURES, type Failure, failureOf } from '../../../contracts/failure.js';
+import type { JsonObject } from '../../../contracts/json.js';
+import type { Recipe } from '../../../contracts/recipe.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import type { Problem } from '../../induce/induce.js';
+
+/** What came of learning one operation. */
+export interface Learned {
+  recipe: Omit<Recipe, 'version' | 'operation' | 'lesson'>;
+  /** What a person should know about rules that were kept. */
+  doubts: Failure[];
+  /** The pages that it was learned and verified on, each with the records that were read there. */
+  pages: { snapshot: Snapshot; records: JsonObject[] }[];
+  /** The browser might have shown more, and could not be used. */
+  wantsBrowser?: boolean;
+}
+
+export function faultsIn(problems: Problem[]): Failure[] {
+  return problems.filter(({ kind }) => kind !== 'ambiguous').map(({ field, failure }) => ({ ...failure, field }));
+}
+
+export function doubtsIn(problems: Problem[]): Failure[] {
+  return problems.filter(({ kind }) => kind === 'ambiguous').map(({ field, failure }) => ({ ...failure, field }));
+}
+
+/** What the browser gives, or why there is none to use. An outage goes on up, so that it is tried again. */
+export async function tryRendered<Result>(
+  learn: () => Promise<Result>,
+): Promise<{ result?: Result; obstacle?: Failure }> {
+  try {
+    return { result: await learn() };
+  } catch (error) {
+    const failure = failureOf(error);
+    if (FAILURES[failure.code].retry || failure.code === 'CANCELLED') throw error;
+    return { obstacle: failure };
+  }
+}
+
+/** On an empty shell the missing browser is the cause; on a page with content, only a possible one. */
+export function blamed(faults: Failure[], obstacle: Failure | undefined, isShell: boolean): Failure[] {
+  if (!obstacle) return faults;
+  if (isShell) return faults.map(({ field }) => ({ ...obstacle, field }));
+  return faults.map((fault) => ({
+    ...fault,
+    message: `${fault.message} The rendered page was not tried (${obstacle.code}).`,
+  }));
+}

@@ -1,0 +1,83 @@
+import { mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { SitegraphError } from '../../contracts/failure.js';
+import { stableJson } from '../../contracts/json.js';
+import { formatJson } from '../../contracts/recipe.js';
+import { Change, type RevisedFile, type Revision } from '../../contracts/revision.js';
+import type { Operation, Source } from '../../contracts/source.js';
+import { type PlaybookPatch, patchPlaybook } from '../induce/playbook.js';
+import { basisOf, keyOf, revisedFile, revisedPath, revisionsOf } from '../knowledge/in-force.js';
+import { setStatus } from '../knowledge/review.js';
+import type { FullDeps } from '../run/deps.js';
+import { stageFiles } from './stage-files.js';
+
+export interface Promotion {
+  revisions: Revision[];
+  /** The paths that were written. */
+  files: string[];
+}
+
+/** Writes a source's revisions that are in force to its folder. `only` chooses among them. */
+export async function promote(
+  deps: FullDeps,
+  source: Source,
+  only: (revision: Revision) => boolean = () => true,
+): Promise<Promotion> {
+  const { folder } = source;
+  if (!folder)
+    throw new SitegraphError('BAD_INPUT', `${source.name} was given in code, and has no folder to write to.`);
+  const revisions: Revision[] = [];
+  const texts = new Map<string, string>();
+  const moves = new Map<string, string>();
+  let playbook = await readFile(join(folder, 'playbook.md'), 'utf8').catch(() => undefined);
+  for (const operation of Object.values(source.operations)) {
+    const history = (await revisionsOf(deps).stored.get(keyOf({ source, operation }))) ?? [];
+    const active = history.filter(
+      (each) => each.status === 'ACTIVE' && each.basis === basisOf(operation) && only(each),
+    );
+    if (!active.length) continue;
+    revisions.push(...active);
+    const stages = stageFiles(folder, operation.name, active.findLast((each) => each.stages)?.stages ?? [], history);
+    for (const [path, text] of [...(await filesOf(source, operation, active)), ...stages.texts])
+      texts.set(join(folder, path), text);
+    for (const [from, to] of stages.moves) moves.set(join(folder, from), join(folder, to));
+    for (const revision of active) playbook = patchPlaybook(playbook, patchOf(revision));
+    texts.set(join(folder, 'playbook.md'), playbook as string);
+  }
+  // The files come first: a promotion that stops halfway loses nothing, and can be done again.
+  for (const [from, to] of moves) await rename(from, to);
+  for (const [path, text] of texts) await writeWhole(path, text);
+  for (const revision of revisions) await setStatus(deps, revision, 'PROMOTED');
+  return { revisions, files: [...moves.values(), ...texts.keys()] };
+}
+
+async function filesOf(source: Source, operation: Operation, active: Revision[]): Promise<[string, string][]> {
+  const added = active
+    .filter(({ rules, paging, api, overrules }) => rules || paging || api || overrules)
+    .map((revision) => Change.parse(revision));
+  if (!added.length) return [];
+  const basis = basisOf(operation);
+  const earlier = await revisedFile(source, operation);
+  const all = [...(earlier?.basis === basis ? earlier.changes : []), ...added];
+  const isReplaced = (change: Change, index: number): boolean =>
+    all
+      .slice(index + 1)
+      .some((later) => (later.api && change.api && !change.overrules) || stableJson(later) === stableJson(change));
+  const file: RevisedFile = { version: 1, basis, changes: all.filter((change, index) => !isReplaced(change, index)) };
+  return [[revisedPath(operation), formatJson(file)]];
+}
+
+function patchOf({ source, operation, cause, diff, lost = [], playbook }: Revision): PlaybookPatch {
+  const moves = diff.flatMap(({ part, before, after }) =>
+    after ? `${operation}: ${part} is read by ${after}${before ? `, where it was ${before}` : ''}.` : [],
+  );
+  const risks = lost.map((name) => `${operation}: ${name} was not found again after the site changed.`);
+  const own = cause === 'discovery' ? { 'Entry points': moves } : { Variants: moves, 'Known risks': risks };
+  return { title: source, author: `${cause} ${operation}`, lines: playbook ?? own };
+}
+
+async function writeWhole(path: string, text: string): Promise<void> {
+  await mkdir(dirname(path), { recursive: true });
+  await writeFile(`${path}.tmp`, text);
+  await rename(`${path}.tmp`, path);
+}

@@ -1,0 +1,185 @@
+import type { Field } from '../../../contracts/field.js';
+import type { ListRule, Paging } from '../../../contracts/list-rule.js';
+import type { Rules } from '../../../contracts/rule.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import { valuesRead } from '../../induce/compare.js';
+import { type Healed, heal } from '../../induce/heal.js';
+import { induceList } from '../../induce/list/induce-list.js';
+import { guessPaging } from '../../induce/list/learn-paging.js';
+import { shows } from '../../knowledge/memory.js';
+import { specimenOf } from '../../knowledge/specimen.js';
+import type { Pages } from '../../reach/pages.js';
+import { describeRows, findRows } from '../../read/list/read-list.js';
+import { ownPage } from '../../run/job.js';
+import { learnPaging } from '../examples/list.js';
+import type { Draft } from '../revise.js';
+import { type Relocated, relocateRows } from './relocate-rows.js';
+import { type Decision, decide, evidenceFor, oldRules, type Repair, rulesFor, signsOn, sorted } from './repair.js';
+import type { Revisit } from './revisit.js';
+import { pagingOf, rowsRulesOn, rulesOn, type Sight, type Watch } from './sight.js';
+import { PARTS, type Signs } from './signs.js';
+
+const ROWS_LEARNED_FROM = 12;
+const SIBLINGS = 30;
+
+/** Finds a list's rows again by the values that they had, then each field within them, then the way to the next page. */
+export async function repairList(
+  watch: Watch,
+  sight: Sight,
+  seen: Signs,
+  revisits: Revisit[],
+  pages: Pages,
+): Promise<Repair> {
+  const { source, operation } = watch.job;
+  const { snapshot } = sight;
+  const signs = signsOn(seen, revisits);
+  const fields = operation.shape.fields.filter(
+    ({ name }) => watch.reader.fields.includes(name) || (name === 'url' && operation.shape.key !== undefined),
+  );
+  const examples = revisits.map((revisit) => ({ snapshot: revisit.sight.snapshot, records: revisit.records }));
+  const found = relocateRows(watch.job, fields, examples, rowsRulesOn(watch, snapshot));
+  if (!found) {
+    const wrong = [...seen].filter(([, { kind }]) => kind === 'mislabelled' || kind === 'vanished');
+    return {
+      drafts: [],
+      doubts: Object.fromEntries(
+        wrong.map(([name, { why }]) => [name, `${why}, and too few remembered rows are left to compare.`]),
+      ),
+    };
+  }
+
+  const old = oldRules(watch, sight, await keptRules(watch, fields));
+  const healed = heal({
+    fields,
+    remembered: found.examples.slice(0, ROWS_LEARNED_FROM),
+    rules: old,
+    siblings: found.others.slice(0, SIBLINGS),
+    settings: source.values,
+  });
+  const repair = found.isSame
+    ? inSameRows(watch, fields, signs, healed, revisits)
+    : inNewRows(watch, fields, healed, found, revisits);
+  const drafts: Draft[] = [];
+  for (const draft of repair.drafts) {
+    const kept = found.isSame ? unchangedRules(watch, snapshot, signs, repair.doubts) : {};
+    const rules = { ...draft.rules, fields: { ...kept, ...draft.rules?.fields } };
+    const paging =
+      found.isSame || draft.doubtful
+        ? pagingOf(watch)
+        : await findPaging(watch, { rows: found.rule, rules }, snapshot, pages, true);
+    drafts.push({ ...draft, rendered: snapshot.rendered, rows: found.rule, rules, paging });
+  }
+  return { ...repair, drafts };
+}
+
+/** The rows still read; only the way on is lost. A new one counts once it has led to other rows. */
+export async function repairPaging(watch: Watch, { snapshot, rows }: Sight, pages: Pages): Promise<Repair> {
+  const { source, operation } = watch.job;
+  const examples = [{ snapshot, records: rows.slice(0, 3).map(valuesRead) }];
+  const { rule } = induceList({ fields: operation.shape.fields, examples, settings: source.values });
+  const paging = rule && (await findPaging(watch, rule, snapshot, pages, false));
+  const evidence = [`paging: it leads from ${snapshot.url} to rows that are not there.`];
+  return { doubts: {}, drafts: paging ? [{ cause: 'repair', rendered: snapshot.rendered, paging, evidence }] : [] };
+}
+
+/** The selectors that still work stay the author's. */
+function inSameRows(watch: Watch, fields: Field[], signs: Signs, healed: Healed, revisits: Revisit[]): Repair {
+  const decisions = fields.flatMap((field): [string, Decision][] => {
+    const sign = signs.get(field.name) ?? signs.get(PARTS.rows);
+    return sign ? [[field.name, decide(watch, field, sign, healed, revisits)]] : [];
+  });
+  const { taken, overrules, doubts } = sorted(decisions);
+  const open = decisions.flatMap(([name]) =>
+    taken.includes(name) || !(name in doubts || signs.get(name)?.kind === 'failed') ? [] : name,
+  );
+  const proposed = Object.keys(rulesFor(healed, open).fields);
+  const draft = (names: string[], lost: string[]): Draft => ({
+    cause: 'repair',
+    rendered: false,
+    rules: rulesFor(healed, names),
+    overrules: [...overrules, ...Object.keys(doubts)],
+    lost,
+    evidence: evidenceFor(healed, names, revisits),
+  });
+  const drafts = [
+    ...(taken.length ? [draft(taken, open)] : []),
+    ...(proposed.length
+      ? [
+          {
+            ...draft(
+              [...taken, ...proposed],
+              open.filter((name) => !proposed.includes(name)),
+            ),
+            doubtful: true,
+          },
+        ]
+      : []),
+  ];
+  return { drafts, doubts };
+}
+
+/** A menu may list the same titles, so new rows must give their identity and half of the fields to be the list. */
+function inNewRows({ job }: Watch, fields: Field[], healed: Healed, found: Relocated, revisits: Revisit[]): Repair {
+  const { key, template } = job.operation.shape;
+  const identity = key && template ? [key, 'url'] : key ? [key] : [];
+  const had = fields.filter(({ name }) => !identity.includes(name) && revisits.some((revisit) => shows(revisit, name)));
+  const draft = (names: string[]): Draft => ({
+    cause: 'repair',
+    rendered: false,
+    rules: rulesFor(healed, names),
+    lost: fields.flatMap(({ name }) => (names.includes(name) || identity.includes(name) || name === 'url' ? [] : name)),
+    evidence: [
+      `rows: ${describeRows(found.rule)} holds ${found.examples.length} remembered rows.`,
+      ...evidenceFor(healed, Object.keys(healed.verdicts), revisits),
+    ],
+  });
+  const repaired = Object.keys(healed.rules.fields);
+  const guessed = Object.keys(rulesFor(healed, Object.keys(healed.verdicts)).fields);
+  const isIdentified = !identity.length || identity.some((name) => repaired.includes(name));
+  const isList =
+    isIdentified && repaired.length > 0 && had.filter(({ name }) => repaired.includes(name)).length * 2 >= had.length;
+  const proposal = guessed.length > (isList ? repaired.length : 0) ? [{ ...draft(guessed), doubtful: true }] : [];
+  return { drafts: isList ? [draft(repaired), ...proposal] : proposal, doubts: {} };
+}
+
+/** A list is read by one layer, so a repair carries over the learned rules that nothing speaks against. */
+function unchangedRules(watch: Watch, snapshot: Snapshot, signs: Signs, doubts: Repair['doubts']): Rules['fields'] {
+  const [newest] = rulesOn(watch, snapshot);
+  return Object.fromEntries(
+    Object.entries(newest?.rules.fields ?? {}).filter(
+      ([name]) => !(name in doubts) && signs.get(name)?.kind !== 'failed',
+    ),
+  );
+}
+
+async function keptRules(watch: Watch, fields: Field[]): Promise<Rules | undefined> {
+  const { source, operation } = watch.job;
+  const specimen = await specimenOf(watch);
+  const examples = specimen ? [{ ...specimen, records: specimen.records.slice(0, 4) }] : [];
+  return specimen && induceList({ fields, examples, rows: operation.rows, settings: source.values }).rule?.rules;
+}
+
+/** With `unproven`, a way that could not be tried will do: a list that ends too soon is the worse fault. */
+async function findPaging(
+  watch: Watch,
+  rule: ListRule,
+  snapshot: Snapshot,
+  pages: Pages,
+  unproven: boolean,
+): Promise<Paging | undefined> {
+  const { source, operation } = watch.job;
+  const earlier = pagingOf(watch);
+  const own = earlier && !('css' in earlier) ? earlier : undefined;
+  if (own && unproven) return own;
+  const pagings = guessPaging(findRows(rule.rows, snapshot)).filter(({ paging }) => paging.kind !== 'scroll');
+  const lesson = {
+    fields: operation.shape.fields,
+    examples: [],
+    inDetail: [],
+    settings: source.values,
+    ownPage: (url: string) => ownPage(url, source),
+  };
+  const sure = unproven ? pagings.find((guess) => guess.sure) : undefined;
+  const turned = sure ?? (await learnPaging(pages, lesson, { pagings, examples: [snapshot] }, rule));
+  return turned && (unproven || 'snapshot' in turned) ? turned.paging : undefined;
+}

@@ -1,0 +1,83 @@
+import { failureOf } from '../../../contracts/failure.js';
+import type { JsonObject } from '../../../contracts/json.js';
+import { type KnownPage, shows } from '../../knowledge/memory.js';
+import { Pages } from '../../reach/pages.js';
+import { signedIn } from '../../reach/session.js';
+import { checkPage } from '../../reach/visit.js';
+import { noticeOn } from './notice.js';
+import { knownPages, look, type Sight, type Watch } from './sight.js';
+import { type Signs, signsIn } from './signs.js';
+
+/** A remembered page as it is now, with the values that it had. */
+export interface Revisit {
+  sight: Sight;
+  signs: Signs;
+  records: JsonObject[];
+}
+
+/** The remembered pages of one repair. Each is fetched, or rendered, as the page that raised the doubt was. */
+export class Revisits {
+  readonly pages: Pages;
+  /** The page in doubt, if it is a remembered one. */
+  readonly own?: Revisit;
+  readonly others: Revisit[] = [];
+  /** Some page could not be had just now, so what it would have shown is not known. */
+  interrupted = false;
+  private readonly waiting: KnownPage[];
+
+  constructor(
+    private readonly watch: Watch,
+    private readonly sight: Sight,
+    signs: Signs,
+  ) {
+    const { job } = watch;
+    const known = knownPages(watch, sight.snapshot);
+    const isOwn = ({ url }: KnownPage): boolean => url === sight.snapshot.url || url === job.url;
+    const worth = (page: KnownPage): number => [...signs.keys()].filter((name) => shows(page, name)).length;
+    const own = known.find(isOwn);
+    this.pages = new Pages(job, (url, visit) => {
+      const visitor = { ...job, url };
+      return signedIn(visitor, () => visit((snapshot) => checkPage(visitor, snapshot)));
+    });
+    this.own = own && { sight, signs, records: own.records };
+    this.waiting = known.filter((page) => !isOwn(page)).sort((a, b) => worth(b) - worth(a));
+  }
+
+  get all(): Revisit[] {
+    return this.own ? [this.own, ...this.others] : this.others;
+  }
+
+  /** Fetches until there are so many other pages, or none is left. */
+  async fetch(count: number): Promise<void> {
+    while (this.others.length < count && this.waiting.length && !this.interrupted) {
+      const revisits = await Promise.all(
+        this.waiting.splice(0, count - this.others.length).map((page) => this.revisit(page)),
+      );
+      this.others.push(...revisits.flat());
+    }
+  }
+
+  /** Fetches a page that had this field, unless one has been. */
+  async witness(name: string): Promise<void> {
+    const at = this.waiting.findIndex((page) => shows(page, name));
+    if (at < 0 || this.others.some((other) => shows(other, name))) return;
+    this.others.push(...(await this.revisit(this.waiting.splice(at, 1)[0] as KnownPage)));
+  }
+
+  private async revisit({ url, records }: KnownPage): Promise<Revisit[]> {
+    const { watch } = this;
+    try {
+      const snapshot = await this.pages.get(url, this.sight.snapshot.rendered);
+      if (noticeOn(snapshot)) this.interrupted = true;
+      else {
+        const sight = look(watch, snapshot);
+        return [{ sight, signs: signsIn(watch, sight), records }];
+      }
+    } catch (error) {
+      watch.job.run.signal.throwIfAborted();
+      if (failureOf(error).code === 'NOT_FOUND') watch.memory.drop(url);
+      else this.interrupted = true;
+    }
+    return [];
+  }
+}

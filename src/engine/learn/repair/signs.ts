@@ -1,0 +1,223 @@
+import { type Field, itemType } from '../../../contracts/field.js';
+import { type Json, type JsonObject, stableJson } from '../../../contracts/json.js';
+import type { RowsRule } from '../../../contracts/list-rule.js';
+import type { Reading } from '../../../contracts/reading.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import { valuesRead } from '../../induce/compare.js';
+import { guessPaging, type PagingGuess } from '../../induce/list/learn-paging.js';
+import { isValue, type KnownPage, shows } from '../../knowledge/memory.js';
+import { contextOf } from '../../page/context.js';
+import { all } from '../../page/css/select.js';
+import { documentOf } from '../../page/html/index.js';
+import { marksOf } from '../../page/markup.js';
+import { collapse, textOf } from '../../page/text.js';
+import { parseValue } from '../../page/values/index.js';
+import { pagingControls } from '../../read/list/controls.js';
+import type { ListPage } from '../../read/list/next-page.js';
+import { findRows } from '../../read/list/read-list.js';
+import { statedMore } from '../../read/list/stated-more.js';
+import type { Scope } from '../../read/rules/scope.js';
+import { isIntact } from '../../read/rules/template.js';
+import { slipOf, spotsIn } from './places.js';
+import { counterpart, isWritten, knownPages, pageToTurn, pagingOf, rulesOn, type Sight, type Watch } from './sight.js';
+import { unnamed } from './unnamed.js';
+
+/** The parts of a list that are not fields. No field can have these names. */
+export const PARTS = { rows: '*rows', paging: '*paging' } as const;
+
+/**
+ * Every sign that a site has changed, and whether the reading may be served when no repair comes of it: never,
+ * once remembered pages have shown that the site is as it was, or always.
+ */
+export const SIGNS = {
+  /** Nothing could be read. */
+  failed: 'always',
+  /** An optional value is gone, and there is new markup that could hold it. */
+  vanished: 'if unchanged',
+  /** An optional value is gone from a page that had it, and nothing has come in its place. */
+  removed: 'always',
+  mislabelled: 'never',
+  /** Two fields have each other's values. */
+  swapped: 'if unchanged',
+  /** A selector matches in another part of the page. */
+  displaced: 'always',
+  /** Learned rules answered by vote, on a template that is not theirs. */
+  redesigned: 'always',
+} as const;
+
+export interface Sign {
+  kind: keyof typeof SIGNS;
+  why: string;
+}
+
+/** By field or part. */
+export type Signs = Map<string, Sign>;
+
+const HAS_DIGITS = ['int', 'number', 'money', 'date', 'datetime'];
+const ROWS_LOOKED_AT = 3;
+
+/** What suggests that a page is not as the operation's pages have been. It fetches nothing. */
+export function signsIn(watch: Watch, sight: Sight): Signs {
+  const known = knownPages(watch, sight.snapshot);
+  if (!known.length) return new Map();
+  if (sight.failure) return new Map([[PARTS.rows, { kind: 'failed', why: sight.failure.message }]]);
+  if (!sight.rows.length) return new Map();
+  const isExcused = excuses(watch, sight, known);
+  // Where a field has two signs, the later one stands.
+  return new Map([
+    ...redesigned(watch, sight),
+    ...spotsIn(watch, sight).flatMap((spot): [string, Sign][] => {
+      const slip = slipOf(spot, watch.memory.places[spot.name]);
+      if (!slip || (!slip.isMislabelled && isExcused(spot.name))) return [];
+      return [[spot.name, { kind: slip.isMislabelled ? 'mislabelled' : 'displaced', why: slip.why }]];
+    }),
+    ...unnamed(watch, sight, known),
+    ...swapped(watch, sight, known),
+    ...missing(watch, sight, known, isExcused),
+    ...unpaged(watch, sight),
+  ]);
+}
+
+/** Strange markup around a field says nothing on a page that reads as it did, or among pages that all differ. */
+function excuses({ job, memory }: Watch, { snapshot, rows }: Sight, known: KnownPage[]): (name: string) => boolean {
+  if (job.operation.kind === 'list') return () => false;
+  const [before] = known.find(({ url, at }) => url === snapshot.url && at > 0)?.records ?? [];
+  if (!before) return () => memory.variety.isUsual();
+  const now = valuesRead(rows[0] ?? {});
+  return (name) => name in before && name in now && stableJson(before[name] ?? null) === stableJson(now[name] ?? null);
+}
+
+function missing(
+  watch: Watch,
+  sight: Sight,
+  known: KnownPage[],
+  isExcused: (name: string) => boolean,
+): [string, Sign][] {
+  const { job, memory, layers } = watch;
+  const lost = layers.find(({ rows }) => rows)?.lost ?? [];
+  return job.operation.shape.fields.flatMap((field): [string, Sign][] => {
+    const { name } = field;
+    const readings = sight.rows.flatMap((row) => row[name] ?? []);
+    const failures = readings.flatMap((reading) =>
+      reading.state === 'failed' && reading.failure.code === 'DRIFT' ? reading.failure : [],
+    );
+    const isGone = readings.length > 0 && readings.every(isUnmatched);
+    if ((!isGone && failures.length * 2 < (readings.length || 1)) || lost.includes(name)) return [];
+    const having = known.filter((page) => shows(page, name));
+    if (!having.length) return [];
+    if (failures[0]) return [[name, { kind: 'failed', why: failures[0].message }]];
+    // Its own page and a sibling that has just been read are evidence enough, and cost nothing.
+    const hadIt = having.some(({ url }) => url === sight.snapshot.url);
+    if (!hadIt && (memory.foundBy.get(name) === job.run.id || isExcused(name))) return [];
+    if (hasRoomFor(field, watch, sight))
+      return [[name, { kind: 'vanished', why: 'it is gone from its place, and the page has new markup' }]];
+    return hadIt ? [[name, { kind: 'removed', why: 'it is gone from a page that had it' }]] : [];
+  });
+}
+
+function isUnmatched(reading: Reading): boolean {
+  return reading.state === 'absent' && reading.unmatched === true;
+}
+
+/** A value that has been renamed or moved is in an element of a kind that no earlier page had. */
+function hasRoomFor({ type }: Field, { memory }: Watch, { snapshot, rows }: Sight): boolean {
+  const { kind } = itemType(type);
+  const isTaken = (text: string): boolean =>
+    rows.some((row) => Object.values(row).some((reading) => reading.state === 'found' && reading.evidence === text));
+  for (const [mark, element] of marksOf(snapshot)) {
+    if (memory.marks.has(mark)) continue;
+    if (!element) return true;
+    const text = collapse(textOf(element));
+    const { href = '', src = '', content = '', datetime = '' } = element.attribs;
+    const held = kind === 'url' || kind === 'link' ? href + src + content + text : text + content + datetime;
+    // A label has no digits, but the value beside it may.
+    const fits =
+      !HAS_DIGITS.includes(kind) ||
+      /\d/.test(held) ||
+      ['th', 'dt', 'label'].includes(element.name) ||
+      /[:：]$/.test(text);
+    if ((held || kind === 'boolean') && fits && !isTaken(text)) return true;
+  }
+  return false;
+}
+
+function swapped(watch: Watch, { snapshot, rows }: Sight, known: KnownPage[]): [string, Sign][] {
+  const page = known.find(({ url, at }) => url === snapshot.url && at > 0);
+  if (!page) return [];
+  const pairs = rows.slice(0, ROWS_LOOKED_AT).flatMap((row): [JsonObject, JsonObject][] => {
+    const now = valuesRead(row);
+    const before = counterpart(watch, now, page.records);
+    return before ? [[now, before]] : [];
+  });
+  const { source, operation } = watch.job;
+  // A text field gives a price or a date as it is written.
+  const asValueOf = (name: string, value: Json = null): Json => {
+    const type = operation.shape.fields.find((field) => field.name === name)?.type;
+    const isText = typeof value === 'string' && type && HAS_DIGITS.includes(type.kind);
+    const parsed = isText ? parseValue(value, type, contextOf(snapshot, source.values)) : undefined;
+    return parsed?.state === 'found' ? parsed.value : value;
+  };
+  const written = (value: Json = null): string => stableJson(value).replaceAll('"', '');
+  const same = (a: JsonObject, one: string, b: JsonObject, other: string): boolean =>
+    written(one === other ? a[one] : asValueOf(other, a[one])) === written(b[other]);
+  const names = Object.keys(pairs[0]?.[1] ?? {});
+  const changed = names.filter((name) =>
+    pairs.some(([now, before]) => isValue(now[name]) && isValue(before[name]) && !same(now, name, before, name)),
+  );
+  return changed.flatMap((name): [string, Sign][] => {
+    const takes = (other: string): boolean => pairs.every(([now, before]) => same(now, name, before, other));
+    // One record's price may well become its list price. Several rows do not all do so by chance.
+    const other = (pairs.length > 1 ? names : changed).find(
+      (each) => takes(each) && (pairs.length > 1 || pairs.every(([now, before]) => same(now, each, before, name))),
+    );
+    return other ? [[name, { kind: 'swapped', why: `its place now shows what was the ${other}` }]] : [];
+  });
+}
+
+function redesigned(watch: Watch, { snapshot, rows }: Sight): [string, Sign][] {
+  const learned = rulesOn(watch, snapshot);
+  const fits = learned.some(({ rules, rows: rule }) =>
+    scopesOf(snapshot, rule).some((scope) => isIntact(rules.template, scope)),
+  );
+  if (fits || !learned.length) return [];
+  const [row = {}] = rows;
+  return Object.keys(row)
+    .filter((name) => row[name]?.state === 'found' && !isWritten(watch, row, name))
+    .map((name) => [name, { kind: 'redesigned', why: 'the page no longer has the template that was learned' }]);
+}
+
+/** The page, or a few of the rows that the rule's own selector finds. */
+function scopesOf(snapshot: Snapshot, rule: RowsRule | undefined): Scope[] {
+  if (!rule) return [{ snapshot }];
+  if (!('css' in rule) || rule.before || rule.after || rule.layout)
+    return findRows({ ...rule, ...('css' in rule && { otherwise: [] }) }, snapshot).scopes.slice(0, ROWS_LOOKED_AT);
+  return all(documentOf(snapshot), rule.css)
+    .slice(0, ROWS_LOOKED_AT)
+    .map((row) => ({ snapshot, nodes: [row] }));
+}
+
+/** A list that seems to end, on a page that offers more. Its examples may have had one page only. */
+function unpaged(watch: Watch, { snapshot, hasNext }: Sight): [string, Sign][] {
+  const page = hasNext ? undefined : pageToTurn(watch, snapshot);
+  if (!page) return [];
+  const { job, reader, memory } = watch;
+  const wasPaged = memory.paged || reader.recipe?.paging !== undefined;
+  const isFirst = !job.load.cursor;
+  // Where pages count down, the last offers only those that came before it.
+  if (!isFirst && pagingOf(watch)?.kind === 'countdown') return [];
+  // Learning has tried every way on from an example's page.
+  const isNew = wasPaged || !job.operation.examples.some(({ url }) => url === snapshot.url);
+  const isOffered =
+    (isNew && snapshot.kind === 'html' && pagingControls(snapshot, page.elements).some(({ doubtful }) => !doubtful)) ||
+    (isNew && isFirst && mayGoOn(page, wasPaged));
+  return isOffered
+    ? [[PARTS.paging, { kind: 'failed', why: 'the way to the next page matches nothing, though the page offers one' }]]
+    : [];
+}
+
+function mayGoOn(page: ListPage, wasPaged: boolean): boolean {
+  if (statedMore(page, page.count)) return true;
+  const isWorthTrying = ({ paging }: PagingGuess): boolean =>
+    paging.kind !== 'scroll' && (!wasPaged || 'css' in paging);
+  return guessPaging(page).some(isWorthTrying);
+}

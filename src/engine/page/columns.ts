@@ -1,0 +1,76 @@
+import { type Element, isElement, type ParentNode } from './html/index.js';
+
+export function isCell(element: Element): boolean {
+  return element.name === 'td' || element.name === 'th';
+}
+
+function cellsOf(row: ParentNode): Element[] {
+  return row.children.filter(isElement).filter(isCell);
+}
+
+function widthOf(cell: Element): number {
+  return Math.max(1, Number.parseInt(cell.attribs.colspan ?? '', 10) || 1);
+}
+
+function columnOf(cell: Element): number {
+  const cells = cellsOf(cell.parent as ParentNode);
+  return cells.slice(0, cells.indexOf(cell)).reduce((sum, before) => sum + widthOf(before), 0);
+}
+
+function cellAt(row: Element, column: number): Element | undefined {
+  let end = 0;
+  return cellsOf(row).find((cell) => {
+    end += widthOf(cell);
+    return end > column;
+  });
+}
+
+function tableOf(row: Element): ParentNode {
+  const parent = row.parent as Element;
+  return /^t(head|body|foot)$/.test(parent.name) && parent.parent ? parent.parent : parent;
+}
+
+function* rowsOf(table: ParentNode): Generator<Element> {
+  for (const child of table.children) {
+    if (!isElement(child)) continue;
+    if (child.name === 'tr') yield child;
+    else if (/^t(head|body|foot)$/.test(child.name)) yield* rowsOf(child);
+  }
+}
+
+/** A row that names the columns under it. */
+export function isHeaderRow(row: Element): boolean {
+  if ((row.parent as Element | null)?.name === 'thead') return true;
+  const cells = cellsOf(row);
+  // The corner above a column of row headers is often an empty `td`.
+  const isHeader = (cell: Element, index: number): boolean => cell.name === 'th' || (!index && !cell.children.length);
+  return cells.some((cell) => cell.name === 'th') && cells.every(isHeader);
+}
+
+/** The cells under a header cell, down to the next row of headers. */
+export function cellsUnder(header: Element): Element[] {
+  const row = header.parent as Element;
+  const rows = [...rowsOf(tableOf(row))];
+  const column = columnOf(header);
+  const cells: Element[] = [];
+  for (const below of rows.slice(rows.indexOf(row) + 1)) {
+    if (isHeaderRow(below) && cells.length) break;
+    const cell = isHeaderRow(below) ? undefined : cellAt(below, column);
+    if (cell) cells.push(cell);
+  }
+  return cells;
+}
+
+/** Each cell of a row, with the cell that heads its column. Empty when the table has no row of headers. */
+export function headedCells(row: Element): { header: Element; cell: Element }[] {
+  if (!row.parent || isHeaderRow(row)) return [];
+  let headers: Element | undefined;
+  for (const above of rowsOf(tableOf(row))) {
+    if (!isHeaderRow(above)) break;
+    headers = above;
+  }
+  return cellsOf(row).flatMap((cell) => {
+    const header = headers && cellAt(headers, columnOf(cell));
+    return header ? [{ header, cell }] : [];
+  });
+}

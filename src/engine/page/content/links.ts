@@ -1,0 +1,27 @@
+import type { Link } from '../../../contracts/page.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import { contextOf } from '../context.js';
+import { first } from '../css/select.js';
+import type { Element } from '../html/index.js';
+import { elementsOf } from '../metadata/elements.js';
+import { collapse, textOf } from '../text.js';
+import { absolute } from './addresses.js';
+
+/** A page's links to web pages, each address once, in the order of their first appearance. */
+export function linksOf(snapshot: Snapshot): Link[] {
+  const { baseUrl = snapshot.url } = contextOf(snapshot);
+  const links = new Map<string, Link>();
+  for (const element of elementsOf(snapshot)) {
+    const { href, rel = '' } = element.attribs;
+    if (href === undefined || (element.name !== 'a' && element.name !== 'area')) continue;
+    const url = absolute(href, baseUrl);
+    if (!url?.startsWith('http') || links.get(url)?.text) continue;
+    links.set(url, { url, text: labelOf(element), rel: rel.toLowerCase().split(/\s+/).filter(Boolean) });
+  }
+  return [...links.values()];
+}
+
+function labelOf(link: Element): string {
+  const { 'aria-label': label, title, alt } = link.attribs;
+  return collapse(textOf(link) || label || first(link, 'img[alt]')?.attribs.alt || title || alt || '');
+}

@@ -1,0 +1,17 @@
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import { type AnyNode, documentOf, type Element, isElement } from '../html/index.js';
+import { remembered } from '../remembered.js';
+
+/** A page's elements in document order; none if it is not HTML. */
+export const elementsOf = remembered((snapshot: Snapshot): Element[] => {
+  const elements: Element[] = [];
+  const visit = (nodes: AnyNode[]): void => {
+    for (const node of nodes) {
+      if (!isElement(node)) continue;
+      elements.push(node);
+      visit(node.children);
+    }
+  };
+  if (snapshot.kind === 'html') visit(documentOf(snapshot).children);
+  return elements;
+});

@@ -1,0 +1,64 @@
+import type { RequestTemplate } from '../../../contracts/api-recipe.js';
+import { failureOf, SitegraphError } from '../../../contracts/failure.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import { readable } from '../../induce/api/candidates.js';
+import { type Inputs, inputsOf, written } from '../../induce/api/fill.js';
+import type { Schema } from '../../induce/api/read-call.js';
+import { byName, type Holder, heldTokens, type Sent, withoutTokens } from '../../knowledge/tokens.js';
+import type { Job } from '../../run/job.js';
+import { checkReply, logVisit } from '../visit.js';
+
+export function holderOf({ source, access }: Pick<Job, 'source' | 'access'>): Holder {
+  return { origin: source.origin, profile: access.profile };
+}
+
+export function inputsOfJob({ operation: { byKey, shape }, input }: Pick<Job, 'operation' | 'input'>): Inputs {
+  return inputsOf(input, byKey && shape.key === 'url');
+}
+
+/** A reply's relative addresses are relative to the page that asked for it. */
+export function schemaOf({ source, operation, url }: Job): Schema {
+  return { fields: operation.shape.fields, settings: { ...source.values, baseUrl: url ?? `${source.origin}/` } };
+}
+
+/** The tokens that the site's scripts send with this request, if they have been seen to send any. */
+export async function tokensFor(job: Job, request: RequestTemplate): Promise<Sent | undefined> {
+  const { origin } = new URL(written(request, job.source.origin).url);
+  return (await heldTokens(job.run.deps, holderOf(job)))?.[origin];
+}
+
+/** Sends a filled template over plain HTTP, as the page would. No token shows in the log, the reply's address or a failure. */
+export async function replay(job: Job, request: RequestTemplate): Promise<Snapshot> {
+  const { run, source, access } = job;
+  const sent = await tokensFor(job, request);
+  const tokens = byName(sent ? [sent] : []);
+  const { method, url, headers, body } = written(request, source.origin, sent?.parameters);
+  const page = new URL(job.url ?? source.origin);
+  const isForeign = new URL(url).origin !== page.origin;
+  const from = {
+    referer: isForeign ? `${page.origin}/` : page.href.replace(/#.*/, ''),
+    ...((isForeign || method === 'POST') && { origin: page.origin }),
+  };
+  run.spend('fetches');
+  const started = performance.now();
+  try {
+    const reply = await run.deps.web.snapshot({
+      url,
+      method,
+      body,
+      headers: { ...from, ...headers, ...sent?.headers },
+      access,
+      signal: run.signal,
+    });
+    const snapshot = { ...reply, url: withoutTokens(reply.url, tokens) };
+    logVisit(run, snapshot, 'API', started);
+    // Frameworks answer a stale CSRF token with these.
+    if (snapshot.status === 419 || snapshot.status === 440)
+      throw new SitegraphError('FORBIDDEN', `${snapshot.url} refused its token.`);
+    checkReply(job, snapshot, withoutTokens(url, tokens));
+    return readable(snapshot);
+  } catch (error) {
+    const failure = failureOf(error);
+    throw SitegraphError.from({ ...failure, message: withoutTokens(failure.message, tokens) });
+  }
+}

@@ -1,0 +1,174 @@
+import { type FailureCode, failureOf, SitegraphError } from '../../contracts/failure.js';
+import { isObject } from '../../contracts/json.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import type { Operation, Source } from '../../contracts/source.js';
+import type { Access } from '../../contracts/web.js';
+import { isShell, mayRenderMore } from '../page/shell.js';
+import type { Run } from '../run/run.js';
+import { loginRequired } from '../web/login/attempt.js';
+import { carriesExpiredToken } from '../web/login/findings.js';
+import { isLoginPage, showsSignedIn, wasSentToLogin } from '../web/login/signs.js';
+import { type Account, COOL_DOWN_MS, canLogIn, confirm, notesOf, proofUrlOf, renew } from './sign-in.js';
+
+/** Who reaches for what. A Job is one; a caller's own URL has no source and no operation. */
+export interface Reacher {
+  run: Run;
+  access: Access;
+  source?: Source;
+  operation?: Pick<Operation, 'name' | 'kind' | 'auth'>;
+  url?: string;
+}
+
+/**
+ * What the last page of a reach showed of the session. An `undrawn` page lacks `signedIn`, but its scripts might add
+ * that. A `shell` shows nothing yet, and the browser will look next.
+ */
+type Sign = 'in' | 'unmarked' | 'undrawn' | 'shell';
+
+/** A site may answer a dead login with any of these. */
+const SUSPECT: FailureCode[] = ['NOT_FOUND', 'FORBIDDEN', 'DRIFT', 'NO_STAGE'];
+/** Data from an API or an undrawn page carries no `signedIn`. It is believed for this long after the session was last seen alive. */
+const TRUST_MS = 30_000;
+/** One try, one after our own login, and one more if someone else's login overtook that. */
+const MAX_TRIES = 3;
+
+const signs = new WeakMap<Reacher, Sign>();
+
+/** A source's rights at the gate, under the run's profile. Without a source, those of a caller's own `url`. */
+export async function accessFor(run: Run, target: Source | { url: string }): Promise<Access> {
+  const id = run.request.profile;
+  const origin = new URL('url' in target ? target.url : target.origin).origin;
+  const profile = id === undefined ? undefined : await run.deps.credentials.open(id, origin);
+  if ('url' in target) return { hosts: [], robots: true, profile };
+  const { hosts, robots, pacing, headers } = target;
+  return { hosts, robots, pacing, headers, profile };
+}
+
+/**
+ * Every reach passes here: an adapter's call, a fetch, a browser visit. It signs in when that is due, and hands on
+ * nothing that a dead session could have produced. `reach` may be called again, unless it has begun a write.
+ */
+export async function signedIn<Result>(who: Reacher, reach: () => Promise<Result>): Promise<Result> {
+  const { run, source, operation, access } = who;
+  if (operation?.auth && !access.profile) {
+    throw new SitegraphError('LOGIN_REQUIRED', `${source?.name}.${operation.name} needs a profile.`, {
+      hint: `Save one with saveProfile, then ask for ${source?.name}(profile: "ID").`,
+    });
+  }
+  const account = accountOf(who);
+  if (!account) return reach();
+  const { profile } = account.access;
+  const notes = notesOf(account);
+  let renewed = false;
+  for (let tries = 1; ; tries++) {
+    const before = profile.session;
+    if (!renewed && canLogIn(profile) && (await isDue(who, account))) {
+      await renew(account, before);
+      renewed = true;
+    }
+    const { session } = profile;
+    try {
+      return await vouched(who, account, reach);
+    } catch (error) {
+      if (failureOf(error).code !== 'LOGIN_REQUIRED') throw error;
+      await profile.refresh();
+      const overtaken = profile.session !== session;
+      if (renewed && !overtaken) notes.futile = { session, at: performance.now() };
+      const futile = notes.futile?.session === session && notes.futile.at > performance.now() - COOL_DOWN_MS;
+      if (!futile) notes.dead = session;
+      if (run.state.effectStarted || tries === MAX_TRIES || !(overtaken || (canLogIn(profile) && !futile))) throw error;
+    }
+  }
+}
+
+/** Throws LOGIN_REQUIRED for a page that is plainly the site's login, and notes for `signedIn` what any other shows. */
+export function checkSignedIn(who: Reacher, snapshot: Snapshot, askedUrl: string | undefined = who.url): void {
+  if (snapshot.kind !== 'html') return;
+  const account = accountOf(who);
+  const login = account?.login ?? who.source?.login;
+  if (login && who.access.profile && showsSignedIn(snapshot, login)) {
+    signs.set(who, 'in');
+    const canReturn = !snapshot.rendered && snapshot.url === who.url && who.operation?.kind !== 'action';
+    if (account && canReturn) notesOf(account).proofUrl ??= snapshot.url;
+    return;
+  }
+  const needsLogin = who.operation?.auth || account !== undefined;
+  if (wasSentToLogin(snapshot, askedUrl, login) || (needsLogin && isLoginPage(snapshot, login)))
+    throw signedOut(who, askedUrl ?? snapshot.url);
+  if (account) signs.set(who, signOf(snapshot, account));
+}
+
+function signOf(snapshot: Snapshot, account: Account): Sign {
+  if (hasCheapProof(account) || !mayRenderMore(snapshot)) return 'unmarked';
+  return isShell(snapshot) ? 'shell' : 'undrawn';
+}
+
+/** Undefined when there is no session to look after: no login, no profile, or public data and no way to sign in. */
+function accountOf({ run, access, source: own, operation }: Reacher): Account | undefined {
+  const { profile } = access;
+  if (!profile || !(operation?.auth || canLogIn(profile))) return undefined;
+  const source =
+    own ??
+    [...run.deps.catalog.sources.values()].find(
+      ({ origin, login }) => login && new URL(origin).origin === profile.origin,
+    );
+  if (!source?.login) return undefined;
+  const { login, hosts, robots, pacing, headers } = source;
+  return { run, login, access: { hosts, robots, pacing, headers, profile } };
+}
+
+/** Whether to sign in before reaching. A write cannot be sent again after a login, so for one the site is asked first. */
+async function isDue({ operation, url }: Reacher, account: Account): Promise<boolean> {
+  const { profile } = account.access;
+  const notes = notesOf(account);
+  if (notes.dead === profile.session) return true;
+  const headers = profile.headersFor(url ?? `${profile.origin}/`);
+  if (!profile.findings && Object.keys(headers).length === 0 && profile.storageState().origins.length === 0)
+    return true;
+  if (!profile.secrets.token && carriesExpiredToken(headers)) return true;
+  return (
+    operation?.kind === 'action' && hasCheapProof(account) && (await confirm(account, performance.now())) === 'out'
+  );
+}
+
+/** The result of `reach`, or its failure, once the session is known to have been alive for it. */
+async function vouched<Result>(who: Reacher, account: Account, reach: () => Promise<Result>): Promise<Result> {
+  const { profile } = account.access;
+  const { session } = profile;
+  signs.delete(who);
+
+  async function verify(nothingThere: boolean): Promise<void> {
+    const sign = signs.get(who);
+    if (sign === 'in' || who.run.state.effectStarted) return;
+    const doubtful = nothingThere || sign === 'unmarked';
+    if (!doubtful && sign !== 'undrawn' && !hasCheapProof(account)) return;
+    const state = await confirm(account, performance.now() - (doubtful ? 0 : TRUST_MS));
+    // A look at a newer session says nothing of the one that was used.
+    if (state === 'out' || profile.session !== session || (state === 'unknown' && doubtful))
+      throw signedOut(who, who.url ?? profile.origin);
+  }
+
+  let result: Result;
+  try {
+    result = await reach();
+  } catch (error) {
+    if (SUSPECT.includes(failureOf(error).code) && signs.get(who) !== 'shell') await verify(true);
+    throw error;
+  }
+  const { state, rows, doubtful } = isObject(result) ? result : ({} as Record<string, unknown>);
+  const empty = Array.isArray(rows) && rows.length === 0 && !(doubtful && signs.get(who) === 'shell');
+  await verify(state === 'missing' || empty);
+  return result;
+}
+
+function hasCheapProof(account: Account): boolean {
+  return (account.login.check ?? proofUrlOf(account)) !== undefined;
+}
+
+function signedOut({ access: { profile } }: Reacher, url: string): SitegraphError {
+  const page = url.replace(/[?#].*/s, '');
+  if (profile) return loginRequired(`The profile "${profile.id}" is not signed in at ${page}.`, profile);
+  return new SitegraphError('LOGIN_REQUIRED', `${page} is only for those who are signed in.`, {
+    hint: 'Save a profile with saveProfile or `sitegraph login`, and name it in the query.',
+  });
+}

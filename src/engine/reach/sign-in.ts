@@ -1,0 +1,141 @@
+import { LRUCache } from 'lru-cache';
+import { type FailureCode, SitegraphError } from '../../contracts/failure.js';
+import type { Profile } from '../../contracts/profile.js';
+import type { Login } from '../../contracts/source.js';
+import type { Tab, TabOptions } from '../../contracts/tab.js';
+import type { Access } from '../../contracts/web.js';
+import { shared } from '../run/deps.js';
+import { ask } from '../run/interaction.js';
+import type { Run } from '../run/run.js';
+import { type Attempt, Unconfirmed, usernameOf } from '../web/login/attempt.js';
+import type { Verdict } from '../web/login/probe.js';
+import { createSlots, untilAborted } from '../web/waiting.js';
+
+/** A profile at a source that has a login, within one run. */
+export interface Account {
+  run: Run;
+  login: Login;
+  access: Access & { profile: Profile };
+}
+
+/** What this process has seen of one revision of a profile. Times are those of `performance.now()`. */
+export interface Notes {
+  /** The last look at the site, and when it began. */
+  verdict?: Verdict & { session: string; at: number };
+  /** The last login that failed, and when it ended. */
+  failure?: { error: SitegraphError; at: number };
+  /** A page that showed `signedIn` over plain HTTP. */
+  proofUrl?: string;
+  /** A session that the site has turned away. */
+  dead?: string;
+  /** A login that did not get its reach through, so that another would not either. */
+  futile?: { session: string; at: number };
+}
+
+/** After a login that sent the password and came to nothing, for no reason that is sure enough to keep. */
+export const COOL_DOWN_MS = 60_000;
+/** These say something about one run, not about the site. */
+const OWN_FAILURES: FailureCode[] = ['CANCELLED', 'BUDGET'];
+
+const stateOf = shared(() => ({ notes: new LRUCache<string, Notes>({ max: 10_000 }), probes: createSlots() }));
+
+export function notesOf({ run, access: { profile } }: Account): Notes {
+  const { notes } = stateOf(run.deps);
+  const known = notes.get(profile.revision) ?? {};
+  notes.set(profile.revision, known);
+  return known;
+}
+
+export function canLogIn(profile: Profile): boolean {
+  return profile.secrets.password !== undefined || (usernameOf(profile) !== undefined && !profile.secrets.token);
+}
+
+/** Replaces the session `stale`. Of all who ask at once, in any process, one logs in and the rest take its result. */
+export async function renew(account: Account, stale: string): Promise<void> {
+  const { run, access } = account;
+  const { profile } = access;
+  const notes = notesOf(account);
+  const asked = performance.now();
+
+  async function logInUnlessDone(): Promise<void> {
+    run.signal.throwIfAborted();
+    await profile.refresh();
+    if (profile.session !== stale) return;
+    const { failure } = notes;
+    if (failure && failure.at > asked - (failure.error instanceof Unconfirmed ? COOL_DOWN_MS : 0)) throw failure.error;
+    const { logIn } = await import('../web/login/log-in.js');
+    try {
+      const tier = await logIn(attemptOf(account));
+      notes.verdict = { state: 'in', session: profile.session, at: performance.now() };
+      run.emit({ type: 'SignedIn', profile: profile.id, origin: profile.origin, tier });
+    } catch (error) {
+      if (error instanceof SitegraphError && !OWN_FAILURES.includes(error.code))
+        notes.failure = { error, at: performance.now() };
+      throw error;
+    }
+  }
+
+  await untilAborted(run.deps.locks.hold(`login:${profile.id}:${profile.origin}`, logInUnlessDone), run.signal);
+}
+
+/** Whether the session lives, by a look at the site that began no earlier than `since`. Those who ask together share one. */
+export async function confirm(account: Account, since: number): Promise<Verdict['state']> {
+  const { run, access } = account;
+  const { profile } = access;
+  const notes = notesOf(account);
+  const release = await stateOf(run.deps).probes.take(profile.revision, 1, run.signal);
+  try {
+    const { session } = profile;
+    const known = notes.verdict?.session === session ? notes.verdict : undefined;
+    if (known && known.at >= since && known.state !== 'unknown') return known.state;
+    const at = performance.now();
+    const { probe } = await import('../web/login/probe.js');
+    const verdict = await probe(attemptOf(account), proofUrlOf(account));
+    notes.verdict = { ...verdict, session, at };
+    notes.proofUrl = verdict.proofUrl ?? notes.proofUrl;
+    return verdict.state;
+  } finally {
+    release();
+  }
+}
+
+export function proofUrlOf(account: Account): string | undefined {
+  return account.access.profile.findings?.proofUrl ?? notesOf(account).proofUrl;
+}
+
+function attemptOf({ run, login, access }: Account): Attempt {
+  return {
+    login,
+    access,
+    web: counted(run),
+    signal: run.signal,
+    mayRender: run.allows('BROWSER'),
+    ask: (question) => ask(run, question),
+  };
+}
+
+/** The run that signs in pays for it. Addresses are logged without their queries, which may hold a code or a ticket. */
+function counted(run: Run): Attempt['web'] {
+  const { web } = run.deps;
+  return {
+    async snapshot(request) {
+      run.spend('fetches');
+      const started = performance.now();
+      const snapshot = await web.snapshot(request);
+      const url = snapshot.url.replace(/[?#].*/s, '');
+      run.emit({
+        type: 'Fetched',
+        url,
+        httpStatus: snapshot.status,
+        tier: 'HTML',
+        ms: Math.round(performance.now() - started),
+      });
+      return snapshot;
+    },
+    withTab: <Result>(options: TabOptions, use: (tab: Tab) => Promise<Result>) =>
+      web.withTab(options, (tab) => {
+        run.spend('browserPages');
+        return use(tab);
+      }),
+  };
+}

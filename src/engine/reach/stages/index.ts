@@ -1,0 +1,78 @@
+import type { Field } from '../../../contracts/field.js';
+import { isObject } from '../../../contracts/json.js';
+import type { Readings } from '../../../contracts/reading.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import type { Tab } from '../../../contracts/tab.js';
+import { loadHealth } from '../../knowledge/health.js';
+import type { Job } from '../../run/job.js';
+import { logVisit } from '../visit.js';
+import { type LoopOptions, StageLoop } from './loop.js';
+import { Play } from './play.js';
+
+/** What the stages have come to on one page. */
+export interface Played {
+  snapshot: Snapshot;
+  /** What the stages set, over what the operation's own reader finds. */
+  readings: Readings;
+  /** The rows in `ctx.outputs.items`, for a list whose stages gather them. */
+  rows?: Readings[];
+  /** Whether any of the site's own stages has run. */
+  acted: boolean;
+  /** The files of those that name the operation and never ran. */
+  passedOver: string[];
+  /** A stage has said that it worked: in so many words, or by setting all of the outputs. */
+  confirmed: { outright: boolean; byOutputs: boolean };
+}
+
+/** What an agent adds: the stages that it has learned, and its taking over where they end. */
+export type Help = Pick<LoopOptions, 'extra' | 'onStuck'>;
+
+export interface PlayOptions extends Help {
+  read?(snapshot: Snapshot): Readings;
+  /** What the operation still needs. */
+  lacks(played: Played): string[];
+  /** The page is open already, and this is what it shows. Having no stage for it is then no failure. */
+  from?: Snapshot;
+}
+
+/** Takes a job through its site's stages. Throws NO_STAGE, MANY_STAGES, DRIFT for a stage that failed, or what the page calls for. */
+export async function playStages(job: Job, tab: Tab, { read, lacks, ...options }: PlayOptions): Promise<Played> {
+  await loadHealth(job.run, job.source.origin);
+  const play = new Play(job, tab);
+  const loop = new StageLoop(job, tab, play, { ...options, lacks: (snapshot) => lacks(playedOn(snapshot)) });
+
+  function leftBehind(): Readings {
+    const { detour } = loop;
+    const readings = Object.entries((detour && read?.(detour.from)) ?? {});
+    return Object.fromEntries(readings.filter(([name]) => !detour?.fields.includes(name)));
+  }
+
+  function playedOn(snapshot: Snapshot): Played {
+    const { items } = play.outputs;
+    const isList = job.operation.kind === 'list';
+    const outputs = isList ? {} : play.readings(snapshot);
+    return {
+      snapshot,
+      readings: { ...read?.(snapshot), ...leftBehind(), ...outputs },
+      rows:
+        isList && Array.isArray(items)
+          ? items.map((item) => play.readings(snapshot, isObject(item) ? item : {}))
+          : undefined,
+      acted: loop.acted,
+      passedOver: loop.passedOver.map(({ file }) => file),
+      confirmed: { outright: play.finished || (loop.confirmed && !loop.passedOver.length), byOutputs: play.answered },
+    };
+  }
+
+  const started = performance.now();
+  const snapshot = await loop.run();
+  if (!options.from) logVisit(job.run, snapshot, 'BROWSER', started);
+  return playedOn(snapshot);
+}
+
+/** The names of the required fields that have no value yet. */
+export function unread(fields: Field[], readings: Readings): string[] {
+  return fields
+    .filter(({ name, optional }) => !optional && (readings[name]?.state ?? 'failed') === 'failed')
+    .map(({ name }) => name);
+}

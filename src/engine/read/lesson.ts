@@ -1,0 +1,107 @@
+import { basename } from 'node:path';
+import { digest } from '../../contracts/digest.js';
+import { SitegraphError } from '../../contracts/failure.js';
+import type { Field } from '../../contracts/field.js';
+import {
+  type Catalog,
+  isTaughtByRows,
+  lookupOf,
+  mayRead,
+  type Operation,
+  type Source,
+} from '../../contracts/source.js';
+import type { RowIdentity } from '../induce/list/row-link.js';
+
+/** The lists whose rows are this operation's records. */
+export function listsOf(source: Source, { shape, byKey }: Operation): Operation[] {
+  if (!byKey) return [];
+  return Object.values(source.operations).filter((other) => other.kind === 'list' && other.shape.name === shape.name);
+}
+
+/** The examples that teach an operation: its own, or with no other way to its page, the rows of its lists. */
+function teachersOf(source: Source, operation: Operation): Operation[] {
+  if (operation.examples.length) return [operation];
+  const hasWay = operation.api || operation.batch || Object.keys(operation.read).length;
+  return hasWay ? [] : listsOf(source, operation).filter(({ examples }) => examples.length);
+}
+
+/** The fields to learn from examples. A selector that the author wrote needs no learning. */
+export function fieldsToLearn(source: Source, operation: Operation): Field[] {
+  const records = teachersOf(source, operation).flatMap(({ examples }) =>
+    examples.flatMap((example) => example.records),
+  );
+  const { shape, read, byKey } = operation;
+  // A lookup is given its key and its address.
+  const isGiven = (name: string): boolean => byKey && (name === shape.key || (name === 'url' && !shape.schemas.url));
+  // Where rows are not written, the values of any field help to find them.
+  const isWritten = (name: string): boolean =>
+    name in read && (operation.kind !== 'list' || operation.rows !== undefined);
+  const shown = (name: string): boolean => records.some((record) => name in record);
+  const listed = listsOf(source, operation).flatMap(({ examples }) => examples.flatMap((example) => example.records));
+  if (!records.length) return [];
+  return shape.fields.filter(
+    ({ name, inferred }) =>
+      !inferred && !isWritten(name) && !isGiven(name) && (shown(name) || listed.some((record) => name in record)),
+  );
+}
+
+const learners = new WeakMap<Operation, boolean>();
+
+export function learnsFromExamples(source: Source, operation: Operation): boolean {
+  const { kind, rows, examples } = operation;
+  if (!learners.has(operation)) {
+    learners.set(
+      operation,
+      kind !== 'action' &&
+        (fieldsToLearn(source, operation).length > 0 || (kind === 'list' && !rows && examples.length > 0)),
+    );
+  }
+  return learners.get(operation) as boolean;
+}
+
+/** Whether a row's own page can supply what the row cuts short. */
+export function hasDetail(source: Source, { shape }: Operation): boolean {
+  const lookup = lookupOf(source, shape);
+  return (
+    lookup !== undefined &&
+    shape.fields.some(({ name }) => mayRead(lookup, name) || isTaughtByRows(source, lookup, name))
+  );
+}
+
+/** The fields that a row's own page gives with no help from the row. */
+export function fieldsInDetail(source: Source, { shape }: Operation): string[] {
+  const lookup = lookupOf(source, shape);
+  const shown = lookup?.examples.flatMap(({ records }) => records.flatMap(Object.keys)) ?? [];
+  const names = shape.fields.map(({ name }) => name).filter((name) => name !== shape.key && name !== 'url');
+  return names.filter((name) => shown.includes(name) || (lookup && mayRead({ ...lookup, examples: [] }, name)));
+}
+
+/** Changes when a recipe would have to. It leaves the origin out, so that a recipe serves a mirror too. */
+export function lessonOf(source: Source, operation: Operation): string {
+  const fields = fieldsToLearn(source, operation).map(({ name, type, optional }) => ({ name, type, optional }));
+  const { examples, rows, render } = operation;
+  const taught = JSON.stringify([fields, examples, rows, render, source.values]);
+  return digest(JSON.parse(taught.replace(/https?:\/\/[^/"\\]+/g, '')), 12);
+}
+
+/** How a list's row leads to its own page, unless the author's selectors say so. */
+export function identityOf({ shape: { key, template }, read }: Operation): RowIdentity | undefined {
+  return key === undefined || key in read || 'url' in read ? undefined : { key, template };
+}
+
+/** The operations that are read from pages, by what was learned or by selectors. */
+export function pageOperationsOf(source: Source): Operation[] {
+  return Object.values(source.operations).filter(
+    (operation) =>
+      learnsFromExamples(source, operation) || (operation.kind !== 'action' && Object.keys(operation.read).length > 0),
+  );
+}
+
+export function sourceNamed({ sources }: Catalog, name = ''): Source {
+  const source =
+    sources.get(name) ?? [...sources.values()].find(({ folder }) => folder && basename(folder) === basename(name));
+  if (source) return source;
+  throw new SitegraphError('BAD_INPUT', `There is no source "${name}".`, {
+    hint: `The sources are: ${[...sources.keys()].join(', ') || 'none'}.`,
+  });
+}

@@ -1,0 +1,73 @@
+import { randomBytes } from 'node:crypto';
+import type { Bus, Locks } from '../../contracts/coordination.js';
+import type { RunEvent } from '../../contracts/events.js';
+import type { Model } from '../../contracts/model.js';
+import type { Credentials } from '../../contracts/profile.js';
+import type { Catalog } from '../../contracts/source.js';
+import type { Store } from '../../contracts/store.js';
+import type { Web } from '../../contracts/web.js';
+import { createLocalBus, createLocalLocks } from './local.js';
+
+/** All that a run depends on. Reuse one object: what the engine remembers between runs hangs on its identity. */
+export interface Deps {
+  web: Web;
+  store: Store;
+  credentials: Credentials;
+  catalog: Catalog;
+  /** Gets each event once it is stored. */
+  onEvent?: (event: RunEvent) => void;
+  model?: Model;
+  /** One in so many cheap reads is compared with the browser's. None unless given. */
+  auditEvery?: number;
+  bus?: Bus;
+  locks?: Locks;
+  /** Epoch milliseconds. */
+  clock?: () => number;
+  /** Makes the id of a run. */
+  ids?: () => string;
+  /** Gets the faults that belong to no caller, such as those of work in the background. */
+  report?: (error: unknown) => void;
+  /** How long a run waits for a person. */
+  answerMs?: number;
+  /** The address of a SearXNG server. */
+  searxng?: string;
+  /** The search engines to fall back on, each `NAME` or `NAME=URL`. All of them unless given. */
+  searchEngines?: string[];
+}
+
+export type FullDeps = Deps & Required<Pick<Deps, 'bus' | 'locks' | 'clock' | 'ids' | 'report'>>;
+
+const filled = new WeakMap<Deps, FullDeps>();
+
+export function withDefaults(deps: Deps): FullDeps {
+  let full = filled.get(deps);
+  if (!full) {
+    const {
+      bus = createLocalBus(),
+      locks = createLocalLocks(),
+      clock = Date.now,
+      ids = newId,
+      report = console.error,
+    } = deps;
+    full = { ...deps, bus, locks, clock, ids, report };
+    filled.set(deps, full).set(full, full);
+  }
+  return full;
+}
+
+/** Something that the runs of one gateway share, made on first use. */
+export function shared<Value>(make: (deps: FullDeps) => Value): (deps: FullDeps) => Value {
+  const values = new WeakMap<FullDeps, Value>();
+  return (deps) => {
+    if (!values.has(deps)) values.set(deps, make(deps));
+    return values.get(deps) as Value;
+  };
+}
+
+let made = 0;
+
+/** Ids sort in the order in which one process made them. */
+function newId(): string {
+  made = (made + 1) % 36 ** 3;
+  return `run_${Date.now().toString(36)}${made.toString(36).padStart(3, '0')}${randomBytes(5).toString('hex')}`;
+}

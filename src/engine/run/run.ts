@@ -1,0 +1,118 @@
+import { setMaxListeners } from 'node:events';
+import { type Announcement, EVENTS_CHANNEL, type EventBody, type RunEvent } from '../../contracts/events.js';
+import { SitegraphError, type Warning } from '../../contracts/failure.js';
+import type { Json } from '../../contracts/json.js';
+import type { Policy } from '../../contracts/policy.js';
+import type { ScrapeRequest } from '../../contracts/request.js';
+import type { RunRecord, RunState } from '../../contracts/run.js';
+import { costsMore, type Tier } from '../../contracts/tier.js';
+import type { FullDeps } from './deps.js';
+import type { TimeLimit } from './time-limit.js';
+
+/** Events that come within this time share a transaction. */
+const FLUSH_MS = 20;
+
+/** One execution: its deadline, signal, budget and log. Every part of the engine is handed this. */
+export class Run {
+  readonly id: string;
+  readonly policy: Policy;
+  readonly state: RunState;
+  private readonly createdAt: number;
+  private unstored: RunEvent[] = [];
+  private storing: Promise<void> = Promise.resolve();
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    { id, request: _, createdAt, ...state }: RunRecord,
+    readonly request: ScrapeRequest,
+    readonly deps: FullDeps,
+    /** Aborts with a SitegraphError: CANCELLED, or BUDGET at the deadline. */
+    readonly signal: AbortSignal,
+    private readonly limit: TimeLimit,
+  ) {
+    // Every load of a batch listens.
+    setMaxListeners(0, signal);
+    this.id = id;
+    this.createdAt = createdAt;
+    this.state = state;
+    this.policy = request.policy ?? {};
+  }
+
+  /** Epoch milliseconds. */
+  get deadline(): number {
+    return this.limit.deadline;
+  }
+
+  /** Stops our own time limit while a person is waited for, and returns the way to go on. A caller's `maxMs` runs on. */
+  pauseClock(): () => void {
+    return this.limit.pause();
+  }
+
+  allows(tier: Tier): boolean {
+    return !costsMore(tier, this.policy.maxTier ?? (this.deps.model ? 'AGENT' : 'BROWSER'));
+  }
+
+  /** Counts a fetch or a browser page that is about to be made. Throws BUDGET if there is none left. */
+  spend(kind: 'fetches' | 'browserPages'): void {
+    this.signal.throwIfAborted();
+    const { cost } = this.state;
+    if (cost.fetches + cost.browserPages >= (this.policy.maxFetches ?? Number.POSITIVE_INFINITY)) {
+      throw new SitegraphError('BUDGET', 'The budget of fetches is spent.', { hint: "Raise the policy's maxFetches." });
+    }
+    cost[kind] += 1;
+  }
+
+  warn(warning: Warning): void {
+    const { warnings } = this.state;
+    if (!warnings.some(({ code, message }) => code === warning.code && message === warning.message))
+      warnings.push(warning);
+  }
+
+  /** Logs an event. It is stored first and announced second, a moment later; `flush` waits for that. */
+  emit(body: EventBody): void {
+    // Work that outlives its run, such as an adapter that ignores the signal, has no log to write to.
+    if (this.state.finishedAt !== undefined && body.type !== 'RunFinished') return;
+    const { state, deps } = this;
+    state.lastSeq += 1;
+    this.unstored.push({
+      ...deps.credentials.redact(body),
+      runId: this.id,
+      seq: state.lastSeq,
+      attempt: state.attempts,
+      at: deps.clock(),
+    });
+    this.timer ??= setTimeout(() => this.flush().catch(deps.report), FLUSH_MS);
+  }
+
+  /** Stores the events so far, with the state. If it rejects, the next flush tries them again. */
+  flush(): Promise<void> {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    this.storing = this.storing.catch(() => {}).then(() => this.store());
+    return this.storing;
+  }
+
+  /** Call this, and wait, before the first step that could change something. After it nothing is tried again. */
+  async startEffect(description: string): Promise<void> {
+    this.signal.throwIfAborted();
+    if (!this.state.effectStarted) {
+      this.state.effectStarted = true;
+      this.emit({ type: 'EffectStarted', description });
+    }
+    await this.flush();
+  }
+
+  private async store(): Promise<void> {
+    const { store, credentials, bus, onEvent } = this.deps;
+    const events = [...this.unstored];
+    await store.runs.append(this.id, events, credentials.redact(this.state));
+    this.unstored = this.unstored.slice(events.length);
+    if (!events.length) return;
+    const { source, operation, profile } = this.request;
+    const { tier, cost, finishedAt } = this.state;
+    const ended = finishedAt === undefined ? undefined : { operation, tier, cost, ms: finishedAt - this.createdAt };
+    const announcement: Announcement = { runId: this.id, source, profile, tag: this.policy.tag, events, ended };
+    bus.publish(EVENTS_CHANNEL, announcement as unknown as Json);
+    if (onEvent) for (const event of events) onEvent(event);
+  }
+}

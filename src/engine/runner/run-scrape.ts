@@ -1,0 +1,149 @@
+import { FAILURES, type Failure, failureOf, parseInput, SitegraphError } from '../../contracts/failure.js';
+import { LIMITS } from '../../contracts/limits.js';
+import { noCost } from '../../contracts/policy.js';
+import { ScrapeRequest, taskOf } from '../../contracts/request.js';
+import { hasEnded, type Outcome, type RunRecord, type RunStatus } from '../../contracts/run.js';
+import { type Deps, type FullDeps, withDefaults } from '../run/deps.js';
+import { leasesOf } from '../run/leases.js';
+import { Run } from '../run/run.js';
+import { TimeLimit } from '../run/time-limit.js';
+import { TASKS, type Task, type TaskResult } from '../tasks/index.js';
+import { sleep, untilAborted } from '../web/waiting.js';
+
+const ATTEMPTS = 2;
+const RETRY_MS = 200;
+/** How long a task may take to hand over what it has, once it is told to stop. */
+const GRACE_MS = 250;
+
+const loadedTasks = new Map<string, Task>();
+
+/**
+ * The one pipeline. It resolves however the run ends, and rejects only for a request that is not valid or a store
+ * that cannot be written. A request with the id of a stored run takes that run up again.
+ */
+export async function runScrape(input: ScrapeRequest, given: Deps, signal?: AbortSignal): Promise<Outcome> {
+  const deps = withDefaults(given);
+  const request = checkRequest(input);
+  const record =
+    (request.id !== undefined && (await deps.store.runs.get(request.id))) || (await storeRun(request, deps));
+  if (hasEnded(record.status)) return record;
+
+  const limit = new TimeLimit(record, deps.clock);
+  const run = new Run(record, request, deps, signal ? AbortSignal.any([signal, limit.signal]) : limit.signal, limit);
+  const release = leasesOf(deps).hold(record.id);
+  try {
+    return await finish(run, await attempts(run));
+  } finally {
+    limit.clear();
+    release();
+  }
+}
+
+/** Throws BAD_INPUT for a request that no task could run. */
+export function checkRequest(input: ScrapeRequest): ScrapeRequest {
+  const request = parseInput(ScrapeRequest, input, 'The request');
+  const task = taskOf(request);
+  if (task === 'page' && request.url === undefined) {
+    throw new SitegraphError('BAD_INPUT', 'The request says nothing to do.', {
+      hint: 'Give a source and an operation, or a url.',
+    });
+  }
+  if (!Object.hasOwn(TASKS, task)) throw new SitegraphError('BAD_INPUT', `There is no task "${task}".`);
+  return request;
+}
+
+export async function storeRun({ attachment, ...request }: ScrapeRequest, deps: FullDeps): Promise<RunRecord> {
+  const id = request.id ?? deps.ids();
+  const record: RunRecord = {
+    id,
+    request: deps.credentials.redact({ ...request, id, ...(attachment !== undefined && { attachment: 'not stored' }) }),
+    createdAt: deps.clock(),
+    status: 'QUEUED',
+    attempts: 0,
+    warnings: [],
+    cost: noCost(),
+    lastSeq: 0,
+  };
+  await deps.store.runs.create(record);
+  return record;
+}
+
+/** The only layer that retries. */
+async function attempts(run: Run): Promise<TaskResult> {
+  const { state, request } = run;
+  if (state.effectStarted || state.attempts > ATTEMPTS) {
+    return { failures: [{ code: 'CRASH', message: 'The process that had this run stopped before the run ended.' }] };
+  }
+  let result: TaskResult | undefined;
+  for (;;) {
+    state.status = 'RUNNING';
+    state.attempts += 1;
+    run.emit({ type: 'RunStarted', task: taskOf(request), source: request.source, operation: request.operation });
+    result = await attempt(run, result);
+
+    const outages = result.failures?.filter(({ code }) => FAILURES[code].retry) ?? [];
+    const [outage] = outages;
+    const waitMs = Math.ceil(Math.max(RETRY_MS, ...outages.map(({ retryAfterMs = 0 }) => retryAfterMs)));
+    const inTime = run.deps.clock() + waitMs < run.deadline && waitMs <= (run.policy.maxMs ?? LIMITS.retryAfterMs);
+    if (!outage || state.attempts >= ATTEMPTS || state.effectStarted || run.signal.aborted || !inTime) return result;
+    run.emit({ type: 'RetryScheduled', code: outage.code, message: outage.message, waitMs });
+    await sleep(waitMs, run.signal).catch(() => {});
+    if (run.signal.aborted) return { ...result, failures: [failureOf(run.signal.reason, 'CANCELLED')] };
+  }
+}
+
+/** Node resolves a module anew at each `import()`, even one that is loaded. */
+async function loadTask(name: string): Promise<Task> {
+  const task = loadedTasks.get(name) ?? (await (TASKS[name] as () => Promise<Task>)());
+  loadedTasks.set(name, task);
+  return task;
+}
+
+async function attempt(run: Run, previous?: TaskResult): Promise<TaskResult> {
+  const abandoned = new AbortController();
+  const abandon = (): void => void setTimeout(() => abandoned.abort(run.signal.reason), GRACE_MS).unref();
+  run.signal.addEventListener('abort', abandon, { once: true });
+  try {
+    run.signal.throwIfAborted();
+    const task = await loadTask(taskOf(run.request));
+    return await untilAborted(task(run, previous), abandoned.signal);
+  } catch (error) {
+    return {
+      ...previous,
+      failures: [run.signal.aborted ? failureOf(run.signal.reason, 'CANCELLED') : failureOf(error)],
+    };
+  } finally {
+    run.signal.removeEventListener('abort', abandon);
+  }
+}
+
+async function finish(
+  run: Run,
+  { output, detail, tier, recipe, provenance, failures = [] }: TaskResult,
+): Promise<Outcome> {
+  const { state } = run;
+  const first = failures.find(({ code }) => code === 'CANCELLED') ?? failures[0];
+  const failure = first && state.effectStarted ? afterEffect(first) : first;
+  const status = statusOf(failure, output !== undefined);
+  Object.assign(state, { status, output, tier, recipe, provenance, failure, finishedAt: run.deps.clock() });
+  run.emit({ type: 'RunFinished', status, failure });
+  await run.flush();
+  return { ...state, failure: run.deps.credentials.redact(failure), id: run.id, detail };
+}
+
+/** A write that was cut off may have happened or not. */
+function afterEffect(failure: Failure): Failure {
+  const { code, message } = failure;
+  if (code === 'RATE_LIMITED' || !(FAILURES[code].retry || code === 'CANCELLED' || code === 'BUDGET')) return failure;
+  return {
+    code: 'EFFECT_UNKNOWN',
+    message: `The write may or may not have happened. ${message}`,
+    hint: 'Check the site before you send it again.',
+  };
+}
+
+function statusOf(failure: Failure | undefined, hasOutput: boolean): RunStatus {
+  if (!failure) return 'SUCCEEDED';
+  if (failure.code === 'CANCELLED') return 'CANCELLED';
+  return hasOutput ? 'PARTIAL' : 'FAILED';
+}

@@ -1,0 +1,89 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SitegraphError } from '../../contracts/failure.js';
+import { LIMITS } from '../../contracts/limits.js';
+import type { ScrapeRequest } from '../../contracts/request.js';
+import { hasEnded, type Outcome, type RunRecord } from '../../contracts/run.js';
+import type { Runs } from '../../contracts/services.js';
+import { cancellationsIn } from '../../store/cancellations.js';
+import type { FullDeps } from '../run/deps.js';
+import { answer } from '../run/interaction.js';
+import { leasesOf } from '../run/leases.js';
+import { followActivity, followRun } from './follow.js';
+import { acceptOnce } from './idempotency.js';
+import type { Queue } from './queue.js';
+import { outlive } from './recovery.js';
+import { checkRequest } from './run-scrape.js';
+import { CANCEL_CHANNEL } from './worker.js';
+
+/** How long `cancel` waits to answer with the ended run. */
+const CANCEL_WAIT_MS = 2000;
+
+/** Accepts runs, and answers for them afterwards. A run is stored before it is queued. */
+export function createRuns(deps: FullDeps, queue: Queue): Runs {
+  const { runs } = deps.store;
+  let open = 0;
+
+  async function find(id: string): Promise<RunRecord> {
+    const run = await runs.get(id);
+    if (run) return run;
+    throw new SitegraphError('NOT_FOUND', `There is no run "${id}".`, { hint: 'Check the id. Old runs are deleted.' });
+  }
+
+  async function ended({ id, lastSeq }: RunRecord): Promise<RunRecord> {
+    for await (const event of followRun(deps, id, lastSeq)) if (event.type === 'RunFinished') break;
+    return find(id);
+  }
+
+  async function accept(input: ScrapeRequest): Promise<{ record: RunRecord; outcome?: Promise<Outcome> }> {
+    const request = checkRequest(input);
+    if (open >= LIMITS.queuedRuns) {
+      throw new SitegraphError('TOO_LARGE', `${LIMITS.queuedRuns} runs are already waiting.`, {
+        hint: 'Send it again when some have ended.',
+      });
+    }
+    const { record, isNew } = await acceptOnce(request, deps);
+    if (!isNew) return { record };
+    open += 1;
+    const release = leasesOf(deps).hold(record.id);
+    const outcome = queue.add({ ...request, id: record.id }).finally(() => {
+      open -= 1;
+      release();
+    });
+    return { record, outcome };
+  }
+
+  return {
+    async submit(request) {
+      const { record, outcome } = await accept(request);
+      return outcome ?? outlive(deps, queue, record.id, ended(record));
+    },
+
+    async start(request) {
+      const { record, outcome } = await accept(request);
+      outcome?.catch(deps.report);
+      return record;
+    },
+
+    async cancel(id) {
+      let run = await find(id);
+      const cancellations = cancellationsIn(deps.store.records);
+      await cancellations.put(id, deps.clock());
+      for (let waited = 0; !hasEnded(run.status) && waited < CANCEL_WAIT_MS; waited += 50) {
+        deps.bus.publish(CANCEL_CHANNEL, id);
+        await sleep(50);
+        run = await find(id);
+      }
+      for (const { key, value } of await cancellations.list()) {
+        if (key === id ? hasEnded(run.status) : value < deps.clock() - LIMITS.runMs) await cancellations.delete(key);
+      }
+      return run;
+    },
+
+    answer: (runId, interactionId, value) => answer(deps, runId, interactionId, value),
+    get: (id) => runs.get(id),
+    list: (filter) => runs.list(filter),
+    events: (id, after) => runs.events(id, after),
+    follow: async (id, after) => followRun(deps, (await find(id)).id, after),
+    activity: (filter) => followActivity(deps, filter),
+  };
+}

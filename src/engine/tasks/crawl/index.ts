@@ -1,0 +1,159 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { z } from 'zod';
+import { loadPages } from '../../../cache/pages.js';
+import type { Cache, Scope } from '../../../contracts/cache.js';
+import type { Locks } from '../../../contracts/coordination.js';
+import { type CrawlEvent, CrawlInput } from '../../../contracts/crawl.js';
+import { digest } from '../../../contracts/digest.js';
+import { type Failure, parseInput, SitegraphError } from '../../../contracts/failure.js';
+import type { PageResult } from '../../../contracts/page.js';
+import type { FullDeps } from '../../run/deps.js';
+import { type Bounds, boundsAround, crawlAddress, isAsset, isInside, matchesPattern } from './bounds.js';
+import { type Entry, Ledger } from './ledger.js';
+import { type Report, reportOn, skipped } from './report.js';
+
+type Input = z.output<typeof CrawlInput>;
+
+/** Pages to a run. A kill costs at most this many requests again. */
+const BATCH = 12;
+/** The next crawl's conditional requests need the cached pages, and may be a month away. */
+const KEEP_MS = 35 * 86_400_000;
+
+/** Reports each address once. If the consumer stops, or the process does, the same input takes the crawl up again. */
+export async function* crawl(
+  cache: Cache,
+  deps: FullDeps,
+  scope: Scope,
+  given: CrawlInput,
+): AsyncGenerator<CrawlEvent> {
+  const input = parseInput(CrawlInput, given, 'The crawl');
+  const id = digest([crawlAddress(input.url), input.within ?? null, scope.profile ?? null]);
+  const release = await acquire(deps.locks, `crawl ${id}`);
+  try {
+    const ledger = new Ledger(deps.store.records, id);
+    await ledger.open(input.restart);
+    yield* new Crawl(input, ledger, cache, scope).events();
+  } finally {
+    release();
+  }
+}
+
+function acquire(locks: Locks, name: string): Promise<() => void> {
+  return new Promise((resolve, reject) => {
+    locks.hold(name, () => new Promise<void>((release) => resolve(release))).catch(reject);
+  });
+}
+
+class Crawl {
+  private readonly start: string;
+  private readonly firstWithHash = new Map<string, string>();
+  /** Pages that came by way of another address, and so need no request of their own. */
+  private readonly arrived = new Map<string, PageResult>();
+
+  constructor(
+    private readonly input: Input,
+    private readonly ledger: Ledger,
+    private readonly cache: Cache,
+    private readonly scope: Scope,
+  ) {
+    this.start = crawlAddress(input.url);
+  }
+
+  async *events(): AsyncGenerator<CrawlEvent> {
+    const { ledger } = this;
+    await ledger.discover(this.start, 0);
+    const bounds = ledger.bounds ?? (await this.findBounds());
+    if (!ledger.mapped) await this.readSitemaps(bounds);
+    for (let batch = await ledger.take(BATCH); batch.length; batch = await ledger.take(BATCH))
+      yield* this.visit(batch, bounds);
+    await ledger.note({ finished: true });
+  }
+
+  /** A first page that redirects, to HTTPS or to the current version of a manual, takes the crawl with it. */
+  private async findBounds(): Promise<Bounds> {
+    const { start, input } = this;
+    const [page] = (await loadPages(this.cache, this.scope, [start], KEEP_MS)) as [PageResult];
+    if (page.state === 'failed' && stopsCrawl(page.failure)) throw SitegraphError.from(page.failure);
+    this.arrived.set(start, page);
+    const final = page.state === 'loaded' ? page.snapshot.url : start;
+    const asked = { ...boundsAround(start, input.within), origin: new URL(final).origin };
+    const bounds = isInside(asked, final) ? asked : boundsAround(final, input.within);
+    await this.ledger.note({ bounds });
+    return bounds;
+  }
+
+  private async readSitemaps(bounds: Bounds): Promise<void> {
+    const outcome = await this.scope.submit({ task: 'sitemaps', url: bounds.origin, input: { ...bounds } });
+    if (outcome.failure) throw SitegraphError.from(outcome.failure);
+    for (const url of outcome.detail as string[]) await this.ledger.discover(crawlAddress(url), 0);
+    await this.ledger.note({ mapped: true });
+  }
+
+  private async *visit(batch: Entry[], bounds: Bounds): AsyncGenerator<CrawlEvent> {
+    const wanted: Entry[] = [];
+    for (const entry of batch) {
+      const refusal = this.refusal(entry);
+      if (refusal) yield* this.account(entry, refusal, bounds);
+      else if (this.ledger.requested + wanted.length < this.input.limit) wanted.push(entry);
+    }
+    const results = await this.load(wanted);
+    const stops = results.flatMap((result) =>
+      result.state === 'failed' && stopsCrawl(result.failure) ? [result.failure] : [],
+    );
+    for (const [index, entry] of wanted.entries()) {
+      const result = results[index] as PageResult;
+      // It stays queued: the run's time ran out before its turn, or the crawl is about to stop.
+      if (result.state === 'failed' && stopsCrawl(result.failure)) continue;
+      const report = await reportOn(entry, result, bounds);
+      if (report.movedTo && !this.ledger.isSettled(report.movedTo)) this.arrived.set(report.movedTo, result);
+      const requested = report.reason?.code !== 'ROBOTS' && !report.movedTo;
+      yield* this.account({ ...entry, requested }, report, bounds);
+    }
+    if (stops[0] && stops.length === wanted.length) throw SitegraphError.from(stops[0]);
+  }
+
+  private async load(entries: Entry[]): Promise<PageResult[]> {
+    const urls = entries.map(({ url }) => url).filter((url) => !this.arrived.has(url));
+    const loaded = await loadPages(this.cache, this.scope, urls, KEEP_MS);
+    // The cache writes on the next turn. A page reported before that, and then a kill, would lose its validators.
+    await nextTurn();
+    return entries.map(({ url }) => {
+      const result = this.arrived.get(url) ?? (loaded[urls.indexOf(url)] as PageResult);
+      this.arrived.delete(url);
+      return result;
+    });
+  }
+
+  /** Why an address is not worth a request. */
+  private refusal({ url, depth }: Entry): Report | undefined {
+    const { exclude, limit, depth: deepest = Number.POSITIVE_INFINITY } = this.input;
+    const pattern = url !== this.start && exclude.find((each) => matchesPattern(url, each));
+    if (pattern) return skipped('EXCLUDED', `It matches the exclusion ${pattern}.`);
+    if (isAsset(url)) return skipped('NOT_A_PAGE', 'Its name is that of an image, an archive or the like.');
+    if (depth > deepest) return skipped('DEPTH', `It is more than ${deepest} links deep.`);
+    return this.ledger.requested >= limit ? skipped('LIMIT', `The limit of ${limit} pages was reached.`) : undefined;
+  }
+
+  /** Its links are stored first and its own outcome last, so that a kill can repeat a report but never lose one. */
+  private async *account(
+    entry: Entry,
+    { links = [], movedTo, ...report }: Report,
+    bounds: Bounds,
+  ): AsyncGenerator<CrawlEvent> {
+    const { ledger, firstWithHash } = this;
+    if (movedTo) await ledger.discover(movedTo, entry.depth);
+    for (const link of new Set(links.map(crawlAddress)))
+      if (isInside(bounds, link)) await ledger.discover(link, entry.depth + 1);
+    const { status, change, hash } = report;
+    const duplicateOf = hash && firstWithHash.get(hash);
+    if (hash && !duplicateOf) firstWithHash.set(hash, entry.url);
+    const settled = { ...entry, status, change, hash: change === 'removed' ? undefined : (hash ?? entry.hash) };
+    yield { url: entry.url, ...report, ...(duplicateOf && { duplicateOf }), totals: ledger.totalsWith(settled) };
+    await ledger.write(settled);
+  }
+}
+
+/** These say nothing of the page, only that we may not go on. */
+function stopsCrawl({ code }: Failure): boolean {
+  return code === 'BUDGET' || code === 'CANCELLED';
+}

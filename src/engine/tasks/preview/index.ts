@@ -1,0 +1,57 @@
+import { z } from 'zod';
+import { parseInput, SitegraphError } from '../../../contracts/failure.js';
+import type { Preview } from '../../../contracts/preview.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import { leadsInLinks } from '../../learn/examples/leads.js';
+import { callersPages, type Pages } from '../../reach/pages.js';
+import { pagingControls } from '../../read/list/controls.js';
+import type { Run } from '../../run/run.js';
+import type { TaskResult } from '../index.js';
+import { inertHtml } from './inert.js';
+import { Parts } from './parts.js';
+import { hidesStyles, renderWithStyles } from './script-styles.js';
+
+const SIBLINGS = 3;
+
+const Request = z.object({
+  snapshot: z.custom<Snapshot>((value) => typeof (value as Snapshot | undefined)?.body === 'string'),
+  /** The caller brought the page, so nothing is fetched. */
+  supplied: z.boolean(),
+  rendered: z.boolean(),
+});
+
+/** Makes a page safe to show, and finds others like it. */
+export async function runPreview(run: Run): Promise<TaskResult> {
+  const { snapshot: given, supplied, rendered } = parseInput(Request, run.request.attachment, 'The preview');
+  if (rendered && supplied) throw new SitegraphError('BAD_INPUT', 'A page given as html cannot be rendered.');
+  const pages = await callersPages(run, given.url);
+  const needsTab = (rendered && !given.rendered) || hidesStyles(given);
+  const snapshot = needsTab ? await renderWithStyles(pages, given.url) : given;
+  const parts = new Parts(supplied ? undefined : pages.visitor, snapshot.url);
+  const [siblings, html] = await Promise.all([
+    siblingsOf(snapshot, supplied ? undefined : pages),
+    inertHtml(snapshot, parts),
+  ]);
+  const { missing } = parts;
+  const nextPage = snapshot.kind === 'html' ? pagingControls(snapshot, [])[0]?.url : undefined;
+  return {
+    output: { url: snapshot.url, siblings, missing },
+    detail: { html, rendered: snapshot.rendered, missing, siblings, nextPage } satisfies Preview,
+    tier: snapshot.rendered ? 'BROWSER' : 'HTML',
+  };
+}
+
+/** A record's page often links to none of its kind, and then the folder above it or the front page does. */
+async function siblingsOf(snapshot: Snapshot, pages?: Pages): Promise<string[]> {
+  const own = snapshot.url;
+  const linkedFrom = (page: Snapshot): string[] =>
+    leadsInLinks([page], undefined, own).flatMap(({ url }) => (url === own ? [] : url));
+  const found = new Set(linkedFrom(snapshot));
+  const above = new URL(own.replace(/[?#].*/, '').endsWith('/') ? '..' : '.', own).href;
+  for (const url of new Set([above, new URL('/', own).href])) {
+    if (found.size >= SIBLINGS || url === own) break;
+    const page = await pages?.ifAny(() => pages.get(url));
+    for (const link of page ? linkedFrom(page) : []) found.add(link);
+  }
+  return [...found].slice(0, SIBLINGS);
+}
