@@ -72,7 +72,7 @@ export type FieldResult =
 export type FieldResults = Record<string, FieldResult>;
 
 /** The plain values of a record. A failed field is left out, since null would say that the site has none. */
-export function valuesOf(results: FieldResults): JsonObject {
-  const known = Object.entries(results).filter(([, result]) => result.state !== 'failed');
+export function valuesOf(results: FieldResults | Readings): JsonObject {
+  const known = Object.entries<FieldResult | Reading>(results).filter(([, result]) => result.state !== 'failed');
   return Object.fromEntries(known.map(([name, result]) => [name, result.state === 'found' ? result.value : null]));
 }

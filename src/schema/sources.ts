@@ -1,6 +1,7 @@
 import type { ObjectRef } from '@pothos/core';
 import { type Operation, pascalCase, type Source, typeNameOf } from '../contracts/source.js';
 import type { WorkflowSource } from '../contracts/workflow.js';
+import { LIST_ENDS } from '../paging/pager.js';
 import { resolveTick, type Tick, watch } from '../resolvers/live.js';
 import {
   type Connection,
@@ -12,7 +13,6 @@ import {
   resolveSubList,
   type SourceNode,
 } from '../resolvers/operations.js';
-import { LIST_ENDS } from '../resolvers/paging.js';
 import type { RecordNode } from '../resolvers/record.js';
 import { type Builder, declared, type Fields, type Types } from './builder.js';
 import { PageInfoType, scopeArgs } from './common.js';

@@ -1,5 +1,5 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { backgroundOf } from '../../src/engine/run/background.js';
+import { backgroundOf } from '../../src/store/background.js';
 import { errorsOf, startGateway, tempFolder } from '../support/gateway.js';
 import { html, type Item, ORIGIN } from './pages.js';
 import { detail, grid, makerOf, STOCK, startShop } from './shop.js';

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
 import { embeddedJson } from '../../src/engine/page/embedded/index.js';
-import { literalAt } from '../../src/engine/page/embedded/literal.js';
 import { metadataOf } from '../../src/engine/page/metadata/index.js';
+import { literalAt } from '../../src/engine/page/script-literal.js';
 
 const page = (html) => htmlSnapshot('https://shop.example/p/kite', html);
 const jsonLd = (text) => metadataOf(page(`<script type="application/ld+json">${text}</script>`)).jsonLd;

@@ -2,7 +2,7 @@
 import type { Way } from '../../contracts/rule.js';
 import { first } from '../page/css/select.js';
 import type { Element } from '../page/html/index.js';
-import { lineOf } from '../read/list/regions.js';
+import { lineOf } from '../page/regions.js';
 import { isShown, SHORT_ITEM } from '../read/rules/ballots.js';
 import { MORE } from '../read/rules/like.js';
 import type { Hit } from '../read/rules/locate.js';

@@ -1,6 +1,7 @@
 import { type Field, itemType, type ValueType } from '../../contracts/field.js';
 import type { Json, JsonObject } from '../../contracts/json.js';
 import type { Reading, Readings } from '../../contracts/reading.js';
+import { valuesOf } from '../../contracts/reading.js';
 import { stemOf } from '../read/list/cut-short.js';
 import { lettersOf, valueKey } from '../read/rules/keys.js';
 
@@ -18,18 +19,9 @@ export function compare(row: Json, page: Json, type: ValueType): Comparison {
   return whole.startsWith(start) ? 'less' : 'different';
 }
 
-/** What was read, as plain values. A field that failed is left out, and one that is absent is null. */
-export function valuesRead(readings: Readings): JsonObject {
-  return Object.fromEntries(
-    Object.entries(readings).flatMap(([name, reading]) =>
-      reading.state === 'failed' ? [] : [[name, reading.state === 'found' ? reading.value : null]],
-    ),
-  );
-}
-
 /** Values change, so one that differs from the list's row says little. When all do, a text among them, this is another record's page. */
 export function againstRow(readings: Readings, row: JsonObject, fields: Field[], url: string): Readings {
-  const page = valuesRead(readings);
+  const page = valuesOf(readings);
   const shared = fields.filter(
     ({ name }) => name !== 'url' && [row[name], page[name]].every((value) => String(value ?? '') !== ''),
   );

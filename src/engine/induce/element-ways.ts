@@ -2,8 +2,8 @@ import type { Field } from '../../contracts/field.js';
 import type { Way } from '../../contracts/rule.js';
 import { type Element, isElement } from '../page/html/index.js';
 import { labelsIn } from '../page/labels.js';
-import { remembered } from '../page/remembered.js';
-import { lineOf } from '../read/list/regions.js';
+import { memoize } from '../page/memoize.js';
+import { lineOf } from '../page/regions.js';
 import { elementsAt, HEADINGS } from '../read/rules/elements.js';
 import { fellowsOf } from '../read/rules/fellows.js';
 import { isWithin, labelsOf } from '../read/rules/label-of.js';
@@ -30,7 +30,7 @@ const WEIGHT = {
 const ANCHORS = 3;
 const MIXED = { characters: 3000, labels: 25 } as const;
 
-const markedLabelsIn = remembered((scope: Scope) => new Set(rootsOf(scope).flatMap((root) => labelsIn(root, true))));
+const markedLabelsIn = memoize((scope: Scope) => new Set(rootsOf(scope).flatMap((root) => labelsIn(root, true))));
 
 /** The ways to an element. With `many`, ways that also reach its fellows. */
 export function elementWays(element: Element, scope: Scope, field: Field, many: boolean): Proposal[] {

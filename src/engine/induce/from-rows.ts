@@ -1,8 +1,9 @@
 import type { Field } from '../../contracts/field.js';
 import type { JsonObject } from '../../contracts/json.js';
+import { valuesOf } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { readRules } from '../read/rules/read-rules.js';
-import { compare, valuesRead } from './compare.js';
+import { compare } from './compare.js';
 import { findValue } from './find.js';
 import { type Example, type Induced, type Induction, induce } from './induce.js';
 import { verify } from './verify.js';
@@ -76,7 +77,7 @@ function induceWithRows(induction: Omit<Induction, 'siblings'>, samples: Sample[
 function teaches(sample: Sample, field: Field, { rules, problems }: Induced, induction: Induction): boolean {
   const listed = shownValues(sample, [field], induction)[field.name];
   if (listed === undefined) return false;
-  const read = valuesRead(readRules(rules, induction.fields, { snapshot: sample.snapshot }, induction.settings))[
+  const read = valuesOf(readRules(rules, induction.fields, { snapshot: sample.snapshot }, induction.settings))[
     field.name
   ];
   if (read === undefined) return true;

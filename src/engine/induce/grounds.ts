@@ -1,9 +1,10 @@
+import { entryOf } from '../../contracts/entry-of.js';
 import type { Field } from '../../contracts/field.js';
 import { type Json, stableJson } from '../../contracts/json.js';
 import type { Readings } from '../../contracts/reading.js';
 import { describeLocator } from '../../contracts/rule.js';
 import { isPositional } from '../read/rules/ballots.js';
-import { entryOf, type Scope } from '../read/rules/scope.js';
+import type { Scope } from '../read/rules/scope.js';
 import type { Example } from './induce.js';
 import { nameOf } from './propose.js';
 import { trialsOf } from './search.js';

@@ -1,6 +1,6 @@
 import type { Element } from '../page/html/index.js';
-import { remembered } from '../page/remembered.js';
-import { classesOf } from '../read/list/regions.js';
+import { memoize } from '../page/memoize.js';
+import { classesOf } from '../page/regions.js';
 
 /** A simple selector for an element, and how likely it is to mean the same on other pages. */
 export interface Hook {
@@ -109,7 +109,7 @@ export function tagOf({ name }: Element): string {
 }
 
 /** An element's simple selectors, the most lasting first. Its tag is always among them. */
-export const hooksOf = remembered((element: Element): Hook[] =>
+export const hooksOf = memoize((element: Element): Hook[] =>
   [
     ...Object.entries(element.attribs).flatMap(([name, value]) => attributeHook(name, value, element.name)),
     ...classesOf(element).flatMap(classHook),

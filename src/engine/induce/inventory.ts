@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../../contracts/json.js';
 import { type Element, isElement, isText, type ParentNode, type Text } from '../page/html/index.js';
-import { remembered } from '../page/remembered.js';
+import { memoize } from '../page/memoize.js';
 import { UNSEEN } from '../page/text.js';
 import { jsonRoots, jsonSources } from '../read/rules/json-roots.js';
 import { textKey } from '../read/rules/keys.js';
@@ -27,7 +27,7 @@ export interface Leaf {
 const MOST_LEAVES = 60_000;
 const DEEPEST = 24;
 
-export const shownIn = remembered((scope: Scope): Shown => {
+export const shownIn = memoize((scope: Scope): Shown => {
   const shown: Shown = { text: '', nodes: [], spans: new Map(), elements: [] };
   // Text for screen readers comes last, so that it cuts through no value.
   const roots = rootsOf(scope).map((root) => ({ root, isSeen: true }));
@@ -67,7 +67,7 @@ export function holderOf({ nodes, spans }: Shown, start: number, end: number): E
 }
 
 /** Every value in the scope's JSON, objects and arrays included, the shallowest first within each source. */
-export const leavesIn = remembered((scope: Scope): Leaf[] =>
+export const leavesIn = memoize((scope: Scope): Leaf[] =>
   jsonSources(scope).flatMap((from) => {
     const leaves: Leaf[] = jsonRoots(scope, from).map((value) => ({ value, from }));
     const depths = leaves.map(() => 0);

@@ -1,6 +1,6 @@
+import { entryOf } from '../../contracts/entry-of.js';
 import { stableJson } from '../../contracts/json.js';
 import type { JoinedRule } from '../../contracts/rule.js';
-import { entryOf } from '../read/rules/scope.js';
 import { lessCut } from './adjust.js';
 import { assemble } from './assemble.js';
 import type { Proposal } from './element-ways.js';

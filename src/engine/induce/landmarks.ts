@@ -1,7 +1,7 @@
 import { isObject } from '../../contracts/json.js';
 import type { Rule, Template } from '../../contracts/rule.js';
 import type { Element } from '../page/html/index.js';
-import { lineOf, parentOf } from '../read/list/regions.js';
+import { lineOf, parentOf } from '../page/regions.js';
 import { elementsAt } from '../read/rules/elements.js';
 import { escapeKey } from '../read/rules/json-path.js';
 import { jsonRoots, subjectsOf } from '../read/rules/json-roots.js';

@@ -1,3 +1,4 @@
+import { entryOf } from '../../contracts/entry-of.js';
 import type { Field, ValueContext } from '../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../contracts/json.js';
 import type { Reading, Readings } from '../../contracts/reading.js';
@@ -5,7 +6,7 @@ import { describeLocator, type Way } from '../../contracts/rule.js';
 import { headedCells } from '../page/columns.js';
 import { isVocabulary } from '../read/rules/json-roots.js';
 import { rowsAt } from '../read/rules/read-rules.js';
-import { entryOf, isJson, type Scope } from '../read/rules/scope.js';
+import { isJson, type Scope } from '../read/rules/scope.js';
 import { leavesIn, trailOf } from './inventory.js';
 import { likenessOf } from './names.js';
 

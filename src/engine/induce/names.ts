@@ -1,5 +1,5 @@
 import type { Field } from '../../contracts/field.js';
-import { remembered } from '../page/remembered.js';
+import { memoize } from '../page/memoize.js';
 import { rememberedByText } from '../page/values/plain.js';
 import { MEANINGS, type Meaning } from './vocabulary.js';
 
@@ -22,14 +22,14 @@ export const stemmed = rememberedByText((name): string =>
 /** The words that only say what a field belongs to, as in `productName`. */
 const OWNER = /^(?:product|item|recipe|article|post|book|job|event|page|movie|is|has) /;
 
-export const meaningOf = remembered((field: Field): Meaning | undefined => {
+export const meaningOf = memoize((field: Field): Meaning | undefined => {
   const own = stemmed(field.name);
   const named = (name: string): Meaning | undefined =>
     MEANINGS.find(({ names }) => names.some((each) => stemmed(each) === name));
   return named(own) ?? named(own.replace(OWNER, '')) ?? named(own.replace(/ name$/, ''));
 });
 
-const termsOf = remembered((field: Field): { own: string[]; akin: string[] } => {
+const termsOf = memoize((field: Field): { own: string[]; akin: string[] } => {
   const own = stemmed(field.name).replace(OWNER, '');
   const { names = [], properties = [] } = meaningOf(field) ?? {};
   const akin = [

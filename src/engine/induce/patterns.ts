@@ -1,4 +1,4 @@
-import { remembered } from '../page/remembered.js';
+import { memoize } from '../page/memoize.js';
 import { parseValue } from '../page/values/index.js';
 import { likenessOf, meaningOf } from './names.js';
 import type { Lesson, Subject, Wanted } from './wanted.js';
@@ -9,7 +9,7 @@ const MOST_WORDS = 5;
 const CODE = /^\d{6,}$/;
 
 /** How a text is built, as a locator's `like`, if that says what it is: a date, a phone number, a code, an amount with its unit. */
-export const patternOf = remembered(({ value }: Wanted): string | undefined => {
+export const patternOf = memoize(({ value }: Wanted): string | undefined => {
   if (typeof value !== 'string' || value.length > LONGEST || /[*…\n]/.test(value)) return undefined;
   if (CODE.test(value)) return '9'.repeat(value.length);
   const pattern = value.replace(/\d+(?:[.,]\d+)*/g, '9').replace(/\s+/g, ' ');

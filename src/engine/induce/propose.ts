@@ -2,8 +2,8 @@ import type { Field } from '../../contracts/field.js';
 import { stableJson } from '../../contracts/json.js';
 import type { Way } from '../../contracts/rule.js';
 import type { Element } from '../page/html/index.js';
-import { remembered } from '../page/remembered.js';
-import { isFrame, isHidden, lineOf, namesOf } from '../read/list/regions.js';
+import { memoize } from '../page/memoize.js';
+import { isFrame, isHidden, lineOf, namesOf } from '../page/regions.js';
 import { isAside } from '../read/rules/aside.js';
 import { isVocabulary, subjectsOf } from '../read/rules/json-roots.js';
 import { isRow, type Scope } from '../read/rules/scope.js';
@@ -83,7 +83,7 @@ function spread(items: Wanted[]): Wanted[] {
   );
 }
 
-const regionWeight = remembered((element: Element): number => {
+const regionWeight = memoize((element: Element): number => {
   const line = lineOf(element).filter(({ name }) => !/^(?:html|body|main)$/.test(name));
   const isBeside =
     isAside(element) ||

@@ -1,5 +1,6 @@
+import { entryOf } from '../../contracts/entry-of.js';
 import type { Hit } from '../read/rules/locate.js';
-import { entryOf, type Scope } from '../read/rules/scope.js';
+import type { Scope } from '../read/rules/scope.js';
 import { hitsOf, sayOf, type Trial } from './trials.js';
 import type { Subject } from './wanted.js';
 

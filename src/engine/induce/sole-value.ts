@@ -1,8 +1,8 @@
 import type { Json } from '../../contracts/json.js';
 import { contextOf } from '../page/context.js';
+import { isFrame, isHidden, lineOf, parentOf } from '../page/regions.js';
 import { parseValue } from '../page/values/index.js';
 import { pricesIn } from '../page/values/money.js';
-import { isFrame, isHidden, lineOf, parentOf } from '../read/list/regions.js';
 import { valueKey } from '../read/rules/keys.js';
 import { fromElement } from '../read/rules/pieces.js';
 import { isRow, type Scope } from '../read/rules/scope.js';

@@ -1,12 +1,13 @@
+import { entryOf } from '../../contracts/entry-of.js';
 import type { Field } from '../../contracts/field.js';
 import type { Way } from '../../contracts/rule.js';
 import type { Element } from '../page/html/index.js';
-import { remembered } from '../page/remembered.js';
-import { lineOf, namesOf, parentOf } from '../read/list/regions.js';
+import { memoize } from '../page/memoize.js';
+import { lineOf, namesOf, parentOf } from '../page/regions.js';
 import { isVocabulary } from '../read/rules/json-roots.js';
 import { textKey } from '../read/rules/keys.js';
 import { fromElement, type Piece, piecesAt, withoutMarkup } from '../read/rules/pieces.js';
-import { entryOf, isRow, type Scope } from '../read/rules/scope.js';
+import { isRow, type Scope } from '../read/rules/scope.js';
 import { type Cut, cutsOf } from './cuts.js';
 import { holderOf, holderOfLeaf, type Leaf, leavesIn, shownIn } from './inventory.js';
 import { likenessOf } from './names.js';
@@ -28,7 +29,7 @@ const MOST = { occurrences: 80, places: 150, spots: 30 } as const;
 const NEVER_VALUES =
   /^(?:style|on\w+|d|points|srcset|sizes|viewbox|width|height|tabindex|[xy]\d?|colspan|rowspan|type|target|transform|fill.*|stroke.*)$/i;
 
-const attributesIn = remembered((scope: Scope) =>
+const attributesIn = memoize((scope: Scope) =>
   shownIn(scope).elements.flatMap((element) =>
     Object.entries(element.attribs)
       .filter(([name, text]) => text && !NEVER_VALUES.test(name) && (text.length < 600 || name === 'content'))
@@ -36,7 +37,7 @@ const attributesIn = remembered((scope: Scope) =>
   ),
 );
 
-const scalarsIn = remembered((scope: Scope) =>
+const scalarsIn = memoize((scope: Scope) =>
   leavesIn(scope).flatMap((leaf) => {
     if (typeof leaf.value === 'object') return [];
     const raw = String(leaf.value);
@@ -45,7 +46,7 @@ const scalarsIn = remembered((scope: Scope) =>
   }),
 );
 
-const knownSpots = remembered((_: Wanted) => new Map<boolean, Spot[]>());
+const knownSpots = memoize((_: Wanted) => new Map<boolean, Spot[]>());
 
 /** Everywhere that its scope holds a value, the likeliest first. */
 export function spotsOf(wanted: Wanted, subject: Subject, scope: Scope): Spot[] {

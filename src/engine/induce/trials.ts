@@ -1,9 +1,10 @@
+import { entryOf } from '../../contracts/entry-of.js';
 import type { Way } from '../../contracts/rule.js';
-import { remembered } from '../page/remembered.js';
+import { memoize } from '../page/memoize.js';
 import { distinct, isPositional } from '../read/rules/ballots.js';
 import { lettersOf } from '../read/rules/keys.js';
 import { type Hit, locate } from '../read/rules/locate.js';
-import { entryOf, type Scope } from '../read/rules/scope.js';
+import type { Scope } from '../read/rules/scope.js';
 import { withoutSubheadings } from '../read/rules/subheadings.js';
 import type { Proposal } from './element-ways.js';
 import { openingOf, patternOf } from './patterns.js';
@@ -24,7 +25,7 @@ const LABELLED = 1.5;
 /** A selector that matches this many elements says nothing about any one of them. */
 const MOST_MATCHES = { items: 400, patterned: 60, value: 12 } as const;
 
-const knownHits = remembered((_: Subject) => remembered((_: Scope) => new Map<string, Hit[]>()));
+const knownHits = memoize((_: Subject) => memoize((_: Scope) => new Map<string, Hit[]>()));
 
 export function hitsOf(way: Way, subject: Subject, scope: Scope): Hit[] {
   const isWorded = /\p{L}/u.test(`${way.after ?? ''}${way.before ?? ''}`) || way.like?.endsWith('**');
@@ -38,7 +39,7 @@ export function isWanted({ key }: Pick<Hit, 'key'>, items: Wanted[]): boolean {
   return items.some(({ keys }) => keys.includes(key));
 }
 
-const keysIn = remembered((items: Wanted[]) => {
+const keysIn = memoize((items: Wanted[]) => {
   const keys = new Set(items.flatMap((item) => item.keys));
   return {
     keys,

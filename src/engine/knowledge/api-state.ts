@@ -1,8 +1,8 @@
 import type { ApiRecipe } from '../../contracts/api-recipe.js';
+import { entryOf } from '../../contracts/entry-of.js';
 import type { Failure } from '../../contracts/failure.js';
 import type { Visit } from '../induce/api/candidates.js';
 import type { Inputs } from '../induce/api/fill.js';
-import { entryOf } from '../read/rules/scope.js';
 import { shared } from '../run/deps.js';
 import { keyOf, layersOf, type Subject } from './in-force.js';
 

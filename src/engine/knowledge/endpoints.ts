@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { entryOf } from '../../contracts/entry-of.js';
 import { isObject, type Json } from '../../contracts/json.js';
 import { Endpoint, type Site } from '../../contracts/knowledge.js';
 import type { Exchange } from '../../contracts/snapshot.js';
+import { backgroundOf } from '../../store/background.js';
 import { collection } from '../../store/collection.js';
-import { entryOf } from '../read/rules/scope.js';
-import { backgroundOf } from '../run/background.js';
 import { type FullDeps, shared } from '../run/deps.js';
 import { siteKey } from './site.js';
 

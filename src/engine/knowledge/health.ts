@@ -1,8 +1,8 @@
 import { z } from 'zod';
+import { entryOf } from '../../contracts/entry-of.js';
 import { SELECTOR_ACTIONS, type SelectorAction, type SelectorHealth, type Site } from '../../contracts/knowledge.js';
+import { backgroundOf } from '../../store/background.js';
 import { collection } from '../../store/collection.js';
-import { entryOf } from '../read/rules/scope.js';
-import { backgroundOf } from '../run/background.js';
 import { type FullDeps, shared } from '../run/deps.js';
 import type { Run } from '../run/run.js';
 import { siteKey, siteOf } from './site.js';

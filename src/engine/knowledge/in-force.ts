@@ -7,7 +7,7 @@ import { type Change, RevisedFile, Revision } from '../../contracts/revision.js'
 import type { Operation, Source } from '../../contracts/source.js';
 import type { StageData } from '../../contracts/steps.js';
 import { collection } from '../../store/collection.js';
-import { remembered } from '../page/remembered.js';
+import { memoize } from '../page/memoize.js';
 import { type FullDeps, shared } from '../run/deps.js';
 import type { Job } from '../run/job.js';
 
@@ -40,7 +40,7 @@ export function keyOf({ source, operation }: Omit<Subject, 'run'>): string {
 }
 
 /** How the author has said to read an operation. Fields may come and go. It leaves the origin out, so that a promoted change serves a mirror too. */
-export const basisOf = remembered(({ read, rows, next, url, examples, objective }: Operation): string => {
+export const basisOf = memoize(({ read, rows, next, url, examples, objective }: Operation): string => {
   const written = JSON.stringify({ read, rows, next, url, examples, objective });
   return digest(JSON.parse(written.replace(/https?:\/\/[^/"\\]+/g, '')), 12);
 });

@@ -3,8 +3,8 @@ import { z } from 'zod';
 import { RowsRule } from '../../contracts/list-rule.js';
 import { Recipe } from '../../contracts/recipe.js';
 import { Rules } from '../../contracts/rule.js';
+import { backgroundOf } from '../../store/background.js';
 import { collection } from '../../store/collection.js';
-import { backgroundOf } from '../run/background.js';
 import { shared } from '../run/deps.js';
 
 /** What a set of examples taught `page.extract`. */

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { digest } from '../../contracts/digest.js';
+import { entryOf } from '../../contracts/entry-of.js';
 import { type Json, type JsonObject, JsonObjectSchema, stableJson } from '../../contracts/json.js';
 import type { Revision } from '../../contracts/revision.js';
 import type { Operation } from '../../contracts/source.js';
+import { backgroundOf } from '../../store/background.js';
 import { collection } from '../../store/collection.js';
-import { remembered } from '../page/remembered.js';
-import { entryOf } from '../read/rules/scope.js';
-import { backgroundOf } from '../run/background.js';
+import { memoize } from '../page/memoize.js';
 import { type FullDeps, shared } from '../run/deps.js';
 import { historyKey, keyOf, type Subject } from './in-force.js';
 import { Variety } from './variety.js';
@@ -47,7 +47,7 @@ const memoriesOf = shared(({ store }) => ({
   loaded: new Map<string, Promise<Memory>>(),
 }));
 
-const meaningsOf = remembered(({ shape, read, examples }: Operation): Record<string, string> => {
+const meaningsOf = memoize(({ shape, read, examples }: Operation): Record<string, string> => {
   const taught = (name: string): unknown =>
     examples.map(({ records }) => records.map((record) => record[name] ?? null));
   return Object.fromEntries(

@@ -2,8 +2,8 @@ import { z } from 'zod';
 import type { JsonObject } from '../../contracts/json.js';
 import { JsonObjectSchema } from '../../contracts/json.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
+import { backgroundOf } from '../../store/background.js';
 import type { Watch } from '../learn/repair/sight.js';
-import { backgroundOf } from '../run/background.js';
 import { shared } from '../run/deps.js';
 import { sealed } from './sealed.js';
 

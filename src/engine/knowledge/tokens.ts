@@ -1,10 +1,10 @@
 import { z } from 'zod';
+import { entryOf } from '../../contracts/entry-of.js';
 import { stableJson } from '../../contracts/json.js';
 import type { Site } from '../../contracts/knowledge.js';
 import type { Profile } from '../../contracts/profile.js';
 import type { Exchange, HeaderMap } from '../../contracts/snapshot.js';
 import { isTokenHeader, tokenParameters } from '../induce/api/credentials.js';
-import { entryOf } from '../read/rules/scope.js';
 import { type FullDeps, shared } from '../run/deps.js';
 import { sealed } from './sealed.js';
 import { siteKey } from './site.js';

@@ -1,6 +1,6 @@
+import { backgroundOf } from '../../store/background.js';
 import { layersOf } from '../knowledge/in-force.js';
 import { mayRenderMore } from '../page/shell.js';
-import { backgroundOf } from '../run/background.js';
 import { shared } from '../run/deps.js';
 import type { Job } from '../run/job.js';
 import type { Rung } from './rungs/rung.js';

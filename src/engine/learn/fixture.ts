@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { describeIssues, SitegraphError } from '../../contracts/failure.js';
 import { isObject, JsonObjectSchema } from '../../contracts/json.js';
 import type { Credentials } from '../../contracts/profile.js';
+import { valuesOf } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation } from '../../contracts/source.js';
-import { valuesRead } from '../induce/compare.js';
 import type { Reader } from '../read/reader.js';
 
 const FIXTURE_VERSION = 1;
@@ -60,7 +60,7 @@ export function readingOf(
     ),
   );
   return {
-    records: rows.map(valuesRead),
+    records: rows.map(valuesOf),
     next: list?.next?.kind === 'url' ? list.next.url : list?.next?.kind,
     failures: Object.fromEntries(failures),
   };

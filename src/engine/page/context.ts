@@ -2,9 +2,9 @@ import type { ValueContext } from '../../contracts/field.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { first } from './css/select.js';
 import { documentOf, isElement } from './html/index.js';
-import { remembered } from './remembered.js';
+import { memoize } from './memoize.js';
 
-const ownContext = remembered(
+const ownContext = memoize(
   (snapshot: Snapshot): ValueContext => ({
     baseUrl: baseOf(snapshot),
     locale: localeOf(snapshot),

@@ -1,7 +1,7 @@
 import { Element, Text } from 'domhandler';
 import { cellsUnder, headedCells, isCell, isHeaderRow } from './columns.js';
 import { type ChildNode, isElement, isText, type ParentNode } from './html/index.js';
-import { remembered } from './remembered.js';
+import { memoize } from './memoize.js';
 import { BLOCKS, textOf, UNSEEN } from './text.js';
 
 export const LONGEST_LABEL = 48;
@@ -55,7 +55,7 @@ interface Texts {
 }
 
 const SCANS_BEFORE_INDEX = 12;
-const textsIn = remembered((root: ParentNode): Texts => ({ nodes: collect(root, []), scans: 0 }));
+const textsIn = memoize((root: ParentNode): Texts => ({ nodes: collect(root, []), scans: 0 }));
 
 function collect(parent: ParentNode, nodes: Text[]): Text[] {
   for (const node of parent.children) {

@@ -1,9 +1,9 @@
 import { isObject, type Json } from '../../contracts/json.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { jsonDocuments } from '../read/list/json-documents.js';
 import { all } from './css/select.js';
 import { documentOf, type Element, isText } from './html/index.js';
-import { remembered } from './remembered.js';
+import { jsonDocuments } from './json-documents.js';
+import { memoize } from './memoize.js';
 
 const LABEL_TAGS = new Set(['th', 'dt', 'label']);
 const LABEL = /^\s*([^:：\d]{2,30})[:：]/;
@@ -19,7 +19,7 @@ export function markOf({ name, attribs, children }: Element, withLabel = false):
 }
 
 /** Each kind of element that a page has, with one of that kind; for JSON, each path of keys. */
-export const marksOf = remembered((snapshot: Snapshot): Map<number, Element | undefined> => {
+export const marksOf = memoize((snapshot: Snapshot): Map<number, Element | undefined> => {
   if (snapshot.kind === 'json')
     return new Map(
       jsonDocuments(snapshot)

@@ -2,8 +2,8 @@ import type { Field } from '../../contracts/field.js';
 import type { Selector } from '../../contracts/selector.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { documentOf } from '../page/html/index.js';
+import { partStruck } from '../page/struck.js';
 import type { Match } from './matches.js';
-import { partStruck } from './rules/struck.js';
 
 const AMOUNTS = ['money', 'number', 'int'];
 const PRICE = /price|cost|amount|fee/i;

@@ -2,10 +2,10 @@ import { SitegraphError } from '../../contracts/failure.js';
 import { itemType } from '../../contracts/field.js';
 import type { JsonObject } from '../../contracts/json.js';
 import type { Readings } from '../../contracts/reading.js';
+import { valuesOf } from '../../contracts/reading.js';
 import { createGenerations } from '../../store/generations.js';
 import { rowDisagreements } from '../induce/api/read-call.js';
 import { namesIn, without } from '../induce/api/record-calls.js';
-import { valuesRead } from '../induce/compare.js';
 import { apiInForce } from '../knowledge/api-state.js';
 import { keepAudit } from '../knowledge/audits.js';
 import { siteOf } from '../knowledge/site.js';
@@ -43,12 +43,12 @@ export async function runAudit(run: Run): Promise<TaskResult> {
   if (!(await readsPage(job, load.fields, true))) return { output: null };
 
   const before = await rowsBy(cheap, job);
-  const shown = (await rowsBy(browserRung, job)).map(valuesRead);
+  const shown = (await rowsBy(browserRung, job)).map(valuesOf);
   let differing = differences(job, before, shown);
   // The site may have changed a value in between, or change it with every visit.
   if (differing.length) {
     const after = await rowsBy(cheap, job);
-    const unsteady = differences(job, after, before.map(valuesRead));
+    const unsteady = differences(job, after, before.map(valuesOf));
     differing = differing.filter((name) => !unsteady.includes(name));
   }
   await keepAudit(deps, siteOf(run, source.origin), {

@@ -9,7 +9,7 @@ import { costliest } from '../../contracts/tier.js';
 import { readList } from '../ladder/read-list.js';
 import { readRecord } from '../ladder/read-record.js';
 import { write } from '../ladder/write.js';
-import { forget } from '../page/remembered.js';
+import { forget } from '../page/memoize.js';
 import { accessFor } from '../reach/session.js';
 import { createJob, type Job } from '../run/job.js';
 import type { Run } from '../run/run.js';

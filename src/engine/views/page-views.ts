@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { remembered } from '../page/remembered.js';
+import { memoize } from '../page/memoize.js';
 import { directViews } from './direct-views.js';
 
 /** Past either of these, a view could hold up every other caller for a second or more. */
@@ -7,7 +7,7 @@ const HEAVY = { characters: 4_000_000, tags: 50_000 } as const;
 
 type Views = typeof directViews;
 
-const isHeavy = remembered(({ kind, body }: Snapshot): boolean => {
+const isHeavy = memoize(({ kind, body }: Snapshot): boolean => {
   if (kind === 'pdf' || kind === 'binary' || body.length < HEAVY.tags * 3) return false;
   let tags = 0;
   for (let at = body.indexOf('<'); at >= 0 && tags <= HEAVY.tags; at = body.indexOf('<', at + 1)) tags += 1;

@@ -2,7 +2,7 @@ import type { ApiCall, RequestTemplate } from '../../../contracts/api-recipe.js'
 import { type JsonObject, stableJson } from '../../../contracts/json.js';
 import type { Exchange, Snapshot } from '../../../contracts/snapshot.js';
 import { snapshotOf } from '../../page/decode.js';
-import { remembered } from '../../page/remembered.js';
+import { memoize } from '../../page/memoize.js';
 import { filled, type Inputs, slotsIn } from './fill.js';
 import { differences, isSameEndpoint, onlyReads, plainTemplate, type Setting, templatesOf } from './template.js';
 
@@ -31,7 +31,7 @@ export function readable(snapshot: Snapshot): Snapshot {
     : snapshot;
 }
 
-const replyOf = remembered(({ url, status, responseHeaders, responseBody = '' }: Exchange): Snapshot => {
+const replyOf = memoize(({ url, status, responseHeaders, responseBody = '' }: Exchange): Snapshot => {
   const headers = {
     ...responseHeaders,
     'content-type': `${responseHeaders['content-type']?.split(';')[0] ?? ''}; charset=utf-8`,

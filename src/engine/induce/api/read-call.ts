@@ -2,12 +2,13 @@ import type { ApiCall } from '../../../contracts/api-recipe.js';
 import type { Field, ValueContext } from '../../../contracts/field.js';
 import type { JsonObject } from '../../../contracts/json.js';
 import type { ListReading, Readings } from '../../../contracts/reading.js';
+import { valuesOf } from '../../../contracts/reading.js';
 import type { Rules } from '../../../contracts/rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { fillTemplate } from '../../../contracts/url-template.js';
 import { readList } from '../../read/list/read-list.js';
 import { readRules } from '../../read/rules/read-rules.js';
-import { compare, valuesRead } from '../compare.js';
+import { compare } from '../compare.js';
 
 const MOST_SLIPS = 1 / 3;
 
@@ -50,7 +51,7 @@ export function readCall(
 
 /** The fields on which what a reply gives is not what the page showed. */
 export function disagreements(row: Readings, shown: JsonObject, fields: Field[]): string[] {
-  const read = valuesRead(row);
+  const read = valuesOf(row);
   const differs = ({ name, type }: Field): boolean => {
     const [ours, theirs] = [read[name], shown[name]];
     return name in row && theirs !== undefined && (ours === undefined || compare(ours, theirs, type) !== 'same');

@@ -1,8 +1,8 @@
 import type { RequestTemplate } from '../../../contracts/api-recipe.js';
+import { entryOf } from '../../../contracts/entry-of.js';
 import { isObject, type Json, stableJson } from '../../../contracts/json.js';
 import type { Exchange } from '../../../contracts/snapshot.js';
 import { OFFSET_PARAMETER, PAGE_PARAMETER } from '../../read/list/page-numbers.js';
-import { entryOf } from '../../read/rules/scope.js';
 import { nameFrom, unusedName } from '../draft/guess.js';
 import { repeatableIn, type Visit } from './candidates.js';
 import { decoded, type Inputs } from './fill.js';

@@ -3,13 +3,13 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../../page/context.js';
 import { first } from '../../page/css/select.js';
 import { documentOf } from '../../page/html/index.js';
+import { jsonDocuments } from '../../page/json-documents.js';
 import { labelled, labelsIn } from '../../page/labels.js';
 import { jsonLdOf, microdataOf } from '../../page/metadata/index.js';
 import { listed, localName, textsOf, typesOf } from '../../page/metadata/items.js';
 import { metaContents } from '../../page/metadata/meta-tags.js';
+import { contentElements, isFrame, lineOf } from '../../page/regions.js';
 import { textOf } from '../../page/text.js';
-import { jsonDocuments } from '../../read/list/json-documents.js';
-import { contentElements, isFrame, lineOf } from '../../read/list/regions.js';
 import { type Guess, guessType, nameFrom } from './guess.js';
 
 export interface ProposedRecord {

@@ -15,7 +15,8 @@ import {
   rowsInJson,
   rowsUnder,
 } from './example-rows.js';
-import { guessPaging, type PagingGuess } from './learn-paging.js';
+import type { PagingGuess } from './json-guesses.js';
+import { guessPaging } from './learn-paging.js';
 import { withoutOwnAnchors } from './own-anchors.js';
 import { type RowIdentity, rowAddress } from './row-link.js';
 

@@ -1,9 +1,8 @@
 import type { Paging } from '../../../contracts/list-rule.js';
 import { type Member, membersOf, saysLast } from '../../read/list/json-paging.js';
-import type { ListPage } from '../../read/list/next-page.js';
+import type { ListPage } from '../../read/list/list-page.js';
 import { OFFSET_PARAMETER, PAGE_PARAMETER } from '../../read/list/page-numbers.js';
 import { statedMore } from '../../read/list/stated-more.js';
-import type { PagingGuess } from './learn-paging.js';
 
 const NEXT_MEMBER = /next|cursor|after$|continu|scrollid/;
 const NOT_NEXT_MEMBER = /prev|before|start|current|has|count|total/;
@@ -76,4 +75,10 @@ function usualWays(page: ListPage): Paging[] {
     path ? [{ kind: 'cursor', path: [...path, 'id'], parameter }] : [],
   );
   return [...likeliest, ...['skip', 'start'].map(byOffset), ...byPage('p'), ...afterLastRow];
+}
+
+/** A way in which a list may go on. One that is not `sure` counts only once it has led to more rows. */
+export interface PagingGuess {
+  paging: Paging;
+  sure: boolean;
 }

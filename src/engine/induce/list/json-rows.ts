@@ -1,7 +1,7 @@
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import type { JsonRows } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { jsonDocuments } from '../../read/list/json-documents.js';
+import { jsonDocuments } from '../../page/json-documents.js';
 import { jsonRows } from '../../read/list/rows.js';
 
 export interface JsonList {

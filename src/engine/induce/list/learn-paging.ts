@@ -2,21 +2,16 @@ import type { Paging } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { all, matches } from '../../page/css/select.js';
 import { documentOf, type Element } from '../../page/html/index.js';
+import { classesOf, elementsIn, lineOf, namesOf, parentOf } from '../../page/regions.js';
 import { collapse, rawTextOf, textOf } from '../../page/text.js';
 import { addressOf, type Control, pagingControls } from '../../read/list/controls.js';
 import { countsDown } from '../../read/list/count-down.js';
-import type { ListPage } from '../../read/list/next-page.js';
-import { classesOf, elementsIn, lineOf, namesOf, parentOf } from '../../read/list/regions.js';
+import type { ListPage } from '../../read/list/list-page.js';
 import { scriptedLink } from '../../read/list/scripted-link.js';
 import { hooksOf } from '../hooks.js';
+import type { PagingGuess } from './json-guesses.js';
 import { jsonGuesses } from './json-guesses.js';
 import { unmarkedButton, unmarkedLinks } from './unmarked-paging.js';
-
-/** A way in which a list may go on. One that is not `sure` counts only once it has led to more rows. */
-export interface PagingGuess {
-  paging: Paging;
-  sure: boolean;
-}
 
 const SCROLLS =
   /infinite[-_ ]?(scroll|load)|endless|IntersectionObserver|onscroll|["'`]scroll["'`]|sentinel|load[-_]?more|revealed/i;

@@ -1,6 +1,6 @@
 import { first } from '../../page/css/select.js';
 import type { Element } from '../../page/html/index.js';
-import { elementsIn, isFrame, isHidden, lineOf, parentOf } from '../../read/list/regions.js';
+import { elementsIn, isFrame, isHidden, lineOf, parentOf } from '../../page/regions.js';
 import { likeness, shapeOf } from '../../read/list/repeats.js';
 import { counterpart, isLike, peersOf, standsApart } from './peers.js';
 

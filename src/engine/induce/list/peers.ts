@@ -1,7 +1,7 @@
 import { all, first } from '../../page/css/select.js';
 import type { Element } from '../../page/html/index.js';
+import { classesOf, elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf } from '../../page/regions.js';
 import { textOf } from '../../page/text.js';
-import { classesOf, elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf } from '../../read/list/regions.js';
 import { likeness, shapeOf } from '../../read/list/repeats.js';
 
 /** How alike two elements' insides must be, with and without a class name in common. */

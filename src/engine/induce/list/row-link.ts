@@ -2,9 +2,9 @@ import type { JsonObject } from '../../../contracts/json.js';
 import { matchTemplate } from '../../../contracts/url-template.js';
 import { all } from '../../page/css/select.js';
 import type { Element } from '../../page/html/index.js';
+import { lineOf } from '../../page/regions.js';
 import { textOf } from '../../page/text.js';
 import { addressOf } from '../../read/list/controls.js';
-import { lineOf } from '../../read/list/regions.js';
 import type { Scope } from '../../read/rules/scope.js';
 
 /** How the record that a row stands for is identified. */

@@ -1,7 +1,7 @@
 import type { ElementRows } from '../../../contracts/list-rule.js';
 import { all, first, matches } from '../../page/css/select.js';
 import type { Document, Element } from '../../page/html/index.js';
-import { elementsIn, lineOf, parentOf } from '../../read/list/regions.js';
+import { elementsIn, lineOf, parentOf } from '../../page/regions.js';
 import { isAdvert } from '../../read/list/rows.js';
 import { hooksOf } from '../hooks.js';
 

@@ -1,7 +1,7 @@
 import { type JsonObject, stableJson } from '../../../contracts/json.js';
+import { valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { matchTemplate } from '../../../contracts/url-template.js';
-import { valuesRead } from '../../induce/compare.js';
 import { apiStateOf } from '../../knowledge/api-state.js';
 import { noteEndpoints } from '../../knowledge/endpoints.js';
 import { siteOf } from '../../knowledge/site.js';
@@ -19,13 +19,13 @@ export function observed(rung: Rung): Rung {
     ...rung,
     async record(job, fields) {
       const attempt = await rung.record(job, fields);
-      if (attempt.state === 'read') await afterVisit(job, [valuesRead(attempt.readings)]);
+      if (attempt.state === 'read') await afterVisit(job, [valuesOf(attempt.readings)]);
       return attempt;
     },
     async list(job) {
       const attempt = await rung.list(job);
       if (attempt.state === 'read')
-        await afterVisit(job, job.load.cursor ? [] : attempt.rows.map(valuesRead), !attempt.next);
+        await afterVisit(job, job.load.cursor ? [] : attempt.rows.map(valuesOf), !attempt.next);
       return attempt;
     },
   };

@@ -2,13 +2,13 @@ import type { ApiCall, RequestTemplate } from '../../../contracts/api-recipe.js'
 import { failureOf, SitegraphError } from '../../../contracts/failure.js';
 import { stableJson } from '../../../contracts/json.js';
 import type { ListReading, Readings } from '../../../contracts/reading.js';
+import { valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { repeatableIn, type Visit } from '../../induce/api/candidates.js';
 import { filled } from '../../induce/api/fill.js';
 import { countersIn, pagingsOf, type Reply, saysOfMore, turnAfter, turned } from '../../induce/api/paging.js';
 import { areSameRows, readCall } from '../../induce/api/read-call.js';
 import { plainTemplate } from '../../induce/api/template.js';
-import { valuesRead } from '../../induce/compare.js';
 import { noteRows } from '../../ladder/rungs/read-api.js';
 import { replay, schemaOf } from '../../reach/api/replay.js';
 import { withWitnessedTab } from '../../reach/evidence.js';
@@ -66,13 +66,13 @@ export async function pageOf(job: Job, call: ApiCall, request: RequestTemplate):
 /** The first way on that leads to new rows, which must be the page's own where it has shown them. */
 export async function provenPaging(job: Job, call: ApiCall, first: Page, visit: Visit): Promise<ApiCall | undefined> {
   const later = repeatableIn(visit).map((exchange) => plainTemplate(exchange, settingOf(job)));
-  const known = new Set(first.rows.map((row) => stableJson(valuesRead(row))));
+  const known = new Set(first.rows.map((row) => stableJson(valuesOf(row))));
   // With no paging at all, a Link header is still followed.
   for (const paging of [undefined, ...pagingsOf(call, first, later).slice(0, PAGINGS_TRIED)]) {
     const paged = { ...call, ...(paging && { paging }) };
     const turn = turnAfter(paged, first);
     const next = turn && (await pageOf(job, paged, turned(first.request, turn)).catch(unlessSpent));
-    if (!next?.rows.length || next.rows.some((row) => known.has(stableJson(valuesRead(row))))) continue;
+    if (!next?.rows.length || next.rows.some((row) => known.has(stableJson(valuesOf(row))))) continue;
     if (areSameRows(next.rows, visit.records.slice(first.rows.length), job.operation.shape.fields)) return paged;
   }
   return undefined;
@@ -107,6 +107,6 @@ async function followed(job: Job, visit: Visit, count: number): Promise<Visit> {
       read,
       true,
     );
-    return { ...visit, records: rows.map(valuesRead), traffic: [...visit.traffic, ...tab.traffic], isWhole: !next };
+    return { ...visit, records: rows.map(valuesOf), traffic: [...visit.traffic, ...tab.traffic], isWhole: !next };
   });
 }

@@ -1,7 +1,7 @@
 import { isObject, type JsonObject } from '../../../contracts/json.js';
+import { valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { fillTemplate, matchTemplate } from '../../../contracts/url-template.js';
-import { valuesRead } from '../../induce/compare.js';
 import { apiStateOf } from '../../knowledge/api-state.js';
 import type { Pages } from '../../reach/pages.js';
 import type { Job } from '../../run/job.js';
@@ -25,7 +25,7 @@ export async function afterLearning(job: Job, snapshots: Snapshot[], pages: Page
     const input = inputOf(job, snapshot.url);
     const traffic = snapshots.findLast(({ url }) => url === snapshot.url)?.traffic ?? snapshot.traffic;
     const visitor = { ...job, url: snapshot.url, input: input ?? {} };
-    if (await observe(visitor, { ...snapshot, traffic }, input ? sight.rows.map(valuesRead) : [])) last = visitor;
+    if (await observe(visitor, { ...snapshot, traffic }, input ? sight.rows.map(valuesOf) : [])) last = visitor;
   };
   for (const snapshot of firsts.toReversed()) await visit(snapshot);
   if (!last) return;

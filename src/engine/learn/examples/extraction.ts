@@ -3,8 +3,8 @@ import { SitegraphError } from '../../../contracts/failure.js';
 import type { Field } from '../../../contracts/field.js';
 import { isObject, type JsonObject } from '../../../contracts/json.js';
 import type { Reading, Readings } from '../../../contracts/reading.js';
+import { valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { valuesRead } from '../../induce/compare.js';
 import { induceList } from '../../induce/list/induce-list.js';
 import { type Extraction, extractionsOf } from '../../knowledge/kept-extractions.js';
 import type { Pages } from '../../reach/pages.js';
@@ -102,7 +102,7 @@ function readAsList(rule: Extraction['lists'][string], fields: Field[], snapshot
       failure: { code: 'NOT_LEARNED', message: `No example row shows ${unshown.name}.`, hint: 'Add it to one.' },
     };
   const failed = list.rows.flatMap(Object.values).find(({ state }) => state === 'failed');
-  return failed ?? { state: 'found', value: list.rows.map(valuesRead), locator: `each ${describeRows(rule.rows)}` };
+  return failed ?? { state: 'found', value: list.rows.map(valuesOf), locator: `each ${describeRows(rule.rows)}` };
 }
 
 /** An example's data as a record. Throws BAD_INPUT for data that the schema has no place for. */

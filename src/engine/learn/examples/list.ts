@@ -3,8 +3,8 @@ import type { Field, ValueContext } from '../../../contracts/field.js';
 import { type JsonObject, stableJson } from '../../../contracts/json.js';
 import type { ListRule, Paging } from '../../../contracts/list-rule.js';
 import type { ListReading, Readings } from '../../../contracts/reading.js';
+import { valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { valuesRead } from '../../induce/compare.js';
 import { findValue } from '../../induce/find.js';
 import { type ListExample, rowsInElements } from '../../induce/list/example-rows.js';
 import { type InducedList, induceList, rowFields } from '../../induce/list/induce-list.js';
@@ -100,7 +100,7 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
     doubts: [...leftToDetail, ...doubtsIn(problems), ...doubts],
     pages: [...examples, ...(later ? [later] : [])].map((snapshot) => ({
       snapshot,
-      records: read(snapshot).map(valuesRead),
+      records: read(snapshot).map(valuesOf),
     })),
     wantsBrowser: wantsBrowser && unlearned.length > 0,
   };
@@ -228,7 +228,7 @@ function isFurther(rule: ListRule, lesson: ListLesson, start: Snapshot, later: S
 }
 
 function namesOn(rule: ListRule, lesson: ListLesson, snapshot: Snapshot): string[] {
-  return rowsOf(readWith(rule, lesson, snapshot)).map((row) => stableJson(valuesRead(row)));
+  return rowsOf(readWith(rule, lesson, snapshot)).map((row) => stableJson(valuesOf(row)));
 }
 
 function nextOf(

@@ -1,8 +1,8 @@
 import { type Field, itemType, type ValueContext } from '../../../contracts/field.js';
 import type { Json, JsonObject } from '../../../contracts/json.js';
+import { valuesOf } from '../../../contracts/reading.js';
 import { ruledFields } from '../../../contracts/recipe.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { valuesRead } from '../../induce/compare.js';
 import { findValue } from '../../induce/find.js';
 import { induceOnSamples, type Sample, type Sampled } from '../../induce/from-rows.js';
 import { type Trial, verify } from '../../induce/verify.js';
@@ -151,7 +151,7 @@ function conclude(lesson: RecordLesson, pass: Pass, recipe: Reading): Learned {
     doubts: [...ambiguous, ...doubts.filter(({ field }) => !ambiguous.some((other) => other.field === field))],
     pages: snapshots.map((snapshot) => ({
       snapshot,
-      records: [valuesRead(readRecipe(recipe, fields, snapshot, settings))],
+      records: [valuesOf(readRecipe(recipe, fields, snapshot, settings))],
     })),
   };
 }

@@ -1,9 +1,11 @@
+import { entryOf } from '../../../contracts/entry-of.js';
 import type { Failure } from '../../../contracts/failure.js';
 import type { JsonObject } from '../../../contracts/json.js';
+import { valuesOf } from '../../../contracts/reading.js';
 import { RECIPE_VERSION, type Recipe } from '../../../contracts/recipe.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { lookupOf, type Operation, type Source } from '../../../contracts/source.js';
-import { compare, valuesRead } from '../../induce/compare.js';
+import { compare } from '../../induce/compare.js';
 import { type Guard, Pages } from '../../reach/pages.js';
 import { signedIn } from '../../reach/session.js';
 import { checkPage, type Visitor } from '../../reach/visit.js';
@@ -17,7 +19,6 @@ import {
   listsOf,
 } from '../../read/lesson.js';
 import { readerOf } from '../../read/reader.js';
-import { entryOf } from '../../read/rules/scope.js';
 import { type Job, nameOf, ownPage } from '../../run/job.js';
 import { leadsInLinks, leadsInRows } from './leads.js';
 import type { Learned } from './learned.js';
@@ -94,7 +95,7 @@ export class Teacher {
     const read = readerOf(this.source, list, learned && this.recipeOf(list, learned)).list;
     if (!read || !url) return [];
     const reading = read(learned?.pages[0]?.snapshot ?? (await this.pagesOf(list).get(url, list.render)));
-    return reading.state === 'found' ? reading.rows.map(valuesRead) : [];
+    return reading.state === 'found' ? reading.rows.map(valuesOf) : [];
   }
 
   private draft(operation: Operation): Promise<Learned> {

@@ -5,7 +5,7 @@ import { all, first } from '../../page/css/select.js';
 import { documentOf, type Element, type ParentNode } from '../../page/html/index.js';
 import { labelled } from '../../page/labels.js';
 import { markOf } from '../../page/markup.js';
-import { lineOf } from '../../read/list/regions.js';
+import { lineOf } from '../../page/regions.js';
 import { labelsOf } from '../../read/rules/label-of.js';
 import { isWritten, type Sight, type Watch } from './sight.js';
 

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
-import { valuesRead } from '../../induce/compare.js';
+import { valuesOf } from '../../../contracts/reading.js';
 import { isValue, MOST_ROWS } from '../../knowledge/memory.js';
 import { keepSpecimen } from '../../knowledge/specimen.js';
 import { marksOf } from '../../page/markup.js';
@@ -39,5 +39,5 @@ function verifiedIn(row: Readings, doubted: string[]): JsonObject {
   const sound = Object.entries(row).filter(
     ([name, reading]) => !doubted.includes(name) && !(reading.state === 'found' && reading.warning),
   );
-  return valuesRead(Object.fromEntries(sound));
+  return valuesOf(Object.fromEntries(sound));
 }

@@ -1,8 +1,8 @@
 import type { Field } from '../../../contracts/field.js';
 import type { ListRule, Paging } from '../../../contracts/list-rule.js';
+import { valuesOf } from '../../../contracts/reading.js';
 import type { Rules } from '../../../contracts/rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { valuesRead } from '../../induce/compare.js';
 import { type Healed, heal } from '../../induce/heal.js';
 import { induceList } from '../../induce/list/induce-list.js';
 import { guessPaging } from '../../induce/list/learn-paging.js';
@@ -75,7 +75,7 @@ export async function repairList(
 /** The rows still read; only the way on is lost. A new one counts once it has led to other rows. */
 export async function repairPaging(watch: Watch, { snapshot, rows }: Sight, pages: Pages): Promise<Repair> {
   const { source, operation } = watch.job;
-  const examples = [{ snapshot, records: rows.slice(0, 3).map(valuesRead) }];
+  const examples = [{ snapshot, records: rows.slice(0, 3).map(valuesOf) }];
   const { rule } = induceList({ fields: operation.shape.fields, examples, settings: source.values });
   const paging = rule && (await findPaging(watch, rule, snapshot, pages, false));
   const evidence = [`paging: it leads from ${snapshot.url} to rows that are not there.`];

@@ -1,6 +1,7 @@
 import { type Field, itemType } from '../../../contracts/field.js';
+import { valuesOf } from '../../../contracts/reading.js';
 import type { Rules } from '../../../contracts/rule.js';
-import { compare, valuesRead } from '../../induce/compare.js';
+import { compare } from '../../induce/compare.js';
 import type { Healed } from '../../induce/heal.js';
 import { isValue, shows } from '../../knowledge/memory.js';
 import type { Draft } from '../revise.js';
@@ -39,7 +40,7 @@ export function signsOn(signs: Map<string, Sign>, revisits: Revisit[]): Map<stri
 /** Whether the present way of reading still gives a field's remembered values, on half of the records or more. */
 export function stillReads(watch: Watch, { name, type }: Field, revisits: Revisit[]): boolean {
   const agreements = revisits.flatMap(({ sight, records }) =>
-    sight.rows.map(valuesRead).flatMap((now) => {
+    sight.rows.map(valuesOf).flatMap((now) => {
       const before = counterpart(watch, now, records)?.[name];
       return before !== undefined && isValue(before) ? [compare(before, now[name] ?? null, type) === 'same'] : [];
     }),
@@ -50,7 +51,7 @@ export function stillReads(watch: Watch, { name, type }: Field, revisits: Revisi
 /** Whether the present way of reading gives a value for a record that was known to have none. */
 function invents(watch: Watch, { name }: Field, revisits: Revisit[]): boolean {
   return revisits.some(({ sight, records }) =>
-    sight.rows.map(valuesRead).some((now) => {
+    sight.rows.map(valuesOf).some((now) => {
       const before = counterpart(watch, now, records)?.[name];
       return before !== undefined && !isValue(before) && isValue(now[name]);
     }),

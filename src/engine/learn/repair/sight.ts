@@ -8,7 +8,7 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { type Layer, layersOf } from '../../knowledge/in-force.js';
 import { type KnownPage, type Memory, memoryOf } from '../../knowledge/memory.js';
 import { mayRenderMore } from '../../page/shell.js';
-import type { ListPage } from '../../read/list/next-page.js';
+import type { ListPage } from '../../read/list/list-page.js';
 import { findRows } from '../../read/list/read-list.js';
 import { type Reader, readerFor } from '../../read/reader.js';
 import { applying } from '../../read/revised-reader.js';

@@ -2,9 +2,10 @@ import { type Field, itemType } from '../../../contracts/field.js';
 import { type Json, type JsonObject, stableJson } from '../../../contracts/json.js';
 import type { RowsRule } from '../../../contracts/list-rule.js';
 import type { Reading } from '../../../contracts/reading.js';
+import { valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { valuesRead } from '../../induce/compare.js';
-import { guessPaging, type PagingGuess } from '../../induce/list/learn-paging.js';
+import type { PagingGuess } from '../../induce/list/json-guesses.js';
+import { guessPaging } from '../../induce/list/learn-paging.js';
 import { isValue, type KnownPage, shows } from '../../knowledge/memory.js';
 import { contextOf } from '../../page/context.js';
 import { all } from '../../page/css/select.js';
@@ -13,7 +14,7 @@ import { marksOf } from '../../page/markup.js';
 import { collapse, textOf } from '../../page/text.js';
 import { parseValue } from '../../page/values/index.js';
 import { pagingControls } from '../../read/list/controls.js';
-import type { ListPage } from '../../read/list/next-page.js';
+import type { ListPage } from '../../read/list/list-page.js';
 import { findRows } from '../../read/list/read-list.js';
 import { statedMore } from '../../read/list/stated-more.js';
 import type { Scope } from '../../read/rules/scope.js';
@@ -83,7 +84,7 @@ function excuses({ job, memory }: Watch, { snapshot, rows }: Sight, known: Known
   if (job.operation.kind === 'list') return () => false;
   const [before] = known.find(({ url, at }) => url === snapshot.url && at > 0)?.records ?? [];
   if (!before) return () => memory.variety.isUsual();
-  const now = valuesRead(rows[0] ?? {});
+  const now = valuesOf(rows[0] ?? {});
   return (name) => name in before && name in now && stableJson(before[name] ?? null) === stableJson(now[name] ?? null);
 }
 
@@ -145,7 +146,7 @@ function swapped(watch: Watch, { snapshot, rows }: Sight, known: KnownPage[]): [
   const page = known.find(({ url, at }) => url === snapshot.url && at > 0);
   if (!page) return [];
   const pairs = rows.slice(0, ROWS_LOOKED_AT).flatMap((row): [JsonObject, JsonObject][] => {
-    const now = valuesRead(row);
+    const now = valuesOf(row);
     const before = counterpart(watch, now, page.records);
     return before ? [[now, before]] : [];
   });

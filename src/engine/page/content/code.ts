@@ -1,5 +1,5 @@
 import { type Element, isElement, isText } from '../html/index.js';
-import { isFurniture } from './visibility.js';
+import { isFurniture } from '../visibility.js';
 
 const LANGUAGE_CLASS = /(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+)([\w+#.-]+)/;
 const NO_LANGUAGE = new Set(['default', 'none', 'auto', 'plain', 'plaintext', 'undefined', 'wrapper', 'container']);

@@ -1,12 +1,12 @@
 import { type Document, type Element, isElement, isText, type ParentNode, parseHtml } from '../html/index.js';
+import { linearMath, shiftedNumber } from '../notation.js';
 import { BLOCKS, rawTextOf } from '../text.js';
+import { isFurniture, isHidden } from '../visibility.js';
 import { imageAddressOf } from './addresses.js';
 import { type Box, type Flow, type Nest, type Shape, type Span, type Style, textOfSpans } from './block.js';
 import { codeOf, isListing, languageOf } from './code.js';
 import { isDataTable, readTable } from './data-table.js';
 import { Line } from './line.js';
-import { linearMath, shiftedNumber } from './notation.js';
-import { isFurniture, isHidden } from './visibility.js';
 
 const BREAKS_FLOW = new Set([...BLOCKS, 'html', 'td', 'th', 'center']);
 const STYLES = new Map<string, Style>([

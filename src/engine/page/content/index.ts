@@ -3,7 +3,7 @@ import type { ContentOptions, Section } from '../../../contracts/page.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../context.js';
 import { documentOf } from '../html/index.js';
-import { remembered } from '../remembered.js';
+import { memoize } from '../memoize.js';
 import type { Block } from './block.js';
 import { flowOf } from './flow.js';
 import { aboutOf } from './main/about.js';
@@ -11,8 +11,8 @@ import { mainBlocks } from './main/index.js';
 import { sectionOf, splitIntoSections } from './sections.js';
 import { fenced, writeMarkdown, writeText } from './write.js';
 
-export const flowIn = remembered((snapshot: Snapshot) => flowOf(documentOf(snapshot)));
-export const mainBlocksIn = remembered((snapshot: Snapshot) => mainBlocks(flowIn(snapshot), aboutOf(snapshot)));
+export const flowIn = memoize((snapshot: Snapshot) => flowOf(documentOf(snapshot)));
+export const mainBlocksIn = memoize((snapshot: Snapshot) => mainBlocks(flowIn(snapshot), aboutOf(snapshot)));
 
 /** A page as Markdown. JSON and XML come back in a code block, and plain text as it is. */
 export function markdownOf(snapshot: Snapshot, options: ContentOptions = {}): string {

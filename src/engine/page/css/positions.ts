@@ -1,5 +1,5 @@
 import { type Element, isTag, type ParentNode } from 'domhandler';
-import { remembered } from '../remembered.js';
+import { memoize } from '../memoize.js';
 import { siblingOf, type Test } from './query.js';
 
 /** Past this many children, a parent's are numbered once rather than counted for each. */
@@ -12,8 +12,8 @@ interface Position {
 type Side = 'prev' | 'next';
 
 const NUMBERED = {
-  prev: remembered((parent: ParentNode) => numbers(parent.children.filter(isTag))),
-  next: remembered((parent: ParentNode) => numbers(parent.children.filter(isTag).reverse())),
+  prev: memoize((parent: ParentNode) => numbers(parent.children.filter(isTag))),
+  next: memoize((parent: ParentNode) => numbers(parent.children.filter(isTag).reverse())),
 };
 
 /** `:nth-child()` and its kin. `side` is where the siblings are counted; `among` is which of them count. */

@@ -3,7 +3,7 @@
 import { type Document, isDocument, isTag } from 'domhandler';
 import { messageOf, SitegraphError } from '../../../contracts/failure.js';
 import type { Element, ParentNode } from '../html/index.js';
-import { remembered } from '../remembered.js';
+import { memoize } from '../memoize.js';
 import { type Compiled, compile, type Sieve } from './compile.js';
 import { type Query, someInReach, someInside } from './query.js';
 
@@ -84,7 +84,7 @@ interface Index {
   groups: Record<NonNullable<Sieve['by']>, Map<string, number[]>>;
 }
 
-const indexOf = remembered((document: Document): Index => {
+const indexOf = memoize((document: Document): Index => {
   const elements: Element[] = [];
   const groups: Index['groups'] = { name: new Map(), class: new Map(), id: new Map() };
   someInside(document, Infinity, (element) => {

@@ -1,6 +1,6 @@
 import { Buffer } from 'node:buffer';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
-import { parsedJson, setKey } from './literal.js';
+import { parsedJson, setKey } from '../script-literal.js';
 
 /** A row is written once but may be referred to many times, so a small page could unfold without end. */
 const MOST_NODES = 200_000;

@@ -1,5 +1,5 @@
 import { isObject, type Json } from '../../../contracts/json.js';
-import { literalAt, parsedJson } from './literal.js';
+import { literalAt, parsedJson } from '../script-literal.js';
 
 /** Shared parts are written once but walked many times, so a small page could unfold without end. */
 const MOST_NODES = 200_000;

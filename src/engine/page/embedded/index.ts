@@ -2,12 +2,12 @@ import { decodeHTML } from 'entities';
 import type { Json } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Element } from '../html/index.js';
+import { memoize } from '../memoize.js';
 import { elementsOf } from '../metadata/elements.js';
-import { remembered } from '../remembered.js';
+import { literalAt, parsedJson } from '../script-literal.js';
 import { rawTextOf } from '../text.js';
 import { flightProps } from './flight.js';
 import { unflattened } from './frameworks.js';
-import { literalAt, parsedJson } from './literal.js';
 import { type Embedded, hasContent, literalsIn } from './scripts.js';
 
 export type { Embedded } from './scripts.js';
@@ -21,7 +21,7 @@ const NAMING = ['id', 'data-target', 'data-name', 'data-id', 'data-component-nam
  * The data that a page carries for its own scripts, apart from JSON-LD. Names stay the same between pages of one
  * template: `script#__NEXT_DATA__`, `__INITIAL_STATE__`, `dataLayer.push()`, `div@data-props`. Repeats get `~2`, `~3`.
  */
-export const embeddedJson = remembered((snapshot: Snapshot): Embedded[] => {
+export const embeddedJson = memoize((snapshot: Snapshot): Embedded[] => {
   const all = elementsOf(snapshot).flatMap((element) =>
     element.name === 'script' ? inScript(element) : inAttributes(element),
   );

@@ -1,6 +1,6 @@
 import { isObject, type Json } from '../../../contracts/json.js';
+import { literalAt } from '../script-literal.js';
 import { appliedLiteral } from './frameworks.js';
-import { literalAt } from './literal.js';
 
 export interface Embedded {
   name: string;

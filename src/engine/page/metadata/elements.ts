@@ -1,9 +1,9 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { type AnyNode, documentOf, type Element, isElement } from '../html/index.js';
-import { remembered } from '../remembered.js';
+import { memoize } from '../memoize.js';
 
 /** A page's elements in document order; none if it is not HTML. */
-export const elementsOf = remembered((snapshot: Snapshot): Element[] => {
+export const elementsOf = memoize((snapshot: Snapshot): Element[] => {
   const elements: Element[] = [];
   const visit = (nodes: AnyNode[]): void => {
     for (const node of nodes) {

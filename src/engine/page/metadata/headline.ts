@@ -1,6 +1,6 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Element } from '../html/index.js';
-import { remembered } from '../remembered.js';
+import { memoize } from '../memoize.js';
 import { collapse, rawTextOf, textOf } from '../text.js';
 import { folded } from '../values/plain.js';
 import { elementsOf } from './elements.js';
@@ -21,7 +21,7 @@ export function likeness(one: string, other: string): number {
 }
 
 /** What the page calls itself in its head: for sharing, then in its tab. */
-export const titlesOf = remembered((snapshot: Snapshot): string[] => {
+export const titlesOf = memoize((snapshot: Snapshot): string[] => {
   const title = elementsOf(snapshot).find(({ name, parent }) => name === 'title' && (parent as Element).name !== 'svg');
   return [...metaContents(snapshot, 'og:title', 'twitter:title'), title ? collapse(rawTextOf(title)) : ''].filter(
     Boolean,
@@ -29,7 +29,7 @@ export const titlesOf = remembered((snapshot: Snapshot): string[] => {
 });
 
 /** The element that shows the page's own title. Many pages have several `h1`, or keep theirs for the logo. */
-export const headlineOf = remembered((snapshot: Snapshot): Element | undefined => {
+export const headlineOf = memoize((snapshot: Snapshot): Element | undefined => {
   const titles = titlesOf(snapshot);
   const [siteName] = metaContents(snapshot, 'og:site_name');
   let best: { element: Element; score: number } | undefined;

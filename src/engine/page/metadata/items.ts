@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
-import { setKey } from '../embedded/literal.js';
 import { type Element, isElement } from '../html/index.js';
+import { setKey } from '../script-literal.js';
 
 /** References may repeat a part many times over, so what they add to one page's items is bounded. */
 export const MOST_COPIES = 20_000;

@@ -1,8 +1,8 @@
 import { decodeHTML, decodeHTMLStrict } from 'entities';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { literalAt, parsedJson, setKey } from '../embedded/literal.js';
-import { remembered } from '../remembered.js';
+import { memoize } from '../memoize.js';
+import { literalAt, parsedJson, setKey } from '../script-literal.js';
 import { rawTextOf } from '../text.js';
 import { elementsOf } from './elements.js';
 import { DEEPEST, listed, MOST_COPIES } from './items.js';
@@ -11,7 +11,7 @@ const WRAPPING = /^(?:\s|\/\/|\/\*|\*\/|<!--|<!\[CDATA\[)+/;
 const BETWEEN = /[\s,;}\]]*(?=[[{])/y;
 
 /** The page's JSON-LD items. A `@graph` gives its members, and a bare `@id` the item that it refers to. */
-export const jsonLdOf = remembered((snapshot: Snapshot): JsonObject[] => {
+export const jsonLdOf = memoize((snapshot: Snapshot): JsonObject[] => {
   if (!/ld(?:\+|&#\w+;|&plus;)json/i.test(snapshot.body)) return [];
   const items = elementsOf(snapshot)
     .filter(({ name, attribs }) => name === 'script' && /ld\+json/i.test(attribs.type ?? ''))

@@ -1,12 +1,12 @@
 import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { remembered } from '../remembered.js';
+import { memoize } from '../memoize.js';
 import { elementsOf } from './elements.js';
 import { addProperty, listed, tokensOf } from './items.js';
 
 const OPEN_GRAPH = /^(?:og|fb|article|product|book|books|profile|music|video|place|business):/;
 
-const tagsOf = remembered((snapshot: Snapshot): { openGraph: JsonObject; meta: JsonObject } => {
+const tagsOf = memoize((snapshot: Snapshot): { openGraph: JsonObject; meta: JsonObject } => {
   const tags = { openGraph: {}, meta: {} };
   const seen = new Set<string>();
   const add = (name: string, content: string | undefined): void => {
@@ -26,10 +26,10 @@ const tagsOf = remembered((snapshot: Snapshot): { openGraph: JsonObject; meta: J
 });
 
 /** OpenGraph tags by their whole name, such as `og:title` and `product:price:amount`. */
-export const openGraphOf = remembered((snapshot: Snapshot): JsonObject => tagsOf(snapshot).openGraph);
+export const openGraphOf = memoize((snapshot: Snapshot): JsonObject => tagsOf(snapshot).openGraph);
 
 /** The other meta tags by their name in lower case, and the `canonical` link. */
-export const metaTagsOf = remembered((snapshot: Snapshot): JsonObject => tagsOf(snapshot).meta);
+export const metaTagsOf = memoize((snapshot: Snapshot): JsonObject => tagsOf(snapshot).meta);
 
 /** The contents of the meta tags with these names, of either kind, in the order of the names. */
 export function metaContents(snapshot: Snapshot, ...names: string[]): string[] {

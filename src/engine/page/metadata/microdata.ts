@@ -2,7 +2,7 @@ import type { Json, JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../context.js';
 import { type Element, isElement } from '../html/index.js';
-import { remembered } from '../remembered.js';
+import { memoize } from '../memoize.js';
 import { textOf } from '../text.js';
 import { absoluteUrl } from '../values/address.js';
 import { elementsOf } from './elements.js';
@@ -28,7 +28,7 @@ export function scopeOf(item: JsonObject): Element | undefined {
 }
 
 /** The page's top-level microdata items, in the shape of JSON-LD. */
-export const microdataOf = remembered((snapshot: Snapshot): JsonObject[] => {
+export const microdataOf = memoize((snapshot: Snapshot): JsonObject[] => {
   if (!/itemscope/i.test(snapshot.body)) return [];
   const elements = elementsOf(snapshot);
   const byId = new Map(

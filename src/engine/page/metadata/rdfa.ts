@@ -2,7 +2,7 @@ import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../context.js';
 import { documentOf, type Element, isElement } from '../html/index.js';
-import { remembered } from '../remembered.js';
+import { memoize } from '../memoize.js';
 import { textOf } from '../text.js';
 import { absoluteUrl } from '../values/address.js';
 import { elementsOf } from './elements.js';
@@ -23,7 +23,7 @@ interface Scope {
 const OPEN_GRAPH = /^(?:og|fb|twitter|al|article|product|book|profile|music|video):/i;
 
 /** The page's RDFa items, in the shape of JSON-LD. What it says of the page itself is an item whose `@id` is the page. */
-export const rdfaOf = remembered((snapshot: Snapshot): JsonObject[] => {
+export const rdfaOf = memoize((snapshot: Snapshot): JsonObject[] => {
   const speaks = ({ attribs }: Element): boolean =>
     'typeof' in attribs ||
     'vocab' in attribs ||

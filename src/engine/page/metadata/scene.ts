@@ -1,6 +1,6 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf, type Element, isElement, isText, type ParentNode } from '../html/index.js';
-import { remembered } from '../remembered.js';
+import { memoize } from '../memoize.js';
 import { collapse, textOf, UNSEEN } from '../text.js';
 import { headlineOf } from './headline.js';
 
@@ -44,7 +44,7 @@ export function lineOf(element: Element, levels = Number.POSITIVE_INFINITY): Ele
 }
 
 /** The page without its menus and its teasers for other pages, each element placed relative to the headline. */
-export const sceneOf = remembered((snapshot: Snapshot): Spot[] => {
+export const sceneOf = memoize((snapshot: Snapshot): Spot[] => {
   const headline = headlineOf(snapshot);
   const removes = new Map((headline ? lineOf(headline) : []).map((element, level) => [element, level]));
   const spots: Spot[] = [];

@@ -3,7 +3,7 @@ import type { PDFDocumentProxy } from 'pdfjs-dist';
 import { messageOf, SitegraphError, type Warning } from '../../../contracts/failure.js';
 import { LIMITS } from '../../../contracts/limits.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { remembered } from '../remembered.js';
+import { memoize } from '../memoize.js';
 import { collapse } from '../text.js';
 import { fragmentsOf } from './fragments.js';
 import { inReadingOrder, type Row } from './order.js';
@@ -28,7 +28,7 @@ const MB = 1024 * 1024;
 const NO_TITLE = /^(?:\(?(?:untitled|anonymous|unspecified)\)?)?$/i;
 
 /** What can be known without reading the pages, and so is known of a scan too. */
-export const pdfFactsOf = remembered(
+export const pdfFactsOf = memoize(
   (snapshot: Snapshot): Promise<PdfFacts> =>
     reading(snapshot, async (pdf) => {
       const { info, metadata } = await pdf.getMetadata();
@@ -41,7 +41,7 @@ export const pdfFactsOf = remembered(
 );
 
 /** Each page's headings, paragraphs and tables, in reading order. */
-export const pdfTextOf = remembered(async (snapshot: Snapshot): Promise<PdfText> => {
+export const pdfTextOf = memoize(async (snapshot: Snapshot): Promise<PdfText> => {
   const { pages, links } = await reading(snapshot, (pdf) => readPages(pdf, snapshot.url));
   const blank = pages.flatMap((rows, index) => (rows.length ? [] : index + 1));
   if (blank.length === pages.length) {

@@ -1,6 +1,6 @@
 import { escapeText } from 'entities';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { remembered } from '../remembered.js';
+import { memoize } from '../memoize.js';
 import { pdfFactsOf, pdfTextOf } from './document.js';
 import type { Part } from './parts.js';
 
@@ -13,7 +13,7 @@ const UNSPACED_SCRIPT = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}ï¼
  * A PDF as simple HTML, for the readers that know only HTML: a `section#page-N` for each page, a `p` or a heading for
  * each line, and a `table` for lines that have several cells. Throws UNREADABLE or TOO_LARGE, naming the cause.
  */
-export const pdfAsHtml = remembered(async (snapshot: Snapshot): Promise<Snapshot> => {
+export const pdfAsHtml = memoize(async (snapshot: Snapshot): Promise<Snapshot> => {
   const { pages, warnings } = await pdfTextOf(snapshot);
   const { title = '' } = await pdfFactsOf(snapshot);
   const sections = pages.map(

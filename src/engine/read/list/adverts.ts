@@ -1,7 +1,7 @@
 import { all, first } from '../../page/css/select.js';
 import { type Element, isText } from '../../page/html/index.js';
+import { classesOf, elementsIn, isHidden } from '../../page/regions.js';
 import { collapse } from '../../page/text.js';
-import { classesOf, elementsIn, isHidden } from './regions.js';
 
 const words = (list: string): Set<string> => new Set(list.split('|'));
 

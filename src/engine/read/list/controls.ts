@@ -2,10 +2,10 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../../page/context.js';
 import { all, first } from '../../page/css/select.js';
 import { documentOf, type Element } from '../../page/html/index.js';
+import { elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf } from '../../page/regions.js';
 import { collapse, rawTextOf } from '../../page/text.js';
 import { type Turn, turnOf, withParameter } from './page-numbers.js';
 import * as Words from './paging-words.js';
-import { elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf } from './regions.js';
 
 /** Something on a page that may lead to the list's next page. */
 export interface Control {

@@ -1,11 +1,11 @@
 import { all } from '../../page/css/select.js';
 import { documentOf, type Element } from '../../page/html/index.js';
+import { lineOf, namesOf } from '../../page/regions.js';
 import { textOf } from '../../page/text.js';
 import { addressOf, isDisabled } from './controls.js';
-import type { ListPage } from './next-page.js';
+import type { ListPage } from './list-page.js';
 import { turnOf } from './page-numbers.js';
 import { NEXT, wordsOf } from './paging-words.js';
-import { lineOf, namesOf } from './regions.js';
 
 // An archive that keeps its pages' addresses gives the oldest page the number 1, so its pages count down.
 

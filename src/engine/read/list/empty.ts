@@ -2,8 +2,8 @@ import { isObject, type Json } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { all, first } from '../../page/css/select.js';
 import { type Document, documentOf, type Element, isElement, isText, type ParentNode } from '../../page/html/index.js';
+import { contentElements, elementsIn, isFrame, lineOf, namesOf } from '../../page/regions.js';
 import { BLOCKS, collapse, textOf } from '../../page/text.js';
-import { contentElements, elementsIn, isFrame, lineOf, namesOf } from './regions.js';
 import { repeatsIn } from './repeats.js';
 
 const either = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'iu');

@@ -1,13 +1,13 @@
 import { Element, Text } from 'domhandler';
+import { entryOf } from '../../../contracts/entry-of.js';
 import type { Layout } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { isCell } from '../../page/columns.js';
 import { all } from '../../page/css/select.js';
 import { type ChildNode, type Document, htmlOf, isElement, isText, parseHtml } from '../../page/html/index.js';
-import { remembered } from '../../page/remembered.js';
+import { memoize } from '../../page/memoize.js';
+import { elementsIn } from '../../page/regions.js';
 import { BLOCKS, rawTextOf, textOf } from '../../page/text.js';
-import { entryOf } from '../rules/scope.js';
-import { elementsIn } from './regions.js';
 
 // Some lists have no element for a row. Each layout rewrites a copy of the page so that they have one.
 
@@ -89,7 +89,7 @@ const REWRITES: Record<Layout, (document: Document) => void> = {
   },
 };
 
-const rewritten = remembered((_: Snapshot) => new Map<Layout, Snapshot>());
+const rewritten = memoize((_: Snapshot) => new Map<Layout, Snapshot>());
 
 /** The page with an element for each row. It is the very same Snapshot if the layout changes nothing. */
 export function laidOut(snapshot: Snapshot, layout: Layout | undefined): Snapshot {

@@ -1,29 +1,17 @@
-import { isObject, type Json } from '../../../contracts/json.js';
+import { isObject } from '../../../contracts/json.js';
 import type { Paging } from '../../../contracts/list-rule.js';
 import type { NextPage } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { all } from '../../page/css/select.js';
 import { documentOf, type Element } from '../../page/html/index.js';
+import { isHidden, lineOf } from '../../page/regions.js';
 import { addressOf, isDisabled, pagingControls, saysBack } from './controls.js';
 import { pageBelow } from './count-down.js';
 import { saysLast } from './json-paging.js';
+import type { ListPage } from './list-page.js';
 import { turnOf, withParameter } from './page-numbers.js';
-import { isHidden, lineOf } from './regions.js';
 import { valuesAt } from './rows.js';
 import { scriptedLink } from './scripted-link.js';
-
-/** A page of a list, with its rows already found. */
-export interface ListPage {
-  snapshot: Snapshot;
-  count: number;
-  /** The rows' elements, whose own links never turn the page. */
-  elements: Element[];
-  /** The document that holds the rows, when they are JSON. */
-  json?: Json;
-  /** The way to them in it, and the part of it that speaks of them. */
-  path?: string[];
-  around?: Json;
-}
 
 /** How the list goes on, or nothing at its end. */
 export function nextPageOf(page: ListPage, paging?: Paging): NextPage | undefined {

@@ -4,13 +4,14 @@ import type { ElementRows, JsonRows, ListRule, RowsRule } from '../../../contrac
 import type { ListReading, Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf } from '../../page/html/index.js';
+import { jsonDocuments } from '../../page/json-documents.js';
 import { readRules } from '../rules/read-rules.js';
 import type { Scope } from '../rules/scope.js';
 import { withCutsMarked, withoutCutValues } from './cut-short.js';
 import { areSuggestions, looksEmpty, reportsError } from './empty.js';
-import { jsonDocuments } from './json-documents.js';
 import { laidOut } from './layouts.js';
-import { type ListPage, nextPageOf } from './next-page.js';
+import type { ListPage } from './list-page.js';
+import { nextPageOf } from './next-page.js';
 import { withoutBorrowed, withoutConflicts } from './rivals.js';
 import { dressed, elementRows, holderOf, holdsNoRows, jsonRows } from './rows.js';
 import { hasValues, withoutStrangers } from './strangers.js';

@@ -1,6 +1,6 @@
 import { type Element, isElement, type ParentNode } from '../../page/html/index.js';
+import { contentElements, elementsIn, isHidden } from '../../page/regions.js';
 import { textOf } from '../../page/text.js';
-import { contentElements, elementsIn, isHidden } from './regions.js';
 
 /** What an element is made of: its inner tags and class names, whatever their number and order. */
 export type Shape = ReadonlySet<string>;

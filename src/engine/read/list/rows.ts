@@ -2,8 +2,8 @@ import { isObject, type Json } from '../../../contracts/json.js';
 import type { ElementRows, JsonRows } from '../../../contracts/list-rule.js';
 import { all, first, matches } from '../../page/css/select.js';
 import type { Element, ParentNode } from '../../page/html/index.js';
+import { elementsIn, isHidden, lineOf } from '../../page/regions.js';
 import { advertMarks } from './adverts.js';
-import { elementsIn, isHidden, lineOf } from './regions.js';
 import { likeness, shapeOf } from './repeats.js';
 
 /** How many parts a row must have for its make to be telling, and the share of them that a sibling must have too. */

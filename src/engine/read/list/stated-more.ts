@@ -3,7 +3,7 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf } from '../../page/html/index.js';
 import { textOf } from '../../page/text.js';
 import { type Member, membersOf, PAGES, saysLast, TOTAL } from './json-paging.js';
-import type { ListPage } from './next-page.js';
+import type { ListPage } from './list-page.js';
 
 const OF = '(?:of|von|sur|de|di|van|av|af|z|из|/)';
 const NUMBER = String.raw`(\d{1,3}(?:[.,]\d{3})+|\d+)`;

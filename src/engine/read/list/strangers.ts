@@ -2,9 +2,9 @@ import { isObject, type Json } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
 import { all } from '../../page/css/select.js';
 import type { Element } from '../../page/html/index.js';
+import { classesOf, elementsIn, isHidden, namesOf, parentOf } from '../../page/regions.js';
 import { textOf } from '../../page/text.js';
 import type { Scope } from '../rules/scope.js';
-import { classesOf, elementsIn, isHidden, namesOf, parentOf } from './regions.js';
 import { folderOf } from './rows.js';
 
 export interface ReadRow {

@@ -1,6 +1,6 @@
 import { first } from '../../page/css/select.js';
 import type { Element } from '../../page/html/index.js';
-import { parentOf } from '../list/regions.js';
+import { parentOf } from '../../page/regions.js';
 
 const ASIDE_NAME =
   /related|similar|recommend|upsell|cross-?sell|also-?(?:like|bought|viewed)|popular|trending|sponsor/i;

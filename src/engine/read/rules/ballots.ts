@@ -1,7 +1,7 @@
 import type { Json } from '../../../contracts/json.js';
 import type { Locator, VotedRule, Way } from '../../../contracts/rule.js';
 import { matches } from '../../page/css/select.js';
-import { parentOf } from '../list/regions.js';
+import { parentOf } from '../../page/regions.js';
 import { isAside } from './aside.js';
 import { spellingsOf } from './elements.js';
 import { fellowsOf } from './fellows.js';

@@ -1,18 +1,19 @@
 import { Element } from 'domhandler';
+import { entryOf } from '../../../contracts/entry-of.js';
 import type { Way } from '../../../contracts/rule.js';
 import { all, first, matches } from '../../page/css/select.js';
 import { type ChildNode, isElement, type ParentNode } from '../../page/html/index.js';
 import { labelKey, labelled } from '../../page/labels.js';
-import { remembered } from '../../page/remembered.js';
+import { memoize } from '../../page/memoize.js';
+import { isFrame, lineOf } from '../../page/regions.js';
 import { textOf } from '../../page/text.js';
-import { isFrame, lineOf } from '../list/regions.js';
 import { outlineOf } from './outline.js';
-import { entryOf, rootsOf, type Scope } from './scope.js';
+import { rootsOf, type Scope } from './scope.js';
 
 export const HEADINGS = 'h2, h3, h4, h5, h6';
 const LONGEST_HEADING = 60;
 
-const foundIn = remembered((_: Scope) => new Map<string, Element[]>());
+const foundIn = memoize((_: Scope) => new Map<string, Element[]>());
 
 /** The elements that a locator points at. Locators that differ only in how they read them share the search. */
 export function elementsAt(way: Way, scope: Scope): Element[] {
@@ -68,7 +69,7 @@ function isSetOff(label: string, root: ParentNode): boolean {
   );
 }
 
-const headingsIn = remembered((root: ParentNode) =>
+const headingsIn = memoize((root: ParentNode) =>
   all(root, HEADINGS)
     .map((element) => ({ element, text: textOf(element).toLowerCase() }))
     .filter(({ text }) => text.length <= LONGEST_HEADING),

@@ -1,8 +1,8 @@
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { embeddedJson } from '../../page/embedded/index.js';
+import { memoize } from '../../page/memoize.js';
 import { jsonLdOf, microdataOf } from '../../page/metadata/index.js';
-import { remembered } from '../../page/remembered.js';
 import { isJson, isRow, type Scope } from './scope.js';
 
 /** The syntaxes whose items speak schema.org. */
@@ -50,7 +50,7 @@ export function subjectsOf(snapshot: Snapshot, syntaxes: Syntax[] = ['json-ld', 
   return families.filter((family) => !ON_EVERY_PAGE.test(family)).sort((a, b) => rankOf(a) - rankOf(b));
 }
 
-const replyOf = remembered(({ body }: Snapshot): Json[] => {
+const replyOf = memoize(({ body }: Snapshot): Json[] => {
   try {
     return [JSON.parse(body)];
   } catch {

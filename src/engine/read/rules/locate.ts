@@ -1,8 +1,9 @@
+import { entryOf } from '../../../contracts/entry-of.js';
 import type { ValueContext, ValueType } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
 import type { Way } from '../../../contracts/rule.js';
 import { contextOf } from '../../page/context.js';
-import { remembered } from '../../page/remembered.js';
+import { memoize } from '../../page/memoize.js';
 import { type Parsed, parseValue, valueFromJson } from '../../page/values/index.js';
 import { withCents } from './cents.js';
 import { elementsAt } from './elements.js';
@@ -11,7 +12,7 @@ import { isWithin } from './label-of.js';
 import { stretchLike } from './like.js';
 import { firstNumber, secondsIn } from './measures.js';
 import { type Piece, piecesAt } from './pieces.js';
-import { entryOf, type Scope } from './scope.js';
+import type { Scope } from './scope.js';
 
 /** One value that a locator gave. */
 export interface Hit {
@@ -52,7 +53,7 @@ const NO_MATCH: Parsed = { state: 'invalid', reason: '' };
 const NEEDS_NO_CONTEXT = new Set(['string', 'boolean', 'enum', 'json']);
 
 /** Dates are slow to parse, and many locators reach the same few. */
-const datesIn = remembered((_: Scope) => new Map<string, Parsed>());
+const datesIn = memoize((_: Scope) => new Map<string, Parsed>());
 
 export function locate(way: Way, search: Search, mostElements = Number.POSITIVE_INFINITY): Sighting {
   const isTooMany = way.css !== undefined && elementsAt(way, search.scope).length > mostElements;

@@ -1,5 +1,5 @@
 import { type Element, isElement } from '../../page/html/index.js';
-import { classesOf, parentOf } from '../list/regions.js';
+import { classesOf, parentOf } from '../../page/regions.js';
 
 const LEVELS = 8;
 

@@ -1,18 +1,19 @@
 import { decodeHTML } from 'entities';
+import { entryOf } from '../../../contracts/entry-of.js';
 import type { ValueType } from '../../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import type { Way } from '../../../contracts/rule.js';
 import { documentOf, type Element, parseHtml } from '../../page/html/index.js';
-import { remembered } from '../../page/remembered.js';
+import { memoize } from '../../page/memoize.js';
+import { partStruck } from '../../page/struck.js';
 import { textOf } from '../../page/text.js';
 import { elementsAt } from './elements.js';
 import { follow } from './json-path.js';
 import { isVocabulary, jsonRoots } from './json-roots.js';
 import { proseIn } from './prose.js';
-import { entryOf, isJson, isRow, type Scope } from './scope.js';
+import { isJson, isRow, type Scope } from './scope.js';
 import { firstText, ownTexts, shownText } from './shown.js';
 import { senseOf, signOf } from './signs.js';
-import { partStruck } from './struck.js';
 
 /** What a locator matched, before it is cut and parsed. */
 export interface Piece {
@@ -36,7 +37,7 @@ const BYLINE =
 const BETWEEN_PEOPLE = /\s*(?:[;|\n]|,(?! (?:jr|sr|inc|ph\.?d|m\.?d)\b)| (?:and|und|et|och|og|en|ve|&) )\s*/iu;
 
 /** Many locators reach the same elements, and differ only in how they cut their text. */
-const textsIn = remembered((_: Scope) => new Map<Way['text'], Map<Element | Element[], Piece[]>>());
+const textsIn = memoize((_: Scope) => new Map<Way['text'], Map<Element | Element[], Piece[]>>());
 
 export function piecesAt(way: Way, type: ValueType, scope: Scope): Piece[] {
   const pieces = matchesOf(way, type, scope);

@@ -2,8 +2,8 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Block } from '../../page/content/block.js';
 import { flowIn, mainBlocksIn } from '../../page/content/index.js';
 import type { Element } from '../../page/html/index.js';
-import { remembered } from '../../page/remembered.js';
-import { classesOf, lineOf, namesOf, parentOf } from '../list/regions.js';
+import { memoize } from '../../page/memoize.js';
+import { classesOf, lineOf, namesOf, parentOf } from '../../page/regions.js';
 
 /** Of the main content, a kind of paragraph with less than this share is a lead, a caption, a credit or a box. */
 const LEAST_SHARE = 0.2;
@@ -72,7 +72,7 @@ function withoutEdges(blocks: Block[]): Block[] {
 }
 
 /** The paragraphs of the page's running text, wherever a template puts them. */
-export const proseIn = remembered((snapshot: Snapshot): Paragraph[] => {
+export const proseIn = memoize((snapshot: Snapshot): Paragraph[] => {
   const main = new Set(mainBlocksIn(snapshot).filter(isText));
   const body = bodyOf([...main]);
   const kinds = new Set(body.map(kindOf));

@@ -1,6 +1,6 @@
 import { Element } from 'domhandler';
 import { type AnyNode, isElement, isText, type ParentNode } from '../../page/html/index.js';
-import { remembered } from '../../page/remembered.js';
+import { memoize } from '../../page/memoize.js';
 import { collapse, textOf } from '../../page/text.js';
 
 const FOR_SCREEN_READERS = /(?:^|[\s_-])(?:sr-only|visually-?hidden|screen-reader-text)(?:[\s_]|$)/i;
@@ -29,7 +29,7 @@ function withoutUnspoken(element: Element): Element {
 }
 
 /** What a person sees in an element. */
-export const shownText = remembered(
+export const shownText = memoize(
   (node: ParentNode): string => (isElement(node) && textOf(withoutUnspoken(node))) || textOf(node),
 );
 

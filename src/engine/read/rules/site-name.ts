@@ -1,13 +1,13 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import { memoize } from '../../page/memoize.js';
 import { metaContents } from '../../page/metadata/meta-tags.js';
-import { remembered } from '../../page/remembered.js';
 import { lettersOf, textKey } from './keys.js';
 
 const SUFFIX = /^(.{8,}\S)\s+[|·•–—-]\s+([^|·•–—]{2,40})$/s;
 
 const keyOf = (text: string): string => lettersOf(textKey(text));
 
-const namesIn = remembered((snapshot: Snapshot): string[] => {
+const namesIn = memoize((snapshot: Snapshot): string[] => {
   const host = URL.canParse(snapshot.url) ? new URL(snapshot.url).hostname.replace(/^www\./, '') : '';
   const names = [...metaContents(snapshot, 'og:site_name'), host, host.split('.')[0] as string];
   return names.map(keyOf).filter((name) => name.length > 2);

@@ -1,7 +1,7 @@
+import { entryOf } from '../../../contracts/entry-of.js';
 import { first } from '../../page/css/select.js';
 import { textOf } from '../../page/text.js';
 import type { Hit } from './locate.js';
-import { entryOf } from './scope.js';
 
 const LONGEST = 40;
 const NAMED = /head|title|section|group|category|divider/i;

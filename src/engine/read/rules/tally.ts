@@ -1,8 +1,8 @@
+import { entryOf } from '../../../contracts/entry-of.js';
 import { isRewording } from './answers.js';
 import { type Ballot, isPrice, isShown, type Poll, SHORT_ITEM } from './ballots.js';
 import { isVocabulary, subjectsOf } from './json-roots.js';
 import { overlapOf } from './keys.js';
-import { entryOf } from './scope.js';
 
 /** One answer, with all that speaks for it. */
 export interface Tally {

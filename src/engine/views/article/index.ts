@@ -2,13 +2,13 @@ import { isObject, type JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Article } from '../../../contracts/structured.js';
 import { contextOf } from '../../page/context.js';
+import { memoize } from '../../page/memoize.js';
 import { elementsOf } from '../../page/metadata/elements.js';
 import { headlineOf, isSiteName, likeness, titlesOf, withoutSiteName } from '../../page/metadata/headline.js';
 import { hasType, textsOf, valuesOf } from '../../page/metadata/items.js';
 import { metaContents } from '../../page/metadata/meta-tags.js';
 import { sceneOf } from '../../page/metadata/scene.js';
 import { subjectsOf } from '../../page/metadata/subjects.js';
-import { remembered } from '../../page/remembered.js';
 import { textOf } from '../../page/text.js';
 import { absoluteUrl } from '../../page/values/address.js';
 import { shownAuthors, statedAuthors } from './authors.js';
@@ -17,7 +17,7 @@ import { datesOf } from './dates.js';
 const ARTICLE = /(?:Article|(?<!Job)Posting|^Report|^BlogPost|^Recipe|^Review)$/i;
 
 /** The article that a page holds, or null if nothing marks it as one: no type, no author and no date. */
-export const articleOf = remembered((snapshot: Snapshot): Article | null => {
+export const articleOf = memoize((snapshot: Snapshot): Article | null => {
   if (snapshot.kind !== 'html') return null;
   const { baseUrl, locale } = contextOf(snapshot);
   const meta = (...names: string[]): string | undefined => metaContents(snapshot, ...names)[0];

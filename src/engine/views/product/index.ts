@@ -1,9 +1,9 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Product } from '../../../contracts/structured.js';
 import { contextOf } from '../../page/context.js';
+import { memoize } from '../../page/memoize.js';
 import { metaContents } from '../../page/metadata/meta-tags.js';
 import { sceneOf } from '../../page/metadata/scene.js';
-import { remembered } from '../../page/remembered.js';
 import { type Claims, claimsOf, foreignName, type Offer } from './claims.js';
 import { descriptionOf } from './description.js';
 import { pricingOf } from './price.js';
@@ -12,7 +12,7 @@ import { skuConflict, skuOf } from './sku.js';
 import { shownStock, stockOf } from './stock.js';
 
 /** The product that a page is about, or null if it is about none, or about several. */
-export const productOf = remembered((snapshot: Snapshot): Product | null => {
+export const productOf = memoize((snapshot: Snapshot): Product | null => {
   if (snapshot.kind !== 'html') return null;
   const claims = claimsOf(snapshot, contextOf(snapshot));
   if (claims.isListing) return null;

@@ -1,9 +1,9 @@
 import type { ValueContext } from '../../../contracts/field.js';
 import { type AnyNode, type Document, type Element, isElement, isText } from '../../page/html/index.js';
 import { lineOf, namesOf } from '../../page/metadata/scene.js';
+import { isStruck } from '../../page/struck.js';
 import { BLOCKS, collapse, UNSEEN } from '../../page/text.js';
 import { type Mention, priceMentions, readMoney } from '../../page/values/money.js';
-import { isStruck } from '../../read/rules/struck.js';
 
 /** The least element that holds a whole price. */
 export interface Holder {

@@ -2,9 +2,9 @@ import type { Money, ValueContext } from '../../../contracts/field.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { type Document, documentOf, type Element, isElement } from '../../page/html/index.js';
 import { isLinkAway, lineOf, namesOf, type Spot, sceneOf } from '../../page/metadata/scene.js';
+import { isStruck } from '../../page/struck.js';
 import type { Mention } from '../../page/values/money.js';
 import { folded } from '../../page/values/plain.js';
-import { isStruck } from '../../read/rules/struck.js';
 import { type Holder, holderOf, LONGEST_TEXT, PRICE_NAME, priceText } from './price-text.js';
 import { FORMER_PRICE, OTHER_AMOUNT } from './words.js';
 

@@ -1,16 +1,22 @@
 import { randomUUID } from 'node:crypto';
-import type { Frame } from 'playwright-core';
+import type { Frame, Page } from 'playwright-core';
 import { SitegraphError, type Warning } from '../../../contracts/failure.js';
 import { LIMITS } from '../../../contracts/limits.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import type { Driver } from './driver.js';
 import { firstLine, within } from './errors.js';
 import { frameIndex, type Serialized, serialize } from './in-page/serialize.js';
+import type { Traffic } from './traffic.js';
 
 const FRAME_ANSWER_MS = 5000;
 
+interface Capturable {
+  page: Page;
+  traffic: Traffic;
+  call<Argument, Result>(inPage: (argument: Argument) => Result, argument: Argument): Promise<Awaited<Result>>;
+}
+
 /** The page as it is now, with the body of each frame in a `div[data-frame]` after the frame's element. */
-export async function capture(driver: Driver): Promise<Snapshot> {
+export async function capture(driver: Capturable): Promise<Snapshot> {
   const { page, traffic } = driver;
   const marker = `<!--${randomUUID()}-->`;
   const warnings: Warning[] = [];

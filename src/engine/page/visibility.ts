@@ -1,5 +1,5 @@
-import type { Element } from '../html/index.js';
-import { UNSEEN } from '../text.js';
+import type { Element } from './html/index.js';
+import { UNSEEN } from './text.js';
 
 const NOT_TEXT = new Set([
   ...UNSEEN,

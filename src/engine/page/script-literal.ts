@@ -1,5 +1,5 @@
-import type { Json, JsonObject } from '../../../contracts/json.js';
-import { stringAt } from './strings.js';
+import type { Json, JsonObject } from '../../contracts/json.js';
+import { stringAt } from './script-strings.js';
 
 /** A value read from source text, and where it ends. */
 export interface Literal {

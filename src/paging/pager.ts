@@ -4,9 +4,9 @@ import type { JsonObject } from '../contracts/json.js';
 import type { ListData, PageCursor } from '../contracts/load.js';
 import { type FieldResults, valuesOf } from '../contracts/reading.js';
 import type { Operation, Source } from '../contracts/source.js';
-import type { Position } from './cursor.js';
+import type { Branch } from '../resolvers/scope.js';
 import { overlapOf } from './overlap.js';
-import type { Branch } from './scope.js';
+import type { Position } from './position.js';
 
 export const LIST_ENDS = ['LIMIT', 'EXHAUSTED', 'REPEATED_PAGE', 'BUDGET', 'FAILED'] as const;
 export type ListEnd = (typeof LIST_ENDS)[number];

@@ -1,4 +1,4 @@
-import { shared } from './deps.js';
+import { shared } from '../engine/run/deps.js';
 
 /** Writes that come within this time are made once. */
 const BATCH_MS = 2000;

@@ -1,5 +1,5 @@
-import { type AnyNode, type Element, isElement, type ParentNode } from '../../page/html/index.js';
-import { UNSEEN } from '../../page/text.js';
+import { type AnyNode, type Element, isElement, type ParentNode } from './html/index.js';
+import { UNSEEN } from './text.js';
 
 const HIDDEN_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
 const HIDDEN_CLASS = /(^|\s)([a-z]+-)?(hidden|hide|d-none)(\s|$)/;

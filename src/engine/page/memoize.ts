@@ -11,7 +11,7 @@ type Keyed = { parent?: Keyed | null; [KNOWN]?: Map<unknown, Map<object, unknown
  * twice and then wait for a full collection. These values hang, unseen, on the key itself; a node's hang on the root
  * of its tree, so that all elements keep one shape.
  */
-export function remembered<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+export function memoize<Key extends object, Value>(compute: (key: Key) => Value): (key: Key) => Value {
   return (key) => {
     let owner = key as Keyed;
     while (owner.parent) owner = owner.parent;

@@ -1,8 +1,8 @@
-import { all, checkCss, matches } from '../../page/css/select.js';
-import { type AnyNode, type Document, type Element, isElement, isText } from '../../page/html/index.js';
-import { remembered } from '../../page/remembered.js';
-import { BLOCKS, collapse, rawTextOf, textOf, UNSEEN } from '../../page/text.js';
-import { elementsIn, isHidden } from '../list/regions.js';
+import { all, checkCss, matches } from './css/select.js';
+import { type AnyNode, type Document, type Element, isElement, isText } from './html/index.js';
+import { memoize } from './memoize.js';
+import { elementsIn, isHidden } from './regions.js';
+import { BLOCKS, collapse, rawTextOf, textOf, UNSEEN } from './text.js';
 
 const STRUCK_TAGS = new Set(['del', 's', 'strike']);
 const STRUCK_NAME =
@@ -23,7 +23,7 @@ const FORMER =
 const LEVELS = 3;
 
 /** The selectors of the page's own style rules that draw a line through text. */
-const struckBy = remembered((document: Document): string[] =>
+const struckBy = memoize((document: Document): string[] =>
   all(document, 'style').flatMap((style) => {
     const sheet = rawTextOf(style);
     const selectors: string[] = [];
@@ -58,7 +58,7 @@ function wordsOf({ attribs }: Element): string {
   return (attribs.class ?? '').replace(/(?<=[a-z])(?=[A-Z])/g, '-').toLowerCase();
 }
 
-const isNamedFormer = remembered((element: Element): boolean => {
+const isNamedFormer = memoize((element: Element): boolean => {
   const words = wordsOf(element);
   const isOld = OLD_NAME.test(words);
   const price = isOld || USUAL_NAME.test(words) ? priceIn(element) : undefined;

@@ -1,9 +1,9 @@
-import type { Json } from '../../../contracts/json.js';
-import type { Snapshot } from '../../../contracts/snapshot.js';
-import { embeddedJson } from '../../page/embedded/index.js';
-import { parsedJson } from '../../page/embedded/literal.js';
-import { jsonLdOf } from '../../page/metadata/index.js';
-import { remembered } from '../../page/remembered.js';
+import type { Json } from '../../contracts/json.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import { embeddedJson } from './embedded/index.js';
+import { memoize } from './memoize.js';
+import { jsonLdOf } from './metadata/index.js';
+import { parsedJson } from './script-literal.js';
 
 export interface JsonDocument {
   /** None for the reply itself. */
@@ -12,7 +12,7 @@ export interface JsonDocument {
 }
 
 /** The JSON in which a list's rows can be: the reply, or what a page embeds. */
-export const jsonDocuments = remembered((snapshot: Snapshot): JsonDocument[] => {
+export const jsonDocuments = memoize((snapshot: Snapshot): JsonDocument[] => {
   if (snapshot.kind === 'json') {
     const value = parsedJson(snapshot.body);
     return value === undefined ? [] : [{ value }];
