@@ -12,6 +12,7 @@ import type { Services } from './contracts/services.js';
 import { Settings } from './contracts/settings.js';
 import type { Catalog } from './contracts/source.js';
 import { workflowSource } from './contracts/workflow.js';
+import { knowledgeService } from './engine/knowledge/index.js';
 import { checkCss } from './engine/page/css/select.js';
 import { type FullDeps, withDefaults } from './engine/run/deps.js';
 import { createPages } from './engine/runner/pages.js';
@@ -27,7 +28,6 @@ import type { Result } from './resolvers/reply.js';
 import { buildSchema } from './schema/index.js';
 import type { SourceDefinition } from './sources/define.js';
 import { fileOf, loadCatalog } from './sources/load.js';
-import { backgroundOf } from './store/background.js';
 import { cursorKeyOf } from './store/cursor-key.js';
 import { dataFolder } from './store/data-folder.js';
 import { createEvidenceStore } from './store/evidence.js';
@@ -125,6 +125,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     searchEngines: settings.searchEngines,
     answerMs: settings.answerSeconds * 1000,
   });
+  await deps.knowledge.upgrade.done().catch(report);
   const queue = backing.createQueue(createWorker(deps, gate), deps);
 
   const stopping = new AbortController();
@@ -143,7 +144,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     evidence: createEvidenceStore(store.records),
     screenshots: createScreenshots(store.records),
     savedQueries: createSavedQueries(store.records),
-    knowledge: async () => (await import('./engine/knowledge/index.js')).createKnowledge(deps),
+    knowledge: async () => knowledgeService(deps.knowledge),
     cursorKey: await cursorKeyOf(store.records),
     async reload() {
       loaded = await loadSites(settings, sources);
@@ -159,7 +160,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     await stopRetention();
     await stopRecovery?.();
     await queue.close();
-    await backgroundOf(deps).close();
+    await deps.background.close();
     await Promise.all([browser.close(), http.close(), cache.close()]);
     await backing.close();
   }
@@ -177,7 +178,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     subscribe: (document, variables) =>
       runSubscription(loaded.schema, createContext(services), { document, variables }),
     check: backing.check,
-    drain: () => queue.drain().then(backgroundOf(deps).drain),
+    drain: () => queue.drain().then(deps.background.drain),
     shutdown() {
       closing ??= close();
       return closing;

@@ -3,7 +3,7 @@ import { explain, SitegraphError } from '../contracts/failure.js';
 import type { Source } from '../contracts/source.js';
 import { allowsFolder, type Workflow } from '../contracts/workflow.js';
 import { promote } from '../engine/learn/promote.js';
-import { siteOf } from '../engine/tasks/workflow.js';
+import { sourceAt } from '../engine/tasks/host-source.js';
 import type { Gateway } from '../gateway.js';
 import { folderNameOf } from '../sources/load-stages.js';
 import { print, say } from './command.js';
@@ -40,7 +40,7 @@ export async function learnWorkflow(
   const sites = new Map<string, Source>();
   let isWhole = true;
   for (const sample of samples) {
-    const site = siteOf(catalog, sample.url);
+    const site = sourceAt(catalog, sample.url);
     const folder = site.folder ?? join(gateway.settings.sites, folderNameOf(sample.url));
     if (!allowsFolder(workflow, 'write', basename(folder))) {
       say(`${sample.url} is skipped: ${operation.name} may not write to ${basename(folder)}.`);

@@ -68,3 +68,9 @@ export interface ListRule {
   paging?: Paging;
   rules: Rules;
 }
+
+/** How the record that a row stands for is identified. */
+export interface RowIdentity {
+  key: string;
+  template?: string;
+}

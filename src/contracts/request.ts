@@ -31,6 +31,8 @@ export const ScrapeRequest = RunInput.extend({
   task: z.string().optional(),
   /** A batch of records, or one page of a list, in place of `input`. */
   loads: z.array(Load).optional(),
+  /** When the query that asks began, in epoch milliseconds. A page fetched since then need not be fetched again. */
+  since: z.number().optional(),
   /** Parameters too large or too private to be stored with the run, such as a caller's HTML. */
   attachment: z.unknown().optional(),
 });

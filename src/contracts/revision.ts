@@ -5,7 +5,8 @@ import { Rules } from './rule.js';
 import { StageData } from './steps.js';
 
 export const REVISION_CAUSES = ['repair', 'discovery', 'audit', 'model', 'agent', 'recording'] as const;
-export const REVISION_STATUSES = ['ACTIVE', 'PROPOSED', 'ROLLED_BACK', 'PROMOTED'] as const;
+/** RETIRED: it no longer applies, since its source was edited or too many newer ones are in force. */
+export const REVISION_STATUSES = ['ACTIVE', 'PROPOSED', 'ROLLED_BACK', 'PROMOTED', 'RETIRED'] as const;
 export type RevisionStatus = (typeof REVISION_STATUSES)[number];
 
 /** One layer over an operation's selectors and recipe. What it leaves out is read as before. */
@@ -31,6 +32,7 @@ export type Difference = z.infer<typeof Difference>;
 
 /** A change made at run time, with its history. */
 export const Revision = Change.extend({
+  /** Empty for one that is not listed: what `page.extract` has learned, which belongs to no source. */
   id: z.string(),
   source: z.string(),
   operation: z.string(),
@@ -44,10 +46,23 @@ export const Revision = Change.extend({
   diff: z.array(Difference),
   evidence: z.array(z.string()),
   stages: z.array(StageData).optional(),
+  /** Its rules are for the page that stages lead to, and not for the operation's own address. */
+  staged: z.boolean().optional(),
   /** Lines for the playbook, by section. */
   playbook: z.record(z.string(), z.array(z.string())).optional(),
 });
 export type Revision = z.infer<typeof Revision>;
+
+/** A change that is in force. One from a file has no id. */
+export type Layer = Change & Partial<Pick<Revision, 'id' | 'stages' | 'staged'>>;
+
+export function isForStagedPage({ staged, stages }: Layer): boolean {
+  return staged === true || Boolean(stages?.length);
+}
+
+export function isByModel({ cause }: Change): boolean {
+  return cause === 'model' || cause === 'agent';
+}
 
 /** `recipes/OPERATION.revised.json`: the promoted changes, oldest first. */
 export const RevisedFile = z.object({ version: z.literal(1), basis: z.string(), changes: z.array(Change) });

@@ -27,6 +27,8 @@ export interface Snapshot {
   body: string;
   /** Taken from a browser. */
   rendered: boolean;
+  /** Stages or an agent led to it, so its address alone would show another page. */
+  staged?: boolean;
   /** Epoch milliseconds. */
   fetchedAt: number;
   traffic?: Exchange[];

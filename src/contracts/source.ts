@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import type { Adapter, BatchAdapter } from './adapter.js';
 import type { Field, ValueContext } from './field.js';
-import type { JsonObject } from './json.js';
+import type { Json, JsonObject } from './json.js';
 import type { Selector } from './selector.js';
 import type { HeaderMap } from './snapshot.js';
 import type { Pacing } from './web.js';
@@ -22,6 +22,8 @@ export interface Shape {
   fields: Field[];
   /** The author's schemas, which hold the rules that `fields` cannot: ranges, patterns, defaults. */
   schemas: Record<string, z.ZodType>;
+  /** For a caller's JSON Schema, in place of `schemas`: why a value breaks its field's constraints. */
+  breach?(field: Field, value: Json): string | undefined;
   /** The field that identifies a record: the entity's key, or `url`. A plain object has none. */
   key?: string;
   /** The whole URL template of an entity that has a key. */
@@ -66,6 +68,12 @@ export interface Operation {
   objective?: string;
   /** Changes with anything that could change an answer, so that old cache entries are not reused. */
   contract: string;
+}
+
+/** One operation of one source. A Job is one. */
+export interface Subject {
+  source: Source;
+  operation: Operation;
 }
 
 export interface Login {

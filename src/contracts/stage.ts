@@ -2,9 +2,10 @@ import type { Page } from 'playwright-core';
 import type { CallAgent } from './agent.js';
 import type { Question } from './interaction.js';
 import type { JsonObject } from './json.js';
+import { stableJson } from './json.js';
 import type { SelectorInput } from './selector.js';
 import type { Exchange, Snapshot } from './snapshot.js';
-import type { PageState, Step } from './steps.js';
+import type { PageState, StageData, Step } from './steps.js';
 
 type Values = Record<string, unknown>;
 
@@ -68,4 +69,10 @@ export interface Stage<Inputs = JsonObject, Outputs = Values> {
   leadsTo?: readonly string[];
   match(ctx: MatchContext<Inputs, Outputs>): boolean | Promise<boolean>;
   run(ctx: StageContext<Inputs, Outputs>): unknown;
+}
+
+/** Two stages for one state would match together. */
+export function isSameState(one: StageData, other: StageData): boolean {
+  const stateOf = ({ match: { url, visible } }: StageData): string => stableJson([url, visible?.[0]]);
+  return stateOf(one) === stateOf(other);
 }

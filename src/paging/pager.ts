@@ -1,10 +1,8 @@
 import { digest } from '../contracts/digest.js';
 import { type Failure, SitegraphError, type Warning } from '../contracts/failure.js';
-import type { JsonObject } from '../contracts/json.js';
-import type { ListData, PageCursor } from '../contracts/load.js';
+import type { ListData, Loaded, PageCursor } from '../contracts/load.js';
 import { type FieldResults, valuesOf } from '../contracts/reading.js';
-import type { Operation, Source } from '../contracts/source.js';
-import type { Branch } from '../resolvers/scope.js';
+import type { Operation } from '../contracts/source.js';
 import { overlapOf } from './overlap.js';
 import type { Position } from './position.js';
 
@@ -17,11 +15,9 @@ const REMEMBERED = { rows: 40, firstPages: 2, lastPages: 8 };
 const EMPTY_PAGES = 10;
 
 export interface ListRequest {
-  branch: Branch;
-  source: Source;
   operation: Operation;
-  input: JsonObject;
-  fields: string[];
+  /** Loads one page. `limit` is how many of its rows are wanted, for a list that has no pages of its own. */
+  load(cursor: PageCursor | undefined, limit: number): Promise<Loaded<ListData>>;
   first: number;
   after?: Position;
 }
@@ -31,7 +27,7 @@ export interface Row {
   position(): Position;
 }
 
-export interface Rows {
+export interface TurnedPages {
   rows: Row[];
   end: ListEnd;
   /** Rows that were left out, and what cut the list short. */
@@ -40,7 +36,7 @@ export interface Rows {
 }
 
 /** Turns a list's pages as far as `first`, giving each row once. Null when the site has no such list. */
-export function turnPages(request: ListRequest): Promise<Rows | null> {
+export function turnPages(request: ListRequest): Promise<TurnedPages | null> {
   return new Pager(request).run();
 }
 
@@ -61,8 +57,8 @@ class Pager {
     this.pages = request.after?.pages ?? [];
   }
 
-  async run(): Promise<Rows | null> {
-    const { branch, source, operation, input, fields, first, after } = this.request;
+  async run(): Promise<TurnedPages | null> {
+    const { load, first, after } = this.request;
     let [cursor, offset, emptyPages, turned] = [after?.page, after?.offset ?? 0, 0, false];
     let visited = new Set<string>();
     const sizes: number[] = [];
@@ -71,12 +67,7 @@ class Pager {
     for (;;) {
       visited.add(JSON.stringify(cursor));
       const limit = offset + first - this.rows.length;
-      const page = await branch.context.services.reads.listPage(branch, source, operation, {
-        input,
-        fields,
-        cursor,
-        limit,
-      });
+      const page = await load(cursor, limit);
       if (page.state !== 'loaded') {
         if (page.state === 'missing' && !cursor) return null;
         // Some sites link to a next page from every page, the last included. That one is known by being short.
@@ -173,13 +164,13 @@ class Pager {
   }
 
   /** With no row to show, a failure must not look like an empty list. */
-  private cutShort(failure: Failure): Rows {
+  private cutShort(failure: Failure): TurnedPages {
     if (!this.rows.length) throw SitegraphError.from(failure);
     this.failures.push(failure);
     return this.end(failure.code === 'BUDGET' ? 'BUDGET' : 'FAILED');
   }
 
-  private end(end: ListEnd): Rows {
+  private end(end: ListEnd): TurnedPages {
     return { rows: this.rows, end, failures: this.failures, warnings: this.warnings };
   }
 }

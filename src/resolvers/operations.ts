@@ -80,12 +80,11 @@ export async function resolveList(
     key: branch.context.services.cursorKey,
     list: digest([source.name, source.origin, operation.name, input, branch.profile]),
   };
+  const fields = selectedRowFields(operation.shape, info);
   const found = await turnPages({
-    branch,
-    source,
     operation,
-    input,
-    fields: selectedRowFields(operation.shape, info),
+    load: (cursor, limit) =>
+      branch.context.services.reads.listPage(branch, source, operation, { input, fields, cursor, limit }),
     first: checkFirst(first),
     after: after === undefined ? undefined : readCursor(after, signer),
   });

@@ -38,6 +38,7 @@ export function openBranch(context: Context, args: ScopeArgs, path?: Path): Bran
     const left = (limit: number | undefined, used: number): number | undefined => limit && Math.max(0, limit - used);
     const outcome = await context.services.runs.submit({
       ...request,
+      since: startedAt,
       policy: {
         ...policy,
         maxFetches: left(policy.maxFetches, spent.fetches + spent.browserPages),

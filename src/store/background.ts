@@ -1,5 +1,3 @@
-import { shared } from '../engine/run/deps.js';
-
 /** Writes that come within this time are made once. */
 const BATCH_MS = 2000;
 
@@ -15,7 +13,7 @@ export interface Background {
   close(): Promise<void>;
 }
 
-export const backgroundOf = shared(({ report }): Background => {
+export function createBackground(report: (error: unknown) => void): Background {
   const waiting = new Map<string, () => Promise<unknown>>();
   const working = new Set<Promise<unknown>>();
   const closing = new AbortController();
@@ -58,4 +56,4 @@ export const backgroundOf = shared(({ report }): Background => {
       return drain();
     },
   };
-});
+}

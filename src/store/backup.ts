@@ -17,7 +17,8 @@ const Line = z.union([
   }),
   z.object({ end: z.int() }),
 ]);
-const VERSION = 1;
+/** Version 2 has the same lines, but documents that the first release would pass over. */
+const VERSION = 2;
 
 /** Writes the file whole or not at all, and gives the number of rows. */
 export async function writeBackup(store: Store, path: string, vaultKey?: string): Promise<number> {

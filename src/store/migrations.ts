@@ -36,6 +36,8 @@ const MIGRATIONS: ((db: Database, isPostgres: boolean) => Promise<void>)[] = [
       .addPrimaryKeyConstraint('records_key', ['collection', 'key'])
       .execute();
   },
+  // The tables stay. Rules and pages move to other documents (engine/knowledge/upgrade.ts), which format 1 would not see.
+  async () => {},
 ];
 
 /** Brings the store to the current format. Each step is one transaction, and only one process takes it. */

@@ -87,7 +87,7 @@ describe('the MODEL tier', () => {
       expect([grams, error.message]).toEqual([null, expect.stringContaining('15 is not on the page')]);
       expect(calls).toBeGreaterThan(2);
     }
-    expect(await gateway.deps.store.records.list('revisions')).toEqual([]);
+    expect((await gateway.query('{ revisions { id } }')).data.revisions).toEqual([]);
   });
 
   it("reads a list's first page, and the later ones by the rule that it taught", async () => {

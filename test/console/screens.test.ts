@@ -2,7 +2,6 @@ import { readFileSync } from 'node:fs';
 import { defineSource, entity, money, one, z } from 'sitegraph';
 import { describe, expect, it } from 'vitest';
 import { startShop } from '../../src/demo/shop.js';
-import { proposeAdapter } from '../../src/engine/knowledge/adapters.js';
 import { serveGateway } from '../support/gateway.js';
 import { startSite } from '../support/site.js';
 import { consoleOpener } from './support.js';
@@ -105,7 +104,7 @@ describe('the console', () => {
   it("shows a model's adapter with its hidden characters spelled out, and approves it", async () => {
     const ui = await openConsole('review');
     const adapter = { origin: shop, name: 'cart', description: 'Reads the cart.', code: "async () => 'a\u202eb'" };
-    await proposeAdapter({ deps: ui.gateway.deps, request: {} }, adapter);
+    await ui.gateway.deps.knowledge.adapters.propose(adapter);
     await ui.page.reload();
     await ui.sees("'a\\u{202e}b'");
     await ui.button('Approve this code').click();

@@ -1,5 +1,4 @@
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { backgroundOf } from '../../src/store/background.js';
 import { errorsOf, startGateway, tempFolder } from '../support/gateway.js';
 import { html, type Item, ORIGIN } from './pages.js';
 import { detail, grid, makerOf, STOCK, startShop } from './shop.js';
@@ -66,8 +65,8 @@ describe('with examples', () => {
       const gateway = await startGateway({ data });
       for (const item of taught)
         await gateway.query(EXTRACT, { url: ORIGIN, html: detail(LOOM), schema: THING, examples: [exampleOf(item)] });
-      await backgroundOf(gateway.deps).flush();
-      const kept = JSON.stringify(await gateway.deps.store.records.list('extractions'));
+      await gateway.deps.background.flush();
+      const kept = JSON.stringify(await gateway.deps.store.records.list('layers'));
       await gateway.shutdown();
       return [KITE, LOOM, ANVIL].filter(({ path }) => kept.includes(path));
     };

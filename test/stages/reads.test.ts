@@ -1,5 +1,4 @@
 import { describe, expect, it } from 'vitest';
-import { selectorHealth } from '../../src/engine/knowledge/health.js';
 import { errorsOf } from '../support/gateway.js';
 import { startSite } from '../support/site.js';
 import { project, sees, source, stage } from './support.js';
@@ -218,7 +217,7 @@ it("every click and fill counts for its selector's health, and one that keeps fa
     'sites/shop/ask.stage.ts': ASK.replace('await page.getByLabel', `for (let n = 0; n < 5; n++) ${tryClose}`),
   });
   expect((await query(QUERY)).extensions.warnings).toMatchObject([{ code: 'FRAGILE_SELECTOR' }]);
-  expect(await selectorHealth(gateway.deps, { origin: site.origin })).toEqual(
+  expect(await gateway.deps.knowledge.health.list({ origin: site.origin })).toEqual(
     expect.arrayContaining([
       { action: 'click', selector: '.close', successes: 0, failures: 5, fragile: true },
       { action: 'click', selector: 'button', successes: 1, failures: 0, fragile: false },

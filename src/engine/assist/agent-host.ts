@@ -7,6 +7,7 @@ import type { AgentHost } from '../agent/host.js';
 import { snapshotOf } from '../page/decode.js';
 import { createAdapterContext } from '../reach/adapter-context.js';
 import { takeScreenshot } from '../reach/screenshots.js';
+import { search } from '../reach/search/index.js';
 import { fetchSnapshot } from '../reach/visit.js';
 import { startWrite } from '../run/effect.js';
 import { ask } from '../run/interaction.js';
@@ -17,20 +18,13 @@ import { modelAccessOf } from './model-access.js';
 import { readable } from './readable.js';
 
 const SEARCH_HITS = 8;
-const stepsTaken = new WeakMap<Run, number>();
 
 /** The `ctx.agent` of a stage or an adapter. */
 export function agentFor(job: Job, tab?: Tab): CallAgent {
   return async (agent, input) => {
     const host = agentHostOf(job, `The agent "${agent.name}"`);
-    if (job.run.allows('AGENT')) return agentCaller(host, tab)(agent, input);
-    throw new SitegraphError(
-      'BUDGET',
-      `${nameOf(job)} calls an agent, and the policy stops at ${job.run.policy.maxTier}.`,
-      {
-        hint: 'Raise maxTier.',
-      },
-    );
+    job.run.require('AGENT', `${nameOf(job)} calls an agent, which`);
+    return agentCaller(host, tab)(agent, input);
   };
 }
 
@@ -49,7 +43,7 @@ export function agentHostOf(job: Job, needer = nameOf(job)): AgentHost {
     ...modelAccessOf(run, needer),
     steps: stepsOf(run),
     report: (step) => run.emit({ type: 'AgentStepped', ...step }),
-    site: createAdapterContext(job, { beforeRequest }),
+    site: createAdapterContext(job, { beforeRequest, agent: agentFor(job) }),
     profile: access.profile,
     startEffect,
     async ask(prompt) {
@@ -59,8 +53,7 @@ export function agentHostOf(job: Job, needer = nameOf(job)): AgentHost {
         hint: 'Follow the run, and reply with the mutation `answer`.',
       });
     },
-    search: async (text) =>
-      (await (await import('../tasks/search.js')).search(run, { text, first: SEARCH_HITS })).output ?? [],
+    search: async (text) => (await search(run, { text, first: SEARCH_HITS })).output,
     async read(address) {
       const snapshot = await fetchSnapshot(job, { url: new URL(address, source.origin).href }, 'AGENT');
       const failure = failureOfReply(snapshot);
@@ -88,14 +81,7 @@ export function agentHostOf(job: Job, needer = nameOf(job)): AgentHost {
 function stepsOf(run: Run): AgentHost['steps'] {
   const limit = run.policy.maxSteps;
   if (limit === undefined) return undefined;
-  return {
-    limit,
-    take(): boolean {
-      const taken = stepsTaken.get(run) ?? 0;
-      stepsTaken.set(run, taken + 1);
-      return taken < limit;
-    },
-  };
+  return { limit, take: () => run.agentSteps++ < limit };
 }
 
 /** An agent may find its way back from a missing page, but never past a wall or a rate limit. */

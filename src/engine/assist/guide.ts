@@ -1,8 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { stableJson } from '../../contracts/json.js';
-import type { ListRule } from '../../contracts/list-rule.js';
-import type { Rules } from '../../contracts/rule.js';
+import { isSameState } from '../../contracts/stage.js';
 import { placeholdersIn, type StageData } from '../../contracts/steps.js';
 import { allowsFolder } from '../../contracts/workflow.js';
 import { folderNameOf, type LoadedStage } from '../../sources/load-stages.js';
@@ -11,23 +10,32 @@ import { type Achievement, act, type Errand } from '../agent/actor.js';
 import { type Journey, learnStages } from '../agent/browse/learn-stages.js';
 import { chooseStage, showsSign } from '../agent/choose-stage.js';
 import { patchPlaybook } from '../induce/playbook.js';
-import { learnedStages } from '../knowledge/in-force.js';
-import { type Teaching, teachingsOf } from '../knowledge/teachings.js';
-import { playbookPatchOf } from '../learn/model/playbook-lines.js';
-import { revise } from '../learn/revise.js';
-import { isSameState } from '../learn/stage-files.js';
+import type { Notes } from '../knowledge/stored-layer.js';
+import type { Plan } from '../reach/plan.js';
+import { learnedStages } from '../reach/plan.js';
 import { workflowOf } from '../reach/stages/cast.js';
 import type { Help } from '../reach/stages/index.js';
 import type { Stuck } from '../reach/stages/loop.js';
-import { type Job, nameOf } from '../run/job.js';
+import type { Job } from '../run/job.js';
 import { agentHostOf } from './agent-host.js';
-import { inputsInAddress, objectiveOf, teachingOf, topicOf } from './topic.js';
+import { playbookPatchOf } from './playbook-lines.js';
+import { inputsInAddress, objectiveOf } from './question.js';
 
 const MOST_STAGES = 24;
-const MOST_CHOICES = 24;
 
 type Brief = Pick<Errand, 'harvest' | 'writes'> & Pick<Journey, 'leadsTo'>;
-type Known = { stages: StageData[]; choices: Teaching['choices'] };
+
+type Known = { stages: StageData[]; choices: Notes['choices'] };
+
+/** What agents did in one job, to be kept once its result has been accepted. */
+export interface AgentSteps {
+  choices: Notes['choices'];
+  /** Why their steps would not do it again. */
+  objection?: string;
+  /** The operation's learned stages, if they have changed. */
+  stages?: StageData[];
+  evidence: string;
+}
 
 /** Takes a job through the stage loop: by the stages that agents have taught, and by an agent where those end. */
 export class Guide {
@@ -42,9 +50,11 @@ export class Guide {
   readonly #errand: Brief | undefined;
   /** The titles of the stages that ran to their end, and of one that broke off. */
   #before: { ran: string[]; broken?: string } = { ran: [] };
-  readonly #choices: Teaching['choices'] = [];
+  readonly #choices: Notes['choices'] = [];
 
-  private constructor(job: Job, known: Known, errand: Brief | undefined, replays: boolean) {
+  /** With no errand, no model is called. Without `replays`, learned stages are only told to the agent. */
+  constructor({ job, layers, notes }: Plan, errand?: Brief, replays = true) {
+    const known = { stages: learnedStages(layers), choices: notes.choices };
     this.#job = job;
     this.#known = known;
     this.#errand = errand;
@@ -56,12 +66,6 @@ export class Guide {
       onStuck: (stuck, play) =>
         stuck.failure.code === 'MANY_STAGES' ? this.#choose(stuck) : this.#takeOver(stuck, play.history),
     };
-  }
-
-  /** With no errand, no model is called. Without `replays`, learned stages are only told to the agent. */
-  static async of(job: Job, errand?: Brief, replays = true): Promise<Guide> {
-    const [stages, teaching] = await Promise.all([learnedStages(job), teachingOf(job, 'staged')]);
-    return new Guide(job, { stages, choices: teaching?.choices ?? [] }, errand, replays);
   }
 
   get hasStages(): boolean {
@@ -78,39 +82,19 @@ export class Guide {
     return 'refused' in learned ? learned.refused : undefined;
   }
 
-  /** Keeps what the agents did, once the work has been accepted, with the rules for the page that it led to. */
-  async learn({
-    objection = this.objection(),
-    ...reading
-  }: {
-    objection?: string;
-    rules?: Rules;
-    list?: ListRule;
-  } = {}): Promise<void> {
-    const job = this.#job;
-    const { run, operation } = job;
-    if (!this.consulted || run.request.learn === false || !this.#mayUseFolder('write')) return;
-    await teachingsOf(run.deps).keep(topicOf(job, 'staged').key, (known) => ({
-      ...known,
-      choices: [...this.#choices, ...known.choices].slice(0, MOST_CHOICES),
-    }));
-    if (objection)
-      run.warn({ code: 'NOT_LEARNED', message: `${nameOf(job)} will need the agent again, since ${objection}.` });
+  /** Nothing if no agent had a part, or if the workflow may not write to this site's folder. */
+  steps(objection = this.objection()): AgentSteps | undefined {
+    if (!this.consulted || !this.#mayUseFolder('write')) return undefined;
     const learned = this.#newStages();
-    const added = 'stages' in learned && !objection ? run.deps.credentials.redact(learned.stages) : [];
+    const added = 'stages' in learned && !objection ? this.#job.run.deps.credentials.redact(learned.stages) : [];
     const kept = this.#known.stages.filter((stage) => !this.#isReplaced(stage, added));
-    if (!added.length && kept.length === this.#known.stages.length) return;
-    const stages = [...kept, ...added].slice(-MOST_STAGES);
-    await revise(job, {
-      ...reading,
-      cause: 'agent',
-      rendered: true,
-      stages,
-      playbook: playbookPatchOf(operation.name, objectiveOf(job), stages).lines,
-      evidence: [
-        `The agent's steps ended on ${this.achievement?.end.url}, which showed "${this.achievement?.evidence}".`,
-      ],
-    });
+    const isSame = !added.length && kept.length === this.#known.stages.length;
+    return {
+      choices: this.#choices,
+      objection,
+      stages: isSame ? undefined : [...kept, ...added].slice(-MOST_STAGES),
+      evidence: `The agent's steps ended on ${this.achievement?.end.url}, which showed "${this.achievement?.evidence}".`,
+    };
   }
 
   async #choose({ stages, tab }: Stuck): Promise<{ run: LoadedStage } | undefined> {

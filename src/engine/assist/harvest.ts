@@ -4,12 +4,13 @@ import { stableJson } from '../../contracts/json.js';
 import type { Reading, Readings } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Harvest } from '../agent/actor.js';
+import type { ExtractRequest } from '../agent/extract/index.js';
 import { type ExtractedRows, extractRecord, extractRows } from '../agent/extract/index.js';
 import { cut } from '../agent/verb.js';
 import { looksEmpty } from '../read/list/empty.js';
 import type { Job } from '../run/job.js';
 import { modelAccessOf } from './model-access.js';
-import { checkOf, objectiveOf } from './topic.js';
+import { objectiveOf, questionOf } from './question.js';
 
 const SHOWN_CHARACTERS = 300;
 
@@ -22,10 +23,10 @@ function listed(fields: Field[]): string {
     .join('\n');
 }
 
-function requestFor(job: Job, fields: Field[], snapshot: Snapshot): Parameters<typeof extractRecord>[1] {
+function requestFor(job: Job, fields: Field[], snapshot: Snapshot): ExtractRequest {
   const inputs = Object.keys(job.input).length ? `\nThe inputs: ${JSON.stringify(job.input)}` : '';
   const instruction = `The page was reached for this objective: ${objectiveOf(job)}${inputs}`;
-  return { snapshot, fields, instruction, settings: job.source.values, check: checkOf(job) };
+  return { ...questionOf(job, snapshot, fields), instruction };
 }
 
 /** One record's values, from as many pages as it takes. */

@@ -12,7 +12,16 @@ export interface Trial {
   records: Readings[];
   /** What a list's row shows of the same record. */
   row?: JsonObject;
+  /** The values that are known to be right, record by record, for as far as both go. They alone then decide. */
+  known?: JsonObject[];
+  /**
+   * `known` was read by selectors, which often slip to a neighbour in a row that lacks an optional value. If most rows
+   * agree, the rule's "none" in the others is the better answer.
+   */
+  maySlip?: boolean;
 }
+
+const MOST_SLIPS = 1 / 3;
 
 export interface Verdict {
   verified: Verification;
@@ -32,8 +41,41 @@ export function verify(fields: Field[], trials: Trial[]): Verdict {
   return { verified: { pages: trials.map(({ url }) => url), fields: Object.fromEntries(counts) }, doubts };
 }
 
-function doubtOn({ url, records, row }: Trial, field: Field): Failure | undefined {
-  const cause = records.flatMap((record) => causeOf(record[field.name], field, row) ?? [])[0];
+/** The names of the fields that a trial speaks against. */
+export function refuted(fields: Field[], trial: Trial): string[] {
+  return verify(fields, [trial]).doubts.map(({ field }) => field as string);
+}
+
+/** Whether a reply's rows are those that the page showed. */
+export function areSameRows(records: Readings[], known: JsonObject[], fields: Field[]): boolean {
+  return records.length > 0 && !refuted(fields, { url: '', records, known, maySlip: true }).length;
+}
+
+/** The places of the records whose reading of a field is not its known value. */
+export function misread({ records, known = [], maySlip }: Trial, { name, type, optional }: Field): number[] {
+  const values = known.slice(0, records.length).map((record) => record[name]);
+  const wrong = values.flatMap((value, index) => {
+    const reading = records[index]?.[name];
+    if (!reading || value === undefined) return [];
+    const isRight =
+      reading.state !== 'failed' && compare(reading.state === 'found' ? reading.value : null, value, type) === 'same';
+    return isRight ? [] : index;
+  });
+  const areSlips =
+    maySlip &&
+    optional &&
+    wrong.every((index) => records[index]?.[name]?.state === 'absent') &&
+    wrong.length <= values.filter((value) => (value ?? null) !== null).length * MOST_SLIPS;
+  return areSlips ? [] : wrong;
+}
+
+function doubtOn(trial: Trial, field: Field): Failure | undefined {
+  const { url, records, row, known } = trial;
+  const [cause] = known
+    ? misread(trial, field).map(
+        (index) => `${field.name} does not read ${JSON.stringify(known[index]?.[field.name]).slice(0, 80)}.`,
+      )
+    : records.flatMap((record) => causeOf(record[field.name], field, row) ?? []);
   if (!cause) return undefined;
   return {
     code: 'DRIFT',

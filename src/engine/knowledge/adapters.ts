@@ -3,10 +3,8 @@ import { Script } from 'node:vm';
 import { z } from 'zod';
 import { parseInput, SitegraphError } from '../../contracts/failure.js';
 import type { Site, StoredAdapter } from '../../contracts/knowledge.js';
-import type { FullDeps } from '../run/deps.js';
-import type { Run } from '../run/run.js';
-import { type Sealed, sealed } from './sealed.js';
-import { siteKey } from './site.js';
+import type { Sealed, Shelf } from './shelf.js';
+import { sealed, siteKey } from './shelf.js';
 
 const LONGEST_CODE = 100_000;
 const FUNCTION = /^(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*(async\b\s*)?(function\b|(\([^)]*\)|[\w$]+)\s*=>)/;
@@ -21,75 +19,77 @@ const Written = z.object({
 type Written = z.input<typeof Written>;
 const Kept = Written.extend({ hash: z.string(), approved: z.boolean() });
 
-function shelfOf(deps: FullDeps): Sealed<StoredAdapter> {
-  return sealed(deps, 'adapters', Kept);
-}
+/** Code that calls a site's API from one of its own tabs. */
+export class AdapterStore {
+  readonly #stored: Sealed<StoredAdapter>;
 
-/** Stores an adapter that a person wrote, and so approves. */
-export function registerAdapter(deps: FullDeps, adapter: Written): Promise<StoredAdapter> {
-  return keep(deps, { ...checked(adapter), approved: true });
-}
+  constructor(private readonly shelf: Shelf) {
+    this.#stored = sealed(shelf, 'adapters', Kept);
+  }
 
-/** Stores an adapter that a model wrote. It is inert until a person approves its hash, and replaces no approved one. */
-export async function proposeAdapter(
-  { deps, request }: Run,
-  adapter: Omit<Written, 'profile'>,
-): Promise<StoredAdapter> {
-  const proposed = checked({ ...deps.credentials.redact(adapter), profile: request.profile });
-  const earlier = await findAdapter(deps, proposed, proposed.name);
-  if (!earlier?.approved) return keep(deps, { ...proposed, approved: false });
-  if (earlier.hash === proposed.hash) return earlier;
-  throw new SitegraphError('BAD_INPUT', `${proposed.origin} has an approved adapter "${proposed.name}".`, {
-    hint: 'Choose another name.',
-  });
-}
+  /** Stores an adapter that a person wrote, and so approves. */
+  async register(adapter: Written): Promise<StoredAdapter> {
+    return this.#keep({ ...checked(adapter), approved: true });
+  }
 
-export async function approveAdapter(deps: FullDeps, site: Site, name: string, hash: string): Promise<StoredAdapter> {
-  const adapter = await adapterNamed(deps, site, name);
-  if (adapter.hash === hash) return keep(deps, { ...adapter, approved: true });
-  throw new SitegraphError('BAD_INPUT', `The code of the adapter "${name}" does not have that hash.`, {
-    hint: 'It may have changed since you read it. Read it again, and approve the hash shown with it.',
-  });
-}
+  /** Stores an adapter that a model wrote. It is inert until a person approves its hash, and replaces no approved one. */
+  async propose(adapter: Written): Promise<StoredAdapter> {
+    const proposed = checked({ ...this.shelf.credentials.redact(adapter), profile: adapter.profile });
+    const earlier = await this.#find(proposed, proposed.name);
+    if (!earlier?.approved) return this.#keep({ ...proposed, approved: false });
+    if (earlier.hash === proposed.hash) return earlier;
+    throw new SitegraphError('BAD_INPUT', `${proposed.origin} has an approved adapter "${proposed.name}".`, {
+      hint: 'Choose another name.',
+    });
+  }
 
-export function removeAdapter(deps: FullDeps, site: Site, name: string): Promise<boolean> {
-  return shelfOf(deps).delete(siteKey(site) + name);
-}
+  async approve(site: Site, name: string, hash: string): Promise<StoredAdapter> {
+    const adapter = await this.named(site, name);
+    if (adapter.hash === hash) return this.#keep({ ...adapter, approved: true });
+    throw new SitegraphError('BAD_INPUT', `The code of the adapter "${name}" does not have that hash.`, {
+      hint: 'It may have changed since you read it. Read it again, and approve the hash shown with it.',
+    });
+  }
 
-/** A profile's own adapters, and those for any visitor that they do not hide. */
-export async function listAdapters(deps: FullDeps, site: Site): Promise<StoredAdapter[]> {
-  const own = await shelfOf(deps).list(siteKey(site));
-  const common = site.profile === undefined ? [] : await listAdapters(deps, { origin: site.origin });
-  return [...own, ...common.filter(({ name }) => !own.some((adapter) => adapter.name === name))];
-}
+  remove(site: Site, name: string): Promise<boolean> {
+    return this.#stored.delete(siteKey(site) + name);
+  }
 
-/** Of every site and profile. */
-export function allAdapters(deps: FullDeps): Promise<StoredAdapter[]> {
-  return shelfOf(deps).list('');
-}
+  /** A profile's own adapters, and those for any visitor that they do not hide. */
+  async list(site: Site): Promise<StoredAdapter[]> {
+    const own = await this.#stored.list(siteKey(site));
+    const common = site.profile === undefined ? [] : await this.list({ origin: site.origin });
+    return [...own, ...common.filter(({ name }) => !own.some((adapter) => adapter.name === name))];
+  }
 
-export async function adapterNamed(deps: FullDeps, site: Site, name: string): Promise<StoredAdapter> {
-  const adapter = await findAdapter(deps, site, name);
-  if (adapter) return adapter;
-  const names = (await listAdapters(deps, site)).map((each) => each.name).join(', ');
-  throw new SitegraphError('NOT_FOUND', `${site.origin} has no adapter "${name}".`, {
-    hint: names ? `It has: ${names}.` : 'Store one with registerAdapter.',
-  });
+  /** Of every site and profile. */
+  all(): Promise<StoredAdapter[]> {
+    return this.#stored.list('');
+  }
+
+  async named(site: Site, name: string): Promise<StoredAdapter> {
+    const adapter = await this.#find(site, name);
+    if (adapter) return adapter;
+    const names = (await this.list(site)).map((each) => each.name).join(', ');
+    throw new SitegraphError('NOT_FOUND', `${site.origin} has no adapter "${name}".`, {
+      hint: names ? `It has: ${names}.` : 'Store one with registerAdapter.',
+    });
+  }
+
+  async #find(site: Site, name: string): Promise<StoredAdapter | undefined> {
+    return (await this.#stored.get(siteKey(site) + name)) ?? this.#stored.get(siteKey({ origin: site.origin }) + name);
+  }
+
+  async #keep(adapter: StoredAdapter): Promise<StoredAdapter> {
+    await this.#stored.put(siteKey(adapter) + adapter.name, adapter);
+    return adapter;
+  }
 }
 
 /** The code as a function's source. It may be one already, or just the body of one. */
 export function asFunction(code: string): string {
   const [head, tail] = FUNCTION.test(code) ? ['(', ')'] : ['(async (args, credentials) => {', '})'];
   return `${head}\n${code.trimEnd().replace(/;$/, '')}\n${tail}`;
-}
-
-async function findAdapter(deps: FullDeps, site: Site, name: string): Promise<StoredAdapter | undefined> {
-  return (await shelfOf(deps).get(siteKey(site) + name)) ?? shelfOf(deps).get(siteKey({ origin: site.origin }) + name);
-}
-
-async function keep(deps: FullDeps, adapter: StoredAdapter): Promise<StoredAdapter> {
-  await shelfOf(deps).put(siteKey(adapter) + adapter.name, adapter);
-  return adapter;
 }
 
 function checked(given: Written): Omit<StoredAdapter, 'approved'> {

@@ -3,61 +3,65 @@ import { entryOf } from '../../contracts/entry-of.js';
 import { isObject, type Json } from '../../contracts/json.js';
 import { Endpoint, type Site } from '../../contracts/knowledge.js';
 import type { Exchange } from '../../contracts/snapshot.js';
-import { backgroundOf } from '../../store/background.js';
+import type { Collection } from '../../store/collection.js';
 import { collection } from '../../store/collection.js';
-import { type FullDeps, shared } from '../run/deps.js';
-import { siteKey } from './site.js';
+import type { Shelf } from './shelf.js';
+import { siteKey } from './shelf.js';
 
 const MOST = { endpoints: 200, keys: 40, depth: 5, items: 5 } as const;
 /** A number, a hash, or a name with a number in it. `v2` is none. */
 const PARTICULAR = /^(?!v\d+$).*\d|^[\w-]{24,}$/i;
 
-const endpointsOf = shared(({ store }) => ({
-  stored: collection(store.records, { name: 'endpoints', schema: z.array(Endpoint) }),
-  unsaved: new Map<string, Map<string, { exchange: Exchange; seen: number }>>(),
-}));
+/** The JSON requests that a site's pages were seen to make. */
+export class Endpoints {
+  readonly #stored: Collection<Endpoint[]>;
+  readonly #unsaved = new Map<string, Map<string, { exchange: Exchange; seen: number }>>();
 
-/** Notes the JSON requests that a page made. `inputs` are values that name the page's record in an address. */
-export function noteEndpoints(deps: FullDeps, site: Site, traffic: readonly Exchange[], inputs: string[] = []): void {
-  const key = siteKey(site);
-  const calls = traffic.filter(({ responseBody }) => /^\s*[[{]/.test(responseBody ?? ''));
-  if (!calls.length) return;
-  const unsaved = entryOf(endpointsOf(deps).unsaved, key, () => new Map());
-  for (const exchange of calls) {
-    const url = patternOf(exchange.url, inputs);
-    const name = `${exchange.method} ${url}`;
-    unsaved.set(name, { exchange: { ...exchange, url }, seen: (unsaved.get(name)?.seen ?? 0) + 1 });
+  constructor(private readonly shelf: Shelf) {
+    this.#stored = collection(shelf.records, { name: 'endpoints', schema: z.array(Endpoint) });
   }
-  backgroundOf(deps).save(`endpoints ${key}`, () => save(deps, key));
-}
 
-export async function knownEndpoints(deps: FullDeps, site: Site): Promise<Endpoint[]> {
-  await backgroundOf(deps).flush();
-  return (await endpointsOf(deps).stored.get(siteKey(site))) ?? [];
-}
+  /** Notes the JSON requests that a page made. `inputs` are values that name the page's record in an address. */
+  note(site: Site, traffic: readonly Exchange[], inputs: string[] = []): void {
+    const key = siteKey(site);
+    const calls = traffic.filter(({ responseBody }) => /^\s*[[{]/.test(responseBody ?? ''));
+    if (!calls.length) return;
+    const unsaved = entryOf(this.#unsaved, key, () => new Map());
+    for (const exchange of calls) {
+      const url = patternOf(exchange.url, inputs);
+      const name = `${exchange.method} ${url}`;
+      unsaved.set(name, { exchange: { ...exchange, url }, seen: (unsaved.get(name)?.seen ?? 0) + 1 });
+    }
+    this.shelf.background.save(`endpoints ${key}`, () => this.#save(key));
+  }
 
-async function save(deps: FullDeps, key: string): Promise<void> {
-  const { stored, unsaved } = endpointsOf(deps);
-  const news = [...(unsaved.get(key)?.values() ?? [])].map(
-    ({ exchange: { method, url, status, responseBody }, seen }) =>
-      deps.credentials.redact({
-        method,
-        url,
-        httpStatus: status,
-        shape: shapeOfText(responseBody),
-        seen,
-        lastSeenAt: deps.clock(),
-      }),
-  );
-  unsaved.delete(key);
-  const isSame = (a: Endpoint, b: Endpoint): boolean => a.method === b.method && a.url === b.url;
-  await stored.update(key, (old = []) => {
-    const counted = news.map((each) => ({
-      ...each,
-      seen: each.seen + (old.find((other) => isSame(each, other))?.seen ?? 0),
-    }));
-    return [...counted, ...old.filter((other) => !news.some((each) => isSame(each, other)))].slice(0, MOST.endpoints);
-  });
+  async list(site: Site): Promise<Endpoint[]> {
+    await this.shelf.background.flush();
+    return (await this.#stored.get(siteKey(site))) ?? [];
+  }
+
+  async #save(key: string): Promise<void> {
+    const news = [...(this.#unsaved.get(key)?.values() ?? [])].map(
+      ({ exchange: { method, url, status, responseBody }, seen }) =>
+        this.shelf.credentials.redact({
+          method,
+          url,
+          httpStatus: status,
+          shape: shapeOfText(responseBody),
+          seen,
+          lastSeenAt: this.shelf.clock(),
+        }),
+    );
+    this.#unsaved.delete(key);
+    const isSame = (a: Endpoint, b: Endpoint): boolean => a.method === b.method && a.url === b.url;
+    await this.#stored.update(key, (old = []) => {
+      const counted = news.map((each) => ({
+        ...each,
+        seen: each.seen + (old.find((other) => isSame(each, other))?.seen ?? 0),
+      }));
+      return [...counted, ...old.filter((other) => !news.some((each) => isSame(each, other)))].slice(0, MOST.endpoints);
+    });
+  }
 }
 
 /** No value of a parameter is kept, since any could be a token. */

@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { entryOf } from '../../contracts/entry-of.js';
 import { SELECTOR_ACTIONS, type SelectorAction, type SelectorHealth, type Site } from '../../contracts/knowledge.js';
-import { backgroundOf } from '../../store/background.js';
+import type { Collection } from '../../store/collection.js';
 import { collection } from '../../store/collection.js';
-import { type FullDeps, shared } from '../run/deps.js';
-import type { Run } from '../run/run.js';
-import { siteKey, siteOf } from './site.js';
+import type { Shelf } from './shelf.js';
+import { siteKey } from './shelf.js';
 
 const FRAGILE = { uses: 5, share: 0.3 } as const;
 /** For each site. The least lately used go first. */
@@ -21,12 +20,9 @@ type Count = z.infer<typeof Count>;
 type Counts = Map<string, Count>;
 
 export interface Use {
-  origin: string;
   selector: string;
   action: SelectorAction;
   ok: boolean;
-  /** The field that it read. */
-  field?: string;
 }
 
 interface Tally {
@@ -36,53 +32,65 @@ interface Tally {
   loaded: Promise<void>;
 }
 
-const healthOf = shared(({ store }) => ({
-  stored: collection(store.records, { name: 'selector-health', schema: z.array(Count) }),
-  tallies: new Map<string, Tally>(),
-}));
+/** How often each selector has worked on a site. */
+export class Health {
+  readonly #stored: Collection<Count[]>;
+  readonly #tallies = new Map<string, Tally>();
 
-/** Counts one use of a selector, and warns the run if it is fragile. It is counted in memory, and stored in batches. */
-export function countUse(run: Run, { origin, selector, action, ok, field }: Use): void {
-  const { deps } = run;
-  const key = siteKey(siteOf(run, origin));
-  const tally = tallyOf(deps, key);
-  const use = { selector, action, successes: Number(ok), failures: Number(!ok) };
-  if (!tally.unsaved.size) backgroundOf(deps).save(`health ${key}`, () => save(deps, key, tally));
-  add(tally.unsaved, use);
-  const count = add(tally.known, use);
-  if (!isFragile(count) || run.state.warnings.some(({ message }) => message.startsWith(`${selector} has failed`)))
-    return;
-  const message = `${selector} has failed in ${count.failures} of ${count.failures + count.successes} uses on ${origin}.`;
-  run.warn({ code: 'FRAGILE_SELECTOR', message, field });
-}
+  constructor(private readonly shelf: Shelf) {
+    this.#stored = collection(shelf.records, { name: 'selector-health', schema: z.array(Count) });
+  }
 
-/** Resolves once the counts of earlier processes are known, so that the first use can already warn. */
-export function loadHealth(run: Run, origin: string): Promise<void> {
-  return tallyOf(run.deps, siteKey(siteOf(run, origin))).loaded;
-}
+  /** Counts one use of a selector, and gives its counts if it is fragile. It is counted in memory, and stored in batches. */
+  count(site: Site, { selector, action, ok }: Use): SelectorHealth | undefined {
+    const key = siteKey(site);
+    const tally = this.#tallyOf(key);
+    const use = { selector, action, successes: Number(ok), failures: Number(!ok) };
+    if (!tally.unsaved.size) this.shelf.background.save(`health ${key}`, () => this.#save(key, tally));
+    add(tally.unsaved, use);
+    const count = add(tally.known, use);
+    return isFragile(count) ? { ...count, fragile: true } : undefined;
+  }
 
-/** The fragile first. */
-export async function selectorHealth(deps: FullDeps, site: Site): Promise<SelectorHealth[]> {
-  await backgroundOf(deps).flush();
-  const counts = (await healthOf(deps).stored.get(siteKey(site))) ?? [];
-  return counts
-    .map((count) => ({ ...count, fragile: isFragile(count) }))
-    .sort((a, b) => Number(b.fragile) - Number(a.fragile) || a.selector.localeCompare(b.selector));
+  /** Resolves once the counts of earlier processes are known, so that the first use can already warn. */
+  load(site: Site): Promise<void> {
+    return this.#tallyOf(siteKey(site)).loaded;
+  }
+
+  /** The fragile first. */
+  async list(site: Site): Promise<SelectorHealth[]> {
+    await this.shelf.background.flush();
+    const counts = (await this.#stored.get(siteKey(site))) ?? [];
+    return counts
+      .map((count) => ({ ...count, fragile: isFragile(count) }))
+      .sort((a, b) => Number(b.fragile) - Number(a.fragile) || a.selector.localeCompare(b.selector));
+  }
+
+  #tallyOf(key: string): Tally {
+    return entryOf(this.#tallies, key, () => {
+      const known: Counts = new Map();
+      const loaded = this.#stored.get(key).then((counts = []) => {
+        for (const count of counts) add(known, count);
+      }, this.shelf.report);
+      return { known, unsaved: new Map(), loaded };
+    });
+  }
+
+  /** It adds to what is stored, since other processes count too. */
+  async #save(key: string, tally: Tally): Promise<void> {
+    await tally.loaded;
+    const news = this.shelf.credentials.redact([...tally.unsaved.values()]);
+    tally.unsaved = new Map();
+    const counts = await this.#stored.update(key, (old = []) => {
+      const isUsed = ({ selector }: Count): number => Number(news.some((each) => each.selector === selector));
+      return [...summed([...old, ...news]).values()].sort((a, b) => isUsed(b) - isUsed(a)).slice(0, MOST_SELECTORS);
+    });
+    tally.known = summed([...counts, ...tally.unsaved.values()]);
+  }
 }
 
 function isFragile({ successes, failures }: Count): boolean {
   return successes + failures >= FRAGILE.uses && failures / (successes + failures) > FRAGILE.share;
-}
-
-function tallyOf(deps: FullDeps, key: string): Tally {
-  const { stored, tallies } = healthOf(deps);
-  return entryOf(tallies, key, () => {
-    const known: Counts = new Map();
-    const loaded = stored.get(key).then((counts = []) => {
-      for (const count of counts) add(known, count);
-    }, deps.report);
-    return { known, unsaved: new Map(), loaded };
-  });
 }
 
 function add(counts: Counts, more: Count): Count {
@@ -90,18 +98,6 @@ function add(counts: Counts, more: Count): Count {
   count.successes += more.successes;
   count.failures += more.failures;
   return count;
-}
-
-/** It adds to what is stored, since other processes count too. */
-async function save(deps: FullDeps, key: string, tally: Tally): Promise<void> {
-  await tally.loaded;
-  const news = deps.credentials.redact([...tally.unsaved.values()]);
-  tally.unsaved = new Map();
-  const counts = await healthOf(deps).stored.update(key, (old = []) => {
-    const isUsed = ({ selector }: Count): number => Number(news.some((each) => each.selector === selector));
-    return [...summed([...old, ...news]).values()].sort((a, b) => isUsed(b) - isUsed(a)).slice(0, MOST_SELECTORS);
-  });
-  tally.known = summed([...counts, ...tally.unsaved.values()]);
 }
 
 function summed(counts: Count[]): Counts {

@@ -1,21 +1,15 @@
+import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { digest } from '../../contracts/digest.js';
-import { entryOf } from '../../contracts/entry-of.js';
 import { type Json, type JsonObject, JsonObjectSchema, stableJson } from '../../contracts/json.js';
-import type { Revision } from '../../contracts/revision.js';
-import type { Operation } from '../../contracts/source.js';
-import { backgroundOf } from '../../store/background.js';
-import { collection } from '../../store/collection.js';
-import { memoize } from '../page/memoize.js';
-import { type FullDeps, shared } from '../run/deps.js';
-import { historyKey, keyOf, type Subject } from './in-force.js';
-import { Variety } from './variety.js';
+import type { ApiState } from './api-state.js';
+import { newApiState } from './api-state.js';
+import { Backoff } from './backoff.js';
 
 export const MOST_ROWS = 30;
 const MOST = { pages: 6, marks: 4000, characters: 100_000 } as const;
 /** A remembered page gives way to a newer one after this long, since old values are less likely to be found again. */
 const FRESH_MS = 3_600_000;
-/** So many remembered pages should have a value for each field. */
+/** How many remembered pages should have a value for each field. */
 const WITNESSES = 3;
 
 /** A page, and the values that were last verified on it: one record, or a list's first rows. */
@@ -31,7 +25,7 @@ export type KnownPage = z.infer<typeof KnownPage>;
 const Place = z.object({ around: z.array(z.number()), labels: z.array(z.string()), records: z.int() });
 export type Place = z.infer<typeof Place>;
 
-const Stored = z.object({
+export const StoredValues = z.object({
   /** By field: a digest of how the author defined it when its values were read. */
   meanings: z.record(z.string(), z.string()),
   pages: z.array(KnownPage),
@@ -40,22 +34,18 @@ const Stored = z.object({
   /** The list has had a next page. */
   paged: z.boolean(),
 });
-type Stored = z.infer<typeof Stored>;
+export type StoredValues = z.infer<typeof StoredValues>;
 
-const memoriesOf = shared(({ store }) => ({
-  stored: collection(store.records, { name: 'remembered-pages', schema: Stored }),
-  loaded: new Map<string, Promise<Memory>>(),
-}));
+/** A repair that came to nothing, so that the same signs are not looked into again at once. */
+export interface Inquiry {
+  /** Digests of the markup of the pages that it was tried on. */
+  layouts: string[];
+  backoff: Backoff;
+  /** By field: why its reading must not be served. */
+  doubts: Record<string, string>;
+}
 
-const meaningsOf = memoize(({ shape, read, examples }: Operation): Record<string, string> => {
-  const taught = (name: string): unknown =>
-    examples.map(({ records }) => records.map((record) => record[name] ?? null));
-  return Object.fromEntries(
-    shape.fields.map(({ name, type }) => [name, digest([type, read[name] ?? taught(name)], 8)]),
-  );
-});
-
-/** What an operation's pages have been like for one profile. It is kept in memory, and stored in batches. */
+/** What an operation's pages have been like for one profile. Its pages, places and marks are stored, in batches. */
 export class Memory {
   pages: KnownPage[];
   readonly places: Record<string, Place>;
@@ -64,14 +54,19 @@ export class Memory {
   paged: boolean;
   /** By field: the last run that found a value for it. */
   readonly foundBy = new Map<string, string>();
-  readonly variety: Variety;
+  /** Counts the odd pages in a row that turned out to be no change of the site. */
+  readonly oddPages: Backoff;
+  /** By the layers in force and the signs. */
+  readonly inquiries = new LRUCache<string, Inquiry>({ max: 50 });
+  readonly api: ApiState;
 
   /** What was read under another selector, type or example is not what the field means now. */
   constructor(
-    private readonly deps: FullDeps,
-    readonly key: string,
     private readonly meanings: Record<string, string>,
-    stored?: Stored,
+    stored: StoredValues | undefined,
+    clock: () => number,
+    /** Stores what `values` gives, soon. */
+    private readonly saveSoon: (values: () => StoredValues) => void,
   ) {
     const current = <Value>(byField: Record<string, Value>): Record<string, Value> =>
       Object.fromEntries(Object.entries(byField).filter(([name]) => stored?.meanings[name] === meanings[name]));
@@ -79,7 +74,8 @@ export class Memory {
     this.places = current(stored?.places ?? {});
     this.marks = new Set(stored?.marks);
     this.paged = stored?.paged ?? false;
-    this.variety = new Variety(deps.clock);
+    this.oddPages = new Backoff('oddPage', clock);
+    this.api = newApiState(clock);
   }
 
   pageAt(url: string, rendered: boolean): KnownPage | undefined {
@@ -112,14 +108,13 @@ export class Memory {
   }
 
   save(): void {
-    const { deps, key, meanings } = this;
-    backgroundOf(deps).save(`memory ${key}`, () => {
-      const { pages, places, paged } = this;
-      return memoriesOf(deps).stored.put(
-        key,
-        deps.credentials.redact({ meanings, pages, places, paged, marks: [...this.marks] }),
-      );
-    });
+    this.saveSoon(() => ({
+      meanings: this.meanings,
+      pages: this.pages,
+      places: this.places,
+      paged: this.paged,
+      marks: [...this.marks],
+    }));
   }
 
   /** The oldest page that no field needs as a witness, if the new one is worth more. */
@@ -139,29 +134,4 @@ export function isValue(value: Json | undefined): boolean {
 
 export function shows({ records }: { records: JsonObject[] }, name: string): boolean {
   return records.some((record) => isValue(record[name]));
-}
-
-export function memoryOf(subject: Subject): Promise<Memory> {
-  const { run, operation } = subject;
-  const { stored, loaded } = memoriesOf(run.deps);
-  const key = `${keyOf(subject)} ${run.request.profile ?? ''}`;
-  return entryOf(loaded, `${key} ${operation.contract}`, async () => {
-    const kept = await stored.get(key).catch(run.deps.report);
-    return new Memory(run.deps, key, meaningsOf(operation), kept ?? undefined);
-  });
-}
-
-/** Forgets the values that a revision has read, for every profile: a wrong one must not teach the next repair. */
-export async function forgetSince(deps: FullDeps, revision: Revision): Promise<void> {
-  const { stored, loaded } = memoriesOf(deps);
-  const prefix = `${historyKey(revision)} `;
-  const isKept = ([name]: [string, Json]): boolean => !Object.hasOwn(revision.rules?.fields ?? {}, name);
-  const cleaned = (page: KnownPage): KnownPage =>
-    page.at < revision.at
-      ? page
-      : { ...page, records: page.records.map((record) => Object.fromEntries(Object.entries(record).filter(isKept))) };
-  await backgroundOf(deps).flush();
-  for (const { key, value } of await stored.list({ prefix }))
-    await stored.put(key, { ...value, pages: value.pages.map(cleaned) });
-  for (const key of loaded.keys()) if (key.startsWith(prefix)) loaded.delete(key);
 }

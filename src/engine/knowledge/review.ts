@@ -1,65 +1,105 @@
 import { SitegraphError } from '../../contracts/failure.js';
 import type { RevisionFilter } from '../../contracts/knowledge.js';
 import type { Revision, RevisionStatus } from '../../contracts/revision.js';
+import { isByModel } from '../../contracts/revision.js';
+import type { Catalog } from '../../contracts/source.js';
 import { createGenerations } from '../../store/generations.js';
-import type { FullDeps } from '../run/deps.js';
-import { historyKey, reloadLayers, revisionsOf } from './in-force.js';
-import { forgetSince } from './memory.js';
+import { basisOf } from '../read/lesson.js';
+import type { ExampleStore } from './examples.js';
+import type { LayerStore } from './layers.js';
+import type { Shelf } from './shelf.js';
+import { operationKeyOf } from './shelf.js';
+import type { StoredLayer } from './stored-layer.js';
+import { isRevision } from './stored-layer.js';
 
-/** Newest first. */
-export async function listRevisions(deps: FullDeps, { source, origin, status }: RevisionFilter): Promise<Revision[]> {
-  const histories = await revisionsOf(deps).stored.list({ prefix: source && `${source}/` });
-  const isWanted = (revision: Revision): boolean =>
-    (status ?? revision.status) === revision.status &&
-    (origin === undefined || new URL(origin).origin === new URL(revision.origin).origin);
-  return histories
-    .flatMap(({ value }) => value.toReversed())
-    .filter(isWanted)
-    .sort((a, b) => b.at - a.at);
-}
+/** A person's decisions about revisions. */
+export class Review {
+  constructor(
+    private readonly shelf: Shelf,
+    private readonly catalog: Catalog,
+    private readonly layers: LayerStore,
+    private readonly examples: ExampleStore,
+  ) {}
 
-/** Puts a proposal in force, or a revision that was rolled back. */
-export async function approveRevision(deps: FullDeps, id: string): Promise<Revision> {
-  return decide(deps, await findRevision(deps, id), 'ACTIVE');
-}
+  /** Newest first. */
+  async list({ source, origin, status }: RevisionFilter): Promise<Revision[]> {
+    const isWanted = (revision: Revision): boolean =>
+      revision.id !== '' &&
+      (status ?? revision.status) === revision.status &&
+      (origin === undefined || new URL(origin).origin === new URL(revision.origin).origin);
+    const isRetired = (revision: Revision): boolean =>
+      (revision.status === 'ACTIVE' || revision.status === 'PROPOSED') && this.#editOf(revision) !== undefined;
+    return (await this.layers.revisions(source))
+      .map((revision): Revision => (isRetired(revision) ? { ...revision, status: 'RETIRED' } : revision))
+      .filter(isWanted)
+      .sort((a, b) => b.at - a.at);
+  }
 
-/** Takes a revision out of force, or turns a proposal down. What it read is no longer believed. */
-export async function rollBackRevision(deps: FullDeps, id: string): Promise<Revision> {
-  const revision = await findRevision(deps, id);
-  if (revision.status === 'ACTIVE') await forgetSince(deps, revision);
-  return decide(deps, revision, 'ROLLED_BACK');
-}
-
-async function findRevision(deps: FullDeps, id: string): Promise<Revision> {
-  const revision = (await listRevisions(deps, {})).find((each) => each.id === id);
-  if (!revision) {
-    throw new SitegraphError('NOT_FOUND', `There is no revision "${id}".`, {
-      hint: 'List them with: sitegraph revisions',
+  /** Puts a proposal in force, or a revision that was rolled back. */
+  async approve(id: string): Promise<Revision> {
+    const revision = await this.#find(id);
+    const edit = this.#editOf(revision);
+    if (!edit) return this.#decide(revision, 'ACTIVE');
+    throw new SitegraphError('BAD_INPUT', `${id} no longer applies, since ${edit}.`, {
+      hint: 'Undo that edit to have it back. If the site still needs a repair, the next read makes one.',
     });
   }
-  if (revision.status === 'PROMOTED') {
-    throw new SitegraphError('BAD_INPUT', `${id} was promoted, and is now in the folder of ${revision.source}.`, {
-      hint: `Change or delete recipes/${revision.operation}.revised.json there.`,
-    });
+
+  /** Takes a revision out of force, or turns a proposal down. What it read, and what it was made from, is no longer believed. */
+  async rollBack(id: string): Promise<Revision> {
+    const revision = await this.#find(id);
+    if (revision.status === 'ACTIVE') await this.examples.forget(revision);
+    if (isByModel(revision)) {
+      const unlearned = (layer: StoredLayer): StoredLayer =>
+        layer.cause === 'notes' ? { ...layer, neverSeen: {}, choices: [] } : layer;
+      await this.layers.update(operationKeyOf(revision), (layers) => layers.map(unlearned));
+    }
+    return this.#decide(revision, 'ROLLED_BACK');
   }
-  return revision;
-}
 
-async function decide(deps: FullDeps, revision: Revision, status: RevisionStatus): Promise<Revision> {
-  if (revision.status === status) return revision;
-  const decided = await setStatus(deps, revision, status);
-  await createGenerations(deps.store.records).advance(revision.source);
-  return decided;
-}
+  /** One that comes into force becomes the top layer. */
+  async setStatus(revision: Revision, status: RevisionStatus): Promise<Revision> {
+    const changed = { ...revision, status };
+    const isIt = (layer: StoredLayer): boolean => isRevision(layer) && layer.id === revision.id;
+    await this.layers.update(operationKeyOf(revision), (layers) =>
+      status === 'ACTIVE'
+        ? [...layers.filter((layer) => !isIt(layer)), changed]
+        : layers.map((layer) => (isIt(layer) ? changed : layer)),
+    );
+    return changed;
+  }
 
-/** One that comes into force becomes the top layer. */
-export async function setStatus(deps: FullDeps, revision: Revision, status: RevisionStatus): Promise<Revision> {
-  const changed = { ...revision, status };
-  await revisionsOf(deps).stored.update(historyKey(revision), (history = []) =>
-    status === 'ACTIVE'
-      ? [...history.filter(({ id }) => id !== revision.id), changed]
-      : history.map((each) => (each.id === revision.id ? changed : each)),
-  );
-  reloadLayers(deps);
-  return changed;
+  /** The edit of its source after which a revision no longer applies, if there was one. */
+  #editOf({ source: sourceName, operation: name, origin, basis }: Revision): string | undefined {
+    const source = this.catalog.sources.get(sourceName);
+    const own = source?.operations[name];
+    const operation = own ?? this.catalog.workflows.get(name)?.operation;
+    if (own && source.origin !== origin)
+      return `it was made for ${origin}, and ${sourceName} now reads ${source.origin}`;
+    if (operation)
+      return basisOf(operation) === basis ? undefined : `the selectors, address or examples of ${name} were edited`;
+    return source && !name.startsWith('objective_') ? `${sourceName} no longer has ${name}` : undefined;
+  }
+
+  async #find(id: string): Promise<Revision> {
+    const revision = (await this.list({})).find((each) => each.id === id);
+    if (!revision) {
+      throw new SitegraphError('NOT_FOUND', `There is no revision "${id}".`, {
+        hint: 'List them with: sitegraph revisions',
+      });
+    }
+    if (revision.status === 'PROMOTED') {
+      throw new SitegraphError('BAD_INPUT', `${id} was promoted, and is now in the folder of ${revision.source}.`, {
+        hint: `Change or delete recipes/${revision.operation}.revised.json there.`,
+      });
+    }
+    return revision;
+  }
+
+  async #decide(revision: Revision, status: RevisionStatus): Promise<Revision> {
+    if (revision.status === status) return revision;
+    const decided = await this.setStatus(revision, status);
+    await createGenerations(this.shelf.records).advance(revision.source);
+    return decided;
+  }
 }

@@ -5,9 +5,8 @@ import type { Site } from '../../contracts/knowledge.js';
 import type { Profile } from '../../contracts/profile.js';
 import type { Exchange, HeaderMap } from '../../contracts/snapshot.js';
 import { isTokenHeader, tokenParameters } from '../induce/api/credentials.js';
-import { type FullDeps, shared } from '../run/deps.js';
-import { sealed } from './sealed.js';
-import { siteKey } from './site.js';
+import type { Sealed, Shelf } from './shelf.js';
+import { sealed, siteKey } from './shelf.js';
 
 const Texts = z.record(z.string(), z.string());
 const Sent = z.object({ headers: Texts, parameters: Texts });
@@ -29,12 +28,58 @@ export interface Holder {
 
 /** A token that ends this soon may end on the way. */
 const MARGIN_MS = 5000;
-const SHORTEST_SECRET = 8;
 
-const tokensOf = shared((deps) => ({
-  stored: sealed(deps, 'tokens', Tokens),
-  loaded: new Map<string, Promise<Tokens | undefined>>(),
-}));
+/** The tokens that a site's scripts were seen to send, in the vault. */
+export class TokenStore {
+  readonly #stored: Sealed<Tokens>;
+  readonly #loaded = new Map<string, Promise<Tokens | undefined>>();
+
+  constructor(private readonly shelf: Shelf) {
+    this.#stored = sealed(shelf, 'tokens', Tokens);
+  }
+
+  /** By the origin that they are sent to. Undefined until this session's pages have been seen to make requests. */
+  async held(holder: Holder): Promise<Record<string, Sent> | undefined> {
+    const key = keyOf(holder);
+    // What cannot be opened is seen again on the next visit.
+    const tokens = await entryOf(this.#loaded, key, () => this.#stored.get(key).catch(() => undefined));
+    return tokens?.session === sessionOf(holder) ? tokens.byOrigin : undefined;
+  }
+
+  /** Puts the tokens of a page's successful requests in the vault. A profile keeps its own cookies. */
+  async keep(holder: Holder, traffic: readonly Exchange[]): Promise<void> {
+    const held = await this.held(holder);
+    const byOrigin = { ...held };
+    const renewed = new Set<string>();
+    for (const exchange of traffic.filter(({ status, responseBody }) => status < 400 && responseBody !== undefined)) {
+      const { origin } = new URL(exchange.url);
+      const headers = Object.entries(exchange.requestHeaders).filter(
+        ([name, value]) => isTokenHeader(name, value) && !(name === 'cookie' && holder.profile),
+      );
+      const earlier = byOrigin[origin];
+      // A header that this page no longer sends, and that has run out, would only be refused.
+      const kept = Object.entries(earlier?.headers ?? {}).filter(
+        ([, value]) => renewed.has(origin) || !hasExpired(value, this.shelf.clock()),
+      );
+      renewed.add(origin);
+      byOrigin[origin] = {
+        headers: Object.fromEntries([...kept, ...headers]),
+        parameters: { ...earlier?.parameters, ...tokenParameters(exchange, this.shelf.credentials.redact) },
+      };
+    }
+    if (!renewed.size || stableJson(byOrigin) === stableJson(held)) return;
+    const tokens = { session: sessionOf(holder), byOrigin };
+    this.#loaded.set(keyOf(holder), Promise.resolve(tokens));
+    await this.#stored.put(keyOf(holder), tokens);
+  }
+
+  async names({ origin, profile: id }: Site): Promise<string[]> {
+    const profile = id === undefined ? undefined : await this.shelf.credentials.open(id, new URL(origin).origin);
+    const seen = Object.values((await this.held({ origin, profile })) ?? {});
+    const own = profile ? [{ headers: profile.headersFor(origin), parameters: {} }] : [];
+    return Object.keys(byName([...seen, ...own])).sort();
+  }
+}
 
 function keyOf({ origin, profile }: Holder): string {
   return siteKey({ origin, profile: profile?.id });
@@ -42,43 +87,6 @@ function keyOf({ origin, profile }: Holder): string {
 
 function sessionOf({ profile }: Holder): string {
   return profile ? `${profile.revision} ${profile.session}` : '';
-}
-
-/** By the origin that they are sent to. Undefined until this session's pages have been seen to make requests. */
-export async function heldTokens(deps: FullDeps, holder: Holder): Promise<Record<string, Sent> | undefined> {
-  const { stored, loaded } = tokensOf(deps);
-  const key = keyOf(holder);
-  // What cannot be opened is seen again on the next visit.
-  const tokens = await entryOf(loaded, key, () => stored.get(key).catch(() => undefined));
-  return tokens?.session === sessionOf(holder) ? tokens.byOrigin : undefined;
-}
-
-/** Puts the tokens of a page's successful requests in the vault. A profile keeps its own cookies. */
-export async function keepTokens(deps: FullDeps, holder: Holder, traffic: readonly Exchange[]): Promise<void> {
-  const held = await heldTokens(deps, holder);
-  const byOrigin = { ...held };
-  const renewed = new Set<string>();
-  for (const exchange of traffic.filter(({ status, responseBody }) => status < 400 && responseBody !== undefined)) {
-    const { origin } = new URL(exchange.url);
-    const headers = Object.entries(exchange.requestHeaders).filter(
-      ([name, value]) => isTokenHeader(name, value) && !(name === 'cookie' && holder.profile),
-    );
-    const earlier = byOrigin[origin];
-    // A header that this page no longer sends, and that has run out, would only be refused.
-    const kept = Object.entries(earlier?.headers ?? {}).filter(
-      ([, value]) => renewed.has(origin) || !hasExpired(value, deps.clock()),
-    );
-    renewed.add(origin);
-    byOrigin[origin] = {
-      headers: Object.fromEntries([...kept, ...headers]),
-      parameters: { ...earlier?.parameters, ...tokenParameters(exchange, deps.credentials.redact) },
-    };
-  }
-  if (!renewed.size || stableJson(byOrigin) === stableJson(held)) return;
-  const { stored, loaded } = tokensOf(deps);
-  const tokens = { session: sessionOf(holder), byOrigin };
-  loaded.set(keyOf(holder), Promise.resolve(tokens));
-  await stored.put(keyOf(holder), tokens);
 }
 
 /** A JSON Web Token says when it ends, and some sites answer an ended one as they would a stranger. */
@@ -101,21 +109,4 @@ export function byName(sent: Sent[]): HeaderMap {
       ...[...cookie.matchAll(/([^=;\s]+)=([^;]*)/g)].map(([, name, value]) => [`cookie.${name}`, value]),
     ]),
   );
-}
-
-/** `text`, with a placeholder for each of these tokens. */
-export function withoutTokens(text: string, tokens: HeaderMap): string {
-  return Object.entries(tokens).reduce((rest, [name, value]) => {
-    const bare = value.replace(/^\w+ /, '');
-    if (bare.length < SHORTEST_SECRET) return rest;
-    const placeholder = (): string => `{{token:${name.replace(/[^\w.-]/g, '_')}}}`;
-    return rest.replaceAll(bare, placeholder).replaceAll(encodeURIComponent(bare), placeholder);
-  }, text);
-}
-
-export async function tokenNames(deps: FullDeps, { origin, profile: id }: Site): Promise<string[]> {
-  const profile = id === undefined ? undefined : await deps.credentials.open(id, new URL(origin).origin);
-  const seen = Object.values((await heldTokens(deps, { origin, profile })) ?? {});
-  const own = profile ? [{ headers: profile.headersFor(origin), parameters: {} }] : [];
-  return Object.keys(byName([...seen, ...own])).sort();
 }

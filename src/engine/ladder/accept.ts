@@ -1,4 +1,4 @@
-import { describeIssues, type Failure } from '../../contracts/failure.js';
+import type { Failure } from '../../contracts/failure.js';
 import { type Field, itemType } from '../../contracts/field.js';
 import type { Json } from '../../contracts/json.js';
 import {
@@ -11,18 +11,15 @@ import {
   valuesOf,
 } from '../../contracts/reading.js';
 import { fillTemplate, matchTemplate } from '../../contracts/url-template.js';
-import { valueFromJson } from '../page/values/index.js';
+import { asKey, breachFailure, parseBySchema } from '../read/schema.js';
 import { readSupplied } from '../read/supplied.js';
 import { type Job, nameOf } from '../run/job.js';
 
 /** Where and when an attempt read. */
-export type Origin = Pick<Provenance, 'tier' | 'url' | 'fetchedAt'>;
-
-/** Our values of these kinds are not what their schemas take (a Date, a nested undefined), and are checked as they are parsed. */
-const PARSED_ONLY = ['datetime', 'link', 'object'];
+export type ReadAt = Pick<Provenance, 'tier' | 'url' | 'fetchedAt'>;
 
 /** Readings as results: held to the author's schemas, and stamped with where they came from. */
-export function toResults(job: Job, readings: Readings, { tier, url, fetchedAt }: Origin): FieldResults {
+export function toResults(job: Job, readings: Readings, { tier, url, fetchedAt }: ReadAt): FieldResults {
   const results: FieldResults = {};
   for (const field of job.operation.shape.fields) {
     const reading = readings[field.name];
@@ -51,20 +48,8 @@ function toResult(job: Job, field: Field, reading: Reading, origin: Provenance):
     });
   }
 
-  let { value } = reading;
-  if (field.name === job.operation.shape.key) value = asKey(field, value) ?? value;
-  if (schema && field.name !== 'url' && !PARSED_ONLY.includes(itemType(field.type).kind)) {
-    const parsed = schema.safeParse(value);
-    if (!parsed.success) {
-      const message = `${JSON.stringify(value).slice(0, 100)} on ${origin.url} breaks its schema (${describeIssues(parsed.error)}).`;
-      return failedField(job, field.name, {
-        code: 'DRIFT',
-        message,
-        hint: 'Correct how it is read, or loosen the schema.',
-      });
-    }
-    value = parsed.data as Json;
-  }
+  const { value, breach } = parseBySchema(job.operation.shape, field, reading.value);
+  if (breach) return failedField(job, field.name, breachFailure(value, origin.url, breach));
   return {
     state: 'found',
     value,
@@ -75,7 +60,7 @@ function toResult(job: Job, field: Field, reading: Reading, origin: Provenance):
 }
 
 /** Linked records are read as their own entity's. What does not pass is left to that entity's lookup. */
-function linkedValues(job: Job, { type }: Field, records: Record<string, unknown>[], origin: Origin): LinkedValues {
+function linkedValues(job: Job, { type }: Field, records: Record<string, unknown>[], origin: ReadAt): LinkedValues {
   const link = itemType(type);
   const [owner, name = ''] = link.kind === 'link' ? link.entity.split('.') : [];
   const { source } = job;
@@ -96,7 +81,8 @@ function linkedValues(job: Job, { type }: Field, records: Record<string, unknown
 }
 
 export function failedField(job: Job, field: string, failure: Failure): FieldResult {
-  const name = nameOf(job, field);
+  // `page.extract` gives each failure's field beside its message.
+  const name = job.source.name && nameOf(job, field);
   return {
     state: 'failed',
     failure: {
@@ -105,13 +91,6 @@ export function failedField(job: Job, field: string, failure: Failure): FieldRes
       message: failure.message.startsWith(name) ? failure.message : `${name}: ${failure.message}`,
     },
   };
-}
-
-/** A key that came out of an address is text, whatever its field's type. */
-function asKey(field: Field, value: Json | undefined): Json | undefined {
-  if (typeof value !== 'string' || !['int', 'number'].includes(field.type.kind)) return value;
-  const parsed = valueFromJson(value, field.type, {});
-  return parsed.state === 'found' ? parsed.value : undefined;
 }
 
 /** Fills in a record's key from its address, and its address from its key, where one is known and the other is not. */

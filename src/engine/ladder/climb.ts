@@ -1,56 +1,97 @@
-import { FAILURES, type Failure, failureOf } from '../../contracts/failure.js';
-import { isShell } from '../page/shell.js';
-import { type Job, nameOf } from '../run/job.js';
+import type { Failure } from '../../contracts/failure.js';
+import { FAILURES, failureOf, SitegraphError } from '../../contracts/failure.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import type { Tier } from '../../contracts/tier.js';
+import { forget } from '../page/memoize.js';
+import type { Plan } from '../reach/plan.js';
+import { planOf, replan } from '../reach/plan.js';
+import type { Job } from '../run/job.js';
+import { nameOf } from '../run/job.js';
 import { untilAborted } from '../web/waiting.js';
+import { tryRung, withTurns } from './attempt.js';
+import { learnFrom } from './learn-from.js';
+import { prepare } from './prepare.js';
 import { RUNGS } from './rungs/index.js';
-import type { Rung } from './rungs/rung.js';
+import { needsRendering } from './rungs/page.js';
+import type { Attempt, Ladder, Rung, Turns, Want } from './rungs/rung.js';
 
 /** What the ladder is after: a record or a page of a list. */
 export interface Goal {
+  /** The job as it stands. An API's answer may tell where a record's page is. */
+  readonly job: Job;
   /** The fields still wanted; undefined once there is nothing to climb for. */
   wanted(): string[] | undefined;
-  /** Tries one rung and keeps what is good. Throws what the rung throws. */
-  attempt(rung: Rung, fields: string[]): Promise<void>;
+  /** Keeps what is good of an attempt, and says whether any of it was. */
+  accept(attempt: Attempt, tier: Tier, fields: string[]): boolean;
   /** A rung failed as a whole, or the policy ruled it out. */
-  fail(failure: Failure, fields: string[]): void;
+  fail(failure: Failure, fields: string[], tier?: Tier): void;
 }
 
-/** Tries each rung that applies, cheapest first, for as long as something is wanted and the failures allow. */
-export async function climb(job: Job, goal: Goal): Promise<void> {
-  const { run } = job;
-  let outage: Failure | undefined;
-  for (const rung of RUNGS) {
+/**
+ * Tries each rung that applies, cheapest first, for as long as something is wanted and the failures allow. Each load goes
+ * one way: prepare, reach, accept, learn. Gives the plan that it ended with.
+ */
+export async function climb(goal: Goal, { rungs, recipe }: Ladder = { rungs: RUNGS }): Promise<Plan> {
+  const { run } = goal.job;
+  let plan = await planOf(goal.job, recipe);
+  let page: Snapshot | undefined;
+  let [isPrepared, isStale, hasFailed] = [false, false, false];
+
+  async function attempt(rung: Rung, want: Want, turns: Turns): Promise<void> {
+    const tried = await tryRung(rung, plan, want, turns);
+    const seen = tried.attempt.state === 'read' ? tried.attempt : undefined;
+    page = seen?.snapshot ?? page;
+    if (seen?.failure) throw SitegraphError.from(seen.failure);
+    if (goal.accept(tried.attempt, seen?.tier ?? rung.tier, want.fields) && seen) await learnFrom(rung, tried, seen);
+  }
+
+  function report(tier: Tier, { code, message }: Failure): void {
+    hasFailed = true;
+    run.emit({ type: 'TierFailed', tier, code, message });
+  }
+
+  for (const rung of rungs) {
     const fields = goal.wanted();
-    if (!fields) return;
-    try {
-      if (!(await rung.applies(job, fields))) continue;
-      if (!run.allows(rung.tier)) {
-        // What a cheaper tier really met says more than the policy does, unless it met only an empty shell.
-        const metNothing = job.snapshot
-          ? rung.tier === 'BROWSER' && (job.needsBrowser || isShell(job.snapshot))
-          : !outage;
-        if (metNothing) goal.fail(ruledOut(job, rung), fields);
-        return;
+    if (!fields) break;
+    // The last attempt may have repaired or learned.
+    if (isStale) plan = await replan(plan, goal.job);
+    isStale = false;
+    if (!isPrepared && !rung.needsNoRecipe?.(plan)) {
+      const { plan: prepared, failure } = await prepare(plan);
+      [plan, isPrepared] = [prepared, true];
+      if (failure) {
+        report('HTML', failure);
+        goal.fail(failure, fields);
+        if (run.signal.aborted || !FAILURES[failure.code].climb) break;
       }
-      await untilAborted(goal.attempt(rung, fields), run.signal);
+    }
+
+    const want = { fields, page };
+    if (!rung.applies(plan, want)) continue;
+    if (!run.allows(rung.tier)) {
+      // What a cheaper tier really met says more than the policy does, unless it met only an empty shell.
+      const metNothing = page ? rung.tier === 'BROWSER' && needsRendering(plan, want) : !hasFailed;
+      if (metNothing) goal.fail(run.ruledOut(rung.tier, nameOf(goal.job)), fields);
+      break;
+    }
+    isStale = true;
+    try {
+      await untilAborted(
+        withTurns(run, (turns) => attempt(rung, want, turns)),
+        run.signal,
+      );
     } catch (error) {
-      outage = failureOf(error);
-      run.emit({ type: 'TierFailed', tier: rung.tier, code: outage.code, message: outage.message });
+      const failure = failureOf(error);
+      report(rung.tier, failure);
       // A missing browser matters only to a page that needs one.
-      if (outage.code === 'NO_BROWSER' && job.snapshot && !job.needsBrowser && !isShell(job.snapshot)) continue;
-      goal.fail(outage, fields);
-      if (run.signal.aborted || !(rung.passesOn?.(outage) ?? FAILURES[outage.code].climb)) return;
+      if (failure.code === 'NO_BROWSER' && page && !needsRendering(plan, want)) continue;
+      goal.fail(failure, fields, rung.tier);
+      if (run.signal.aborted || !(rung.passesOn?.(error) ?? FAILURES[failure.code].climb)) break;
     }
   }
-}
-
-function ruledOut(job: Job, { tier }: Rung): Failure {
-  const { maxTier } = job.run.policy;
-  return {
-    code: 'BUDGET',
-    message: `${nameOf(job)} needs the tier ${tier}, and the policy stops at ${maxTier}.`,
-    hint: 'Raise maxTier.',
-  };
+  // A batch may have a thousand pages, and each tree is many times the size of its page.
+  if (page) forget(page);
+  return plan;
 }
 
 /** Why there is no value, when nothing was even tried. */

@@ -2,37 +2,33 @@ import { failureOf } from '../../contracts/failure.js';
 import type { Readings } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tier } from '../../contracts/tier.js';
-import type { Achievement } from '../agent/actor.js';
 import { Guide } from '../assist/guide.js';
 import { RecordHarvest } from '../assist/harvest.js';
-import { teachingOf, topicOf } from '../assist/topic.js';
+import { fieldsToRead } from '../assist/question.js';
 import { recall } from '../learn/model/recall.js';
-import { teach } from '../learn/model/teach.js';
-import type { Job } from '../run/job.js';
-import type { Written } from './write.js';
+import type { Plan } from '../reach/plan.js';
+import type { Written } from './write-by-stages.js';
 import { writeByStages } from './write-by-stages.js';
 
 /** Does an action in the browser: by stages, written or learned, and by the agent where they end before any effect. */
-export async function guidedWrite(job: Job, mustWrite = true): Promise<Written & { achievement?: Achievement }> {
+export async function guidedWrite(plan: Plan, mustWrite = true): Promise<Written> {
+  const { job } = plan;
   const { run } = job;
-  const topic = topicOf(job, 'staged');
-  const harvest = topic.fields.length ? new RecordHarvest(job, topic.fields) : undefined;
-  const guide = await Guide.of(job, run.deps.model && run.allows('AGENT') ? { harvest, writes: mustWrite } : undefined);
-  const done = await writeByStages(job, guide.help);
-  const snapshot = guide.achievement?.snapshot ?? (job.snapshot as Snapshot);
-  const readings = { ...recall(await teachingOf(job, 'staged'), topic, snapshot), ...withoutFailures(done.readings) };
+  const fields = fieldsToRead(job);
+  const harvest = fields.length ? new RecordHarvest(job, fields) : undefined;
+  const guide = new Guide(plan, run.deps.model && run.allows('AGENT') ? { harvest, writes: mustWrite } : undefined);
+  const done = await writeByStages(plan, guide.help);
+  const snapshot = { ...(guide.achievement?.snapshot ?? (done.snapshot as Snapshot)), staged: true };
+  const readings = { ...recall(plan, snapshot), ...withoutFailures(done.readings) };
   let tier: Tier = guide.consulted ? 'AGENT' : 'BROWSER';
 
   // The write has happened, and nothing from here on may make it look as if it had not.
   try {
-    const unread = topic.fields.some(({ name, optional }) => !optional && !readings[name]);
+    const unread = fields.some(({ name, optional }) => !optional && !readings[name]);
     if (!guide.achievement && unread && run.deps.model && run.allows('MODEL')) {
       await harvest?.read(snapshot);
       tier = guide.consulted ? tier : 'MODEL';
     }
-    await guide.learn({
-      rules: harvest?.pages.size ? await teach(run, topic, snapshot, harvest.readings, 1) : undefined,
-    });
   } catch (error) {
     run.warn({ code: 'NOT_LEARNED', message: failureOf(error).message });
   }
@@ -41,6 +37,11 @@ export async function guidedWrite(job: Job, mustWrite = true): Promise<Written &
     readings: { ...done.readings, ...readings, ...withoutFailures(harvest?.readings ?? {}) },
     tier,
     achievement: guide.achievement,
+    byModel: {
+      snapshot,
+      steps: guide.steps(),
+      answers: harvest?.pages.size ? { readings: harvest.readings, pagesNeeded: 1 } : undefined,
+    },
   };
 }
 

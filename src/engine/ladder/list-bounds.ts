@@ -1,9 +1,10 @@
 import type { Failure, Warning } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { fillTemplate } from '../../contracts/url-template.js';
-import { pageToTurn, rowsRulesOn, type Watch } from '../learn/repair/sight.js';
+import { pageToTurn, rowsRulesOn } from '../learn/memory/page-read.js';
 import { documentOf } from '../page/html/index.js';
 import { textOf } from '../page/text.js';
+import type { Plan } from '../reach/plan.js';
 import { laidOut } from '../read/list/layouts.js';
 import { nextLetterOn } from '../read/list/letters.js';
 import { elementRows } from '../read/list/rows.js';
@@ -11,46 +12,46 @@ import { scriptedLink } from '../read/list/scripted-link.js';
 import { statedMore } from '../read/list/stated-more.js';
 import { unmatchedRows } from '../read/list/unmatched.js';
 import { nameOf } from '../run/job.js';
-import type { ListAttempt } from './rungs/rung.js';
+import type { Seen } from './rungs/rung.js';
 
-type Bounds = Pick<ListAttempt, 'next' | 'unreached' | 'warnings'>;
+type Bounds = Pick<Seen, 'next' | 'unreached' | 'warnings'>;
 
 /** What a page shows of rows beyond those that were read: beside them, or on pages that the list's paging misses. */
-export function boundsOf(watch: Watch, snapshot: Snapshot, { rows, next }: ListAttempt): Bounds {
-  const warnings = rows.length ? unmatched(watch, snapshot) : [];
+export function boundsOf(plan: Plan, snapshot: Snapshot, { rows, next }: Seen): Bounds {
+  const warnings = rows.length ? unmatched(plan, snapshot) : [];
   if (next) return { next, warnings };
-  const letter = byLetter(watch, snapshot);
+  const letter = byLetter(plan, snapshot);
   return {
     next: letter.next,
-    unreached: letter.next || !rows.length ? undefined : unreached(watch, snapshot, rows.length),
+    unreached: letter.next || !rows.length ? undefined : unreached(plan, snapshot, rows.length),
     warnings: [...warnings, ...(letter.warnings ?? [])],
   };
 }
 
-function unmatched(watch: Watch, snapshot: Snapshot): Warning[] {
-  for (const rule of snapshot.kind === 'html' ? rowsRulesOn(watch, snapshot) : []) {
+function unmatched(plan: Plan, snapshot: Snapshot): Warning[] {
+  for (const rule of snapshot.kind === 'html' ? rowsRulesOn(plan, snapshot) : []) {
     if (!('css' in rule)) return [];
     const rows = elementRows(documentOf(laidOut(snapshot, rule.layout)), rule).flat();
     if (!rows.length) continue;
     const missed = rule.layout ? [] : unmatchedRows(rows, rule.css, rule.ordinary);
     if (!missed[0]) return [];
     const cure =
-      rule.css === watch.job.operation.rows
+      rule.css === plan.job.operation.rows
         ? 'Widen rows in the source, or end it in :not(…) to leave them out on purpose.'
         : 'If they belong to the list, add one to its examples.';
     const sample = textOf(missed[0]).replace(/\s+/g, ' ').slice(0, 60);
-    const message = `${nameOf(watch.job)} may lack rows: on ${snapshot.url}, ${rule.css} does not match ${missed.length} more of their kind, such as "${sample}". ${cure}`;
+    const message = `${nameOf(plan.job)} may lack rows: on ${snapshot.url}, ${rule.css} does not match ${missed.length} more of their kind, such as "${sample}". ${cure}`;
     return [{ code: 'TRUNCATED', message }];
   }
   return [];
 }
 
 /** An index of initials is followed by a learned list whose own address names no letter. */
-function byLetter(watch: Watch, snapshot: Snapshot): Bounds {
-  const { job, reader } = watch;
+function byLetter(plan: Plan, snapshot: Snapshot): Bounds {
+  const { job, reader } = plan;
   const { url: template, next, examples } = job.operation;
   if (!next && !reader.recipe) return {};
-  const found = nextLetterOn(pageToTurn(watch, snapshot) ?? { snapshot, elements: [] });
+  const found = nextLetterOn(pageToTurn(plan, snapshot) ?? { snapshot, elements: [] });
   const start = template ? fillTemplate(template, job.input) : examples[0]?.url;
   if (!found || !start) return {};
   if (!next && !found.isOfOneLetter(start)) return { next: { by: 'page', url: found.url } };
@@ -60,9 +61,9 @@ function byLetter(watch: Watch, snapshot: Snapshot): Bounds {
 }
 
 /** The failure of a list that ends on a page which says that there is more. */
-function unreached(watch: Watch, snapshot: Snapshot, given: number): Failure | undefined {
-  const { job } = watch;
-  const page = pageToTurn(watch, snapshot);
+function unreached(plan: Plan, snapshot: Snapshot, given: number): Failure | undefined {
+  const { job } = plan;
+  const page = pageToTurn(plan, snapshot);
   const skipped = job.load.cursor?.skip ?? 0;
   // A browser that went past its first Snapshot has seen more than that says.
   if (!page || skipped + given > page.count) return undefined;

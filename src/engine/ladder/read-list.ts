@@ -3,37 +3,41 @@ import type { ListData, LoadOutcome } from '../../contracts/load.js';
 import type { FieldResults } from '../../contracts/reading.js';
 import { lookupOf, mayRead, type Shape } from '../../contracts/source.js';
 import type { Tier } from '../../contracts/tier.js';
-import { rememberRows } from '../knowledge/routes.js';
-import { signedIn } from '../reach/session.js';
+import { noteRoute } from '../learn/route.js';
+import { ROWS } from '../read/lesson.js';
 import { type Job, nameOf } from '../run/job.js';
 import { completeIdentity, toResults } from './accept.js';
 import { climb, type Goal, noWay } from './climb.js';
-import type { ListAttempt, Rung } from './rungs/rung.js';
+import type { Attempt, Seen } from './rungs/rung.js';
 
 /** Reads one page of a list. All of its rows come from one rung. */
 export async function readList(job: Job): Promise<LoadOutcome<ListData>> {
   const goal = new ListGoal(job);
-  await climb(job, goal);
-  return goal.outcome();
+  const plan = await climb(goal);
+  const outcome = goal.outcome();
+  // A scrolling list goes on in the browser even when its first rows are static.
+  const isTelling = outcome.state === 'loaded' && outcome.rows.length && job.load.cursor?.skip === undefined;
+  if (isTelling && goal.tier && !goal.wanted()) noteRoute(plan, [[ROWS, goal.tier]]);
+  return outcome;
 }
 
 class ListGoal implements Goal {
   private best?: LoadOutcome<ListData>;
-  private tier?: Tier;
+  tier?: Tier;
   private settled = false;
   private failure?: Failure;
 
-  constructor(private readonly job: Job) {}
+  constructor(readonly job: Job) {}
 
   wanted(): string[] | undefined {
     return this.settled ? undefined : this.job.load.fields;
   }
 
-  async attempt(rung: Rung): Promise<void> {
-    const attempt = await signedIn(this.job, () => rung.list(this.job));
-    if (attempt.state === 'read') return this.accept(attempt, attempt.tier ?? rung.tier);
+  accept(attempt: Attempt, tier: Tier): boolean {
+    if (attempt.state === 'read') return this.take(attempt, tier);
     this.best ??= attempt;
     this.settled = true;
+    return false;
   }
 
   fail(failure: Failure): void {
@@ -43,16 +47,15 @@ class ListGoal implements Goal {
   }
 
   outcome(): LoadOutcome<ListData> {
-    const { job, best, tier } = this;
-    if (best?.state === 'loaded' && best.rows.length && tier && this.settled) void rememberRows(job, tier);
+    const { job, best } = this;
     const failure = this.failure ?? noWay(job);
     return best ?? { state: 'failed', failure: { ...failure, message: `${nameOf(job)}: ${failure.message}` } };
   }
 
-  private accept(
-    { rows: readings, next, url, fetchedAt, validators, doubtful, unreached, warnings }: ListAttempt,
+  private take(
+    { rows: readings, next, url, fetchedAt, validators, doubtful, unreached, warnings }: Seen,
     tier: Tier,
-  ): void {
+  ): boolean {
     const { job } = this;
     const { key } = job.operation.shape;
     const rows: FieldResults[] = [];
@@ -66,11 +69,12 @@ class ListGoal implements Goal {
     if (skipped[0] && !rows.length) {
       job.run.emit({ type: 'TierFailed', tier, code: 'DRIFT', message: skipped[0].message });
       this.fail(skipped[0]);
-      return;
+      return false;
     }
     this.best = { state: 'loaded', rows, skipped, next, unreached, warnings, fetchedAt, validators };
     this.tier = tier;
     this.settled = !doubtful && !job.load.fields.some((name) => this.lacks(rows, name));
+    return true;
   }
 
   /** No row has this selected field, though the list's page may show it, and the rows' own pages cannot. */

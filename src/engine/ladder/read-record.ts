@@ -1,19 +1,27 @@
 import { FAILURES, type Failure } from '../../contracts/failure.js';
 import type { LoadOutcome, RecordData } from '../../contracts/load.js';
-import type { FieldResults } from '../../contracts/reading.js';
+import type { FieldResult, FieldResults } from '../../contracts/reading.js';
 import type { Tier } from '../../contracts/tier.js';
-import { rememberTiers } from '../knowledge/routes.js';
-import { signedIn } from '../reach/session.js';
+import { noteRoute } from '../learn/route.js';
 import { type Job, nameOf, ownPageIfAny } from '../run/job.js';
-import { completeIdentity, failedField, type Origin, toResults } from './accept.js';
+import { completeIdentity, failedField, type ReadAt, toResults } from './accept.js';
 import { climb, type Goal, noWay } from './climb.js';
-import type { RecordAttempt, Rung } from './rungs/rung.js';
+import type { Attempt, Ladder, Seen } from './rungs/rung.js';
 
 /** Reads one record. Fallback is per field: a rung is tried only for the selected fields that are still unknown. */
-export async function readRecord(job: Job): Promise<LoadOutcome<RecordData>> {
+export async function readRecord(job: Job, ladder?: Ladder): Promise<LoadOutcome<RecordData>> {
   const goal = new RecordGoal(job);
-  await climb(job, goal);
-  return goal.outcome();
+  const plan = await climb(goal, ladder);
+  const outcome = goal.outcome();
+  if (outcome.state === 'loaded' && !ladder) noteRoute(plan, Object.entries(outcome.fields).flatMap(tierOf));
+  return outcome;
+}
+
+/** An empty array may mean only that nothing matched. */
+function tierOf([name, result]: [string, FieldResult]): [string, Tier][] {
+  return result.state === 'found' && result.from.locator && String(result.value) !== ''
+    ? [[name, result.from.tier]]
+    : [];
 }
 
 class RecordGoal implements Goal {
@@ -22,11 +30,16 @@ class RecordGoal implements Goal {
   /** Set when the site has answered for the whole record. */
   private verdict?: LoadOutcome<RecordData>;
   /** The last attempt that read anything. */
-  private origin?: Origin;
+  private origin?: ReadAt;
   private validators?: RecordData['validators'];
   private failure?: Failure;
 
-  constructor(private readonly job: Job) {}
+  /** The address of the last page that was read. */
+  private pageUrl?: string;
+  /** Why a model's answer was no good, which says more than an agent's failing after it. */
+  private rejection = '';
+
+  constructor(public job: Job) {}
 
   wanted(): string[] | undefined {
     if (this.verdict) return undefined;
@@ -40,25 +53,19 @@ class RecordGoal implements Goal {
     return this.job.operation.shape.fields.map(({ name }) => name);
   }
 
-  async attempt(rung: Rung, fields: string[]): Promise<void> {
-    const { job } = this;
-    // "Not modified" would leave no room for what a cheaper rung has just read.
-    if (this.origin) job.load = { ...job.load, validators: undefined };
-    const attempt = await signedIn(job, () => rung.record(job, fields));
-    if (attempt.state === 'read') this.accept(attempt, attempt.tier ?? rung.tier);
+  accept(attempt: Attempt, tier: Tier, fields: string[]): boolean {
+    if (attempt.state === 'read') this.take(attempt, tier);
     else if (!this.origin) this.verdict = attempt;
-    else
-      this.fail(
-        {
-          code: 'DRIFT',
-          message: `${job.url} was not found, though the record exists.`,
-          hint: "Check the entity's url.",
-        },
-        fields,
-      );
+    else {
+      const message = `${this.job.url} was not found, though the record exists.`;
+      this.fail({ code: 'DRIFT', message, hint: "Check the entity's url." }, fields);
+    }
+    return attempt.state === 'read';
   }
 
-  fail(failure: Failure, fields: string[]): void {
+  fail(given: Failure, fields: string[], tier?: Tier): void {
+    const isAfterModel = tier === 'AGENT' && this.rejection && !this.job.run.signal.aborted;
+    const failure = isAfterModel ? { ...given, message: `${this.rejection} ${given.message}` } : given;
     this.failure = failure;
     for (const name of fields) {
       if (this.results[name]?.state !== 'found') this.results[name] = failedField(this.job, name, failure);
@@ -84,7 +91,7 @@ class RecordGoal implements Goal {
     for (const name of this.doubtful) if (!asked.includes(name)) delete results[name];
     this.addIdentity(origin);
     for (const name of asked) Object.assign(results, results[name] ? {} : this.unsupplied(name, origin));
-    void rememberTiers(job, results);
+
     return { state: 'loaded', fields: results, fetchedAt: origin.fetchedAt, validators: this.validators };
   }
 
@@ -104,8 +111,13 @@ class RecordGoal implements Goal {
     return !FAILURES[failure.code].climb && failure.code !== this.failure?.code;
   }
 
-  private accept({ readings, doubtful = [], url, fetchedAt, validators }: RecordAttempt, tier: Tier): void {
+  private take({ rows: [readings = {}], doubtful = [], url, fetchedAt, validators, snapshot }: Seen, tier: Tier): void {
     const { job } = this;
+    this.pageUrl = snapshot?.url ?? this.pageUrl;
+    if (tier === 'MODEL')
+      this.rejection = Object.values(readings)
+        .flatMap((each) => (each.state === 'failed' ? each.failure.message : []))
+        .join(' ');
     this.origin = { tier, url, fetchedAt };
     this.validators ??= validators;
     for (const [name, result] of Object.entries(toResults(job, readings, this.origin))) {
@@ -116,11 +128,16 @@ class RecordGoal implements Goal {
       else this.doubtful.delete(name);
     }
     const address = this.results.url;
-    if (!job.url && address?.state === 'found' && job.operation.shape.key)
-      job.url = ownPageIfAny(String(address.value), job.source);
+    const found = address?.state === 'found' && job.operation.shape.key ? String(address.value) : undefined;
+    // From here on, "not modified" would leave no room for what has just been read.
+    this.job = {
+      ...job,
+      url: job.url ?? (found && ownPageIfAny(found, job.source)),
+      load: { ...job.load, validators: undefined },
+    };
   }
 
-  private addIdentity(origin: Origin): void {
+  private addIdentity(origin: ReadAt): void {
     const { job, results } = this;
     const { byKey, shape } = job.operation;
     const give = (name: string, value: string | number): void =>
@@ -129,13 +146,13 @@ class RecordGoal implements Goal {
     const given = job.input[shape.key];
     if ((byKey && shape.key === 'url') || (results[shape.key]?.state !== 'found' && given !== undefined))
       give(shape.key, given as string);
-    const page = job.snapshot?.url ?? job.url;
+    const page = this.pageUrl ?? job.url;
     if (!results.url && page && !shape.schemas.url && !(byKey && shape.template)) give('url', page);
     completeIdentity(job, results);
   }
 
   /** No rung spoke of this field. An API that leaves out an optional one says that there is none. */
-  private unsupplied(name: string, origin: Origin): FieldResults {
+  private unsupplied(name: string, origin: ReadAt): FieldResults {
     const { job } = this;
     const byApi =
       job.load.pastApi ||

@@ -1,14 +1,29 @@
 import type { Page } from 'playwright-core';
 import { failureOf, SitegraphError } from '../../contracts/failure.js';
+import type { Readings } from '../../contracts/reading.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
-import { withWitnessedTab } from '../reach/evidence.js';
+import type { Achievement } from '../agent/actor.js';
+import type { ModelWork } from '../learn/model/index.js';
+import { withTab } from '../reach/evidence.js';
+import type { Plan } from '../reach/plan.js';
 import { type Help, type Played, playStages, unread } from '../reach/stages/index.js';
 import { checkPage } from '../reach/visit.js';
-import { readerFor } from '../read/reader.js';
 import type { Job } from '../run/job.js';
 import { couldWrite } from '../web/browser/send-once.js';
 import { isSameSite } from '../web/browser/settle.js';
-import type { Written } from './write.js';
+import type { ReadAt } from './accept.js';
+import { agentOf } from './rungs/rung.js';
+
+/** What a write answered. */
+export interface Written extends ReadAt {
+  readings: Readings;
+  /** The page that it ended on. */
+  snapshot?: Snapshot;
+  /** An agent's account of it. */
+  achievement?: Achievement;
+  byModel?: ModelWork;
+}
 
 /** A request that could have been the write. It has no status until it is answered. */
 interface Sent {
@@ -17,10 +32,11 @@ interface Sent {
 }
 
 /** Does an action in the browser. Once the effect has started, all that is not a clear success is EFFECT_UNKNOWN. */
-export async function writeByStages(job: Job, help: Help = {}): Promise<Written> {
+export async function writeByStages(plan: Plan, help: Help = {}): Promise<Written> {
+  const { job } = plan;
   const isWriting = (): boolean => Boolean(job.run.state.effectStarted);
   try {
-    return await withWitnessedTab(job, { isolated: true, isWriting }, (tab) => writeIn(tab, job, help));
+    return await withTab(job, { isolated: true, isWriting }, (tab) => writeIn(tab, plan, help));
   } catch (error) {
     const failure = failureOf(error);
     // A stage throws BAD_INPUT to say that the site has refused, which is a known outcome.
@@ -31,12 +47,13 @@ export async function writeByStages(job: Job, help: Help = {}): Promise<Written>
   }
 }
 
-async function writeIn(tab: Tab, job: Job, help: Help): Promise<Written> {
+async function writeIn(tab: Tab, { job, reader }: Plan, help: Help): Promise<Written> {
   const { run, operation } = job;
   const sent = watchSending(tab.page, job);
-  const reader = await readerFor(job);
+
   const played = await playStages(job, tab, {
     ...help,
+    agent: agentOf(job, tab),
     read: reader.record,
     // The page shows a count or a title before the write as well.
     lacks: (played) =>
@@ -45,7 +62,7 @@ async function writeIn(tab: Tab, job: Job, help: Help): Promise<Written> {
   // An error page can have the address of a success, and lack the form just as well.
   if (!played.confirmed.outright || played.snapshot.status >= 400) checkSigns(job, played, sent);
   const { snapshot, readings } = played;
-  return { tier: 'BROWSER', url: snapshot.url, fetchedAt: snapshot.fetchedAt, readings };
+  return { tier: 'BROWSER', url: snapshot.url, fetchedAt: snapshot.fetchedAt, readings, snapshot };
 }
 
 /** No stage has said that the write worked, so it throws unless all that was seen says so. */

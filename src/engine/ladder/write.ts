@@ -1,74 +1,74 @@
 import { FAILURES, failureOf, SitegraphError } from '../../contracts/failure.js';
 import { isObject } from '../../contracts/json.js';
 import type { RecordData } from '../../contracts/load.js';
-import type { Readings } from '../../contracts/reading.js';
-import { teachingOf } from '../assist/topic.js';
+import type { FieldResults } from '../../contracts/reading.js';
+import type { Tier } from '../../contracts/tier.js';
+import { taughtLayers } from '../learn/model/recall.js';
 import { createAdapterContext } from '../reach/adapter-context.js';
+import type { Plan } from '../reach/plan.js';
+import { planOf } from '../reach/plan.js';
 import { signedIn } from '../reach/session.js';
-import { hasOwnStages } from '../reach/stages/cast.js';
 import { readSupplied } from '../read/supplied.js';
 import { invalidate, startWrite } from '../run/effect.js';
 import { type Job, nameOf } from '../run/job.js';
-import { type Origin, toResults } from './accept.js';
+import { toResults } from './accept.js';
 import { noWay } from './climb.js';
+import { keepModelWork } from './learn-from.js';
+import { agentOf } from './rungs/rung.js';
+import type { Written } from './write-by-stages.js';
 import { writeByStages } from './write-by-stages.js';
 
-/** What a write answered. */
-export interface Written extends Origin {
-  readings: Readings;
-}
-
 interface Way {
-  tier: Origin['tier'];
-  applies(job: Job): boolean | Promise<boolean>;
-  write(job: Job): Promise<Written>;
+  tier: Tier;
+  applies(plan: Plan): boolean;
+  write(plan: Plan): Promise<Written>;
 }
 
 /** Cheapest first. The next is tried only while nothing can have been changed. */
 const WAYS: Way[] = [
-  { tier: 'API', applies: ({ operation }) => operation.api !== undefined, write: writeByAdapter },
-  {
-    tier: 'BROWSER',
-    applies: isGuided,
-    write: async (job) => {
-      const { achievement: _, ...written } = await (await import('./guided-write.js')).guidedWrite(job);
-      return written;
-    },
-  },
-  { tier: 'BROWSER', applies: async (job) => !(await isGuided(job)) && hasOwnStages(job), write: writeByStages },
+  { tier: 'API', applies: ({ job }) => job.operation.api !== undefined, write: writeByAdapter },
+  { tier: 'BROWSER', applies: isGuided, write: async (plan) => (await import('./guided-write.js')).guidedWrite(plan) },
+  { tier: 'BROWSER', applies: (plan) => !isGuided(plan) && plan.hasStages, write: writeByStages },
 ];
 
 /** An agent has taught it, or may take over where its stages end. */
-async function isGuided(job: Job): Promise<boolean> {
-  const { run, operation } = job;
+function isGuided({ job: { run, operation }, layers, notes }: Plan): boolean {
   if (operation.objective === undefined) return false;
-  return (run.deps.model !== undefined && run.allows('AGENT')) || (await teachingOf(job, 'staged')) !== undefined;
+  const isTaught = notes.choices.length > 0 || taughtLayers(layers, 'staged').length > 0;
+  return isTaught || (run.deps.model !== undefined && run.allows('AGENT'));
 }
 
-/** Does an action, once. Whatever comes of it, the source's cache is invalidated. */
+/** Does an action, once, and gives its outputs. */
 export async function write(job: Job): Promise<RecordData> {
+  const written = await writeOnce(job);
+  return { state: 'loaded', fields: outputsOf(job, written), fetchedAt: written.fetchedAt };
+}
+
+export function outputsOf(job: Job, { readings, ...origin }: Written): FieldResults {
+  const unset = Object.fromEntries(job.operation.shape.fields.map(({ name }) => [name, { state: 'absent' as const }]));
+  return toResults(job, { ...unset, ...readings }, origin);
+}
+
+/** By the first way that works. Whatever comes of it, the source's cache is invalidated. */
+export async function writeOnce(job: Job, ways = WAYS): Promise<Written> {
   try {
-    const { readings, ...origin } = await firstWay(job);
-    const unset = Object.fromEntries(
-      job.operation.shape.fields.map(({ name }) => [name, { state: 'absent' as const }]),
-    );
-    return { state: 'loaded', fields: toResults(job, { ...unset, ...readings }, origin), fetchedAt: origin.fetchedAt };
+    const written = await firstWay(await planOf(job), ways);
+    if (written.byModel) await keepModelWork(job, written.byModel);
+    return written;
   } finally {
     if (job.run.state.effectStarted) await invalidate(job);
   }
 }
 
-async function firstWay(job: Job): Promise<Written> {
-  const { run } = job;
+async function firstWay(plan: Plan, ways: Way[]): Promise<Written> {
+  const { run } = plan.job;
   let failed: unknown;
-  for (const way of WAYS) {
-    if (!(await way.applies(job))) continue;
-    if (!run.allows(way.tier)) {
-      const message = `${nameOf(job)} needs the tier ${way.tier}, and the policy stops at ${run.policy.maxTier}.`;
-      throw failed ?? new SitegraphError('BUDGET', message, { hint: 'Raise maxTier.' });
-    }
+  for (const way of ways) {
+    if (way.tier !== 'API' && plan.stageFault) throw SitegraphError.from(plan.stageFault);
+    if (!way.applies(plan)) continue;
+    if (!run.allows(way.tier)) throw failed ?? SitegraphError.from(run.ruledOut(way.tier, nameOf(plan.job)));
     try {
-      return await signedIn(job, () => way.write(job));
+      return await signedIn(plan.job, (job) => way.write({ ...plan, job }));
     } catch (error) {
       const { code, message } = failureOf(error);
       if (run.state.effectStarted || !FAILURES[code].climb) throw error;
@@ -76,12 +76,15 @@ async function firstWay(job: Job): Promise<Written> {
       failed = error;
     }
   }
-  throw failed ?? nothingWrites(job);
+  throw failed ?? nothingWrites(plan.job);
 }
 
-async function writeByAdapter(job: Job): Promise<Written> {
+async function writeByAdapter({ job }: Plan): Promise<Written> {
   const { run, source, operation } = job;
-  const ctx = createAdapterContext(job, { beforeRequest: (method, url) => startWrite(job, `${method} ${url}`) });
+  const ctx = createAdapterContext(job, {
+    agent: agentOf(job),
+    beforeRequest: (method, url) => startWrite(job, `${method} ${url}`),
+  });
   const value = await operation.api?.(job.input, ctx);
   const context = { ...source.values, baseUrl: `${source.origin}/` };
   const readings = readSupplied(isObject(value) ? value : {}, operation.shape.fields, context, 'api');

@@ -1,11 +1,11 @@
 import type { ApiRecipe } from '../../contracts/api-recipe.js';
 import type { Paging } from '../../contracts/list-rule.js';
 import type { Recipe } from '../../contracts/recipe.js';
-import type { Difference } from '../../contracts/revision.js';
+import type { Difference, Layer } from '../../contracts/revision.js';
 import { describeRule } from '../../contracts/rule.js';
 import { describeSelector } from '../../contracts/selector.js';
 import type { Operation } from '../../contracts/source.js';
-import type { Layer } from '../knowledge/in-force.js';
+import { memoize } from '../page/memoize.js';
 import { describeRows } from '../read/list/read-list.js';
 
 type Parts = Record<string, string | undefined>;
@@ -24,9 +24,14 @@ export function diffOf(change: Layer, operation: Operation, layers: Layer[], rec
 
 /** How each part of an operation is read now. */
 export function waysOf(operation: Operation, layers: Layer[], recipe?: Recipe): Parts {
-  const learned = recipe && { ...partsOf({ rules: recipe.rendered }), ...partsOf(recipe) };
-  return Object.assign({}, learned, writtenParts(operation), ...layers.map(partsOf).reverse());
+  return Object.assign({}, recipe && recipeParts(recipe), writtenParts(operation), ...layers.map(layerParts).reverse());
 }
+
+// Every page that is read asks for these.
+const recipeParts = memoize(
+  (recipe: Recipe): Parts => ({ ...partsOf({ rules: recipe.rendered }), ...partsOf(recipe) }),
+);
+const layerParts = memoize((layer: Layer): Parts => partsOf(layer));
 
 /** Each part of a change, as a person reads it. */
 export function partsOf({ cause, rules, rows, paging, api, stages }: Partial<Omit<Layer, 'rendered'>>): Parts {
@@ -39,14 +44,6 @@ export function partsOf({ cause, rules, rows, paging, api, stages }: Partial<Omi
     ...(api && { api: describeApi(api) }),
     ...(cause === 'audit' && !api && { reach: 'the browser' }),
     ...(stages && { stages: stages.map(({ title }) => title).join(', ') }),
-  };
-}
-
-function writtenParts({ read, rows, next }: Operation): Parts {
-  return {
-    ...Object.fromEntries(Object.entries(read).map(([name, selector]) => [name, describeSelector(selector)])),
-    ...(rows && { rows }),
-    ...(next && { paging: describeSelector(next) }),
   };
 }
 
@@ -63,3 +60,11 @@ function describeApi({ calls }: ApiRecipe): string {
     })
     .join('; ');
 }
+
+const writtenParts = memoize(({ read, rows, next }: Operation): Parts => {
+  return {
+    ...Object.fromEntries(Object.entries(read).map(([name, selector]) => [name, describeSelector(selector)])),
+    ...(rows && { rows }),
+    ...(next && { paging: describeSelector(next) }),
+  };
+});

@@ -5,20 +5,15 @@ import type { Credentials } from '../../contracts/profile.js';
 import { valuesOf } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation } from '../../contracts/source.js';
+import { SavedPage, savedPageOf, snapshotOfSaved } from '../knowledge/saved-page.js';
 import type { Reader } from '../read/reader.js';
 
 const FIXTURE_VERSION = 1;
 
 /** A saved page and what was read from it. The page itself is the file beside it that `body` names. */
-export const Fixture = z.object({
+export const Fixture = SavedPage.extend({
   version: z.literal(FIXTURE_VERSION),
   operation: z.string(),
-  url: z.string(),
-  kind: z.enum(['html', 'json', 'xml', 'text']),
-  rendered: z.boolean(),
-  language: z.string().optional(),
-  /** What "yesterday" on the page is counted from. */
-  fetchedAt: z.iso.datetime(),
   body: z.string().regex(/^[\w.-]+$/),
   /** One record, or a list's rows. A field that could not be read is left out. */
   records: z.array(JsonObjectSchema),
@@ -28,22 +23,6 @@ export const Fixture = z.object({
 export type Fixture = z.infer<typeof Fixture>;
 
 export type Expected = Pick<Fixture, 'records' | 'next'>;
-
-const PLACEHOLDER = '{{secret}}';
-const SECRET_NAME = String.raw`[\w.:-]*?(?:[cx]srf|nonce|token|secret|password|session_?id|api[_-]?key|jwt)[\w-]*`;
-/** Tokens that a page hands its own forms and scripts, of which the vault knows nothing. */
-const PAGE_SECRETS = [
-  new RegExp(
-    String.raw`(<(?:input|meta)\b(?=[^<>]{0,500}\bname=["']?${SECRET_NAME})[^<>]{0,500}?\b(?:value|content)=["']?)[^\s"'<>]{8,}`,
-    'gi',
-  ),
-  /((?:[cx]srf|nonce|token|secret|password|session_?id|api[_-]?key|jwt)[\w-]{0,20}\\?["']?\s{0,3}[:=]\s{0,3}\\?["']?)(?=[\w.+/=%~:-]*\d)[\w.+/=%~:-]{10,}/gi,
-  /()\beyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}/g,
-];
-
-function withoutSecrets(text: string, credentials: Credentials): string {
-  return PAGE_SECRETS.reduce((rest, pattern) => rest.replace(pattern, `$1${PLACEHOLDER}`), credentials.redact(text));
-}
 
 /** What an operation's reader makes of a page. Throws the failure of a list whose rows cannot be found. */
 export function readingOf(
@@ -74,36 +53,13 @@ export function fixtureFiles(
   page: Snapshot,
   credentials: Credentials,
 ): Record<string, string> {
-  if (page.kind === 'pdf' || page.kind === 'binary') return {};
-  const body = withoutSecrets(page.body, credentials);
-  const saved = {
-    version: FIXTURE_VERSION,
-    operation: operation.name,
-    url: withoutSecrets(page.url, credentials),
-    kind: page.kind,
-    rendered: page.rendered,
-    language: page.headers['content-language'],
-    fetchedAt: new Date(page.fetchedAt).toISOString(),
-    body: `${name}.page.${page.kind === 'text' ? 'txt' : page.kind}`,
-  } as const;
+  const saved = savedPageOf(page, credentials);
+  if (!saved) return {};
+  const body = `${name}.page.${saved.kind === 'text' ? 'txt' : saved.kind}`;
   // Read from the page as it is saved, so that no secret gets in by way of a value.
-  const { records, next } = readingOf(reader, operation, snapshotOf(saved, body));
-  return { [`${name}.json`]: `${JSON.stringify({ ...saved, records, next }, null, 2)}\n`, [saved.body]: body };
-}
-
-export function snapshotOf(
-  { url, kind, rendered, language, fetchedAt }: Omit<Fixture, 'records'>,
-  body: string,
-): Snapshot {
-  return {
-    url,
-    status: 200,
-    headers: language ? { 'content-language': language } : {},
-    kind,
-    body,
-    rendered,
-    fetchedAt: Date.parse(fetchedAt),
-  };
+  const { records, next } = readingOf(reader, operation, snapshotOfSaved(saved));
+  const fixture = { version: FIXTURE_VERSION, operation: operation.name, ...saved, body, records, next };
+  return { [`${name}.json`]: `${JSON.stringify(fixture, null, 2)}\n`, [body]: saved.body };
 }
 
 export function parseFixture(text: string, file: string): Fixture {

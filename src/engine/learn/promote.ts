@@ -6,8 +6,10 @@ import { formatJson } from '../../contracts/recipe.js';
 import { Change, type RevisedFile, type Revision } from '../../contracts/revision.js';
 import type { Operation, Source } from '../../contracts/source.js';
 import { type PlaybookPatch, patchPlaybook } from '../induce/playbook.js';
-import { basisOf, keyOf, revisedFile, revisedPath, revisionsOf } from '../knowledge/in-force.js';
-import { setStatus } from '../knowledge/review.js';
+import { revisedFile, revisedPath } from '../knowledge/recipe-files.js';
+import { operationKey } from '../knowledge/shelf.js';
+import { isRevision } from '../knowledge/stored-layer.js';
+import { basisOf } from '../read/lesson.js';
 import type { FullDeps } from '../run/deps.js';
 import { stageFiles } from './stage-files.js';
 
@@ -31,9 +33,9 @@ export async function promote(
   const moves = new Map<string, string>();
   let playbook = await readFile(join(folder, 'playbook.md'), 'utf8').catch(() => undefined);
   for (const operation of Object.values(source.operations)) {
-    const history = (await revisionsOf(deps).stored.get(keyOf({ source, operation }))) ?? [];
+    const history = (await deps.knowledge.layers.history(operationKey({ source, operation }))).filter(isRevision);
     const active = history.filter(
-      (each) => each.status === 'ACTIVE' && each.basis === basisOf(operation) && only(each),
+      (each) => each.id && each.status === 'ACTIVE' && each.basis === basisOf(operation) && only(each),
     );
     if (!active.length) continue;
     revisions.push(...active);
@@ -47,7 +49,7 @@ export async function promote(
   // The files come first: a promotion that stops halfway loses nothing, and can be done again.
   for (const [from, to] of moves) await rename(from, to);
   for (const [path, text] of texts) await writeWhole(path, text);
-  for (const revision of revisions) await setStatus(deps, revision, 'PROMOTED');
+  for (const revision of revisions) await deps.knowledge.review.setStatus(revision, 'PROMOTED');
   return { revisions, files: [...moves.values(), ...texts.keys()] };
 }
 

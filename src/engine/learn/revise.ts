@@ -5,13 +5,19 @@ import type { Recipe } from '../../contracts/recipe.js';
 import { type Change, describeDifference, type Revision } from '../../contracts/revision.js';
 import type { StageData } from '../../contracts/steps.js';
 import type { PlaybookSection } from '../induce/playbook.js';
-import { basisOf, keyOf, layersOf, reloadLayers, revisionsOf, type Subject } from '../knowledge/in-force.js';
+import { operationKey } from '../knowledge/shelf.js';
+import type { StoredLayer } from '../knowledge/stored-layer.js';
+import { isRevision } from '../knowledge/stored-layer.js';
+import { basisOf } from '../read/lesson.js';
+import type { Job } from '../run/job.js';
+import { nameOf } from '../run/job.js';
 import { diffOf, partsOf } from './diff.js';
 
 export interface Draft extends Change {
   /** A list's rows, rules and paging at once. */
   list?: ListRule;
   stages?: StageData[];
+  staged?: boolean;
   playbook?: Partial<Record<PlaybookSection, string[]>>;
   /** Why it can be trusted, or why not: a sentence each. */
   evidence: string[];
@@ -22,16 +28,16 @@ export interface Draft extends Change {
 }
 
 /** For each operation. Every layer in force may be tried on a page that none of them fits. */
-const MOST_KEPT = { ACTIVE: 12, PROPOSED: 5, ROLLED_BACK: 20, PROMOTED: 20 } as const;
+const MOST_ACTIVE = 50;
 
 /** Stores a change and announces it. What a person has rolled back comes again only as a proposal. */
-export async function revise(subject: Subject, { list, doubtful, over, ...draft }: Draft): Promise<Revision> {
-  const { run, source, operation } = subject;
+export async function revise(job: Job, { list, doubtful, over, ...draft }: Draft): Promise<Revision> {
+  const { run, source, operation } = job;
   const { deps } = run;
   const change = { ...draft, ...list };
   const fresh: Revision = deps.credentials.redact({
     ...change,
-    id: `rev_${randomBytes(6).toString('hex')}`,
+    id: source.name && `rev_${randomBytes(6).toString('hex')}`,
     source: source.name,
     operation: operation.name,
     origin: source.origin,
@@ -39,7 +45,7 @@ export async function revise(subject: Subject, { list, doubtful, over, ...draft 
     status: doubtful ? 'PROPOSED' : 'ACTIVE',
     at: deps.clock(),
     runId: run.id,
-    diff: diffOf(change, operation, await layersOf(subject), over),
+    diff: diffOf(change, operation, (await deps.knowledge.layers.inForce(job)).layers, over),
   });
   const isSame = (other: Revision): boolean =>
     other.basis === fresh.basis && stableJson(partsOf(other)) === stableJson(partsOf(fresh));
@@ -49,7 +55,9 @@ export async function revise(subject: Subject, { list, doubtful, over, ...draft 
     fresh.diff.every(({ part, after }) => other.diff.some((line) => line.part === part && line.after === after));
 
   let revision = fresh;
-  await revisionsOf(deps).stored.update(keyOf(subject), (history = []) => {
+  let retired: Revision | undefined;
+  await deps.knowledge.layers.update(operationKey(job), (layers) => {
+    const history = layers.filter(isRevision);
     const undone = history.find((other) => other.status === 'ROLLED_BACK' && (isSame(other) || isWithin(other)));
     revision = undone
       ? {
@@ -60,20 +68,24 @@ export async function revise(subject: Subject, { list, doubtful, over, ...draft 
       : fresh;
     const waiting = history.find((other) => other.status === 'PROPOSED' && isSame(other));
     if (revision.status === 'PROPOSED' && waiting) revision = waiting;
-    return revision === waiting ? history : trimmed([...history.filter((other) => other !== waiting), revision]);
+    if (revision === waiting) return layers;
+    const active = [...history, revision].filter(({ status, basis }) => status === 'ACTIVE' && basis === fresh.basis);
+    retired = active.length > MOST_ACTIVE ? active[0] : undefined;
+    const kept = layers.filter((layer) => layer !== waiting);
+    return [
+      ...kept.map((layer): StoredLayer => (retired && layer === retired ? { ...retired, status: 'RETIRED' } : layer)),
+      revision,
+    ];
   });
-  reloadLayers(deps);
-  if (revision.id === fresh.id) announce(subject, revision);
+  if (revision.id && revision.id === fresh.id) announce(job, revision);
+  if (retired?.id) {
+    const message = `${nameOf(job)} has ${MOST_ACTIVE} revisions in force, so the oldest, ${retired.id}, is retired. To keep them all, run: sitegraph promote ${source.name}`;
+    run.warn({ code: 'REVISION_RETIRED', message });
+  }
   return revision;
 }
 
-function trimmed(history: Revision[]): Revision[] {
-  return history.filter(
-    ({ status }, index) => history.slice(index).filter((later) => later.status === status).length <= MOST_KEPT[status],
-  );
-}
-
-function announce({ run }: Subject, { id, source, operation, cause, status, diff, evidence }: Revision): void {
+function announce({ run }: Job, { id, source, operation, cause, status, diff, evidence }: Revision): void {
   const about = { revisionId: id, source, operation, diff: diff.map(describeDifference), evidence };
   if (status === 'PROPOSED') run.emit({ type: 'RevisionProposed', ...about });
   else if (cause === 'repair') run.emit({ type: 'RecipeRepaired', ...about });

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stableJson } from '../../contracts/json.js';
 import type { Revision } from '../../contracts/revision.js';
+import { isSameState } from '../../contracts/stage.js';
 import type { StageData } from '../../contracts/steps.js';
 import { printStage } from '../../sources/stage.js';
 
@@ -10,12 +10,6 @@ export interface StageFiles {
   texts: [string, string][];
   /** The files of stages that these take the place of, and the names under which they are kept. */
   moves: [string, string][];
-}
-
-/** Two stages for one state would match together. */
-export function isSameState(one: StageData, other: StageData): boolean {
-  const stateOf = ({ match: { url, visible } }: StageData): string => stableJson([url, visible?.[0]]);
-  return stateOf(one) === stateOf(other);
 }
 
 /** Where an operation's learned stages go. No file is written over, since a person may have edited it. */

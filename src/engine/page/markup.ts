@@ -1,9 +1,11 @@
+import { digest } from '../../contracts/digest.js';
 import { isObject, type Json } from '../../contracts/json.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { all } from './css/select.js';
 import { documentOf, type Element, isText } from './html/index.js';
 import { jsonDocuments } from './json-documents.js';
 import { memoize } from './memoize.js';
+import { collapse } from './text.js';
 
 const LABEL_TAGS = new Set(['th', 'dt', 'label']);
 const LABEL = /^\s*([^:：\d]{2,30})[:：]/;
@@ -47,4 +49,19 @@ function hash(text: string): number {
     if (code < 48 || code > 57) sum = Math.imul(sum ^ code, 0x01000193);
   }
   return sum >>> 0;
+}
+
+/**
+ * A page's kinds of element and its labels, as short digests. It is finer than `marksOf`, with every class name and more
+ * kinds of label, since a field is taken for absent on its word alone.
+ */
+export function markupOf(snapshot: Snapshot): string[] {
+  if (snapshot.kind !== 'html') return [];
+  const marks = all(documentOf(snapshot), 'body *').map(({ name, attribs, children }) => {
+    const text = collapse(children.find(isText)?.data ?? '');
+    const label =
+      LABEL_TAGS.has(name) || name === 'legend' || name === 'summary' ? text : (LABEL.exec(text)?.[1] ?? '');
+    return `${name} ${attribs.class ?? ''} ${attribs.itemprop ?? ''} ${label}`.replace(/\d+/g, '');
+  });
+  return [...new Set(marks)].map((mark) => digest(mark, 8));
 }

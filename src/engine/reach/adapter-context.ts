@@ -1,4 +1,5 @@
 import type { AdapterContext, AdapterRequest } from '../../contracts/adapter.js';
+import type { CallAgent } from '../../contracts/agent.js';
 import { failureOf, SitegraphError } from '../../contracts/failure.js';
 import type { Field } from '../../contracts/field.js';
 import { type SelectorInput, toSelector } from '../../contracts/selector.js';
@@ -9,19 +10,21 @@ import { snapshotOf } from '../page/decode.js';
 import { readSelectors } from '../read/selectors.js';
 import type { Job } from '../run/job.js';
 import { apiMessageOf } from './api-message.js';
-import { checkReply, logVisit } from './visit.js';
+import { checkReply } from './visit.js';
 
 const NO_BODY = [101, 204, 205, 304];
 const SAID_LENGTH = 300;
 
 export interface AdapterHooks {
+  /** The adapter's `ctx.agent`. */
+  agent: CallAgent;
   /** Runs before each request is sent. A throw stops it. */
   beforeRequest?(method: string, url: string): Promise<void>;
   onReply?(reply: WebReply, method: string): void;
 }
 
 /** What an adapter is given. Its requests are counted and logged, and can reach the source's hosts alone. */
-export function createAdapterContext(job: Job, hooks: AdapterHooks = {}): AdapterContext {
+export function createAdapterContext(job: Job, hooks: AdapterHooks): AdapterContext {
   const { run, source, access } = job;
   const fetched = new WeakMap<Response, { reply: WebReply; askedUrl: string }>();
 
@@ -42,7 +45,7 @@ export function createAdapterContext(job: Job, hooks: AdapterHooks = {}): Adapte
       access: { ...access, confined: true },
       signal: run.signal,
     });
-    logVisit(run, reply, 'API', started);
+    run.logVisit(reply, 'API', started);
     hooks.onReply?.(reply, method);
     return reply;
   }
@@ -92,7 +95,7 @@ export function createAdapterContext(job: Job, hooks: AdapterHooks = {}): Adapte
       await access.profile.keepSecrets(secrets);
     },
     warn: (code, message) => run.warn({ code, message }),
-    agent: async (agent, input) => (await import('../assist/agent-host.js')).agentFor(job)(agent, input),
+    agent: hooks.agent,
     origin: source.origin,
     signal: run.signal,
   };

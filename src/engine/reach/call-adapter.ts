@@ -5,13 +5,15 @@ import type { Source } from '../../contracts/source.js';
 import type { Access } from '../../contracts/web.js';
 import { sourceOfHost } from '../../sources/load-stages.js';
 import { createGenerations } from '../../store/generations.js';
-import { adapterNamed, asFunction } from '../knowledge/adapters.js';
-import { siteOf } from '../knowledge/site.js';
-import { byName, heldTokens, withoutTokens } from '../knowledge/tokens.js';
+import { asFunction } from '../knowledge/adapters.js';
+import { byName } from '../knowledge/tokens.js';
+import { withoutTokens } from '../page/scrub.js';
+import { siteOf } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { untilAborted } from '../web/waiting.js';
+import { withTab } from './evidence.js';
 import { accessFor } from './session.js';
-import { fetchSnapshot, withPage } from './visit.js';
+import { fetchSnapshot } from './visit.js';
 
 const LIMIT = { ms: 30_000, characters: 1_000_000 } as const;
 const READS = ['GET', 'HEAD', 'OPTIONS'];
@@ -25,28 +27,24 @@ export interface AdapterCall {
 /** Runs an approved adapter in a tab of the run's profile, which can reach that site's hosts alone. */
 export async function callAdapter(run: Run, { origin: address, name, args = {} }: AdapterCall): Promise<Json> {
   const { deps } = run;
-  const { origin, code, approved } = await adapterNamed(deps, siteOf(run, address), name);
+  const { origin, code, approved } = await deps.knowledge.adapters.named(siteOf(run, address), name);
   if (!approved) {
     throw new SitegraphError('FORBIDDEN', `The adapter "${name}" was written by a model, and nobody has approved it.`, {
       hint: `Read it with: sitegraph knowledge ${origin} --json. Then give its hash to approveAdapter.`,
     });
   }
-  if (!run.allows('BROWSER')) {
-    throw new SitegraphError(
-      'BUDGET',
-      `An adapter needs the tier BROWSER, and the policy stops at ${run.policy.maxTier}.`,
-      { hint: 'Raise maxTier.' },
-    );
-  }
+  run.require('BROWSER', 'An adapter');
   const source = sourceOfHost(deps.catalog, origin);
   const access = await confinedAccess(run, origin, source);
-  const sent = (await heldTokens(deps, { origin, profile: access.profile }))?.[origin];
+  const sent = (await deps.knowledge.tokens.held({ origin, profile: access.profile }))?.[origin];
   const tokens = byName(sent ? [sent] : []);
   const { cookie: _, ...headers } = { ...access.profile?.headersFor(origin), ...sent?.headers };
   const credentials = { ...tokens, ...access.profile?.secrets, headers };
   const hidden = (text: string): string => withoutTokens(deps.credentials.redact(text), tokens);
   try {
-    const text = await withPage({ run, access }, `${origin}/`, async ({ page }) => {
+    const text = await withTab({ run, access }, {}, async (tab) => {
+      await tab.goto(`${origin}/`);
+      const { page } = tab;
       await page.route('**/*', async (route) => {
         const request = route.request();
         const announced = READS.includes(request.method())

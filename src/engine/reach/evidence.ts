@@ -1,24 +1,21 @@
 import { type FailureCode, failureOf } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import type { Source } from '../../contracts/source.js';
 import type { Tab, TabOptions } from '../../contracts/tab.js';
 import { createEvidenceStore } from '../../store/evidence.js';
+import { withoutPageTokens } from '../page/scrub.js';
+import type { Visitor } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { within } from '../web/browser/errors.js';
-import type { Visitor } from './visit.js';
 
 const LONGEST_HTML = 1_000_000;
 const TAKING_MS = 5000;
 /** The page has nothing to add to these. */
 const SELF_EXPLAINING: FailureCode[] = ['NOT_FOUND', 'CANCELLED', 'FORBIDDEN', 'ROBOTS', 'NETWORK', 'CRASH'];
 
-interface Sight {
+interface Evidence {
   snapshot: Snapshot;
   screenshot?: Uint8Array;
 }
-
-/** A batch can fail a hundred times in the same way, and one picture shows it. */
-const pictured = new WeakSet<Run>();
 
 export interface TabUse<Result> extends Pick<TabOptions, 'isolated' | 'isWriting'> {
   /** Whether a result is a failure too. */
@@ -26,21 +23,21 @@ export interface TabUse<Result> extends Pick<TabOptions, 'isolated' | 'isWriting
 }
 
 /** One counted browser page. If the work on it fails, the run keeps a screenshot and a redacted Snapshot. */
-export async function withWitnessedTab<Result>(
-  { run, access, source }: Visitor & { source?: Source },
+export async function withTab<Result>(
+  { run, access, source }: Visitor,
   { isolated, isWriting, failed }: TabUse<Result>,
   use: (tab: Tab) => Promise<Result>,
 ): Promise<Result> {
   const { locale, timezone } = source?.values ?? {};
   const options: TabOptions = { access, signal: run.signal, isolated, isWriting, locale, timezone };
-  let sight: Sight | undefined;
+  let evidence: Evidence | undefined;
   async function look(tab: Tab): Promise<void> {
-    if (pictured.has(run) || run.signal.aborted) return;
-    pictured.add(run);
+    if (run.hasEvidence || run.signal.aborted) return;
+    run.hasEvidence = true;
     const taken = <Value>(work: Promise<Value>): Promise<Value | undefined> =>
       within(TAKING_MS, 'The page', work).catch(() => undefined);
     const [snapshot, screenshot] = await Promise.all([taken(tab.snapshot()), taken(tab.screenshot())]);
-    sight = snapshot && { snapshot, screenshot };
+    evidence = snapshot && { snapshot, screenshot };
   }
 
   try {
@@ -57,29 +54,27 @@ export async function withWitnessedTab<Result>(
     });
   } finally {
     // Only now has the profile been given the page's new cookies and tokens, and so only now can they be redacted.
-    if (sight) await keep(run, sight).catch(run.deps.report);
+    if (evidence) await keep(run, evidence).catch(run.deps.report);
   }
 }
 
-function keep({ id, deps }: Run, { snapshot, screenshot }: Sight): Promise<void> {
+function keep({ id, deps }: Run, { snapshot, screenshot }: Evidence): Promise<void> {
   const { url, status, body, traffic = [], warnings = [] } = snapshot;
   const requests = traffic.map((exchange) => ({
     method: exchange.method,
     url: exchange.url.replace(/\?.*/s, ''),
     status: exchange.status,
   }));
-  const page = deps.credentials.redact({ url, status, html: withoutTokens(body), requests, warnings });
+  const page = deps.credentials.redact({
+    url,
+    status,
+    html: withoutPageTokens(body, { hiddenFields: true }),
+    requests,
+    warnings,
+  });
   return createEvidenceStore(deps.store.records).put(id, {
     ...page,
     html: page.html.slice(0, LONGEST_HTML),
     screenshot: screenshot && Buffer.from(screenshot).toString('base64'),
   });
-}
-
-/** Pages carry tokens that no profile knows of in these places. The markup is Chromium's, so its quoting is regular. */
-function withoutTokens(html: string): string {
-  return html
-    .replace(/<input\b[^>]*\btype="hidden"[^>]*>/gi, (tag) => tag.replace(/\bvalue="[^"]*"/, 'value=""'))
-    .replace(/<meta\b[^>]*\bname="[^"]*(csrf|token)[^>]*>/gi, (tag) => tag.replace(/\bcontent="[^"]*"/, 'content=""'))
-    .replace(/((?:token|secret|csrf|api_?key)\w{0,20}["']?\s{0,3}[:=]\s{0,3}["'])[^"'\s]{8,}/gi, '$1');
 }

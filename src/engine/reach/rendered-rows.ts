@@ -1,17 +1,25 @@
-import { SitegraphError } from '../../contracts/failure.js';
+import type { Failure } from '../../contracts/failure.js';
 import { stableJson } from '../../contracts/json.js';
 import { LIMITS } from '../../contracts/limits.js';
+import type { PageCursor } from '../../contracts/load.js';
 import type { ListReading, Readings } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
-import type { ListAttempt } from '../ladder/rungs/rung.js';
 import type { Job } from '../run/job.js';
 import { checkPage } from './visit.js';
 
 /** Steps in a row that bring no new row before a list counts as ended. */
 const IDLE_STEPS = { click: 3, url: 1, scroll: 200 };
 
-export function isFilled(row: Readings): boolean {
+/** One page of a list. */
+export interface Rows {
+  rows: Readings[];
+  next?: PageCursor;
+  /** Why the rows were not found. */
+  failure?: Failure;
+}
+
+function isFilled(row: Readings): boolean {
   return Object.values(row).every(({ state }) => state !== 'failed');
 }
 
@@ -29,21 +37,15 @@ export async function collectRows(
   start: Snapshot,
   read: (snapshot: Snapshot) => ListReading,
   staged = false,
-): Promise<ListAttempt> {
+): Promise<Rows> {
   const { cursor, limit = LIMITS.rowsPerQuery } = job.load;
   const skip = cursor?.skip ?? 0;
   const rows = new Map<string, Readings>();
-  const done = (next?: ListAttempt['next']): ListAttempt => ({
-    state: 'read',
-    url: start.url,
-    fetchedAt: start.fetchedAt,
-    rows: [...rows.values()].slice(skip),
-    next,
-  });
+  const done = (next?: PageCursor): Rows => ({ rows: [...rows.values()].slice(skip), next });
 
   for (let snapshot = start, idle = 0; ; ) {
     const reading = read(snapshot);
-    if (reading.state === 'failed') throw SitegraphError.from(reading.failure);
+    if (reading.state === 'failed') return { rows: [], failure: reading.failure };
     const before = rows.size;
     addRows(rows, reading.rows, job.operation.shape.key);
     idle = rows.size > before ? 0 : idle + 1;

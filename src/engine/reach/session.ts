@@ -1,29 +1,15 @@
 import { type FailureCode, failureOf, SitegraphError } from '../../contracts/failure.js';
 import { isObject } from '../../contracts/json.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import type { Operation, Source } from '../../contracts/source.js';
+import type { Source } from '../../contracts/source.js';
 import type { Access } from '../../contracts/web.js';
 import { isShell, mayRenderMore } from '../page/shell.js';
+import type { SessionSign, Visitor } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { loginRequired } from '../web/login/attempt.js';
 import { carriesExpiredToken } from '../web/login/findings.js';
 import { isLoginPage, showsSignedIn, wasSentToLogin } from '../web/login/signs.js';
-import { type Account, COOL_DOWN_MS, canLogIn, confirm, notesOf, proofUrlOf, renew } from './sign-in.js';
-
-/** Who reaches for what. A Job is one; a caller's own URL has no source and no operation. */
-export interface Reacher {
-  run: Run;
-  access: Access;
-  source?: Source;
-  operation?: Pick<Operation, 'name' | 'kind' | 'auth'>;
-  url?: string;
-}
-
-/**
- * What the last page of a reach showed of the session. An `undrawn` page lacks `signedIn`, but its scripts might add
- * that. A `shell` shows nothing yet, and the browser will look next.
- */
-type Sign = 'in' | 'unmarked' | 'undrawn' | 'shell';
+import { type Account, canLogIn, confirm, loginBackoff, notesOf, proofUrlOf, renew } from './sign-in.js';
 
 /** A site may answer a dead login with any of these. */
 const SUSPECT: FailureCode[] = ['NOT_FOUND', 'FORBIDDEN', 'DRIFT', 'NO_STAGE'];
@@ -31,8 +17,6 @@ const SUSPECT: FailureCode[] = ['NOT_FOUND', 'FORBIDDEN', 'DRIFT', 'NO_STAGE'];
 const TRUST_MS = 30_000;
 /** One try, one after our own login, and one more if someone else's login overtook that. */
 const MAX_TRIES = 3;
-
-const signs = new WeakMap<Reacher, Sign>();
 
 /** A source's rights at the gate, under the run's profile. Without a source, those of a caller's own `url`. */
 export async function accessFor(run: Run, target: Source | { url: string }): Promise<Access> {
@@ -46,9 +30,13 @@ export async function accessFor(run: Run, target: Source | { url: string }): Pro
 
 /**
  * Every reach passes here: an adapter's call, a fetch, a browser visit. It signs in when that is due, and hands on
- * nothing that a dead session could have produced. `reach` may be called again, unless it has begun a write.
+ * nothing that a dead session could have produced. `reach` gets the visitor with which to check its pages. It may be
+ * called again, unless it has begun a write.
  */
-export async function signedIn<Result>(who: Reacher, reach: () => Promise<Result>): Promise<Result> {
+export async function signedIn<Who extends Visitor, Result>(
+  who: Who,
+  reach: (who: Who) => Promise<Result>,
+): Promise<Result> {
   const { run, source, operation, access } = who;
   if (operation?.auth && !access.profile) {
     throw new SitegraphError('LOGIN_REQUIRED', `${source?.name}.${operation.name} needs a profile.`, {
@@ -56,7 +44,7 @@ export async function signedIn<Result>(who: Reacher, reach: () => Promise<Result
     });
   }
   const account = accountOf(who);
-  if (!account) return reach();
+  if (!account) return reach(who);
   const { profile } = account.access;
   const notes = notesOf(account);
   let renewed = false;
@@ -68,13 +56,13 @@ export async function signedIn<Result>(who: Reacher, reach: () => Promise<Result
     }
     const { session } = profile;
     try {
-      return await vouched(who, account, reach);
+      return await vouched({ ...who, session: {} }, account, reach);
     } catch (error) {
       if (failureOf(error).code !== 'LOGIN_REQUIRED') throw error;
       await profile.refresh();
       const overtaken = profile.session !== session;
-      if (renewed && !overtaken) notes.futile = { session, at: performance.now() };
-      const futile = notes.futile?.session === session && notes.futile.at > performance.now() - COOL_DOWN_MS;
+      if (renewed && !overtaken) notes.futile = { session, backoff: loginBackoff() };
+      const futile = notes.futile?.session === session && notes.futile.backoff.isWaiting();
       if (!futile) notes.dead = session;
       if (run.state.effectStarted || tries === MAX_TRIES || !(overtaken || (canLogIn(profile) && !futile))) throw error;
     }
@@ -82,12 +70,13 @@ export async function signedIn<Result>(who: Reacher, reach: () => Promise<Result
 }
 
 /** Throws LOGIN_REQUIRED for a page that is plainly the site's login, and notes for `signedIn` what any other shows. */
-export function checkSignedIn(who: Reacher, snapshot: Snapshot, askedUrl: string | undefined = who.url): void {
+export function checkSignedIn(who: Visitor, snapshot: Snapshot, askedUrl: string | undefined = who.url): void {
   if (snapshot.kind !== 'html') return;
+  const { session = {} } = who;
   const account = accountOf(who);
   const login = account?.login ?? who.source?.login;
   if (login && who.access.profile && showsSignedIn(snapshot, login)) {
-    signs.set(who, 'in');
+    session.sign = 'in';
     const canReturn = !snapshot.rendered && snapshot.url === who.url && who.operation?.kind !== 'action';
     if (account && canReturn) notesOf(account).proofUrl ??= snapshot.url;
     return;
@@ -95,16 +84,16 @@ export function checkSignedIn(who: Reacher, snapshot: Snapshot, askedUrl: string
   const needsLogin = who.operation?.auth || account !== undefined;
   if (wasSentToLogin(snapshot, askedUrl, login) || (needsLogin && isLoginPage(snapshot, login)))
     throw signedOut(who, askedUrl ?? snapshot.url);
-  if (account) signs.set(who, signOf(snapshot, account));
+  if (account) session.sign = signOf(snapshot, account);
 }
 
-function signOf(snapshot: Snapshot, account: Account): Sign {
+function signOf(snapshot: Snapshot, account: Account): SessionSign {
   if (hasCheapProof(account) || !mayRenderMore(snapshot)) return 'unmarked';
   return isShell(snapshot) ? 'shell' : 'undrawn';
 }
 
 /** Undefined when there is no session to look after: no login, no profile, or public data and no way to sign in. */
-function accountOf({ run, access, source: own, operation }: Reacher): Account | undefined {
+function accountOf({ run, access, source: own, operation }: Visitor): Account | undefined {
   const { profile } = access;
   if (!profile || !(operation?.auth || canLogIn(profile))) return undefined;
   const source =
@@ -118,7 +107,7 @@ function accountOf({ run, access, source: own, operation }: Reacher): Account | 
 }
 
 /** Whether to sign in before reaching. A write cannot be sent again after a login, so for one the site is asked first. */
-async function isDue({ operation, url }: Reacher, account: Account): Promise<boolean> {
+async function isDue({ operation, url }: Visitor, account: Account): Promise<boolean> {
   const { profile } = account.access;
   const notes = notesOf(account);
   if (notes.dead === profile.session) return true;
@@ -132,13 +121,16 @@ async function isDue({ operation, url }: Reacher, account: Account): Promise<boo
 }
 
 /** The result of `reach`, or its failure, once the session is known to have been alive for it. */
-async function vouched<Result>(who: Reacher, account: Account, reach: () => Promise<Result>): Promise<Result> {
+async function vouched<Who extends Visitor, Result>(
+  who: Who,
+  account: Account,
+  reach: (who: Who) => Promise<Result>,
+): Promise<Result> {
   const { profile } = account.access;
   const { session } = profile;
-  signs.delete(who);
 
   async function verify(nothingThere: boolean): Promise<void> {
-    const sign = signs.get(who);
+    const sign = who.session?.sign;
     if (sign === 'in' || who.run.state.effectStarted) return;
     const doubtful = nothingThere || sign === 'unmarked';
     if (!doubtful && sign !== 'undrawn' && !hasCheapProof(account)) return;
@@ -150,13 +142,14 @@ async function vouched<Result>(who: Reacher, account: Account, reach: () => Prom
 
   let result: Result;
   try {
-    result = await reach();
+    result = await reach(who);
   } catch (error) {
-    if (SUSPECT.includes(failureOf(error).code) && signs.get(who) !== 'shell') await verify(true);
+    if (SUSPECT.includes(failureOf(error).code) && who.session?.sign !== 'shell') await verify(true);
     throw error;
   }
-  const { state, rows, doubtful } = isObject(result) ? result : ({} as Record<string, unknown>);
-  const empty = Array.isArray(rows) && rows.length === 0 && !(doubtful && signs.get(who) === 'shell');
+  const { state, rows, doubtful, failure } = isObject(result) ? result : ({} as Record<string, unknown>);
+  const isLeftToBrowser = (doubtful || failure) && who.session?.sign === 'shell';
+  const empty = Array.isArray(rows) && rows.length === 0 && !isLeftToBrowser;
   await verify(state === 'missing' || empty);
   return result;
 }
@@ -165,7 +158,7 @@ function hasCheapProof(account: Account): boolean {
   return (account.login.check ?? proofUrlOf(account)) !== undefined;
 }
 
-function signedOut({ access: { profile } }: Reacher, url: string): SitegraphError {
+function signedOut({ access: { profile } }: Visitor, url: string): SitegraphError {
   const page = url.replace(/[?#].*/s, '');
   if (profile) return loginRequired(`The profile "${profile.id}" is not signed in at ${page}.`, profile);
   return new SitegraphError('LOGIN_REQUIRED', `${page} is only for those who are signed in.`, {

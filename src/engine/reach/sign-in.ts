@@ -1,15 +1,15 @@
-import { LRUCache } from 'lru-cache';
 import { type FailureCode, SitegraphError } from '../../contracts/failure.js';
 import type { Profile } from '../../contracts/profile.js';
 import type { Login } from '../../contracts/source.js';
 import type { Tab, TabOptions } from '../../contracts/tab.js';
 import type { Access } from '../../contracts/web.js';
-import { shared } from '../run/deps.js';
+import { Backoff } from '../knowledge/backoff.js';
 import { ask } from '../run/interaction.js';
 import type { Run } from '../run/run.js';
+import type { SessionNotes } from '../run/sessions.js';
 import { type Attempt, Unconfirmed, usernameOf } from '../web/login/attempt.js';
 import type { Verdict } from '../web/login/probe.js';
-import { createSlots, untilAborted } from '../web/waiting.js';
+import { untilAborted } from '../web/waiting.js';
 
 /** A profile at a source that has a login, within one run. */
 export interface Account {
@@ -18,32 +18,18 @@ export interface Account {
   access: Access & { profile: Profile };
 }
 
-/** What this process has seen of one revision of a profile. Times are those of `performance.now()`. */
-export interface Notes {
-  /** The last look at the site, and when it began. */
-  verdict?: Verdict & { session: string; at: number };
-  /** The last login that failed, and when it ended. */
-  failure?: { error: SitegraphError; at: number };
-  /** A page that showed `signedIn` over plain HTTP. */
-  proofUrl?: string;
-  /** A session that the site has turned away. */
-  dead?: string;
-  /** A login that did not get its reach through, so that another would not either. */
-  futile?: { session: string; at: number };
-}
-
-/** After a login that sent the password and came to nothing, for no reason that is sure enough to keep. */
-export const COOL_DOWN_MS = 60_000;
 /** These say something about one run, not about the site. */
 const OWN_FAILURES: FailureCode[] = ['CANCELLED', 'BUDGET'];
 
-const stateOf = shared(() => ({ notes: new LRUCache<string, Notes>({ max: 10_000 }), probes: createSlots() }));
-
-export function notesOf({ run, access: { profile } }: Account): Notes {
-  const { notes } = stateOf(run.deps);
+export function notesOf({ run, access: { profile } }: Account): SessionNotes {
+  const { notes } = run.deps.sessions;
   const known = notes.get(profile.revision) ?? {};
   notes.set(profile.revision, known);
   return known;
+}
+
+export function loginBackoff(): Backoff {
+  return new Backoff('login', () => performance.now()).miss();
 }
 
 export function canLogIn(profile: Profile): boolean {
@@ -62,7 +48,7 @@ export async function renew(account: Account, stale: string): Promise<void> {
     await profile.refresh();
     if (profile.session !== stale) return;
     const { failure } = notes;
-    if (failure && failure.at > asked - (failure.error instanceof Unconfirmed ? COOL_DOWN_MS : 0)) throw failure.error;
+    if (failure && (failure.at > asked || failure.backoff?.isWaiting())) throw failure.error;
     const { logIn } = await import('../web/login/log-in.js');
     try {
       const tier = await logIn(attemptOf(account));
@@ -70,7 +56,11 @@ export async function renew(account: Account, stale: string): Promise<void> {
       run.emit({ type: 'SignedIn', profile: profile.id, origin: profile.origin, tier });
     } catch (error) {
       if (error instanceof SitegraphError && !OWN_FAILURES.includes(error.code))
-        notes.failure = { error, at: performance.now() };
+        notes.failure = {
+          error,
+          at: performance.now(),
+          backoff: error instanceof Unconfirmed ? loginBackoff() : undefined,
+        };
       throw error;
     }
   }
@@ -83,7 +73,7 @@ export async function confirm(account: Account, since: number): Promise<Verdict[
   const { run, access } = account;
   const { profile } = access;
   const notes = notesOf(account);
-  const release = await stateOf(run.deps).probes.take(profile.revision, 1, run.signal);
+  const release = await run.deps.sessions.probes.take(profile.revision, 1, run.signal);
   try {
     const { session } = profile;
     const known = notes.verdict?.session === session ? notes.verdict : undefined;
@@ -122,14 +112,7 @@ function counted(run: Run): Attempt['web'] {
       run.spend('fetches');
       const started = performance.now();
       const snapshot = await web.snapshot(request);
-      const url = snapshot.url.replace(/[?#].*/s, '');
-      run.emit({
-        type: 'Fetched',
-        url,
-        httpStatus: snapshot.status,
-        tier: 'HTML',
-        ms: Math.round(performance.now() - started),
-      });
+      run.logVisit({ ...snapshot, url: snapshot.url.replace(/[?#].*/s, '') }, 'HTML', started);
       return snapshot;
     },
     withTab: <Result>(options: TabOptions, use: (tab: Tab) => Promise<Result>) =>

@@ -3,18 +3,13 @@ import type { Validators } from '../../contracts/load.js';
 import type { HeaderMap, Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import type { Tier } from '../../contracts/tier.js';
-import type { Access, WebRequest } from '../../contracts/web.js';
-import type { Job } from '../run/job.js';
-import type { Run } from '../run/run.js';
+import type { WebRequest } from '../../contracts/web.js';
+import type { Visitor } from '../run/job.js';
+import { pageViews } from '../views/page-views.js';
 import { failureOfReply } from '../web/status.js';
-import { withWitnessedTab } from './evidence.js';
+import type { TabUse } from './evidence.js';
+import { withTab } from './evidence.js';
 import { checkSignedIn } from './session.js';
-
-/** Who is visiting. A Job is one. */
-export interface Visitor {
-  run: Run;
-  access: Access;
-}
 
 /** One counted and logged request. It resolves for any status. */
 export async function fetchSnapshot(
@@ -25,25 +20,43 @@ export async function fetchSnapshot(
   run.spend('fetches');
   const started = performance.now();
   const snapshot = await run.deps.web.snapshot({ ...request, access, signal: run.signal });
-  logVisit(run, snapshot, tier, started);
+  run.logVisit(snapshot, tier, started);
   return snapshot;
 }
 
-/** One counted browser page, opened at `url`. */
-export function withPage<Result>(visitor: Visitor, url: string, use: (tab: Tab) => Promise<Result>): Promise<Result> {
-  return withWitnessedTab(visitor, {}, async (tab) => {
-    await tab.goto(url);
-    return use(tab);
-  });
+/** A page over plain HTTP, checked and in a form to be read. A 304 comes back as it is. */
+export async function fetchPage(visitor: Visitor, url: string, validators?: Validators): Promise<Snapshot> {
+  const snapshot = await fetchSnapshot(visitor, { url, headers: conditionalHeaders(validators) }, 'HTML');
+  if (snapshot.status === 304 && validators) return snapshot;
+  checkPage(visitor, snapshot);
+  return pageViews.readable(snapshot);
 }
 
-export function logVisit(
-  run: Run,
-  { url, status }: Pick<Snapshot, 'url' | 'status'>,
-  tier: Tier,
-  started: number,
-): void {
-  run.emit({ type: 'Fetched', url, httpStatus: status, tier, ms: Math.round(performance.now() - started) });
+export interface VisitOptions<Result> extends TabUse<Result> {
+  /** Waits for the page. Unless given, until it has gone quiet. */
+  settle?(tab: Tab): Promise<Snapshot>;
+  /** The caller judges the page itself, whatever its status. */
+  unchecked?: boolean;
+  /** Goes on with the tab. Unless given, the result is the Snapshot. */
+  use?(snapshot: Snapshot, tab: Tab): Promise<Result>;
+}
+
+/** One counted page in the browser: opened, settled, logged and checked. */
+export function visitPage<Result = Snapshot>(
+  visitor: Visitor,
+  url: string,
+  options: VisitOptions<Result> = {},
+): Promise<Result> {
+  const { run } = visitor;
+  const { settle = (tab) => tab.settle(), unchecked, use } = options;
+  const started = performance.now();
+  return withTab(visitor, options, async (tab) => {
+    await tab.goto(url);
+    const snapshot = await settle(tab);
+    run.logVisit(snapshot, 'BROWSER', started);
+    if (!unchecked) checkPage(visitor, snapshot);
+    return use ? use(snapshot, tab) : (snapshot as Result);
+  });
 }
 
 export function conditionalHeaders({ etag, lastModified }: Validators = {}): HeaderMap {
@@ -56,16 +69,17 @@ export function validatorsOf({ headers }: Snapshot): Validators | undefined {
 }
 
 /** Throws unless this is a reply to read: not an error, a wall, or what the site shows to a stranger. */
-export function checkReply(job: Job, snapshot: Snapshot, askedUrl = job.url): void {
+export function checkReply(visitor: Visitor, snapshot: Snapshot, askedUrl = visitor.url): void {
   const failure = failureOfReply(snapshot);
   // Some sites answer a dead login with 404, or with 200 and a form, so the status alone proves nothing.
-  if (!failure || failure.code === 'NOT_FOUND' || failure.code === 'FORBIDDEN') checkSignedIn(job, snapshot, askedUrl);
+  if (!failure || failure.code === 'NOT_FOUND' || failure.code === 'FORBIDDEN')
+    checkSignedIn(visitor, snapshot, askedUrl);
   if (failure) throw SitegraphError.from(failure);
 }
 
 /** The same for a page, which must also have something in it. */
-export function checkPage(job: Job, snapshot: Snapshot): void {
-  checkReply(job, snapshot);
+export function checkPage(visitor: Visitor, snapshot: Snapshot): void {
+  checkReply(visitor, snapshot);
   if (!snapshot.body.trim()) throw new SitegraphError('UPSTREAM', `${snapshot.url} answered with an empty page.`);
-  for (const warning of snapshot.warnings ?? []) job.run.warn(warning);
+  for (const warning of snapshot.warnings ?? []) visitor.run.warn(warning);
 }

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { digest } from '../../contracts/digest.js';
 import { SitegraphError } from '../../contracts/failure.js';
 import type { Field } from '../../contracts/field.js';
+import type { RowIdentity } from '../../contracts/list-rule.js';
 import {
   type Catalog,
   isTaughtByRows,
@@ -10,7 +11,7 @@ import {
   type Operation,
   type Source,
 } from '../../contracts/source.js';
-import type { RowIdentity } from '../induce/list/row-link.js';
+import { memoize } from '../page/memoize.js';
 
 /** The lists whose rows are this operation's records. */
 export function listsOf(source: Source, { shape, byKey }: Operation): Operation[] {
@@ -45,19 +46,14 @@ export function fieldsToLearn(source: Source, operation: Operation): Field[] {
   );
 }
 
-const learners = new WeakMap<Operation, boolean>();
-
 export function learnsFromExamples(source: Source, operation: Operation): boolean {
   const { kind, rows, examples } = operation;
-  if (!learners.has(operation)) {
-    learners.set(
-      operation,
-      kind !== 'action' &&
-        (fieldsToLearn(source, operation).length > 0 || (kind === 'list' && !rows && examples.length > 0)),
-    );
-  }
-  return learners.get(operation) as boolean;
+  if (kind === 'action') return false;
+  return fieldsToLearn(source, operation).length > 0 || (kind === 'list' && !rows && examples.length > 0);
 }
+
+/** Stands for a list's rows among the names of fields. */
+export const ROWS = '*';
 
 /** Whether a row's own page can supply what the row cuts short. */
 export function hasDetail(source: Source, { shape }: Operation): boolean {
@@ -105,3 +101,9 @@ export function sourceNamed({ sources }: Catalog, name = ''): Source {
     hint: `The sources are: ${[...sources.keys()].join(', ') || 'none'}.`,
   });
 }
+
+/** How the author has said to read an operation. Fields may come and go. It leaves the origin out, so that a promoted change serves a mirror too. */
+export const basisOf = memoize(({ read, rows, next, url, examples, objective }: Operation): string => {
+  const written = JSON.stringify({ read, rows, next, url, examples, objective });
+  return digest(JSON.parse(written.replace(/https?:\/\/[^/"\\]+/g, '')), 12);
+});

@@ -1,16 +1,12 @@
-import { FAILURES, type Failure, failureOf } from '../../contracts/failure.js';
+import type { Failure } from '../../contracts/failure.js';
 import type { ListReading, Reading, Readings } from '../../contracts/reading.js';
 import type { Recipe } from '../../contracts/recipe.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation, Source } from '../../contracts/source.js';
-import { againstRow } from '../induce/compare.js';
-import { recipeFor } from '../knowledge/recipes.js';
 import { contextOf } from '../page/context.js';
-import type { Job } from '../run/job.js';
-import { hasDetail, learnsFromExamples } from './lesson.js';
+import { hasDetail } from './lesson.js';
 import { readList } from './list/read-list.js';
 import { readRecipe } from './recipe.js';
-import { revised } from './revised-reader.js';
 import { nextPageOf, readSelectorRows, selectorFields } from './selector-rows.js';
 import { readSelectors } from './selectors.js';
 
@@ -26,28 +22,6 @@ export interface Reader {
   record(snapshot: Snapshot): Readings;
   /** Missing when it has no way to the rows. */
   list?(snapshot: Snapshot): ListReading;
-}
-
-/** The job's reader. On an operation's first use, this learns from its examples. */
-export async function readerFor(job: Job): Promise<Reader> {
-  const { source, operation, load } = job;
-  if (!learnsFromExamples(source, operation)) return revised(job, readerOf(source, operation));
-  const recipe = await recipeFor(job).catch((error) => withoutRecipe(job, error));
-  const reader = await revised(job, readerOf(source, operation, recipe));
-  const { row } = load;
-  if (!row || !reader.recipe) return reader;
-  return {
-    ...reader,
-    record: (snapshot) => againstRow(reader.record(snapshot), row, operation.shape.fields, snapshot.url),
-  };
-}
-
-/** Examples that cannot be learned must not stop the author's own selectors. */
-function withoutRecipe({ operation: { kind, read, rows }, load, run }: Job, error: unknown): undefined {
-  const { code, message } = failureOf(error);
-  if (!FAILURES[code].climb || (kind === 'list' ? !rows : !load.fields.some((name) => name in read))) throw error;
-  run.warn({ code, message });
-  return undefined;
 }
 
 /** Reads with the author's selectors, and with the recipe where there are none. */

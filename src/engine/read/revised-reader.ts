@@ -1,8 +1,10 @@
 import type { ListRule } from '../../contracts/list-rule.js';
 import type { ListReading, Reading, Readings } from '../../contracts/reading.js';
+import type { Layer } from '../../contracts/revision.js';
+import { isForStagedPage } from '../../contracts/revision.js';
 import type { Rules } from '../../contracts/rule.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { type Layer, layersOf, type Subject } from '../knowledge/in-force.js';
+import type { Subject } from '../../contracts/source.js';
 import { contextOf } from '../page/context.js';
 import { all } from '../page/css/select.js';
 import { documentOf } from '../page/html/index.js';
@@ -20,9 +22,8 @@ import { readSelectors } from './selectors.js';
 type Ruled = Layer & { rules: Rules };
 
 /** A reader with the operation's revisions over it. A site may serve its old design beside the new, so both stay. */
-export async function revised(subject: Subject, base: Reader): Promise<Reader> {
-  // What was learned with stages is about the page that they lead to.
-  const layers = (await layersOf(subject)).filter(({ rules, paging, stages }) => (rules || paging) && !stages?.length);
+export function revised(subject: Subject, base: Reader, all: Layer[]): Reader {
+  const layers = all.filter((layer) => (layer.rules || layer.paging) && !isForStagedPage(layer));
   if (!layers.length) return base;
   const ruled = layers.filter((layer): layer is Ruled => layer.rules !== undefined);
   const namesIn = (some: Ruled[]): string[] => some.flatMap(({ rules }) => Object.keys(rules.fields));

@@ -6,7 +6,14 @@ import type { Credentials } from '../../contracts/profile.js';
 import type { Catalog } from '../../contracts/source.js';
 import type { Store } from '../../contracts/store.js';
 import type { Web } from '../../contracts/web.js';
+import type { Background } from '../../store/background.js';
+import { createBackground } from '../../store/background.js';
+import { createLeases } from '../../store/leases.js';
+import type { SiteKnowledge } from '../knowledge/index.js';
+import { createSiteKnowledge } from '../knowledge/index.js';
 import { createLocalBus, createLocalLocks } from './local.js';
+import type { Sessions } from './sessions.js';
+import { createSessions } from './sessions.js';
 
 /** All that a run depends on. Reuse one object: what the engine remembers between runs hangs on its identity. */
 export interface Deps {
@@ -35,7 +42,17 @@ export interface Deps {
   searchEngines?: string[];
 }
 
-export type FullDeps = Deps & Required<Pick<Deps, 'bus' | 'locks' | 'clock' | 'ids' | 'report'>>;
+/** The same with its defaults, and with what the runs of one gateway share. */
+export interface FullDeps extends Omit<Deps, Defaulted>, Required<Pick<Deps, Defaulted>> {
+  knowledge: SiteKnowledge;
+  background: Background;
+  /** The runs that this gateway has accepted or is running. */
+  leases: ReturnType<typeof createLeases>;
+  sessions: Sessions;
+  /** Aborted when the gateway begins to shut down. */
+  stopping: AbortController;
+}
+type Defaulted = 'bus' | 'locks' | 'clock' | 'ids' | 'report';
 
 const filled = new WeakMap<Deps, FullDeps>();
 
@@ -49,19 +66,26 @@ export function withDefaults(deps: Deps): FullDeps {
       ids = newId,
       report = console.error,
     } = deps;
-    full = { ...deps, bus, locks, clock, ids, report };
+    const [{ records }, background] = [deps.store, createBackground(report)];
+    full = {
+      ...deps,
+      bus,
+      locks,
+      clock,
+      ids,
+      report,
+      background,
+      knowledge: createSiteKnowledge(
+        { records, credentials: deps.credentials, background, clock, report },
+        deps.catalog,
+      ),
+      leases: createLeases(records, clock, report),
+      sessions: createSessions(),
+      stopping: new AbortController(),
+    };
     filled.set(deps, full).set(full, full);
   }
   return full;
-}
-
-/** Something that the runs of one gateway share, made on first use. */
-export function shared<Value>(make: (deps: FullDeps) => Value): (deps: FullDeps) => Value {
-  const values = new WeakMap<FullDeps, Value>();
-  return (deps) => {
-    if (!values.has(deps)) values.set(deps, make(deps));
-    return values.get(deps) as Value;
-  };
 }
 
 let made = 0;

@@ -11,5 +11,6 @@ export async function startWrite(job: Job, description: string): Promise<void> {
 }
 
 export async function invalidate({ run, source }: Job): Promise<void> {
+  run.deps.knowledge.recentPages.clear();
   await createGenerations(run.deps.store.records).advance(source.name);
 }

@@ -4,9 +4,10 @@ import { SitegraphError } from '../../contracts/failure.js';
 import { INTERACTION_KINDS, type Question } from '../../contracts/interaction.js';
 import { isObject, type Json } from '../../contracts/json.js';
 import type { RunRecord } from '../../contracts/run.js';
+import type { Collection } from '../../store/collection.js';
 import { collection } from '../../store/collection.js';
 import { sleep, untilAborted } from '../web/waiting.js';
-import { type FullDeps, shared } from './deps.js';
+import type { FullDeps } from './deps.js';
 import type { Run } from './run.js';
 
 const ANSWERS_CHANNEL = 'answers';
@@ -26,9 +27,9 @@ const Interaction = z.object({
   answer: z.string().optional(),
 });
 
-const interactionsOf = shared(({ store }) => collection(store.records, { name: 'interactions', schema: Interaction }));
-const closingOf = shared(() => ({ closed: false }));
-const openQuestions = new WeakMap<Run, number>();
+function interactionsOf({ store }: FullDeps): Collection<z.infer<typeof Interaction>> {
+  return collection(store.records, { name: 'interactions', schema: Interaction });
+}
 
 /**
  * Makes the run WAITING until a person answers, from any process. Gives text, or a boolean for a CONFIRMATION, and
@@ -59,15 +60,9 @@ export async function ask(
   }
 }
 
-/** Ends this process's waits, which would otherwise hold up its shutdown for minutes. */
-export function stopAsking(deps: FullDeps): void {
-  closingOf(deps).closed = true;
-}
-
 function countQuestion(run: Run, change: 1 | -1): void {
-  const open = (openQuestions.get(run) ?? 0) + change;
-  openQuestions.set(run, open);
-  if (run.state.finishedAt === undefined) run.state.status = open > 0 ? 'WAITING' : 'RUNNING';
+  run.openQuestions += change;
+  if (run.state.finishedAt === undefined) run.state.status = run.openQuestions > 0 ? 'WAITING' : 'RUNNING';
 }
 
 async function awaitAnswer({ deps, signal }: Run, key: string): Promise<Json | undefined> {
@@ -82,7 +77,7 @@ async function awaitAnswer({ deps, signal }: Run, key: string): Promise<Json | u
       const interaction = await interactionsOf(deps).get(key);
       if (interaction?.answer) return JSON.parse(deps.credentials.vault.open(interaction.answer, `answer ${key}`));
       if (!interaction || interaction.expiresAt <= deps.clock()) return undefined;
-      if (closingOf(deps).closed) {
+      if (deps.stopping.signal.aborted) {
         throw new SitegraphError('CANCELLED', 'The gateway shut down while the run waited for a person.', {
           hint: 'Send it again.',
         });

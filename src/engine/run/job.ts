@@ -1,42 +1,67 @@
 import { parseInput, SitegraphError } from '../../contracts/failure.js';
 import type { JsonObject } from '../../contracts/json.js';
+import type { Site } from '../../contracts/knowledge.js';
 import type { Load } from '../../contracts/load.js';
-import type { Snapshot } from '../../contracts/snapshot.js';
-import type { Operation, Source } from '../../contracts/source.js';
+import type { Recipe } from '../../contracts/recipe.js';
+import type { Operation, Source, Subject } from '../../contracts/source.js';
 import { fillTemplate } from '../../contracts/url-template.js';
 import type { Access } from '../../contracts/web.js';
+import type { Owner } from '../knowledge/examples.js';
 import type { Run } from './run.js';
 
-/** One load of one operation, on its way up the ladder. */
-export interface Job {
-  run: Run;
-  source: Source;
-  operation: Operation;
-  load: Load;
-  /** The load's input, validated and with its defaults. */
-  input: JsonObject;
-  access: Access;
-  /** The other jobs of the same run and attempt, this one included. */
-  batch: Job[];
-  /** The page to read, if the operation has one. */
-  url?: string;
-  /** The last page that a rung saw, for the rungs above it. */
-  snapshot?: Snapshot;
-  /** A field that is wanted is known to be on the rendered page alone. */
-  needsBrowser?: boolean;
+/**
+ * What the last page of a visit showed of the session. An `undrawn` page lacks `signedIn`, but its scripts might add
+ * that. A `shell` shows nothing yet, and the browser will look next.
+ */
+export type SessionSign = 'in' | 'unmarked' | 'undrawn' | 'shell';
+
+/** Who visits what. A caller's own URL has no source and no operation. */
+export interface Visitor {
+  readonly run: Run;
+  readonly access: Access;
+  readonly source?: Source;
+  readonly operation?: Operation;
+  readonly url?: string;
+  /** Within `signedIn`: where the check of each page reports to. */
+  readonly session?: { sign?: SessionSign };
 }
 
-export function createJob(parts: Omit<Job, 'input' | 'url'>): Job {
+/** One load of one operation. It never changes; what a rung saw is in what the rung returns. */
+export interface Job extends Visitor {
+  readonly source: Source;
+  readonly operation: Operation;
+  readonly load: Load;
+  /** The load's input, validated and with its defaults. */
+  readonly input: JsonObject;
+  /** The page to read, if the operation has one. */
+  readonly url?: string;
+  readonly batch: Batch;
+}
+
+/** The jobs of one attempt of a run, and the work that is done once for all of them. */
+export class Batch {
+  readonly jobs: Job[] = [];
+  /** Learning the operation's recipe. If that fails, it fails for all. */
+  learning?: Promise<Recipe>;
+  /** The one call of a `batch` adapter. */
+  call?: Promise<{ value: unknown; url: string; fetchedAt: number }>;
+}
+
+/** A job that is alone in its batch, unless one is given. */
+export function createJob({ batch = new Batch(), ...parts }: Omit<Job, 'input' | 'batch'> & { batch?: Batch }): Job {
   const { source, operation, load } = parts;
   const input = parseInput(operation.inputSchema, load.input, `The input of ${source.name}.${operation.name}`);
   const { byKey, shape, url: template, examples } = operation;
-  let url = template && fillTemplate(template, input);
+  let url = parts.url ?? (template && fillTemplate(template, input));
   if (byKey && shape.key === 'url') input.url = url = ownPage(String(input.url), source);
   // An API's record may have its page on another site, which need not stop the API from being asked.
   if (load.url !== undefined) url ??= (operation.api || operation.batch ? ownPageIfAny : ownPage)(load.url, source);
   // A list with no url of its own is the page that its example shows.
   if (!byKey && !operation.input.length) url ??= examples[0]?.url;
-  return { ...parts, input, url: load.cursor?.url === undefined ? url : ownPage(load.cursor.url, source) };
+  if (load.cursor?.url !== undefined) url = ownPage(load.cursor.url, source);
+  const job = { ...parts, batch, input, url };
+  batch.jobs.push(job);
+  return job;
 }
 
 /** A path or an address, made whole. It must be on the source's hosts, since it is fetched with the source's rights. */
@@ -63,7 +88,15 @@ export function ownPageIfAny(address: string, source: Source): string | undefine
   }
 }
 
-/** `books.Book.price`, as messages name it. */
-export function nameOf({ source, operation }: Pick<Job, 'source' | 'operation'>, field?: string): string {
-  return [source.name, operation.name, field].filter(Boolean).join('.');
+/** `books.Book.price`, as messages name it. `page.extract` has no source, and only its fields have names. */
+export function nameOf({ source, operation }: Subject, field?: string): string {
+  return source.name ? [source.name, operation.name, field].filter(Boolean).join('.') : (field ?? 'extract');
+}
+
+export function siteOf(run: Run, origin: string): Site {
+  return { origin, profile: run.request.profile };
+}
+
+export function ownerOf({ run, source, operation }: Job): Owner {
+  return { source, operation, profile: run.request.profile };
 }

@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { type Announcement, EVENTS_CHANNEL, type EventBody, type RunEvent } from '../../contracts/events.js';
+import type { Failure } from '../../contracts/failure.js';
 import { SitegraphError, type Warning } from '../../contracts/failure.js';
 import type { Json } from '../../contracts/json.js';
 import type { Policy } from '../../contracts/policy.js';
@@ -17,6 +18,12 @@ export class Run {
   readonly id: string;
   readonly policy: Policy;
   readonly state: RunState;
+  openQuestions = 0;
+  /** The steps that its agents have taken between them. */
+  agentSteps = 0;
+  /** A failed page has been kept. A batch can fail a hundred times in the same way, and one picture shows it. */
+  hasEvidence = false;
+  lastScreenshot?: { number: number; image: string };
   private readonly createdAt: number;
   private unstored: RunEvent[] = [];
   private storing: Promise<void> = Promise.resolve();
@@ -29,6 +36,8 @@ export class Run {
     /** Aborts with a SitegraphError: CANCELLED, or BUDGET at the deadline. */
     readonly signal: AbortSignal,
     private readonly limit: TimeLimit,
+    /** Starts another run, for which no reply waits. */
+    readonly spawn: (request: ScrapeRequest, signal: AbortSignal) => Promise<unknown>,
   ) {
     // Every load of a batch listens.
     setMaxListeners(0, signal);
@@ -66,6 +75,21 @@ export class Run {
     const { warnings } = this.state;
     if (!warnings.some(({ code, message }) => code === warning.code && message === warning.message))
       warnings.push(warning);
+  }
+
+  /** Logs a request or a browser page that began at `started`, by `performance.now()`. */
+  logVisit({ url, status }: { url: string; status: number }, tier: Tier, started: number): void {
+    this.emit({ type: 'Fetched', url, httpStatus: status, tier, ms: Math.round(performance.now() - started) });
+  }
+
+  /** Throws BUDGET unless the policy allows the tier. `needer` is the subject of the message. */
+  require(tier: Tier, needer: string): void {
+    if (!this.allows(tier)) throw SitegraphError.from(this.ruledOut(tier, needer));
+  }
+
+  ruledOut(tier: Tier, needer: string): Failure {
+    const message = `${needer} needs the tier ${tier}, and the policy stops at ${this.policy.maxTier}.`;
+    return { code: 'BUDGET', message, hint: 'Raise maxTier.' };
   }
 
   /** Logs an event. It is stored first and announced second, a moment later; `flush` waits for that. */

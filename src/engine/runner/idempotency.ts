@@ -3,8 +3,9 @@ import { digest } from '../../contracts/digest.js';
 import { SitegraphError } from '../../contracts/failure.js';
 import type { ScrapeRequest } from '../../contracts/request.js';
 import type { RunRecord } from '../../contracts/run.js';
+import type { Collection } from '../../store/collection.js';
 import { collection } from '../../store/collection.js';
-import { type FullDeps, shared } from '../run/deps.js';
+import type { FullDeps } from '../run/deps.js';
 import { runScrape, storeRun } from './run-scrape.js';
 
 const DAY_MS = 86_400_000;
@@ -14,10 +15,14 @@ const PAGE = 1000;
 
 const Claim = z.object({ runId: z.string(), request: z.string(), at: z.number() });
 
-const stateOf = shared(({ store }) => ({
-  claims: collection(store.records, { name: 'idempotency', schema: Claim }),
-  tidiedAt: 0,
-}));
+interface Keys {
+  claims: Collection<z.infer<typeof Claim>>;
+  tidiedAt: number;
+}
+
+export function openKeys({ store }: FullDeps): Keys {
+  return { claims: collection(store.records, { name: 'idempotency', schema: Claim }), tidiedAt: 0 };
+}
 
 /**
  * Stores a new run for the request, unless its idempotency key already has one: then that run is the answer. A run
@@ -26,12 +31,13 @@ const stateOf = shared(({ store }) => ({
 export async function acceptOnce(
   request: ScrapeRequest,
   deps: FullDeps,
+  keys: Keys,
 ): Promise<{ record: RunRecord; isNew: boolean }> {
-  const { idempotencyKey, policy: _, id: __, ...work } = request;
+  const { idempotencyKey, policy: _, id: __, since: ___, ...work } = request;
   if (idempotencyKey === undefined) return { record: await storeRun(request, deps), isNew: true };
 
-  await forgetOldKeys(deps);
-  const { claims } = stateOf(deps);
+  await forgetOldKeys(keys, deps.clock());
+  const { claims } = keys;
   const key = digest([idempotencyKey, request.profile, request.source], 32);
   return deps.locks.hold(`idempotency ${key}`, async () => {
     for (;;) {
@@ -53,9 +59,7 @@ export async function acceptOnce(
   });
 }
 
-async function forgetOldKeys(deps: FullDeps): Promise<void> {
-  const state = stateOf(deps);
-  const now = deps.clock();
+async function forgetOldKeys(state: Keys, now: number): Promise<void> {
   if (now - state.tidiedAt < DAY_MS) return;
   state.tidiedAt = now;
   for (let after: string | undefined; ; ) {

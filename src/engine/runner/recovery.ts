@@ -5,7 +5,6 @@ import { hasEnded, OPEN_STATUSES, type RunRecord } from '../../contracts/run.js'
 import { collection } from '../../store/collection.js';
 import { BEAT_MS, LEASE_MS } from '../../store/leases.js';
 import type { FullDeps } from '../run/deps.js';
-import { leasesOf } from '../run/leases.js';
 import type { Queue } from './queue.js';
 import { runScrape } from './run-scrape.js';
 
@@ -54,7 +53,7 @@ async function sweepAll(deps: FullDeps, queue: Pick<Queue, 'add'>): Promise<void
 }
 
 async function recover(open: RunRecord[], deps: FullDeps, queue: Pick<Queue, 'add'>): Promise<void> {
-  const leases = leasesOf(deps);
+  const leases = deps.leases;
   const orphans = await leases.orphans(open);
   if (!orphans.length) return;
   // The oldest first, as they were queued.

@@ -4,10 +4,10 @@ import { noCost } from '../../contracts/policy.js';
 import { ScrapeRequest, taskOf } from '../../contracts/request.js';
 import { hasEnded, type Outcome, type RunRecord, type RunStatus } from '../../contracts/run.js';
 import { type Deps, type FullDeps, withDefaults } from '../run/deps.js';
-import { leasesOf } from '../run/leases.js';
 import { Run } from '../run/run.js';
 import { TimeLimit } from '../run/time-limit.js';
-import { TASKS, type Task, type TaskResult } from '../tasks/index.js';
+import { TASKS } from '../tasks/index.js';
+import type { Task, TaskResult } from '../tasks/task.js';
 import { sleep, untilAborted } from '../web/waiting.js';
 
 const ATTEMPTS = 2;
@@ -29,8 +29,9 @@ export async function runScrape(input: ScrapeRequest, given: Deps, signal?: Abor
   if (hasEnded(record.status)) return record;
 
   const limit = new TimeLimit(record, deps.clock);
-  const run = new Run(record, request, deps, signal ? AbortSignal.any([signal, limit.signal]) : limit.signal, limit);
-  const release = leasesOf(deps).hold(record.id);
+  const stop = signal ? AbortSignal.any([signal, limit.signal]) : limit.signal;
+  const run = new Run(record, request, deps, stop, limit, (other, closing) => runScrape(other, deps, closing));
+  const release = deps.leases.hold(record.id);
   try {
     return await finish(run, await attempts(run));
   } finally {

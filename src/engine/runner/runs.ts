@@ -7,9 +7,8 @@ import type { Runs } from '../../contracts/services.js';
 import { cancellationsIn } from '../../store/cancellations.js';
 import type { FullDeps } from '../run/deps.js';
 import { answer } from '../run/interaction.js';
-import { leasesOf } from '../run/leases.js';
 import { followActivity, followRun } from './follow.js';
-import { acceptOnce } from './idempotency.js';
+import { acceptOnce, openKeys } from './idempotency.js';
 import type { Queue } from './queue.js';
 import { outlive } from './recovery.js';
 import { checkRequest } from './run-scrape.js';
@@ -21,6 +20,7 @@ const CANCEL_WAIT_MS = 2000;
 /** Accepts runs, and answers for them afterwards. A run is stored before it is queued. */
 export function createRuns(deps: FullDeps, queue: Queue): Runs {
   const { runs } = deps.store;
+  const keys = openKeys(deps);
   let open = 0;
 
   async function find(id: string): Promise<RunRecord> {
@@ -41,10 +41,10 @@ export function createRuns(deps: FullDeps, queue: Queue): Runs {
         hint: 'Send it again when some have ended.',
       });
     }
-    const { record, isNew } = await acceptOnce(request, deps);
+    const { record, isNew } = await acceptOnce(request, deps, keys);
     if (!isNew) return { record };
     open += 1;
-    const release = leasesOf(deps).hold(record.id);
+    const release = deps.leases.hold(record.id);
     const outcome = queue.add({ ...request, id: record.id }).finally(() => {
       open -= 1;
       release();

@@ -3,7 +3,6 @@ import type { ScrapeRequest } from '../../contracts/request.js';
 import type { Outcome } from '../../contracts/run.js';
 import { cancellationsIn } from '../../store/cancellations.js';
 import type { FullDeps } from '../run/deps.js';
-import { stopAsking } from '../run/interaction.js';
 import { LONGEST_TIMER_MS, outOfTime } from '../run/time-limit.js';
 import type { Gate } from '../web/gate.js';
 import { untilAborted } from '../web/waiting.js';
@@ -83,7 +82,8 @@ export function createWorker(deps: FullDeps, gate: Pick<Gate, 'admitRun'>): Work
         hint: 'Send it again.',
       });
       for (const controller of waiting) controller.abort(stopped);
-      stopAsking(deps);
+      // A wait for a person would otherwise hold up the shutdown for minutes.
+      deps.stopping.abort();
     },
   };
 }

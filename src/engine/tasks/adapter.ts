@@ -3,7 +3,7 @@ import { parseInput } from '../../contracts/failure.js';
 import { JsonSchema } from '../../contracts/json.js';
 import { callAdapter } from '../reach/call-adapter.js';
 import type { Run } from '../run/run.js';
-import type { TaskResult } from './index.js';
+import type { TaskResult } from './task.js';
 
 const Call = z.object({ origin: z.url({ protocol: /^https?$/ }), name: z.string(), args: JsonSchema.optional() });
 

@@ -4,22 +4,24 @@ import type { JsonObject } from '../../contracts/json.js';
 import type { Readings } from '../../contracts/reading.js';
 import { valuesOf } from '../../contracts/reading.js';
 import { createGenerations } from '../../store/generations.js';
-import { rowDisagreements } from '../induce/api/read-call.js';
 import { namesIn, without } from '../induce/api/record-calls.js';
-import { apiInForce } from '../knowledge/api-state.js';
-import { keepAudit } from '../knowledge/audits.js';
-import { siteOf } from '../knowledge/site.js';
+import { refuted } from '../induce/verify.js';
+import { apiIn } from '../knowledge/api-state.js';
+import { tryRung, withTurns } from '../ladder/attempt.js';
+import { prepare } from '../ladder/prepare.js';
 import { browserRung } from '../ladder/rungs/browser.js';
 import { discoveredRung } from '../ladder/rungs/discovered.js';
 import { htmlRung } from '../ladder/rungs/html.js';
 import { readsPage } from '../ladder/rungs/page.js';
 import type { Rung } from '../ladder/rungs/rung.js';
 import { revise } from '../learn/revise.js';
-import { accessFor, signedIn } from '../reach/session.js';
+import type { Plan } from '../reach/plan.js';
+import { planOf, replan } from '../reach/plan.js';
+import { accessFor } from '../reach/session.js';
 import { sourceNamed } from '../read/lesson.js';
-import { createJob, type Job } from '../run/job.js';
+import { createJob, type Job, siteOf } from '../run/job.js';
 import type { Run } from '../run/run.js';
-import type { TaskResult } from './index.js';
+import type { TaskResult } from './task.js';
 
 const ROWS_COMPARED = 20;
 /** Scripts rewrite these into the visitor's zone, or as "2 hours ago", which is less exact and no more right. */
@@ -37,50 +39,53 @@ export async function runAudit(run: Run): Promise<TaskResult> {
     operation,
     load: { ...load, limit: ROWS_COMPARED },
     access: await accessFor(run, source),
-    batch: [],
   });
   const cheap = request.input?.tier === 'API' ? discoveredRung : htmlRung;
-  if (!(await readsPage(job, load.fields, true))) return { output: null };
+  const { plan, failure } = await prepare(await planOf(job));
+  if (failure) throw SitegraphError.from(failure);
+  if (!readsPage(plan, load.fields, true)) return { output: null };
 
-  const before = await rowsBy(cheap, job);
-  const shown = (await rowsBy(browserRung, job)).map(valuesOf);
+  const before = await rowsBy(cheap, plan);
+  const shown = (await rowsBy(browserRung, plan)).map(valuesOf);
   let differing = differences(job, before, shown);
   // The site may have changed a value in between, or change it with every visit.
   if (differing.length) {
-    const after = await rowsBy(cheap, job);
+    const after = await rowsBy(cheap, plan);
     const unsteady = differences(job, after, before.map(valuesOf));
     differing = differing.filter((name) => !unsteady.includes(name));
   }
-  await keepAudit(deps, siteOf(run, source.origin), {
+  await deps.knowledge.audits.keep(siteOf(run, source.origin), {
     operation: operation.name,
     url: job.url as string,
     at: deps.clock(),
     differing,
   });
-  if (differing.length) await withdraw(job, cheap, differing);
+  if (differing.length) await withdraw(await replan(plan), cheap, differing);
   return { output: { differing }, tier: 'BROWSER' };
 }
 
-async function rowsBy(rung: Rung, given: Job): Promise<Readings[]> {
-  const job = { ...given };
-  const attempt = await signedIn<Awaited<ReturnType<Rung['list'] | Rung['record']>>>(job, () =>
-    job.operation.kind === 'list' ? rung.list(job) : rung.record(job, job.load.fields),
+/** Nothing is learned from an audit's reads, though a site that has changed is repaired. */
+async function rowsBy(rung: Rung, earlier: Plan): Promise<Readings[]> {
+  const plan = await replan(earlier);
+  const { attempt } = await withTurns(plan.job.run, (turns) =>
+    tryRung(rung, plan, { fields: plan.job.load.fields }, turns),
   );
   if (attempt.state !== 'read') return [];
-  return 'rows' in attempt ? attempt.rows.slice(0, ROWS_COMPARED) : [attempt.readings];
+  if (attempt.failure) throw SitegraphError.from(attempt.failure);
+  return attempt.rows.slice(0, ROWS_COMPARED);
 }
 
 /** A field that either way failed to read was not served, and so is no difference. */
-function differences({ operation }: Job, rows: Readings[], shown: JsonObject[]): string[] {
+function differences({ operation, url = '' }: Job, rows: Readings[], shown: JsonObject[]): string[] {
   const fields = operation.shape.fields.filter(({ type }) => !REWRITTEN.includes(itemType(type).kind));
   const served = rows.map((row) =>
     Object.fromEntries(Object.entries(row).filter(([, { state }]) => state !== 'failed')),
   );
-  return rowDisagreements(served, shown, fields);
+  return refuted(fields, { url, records: served, known: shown, maySlip: true });
 }
 
-async function withdraw(job: Job, cheap: Rung, overrules: string[]): Promise<void> {
-  const { api } = cheap === discoveredRung ? await apiInForce(job) : { api: undefined };
+async function withdraw({ job, layers }: Plan, cheap: Rung, overrules: string[]): Promise<void> {
+  const { api } = cheap === discoveredRung ? apiIn(layers) : { api: undefined };
   const calls =
     job.operation.kind === 'list'
       ? []

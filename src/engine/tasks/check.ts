@@ -4,15 +4,16 @@ import { explain, failureOf, SitegraphError } from '../../contracts/failure.js';
 import { type Json, stableJson } from '../../contracts/json.js';
 import type { CheckReport } from '../../contracts/learning.js';
 import type { Operation, Source } from '../../contracts/source.js';
-import { recipeInFolder, recipePath } from '../knowledge/recipes.js';
-import { Teacher } from '../learn/examples/teacher.js';
-import { type Expected, type Fixture, isFixtureOf, parseFixture, readingOf, snapshotOf } from '../learn/fixture.js';
+import { recipeInFolder, recipePath } from '../knowledge/recipe-files.js';
+import { snapshotOfSaved } from '../knowledge/saved-page.js';
+import { Learner } from '../learn/examples/learner.js';
+import { type Expected, type Fixture, isFixtureOf, parseFixture, readingOf } from '../learn/fixture.js';
+import { planOf } from '../reach/plan.js';
 import { accessFor } from '../reach/session.js';
 import { learnsFromExamples, lessonOf, pageOperationsOf, sourceNamed } from '../read/lesson.js';
 import { type Reader, readerOf } from '../read/reader.js';
-import { revised } from '../read/revised-reader.js';
 import type { Run } from '../run/run.js';
-import type { TaskResult } from './index.js';
+import type { TaskResult } from './task.js';
 
 type Findings = Pick<CheckReport, 'faults' | 'changes'>;
 type Read = ReturnType<typeof readingOf>;
@@ -20,8 +21,8 @@ type Read = ReturnType<typeof readingOf>;
 /** Replays a source's fixtures, fetching nothing. With `input.live`, reads their pages on the site instead. */
 export async function runCheck(run: Run): Promise<TaskResult> {
   const source = sourceNamed(run.deps.catalog, run.request.source);
-  const teacher = run.request.input?.live
-    ? new Teacher({ run, access: await accessFor(run, source) }, source, 'quick')
+  const learner = run.request.input?.live
+    ? new Learner({ run, access: await accessFor(run, source) }, source, 'thorough')
     : undefined;
   const reports: CheckReport[] = [];
   for (const operation of pageOperationsOf(source)) {
@@ -33,7 +34,7 @@ export async function runCheck(run: Run): Promise<TaskResult> {
       const reader = await savedReader(source, operation);
       const files = await fixturesOf(source, operation);
       for (const file of files)
-        await report(join('fixtures', file), () => checkFixture(source, operation, reader, file, teacher));
+        await report(join('fixtures', file), () => checkFixture(source, operation, reader, file, learner));
       const faults = (reader.recipe?.unlearned ?? []).map(explain);
       if (reader.recipe && !files.length) faults.push(`It has no fixtures. Run: sitegraph learn ${source.name}`);
       return faults.length ? { faults, changes: [] } : undefined;
@@ -65,22 +66,19 @@ async function checkFixture(
   operation: Operation,
   reader: Reader,
   file: string,
-  teacher?: Teacher,
+  learner?: Learner,
 ): Promise<Findings> {
   const folder = join(source.folder as string, 'fixtures');
   const fixture = parseFixture(await readFile(join(folder, file), 'utf8'), file);
-  if (!teacher) {
-    const page = snapshotOf(fixture, await readFile(join(folder, fixture.body), 'utf8'));
+  if (!learner) {
+    const page = snapshotOfSaved({ ...fixture, body: await readFile(join(folder, fixture.body), 'utf8') });
     return { faults: differences(fixture, readingOf(reader, operation, page)), changes: [] };
   }
   const url = atOrigin(fixture.url, source);
-  const page = await teacher.pagesOf(operation).get(url, fixture.rendered);
+  const page = await learner.pagesOf(operation).get(url, fixture.rendered);
   // The site is read as a query would read it, repairs included.
-  return judgeLive(
-    fixture,
-    readingOf(await revised(teacher.jobOf(operation, url), reader), operation, page),
-    operation,
-  );
+  const plan = await planOf(learner.jobOf(operation, url), reader.recipe ?? null);
+  return judgeLive(fixture, readingOf(plan.reader, operation, page), operation);
 }
 
 /** A fixture's page, on the address that the source has now. */

@@ -5,14 +5,14 @@ import type { Snapshot } from '../../contracts/snapshot.js';
 import { extractRecord, extractRows } from '../agent/extract/index.js';
 import { planFields } from '../agent/plan-fields.js';
 import { modelAccessOf } from '../assist/model-access.js';
-import type { Plan } from '../induce/draft/plan.js';
-import { verifiedValues } from '../learn/model/teach.js';
+import type { SourcePlan } from '../induce/draft/plan.js';
+import { verifiedValues } from '../learn/model/record-rules.js';
 import type { Run } from '../run/run.js';
 
 const EXAMPLE_ROWS = 3;
 
 /** A source for a page, from a sentence. The model names the fields and gives the examples, so the source needs none. */
-export async function planDescribed(run: Run, snapshot: Snapshot, sentence: string): Promise<Plan> {
+export async function planDescribed(run: Run, snapshot: Snapshot, sentence: string): Promise<SourcePlan> {
   const access = modelAccessOf(run, '--describe');
   const { name: type, isList, fields: planned } = await planFields(access, snapshot, sentence);
   const request = { snapshot, fields: planned, instruction: sentence };

@@ -3,14 +3,14 @@ import { type Draft, DraftRequest, type DraftShape } from '../../contracts/learn
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Catalog } from '../../contracts/source.js';
 import { unusedName } from '../induce/draft/guess.js';
-import { type GivenValue, guessRecord, type Plan, planSource } from '../induce/draft/plan.js';
+import { type GivenValue, guessRecord, planSource, type SourcePlan } from '../induce/draft/plan.js';
 import { hasOwnPages, sourceNameFor, sourceText } from '../induce/draft/source-text.js';
 import { trialOf } from '../induce/draft/trial.js';
-import { tryRendered } from '../learn/examples/learned.js';
 import { isShell, mayRenderMore } from '../page/shell.js';
+import { pageWithContent } from '../reach/cheapest-page.js';
 import { callersPages, type Pages } from '../reach/pages.js';
 import type { Run } from '../run/run.js';
-import type { TaskResult } from './index.js';
+import type { TaskResult } from './task.js';
 
 /** Root fields of the core, which a source's name must not take. */
 const CORE_NAMES = ['page', 'run', 'runs', 'sources', 'knowledge', 'activity', 'crawl', 'query', 'default'];
@@ -64,7 +64,7 @@ export function unusedSourceName(catalog: Catalog, page: URL, given?: string): s
   return given ?? unusedName(sourceNameFor(page), taken);
 }
 
-function draftOf(run: Run, plan: Plan, page: URL, given?: string): Draft {
+function draftOf(run: Run, plan: SourcePlan, page: URL, given?: string): Draft {
   const name = unusedSourceName(run.deps.catalog, page, given);
   return {
     name,
@@ -84,19 +84,18 @@ async function planFor(
   url: string,
   examples: GivenValue[],
   shape?: DraftShape,
-): Promise<{ plan: Plan; snapshot: Snapshot }> {
-  const snapshot = await pages.get(url);
-  const plain = { plan: planSource(snapshot, examples, shape), snapshot };
-  if (
-    !(examples.length ? plain.plan.failures.length && mayRenderMore(snapshot) : isShell(snapshot) && !plain.plan.list)
-  )
-    return plain;
-  pages.say('The static page does not show it all; trying the browser.');
-  const { result, obstacle } = await tryRendered(() => pages.get(url, true));
-  if (obstacle && isShell(snapshot) && plain.plan.fields.length <= plain.plan.failures.length)
+): Promise<{ plan: SourcePlan; snapshot: Snapshot }> {
+  const { plain, rendered, obstacle, last } = await pages.cheapest(
+    async (inBrowser) => {
+      const snapshot = await pages.get(url, inBrowser);
+      return { plan: planSource(snapshot, examples, shape), snapshot };
+    },
+    ({ plan, snapshot }) =>
+      examples.length ? plan.failures.length > 0 && mayRenderMore(snapshot) : isShell(snapshot) && !plan.list,
+  );
+  if (obstacle && isShell(last.snapshot) && last.plan.fields.length <= last.plan.failures.length)
     throw SitegraphError.from(obstacle);
-  const rendered = result && { plan: planSource(result, examples, shape), snapshot: result };
-  return rendered && rendered.plan.failures.length <= plain.plan.failures.length ? rendered : plain;
+  return plain && rendered && rendered.plan.failures.length > plain.plan.failures.length ? plain : last;
 }
 
 async function described(
@@ -104,15 +103,14 @@ async function described(
   pages: Pages,
   url: string,
   sentence: string,
-): Promise<{ plan: Plan; snapshot: Snapshot }> {
+): Promise<{ plan: SourcePlan; snapshot: Snapshot }> {
   const { planDescribed } = await import('./described.js');
-  const plain = await pages.get(url);
-  const snapshot = isShell(plain) ? await pages.get(url, true) : plain;
+  const snapshot = await pageWithContent((rendered) => pages.get(url, rendered));
   return { plan: await planDescribed(run, snapshot, sentence), snapshot };
 }
 
 /** Adds what a row's own page seems to have beyond the row. */
-async function withDetail(pages: Pages, plan: Plan, list: Snapshot): Promise<Plan> {
+async function withDetail(pages: Pages, plan: SourcePlan, list: Snapshot): Promise<SourcePlan> {
   const [row] = plan.list?.items ?? [];
   if (!row || !hasOwnPages(plan, new URL(list.url).origin)) return plan;
   const page = await pages.ifAny(() => pages.get(String(row.url), list.rendered));

@@ -2,13 +2,12 @@ import { z } from 'zod';
 import { parseInput, SitegraphError } from '../../contracts/failure.js';
 import { draftAdapter } from '../agent/generate-adapter.js';
 import { modelAccessOf } from '../assist/model-access.js';
-import { proposeAdapter } from '../knowledge/adapters.js';
 import { accessFor } from '../reach/session.js';
-import { logVisit, withPage } from '../reach/visit.js';
+import { visitPage } from '../reach/visit.js';
 import type { Run } from '../run/run.js';
 import { failureOfReply } from '../web/status.js';
-import type { TaskResult } from './index.js';
-import { siteOf } from './workflow.js';
+import { sourceAt } from './host-source.js';
+import type { TaskResult } from './task.js';
 
 const Request = z.object({
   url: z.url({ protocol: /^https?$/ }),
@@ -20,12 +19,11 @@ const Request = z.object({
 export async function runGenerateAdapter(run: Run): Promise<TaskResult> {
   const { url, name, description } = parseInput(Request, run.request.input, 'The adapter');
   const model = modelAccessOf(run, 'generateAdapter');
-  const source = siteOf(run.deps.catalog, url);
+  const source = sourceAt(run.deps.catalog, url);
   const access = await accessFor(run, source);
-  const started = performance.now();
+
   // The tab is given back first: only then does the profile know the page's new tokens, and redact them.
-  const snapshot = await withPage({ run, access }, url, (tab) => tab.settle());
-  logVisit(run, snapshot, 'BROWSER', started);
+  const snapshot = await visitPage({ run, access }, url, { unchecked: true });
   const failure = failureOfReply(snapshot);
   if (failure) throw SitegraphError.from(failure);
   const { origin } = new URL(url);
@@ -37,6 +35,6 @@ export async function runGenerateAdapter(run: Run): Promise<TaskResult> {
     traffic,
     secretNames: Object.keys(access.profile?.secrets ?? {}),
   });
-  const adapter = await proposeAdapter(run, { origin, name, ...draft });
+  const adapter = await run.deps.knowledge.adapters.propose({ origin, name, ...draft, profile: run.request.profile });
   return { output: { origin, name, hash: adapter.hash }, detail: adapter, tier: 'MODEL' };
 }

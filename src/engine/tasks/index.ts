@@ -1,23 +1,4 @@
-import type { Failure } from '../../contracts/failure.js';
-import type { Json } from '../../contracts/json.js';
-import type { RunProvenance } from '../../contracts/run-provenance.js';
-import type { Tier } from '../../contracts/tier.js';
-import type { Run } from '../run/run.js';
-
-export interface TaskResult {
-  /** Stored with the run. Leave it out when nothing was achieved: with failures, the run is then FAILED, not PARTIAL. */
-  output?: Json;
-  /** JSON for the caller that waits, such as a Snapshot. It is not stored. */
-  detail?: unknown;
-  tier?: Tier;
-  recipe?: Json;
-  provenance?: RunProvenance;
-  /** What went wrong with parts of the work. An outage among them earns a second attempt. */
-  failures?: Failure[];
-}
-
-/** One attempt at a run's work. It throws to fail as a whole. `previous` lets it keep what the first attempt achieved. */
-export type Task = (run: Run, previous?: TaskResult) => Promise<TaskResult>;
+import type { Task } from './task.js';
 
 /** Every kind of work that a run can be. Each is loaded on first use. */
 export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
@@ -33,7 +14,10 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   page: async () => (await import('./page.js')).runPage,
   preview: async () => (await import('./preview/index.js')).runPreview,
   recording: async () => (await import('./recording.js')).runRecording,
-  search: async () => (await import('./search.js')).runSearch,
+  search: async () => {
+    const { search } = await import('../reach/search/index.js');
+    return (run) => search(run, run.request.input);
+  },
   sitemaps: async () => (await import('./sitemaps.js')).runSitemaps,
   workflow: async () => (await import('./workflow.js')).runWorkflow,
   login: async () => (await import('./login.js')).runLogin,

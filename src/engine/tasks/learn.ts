@@ -4,29 +4,32 @@ import { formatRecipe, type Recipe, ruledFields } from '../../contracts/recipe.j
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation, Source } from '../../contracts/source.js';
 import { createGenerations } from '../../store/generations.js';
-import { keepRecipe, recipeInFolder, recipePath } from '../knowledge/recipes.js';
+import { recipeInFolder, recipePath } from '../knowledge/recipe-files.js';
 import { afterLearning } from '../learn/examples/after-learning.js';
+import { keepRecipe } from '../learn/examples/first-use.js';
 import { leadsInRows } from '../learn/examples/leads.js';
+import { Learner } from '../learn/examples/learner.js';
 import { fieldReports, summaryOf } from '../learn/examples/report.js';
-import { Teacher } from '../learn/examples/teacher.js';
 import { fixtureFiles, readingOf } from '../learn/fixture.js';
 import { mayRenderMore } from '../page/shell.js';
+import { cheapestPage } from '../reach/cheapest-page.js';
+import { planOf } from '../reach/plan.js';
 import { accessFor } from '../reach/session.js';
 import { learnsFromExamples, pageOperationsOf, sourceNamed } from '../read/lesson.js';
 import { readerOf } from '../read/reader.js';
 import type { Run } from '../run/run.js';
-import type { TaskResult } from './index.js';
+import type { TaskResult } from './task.js';
 
 const FIXTURES = 5;
 
 /** Learns all of a source's operations anew. It writes no file: its reports hold them, for `sitegraph learn` to save. */
 export async function runLearn(run: Run): Promise<TaskResult> {
   const source = sourceNamed(run.deps.catalog, run.request.source);
-  const teacher = new Teacher({ run, access: await accessFor(run, source) }, source, 'thorough');
+  const learner = new Learner({ run, access: await accessFor(run, source) }, source, 'thorough');
   const reports: OperationReport[] = [];
   for (const operation of pageOperationsOf(source)) {
     try {
-      reports.push(await learnOne(run, teacher, source, operation));
+      reports.push(await learnOne(run, learner, source, operation));
     } catch (error) {
       run.signal.throwIfAborted();
       reports.push({
@@ -49,11 +52,11 @@ export async function runLearn(run: Run): Promise<TaskResult> {
   };
 }
 
-async function learnOne(run: Run, teacher: Teacher, source: Source, operation: Operation): Promise<OperationReport> {
-  const learned = learnsFromExamples(source, operation) ? await teacher.learn(operation) : undefined;
-  const recipe = learned && teacher.recipeOf(operation, learned);
+async function learnOne(run: Run, learner: Learner, source: Source, operation: Operation): Promise<OperationReport> {
+  const learned = learnsFromExamples(source, operation) ? await learner.learn(operation) : undefined;
+  const recipe = learned && learner.recipeOf(operation, learned);
   const reader = readerOf(source, operation, recipe);
-  const pages = learned?.pages.map(({ snapshot }) => snapshot) ?? (await selectorPages(teacher, operation));
+  const pages = learned?.pages.map(({ snapshot }) => snapshot) ?? (await selectorPages(learner, operation));
   const readable = operation.kind === 'list' && recipe && !recipe.rows ? [] : pages;
   const records = readable.flatMap((snapshot) => readingOf(reader, operation, snapshot).records);
   const report = {
@@ -66,8 +69,9 @@ async function learnOne(run: Run, teacher: Teacher, source: Source, operation: O
   };
   if (recipe && (!ruledFields(recipe).length || (await isWorse(source, operation, recipe))))
     return { ...report, summary: 'not saved' };
-  if (recipe) await keepRecipe(run, source, operation, recipe);
-  await afterLearning(teacher.jobOf(operation), readable, teacher.pagesOf(operation));
+  const job = learner.jobOf(operation);
+  if (recipe) await keepRecipe(job, recipe);
+  await afterLearning(await planOf(job, recipe ?? null), readable, learner.pagesOf(operation));
 
   // The first pages are the examples', and the last those that the rules never saw.
   const saved = readable.length > FIXTURES ? [...readable.slice(0, 2), ...readable.slice(2 - FIXTURES)] : readable;
@@ -89,16 +93,16 @@ async function isWorse(source: Source, operation: Operation, recipe: Recipe): Pr
 }
 
 /** Pages on which to hold an author's selectors to what they read today. */
-async function selectorPages(teacher: Teacher, operation: Operation): Promise<Snapshot[]> {
+async function selectorPages(learner: Learner, operation: Operation): Promise<Snapshot[]> {
   const { examples, url, render, shape } = operation;
   const known = [...examples.flatMap((example) => example.url ?? []), ...(url && !url.includes('{') ? [url] : [])];
   const urls = known.length
     ? [...new Set(known)]
-    : leadsInRows(await teacher.rowsOf(operation), shape)
+    : leadsInRows(await learner.rowsOf(operation), shape)
         .slice(0, 3)
         .map((lead) => lead.url);
-  const pages = teacher.pagesOf(operation);
-  const reader = readerOf(teacher.source, operation);
+  const pages = learner.pagesOf(operation);
+  const reader = readerOf(learner.source, operation);
   const reads = (snapshot: Snapshot): boolean => {
     try {
       return !Object.keys(readingOf(reader, operation, snapshot).failures).length;
@@ -107,12 +111,9 @@ async function selectorPages(teacher: Teacher, operation: Operation): Promise<Sn
       throw error;
     }
   };
-  return Promise.all(
-    urls.map(async (address) => {
-      const page = await pages.get(address, render);
-      return reads(page) || !mayRenderMore(page)
-        ? page
-        : ((await pages.ifAny(() => pages.get(address, true, reads))) ?? page);
-    }),
-  );
+  async function pageAt(address: string): Promise<Snapshot> {
+    const get = (rendered: boolean): Promise<Snapshot> => pages.get(address, rendered, render ? undefined : reads);
+    return (await cheapestPage(get, (page) => !reads(page) && mayRenderMore(page), render)).last;
+  }
+  return Promise.all(urls.map(pageAt));
 }

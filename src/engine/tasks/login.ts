@@ -2,7 +2,7 @@ import { SitegraphError } from '../../contracts/failure.js';
 import { accessFor } from '../reach/session.js';
 import { renew } from '../reach/sign-in.js';
 import type { Run } from '../run/run.js';
-import type { TaskResult } from './index.js';
+import type { TaskResult } from './task.js';
 
 /** Signs a profile in to a source now, whatever the state of its session. */
 export async function runLogin(run: Run): Promise<TaskResult> {

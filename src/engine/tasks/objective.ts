@@ -8,23 +8,22 @@ import { noModel } from '../agent/consult.js';
 import { planFields, schemaOfPlan } from '../agent/plan-fields.js';
 import { Guide } from '../assist/guide.js';
 import { modelAccessOf } from '../assist/model-access.js';
+import { playbookPatchOf } from '../assist/playbook-lines.js';
+import { objectiveOf } from '../assist/question.js';
 import { readable } from '../assist/readable.js';
-import { objectiveOf, teachingOf, topicOf, viewOf } from '../assist/topic.js';
 import { patchPlaybook } from '../induce/playbook.js';
-import { learnedStages } from '../knowledge/in-force.js';
-import { teachingsOf } from '../knowledge/teachings.js';
-import { toResults } from '../ladder/accept.js';
 import { guidedWrite } from '../ladder/guided-write.js';
+import { keepModelWork } from '../ladder/learn-from.js';
 import { readRecord } from '../ladder/read-record.js';
 import { playGuided } from '../ladder/rungs/guided-read.js';
-import { bestPage } from '../ladder/rungs/page-reads.js';
-import { playbookPatchOf } from '../learn/model/playbook-lines.js';
+import { fullestPage } from '../ladder/rungs/model-read.js';
+import { outputsOf, writeOnce } from '../ladder/write.js';
+import { learnedStages, planOf } from '../reach/plan.js';
 import { signedIn } from '../reach/session.js';
-import { invalidate } from '../run/effect.js';
 import type { Job } from '../run/job.js';
 import type { Run } from '../run/run.js';
-import type { TaskResult } from './index.js';
-import { objectiveJob } from './objective-job.js';
+import { objectiveJob } from './ad-hoc.js';
+import type { TaskResult } from './task.js';
 
 const RECIPE_VERSION = 1;
 
@@ -52,33 +51,26 @@ function checked({ request: { url, objective, schema, mode, allowWrites } }: Run
 }
 
 async function isTaught(job: Job): Promise<boolean> {
-  const views = await Promise.all((['static', 'rendered', 'staged'] as const).map((view) => teachingOf(job, view)));
-  return views.some(Boolean);
+  const { layers, notes } = await planOf(job);
+  return layers.length > 0 || notes.choices.length > 0;
 }
 
 /** The schema that the sentence asks for. It is planned once, so that what is learned for it can be found again. */
 async function plannedSchema(run: Run, url: string): Promise<JsonObject> {
   const job = await objectiveJob(run, url, undefined);
-  const known = (await teachingOf(job, 'static'))?.plan;
+  const known = (await planOf(job)).notes.schema;
   if (known) return known;
   const access = modelAccessOf(run, 'An objective');
   requireTier(run, 'MODEL');
-  const plan = schemaOfPlan(
-    await planFields(access, await readable(await signedIn(job, () => bestPage(job))), objectiveOf(job)),
-  );
-  if (run.request.learn !== false)
-    await teachingsOf(run.deps).keep(topicOf(job, 'static').key, (old) => ({ ...old, plan }));
-  return plan;
+  const page = await readable(await signedIn(job, (who) => fullestPage(who)));
+  const schema = schemaOfPlan(await planFields(access, page, objectiveOf(job)));
+  if (run.request.learn !== false) await run.deps.knowledge.layers.note(job, () => ({ schema }));
+  return schema;
 }
 
 function requireTier(run: Run, tier: 'BROWSER' | 'MODEL' | 'AGENT'): void {
-  if (run.allows(tier)) return;
-  if (!run.deps.model && tier !== 'BROWSER') throw noModel('This objective');
-  throw new SitegraphError(
-    'BUDGET',
-    `The objective needs the tier ${tier}, and the policy stops at ${run.policy.maxTier}.`,
-    { hint: 'Raise maxTier.' },
-  );
+  if (!run.allows(tier) && !run.deps.model && tier !== 'BROWSER') throw noModel('This objective');
+  run.require(tier, 'The objective');
 }
 
 async function read(job: Job, wanted: Wanted): Promise<TaskResult> {
@@ -93,31 +85,31 @@ async function browse(job: Job): Promise<TaskResult> {
   const { run } = job;
   // Stages can do a thing again, but they cannot answer a question.
   const replays = run.request.mode === 'INTERACTIVE';
-  requireTier(run, replays && (await learnedStages(job)).length ? 'BROWSER' : 'AGENT');
-  const guide = await Guide.of(job, run.deps.model && run.allows('AGENT') ? {} : undefined, replays);
-  const { url } = await signedIn(job, () =>
-    playGuided(
-      job,
+  const plan = await planOf(job);
+  requireTier(run, replays && learnedStages(plan.layers).length ? 'BROWSER' : 'AGENT');
+  const { guide, snapshot } = await signedIn(job, (who) => {
+    const own = { ...plan, job: who };
+    const guide = new Guide(own, run.deps.model && run.allows('AGENT') ? {} : undefined, replays);
+    return playGuided(
+      own,
       guide,
       () => ['the objective'],
-      async ({ snapshot }) => snapshot,
-    ),
-  );
-  await guide.learn();
-  return { output: accountOf(url, guide.achievement), tier: guide.consulted ? 'AGENT' : 'BROWSER' };
+      async ({ snapshot }) => ({ guide, snapshot }),
+    );
+  });
+  await keepModelWork(job, { snapshot, steps: guide.steps() });
+  return { output: accountOf(snapshot.url, guide.achievement), tier: guide.consulted ? 'AGENT' : 'BROWSER' };
 }
 
 async function change(job: Job, wanted: Wanted | undefined): Promise<TaskResult> {
-  requireTier(job.run, (await learnedStages(job)).length ? 'BROWSER' : 'AGENT');
-  try {
-    const { readings, achievement, ...origin } = await signedIn(job, () => guidedWrite(job, false));
-    if (!wanted) return { output: accountOf(origin.url, achievement), tier: origin.tier };
-    const unset = Object.fromEntries(wanted.fields.map(({ name }) => [name, { state: 'absent' as const }]));
-    // It has an output even if no value could be read, so that a write which happened is never shown as FAILED.
-    return { output: {}, ...resultOf(toResults(job, { ...unset, ...readings }, origin), wanted), tier: origin.tier };
-  } finally {
-    if (job.run.state.effectStarted) await invalidate(job);
-  }
+  requireTier(job.run, learnedStages((await planOf(job)).layers).length ? 'BROWSER' : 'AGENT');
+  const written = await writeOnce(job, [
+    { tier: 'BROWSER', applies: () => true, write: (plan) => guidedWrite(plan, false) },
+  ]);
+  const { url, tier, achievement } = written;
+  if (!wanted) return { output: accountOf(url, achievement), tier };
+  // It has an output even if no value could be read, so that a write which happened is never shown as FAILED.
+  return { output: {}, ...resultOf(outputsOf(job, written), wanted), tier };
 }
 
 function accountOf(url: string, achievement: Guide['achievement']): Json {
@@ -135,9 +127,9 @@ function resultOf(fields: FieldResults, { bare }: Wanted): TaskResult {
 
 /** What the same request will go by next time. */
 async function recipeOf(job: Job, schema: Json | undefined): Promise<Json> {
-  const { operation, source, snapshot, url } = job;
-  const stages = await learnedStages(job);
-  const teaching = await teachingOf(job, snapshot ? viewOf(snapshot) : 'staged');
+  const { operation, source, url } = job;
+  const { layers } = await planOf(job);
+  const stages = learnedStages(layers);
   const playbook = patchPlaybook(undefined, {
     title: source.name,
     ...playbookPatchOf(operation.name, objectiveOf(job), stages),
@@ -148,7 +140,7 @@ async function recipeOf(job: Job, schema: Json | undefined): Promise<Json> {
     objective: operation.objective,
     schema,
     stages,
-    rules: teaching?.rules[0],
+    rules: layers.find(({ rules }) => rules)?.rules,
     playbook,
   };
   return JSON.parse(JSON.stringify(recipe));

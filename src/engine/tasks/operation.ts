@@ -1,19 +1,19 @@
 import { FAILURES, type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
 import type { Json } from '../../contracts/json.js';
 import { LIMITS } from '../../contracts/limits.js';
-import type { ListData, Load, LoadOutcome, RecordData } from '../../contracts/load.js';
+import type { ListData, Load, Loaded, LoadOutcome, PageCursor, RecordData } from '../../contracts/load.js';
 import { type FieldResults, valuesOf } from '../../contracts/reading.js';
 import { provenanceOf } from '../../contracts/run-provenance.js';
 import { type Operation, operationOf, type Source } from '../../contracts/source.js';
 import { costliest } from '../../contracts/tier.js';
+import { turnPages } from '../../paging/pager.js';
 import { readList } from '../ladder/read-list.js';
 import { readRecord } from '../ladder/read-record.js';
 import { write } from '../ladder/write.js';
-import { forget } from '../page/memoize.js';
 import { accessFor } from '../reach/session.js';
-import { createJob, type Job } from '../run/job.js';
+import { Batch, createJob, type Job } from '../run/job.js';
 import type { Run } from '../run/run.js';
-import type { TaskResult } from './index.js';
+import type { TaskResult } from './task.js';
 
 type Result = LoadOutcome<RecordData | ListData>;
 
@@ -24,14 +24,13 @@ export async function runOperation(run: Run, previous?: TaskResult): Promise<Tas
   const loads: Load[] = run.request.loads ?? [everything];
   const access = await accessFor(run, source);
 
-  const batch: Job[] = [];
+  const batch = new Batch();
   const work = loads.map((load, index): (() => Promise<Result> | Result) => {
     const earlier = (previous?.detail as Result[] | undefined)?.[index];
     if (earlier && !failuresOf(earlier, load).some(({ code }) => FAILURES[code].retry)) return () => earlier;
     try {
       const job = createJob({ run, source, operation, load, access, batch });
-      batch.push(job);
-      return () => perform(job).finally(() => release(job));
+      return () => perform(job);
     } catch (error) {
       return () => ({ state: 'failed', failure: failureOf(error) });
     }
@@ -59,48 +58,28 @@ function perform(job: Job): Promise<Result> {
   return job.run.request.loads ? readList(job) : readWholeList(job);
 }
 
-/** A batch may have a thousand pages, and each tree is many times the size of its page. */
-function release(job: Job): void {
-  if (job.snapshot) forget(job.snapshot);
-  job.snapshot = undefined;
-}
-
 /** A run that a caller started by name has no resolver to turn its pages. */
-async function readWholeList(first: Job): Promise<LoadOutcome<ListData>> {
-  const { key = '' } = first.operation.shape;
-  const rows = new Map<unknown, FieldResults>();
-  const visited = new Set<string>();
-  let page = await readList(first);
-  const skipped: Failure[] = [];
-  while (page.state === 'loaded') {
-    const before = rows.size;
-    for (const row of page.rows) rows.set(row[key]?.state === 'found' ? row[key].value : row, row);
-    skipped.push(...page.skipped);
-    const { next } = page;
-    const whole = (): ListData => ({ ...(page as ListData), rows: [...rows.values()], skipped });
-    if (!next || visited.has(JSON.stringify(next)) || (rows.size === before && page.rows.length)) return whole();
-    if (rows.size >= LIMITS.rowsPerQuery || visited.size >= LIMITS.rowsPerQuery) {
-      first.run.warn({
+async function readWholeList({ run, source, operation, load, access }: Job): Promise<LoadOutcome<ListData>> {
+  const fetchedAt = run.deps.clock();
+  // With no validators, no page is `unchanged`.
+  const page = (cursor: PageCursor | undefined, limit: number): Promise<Loaded<ListData>> =>
+    readList(createJob({ run, source, operation, access, load: { ...load, cursor, limit } })) as Promise<
+      Loaded<ListData>
+    >;
+  try {
+    const turned = await turnPages({ operation, load: page, first: LIMITS.rowsPerQuery });
+    if (!turned) return { state: 'missing', fetchedAt };
+    const { rows, end, failures, warnings } = turned;
+    for (const warning of warnings) run.warn(warning);
+    if (end === 'LIMIT')
+      run.warn({
         code: 'TRUNCATED',
-        message: `The list goes on after ${rows.size} rows. Page through it with a query.`,
+        message: `The list goes on after ${rows.length} rows. Page through it with a query.`,
       });
-      return whole();
-    }
-    visited.add(JSON.stringify(next));
-    const following = await readList(
-      createJob({ ...first, snapshot: undefined, load: { ...first.load, cursor: next } }),
-    );
-    if (following.state !== 'loaded') {
-      skipped.push(
-        following.state === 'failed'
-          ? following.failure
-          : { code: 'UPSTREAM', message: 'A later page of the list was not found.' },
-      );
-      return whole();
-    }
-    page = following;
+    return { state: 'loaded', rows: rows.map(({ results }) => results), skipped: failures, fetchedAt };
+  } catch (error) {
+    return { state: 'failed', failure: failureOf(error) };
   }
-  return page;
 }
 
 function findOperation({ request, deps }: Run): { source: Source; operation: Operation } {

@@ -5,12 +5,14 @@ import type { LoadOutcome, Validators } from '../../contracts/load.js';
 import type { PageData } from '../../contracts/page.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { forwardingOf } from '../page/forwarding.js';
-import { accessFor, checkSignedIn, type Reacher, signedIn } from '../reach/session.js';
-import { conditionalHeaders, fetchSnapshot, logVisit, type Visitor, withPage } from '../reach/visit.js';
+import { cheapestPage } from '../reach/cheapest-page.js';
+import { accessFor, checkSignedIn, signedIn } from '../reach/session.js';
+import { conditionalHeaders, fetchSnapshot, visitPage } from '../reach/visit.js';
+import type { Visitor } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { pageViews } from '../views/page-views.js';
 import { failureOfReply } from '../web/status.js';
-import type { TaskResult } from './index.js';
+import type { TaskResult } from './task.js';
 
 type PageOutcome = LoadOutcome<PageData>;
 
@@ -54,36 +56,39 @@ async function readOne(visitor: Visitor, url: string): Promise<TaskResult> {
 }
 
 function reach(visitor: Visitor, url: string, validators?: Validators): Promise<PageOutcome> {
-  const who = { ...visitor, url };
-  return signedIn(who, () => reachOnce(who, url, validators));
+  return signedIn({ ...visitor, url }, (who) => reachOnce(who, url, validators));
 }
 
 /** Plain HTTP first, and the browser only for an empty shell. Throws for all but a page, a 404 and a 304. */
-async function reachOnce(visitor: Reacher, url: string, validators?: Validators): Promise<PageOutcome> {
+async function reachOnce(visitor: Visitor, url: string, validators?: Validators): Promise<PageOutcome> {
   const { run } = visitor;
   if (!run.allows('HTML')) throw aboveMaxTier(`${url} can only be read from its page`, 'HTML');
-  if (run.request.mode === 'INTERACTIVE') return outcomeOf(visitor, await render(visitor, url));
+  const { last, obstacle } = await cheapestPage(
+    async (rendered) =>
+      rendered ? outcomeOf(visitor, await render(visitor, url)) : fetchStatic(visitor, url, validators),
+    async (plain) => plain.state === 'loaded' && (await pageViews.isUnfinished(plain.snapshot)),
+    run.request.mode === 'INTERACTIVE',
+  );
+  if (!obstacle) return last;
+  // The shell still has its title and metadata to give.
+  if (last.state === 'loaded' && isOurOwnLimit(obstacle) && !run.signal.aborted)
+    return { ...last, unrendered: obstacle };
+  throw SitegraphError.from(obstacle);
+}
+
+async function fetchStatic(visitor: Visitor, url: string, validators?: Validators): Promise<PageOutcome> {
+  const { run } = visitor;
   const timeoutMs = Math.min(
     run.policy.maxMs ?? (run.state.attempts > 1 ? PATIENCE_MS / 2 : PATIENCE_MS),
     LIMITS.runMs,
   );
   const reply = await fetchSnapshot(visitor, { url, headers: conditionalHeaders(validators), timeoutMs }, 'HTML');
   if (reply.status === 304 && validators) return { state: 'unchanged', fetchedAt: reply.fetchedAt };
-  const snapshot = await forwarded(visitor, reply, timeoutMs);
-  const plain = outcomeOf(visitor, snapshot);
-  if (plain.state !== 'loaded' || !(await pageViews.isUnfinished(snapshot))) return plain;
-  try {
-    return outcomeOf(visitor, await render(visitor, url));
-  } catch (error) {
-    const failure = failureOf(error);
-    // The shell still has its title and metadata to give.
-    if (isOurOwnLimit(failure) && !run.signal.aborted) return { ...plain, unrendered: failure };
-    throw error;
-  }
+  return outcomeOf(visitor, await forwarded(visitor, reply, timeoutMs));
 }
 
 /** A site with no server of its own redirects by a `meta` refresh. Another origin is left to the caller. */
-async function forwarded(visitor: Reacher, start: Snapshot, timeoutMs: number): Promise<Snapshot> {
+async function forwarded(visitor: Visitor, start: Snapshot, timeoutMs: number): Promise<Snapshot> {
   let snapshot = start;
   for (let hops = 0; hops <= MOST_FORWARDS; hops++) {
     const url = snapshot.status === 200 ? forwardingOf(snapshot) : undefined;
@@ -109,10 +114,8 @@ function isOurOwnLimit({ code }: Failure): boolean {
 async function render(visitor: Visitor, url: string): Promise<Snapshot> {
   if (!visitor.run.allows('BROWSER'))
     throw aboveMaxTier(`${url} is filled by its scripts, which takes a browser`, 'BROWSER');
-  const started = performance.now();
   // The page's own requests can hold tokens, and this Snapshot is bound for the cache.
-  const { traffic: _, ...snapshot } = await withPage(visitor, url, (tab) => tab.settle());
-  logVisit(visitor.run, snapshot, 'BROWSER', started);
+  const { traffic: _, ...snapshot } = await visitPage(visitor, url, { unchecked: true });
   return snapshot;
 }
 
@@ -120,7 +123,7 @@ function aboveMaxTier(why: string, tier: string): SitegraphError {
   return new SitegraphError('BUDGET', `${why}.`, { hint: `Raise the policy's maxTier to ${tier}.` });
 }
 
-function outcomeOf(visitor: Reacher, snapshot: Snapshot): PageOutcome {
+function outcomeOf(visitor: Visitor, snapshot: Snapshot): PageOutcome {
   const { fetchedAt } = snapshot;
   const failure = failureOfReply(snapshot);
   if (visitor.access.profile && (!failure || failure.code === 'NOT_FOUND')) checkSignedIn(visitor, snapshot);

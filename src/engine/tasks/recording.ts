@@ -6,18 +6,17 @@ import type { Visit } from '../induce/api/candidates.js';
 import { filled } from '../induce/api/fill.js';
 import { countersIn } from '../induce/api/paging.js';
 import type { RecordedOperation } from '../induce/api/recorded-source.js';
-import { noteEndpoints } from '../knowledge/endpoints.js';
-import { siteOf } from '../knowledge/site.js';
-import { keepTokens } from '../knowledge/tokens.js';
-import { type Proven, tokenNamesOf } from '../learn/api/discover.js';
+import { verify } from '../induce/verify.js';
+import { tokenNamesOf } from '../learn/api/discover.js';
+import type { Proven } from '../learn/api/verify-list.js';
 import { pageOf, provenPaging } from '../learn/api/verify-list.js';
 import { revise } from '../learn/revise.js';
 import { holderOf } from '../reach/api/replay.js';
 import { accessFor } from '../reach/session.js';
 import { sourceNamed } from '../read/lesson.js';
-import { createJob, type Job, nameOf } from '../run/job.js';
+import { createJob, type Job, nameOf, siteOf } from '../run/job.js';
 import type { Run } from '../run/run.js';
-import type { TaskResult } from './index.js';
+import type { TaskResult } from './task.js';
 
 /** The attachment of this task. It holds tokens, so it is never stored with the run. */
 export interface Recording {
@@ -30,16 +29,16 @@ export async function runRecording(run: Run): Promise<TaskResult> {
   const source = sourceNamed(run.deps.catalog, run.request.source);
   const { traffic, operations } = run.request.attachment as Recording;
   const access = await accessFor(run, source);
-  await keepTokens(run.deps, holderOf({ source, access }), traffic);
+  await run.deps.knowledge.tokens.keep(holderOf({ source, access }), traffic);
   const inputs = operations.flatMap(({ visits }) => visits.flatMap((visit) => Object.values(visit.inputs)));
-  noteEndpoints(run.deps, siteOf(run, source.origin), traffic, inputs);
+  run.deps.knowledge.endpoints.note(siteOf(run, source.origin), traffic, inputs);
   const doubts: Failure[] = [];
   for (const { name, call, visits } of operations) {
     const visit = (
       call.rows ? visits.toSorted((a, b) => b.traffic.length - a.traffic.length)[0] : visits.at(-1)
     ) as Visit;
     const load = { input: visit.inputs, fields: [] };
-    const job = createJob({ run, source, access, operation: source.operations[name] as Operation, load, batch: [] });
+    const job = createJob({ run, source, access, operation: source.operations[name] as Operation, load });
     const proven = await verified(job, call, visit).catch((error): Proven => {
       const failure = failureOf(error);
       doubts.push({ ...failure, message: `${nameOf(job)} could not be verified: ${failure.message}` });
@@ -55,8 +54,10 @@ export async function runRecording(run: Run): Promise<TaskResult> {
 /** Values have changed since the recording, so it is enough that the live reply can be read. */
 async function verified(job: Job, call: ApiCall, visit: Visit): Promise<Proven> {
   const page = await pageOf(job, call, filled(call.request, visit.inputs) as RequestTemplate);
-  const failed = Object.values(page.rows[0] ?? {}).find((reading) => reading.state === 'failed');
-  if (failed) throw SitegraphError.from(failed.failure);
+  const [doubt] = verify(job.operation.shape.fields, [
+    { url: page.snapshot.url, records: page.rows.slice(0, 1) },
+  ]).doubts;
+  if (doubt) throw SitegraphError.from({ ...doubt, hint: undefined });
   const evidence = [`Over plain HTTP, ${page.snapshot.url} still has the recorded fields.`];
   if (!call.rows) return { call, evidence };
   const paged = await provenPaging(job, call, page, visit);

@@ -2,12 +2,13 @@ import { z } from 'zod';
 import { failureOf, parseInput, SitegraphError } from '../../contracts/failure.js';
 import { type Sitemap, sitemapOf } from '../page/sitemap.js';
 import { accessFor } from '../reach/session.js';
-import { fetchSnapshot, type Visitor } from '../reach/visit.js';
+import { fetchSnapshot } from '../reach/visit.js';
+import type { Visitor } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { parseRobots } from '../web/robots.js';
 import { failureOfReply } from '../web/status.js';
 import { isInside } from './crawl/bounds.js';
-import type { TaskResult } from './index.js';
+import type { TaskResult } from './task.js';
 
 const SitemapsInput = z.object({ origin: z.url(), folder: z.string() });
 

@@ -1,16 +1,15 @@
-import { isIP } from 'node:net';
 import { z } from 'zod';
 import { describeIssues, type Failure, SitegraphError } from '../../contracts/failure.js';
 import { valuesOf } from '../../contracts/reading.js';
-import type { Catalog, Source } from '../../contracts/source.js';
-import { bareSource, type Workflow } from '../../contracts/workflow.js';
-import { folderNameOf, folderOfHost, sourceOfHost } from '../../sources/load-stages.js';
+import type { Workflow } from '../../contracts/workflow.js';
+import { folderNameOf } from '../../sources/load-stages.js';
 import { readRecord } from '../ladder/read-record.js';
 import { write } from '../ladder/write.js';
 import { accessFor } from '../reach/session.js';
 import { createJob } from '../run/job.js';
 import type { Run } from '../run/run.js';
-import type { TaskResult } from './index.js';
+import { sourceAt } from './host-source.js';
+import type { TaskResult } from './task.js';
 
 /** A workflow on the site that `url` names. `detail` is its one result, in the form of an operation's. */
 export async function runWorkflow(run: Run): Promise<TaskResult> {
@@ -18,7 +17,7 @@ export async function runWorkflow(run: Run): Promise<TaskResult> {
   const workflow = findWorkflow(run);
   const { operation } = workflow;
   if (url === undefined) throw new SitegraphError('BAD_INPUT', `The workflow ${operation.name} needs a url.`);
-  const source = siteOf(run.deps.catalog, url);
+  const source = sourceAt(run.deps.catalog, url);
   if (!source.folder && !run.allows('AGENT')) {
     throw new SitegraphError('NO_STAGE', `No site folder serves ${operation.name} on ${new URL(url).host}.`, {
       hint: `Put its stages in sites/${folderNameOf(url)}/, or make them with sitegraph record.`,
@@ -26,8 +25,7 @@ export async function runWorkflow(run: Run): Promise<TaskResult> {
   }
 
   const load = { input, fields: operation.shape.fields.map(({ name }) => name) };
-  const job = { ...createJob({ run, source, operation, load, access: await accessFor(run, source), batch: [] }), url };
-  job.batch.push(job);
+  const job = createJob({ run, source, operation, load, url, access: await accessFor(run, source) });
   const result = await (operation.kind === 'action' ? write(job) : readRecord(job));
   if (result.state === 'failed') throw SitegraphError.from(result.failure);
   if (result.state !== 'loaded') return { output: null, detail: [result] };
@@ -52,17 +50,6 @@ function findWorkflow({ request, deps }: Run): Workflow {
     });
   }
   return workflow;
-}
-
-/** The host's source, with its login and its pace, or else a bare one around the host's folder. */
-export function siteOf(catalog: Catalog, url: string): Source {
-  const known = sourceOfHost(catalog, url);
-  if (known) return known;
-  const { origin, host, hostname } = new URL(url);
-  const folder = folderOfHost(catalog, url);
-  // Several names share one folder's name, and a stranger could point one of them at a private address.
-  const trusted = folder !== undefined && (isIP(hostname) !== 0 || hostname === 'localhost');
-  return { ...bareSource(folderNameOf(url), origin), hosts: trusted ? [host] : [], folder };
 }
 
 /** Each field has been held to its own schema. This is for the rules inside objects, and those that span fields. */

@@ -114,6 +114,7 @@ export type RevisionStatus =
   | 'ACTIVE'
   | 'PROMOTED'
   | 'PROPOSED'
+  | 'RETIRED'
   | 'ROLLED_BACK';
 
 /** A source's operation (source, operation, input), or any page (url, objective, schema, mode). */

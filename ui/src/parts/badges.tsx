@@ -21,6 +21,7 @@ export const TONES: Record<State, Tone> = {
   ACTIVE: 'good',
   PROMOTED: 'good',
   ROLLED_BACK: 'plain',
+  RETIRED: 'plain',
 };
 
 const TIERS: Record<Tier, string> = {

@@ -4,9 +4,10 @@ import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { findValue } from '../find.js';
 import { induceList } from '../list/induce-list.js';
+import { areSameRows } from '../verify.js';
 import type { Candidate } from './candidates.js';
 import { decoded } from './fill.js';
-import { areSameRows, readCall, type Schema, withoutShapes, withUrlAsText } from './read-call.js';
+import { readCall, type Schema, withoutShapes, withUrlAsText } from './read-call.js';
 
 /** For each field, so many rows that have it are examples. */
 const ROWS_A_FIELD = 3;

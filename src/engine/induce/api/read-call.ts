@@ -1,16 +1,11 @@
 import type { ApiCall } from '../../../contracts/api-recipe.js';
 import type { Field, ValueContext } from '../../../contracts/field.js';
-import type { JsonObject } from '../../../contracts/json.js';
 import type { ListReading, Readings } from '../../../contracts/reading.js';
-import { valuesOf } from '../../../contracts/reading.js';
 import type { Rules } from '../../../contracts/rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { fillTemplate } from '../../../contracts/url-template.js';
 import { readList } from '../../read/list/read-list.js';
 import { readRules } from '../../read/rules/read-rules.js';
-import { compare } from '../compare.js';
-
-const MOST_SLIPS = 1 / 3;
 
 export interface Schema {
   fields: Field[];
@@ -47,36 +42,4 @@ export function readCall(
         }
       : row;
   return readList({ rows, rules }, withUrlAsText(fields), snapshot, { settings, amend });
-}
-
-/** The fields on which what a reply gives is not what the page showed. */
-export function disagreements(row: Readings, shown: JsonObject, fields: Field[]): string[] {
-  const read = valuesOf(row);
-  const differs = ({ name, type }: Field): boolean => {
-    const [ours, theirs] = [read[name], shown[name]];
-    return name in row && theirs !== undefined && (ours === undefined || compare(ours, theirs, type) !== 'same');
-  };
-  return fields.filter(differs).map(({ name }) => name);
-}
-
-/**
- * The fields on which a reply's rows are not the page's, for as far as both go. In a row that lacks an optional value,
- * a selector often slips to its neighbour: if most rows agree, the reply's "none" in the others is the better answer.
- */
-export function rowDisagreements(rows: Readings[], shown: JsonObject[], fields: Field[]): string[] {
-  const pairs = shown.slice(0, rows.length).map((record, index) => ({ record, row: rows[index] as Readings }));
-  const differs = (field: Field): boolean => {
-    const wrong = pairs.filter(({ row, record }) => disagreements(row, record, [field]).length);
-    const valued = pairs.filter(({ record }) => (record[field.name] ?? null) !== null).length;
-    const areSlips =
-      field.optional &&
-      wrong.every(({ row }) => row[field.name]?.state === 'absent') &&
-      wrong.length <= valued * MOST_SLIPS;
-    return wrong.length > 0 && !areSlips;
-  };
-  return fields.filter(differs).map(({ name }) => name);
-}
-
-export function areSameRows(rows: Readings[], shown: JsonObject[], fields: Field[]): boolean {
-  return rows.length > 0 && !rowDisagreements(rows, shown, fields).length;
 }

@@ -5,9 +5,10 @@ import type { Rule } from '../../../contracts/rule.js';
 import { readRules } from '../../read/rules/read-rules.js';
 import { induce } from '../induce.js';
 import { nameOf } from '../propose.js';
+import { refuted } from '../verify.js';
 import { subjectOf } from '../wanted.js';
 import type { Candidate } from './candidates.js';
-import { disagreements, type Schema, withoutShapes } from './read-call.js';
+import { type Schema, withoutShapes } from './read-call.js';
 
 /** A shorter value that is the same on every page could be anywhere in a reply by chance. */
 const TELLING = 8;
@@ -37,7 +38,7 @@ function callOf({ request, inputs, replies }: Candidate, { fields, settings }: S
   const examples = replies.map(({ visit, snapshot }) => ({ scope: { snapshot }, values: visit.records[0] ?? {} }));
   const rules = withoutShapes(induce({ fields, examples, settings }).rules);
   const wrong = examples.flatMap(({ scope, values }) =>
-    disagreements(readRules(rules, fields, scope, settings), values, fields),
+    refuted(fields, { url: scope.snapshot.url, records: [readRules(rules, fields, scope, settings)], known: [values] }),
   );
   const isChance = (field: Field): boolean => {
     const values = examples.flatMap(({ values: { [field.name]: value } }) =>

@@ -18,7 +18,7 @@ import { guessType } from './guess.js';
 import { type ProposedList, proposeRows } from './rows.js';
 
 /** What a source will say, before it is text. */
-export interface Plan {
+export interface SourcePlan {
   /** What one record is, if the page says. */
   type?: string;
   /** `basis` marks a guess. */
@@ -39,14 +39,14 @@ const LIST = { rows: 3, many: 10, share: 0.4 } as const;
 const MOST_ITEMS = 4;
 
 /** A source for a page, from the values that a person saw on it, or else from guesses. */
-export function planSource(snapshot: Snapshot, given: GivenValue[], shape?: DraftShape): Plan {
+export function planSource(snapshot: Snapshot, given: GivenValue[], shape?: DraftShape): SourcePlan {
   if (given.length) return planFromExamples(snapshot, given, shape);
   const record = guessRecord(snapshot);
   const rows = proposeRows(snapshot);
   return (rows && isAboutRows(rows, record) && guessList(snapshot, rows.fields, rows.records)) || record;
 }
 
-function isAboutRows({ fields, records, share }: ProposedList, record: Plan): boolean {
+function isAboutRows({ fields, records, share }: ProposedList, record: SourcePlan): boolean {
   const has = (kind: string): boolean => fields.some(({ type, optional }) => type.kind === kind && !optional);
   const areRecords = has('url') || has('money') || fields.some(({ basis }) => /^the (column|reply)/.test(basis));
   const isAboutOneThing = record.type !== undefined && record.fields.length > 3;
@@ -67,12 +67,12 @@ function isAboutRows({ fields, records, share }: ProposedList, record: Plan): bo
 }
 
 /** The rows of a table of specifications are one record's fields. */
-function isTableOfLabels(rows: JsonObject[], { fields }: Plan): boolean {
+function isTableOfLabels(rows: JsonObject[], { fields }: SourcePlan): boolean {
   const labels = fields.filter(({ basis }) => basis?.startsWith('the label')).length;
   return labels * 2 >= rows.length && !rows.every((row) => row.url);
 }
 
-export function guessRecord(snapshot: Snapshot): Plan {
+export function guessRecord(snapshot: Snapshot): SourcePlan {
   const { type, fields, values } = proposeFields(snapshot);
   const { rules } = induce({ fields, examples: [{ scope: { snapshot }, values }] });
   const learned = fields.filter(({ name }) => name in rules.fields);
@@ -80,7 +80,7 @@ export function guessRecord(snapshot: Snapshot): Plan {
 }
 
 /** Keeps the guesses that can be learned, and shows enough rows for each optional field to be seen. */
-function guessList(snapshot: Snapshot, fields: Plan['fields'], rows: JsonObject[]): Plan | undefined {
+function guessList(snapshot: Snapshot, fields: SourcePlan['fields'], rows: JsonObject[]): SourcePlan | undefined {
   const has = (row: JsonObject, name: string): boolean => [row[name] ?? []].flat().length > 0;
   const filled = (row: JsonObject): number => fields.filter(({ name }) => has(row, name)).length;
   const items = rows
@@ -101,7 +101,7 @@ function guessList(snapshot: Snapshot, fields: Plan['fields'], rows: JsonObject[
   };
 }
 
-function planFromExamples(snapshot: Snapshot, given: GivenValue[], shape?: DraftShape): Plan {
+function planFromExamples(snapshot: Snapshot, given: GivenValue[], shape?: DraftShape): SourcePlan {
   const names = [...new Set(given.map(({ field }) => field))];
   const valuesOf = (name: string): string[] => given.filter(({ field }) => field === name).map(({ value }) => value);
   const count = Math.max(...names.map((name) => valuesOf(name).length));
@@ -149,7 +149,7 @@ function fieldsOf(snapshot: Snapshot, records: JsonObject[]): Field[] {
   });
 }
 
-function recordOf(snapshot: Snapshot, values: JsonObject): Plan {
+function recordOf(snapshot: Snapshot, values: JsonObject): SourcePlan {
   const fields = fieldsOf(snapshot, [values]).filter(({ name }) => name !== 'url');
   const { problems } = induce({ fields, examples: [{ scope: { snapshot }, values }] });
   return {
@@ -161,7 +161,7 @@ function recordOf(snapshot: Snapshot, values: JsonObject): Plan {
 }
 
 /** A list, if the values are those of rows that are the page's point, and not of the one thing that it is about. */
-function listOf(snapshot: Snapshot, items: JsonObject[], isSaid: boolean): Plan | undefined {
+function listOf(snapshot: Snapshot, items: JsonObject[], isSaid: boolean): SourcePlan | undefined {
   const fields = fieldsOf(snapshot, items);
   const places = fields.flatMap((field) => findValue({ snapshot }, field, items[0]?.[field.name] ?? null).elements);
   if (!isSaid && items.length === 1 && places.some((place) => lineOf(place).some(({ name }) => name === 'title')))

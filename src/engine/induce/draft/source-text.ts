@@ -2,7 +2,7 @@ import type { Field, ValueType } from '../../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import { parseValue } from '../../page/values/index.js';
 import { nameFrom } from './guess.js';
-import type { Plan } from './plan.js';
+import type { SourcePlan } from './plan.js';
 
 const SCHEMAS: Partial<Record<ValueType['kind'], string>> = {
   int: 'z.int()',
@@ -19,7 +19,7 @@ const SEARCH_PARAMETER = /^(q|s|query|search|keywords?|term|text|k)$/i;
 const LINE = 110;
 
 /** The text of `source.ts`. Whatever came from the page stands in it only as a string or within a comment. */
-export function sourceText(plan: Plan, name: string, origin: string): string {
+export function sourceText(plan: SourcePlan, name: string, origin: string): string {
   const { list, record } = plan;
   const type =
     plan.type && /^[A-Z][A-Za-z]{1,40}$/.test(plan.type) && !TAKEN_TYPES.test(plan.type) ? plan.type : 'Item';
@@ -73,7 +73,7 @@ export function sourceText(plan: Plan, name: string, origin: string): string {
   return [`import { ${imports.join(', ')} } from 'sitegraph';`, '', ...advice, ...body, ''].join('\n');
 }
 
-export function hasOwnPages({ list, fields }: Plan, origin: string): boolean {
+export function hasOwnPages({ list, fields }: SourcePlan, origin: string): boolean {
   const isAlways = fields.some(({ name, optional }) => name === 'url' && !optional) && fields.length > 1;
   return (
     isAlways && !!list?.items.every(({ url }) => typeof url === 'string' && new URL(url, list.url).origin === origin)
@@ -81,7 +81,7 @@ export function hasOwnPages({ list, fields }: Plan, origin: string): boolean {
 }
 
 /** A search's words become an input. */
-function listLines({ url, items }: NonNullable<Plan['list']>, example: (item: JsonObject) => string): string[] {
+function listLines({ url, items }: NonNullable<SourcePlan['list']>, example: (item: JsonObject) => string): string[] {
   const address = new URL(url);
   const [parameter, text] = [...address.searchParams].find(([key, value]) => SEARCH_PARAMETER.test(key) && value) ?? [];
   const query = address.search

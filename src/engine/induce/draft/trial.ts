@@ -1,7 +1,7 @@
 import type { Field, ValueType } from '../../../contracts/field.js';
 import type { JsonObject } from '../../../contracts/json.js';
 import type { Draft } from '../../../contracts/learning.js';
-import type { Plan } from './plan.js';
+import type { SourcePlan } from './plan.js';
 
 const SCHEMAS: Partial<Record<ValueType['kind'], JsonObject>> = {
   int: { type: 'integer' },
@@ -14,7 +14,7 @@ const SCHEMAS: Partial<Record<ValueType['kind'], JsonObject>> = {
 };
 
 /** A plan as a JSON Schema and examples, so that it can be tried on other pages before anything is saved. */
-export function trialOf({ fields, list, record }: Plan): Draft['trial'] {
+export function trialOf({ fields, list, record }: SourcePlan): Draft['trial'] {
   if (!list)
     return { schema: objectSchema(fields), examples: record ? [{ url: record.url, data: record.values }] : [] };
   const inRows = fields.filter(({ name }) => list.items.some((item) => name in item));

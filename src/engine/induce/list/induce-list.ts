@@ -1,5 +1,6 @@
 import type { Field, ValueContext } from '../../../contracts/field.js';
 import type { JsonObject } from '../../../contracts/json.js';
+import type { RowIdentity } from '../../../contracts/list-rule.js';
 import { Layout, type ListRule } from '../../../contracts/list-rule.js';
 import { matches } from '../../page/css/select.js';
 import { laidOut } from '../../read/list/layouts.js';
@@ -18,7 +19,7 @@ import {
 import type { PagingGuess } from './json-guesses.js';
 import { guessPaging } from './learn-paging.js';
 import { withoutOwnAnchors } from './own-anchors.js';
-import { type RowIdentity, rowAddress } from './row-link.js';
+import { rowAddress } from './row-link.js';
 
 export interface ListLesson {
   fields: Field[];

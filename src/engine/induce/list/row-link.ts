@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../../contracts/json.js';
+import type { RowIdentity } from '../../../contracts/list-rule.js';
 import { matchTemplate } from '../../../contracts/url-template.js';
 import { all } from '../../page/css/select.js';
 import type { Element } from '../../page/html/index.js';
@@ -6,12 +7,6 @@ import { lineOf } from '../../page/regions.js';
 import { textOf } from '../../page/text.js';
 import { addressOf } from '../../read/list/controls.js';
 import type { Scope } from '../../read/rules/scope.js';
-
-/** How the record that a row stands for is identified. */
-export interface RowIdentity {
-  key: string;
-  template?: string;
-}
 
 export function linksIn(nodes: Element[]): Element[] {
   return nodes.flatMap((node) => [...(node.name === 'a' ? [node] : []), ...all(node, 'a[href]')]);

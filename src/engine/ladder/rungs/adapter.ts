@@ -1,12 +1,14 @@
 import type { AdapterContext } from '../../../contracts/adapter.js';
-import { type FailureCode, messageOf, SitegraphError } from '../../../contracts/failure.js';
+import { type FailureCode, failureOf, messageOf, SitegraphError } from '../../../contracts/failure.js';
 import { isObject, type Json } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
 import { createAdapterContext } from '../../reach/adapter-context.js';
+import type { Rows } from '../../reach/rendered-rows.js';
 import { readSupplied } from '../../read/supplied.js';
 import type { Job } from '../../run/job.js';
-import { orMissing, readsPage } from './page.js';
-import type { Attempt, Rung } from './rung.js';
+import { readsPage } from './page.js';
+import type { Rung } from './rung.js';
+import { agentOf, isList } from './rung.js';
 
 /** After these, the page would fare no better, or must not be asked. */
 const NO_FALLBACK: FailureCode[] = ['RATE_LIMITED', 'BLOCKED', 'BUDGET', 'CANCELLED'];
@@ -20,51 +22,44 @@ interface Answer {
 /** The author's own code over the site's API. */
 export const adapterRung: Rung = {
   tier: 'API',
+  needsNoRecipe: () => true,
+  passesOn: (error) => !NO_FALLBACK.includes(failureOf(error).code),
 
-  async applies(job, fields) {
-    const { operation, load } = job;
+  applies(plan, { fields }) {
+    const { operation, load } = plan.job;
     if (!(operation.api || operation.batch) || (load.cursor?.by ?? 'api') !== 'api') return false;
-    return !(load.pastApi && (await readsPage(job, fields)));
+    return !(load.pastApi && readsPage(plan, fields));
   },
 
-  passesOn: ({ code }) => !NO_FALLBACK.includes(code),
-
-  record: (job, fields) =>
-    unlessPageKnows(job, fields, async () => {
+  async read(plan, { fields }) {
+    const { job } = plan;
+    try {
       const { value, url, fetchedAt } = await (usesBatch(job)
         ? fromBatch(job)
         : call(job, (ctx) => job.operation.api?.(job.input, ctx)));
       if (value === null) return { state: 'missing', fetchedAt };
-      if (!isObject(value)) throw wrongShape('an object, or null for no such record', value);
-      const readings = readingsOf(job, value, fetchedAt);
-      if (!Object.keys(readings).length) throw wrongShape("some of the record's fields", value);
-      return { state: 'read', url, fetchedAt, readings };
-    }),
-
-  list: (job) =>
-    unlessPageKnows(job, job.load.fields, async () => {
-      const { value, url, fetchedAt } = await call(job, (ctx) => job.operation.api?.(job.input, ctx));
-      if (value === null) return { state: 'missing', fetchedAt };
-      const { items, next } = isObject(value) ? value : { items: value, next: undefined };
-      if (!Array.isArray(items)) throw wrongShape('{ items, next }', value);
-      const rows = items.map((item) => (isObject(item) ? readingsOf(job, item, fetchedAt) : {}));
-      const hasNext = next !== undefined && next !== null && next !== false && next !== '';
-      return { state: 'read', url, fetchedAt, rows, next: hasNext ? { by: 'api', token: next } : undefined };
-    }),
+      return { state: 'read', url, fetchedAt, ...(isList(plan) ? rowsIn : recordIn)(job, value, fetchedAt) };
+    } catch (error) {
+      // An API's 404 may mean only that the API is gone, so it is believed only where there is no page to ask.
+      if (failureOf(error).code !== 'NOT_FOUND' || readsPage(plan, fields)) throw error;
+      return { state: 'missing', fetchedAt: job.run.deps.clock() };
+    }
+  },
 };
 
-/** An API's 404 may mean only that the API is gone, so it is believed only where there is no page to ask. */
-async function unlessPageKnows<Read>(
-  job: Job,
-  fields: string[],
-  read: () => Promise<Attempt<Read>>,
-): Promise<Attempt<Read>> {
-  try {
-    return await read();
-  } catch (error) {
-    if (await readsPage(job, fields)) throw error;
-    return orMissing(job, () => Promise.reject(error));
-  }
+function recordIn(job: Job, value: unknown, fetchedAt: number): Rows {
+  if (!isObject(value)) throw wrongShape('an object, or null for no such record', value);
+  const readings = readingsOf(job, value, fetchedAt);
+  if (!Object.keys(readings).length) throw wrongShape("some of the record's fields", value);
+  return { rows: [readings] };
+}
+
+function rowsIn(job: Job, value: unknown, fetchedAt: number): Rows {
+  const { items, next } = isObject(value) ? value : { items: value, next: undefined };
+  if (!Array.isArray(items)) throw wrongShape('{ items, next }', value);
+  const rows = items.map((item) => (isObject(item) ? readingsOf(job, item, fetchedAt) : {}));
+  const hasNext = next !== undefined && next !== null && next !== false && next !== '';
+  return { rows, next: hasNext ? { by: 'api', token: next } : undefined };
 }
 
 async function call(job: Job, adapter: (ctx: AdapterContext) => unknown): Promise<Answer> {
@@ -72,6 +67,7 @@ async function call(job: Job, adapter: (ctx: AdapterContext) => unknown): Promis
   try {
     const value = await adapter(
       createAdapterContext(job, {
+        agent: agentOf(job),
         onReply: (reply) => {
           url = reply.url;
         },
@@ -103,29 +99,24 @@ function wrongShape(expected: string, value: unknown): SitegraphError {
 }
 
 function usesBatch({ operation, batch }: Job): boolean {
-  return operation.batch !== undefined && (batch.length > 1 || !operation.api);
+  return operation.batch !== undefined && (batch.jobs.length > 1 || !operation.api);
 }
-
-const batchCalls = new WeakMap<Job[], Promise<Answer>>();
 
 /** This job's part of the one call that answers all the jobs of its run. */
 async function fromBatch(job: Job): Promise<Answer> {
   const { batch, operation } = job;
   const key = operation.shape.key as string;
-  const keys = batch.map(({ input }) => input[key] as Json);
-  let shared = batchCalls.get(batch);
-  if (!shared) {
-    shared = call(job, (ctx) => operation.batch?.(keys, ctx));
-    batchCalls.set(batch, shared);
-  }
+  const keys = batch.jobs.map(({ input }) => input[key] as Json);
+  batch.call ??= call(job, (ctx) => operation.batch?.(keys, ctx));
+  const shared = batch.call;
   const answer = await shared.catch((error) => {
     // After a login the call is made again.
-    if (error.code === 'LOGIN_REQUIRED' && batchCalls.get(batch) === shared) batchCalls.delete(batch);
+    if (error.code === 'LOGIN_REQUIRED' && batch.call === shared) batch.call = undefined;
     throw error;
   });
   const records = answer.value;
   if (!Array.isArray(records)) throw wrongShape('an array', records);
-  const index = batch.indexOf(job);
+  const index = batch.jobs.findIndex(({ input }) => input === job.input);
   const named = records.filter((record) => isObject(record) && record[key] !== undefined);
   // Position counts only when nothing else can: an API that drops or reorders records would shift every answer.
   if (!named.length && records.length && records.length !== keys.length)

@@ -1,67 +1,57 @@
-import { SitegraphError } from '../../../contracts/failure.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { fetchedWhileLearning } from '../../knowledge/recipes.js';
-import { needsBrowser, ROWS, routeOf } from '../../knowledge/routes.js';
+import { isRoutedToBrowser } from '../../learn/route.js';
 import { mayRenderMore } from '../../page/shell.js';
-import { isStaged } from '../../reach/stages/cast.js';
-import { checkPage, conditionalHeaders, fetchSnapshot, validatorsOf } from '../../reach/visit.js';
-import { readerFor } from '../../read/reader.js';
-import type { Job } from '../../run/job.js';
-import { pageViews } from '../../views/page-views.js';
-import { audited, isStaticPageWrong } from '../audited.js';
-import { watched } from '../watched.js';
-import { judgeRecord, orMissing, readsPage } from './page.js';
-import type { Attempt, ListAttempt, Rung } from './rung.js';
+import { recentPage } from '../../reach/pages.js';
+import type { Plan } from '../../reach/plan.js';
+import { checkPage, fetchPage, validatorsOf } from '../../reach/visit.js';
+import { ROWS } from '../../read/lesson.js';
+import { judgeRecord, readsPage } from './page.js';
+import type { Rung, Seen } from './rung.js';
+import { isList, seenOn } from './rung.js';
 
 /** The page as plain HTTP gives it. */
-const staticPageRung: Rung = {
+export const htmlRung: Rung = {
   tier: 'HTML',
+  followUps: ['repair', 'audit'],
 
-  async applies(job, fields) {
-    if (job.operation.render || job.load.cursor?.skip !== undefined || !(await readsPage(job, fields, false)))
+  applies(plan, { fields }) {
+    const { run, operation, load } = plan.job;
+    if (operation.render || load.cursor?.skip !== undefined || plan.isStaged || !readsPage(plan, fields, false))
       return false;
-    if ((await isStaged(job)) || (await isStaticPageWrong(job))) return false;
-    return !(job.run.allows('BROWSER') && (await needsBrowser(job, job.operation.kind === 'list' ? [ROWS] : fields)));
+    // An audit found that the static page shows other values than the rendered one.
+    if (plan.layers.some(({ cause, api }) => cause === 'audit' && !api)) return false;
+    return !(run.allows('BROWSER') && isRoutedToBrowser(plan, isList(plan) ? [ROWS] : fields));
   },
 
-  record: (job) =>
-    onStaticPage(job, async (snapshot) => ({
-      ...(await judgeRecord(job, await readerFor(job), snapshot)),
-      validators: validatorsOf(snapshot),
-    })),
-
-  list: (job) => onStaticPage(job, (snapshot) => readRows(job, snapshot)),
+  async read(plan) {
+    const { job } = plan;
+    const url = job.url as string;
+    const recent = recentPage(job, url);
+    if (recent) checkPage(job, recent);
+    const snapshot = recent ?? (await fetchPage(job, url, job.load.validators));
+    if (snapshot.status === 304 && job.load.validators) return { state: 'unchanged', fetchedAt: snapshot.fetchedAt };
+    return readStaticPage(plan, snapshot);
+  },
 };
 
-export const htmlRung = audited(watched(staticPageRung, async (job) => readRows(job, job.snapshot as Snapshot)));
-
-function onStaticPage<Read>(job: Job, read: (snapshot: Snapshot) => Promise<Read>): Promise<Attempt<Read>> {
-  return orMissing(job, async (): Promise<Attempt<Read>> => {
-    const { validators } = job.load;
-    const request = { url: job.url as string, headers: conditionalHeaders(validators) };
-    const snapshot = (await fetchedWhileLearning(job)) ?? (await fetchSnapshot(job, request, 'HTML'));
-    if (snapshot.status === 304 && validators) return { state: 'unchanged', fetchedAt: snapshot.fetchedAt };
-    checkPage(job, snapshot);
-    job.snapshot = await pageViews.readable(snapshot);
-    return read(job.snapshot);
-  });
-}
-
-async function readRows(job: Job, snapshot: Snapshot): Promise<ListAttempt> {
-  const reading = (await readerFor(job)).list?.(snapshot);
+export function readStaticPage(plan: Plan, snapshot: Snapshot): Seen {
+  const validators = validatorsOf(snapshot);
+  if (!isList(plan)) return { ...judgeRecord(plan, plan.reader.record(snapshot), snapshot), validators };
+  const reading = plan.reader.list?.(snapshot);
   if (reading?.state !== 'found')
-    throw SitegraphError.from(reading?.failure ?? { code: 'NOT_LEARNED', message: 'its rows are not known.' });
+    return seenOn(snapshot, {
+      rows: [],
+      failure: reading?.failure ?? { code: 'NOT_LEARNED', message: 'its rows are not known.' },
+    });
   const { rows, next } = reading;
-  const { url, fetchedAt } = snapshot;
   // An application's empty container looks just like an empty list.
-  const unproven = !rows.length && mayRenderMore(snapshot) && (await routeOf(job))[ROWS]?.rendered !== false;
-  return {
-    state: 'read',
-    url,
-    fetchedAt,
+  const isUnproven = !rows.length && mayRenderMore(snapshot) && plan.notes.route[ROWS]?.rendered !== false;
+  return seenOn(snapshot, {
     rows,
-    validators: validatorsOf(snapshot),
-    next: next && (next.kind === 'url' ? { by: 'page', url: next.url } : { by: 'page', url, skip: rows.length }),
-    doubtful: unproven,
-  };
+    validators,
+    next:
+      next &&
+      (next.kind === 'url' ? { by: 'page', url: next.url } : { by: 'page', url: snapshot.url, skip: rows.length }),
+    doubtful: isUnproven ? [ROWS] : undefined,
+  });
 }

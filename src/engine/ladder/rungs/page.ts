@@ -1,55 +1,53 @@
-import { type Failure, failureOf } from '../../../contracts/failure.js';
+import type { Failure } from '../../../contracts/failure.js';
 import type { Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { routeOf } from '../../knowledge/routes.js';
 import { isShell, mayRenderMore } from '../../page/shell.js';
-import { type Reader, readerFor } from '../../read/reader.js';
+import type { Plan } from '../../reach/plan.js';
 import type { Job } from '../../run/job.js';
-import type { RecordAttempt } from './rung.js';
+import type { Seen, Want } from './rung.js';
+import { goesByPages, isList, seenOn } from './rung.js';
 
 // What the static and the rendered page have in common: one reader, and one judgement of what it found.
 
 /** Whether there is a page, and a way to read any of these fields or the list's rows from it: static, `rendered` or either. */
-export async function readsPage(job: Job, fields: string[], rendered?: boolean): Promise<boolean> {
-  if (job.url === undefined) return false;
-  if (job.operation.kind === 'list' && (job.load.cursor?.by ?? 'page') !== 'page') return false;
-  const reader = await readerFor(job);
-  if (job.operation.kind === 'list')
-    return reader.list !== undefined && (rendered !== false || reader.recipe?.reach.tier !== 'BROWSER');
-  job.needsBrowser = fields.some((name) => reader.renderedOnly.includes(name));
+export function readsPage(plan: Plan, fields: string[], rendered?: boolean): boolean {
+  const { job, reader, toLearn } = plan;
+  if (job.url === undefined || !goesByPages(job)) return false;
+  if (isList(plan))
+    return (
+      toLearn.length > 0 ||
+      (reader.list !== undefined && (rendered !== false || reader.recipe?.reach.tier !== 'BROWSER'))
+    );
   const elsewhere = rendered === undefined ? [] : reader[rendered ? 'staticOnly' : 'renderedOnly'];
-  return fields.some((name) => reader.fields.includes(name) && !elsewhere.includes(name));
+  return fields.some((name) => toLearn.includes(name) || (reader.fields.includes(name) && !elsewhere.includes(name)));
 }
 
-/** Reads a record, and decides what "nothing matched" means: no value, a doubt for the browser to settle, or drift. */
-export async function judgeRecord(job: Job, reader: Reader, snapshot: Snapshot): Promise<RecordAttempt> {
-  const readings = reader.record(snapshot);
-  const attempt: RecordAttempt = { state: 'read', url: snapshot.url, fetchedAt: snapshot.fetchedAt, readings };
+/** A record as read, with what "nothing matched" means decided: no value, a doubt for the browser to settle, or drift. */
+export function judgeRecord({ job, notes }: Plan, readings: Readings, snapshot: Snapshot): Seen {
+  const seen = (row: Readings, doubtful?: string[]): Seen => seenOn(snapshot, { rows: [row], doubtful });
   const stranger = otherRecord(job, readings, snapshot);
-  if (stranger) return { ...attempt, readings: allFailed(Object.keys(readings), stranger) };
-
+  if (stranger) return seen(allFailed(Object.keys(readings), stranger));
   const entries = Object.entries(readings);
   const unmatched = entries
     .filter(([, reading]) => reading.state === 'absent' && reading.unmatched)
     .map(([name]) => name);
-  if (!unmatched.length) return attempt;
+  if (!unmatched.length) return seen(readings);
   const anyFound = entries.some(([, { state }]) => state === 'found');
   const anyRequired = job.operation.shape.fields.some(({ name, optional }) => !optional && name in readings);
   if (!anyFound && (anyRequired || isShell(snapshot))) {
     const message = `nothing that the source looks for is on ${snapshot.url}.`;
-    return {
-      ...attempt,
-      readings: {
-        ...readings,
-        ...allFailed(unmatched, { code: 'DRIFT', message, hint: 'Check that this is the right page.' }),
-      },
-    };
+    return seen({
+      ...readings,
+      ...allFailed(unmatched, { code: 'DRIFT', message, hint: 'Check that this is the right page.' }),
+    });
   }
-  if (!mayRenderMore(snapshot)) return attempt;
+  if (!mayRenderMore(snapshot)) return seen(readings);
   const incomplete =
     !anyFound || entries.some(([, reading]) => reading.state === 'failed' && reading.failure.code === 'DRIFT');
-  const route = await routeOf(job);
-  return { ...attempt, doubtful: unmatched.filter((name) => route[name]?.rendered ?? incomplete) };
+  return seen(
+    readings,
+    unmatched.filter((name) => notes.route[name]?.rendered ?? incomplete),
+  );
 }
 
 /** A page that shows another key than the one asked for is not the record, unless a redirect said that it moved. */
@@ -65,19 +63,12 @@ function otherRecord({ operation, input, url }: Job, readings: Readings, snapsho
   };
 }
 
-function allFailed(names: string[], failure: Failure): Readings {
+export function allFailed(names: string[], failure: Failure): Readings {
   return Object.fromEntries(names.map((name) => [name, { state: 'failed', failure }]));
 }
 
-/** A page that is not found is an answer. Any other failure goes on up. */
-export async function orMissing<Read>(
-  job: Job,
-  read: () => Promise<Read>,
-): Promise<Read | { state: 'missing'; fetchedAt: number }> {
-  try {
-    return await read();
-  } catch (error) {
-    if (failureOf(error).code !== 'NOT_FOUND') throw error;
-    return { state: 'missing', fetchedAt: job.run.deps.clock() };
-  }
+/** Whether some of these fields are known to be on the rendered page alone, or the static one was an empty shell. */
+export function needsRendering(plan: Plan, { fields, page }: Want): boolean {
+  const isKnown = !isList(plan) && fields.some((name) => plan.reader.renderedOnly.includes(name));
+  return isKnown || (page !== undefined && isShell(page));
 }

@@ -8,12 +8,12 @@ import { filled, type Inputs, serves } from '../../induce/api/fill.js';
 import { type Reply, saysOfMore, turnAfter, turned } from '../../induce/api/paging.js';
 import { readCall } from '../../induce/api/read-call.js';
 import { namesIn } from '../../induce/api/record-calls.js';
-import { apiStateOf, CURSOR, siteAnswers } from '../../knowledge/api-state.js';
 import { marksOf } from '../../page/markup.js';
 import { renewTokens, replayWithTokens } from '../../reach/api/credentials.js';
-import { inputsOfJob, schemaOf } from '../../reach/api/replay.js';
+import { CURSOR, inputsOfJob, noteRows, rowKeysOf, SiteAnswer, schemaOf } from '../../reach/api/replay.js';
+import type { Plan } from '../../reach/plan.js';
 import type { Job } from '../../run/job.js';
-import type { Attempt, ListAttempt, RecordAttempt } from './rung.js';
+import type { Attempt } from './rung.js';
 
 /** A page that is exactly so long, with no sign of more, may still have been cut at the API's default size. */
 const PAGE_SIZES = [10, 12, 25];
@@ -21,9 +21,10 @@ const ABOUT_THE_RECORD: FailureCode[] = ['NOT_FOUND', 'LOGIN_REQUIRED', 'FORBIDD
 const RECHECK_MS = 60_000;
 const MOST_MARKS = 2000;
 
-export async function readApiRecord(job: Job, api: ApiRecipe, calls: ApiCall[]): Promise<Attempt<RecordAttempt>> {
+export async function readApiRecord(plan: Plan, api: ApiRecipe, calls: ApiCall[]): Promise<Attempt> {
+  const { job } = plan;
   const inputs = inputsOfJob(job);
-  const results = await Promise.allSettled(calls.map((call) => readOne(job, api, call, inputs)));
+  const results = await Promise.allSettled(calls.map((call) => readOne(plan, api, call, inputs)));
   const [failed] = results.flatMap((result, index) =>
     result.status === 'rejected' ? { error: result.reason, call: calls[index] as ApiCall } : [],
   );
@@ -31,22 +32,22 @@ export async function readApiRecord(job: Job, api: ApiRecipe, calls: ApiCall[]):
   if (!read[0]) {
     const { error, call } = failed as NonNullable<typeof failed>;
     const failure = failureOf(error);
-    if (!ABOUT_THE_RECORD.includes(failure.code) || !(await isBelieved(job, api, call, inputs, failure))) throw error;
+    if (!ABOUT_THE_RECORD.includes(failure.code) || !(await isBelieved(plan, api, call, inputs, failure))) throw error;
     if (failure.code === 'NOT_FOUND') return { state: 'missing', fetchedAt: job.run.deps.clock() };
-    siteAnswers.add(failure);
-    throw error;
+    throw new SiteAnswer(failure.code, failure.message, failure);
   }
   const { url, fetchedAt } = read[0].snapshot;
-  return { state: 'read', url, fetchedAt, readings: Object.assign({}, ...read.map(({ row }) => row)) };
+  return { state: 'read', url, fetchedAt, rows: [Object.assign({}, ...read.map(({ row }) => row))] };
 }
 
 async function readOne(
-  job: Job,
+  plan: Plan,
   api: ApiRecipe,
   call: ApiCall,
   inputs: Inputs,
 ): Promise<{ snapshot: Snapshot; row: Readings }> {
-  const snapshot = await replayWithTokens(job, api, filled(call.request, inputs) as RequestTemplate);
+  const { job } = plan;
+  const snapshot = await replayWithTokens(job, plan.memory.api, api, filled(call.request, inputs) as RequestTemplate);
   const [row = {}] = rowsIn(job, call, snapshot);
   const { byKey, shape } = job.operation;
   const key = byKey && shape.key !== 'url' ? row[shape.key ?? ''] : undefined;
@@ -58,11 +59,12 @@ async function readOne(
   ) {
     throw drift(`${snapshot.url} no longer has the values that it was learned with.`);
   }
-  await checkAbsences(job, api, call, snapshot, [row]);
+  await checkAbsences(plan, api, call, snapshot, [row]);
   return { snapshot, row };
 }
 
-export async function readApiList(job: Job, api: ApiRecipe, call: ApiCall): Promise<Attempt<ListAttempt>> {
+export async function readApiList(plan: Plan, api: ApiRecipe, call: ApiCall): Promise<Attempt> {
+  const { job } = plan;
   const since = performance.now();
   const { cursor } = job.load;
   const request = turned(
@@ -70,7 +72,7 @@ export async function readApiList(job: Job, api: ApiRecipe, call: ApiCall): Prom
     isObject(cursor?.token) ? cursor.token : {},
   );
   const fetchPage = async (): Promise<{ snapshot: Snapshot; rows: Readings[] }> => {
-    const snapshot = await replayWithTokens(job, api, request);
+    const snapshot = await replayWithTokens(job, plan.memory.api, api, request);
     return { snapshot, rows: rowsIn(job, call, snapshot) };
   };
   let page: Awaited<ReturnType<typeof fetchPage>>;
@@ -81,15 +83,15 @@ export async function readApiList(job: Job, api: ApiRecipe, call: ApiCall): Prom
     if (!cursor || call.paging?.kind !== 'page' || failureOf(error).code !== 'NOT_FOUND') throw error;
     return { state: 'read', url: job.url as string, fetchedAt: job.run.deps.clock(), rows: [] };
   }
-  if (!cursor && hasLostRows(job, page.rows)) {
-    await renewTokens(job, since);
+  if (!cursor && hasLostRows(plan, page.rows)) {
+    await renewTokens(job, plan.memory.api, since);
     page = await fetchPage();
   }
   const { snapshot, rows } = page;
   const broken = namesIn(call).find((name) => rows.length > 0 && rows.every((row) => row[name]?.state === 'failed'));
   if (broken) throw drift(`No row of ${snapshot.url} has its ${broken} where it was.`);
-  await checkAbsences(job, api, call, snapshot, rows);
-  if (!cursor) noteRows(job, rows);
+  await checkAbsences(plan, api, call, snapshot, rows);
+  if (!cursor) noteRows(job, plan.memory.api, rows);
   return {
     state: 'read',
     url: snapshot.url,
@@ -123,19 +125,20 @@ function drift(message: string): SitegraphError {
 
 /** An optional member that is gone from a reply with new members may have been renamed. One that had it will tell. */
 async function checkAbsences(
-  job: Job,
+  plan: Plan,
   api: ApiRecipe,
   call: ApiCall,
   snapshot: Snapshot,
   rows: Readings[],
 ): Promise<void> {
-  const { witnesses, marks } = apiStateOf(job);
+  const { job } = plan;
+  const { witnesses, marks } = plan.memory.api;
   const has = (some: Readings[], name: string): boolean => some.some((row) => row[name]?.state === 'found');
   const gone = namesIn(call).filter((name) => rows.length > 0 && witnesses.has(name) && !has(rows, name));
   if (gone.length && [...marksOf(snapshot).keys()].some((mark) => !marks.has(mark))) {
     for (const name of gone) {
       const request = filled(call.request, witnesses.get(name) as Inputs);
-      const reply = request && (await replayWithTokens(job, api, request));
+      const reply = request && (await replayWithTokens(job, plan.memory.api, api, request));
       if (reply && has(rowsIn(job, call, reply), name)) continue;
       throw drift(`${name} is gone from ${snapshot.url}, and from a reply that used to have it.`);
     }
@@ -150,40 +153,31 @@ async function checkAbsences(
  * given. A 404 may also mean that the page would have written an odd input another way.
  */
 async function isBelieved(
-  job: Job,
+  plan: Plan,
   api: ApiRecipe,
   call: ApiCall,
   inputs: Inputs,
   { code }: Failure,
 ): Promise<boolean> {
+  const { job } = plan;
   const examples = job.operation.examples.map(({ input }) => inputsOfJob({ ...job, input }));
-  const known = [...apiStateOf(job).witnesses.values(), ...examples].find(
+  const known = [...plan.memory.api.witnesses.values(), ...examples].find(
     (other) => serves(call, other) && stableJson(other) !== stableJson(inputs),
   );
   const plain = /[A-Z]/.test(Object.values(known ?? {}).join('')) ? /^[\w.-]*$/ : /^[a-z\d_.-]*$/;
   if (!known || (code === 'NOT_FOUND' && !Object.values(inputs).every((value) => plain.test(value)))) return false;
-  return replayWithTokens(job, api, filled(call.request, known) as RequestTemplate).then(
+  return replayWithTokens(job, plan.memory.api, api, filled(call.request, known) as RequestTemplate).then(
     () => true,
     () => false,
   );
 }
 
 /** Some APIs answer a dead login with what a stranger may see, so rows that go missing are a reason to look at the page. */
-function hasLostRows(job: Job, rows: Readings[]): boolean {
-  const { rows: before, renewedAt } = apiStateOf(job);
+function hasLostRows(plan: Plan, rows: Readings[]): boolean {
+  const { job } = plan;
+  const { rows: before, renewedAt } = plan.memory.api;
   if (!job.operation.auth || !job.run.allows('BROWSER') || (renewedAt && renewedAt > performance.now() - RECHECK_MS))
     return false;
-  const keys = new Set(keysOf(job, rows));
+  const keys = new Set(rowKeysOf(job, rows));
   return before?.inputs === stableJson(job.input) && before.keys.some((key) => !keys.has(key));
-}
-
-export function noteRows(job: Job, rows: Readings[]): void {
-  if (job.operation.auth) apiStateOf(job).rows = { inputs: stableJson(job.input), keys: keysOf(job, rows) };
-}
-
-function keysOf({ operation: { shape } }: Job, rows: Readings[]): string[] {
-  return rows.map((row) => {
-    const reading = row[shape.key ?? ''] ?? Object.values(row)[0];
-    return reading?.state === 'found' ? stableJson(reading.value) : '';
-  });
 }

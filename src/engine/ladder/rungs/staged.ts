@@ -1,19 +1,39 @@
+import { SitegraphError } from '../../../contracts/failure.js';
 import type { Field } from '../../../contracts/field.js';
-import type { ListReading, Readings } from '../../../contracts/reading.js';
+import type { Readings } from '../../../contracts/reading.js';
 import type { Tab } from '../../../contracts/tab.js';
 import { templateNames } from '../../../contracts/url-template.js';
-import { withWitnessedTab } from '../../reach/evidence.js';
+import { withTab } from '../../reach/evidence.js';
+import type { Plan } from '../../reach/plan.js';
 import { collectRows } from '../../reach/rendered-rows.js';
-import { type Help, type Played, playStages, unread } from '../../reach/stages/index.js';
+import type { Played } from '../../reach/stages/index.js';
+import { playStages, unread } from '../../reach/stages/index.js';
 import { checkPage } from '../../reach/visit.js';
-import { readerFor } from '../../read/reader.js';
 import type { Job } from '../../run/job.js';
-import { judgeRecord, orMissing } from './page.js';
-import type { Attempt, ListAttempt, RecordAttempt } from './rung.js';
+import { judgeRecord, readsPage } from './page.js';
+import type { Rung, Seen } from './rung.js';
+import { agentOf, goesByPages, hasFailed, isList, seenOn } from './rung.js';
 
-/** A record from the page that the stages lead to: what they set, and for the rest what the reader finds. */
-export async function recordByStages(job: Job, fields: string[], help: Help = {}): Promise<Attempt<RecordAttempt>> {
-  const reader = await readerFor(job);
+/** The page as the site's own stages leave it. */
+export const stagedRung: Rung = {
+  tier: 'BROWSER',
+  followUps: ['repair', 'discover'],
+  applies: (plan, { fields }) => goesByStages(plan, fields) && goesByPages(plan.job),
+  read: (plan, { fields }) =>
+    withTab<Seen>(plan.job, { isolated: true, failed: (seen) => hasFailed(seen, isList(plan) ? [] : fields) }, (tab) =>
+      isList(plan) ? readRows(plan, tab) : readRecord(plan, fields, tab),
+    ),
+};
+
+/** Stages name the operation, or they are all that it has. */
+export function goesByStages(plan: Plan, fields: string[]): boolean {
+  const { api, batch } = plan.job.operation;
+  return plan.isStaged || (!(api || batch) && plan.hasStages && !readsPage(plan, fields));
+}
+
+/** What the stages set, and for the rest what the reader finds. */
+async function readRecord(plan: Plan, fields: string[], tab: Tab): Promise<Seen> {
+  const { job, reader } = plan;
   const { api, batch, byKey, shape } = job.operation;
   const isIdentity = ({ name }: Field): boolean =>
     shape.key !== undefined && (name === 'url' || (byKey && name === shape.key));
@@ -25,38 +45,27 @@ export async function recordByStages(job: Job, fields: string[], help: Help = {}
     ...unusedInputs(job, played, reader.fields.length > 0),
     ...unread(expected, played.readings),
   ];
-
-  async function read(tab: Tab): Promise<RecordAttempt> {
-    const { snapshot, readings, confirmed } = await playStages(job, tab, { ...help, read: reader.record, lacks });
-    if (!confirmed.outright && !confirmed.byOutputs) checkPage(job, snapshot);
-    const unset: Readings = Object.fromEntries(
-      expected.map(({ name }) => [name, { state: 'absent', locator: 'stage' }]),
-    );
-    return judgeRecord(job, { ...reader, record: () => ({ ...unset, ...readings }) }, snapshot);
-  }
-  const failed = ({ readings }: RecordAttempt): boolean => fields.some((name) => readings[name]?.state === 'failed');
-  return orMissing(job, () => withWitnessedTab(job, { isolated: true, failed }, read));
+  const { snapshot, readings, confirmed } = await playStages(job, tab, {
+    read: reader.record,
+    lacks,
+    agent: agentOf(job, tab),
+  });
+  if (!confirmed.outright && !confirmed.byOutputs) checkPage(job, snapshot);
+  const unset: Readings = Object.fromEntries(expected.map(({ name }) => [name, { state: 'absent', locator: 'stage' }]));
+  return judgeRecord(plan, { ...unset, ...readings }, snapshot);
 }
 
 /** A list that the stages gather in `ctx.outputs.items`, or else the one on the page that they lead to. */
-export async function listByStages(job: Job, help: Help = {}): Promise<Attempt<ListAttempt>> {
-  const { list } = await readerFor(job);
+async function readRows({ job, reader: { list } }: Plan, tab: Tab): Promise<Seen> {
   const lacks = (played: Played): string[] => {
     const hasList = played.rows || list?.(played.snapshot).state === 'found';
     return [...unusedInputs(job, played, list !== undefined), ...(hasList ? [] : ['its rows'])];
   };
-  const unknown: ListReading = {
-    state: 'failed',
-    failure: { code: 'NOT_LEARNED', message: 'no stage set ctx.outputs.items, and its rows are not known.' },
-  };
-
-  async function read(tab: Tab): Promise<ListAttempt> {
-    const { snapshot, rows } = await playStages(job, tab, { ...help, lacks });
-    if (rows) return { state: 'read', url: snapshot.url, fetchedAt: snapshot.fetchedAt, rows };
-    checkPage(job, snapshot);
-    return collectRows(job, tab, snapshot, list ?? (() => unknown), true);
-  }
-  return orMissing(job, () => withWitnessedTab(job, { isolated: true }, read));
+  const { snapshot, rows } = await playStages(job, tab, { lacks, agent: agentOf(job, tab) });
+  if (rows) return seenOn(snapshot, { rows });
+  checkPage(job, snapshot);
+  if (list) return seenOn(snapshot, await collectRows(job, tab, snapshot, list, true));
+  throw new SitegraphError('NOT_LEARNED', 'no stage set ctx.outputs.items, and its rows are not known.');
 }
 
 /** Until a stage has run, the page knows only of the inputs in its address, and what it shows answers another question. */

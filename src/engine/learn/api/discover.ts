@@ -3,34 +3,31 @@ import { failureOf } from '../../../contracts/failure.js';
 import { type Candidate, candidatesIn, type Visit } from '../../induce/api/candidates.js';
 import { filled } from '../../induce/api/fill.js';
 import { listCall } from '../../induce/api/list-call.js';
-import { disagreements, readCall } from '../../induce/api/read-call.js';
+import { readCall } from '../../induce/api/read-call.js';
 import { namesIn, recordCalls, without } from '../../induce/api/record-calls.js';
-import type { Setting } from '../../induce/api/template.js';
-import { type ApiState, apiInForce, apiStateOf } from '../../knowledge/api-state.js';
-import { keyOf } from '../../knowledge/in-force.js';
+import { refuted } from '../../induce/verify.js';
+import { apiIn } from '../../knowledge/api-state.js';
+import { operationKey } from '../../knowledge/shelf.js';
 import { replay, schemaOf, tokensFor } from '../../reach/api/replay.js';
+import type { Plan } from '../../reach/plan.js';
+import { replan } from '../../reach/plan.js';
 import { type Job, nameOf } from '../../run/job.js';
 import { revise } from '../revise.js';
-import { verifiedList } from './verify-list.js';
-
-/** After so many discoveries in a row have come to nothing, the next waits. */
-const PATIENCE = { misses: 3, ms: 600_000 } as const;
-
-/** A call that plain HTTP has borne out, and how. */
-export interface Proven {
-  call: ApiCall;
-  evidence: string[];
-}
+import type { Proven } from './verify-list.js';
+import { settingOf, verifiedList } from './verify-list.js';
 
 /** Makes an API recipe of what the browser's latest visits fetched, if plain HTTP gives the same values. It never fails a read. */
-export function discover(job: Job): Promise<void> {
+export function discover(plan: Plan): Promise<void> {
+  const {
+    job,
+    memory: { api: state },
+  } = plan;
   const { deps, signal } = job.run;
-  const state = apiStateOf(job);
-  return deps.locks.hold(`discover/${keyOf(job)}`, async () => {
-    const isWaiting = state.misses >= PATIENCE.misses && state.triedAt > deps.clock() - PATIENCE.ms;
-    if (isWaiting || state.visits.length < (job.operation.input.length ? 2 : 1) || signal.aborted) return;
+  return deps.locks.hold(`discover/${operationKey(job)}`, async () => {
+    if (state.discoveries.isWaiting() || state.visits.length < (job.operation.input.length ? 2 : 1) || signal.aborted)
+      return;
     try {
-      await attempt({ ...job }, state);
+      await attempt(await replan(plan));
     } catch (error) {
       const { code, message } = failureOf(error);
       if (code === 'CRASH') deps.report(error);
@@ -39,11 +36,15 @@ export function discover(job: Job): Promise<void> {
   });
 }
 
-async function attempt(job: Job, state: ApiState): Promise<void> {
-  const { api, barred } = await apiInForce(job);
+async function attempt(plan: Plan): Promise<void> {
+  const {
+    job,
+    memory: { api: state },
+  } = plan;
+  const { api, barred } = apiIn(plan.layers);
   const { visits } = state;
   const isList = job.operation.kind === 'list';
-  const kept = state.failures ? [] : (api?.calls ?? []);
+  const kept = state.calls.misses ? [] : (api?.calls ?? []);
   const served = [...kept.flatMap(namesIn), ...barred];
   const isShown = (name: string): boolean =>
     visits.some(({ records }) => records.some((record) => String(record[name] ?? '') !== ''));
@@ -51,10 +52,10 @@ async function attempt(job: Job, state: ApiState): Promise<void> {
   const fields = schema.fields.filter(({ name }) => !served.includes(name) && isShown(name));
   if (!fields.length || (isList && served.length)) return;
 
-  Object.assign(state, { misses: state.misses + 1, triedAt: job.run.deps.clock() });
+  state.discoveries.miss();
   const candidates = candidatesIn(visits, settingOf(job));
   const proven = isList
-    ? await provenList(job, candidates)
+    ? await provenList(plan, candidates)
     : await provenRecords(job, candidates, recordCalls(candidates, { ...schema, fields }));
   if (!proven.length) return;
   const calls = [...kept, ...proven.map(({ call }) => call)];
@@ -69,16 +70,14 @@ async function attempt(job: Job, state: ApiState): Promise<void> {
         evidence,
       });
   if (revision?.status === 'PROPOSED') return;
-  Object.assign(state, { misses: 0, failures: 0, witnesses: new Map(), marks: new Set() });
+  state.discoveries.reset();
+  state.calls.reset();
+  state.witnesses.clear();
+  state.marks.clear();
   for (const { inputs, records } of visits) {
     for (const name of calls.flatMap(namesIn))
       if (records.some((record) => String(record[name] ?? '') !== '')) state.witnesses.set(name, inputs);
   }
-}
-
-export function settingOf({ run, source, operation }: Pick<Job, 'run' | 'source' | 'operation'>): Setting {
-  const slashed = [...(operation.url ?? '').matchAll(/\{\+(\w+)\}/g)].map((slot) => slot[1] as string);
-  return { origin: source.origin, slashed, redact: (text) => run.deps.credentials.redact(text) };
 }
 
 /** What an anonymous visitor must hold before the calls are worth sending. Cookies are many, and seldom needed. */
@@ -96,9 +95,9 @@ function visitsOf(candidates: Candidate[], { request }: ApiCall): Visit[] {
   return candidates.find((candidate) => candidate.request === request)?.replies.map(({ visit }) => visit) ?? [];
 }
 
-async function provenList(job: Job, candidates: Candidate[]): Promise<Proven[]> {
-  const call = listCall(candidates, schemaOf(job));
-  const proven = call && (await verifiedList(job, call, visitsOf(candidates, call)));
+async function provenList(plan: Plan, candidates: Candidate[]): Promise<Proven[]> {
+  const call = listCall(candidates, schemaOf(plan.job));
+  const proven = call && (await verifiedList(plan, call, visitsOf(candidates, call)));
   return proven ? [proven] : [];
 }
 
@@ -113,7 +112,9 @@ async function provenRecords(job: Job, candidates: Candidate[], calls: ApiCall[]
     const reading = readCall(call, snapshot, schema);
     const right = without(
       call,
-      reading.state === 'found' ? disagreements(reading.rows[0] ?? {}, records[0] ?? {}, schema.fields) : namesIn(call),
+      reading.state === 'found'
+        ? refuted(schema.fields, { url, records: reading.rows, known: records })
+        : namesIn(call),
     );
     const evidence = [
       `${visits.length} pages fetched ${call.request.path}, and showed its ${namesIn(right).join(', ')}.`,

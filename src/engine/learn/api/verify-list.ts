@@ -7,16 +7,16 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { repeatableIn, type Visit } from '../../induce/api/candidates.js';
 import { filled } from '../../induce/api/fill.js';
 import { countersIn, pagingsOf, type Reply, saysOfMore, turnAfter, turned } from '../../induce/api/paging.js';
-import { areSameRows, readCall } from '../../induce/api/read-call.js';
+import { readCall } from '../../induce/api/read-call.js';
+import type { Setting } from '../../induce/api/template.js';
 import { plainTemplate } from '../../induce/api/template.js';
-import { noteRows } from '../../ladder/rungs/read-api.js';
-import { replay, schemaOf } from '../../reach/api/replay.js';
-import { withWitnessedTab } from '../../reach/evidence.js';
+import { areSameRows } from '../../induce/verify.js';
+import { noteRows, replay, schemaOf } from '../../reach/api/replay.js';
+import type { Plan } from '../../reach/plan.js';
 import { collectRows, hasRows } from '../../reach/rendered-rows.js';
-import { checkPage, logVisit } from '../../reach/visit.js';
-import { readerFor } from '../../read/reader.js';
+import { visitPage } from '../../reach/visit.js';
+import type { Reader } from '../../read/reader.js';
 import type { Job } from '../../run/job.js';
-import { type Proven, settingOf } from './discover.js';
 
 const PAGINGS_TRIED = 4;
 /** A reply with more rows than this, and no sign of a next page, is taken for the whole list without scrolling to its end. */
@@ -27,7 +27,11 @@ interface Page extends Reply {
 }
 
 /** A list's call, once plain HTTP has given the page's rows, and either the rows after them or proof that there are none. */
-export async function verifiedList(given: Job, call: ApiCall, visits: Visit[]): Promise<Proven | undefined> {
+export async function verifiedList(
+  { job: given, reader, memory }: Plan,
+  call: ApiCall,
+  visits: Visit[],
+): Promise<Proven | undefined> {
   const [longest] = visits.toSorted(
     (a, b) => Number(a.isWhole ?? false) - Number(b.isWhole ?? false) || b.records.length - a.records.length,
   );
@@ -36,7 +40,7 @@ export async function verifiedList(given: Job, call: ApiCall, visits: Visit[]): 
   const first = await pageOf(job, call, filled(call.request, visit.inputs) as RequestTemplate);
   const count = first.rows.length;
   if (!areSameRows(first.rows, visit.records, job.operation.shape.fields)) return undefined;
-  if (visit.url === given.url) noteRows(job, first.rows);
+  if (visit.url === given.url) noteRows(job, memory.api, first.rows);
   const evidence = [`Over plain HTTP, ${first.snapshot.url} gave the rows that ${visit.url} shows, in their order.`];
   const says = saysOfMore(first.snapshot, count);
   const endsHere = (): boolean =>
@@ -44,7 +48,7 @@ export async function verifiedList(given: Job, call: ApiCall, visits: Visit[]): 
 
   let paged = endsHere() ? undefined : await provenPaging(job, call, first, visit);
   if (!paged && !endsHere()) {
-    visit = await followed(job, visit, count);
+    visit = await followed(job, reader, visit, count);
     if (!areSameRows(first.rows, visit.records, job.operation.shape.fields) || visit.records.length < count)
       return undefined;
     paged = endsHere() ? undefined : await provenPaging(job, call, first, visit);
@@ -85,28 +89,33 @@ function unlessSpent(error: unknown): undefined {
 }
 
 /** The same visit, carried on past `count` rows, to see what the page fetches then. */
-async function followed(job: Job, visit: Visit, count: number): Promise<Visit> {
+async function followed(job: Job, reader: Reader, visit: Visit, count: number): Promise<Visit> {
   const { deps, deadline } = job.run;
-  const list = (await readerFor(job)).list as (snapshot: Snapshot) => ListReading;
+  const list = reader.list as (snapshot: Snapshot) => ListReading;
   // The run has its own load to answer yet.
   const until = (deps.clock() + deadline) / 2;
   const read = (snapshot: Snapshot): ListReading => {
     if (deps.clock() > until) throw new SitegraphError('BUDGET', 'there was no time to scroll to the end of the list.');
     return list(snapshot);
   };
-  const started = performance.now();
-  return withWitnessedTab(job, {}, async (tab) => {
-    await tab.goto(visit.url);
-    const snapshot = await tab.settle((now) => hasRows(read(now)));
-    logVisit(job.run, snapshot, 'BROWSER', started);
-    checkPage(job, snapshot);
-    const { rows, next } = await collectRows(
-      { ...job, load: { ...job.load, cursor: undefined, limit: count } },
-      tab,
-      snapshot,
-      read,
-      true,
-    );
-    return { ...visit, records: rows.map(valuesOf), traffic: [...visit.traffic, ...tab.traffic], isWhole: !next };
+  const fromStart = { ...job, load: { ...job.load, cursor: undefined, limit: count } };
+  return visitPage(job, visit.url, {
+    settle: (tab) => tab.settle((now) => hasRows(read(now))),
+    async use(snapshot, tab) {
+      const { rows, next, failure } = await collectRows(fromStart, tab, snapshot, read, true);
+      if (failure) throw SitegraphError.from(failure);
+      return { ...visit, records: rows.map(valuesOf), traffic: [...visit.traffic, ...tab.traffic], isWhole: !next };
+    },
   });
+}
+
+/** A call that plain HTTP has borne out, and how. */
+export interface Proven {
+  call: ApiCall;
+  evidence: string[];
+}
+
+export function settingOf({ run, source, operation }: Pick<Job, 'run' | 'source' | 'operation'>): Setting {
+  const slashed = [...(operation.url ?? '').matchAll(/\{\+(\w+)\}/g)].map((slot) => slot[1] as string);
+  return { origin: source.origin, slashed, redact: (text) => run.deps.credentials.redact(text) };
 }

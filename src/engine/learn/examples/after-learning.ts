@@ -2,34 +2,34 @@ import { isObject, type JsonObject } from '../../../contracts/json.js';
 import { valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { fillTemplate, matchTemplate } from '../../../contracts/url-template.js';
-import { apiStateOf } from '../../knowledge/api-state.js';
 import type { Pages } from '../../reach/pages.js';
+import type { Plan } from '../../reach/plan.js';
 import type { Job } from '../../run/job.js';
 import { discover } from '../api/discover.js';
-import { observe } from '../api/observed.js';
-import { remember } from '../repair/remember.js';
-import { look, watchOf } from '../repair/sight.js';
+import { observe } from '../api/observe.js';
+import { readPage } from '../memory/page-read.js';
+import { remember } from '../memory/remember.js';
 
 /**
  * Puts the pages that an operation was learned on to further use: their values are remembered for repairs, and their
  * traffic is tried as an API. Call it once the operation's recipe is kept.
  */
-export async function afterLearning(job: Job, snapshots: Snapshot[], pages: Pages): Promise<void> {
-  const watch = await watchOf(job);
+export async function afterLearning(plan: Plan, snapshots: Snapshot[], pages: Pages): Promise<void> {
+  const { job, memory } = plan;
   // A list that was scrolled to learn its paging has a later Snapshot of the same address.
   const firsts = snapshots.filter(({ url }, index) => snapshots.findIndex((other) => other.url === url) === index);
-  let last: Job | undefined;
+  let last: Plan | undefined;
   const visit = async (snapshot: Snapshot): Promise<void> => {
-    const sight = look(watch, snapshot);
-    remember(watch, sight);
+    const pageRead = readPage(plan, snapshot);
+    remember(plan, pageRead);
     const input = inputOf(job, snapshot.url);
     const traffic = snapshots.findLast(({ url }) => url === snapshot.url)?.traffic ?? snapshot.traffic;
-    const visitor = { ...job, url: snapshot.url, input: input ?? {} };
-    if (await observe(visitor, { ...snapshot, traffic }, input ? sight.rows.map(valuesOf) : [])) last = visitor;
+    const visitor = { ...plan, job: { ...job, url: snapshot.url, input: input ?? {} } };
+    if (await observe(visitor, { ...snapshot, traffic }, input ? pageRead.rows.map(valuesOf) : [])) last = visitor;
   };
   for (const snapshot of firsts.toReversed()) await visit(snapshot);
   if (!last) return;
-  const other = apiStateOf(job).visits.length === 1 ? otherSearch(job) : undefined;
+  const other = memory.api.visits.length === 1 ? otherSearch(plan) : undefined;
   const page = other && (await pages.ifAny(() => pages.get(other, true)));
   if (page) await visit(page);
   await discover(last);
@@ -46,9 +46,9 @@ function inputOf({ operation }: Job, url: string): JsonObject | undefined {
 }
 
 /** A search has one example, and its API must be verified on another: a word of one of its own rows will find something. */
-function otherSearch(job: Job): string | undefined {
+function otherSearch({ job, memory }: Plan): string | undefined {
   const { kind, input, url } = job.operation;
-  const [visit] = apiStateOf(job).visits;
+  const [visit] = memory.api.visits;
   const text = input.find(({ name, type }) => type.kind === 'string' && url?.includes(`={${name}}`));
   if (kind !== 'list' || !text || !visit || !url) return undefined;
   const texts = visit.records.flatMap(({ url: _, ...record }) =>

@@ -2,14 +2,19 @@ import { digest } from '../../../contracts/digest.js';
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { Field } from '../../../contracts/field.js';
 import { isObject, type JsonObject } from '../../../contracts/json.js';
+import type { ListRule } from '../../../contracts/list-rule.js';
 import type { Reading, Readings } from '../../../contracts/reading.js';
 import { valuesOf } from '../../../contracts/reading.js';
+import { RECIPE_VERSION } from '../../../contracts/recipe.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { induceList } from '../../induce/list/induce-list.js';
-import { type Extraction, extractionsOf } from '../../knowledge/kept-extractions.js';
+import { extractionKey } from '../../knowledge/shelf.js';
+import type { LearnedLayer } from '../../knowledge/stored-layer.js';
 import type { Pages } from '../../reach/pages.js';
+import { isUsable } from '../../reach/plan.js';
 import { describeRows, readList } from '../../read/list/read-list.js';
 import { readRecipe } from '../../read/recipe.js';
+import type { Learned } from './learned.js';
 import { learnRecord } from './record.js';
 
 export interface PageExample {
@@ -19,8 +24,8 @@ export interface PageExample {
   values: JsonObject;
 }
 
-/** Examples that failed on a fetched page are tried again after this long. */
-const RETRY_MS = 600_000;
+/** What a set of examples taught `page.extract`. */
+export type Extraction = LearnedLayer;
 
 /** What these examples teach, learned once however many pages ask. `page` spares the fetch of an example that is this page. */
 export async function extractionFor(
@@ -30,26 +35,25 @@ export async function extractionFor(
   page: Snapshot,
 ): Promise<Extraction> {
   const { run } = pages.visitor;
-  const extractions = extractionsOf(run.deps);
+  const { layers } = run.deps.knowledge;
   const taught = examples.map(({ url, snapshot, values }) => [url, snapshot ? digest(snapshot.body) : null, values]);
-  const key = digest([fields, taught, run.request.profile ?? null], 32);
-  const isUsable = (kept: Extraction | undefined): kept is Extraction =>
-    kept !== undefined &&
-    (!kept.recipe.unlearned?.length ||
-      examples.every(({ snapshot }) => snapshot) ||
-      kept.at > run.deps.clock() - RETRY_MS);
-  const ready = extractions.inMemory(key);
-  if (isUsable(ready)) return extractions.use(key, ready);
-  return run.deps.locks.hold(`extraction/${key}`, async () => {
-    let extraction = await extractions.get(key);
-    if (!isUsable(extraction)) {
-      const { wantsBrowser, ...learned } = await learn(pages, fields, examples, page);
-      extraction = learned;
-      if (wantsBrowser && !run.allows('BROWSER')) return extraction;
-      await extractions.add(key, extraction);
-    }
-    return extractions.use(key, extraction);
-  });
+  const lesson = digest([fields, taught, run.request.profile ?? null], 32);
+  const key = extractionKey(lesson);
+  // Examples that bring their own pages would teach nothing more a second time.
+  const isFinal = examples.every(({ snapshot }) => snapshot);
+  const kept = async (): Promise<Extraction | undefined> =>
+    (await layers.history(key)).find(
+      (layer): layer is Extraction => layer.cause === 'examples' && (isFinal || isUsable(layer, run)),
+    );
+
+  async function learnOnce(): Promise<Extraction> {
+    const { recipe, lists, wantsBrowser } = await learn(pages, fields, examples, page);
+    const whole = { ...recipe, version: RECIPE_VERSION, operation: 'extract', lesson } as const;
+    const extraction: Extraction = { cause: 'examples', recipe: whole, lists, at: run.deps.clock() };
+    if (!wantsBrowser || run.allows('BROWSER')) await layers.keepRecipe(key, extraction);
+    return extraction;
+  }
+  return (await kept()) ?? run.deps.locks.hold(`extraction/${lesson}`, async () => (await kept()) ?? learnOnce());
 }
 
 async function learn(
@@ -57,14 +61,14 @@ async function learn(
   fields: Field[],
   examples: PageExample[],
   page: Snapshot,
-): Promise<Extraction & { wantsBrowser?: boolean }> {
+): Promise<Pick<Learned, 'recipe' | 'wantsBrowser'> & { lists: Record<string, ListRule> }> {
   const { run } = pages.visitor;
   pages.say('Learning from the examples.');
   pages.offer(page);
   const { recipe, doubts, wantsBrowser, pages: seen } = await learnRecord(pages, { fields, examples });
   for (const { field, message, hint } of doubts)
     run.warn({ code: 'UNVERIFIED', field, message: `${message} ${hint ?? ''}`.trim() });
-  const lists: Extraction['lists'] = {};
+  const lists: Record<string, ListRule> = {};
   for (const { name, type } of fields) {
     if (type.kind !== 'array' || type.of.kind !== 'object') continue;
     // A rule can always be found for just the first row, and nobody who asks for a list alone means that.
@@ -79,10 +83,10 @@ async function learn(
       lists[name] = { rows: rule.rows, rules: rule.rules };
   }
   const unlearned = recipe.unlearned?.filter(({ field = '' }) => !Object.hasOwn(lists, field));
-  return { recipe: { ...recipe, unlearned }, lists, at: run.deps.clock(), wantsBrowser };
+  return { recipe: { ...recipe, unlearned }, lists, wantsBrowser };
 }
 
-export function readExtraction({ recipe, lists }: Extraction, fields: Field[], snapshot: Snapshot): Readings {
+export function readExtraction({ recipe, lists = {} }: Extraction, fields: Field[], snapshot: Snapshot): Readings {
   const readings = readRecipe(recipe, fields, snapshot);
   for (const { name, type } of fields) {
     const rule = Object.hasOwn(lists, name) ? lists[name] : undefined;
@@ -92,7 +96,7 @@ export function readExtraction({ recipe, lists }: Extraction, fields: Field[], s
   return readings;
 }
 
-function readAsList(rule: Extraction['lists'][string], fields: Field[], snapshot: Snapshot): Reading {
+function readAsList(rule: ListRule, fields: Field[], snapshot: Snapshot): Reading {
   const list = readList(rule, fields, snapshot);
   if (list.state === 'failed') return list;
   const unshown = fields.find(({ name }) => !Object.hasOwn(rule.rules.fields, name));

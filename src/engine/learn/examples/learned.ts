@@ -1,4 +1,4 @@
-import { FAILURES, type Failure, failureOf } from '../../../contracts/failure.js';
+import type { Failure } from '../../../contracts/failure.js';
 import type { JsonObject } from '../../../contracts/json.js';
 import type { Recipe } from '../../../contracts/recipe.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
@@ -21,19 +21,6 @@ export function faultsIn(problems: Problem[]): Failure[] {
 
 export function doubtsIn(problems: Problem[]): Failure[] {
   return problems.filter(({ kind }) => kind === 'ambiguous').map(({ field, failure }) => ({ ...failure, field }));
-}
-
-/** What the browser gives, or why there is none to use. An outage goes on up, so that it is tried again. */
-export async function tryRendered<Result>(
-  learn: () => Promise<Result>,
-): Promise<{ result?: Result; obstacle?: Failure }> {
-  try {
-    return { result: await learn() };
-  } catch (error) {
-    const failure = failureOf(error);
-    if (FAILURES[failure.code].retry || failure.code === 'CANCELLED') throw error;
-    return { obstacle: failure };
-  }
 }
 
 /** On an empty shell the missing browser is the cause; on a page with content, only a possible one. */

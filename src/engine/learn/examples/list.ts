@@ -1,21 +1,21 @@
 import type { Failure } from '../../../contracts/failure.js';
 import type { Field, ValueContext } from '../../../contracts/field.js';
 import { type JsonObject, stableJson } from '../../../contracts/json.js';
-import type { ListRule, Paging } from '../../../contracts/list-rule.js';
+import type { ListRule, Paging, RowIdentity } from '../../../contracts/list-rule.js';
 import type { ListReading, Readings } from '../../../contracts/reading.js';
 import { valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { findValue } from '../../induce/find.js';
 import { type ListExample, rowsInElements } from '../../induce/list/example-rows.js';
 import { type InducedList, induceList, rowFields } from '../../induce/list/induce-list.js';
-import type { RowIdentity } from '../../induce/list/row-link.js';
 import { verify } from '../../induce/verify.js';
 import { isShell, mayRenderMore } from '../../page/shell.js';
-import { examplePages, type Pages } from '../../reach/pages.js';
+import type { Pages } from '../../reach/pages.js';
 import { countsDown } from '../../read/list/count-down.js';
 import { withParameter } from '../../read/list/page-numbers.js';
 import { findRows, readList } from '../../read/list/read-list.js';
-import { blamed, doubtsIn, faultsIn, type Learned, tryRendered } from './learned.js';
+import { examplePages } from './example-pages.js';
+import { blamed, doubtsIn, faultsIn, type Learned } from './learned.js';
 
 export interface ListLesson {
   fields: Field[];
@@ -70,7 +70,7 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
 
   const turned = lesson.hasNext ? undefined : await learnPaging(pages, lesson, pass, rule);
   const later = turned?.snapshot;
-  const learned = later ? withoutFixtures(rule, lesson, pass, later) : rule;
+  const learned = later ? withoutRepeatedRows(rule, lesson, pass, later) : rule;
   const read = (snapshot: Snapshot): Readings[] => rowsOf(readWith(learned, lesson, snapshot));
   const ruled = rowFields(lesson.fields, lesson.identity).filter(({ name }) => name in learned.rules.fields);
   const { verified, doubts } = verify(ruled, later ? [{ url: later.url, records: read(later) }] : []);
@@ -107,7 +107,7 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
 }
 
 /** Rows that come again on the next page may be those of a box beside the list, so its rows are sought once more. */
-function withoutFixtures(rule: ListRule, lesson: ListLesson, { shown }: Pass, later: Snapshot): ListRule {
+function withoutRepeatedRows(rule: ListRule, lesson: ListLesson, { shown }: Pass, later: Snapshot): ListRule {
   const namesIn = (snapshot: Snapshot): string[] => namesOn(rule, lesson, snapshot);
   const again = new Set(namesIn(later));
   if (
@@ -127,11 +127,12 @@ function without(rule: ListRule, names: string[]): ListRule {
 
 /** What the static pages teach, or the rendered ones if they teach more. */
 async function bestPass(pages: Pages, lesson: ListLesson): Promise<{ pass: Pass; obstacle?: Failure }> {
-  const plain = await learnPass(pages, lesson, lesson.render === true);
-  if (!lacksValues(plain, lesson) || !plain.examples.some(mayRenderMore)) return { pass: plain };
-  pages.say('Some rows or values are not on the static page; trying the browser.');
-  const { result: rendered, obstacle } = await tryRendered(() => learnPass(pages, lesson, true));
-  if (!rendered) return { pass: plain, obstacle };
+  const { plain, rendered, obstacle, last } = await pages.cheapest(
+    (inBrowser) => learnPass(pages, lesson, inBrowser),
+    (pass) => lacksValues(pass, lesson) && pass.examples.some(mayRenderMore),
+    lesson.render,
+  );
+  if (!plain || !rendered) return { pass: last, obstacle };
   // When neither teaches anything, the page that came closer has the more telling faults.
   const isCloser = !plain.rule && (plain.examples.every(isShell) || rendered.problems.length < plain.problems.length);
   return { pass: worthOf(rendered) > worthOf(plain) || isCloser ? rendered : plain };

@@ -7,11 +7,12 @@ import { findValue } from '../../induce/find.js';
 import { induceOnSamples, type Sample, type Sampled } from '../../induce/from-rows.js';
 import { type Trial, verify } from '../../induce/verify.js';
 import { isShell, mayRenderMore } from '../../page/shell.js';
-import { examplePages, type Pages } from '../../reach/pages.js';
+import type { Pages } from '../../reach/pages.js';
 import { readRecipe } from '../../read/recipe.js';
 import { isSameKind, readRules } from '../../read/rules/read-rules.js';
 import type { Scope } from '../../read/rules/scope.js';
-import { blamed, doubtsIn, faultsIn, type Learned, tryRendered } from './learned.js';
+import { examplePages } from './example-pages.js';
+import { blamed, doubtsIn, faultsIn, type Learned } from './learned.js';
 
 /** Another page of the examples' kind, and what a list's row shows of it. */
 export interface Lead {
@@ -36,19 +37,15 @@ interface Pass extends Sampled {
 
 /** Learns how to read one kind of page: from the static page if it shows the values, else from the rendered one. */
 export async function learnRecord(pages: Pages, lesson: RecordLesson): Promise<Learned> {
-  const plain = lesson.render ? undefined : await learnPass(pages, lesson, false);
-  const isMissing = plain?.problems.some(({ kind }) => kind === 'missing') || (plain && !count(plain));
-  const canRender =
+  const wantsBrowser = (plain: Pass): boolean =>
+    (plain.problems.some(({ kind }) => kind === 'missing') || !count(plain)) &&
     lesson.examples.every(({ snapshot }) => !snapshot) &&
-    [...(plain?.examples ?? []), ...(plain?.seen ?? []).map(({ snapshot }) => snapshot)].some(mayRenderMore);
-  if (plain && !(isMissing && canRender))
-    return conclude(lesson, plain, { reach: { tier: 'HTML' }, rules: plain.rules });
-
-  if (plain) pages.say('Some values are not on the static page; trying the browser.');
-  const rendering = (): Promise<Pass> => learnPass(pages, lesson, true);
-  const { result: rendered, obstacle } = plain
-    ? await tryRendered(rendering)
-    : { result: await rendering(), obstacle: undefined };
+    [...plain.examples, ...plain.seen.map(({ snapshot }) => snapshot)].some(mayRenderMore);
+  const { plain, rendered, obstacle } = await pages.cheapest(
+    (inBrowser) => learnPass(pages, lesson, inBrowser),
+    wantsBrowser,
+    lesson.render,
+  );
   if (plain && (!rendered || count(rendered) <= count(plain))) {
     const isEmpty = !count(plain) && plain.examples.every(isShell);
     // On a shell, the closest text worth naming is on the rendered page.
@@ -56,8 +53,9 @@ export async function learnRecord(pages: Pages, lesson: RecordLesson): Promise<L
       reach: { tier: 'HTML' },
       rules: plain.rules,
     });
+    if (!obstacle) return learned;
     const unlearned = blamed(learned.recipe.unlearned ?? [], obstacle, isEmpty);
-    return { ...learned, recipe: { ...learned.recipe, unlearned }, wantsBrowser: obstacle !== undefined };
+    return { ...learned, recipe: { ...learned.recipe, unlearned }, wantsBrowser: true };
   }
   const { rules } = rendered as Pass;
   const isUseful = plain && count(plain) > 0;

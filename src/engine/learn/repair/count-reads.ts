@@ -1,37 +1,27 @@
+import { isForStagedPage } from '../../../contracts/revision.js';
 import { describeSelector } from '../../../contracts/selector.js';
-import { countUse } from '../../knowledge/health.js';
-import type { Layer } from '../../knowledge/in-force.js';
 import { mayRenderMore } from '../../page/shell.js';
+import type { Plan } from '../../reach/plan.js';
+import { countUse } from '../../run/selector-use.js';
 import { waysOf } from '../diff.js';
-import { isWritten, type Sight, type Watch } from './sight.js';
-import { PARTS, type Signs } from './signs.js';
-
-const ways = new WeakMap<Layer[], ReturnType<typeof waysOf>>();
+import type { PageRead } from '../memory/page-read.js';
+import { isWritten } from '../memory/page-read.js';
+import type { Signs } from './sign.js';
+import { PARTS } from './sign.js';
 
 /** Counts one page's read for each selector. That an optional value is not there says nothing either way. */
-export function countReads(watch: Watch, { snapshot, rows, failure }: Sight, signs: Signs): void {
-  const { job, reader, layers } = watch;
-  const { run, source, operation } = job;
-  if (!ways.has(layers))
-    ways.set(
-      layers,
-      waysOf(
-        operation,
-        layers.filter(({ stages }) => !stages?.length),
-        reader.recipe,
-      ),
-    );
-  const described = ways.get(layers) ?? {};
+export function countReads(plan: Plan, { snapshot, rows, failure }: PageRead, signs: Signs): void {
+  const { job, reader, layers } = plan;
+  const { operation } = job;
+  const described = waysOf(
+    operation,
+    layers.filter((layer) => !isForStagedPage(layer)),
+    reader.recipe,
+  );
   const count = (selector: string | undefined, part: string, ok: boolean): void => {
     // What the static page has never shown may be the browser's to find.
     if (selector === undefined || (!ok && !signs.has(part) && mayRenderMore(snapshot))) return;
-    countUse(run, {
-      origin: source.origin,
-      selector,
-      action: 'read',
-      ok,
-      field: part === PARTS.rows ? undefined : part,
-    });
+    countUse(job, { selector, action: 'read', ok }, part === PARTS.rows ? undefined : part);
   };
   if (operation.kind === 'list' && (failure || rows.length)) count(described.rows, PARTS.rows, !failure);
   for (const name of Object.keys(rows[0] ?? {})) {
@@ -39,7 +29,7 @@ export function countReads(watch: Watch, { snapshot, rows, failure }: Sight, sig
     const failures = rows.filter((each) => each[name]?.state === 'failed').length;
     const kind = signs.get(name)?.kind;
     const isWrong = failures * 2 >= rows.length || kind === 'mislabelled' || kind === 'swapped';
-    const written = row && isWritten(watch, row, name) ? operation.read[name] : undefined;
+    const written = row && isWritten(plan, row, name) ? operation.read[name] : undefined;
     if (row || isWrong) count(written ? describeSelector(written) : described[name], name, !isWrong);
   }
 }

@@ -7,37 +7,41 @@ import { type Healed, heal } from '../../induce/heal.js';
 import { induceList } from '../../induce/list/induce-list.js';
 import { guessPaging } from '../../induce/list/learn-paging.js';
 import { shows } from '../../knowledge/memory.js';
-import { specimenOf } from '../../knowledge/specimen.js';
 import type { Pages } from '../../reach/pages.js';
+import type { Plan } from '../../reach/plan.js';
 import { describeRows, findRows } from '../../read/list/read-list.js';
 import { ownPage } from '../../run/job.js';
 import { learnPaging } from '../examples/list.js';
+import type { PageRead } from '../memory/page-read.js';
+import { pagingOf, rowsRulesOn, rulesOn } from '../memory/page-read.js';
+import { keptPage } from '../memory/remember.js';
 import type { Draft } from '../revise.js';
+import type { Decision, Repair } from './decide.js';
+import { decide, evidenceFor, oldRules, rulesFor, signsOn, sorted } from './decide.js';
 import { type Relocated, relocateRows } from './relocate-rows.js';
-import { type Decision, decide, evidenceFor, oldRules, type Repair, rulesFor, signsOn, sorted } from './repair.js';
 import type { Revisit } from './revisit.js';
-import { pagingOf, rowsRulesOn, rulesOn, type Sight, type Watch } from './sight.js';
-import { PARTS, type Signs } from './signs.js';
+import type { Signs } from './sign.js';
+import { PARTS } from './sign.js';
 
 const ROWS_LEARNED_FROM = 12;
 const SIBLINGS = 30;
 
 /** Finds a list's rows again by the values that they had, then each field within them, then the way to the next page. */
 export async function repairList(
-  watch: Watch,
-  sight: Sight,
+  plan: Plan,
+  pageRead: PageRead,
   seen: Signs,
   revisits: Revisit[],
   pages: Pages,
 ): Promise<Repair> {
-  const { source, operation } = watch.job;
-  const { snapshot } = sight;
+  const { source, operation } = plan.job;
+  const { snapshot } = pageRead;
   const signs = signsOn(seen, revisits);
   const fields = operation.shape.fields.filter(
-    ({ name }) => watch.reader.fields.includes(name) || (name === 'url' && operation.shape.key !== undefined),
+    ({ name }) => plan.reader.fields.includes(name) || (name === 'url' && operation.shape.key !== undefined),
   );
-  const examples = revisits.map((revisit) => ({ snapshot: revisit.sight.snapshot, records: revisit.records }));
-  const found = relocateRows(watch.job, fields, examples, rowsRulesOn(watch, snapshot));
+  const examples = revisits.map((revisit) => ({ snapshot: revisit.pageRead.snapshot, records: revisit.records }));
+  const found = relocateRows(plan.job, fields, examples, rowsRulesOn(plan, snapshot));
   if (!found) {
     const wrong = [...seen].filter(([, { kind }]) => kind === 'mislabelled' || kind === 'vanished');
     return {
@@ -48,7 +52,7 @@ export async function repairList(
     };
   }
 
-  const old = oldRules(watch, sight, await keptRules(watch, fields));
+  const old = oldRules(plan, pageRead, await keptRules(plan, fields));
   const healed = heal({
     fields,
     remembered: found.examples.slice(0, ROWS_LEARNED_FROM),
@@ -57,36 +61,36 @@ export async function repairList(
     settings: source.values,
   });
   const repair = found.isSame
-    ? inSameRows(watch, fields, signs, healed, revisits)
-    : inNewRows(watch, fields, healed, found, revisits);
+    ? inSameRows(plan, fields, signs, healed, revisits)
+    : inNewRows(plan, fields, healed, found, revisits);
   const drafts: Draft[] = [];
   for (const draft of repair.drafts) {
-    const kept = found.isSame ? unchangedRules(watch, snapshot, signs, repair.doubts) : {};
+    const kept = found.isSame ? unchangedRules(plan, snapshot, signs, repair.doubts) : {};
     const rules = { ...draft.rules, fields: { ...kept, ...draft.rules?.fields } };
     const paging =
       found.isSame || draft.doubtful
-        ? pagingOf(watch)
-        : await findPaging(watch, { rows: found.rule, rules }, snapshot, pages, true);
+        ? pagingOf(plan)
+        : await findPaging(plan, { rows: found.rule, rules }, snapshot, pages, true);
     drafts.push({ ...draft, rendered: snapshot.rendered, rows: found.rule, rules, paging });
   }
   return { ...repair, drafts };
 }
 
 /** The rows still read; only the way on is lost. A new one counts once it has led to other rows. */
-export async function repairPaging(watch: Watch, { snapshot, rows }: Sight, pages: Pages): Promise<Repair> {
-  const { source, operation } = watch.job;
+export async function repairPaging(plan: Plan, { snapshot, rows }: PageRead, pages: Pages): Promise<Repair> {
+  const { source, operation } = plan.job;
   const examples = [{ snapshot, records: rows.slice(0, 3).map(valuesOf) }];
   const { rule } = induceList({ fields: operation.shape.fields, examples, settings: source.values });
-  const paging = rule && (await findPaging(watch, rule, snapshot, pages, false));
+  const paging = rule && (await findPaging(plan, rule, snapshot, pages, false));
   const evidence = [`paging: it leads from ${snapshot.url} to rows that are not there.`];
   return { doubts: {}, drafts: paging ? [{ cause: 'repair', rendered: snapshot.rendered, paging, evidence }] : [] };
 }
 
 /** The selectors that still work stay the author's. */
-function inSameRows(watch: Watch, fields: Field[], signs: Signs, healed: Healed, revisits: Revisit[]): Repair {
+function inSameRows(plan: Plan, fields: Field[], signs: Signs, healed: Healed, revisits: Revisit[]): Repair {
   const decisions = fields.flatMap((field): [string, Decision][] => {
     const sign = signs.get(field.name) ?? signs.get(PARTS.rows);
-    return sign ? [[field.name, decide(watch, field, sign, healed, revisits)]] : [];
+    return sign ? [[field.name, decide(plan, field, sign, healed, revisits)]] : [];
   });
   const { taken, overrules, doubts } = sorted(decisions);
   const open = decisions.flatMap(([name]) =>
@@ -119,7 +123,7 @@ function inSameRows(watch: Watch, fields: Field[], signs: Signs, healed: Healed,
 }
 
 /** A menu may list the same titles, so new rows must give their identity and half of the fields to be the list. */
-function inNewRows({ job }: Watch, fields: Field[], healed: Healed, found: Relocated, revisits: Revisit[]): Repair {
+function inNewRows({ job }: Plan, fields: Field[], healed: Healed, found: Relocated, revisits: Revisit[]): Repair {
   const { key, template } = job.operation.shape;
   const identity = key && template ? [key, 'url'] : key ? [key] : [];
   const had = fields.filter(({ name }) => !identity.includes(name) && revisits.some((revisit) => shows(revisit, name)));
@@ -143,8 +147,8 @@ function inNewRows({ job }: Watch, fields: Field[], healed: Healed, found: Reloc
 }
 
 /** A list is read by one layer, so a repair carries over the learned rules that nothing speaks against. */
-function unchangedRules(watch: Watch, snapshot: Snapshot, signs: Signs, doubts: Repair['doubts']): Rules['fields'] {
-  const [newest] = rulesOn(watch, snapshot);
+function unchangedRules(plan: Plan, snapshot: Snapshot, signs: Signs, doubts: Repair['doubts']): Rules['fields'] {
+  const [newest] = rulesOn(plan, snapshot);
   return Object.fromEntries(
     Object.entries(newest?.rules.fields ?? {}).filter(
       ([name]) => !(name in doubts) && signs.get(name)?.kind !== 'failed',
@@ -152,23 +156,23 @@ function unchangedRules(watch: Watch, snapshot: Snapshot, signs: Signs, doubts: 
   );
 }
 
-async function keptRules(watch: Watch, fields: Field[]): Promise<Rules | undefined> {
-  const { source, operation } = watch.job;
-  const specimen = await specimenOf(watch);
-  const examples = specimen ? [{ ...specimen, records: specimen.records.slice(0, 4) }] : [];
-  return specimen && induceList({ fields, examples, rows: operation.rows, settings: source.values }).rule?.rules;
+async function keptRules(plan: Plan, fields: Field[]): Promise<Rules | undefined> {
+  const { source, operation } = plan.job;
+  const kept = await keptPage(plan);
+  const examples = kept ? [{ ...kept, records: kept.records.slice(0, 4) }] : [];
+  return kept && induceList({ fields, examples, rows: operation.rows, settings: source.values }).rule?.rules;
 }
 
 /** With `unproven`, a way that could not be tried will do: a list that ends too soon is the worse fault. */
 async function findPaging(
-  watch: Watch,
+  plan: Plan,
   rule: ListRule,
   snapshot: Snapshot,
   pages: Pages,
   unproven: boolean,
 ): Promise<Paging | undefined> {
-  const { source, operation } = watch.job;
-  const earlier = pagingOf(watch);
+  const { source, operation } = plan.job;
+  const earlier = pagingOf(plan);
   const own = earlier && !('css' in earlier) ? earlier : undefined;
   if (own && unproven) return own;
   const pagings = guessPaging(findRows(rule.rows, snapshot)).filter(({ paging }) => paging.kind !== 'scroll');

@@ -1,46 +1,38 @@
 import type { Rules } from '../../../contracts/rule.js';
 import { heal } from '../../induce/heal.js';
 import { induce } from '../../induce/induce.js';
-import { specimenOf } from '../../knowledge/specimen.js';
+import type { Plan } from '../../reach/plan.js';
 import { readRules } from '../../read/rules/read-rules.js';
+import type { PageRead } from '../memory/page-read.js';
+import { keptPage } from '../memory/remember.js';
 import type { Draft } from '../revise.js';
-import {
-  type Decision,
-  decide,
-  evidenceFor,
-  oldRules,
-  type Repair,
-  rulesFor,
-  signsOn,
-  sorted,
-  stillReads,
-} from './repair.js';
+import type { Decision, Repair } from './decide.js';
+import { decide, evidenceFor, oldRules, rulesFor, signsOn, sorted, stillReads } from './decide.js';
 import type { Revisit } from './revisit.js';
-import type { Sight, Watch } from './sight.js';
-import type { Signs } from './signs.js';
+import type { Signs } from './sign.js';
 
 /** Finds a record's fields again, from the values that remembered pages had. */
-export async function repairRecord(watch: Watch, sight: Sight, seen: Signs, revisits: Revisit[]): Promise<Repair> {
-  const { source, operation } = watch.job;
-  const fields = operation.shape.fields.filter(({ name }) => watch.reader.fields.includes(name));
-  const kept = await keptRules(watch);
-  if (!revisits.length) return byWitnesses(watch, sight, seen, kept);
+export async function repairRecord(plan: Plan, pageRead: PageRead, seen: Signs, revisits: Revisit[]): Promise<Repair> {
+  const { source, operation } = plan.job;
+  const fields = operation.shape.fields.filter(({ name }) => plan.reader.fields.includes(name));
+  const kept = await keptRules(plan);
+  if (!revisits.length) return byWitnesses(plan, pageRead, seen, kept);
 
   const healed = heal({
     fields,
-    remembered: revisits.map(({ sight: { snapshot }, records: [values = {}] }) => ({ scope: { snapshot }, values })),
-    rules: oldRules(watch, sight, kept),
-    siblings: revisits.some((revisit) => revisit.sight === sight) ? [] : [{ snapshot: sight.snapshot }],
+    remembered: revisits.map(({ pageRead: { snapshot }, records: [values = {}] }) => ({ scope: { snapshot }, values })),
+    rules: oldRules(plan, pageRead, kept),
+    siblings: revisits.some((revisit) => revisit.pageRead === pageRead) ? [] : [{ snapshot: pageRead.snapshot }],
     settings: source.values,
   });
   const signs = signsOn(seen, revisits);
   const decisions = fields.flatMap((field): [string, Decision][] => {
     const sign = signs.get(field.name);
-    return sign ? [[field.name, decide(watch, field, sign, healed, revisits)]] : [];
+    return sign ? [[field.name, decide(plan, field, sign, healed, revisits)]] : [];
   });
   const { taken, overrules, doubts } = sorted(decisions);
   const open = fields.filter(
-    (field) => signs.has(field.name) && !taken.includes(field.name) && !stillReads(watch, field, revisits),
+    (field) => signs.has(field.name) && !taken.includes(field.name) && !stillReads(plan, field, revisits),
   );
   const proposed = Object.keys(
     rulesFor(
@@ -50,7 +42,7 @@ export async function repairRecord(watch: Watch, sight: Sight, seen: Signs, revi
   );
   const draft = (names: string[]): Draft => ({
     cause: 'repair',
-    rendered: sight.snapshot.rendered,
+    rendered: pageRead.snapshot.rendered,
     rules: rulesFor(healed, names),
     evidence: evidenceFor(healed, names, revisits),
   });
@@ -66,17 +58,17 @@ export async function repairRecord(watch: Watch, sight: Sight, seen: Signs, revi
 }
 
 /** The rules that a page from before the change teaches, for the fields that have only a hand-written selector. */
-async function keptRules(watch: Watch): Promise<Rules | undefined> {
-  const { source, operation } = watch.job;
-  const specimen = await specimenOf(watch);
-  const examples = specimen ? [{ scope: { snapshot: specimen.snapshot }, values: specimen.records[0] ?? {} }] : [];
-  return specimen && induce({ fields: operation.shape.fields, examples, settings: source.values }).rules;
+async function keptRules(plan: Plan): Promise<Rules | undefined> {
+  const { source, operation } = plan.job;
+  const kept = await keptPage(plan);
+  const examples = kept ? [{ scope: { snapshot: kept.snapshot }, values: kept.records[0] ?? {} }] : [];
+  return kept && induce({ fields: operation.shape.fields, examples, settings: source.values }).rules;
 }
 
 /** With every remembered page gone, the labels and metadata of the kept one may still agree on a value. */
 function byWitnesses(
-  { job: { source, operation } }: Watch,
-  { snapshot }: Sight,
+  { job: { source, operation } }: Plan,
+  { snapshot }: PageRead,
   signs: Signs,
   kept: Rules | undefined,
 ): Repair {

@@ -2,15 +2,16 @@ import { failureOf } from '../../../contracts/failure.js';
 import type { JsonObject } from '../../../contracts/json.js';
 import { type KnownPage, shows } from '../../knowledge/memory.js';
 import { Pages } from '../../reach/pages.js';
-import { signedIn } from '../../reach/session.js';
-import { checkPage } from '../../reach/visit.js';
+import type { Plan } from '../../reach/plan.js';
+import type { PageRead } from '../memory/page-read.js';
+import { knownPages, readPage } from '../memory/page-read.js';
 import { noticeOn } from './notice.js';
-import { knownPages, look, type Sight, type Watch } from './sight.js';
-import { type Signs, signsIn } from './signs.js';
+import type { Signs } from './sign.js';
+import { signsIn } from './signs.js';
 
 /** A remembered page as it is now, with the values that it had. */
 export interface Revisit {
-  sight: Sight;
+  pageRead: PageRead;
   signs: Signs;
   records: JsonObject[];
 }
@@ -26,20 +27,17 @@ export class Revisits {
   private readonly waiting: KnownPage[];
 
   constructor(
-    private readonly watch: Watch,
-    private readonly sight: Sight,
+    private readonly plan: Plan,
+    private readonly pageRead: PageRead,
     signs: Signs,
   ) {
-    const { job } = watch;
-    const known = knownPages(watch, sight.snapshot);
-    const isOwn = ({ url }: KnownPage): boolean => url === sight.snapshot.url || url === job.url;
+    const { job } = plan;
+    const known = knownPages(plan, pageRead.snapshot);
+    const isOwn = ({ url }: KnownPage): boolean => url === pageRead.snapshot.url || url === job.url;
     const worth = (page: KnownPage): number => [...signs.keys()].filter((name) => shows(page, name)).length;
     const own = known.find(isOwn);
-    this.pages = new Pages(job, (url, visit) => {
-      const visitor = { ...job, url };
-      return signedIn(visitor, () => visit((snapshot) => checkPage(visitor, snapshot)));
-    });
-    this.own = own && { sight, signs, records: own.records };
+    this.pages = new Pages(job);
+    this.own = own && { pageRead, signs, records: own.records };
     this.waiting = known.filter((page) => !isOwn(page)).sort((a, b) => worth(b) - worth(a));
   }
 
@@ -65,17 +63,17 @@ export class Revisits {
   }
 
   private async revisit({ url, records }: KnownPage): Promise<Revisit[]> {
-    const { watch } = this;
+    const { plan } = this;
     try {
-      const snapshot = await this.pages.get(url, this.sight.snapshot.rendered);
+      const snapshot = await this.pages.get(url, this.pageRead.snapshot.rendered);
       if (noticeOn(snapshot)) this.interrupted = true;
       else {
-        const sight = look(watch, snapshot);
-        return [{ sight, signs: signsIn(watch, sight), records }];
+        const pageRead = readPage(plan, snapshot);
+        return [{ pageRead, signs: signsIn(plan, pageRead), records }];
       }
     } catch (error) {
-      watch.job.run.signal.throwIfAborted();
-      if (failureOf(error).code === 'NOT_FOUND') watch.memory.drop(url);
+      plan.job.run.signal.throwIfAborted();
+      if (failureOf(error).code === 'NOT_FOUND') plan.memory.drop(url);
       else this.interrupted = true;
     }
     return [];

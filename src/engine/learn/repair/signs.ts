@@ -13,92 +13,65 @@ import { documentOf } from '../../page/html/index.js';
 import { marksOf } from '../../page/markup.js';
 import { collapse, textOf } from '../../page/text.js';
 import { parseValue } from '../../page/values/index.js';
+import type { Plan } from '../../reach/plan.js';
 import { pagingControls } from '../../read/list/controls.js';
 import type { ListPage } from '../../read/list/list-page.js';
 import { findRows } from '../../read/list/read-list.js';
 import { statedMore } from '../../read/list/stated-more.js';
 import type { Scope } from '../../read/rules/scope.js';
 import { isIntact } from '../../read/rules/template.js';
-import { slipOf, spotsIn } from './places.js';
-import { counterpart, isWritten, knownPages, pageToTurn, pagingOf, rulesOn, type Sight, type Watch } from './sight.js';
-import { unnamed } from './unnamed.js';
-
-/** The parts of a list that are not fields. No field can have these names. */
-export const PARTS = { rows: '*rows', paging: '*paging' } as const;
-
-/**
- * Every sign that a site has changed, and whether the reading may be served when no repair comes of it: never,
- * once remembered pages have shown that the site is as it was, or always.
- */
-export const SIGNS = {
-  /** Nothing could be read. */
-  failed: 'always',
-  /** An optional value is gone, and there is new markup that could hold it. */
-  vanished: 'if unchanged',
-  /** An optional value is gone from a page that had it, and nothing has come in its place. */
-  removed: 'always',
-  mislabelled: 'never',
-  /** Two fields have each other's values. */
-  swapped: 'if unchanged',
-  /** A selector matches in another part of the page. */
-  displaced: 'always',
-  /** Learned rules answered by vote, on a template that is not theirs. */
-  redesigned: 'always',
-} as const;
-
-export interface Sign {
-  kind: keyof typeof SIGNS;
-  why: string;
-}
-
-/** By field or part. */
-export type Signs = Map<string, Sign>;
+import type { PageRead } from '../memory/page-read.js';
+import { counterpart, isWritten, knownPages, pageToTurn, pagingOf, rulesOn } from '../memory/page-read.js';
+import { slipOf, spotsIn } from '../memory/places.js';
+import type { Sign, Signs } from './sign.js';
+import { PARTS } from './sign.js';
+import { strayNames } from './stray-name.js';
 
 const HAS_DIGITS = ['int', 'number', 'money', 'date', 'datetime'];
 const ROWS_LOOKED_AT = 3;
 
 /** What suggests that a page is not as the operation's pages have been. It fetches nothing. */
-export function signsIn(watch: Watch, sight: Sight): Signs {
-  const known = knownPages(watch, sight.snapshot);
+export function signsIn(plan: Plan, pageRead: PageRead): Signs {
+  const known = knownPages(plan, pageRead.snapshot);
   if (!known.length) return new Map();
-  if (sight.failure) return new Map([[PARTS.rows, { kind: 'failed', why: sight.failure.message }]]);
-  if (!sight.rows.length) return new Map();
-  const isExcused = excuses(watch, sight, known);
+  if (pageRead.failure) return new Map([[PARTS.rows, { kind: 'failed', why: pageRead.failure.message }]]);
+  if (!pageRead.rows.length) return new Map();
+  const isExcused = excuses(plan, pageRead, known);
   // Where a field has two signs, the later one stands.
   return new Map([
-    ...redesigned(watch, sight),
-    ...spotsIn(watch, sight).flatMap((spot): [string, Sign][] => {
-      const slip = slipOf(spot, watch.memory.places[spot.name]);
+    ...redesigned(plan, pageRead),
+    ...spotsIn(plan, pageRead).flatMap((spot): [string, Sign][] => {
+      const slip = slipOf(spot, plan.memory.places[spot.name]);
       if (!slip || (!slip.isMislabelled && isExcused(spot.name))) return [];
       return [[spot.name, { kind: slip.isMislabelled ? 'mislabelled' : 'displaced', why: slip.why }]];
     }),
-    ...unnamed(watch, sight, known),
-    ...swapped(watch, sight, known),
-    ...missing(watch, sight, known, isExcused),
-    ...unpaged(watch, sight),
+    ...strayNames(plan, pageRead, known),
+    ...swapped(plan, pageRead, known),
+    ...missing(plan, pageRead, known, isExcused),
+    ...unpaged(plan, pageRead),
   ]);
 }
 
 /** Strange markup around a field says nothing on a page that reads as it did, or among pages that all differ. */
-function excuses({ job, memory }: Watch, { snapshot, rows }: Sight, known: KnownPage[]): (name: string) => boolean {
+function excuses({ job, memory }: Plan, { snapshot, rows }: PageRead, known: KnownPage[]): (name: string) => boolean {
   if (job.operation.kind === 'list') return () => false;
   const [before] = known.find(({ url, at }) => url === snapshot.url && at > 0)?.records ?? [];
-  if (!before) return () => memory.variety.isUsual();
+  if (!before) return () => memory.oddPages.isWaiting();
   const now = valuesOf(rows[0] ?? {});
   return (name) => name in before && name in now && stableJson(before[name] ?? null) === stableJson(now[name] ?? null);
 }
 
 function missing(
-  watch: Watch,
-  sight: Sight,
+  plan: Plan,
+  pageRead: PageRead,
   known: KnownPage[],
   isExcused: (name: string) => boolean,
 ): [string, Sign][] {
-  const { job, memory, layers } = watch;
+  const { job, memory, layers } = plan;
   const lost = layers.find(({ rows }) => rows)?.lost ?? [];
   return job.operation.shape.fields.flatMap((field): [string, Sign][] => {
     const { name } = field;
-    const readings = sight.rows.flatMap((row) => row[name] ?? []);
+    const readings = pageRead.rows.flatMap((row) => row[name] ?? []);
     const failures = readings.flatMap((reading) =>
       reading.state === 'failed' && reading.failure.code === 'DRIFT' ? reading.failure : [],
     );
@@ -108,9 +81,9 @@ function missing(
     if (!having.length) return [];
     if (failures[0]) return [[name, { kind: 'failed', why: failures[0].message }]];
     // Its own page and a sibling that has just been read are evidence enough, and cost nothing.
-    const hadIt = having.some(({ url }) => url === sight.snapshot.url);
+    const hadIt = having.some(({ url }) => url === pageRead.snapshot.url);
     if (!hadIt && (memory.foundBy.get(name) === job.run.id || isExcused(name))) return [];
-    if (hasRoomFor(field, watch, sight))
+    if (hasRoomFor(field, plan, pageRead))
       return [[name, { kind: 'vanished', why: 'it is gone from its place, and the page has new markup' }]];
     return hadIt ? [[name, { kind: 'removed', why: 'it is gone from a page that had it' }]] : [];
   });
@@ -121,7 +94,7 @@ function isUnmatched(reading: Reading): boolean {
 }
 
 /** A value that has been renamed or moved is in an element of a kind that no earlier page had. */
-function hasRoomFor({ type }: Field, { memory }: Watch, { snapshot, rows }: Sight): boolean {
+function hasRoomFor({ type }: Field, { memory }: Plan, { snapshot, rows }: PageRead): boolean {
   const { kind } = itemType(type);
   const isTaken = (text: string): boolean =>
     rows.some((row) => Object.values(row).some((reading) => reading.state === 'found' && reading.evidence === text));
@@ -142,15 +115,15 @@ function hasRoomFor({ type }: Field, { memory }: Watch, { snapshot, rows }: Sigh
   return false;
 }
 
-function swapped(watch: Watch, { snapshot, rows }: Sight, known: KnownPage[]): [string, Sign][] {
+function swapped(plan: Plan, { snapshot, rows }: PageRead, known: KnownPage[]): [string, Sign][] {
   const page = known.find(({ url, at }) => url === snapshot.url && at > 0);
   if (!page) return [];
   const pairs = rows.slice(0, ROWS_LOOKED_AT).flatMap((row): [JsonObject, JsonObject][] => {
     const now = valuesOf(row);
-    const before = counterpart(watch, now, page.records);
+    const before = counterpart(plan, now, page.records);
     return before ? [[now, before]] : [];
   });
-  const { source, operation } = watch.job;
+  const { source, operation } = plan.job;
   // A text field gives a price or a date as it is written.
   const asValueOf = (name: string, value: Json = null): Json => {
     const type = operation.shape.fields.find((field) => field.name === name)?.type;
@@ -175,15 +148,15 @@ function swapped(watch: Watch, { snapshot, rows }: Sight, known: KnownPage[]): [
   });
 }
 
-function redesigned(watch: Watch, { snapshot, rows }: Sight): [string, Sign][] {
-  const learned = rulesOn(watch, snapshot);
+function redesigned(plan: Plan, { snapshot, rows }: PageRead): [string, Sign][] {
+  const learned = rulesOn(plan, snapshot);
   const fits = learned.some(({ rules, rows: rule }) =>
     scopesOf(snapshot, rule).some((scope) => isIntact(rules.template, scope)),
   );
   if (fits || !learned.length) return [];
   const [row = {}] = rows;
   return Object.keys(row)
-    .filter((name) => row[name]?.state === 'found' && !isWritten(watch, row, name))
+    .filter((name) => row[name]?.state === 'found' && !isWritten(plan, row, name))
     .map((name) => [name, { kind: 'redesigned', why: 'the page no longer has the template that was learned' }]);
 }
 
@@ -198,14 +171,14 @@ function scopesOf(snapshot: Snapshot, rule: RowsRule | undefined): Scope[] {
 }
 
 /** A list that seems to end, on a page that offers more. Its examples may have had one page only. */
-function unpaged(watch: Watch, { snapshot, hasNext }: Sight): [string, Sign][] {
-  const page = hasNext ? undefined : pageToTurn(watch, snapshot);
+function unpaged(plan: Plan, { snapshot, hasNext }: PageRead): [string, Sign][] {
+  const page = hasNext ? undefined : pageToTurn(plan, snapshot);
   if (!page) return [];
-  const { job, reader, memory } = watch;
+  const { job, reader, memory } = plan;
   const wasPaged = memory.paged || reader.recipe?.paging !== undefined;
   const isFirst = !job.load.cursor;
   // Where pages count down, the last offers only those that came before it.
-  if (!isFirst && pagingOf(watch)?.kind === 'countdown') return [];
+  if (!isFirst && pagingOf(plan)?.kind === 'countdown') return [];
   // Learning has tried every way on from an example's page.
   const isNew = wasPaged || !job.operation.examples.some(({ url }) => url === snapshot.url);
   const isOffered =

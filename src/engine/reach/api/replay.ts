@@ -1,12 +1,16 @@
 import type { RequestTemplate } from '../../../contracts/api-recipe.js';
 import { failureOf, SitegraphError } from '../../../contracts/failure.js';
+import { stableJson } from '../../../contracts/json.js';
+import type { Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { readable } from '../../induce/api/candidates.js';
 import { type Inputs, inputsOf, written } from '../../induce/api/fill.js';
 import type { Schema } from '../../induce/api/read-call.js';
-import { byName, type Holder, heldTokens, type Sent, withoutTokens } from '../../knowledge/tokens.js';
+import type { ApiState } from '../../knowledge/api-state.js';
+import { byName, type Holder, type Sent } from '../../knowledge/tokens.js';
+import { withoutTokens } from '../../page/scrub.js';
 import type { Job } from '../../run/job.js';
-import { checkReply, logVisit } from '../visit.js';
+import { checkReply } from '../visit.js';
 
 export function holderOf({ source, access }: Pick<Job, 'source' | 'access'>): Holder {
   return { origin: source.origin, profile: access.profile };
@@ -24,7 +28,7 @@ export function schemaOf({ source, operation, url }: Job): Schema {
 /** The tokens that the site's scripts send with this request, if they have been seen to send any. */
 export async function tokensFor(job: Job, request: RequestTemplate): Promise<Sent | undefined> {
   const { origin } = new URL(written(request, job.source.origin).url);
-  return (await heldTokens(job.run.deps, holderOf(job)))?.[origin];
+  return (await job.run.deps.knowledge.tokens.held(holderOf(job)))?.[origin];
 }
 
 /** Sends a filled template over plain HTTP, as the page would. No token shows in the log, the reply's address or a failure. */
@@ -51,7 +55,7 @@ export async function replay(job: Job, request: RequestTemplate): Promise<Snapsh
       signal: run.signal,
     });
     const snapshot = { ...reply, url: withoutTokens(reply.url, tokens) };
-    logVisit(run, snapshot, 'API', started);
+    run.logVisit(snapshot, 'API', started);
     // Frameworks answer a stale CSRF token with these.
     if (snapshot.status === 419 || snapshot.status === 440)
       throw new SitegraphError('FORBIDDEN', `${snapshot.url} refused its token.`);
@@ -62,3 +66,21 @@ export async function replay(job: Job, request: RequestTemplate): Promise<Snapsh
     throw SitegraphError.from({ ...failure, message: withoutTokens(failure.message, tokens) });
   }
 }
+
+/** Notes which rows a signed-in list's first page had, so that their loss is noticed. */
+export function noteRows(job: Job, state: ApiState, rows: Readings[]): void {
+  if (job.operation.auth) state.rows = { inputs: stableJson(job.input), keys: rowKeysOf(job, rows) };
+}
+
+export function rowKeysOf({ operation: { shape } }: Job, rows: Readings[]): string[] {
+  return rows.map((row) => {
+    const reading = row[shape.key ?? ''] ?? Object.values(row)[0];
+    return reading?.state === 'found' ? stableJson(reading.value) : '';
+  });
+}
+
+/** The `by` of the cursors that a discovered API makes. */
+export const CURSOR = 'discovered';
+
+/** The site's own answer about a record, which its page would only repeat less clearly. */
+export class SiteAnswer extends SitegraphError {}

@@ -5,7 +5,7 @@ import { all, first } from '../../page/css/select.js';
 import { documentOf, type Element } from '../../page/html/index.js';
 import { collapse, textOf } from '../../page/text.js';
 import { failureOfReply } from '../../web/status.js';
-import { logVisit, withPage } from '../visit.js';
+import { visitPage } from '../visit.js';
 import { type Backend, isWebAddress } from './backend.js';
 import { ENGINES, type Engine } from './engines.js';
 
@@ -34,10 +34,12 @@ function backendOf(name: string, engine: Engine, origin: string | undefined): Ba
       if (!run.allows('BROWSER'))
         throw new SitegraphError('BUDGET', "Its page needs a browser, which the policy's maxTier forbids.");
       const access = { hosts: origin ? [url.host] : [], robots: true };
-      const started = performance.now();
+
       const hasResults = (snapshot: Snapshot): boolean => first(documentOf(snapshot), engine.result) !== undefined;
-      const snapshot = await withPage({ run, access }, url.href, (tab) => tab.settle(hasResults));
-      logVisit(run, snapshot, 'BROWSER', started);
+      const snapshot = await visitPage({ run, access }, url.href, {
+        settle: (tab) => tab.settle(hasResults),
+        unchecked: true,
+      });
       return hitsIn(snapshot, name, engine, number);
     },
   };

@@ -1,3 +1,5 @@
+import type { Failure } from '../../../contracts/failure.js';
+import { failureOf } from '../../../contracts/failure.js';
 import type { Workflow } from '../../../contracts/workflow.js';
 import {
   defaultStages,
@@ -23,17 +25,27 @@ export function workflowOf({ run, operation }: Job): Workflow | undefined {
   return workflow?.operation === operation ? workflow : undefined;
 }
 
-/** Whether the operation's page is reached by stages, so that its address alone would show something else. */
-export async function isStaged(job: Job): Promise<boolean> {
-  if (workflowOf(job)) return true;
-  const stages = await stagesIn(job.run.deps.catalog, job.source.folder);
-  return stages.some((stage) => stage.for !== undefined && serves(stage, namesOf(job)));
+export interface Staging {
+  /** Stages name the operation, so its address alone would show another page. */
+  readonly isStaged: boolean;
+  /** The site's folder has some stage that the operation may use. */
+  readonly hasStages: boolean;
+  /** A stage file is broken. An adapter works without it, and nothing else may be tried. */
+  readonly stageFault?: Failure;
 }
 
-/** Whether the site's folder has any stage that the operation may use. */
-export async function hasOwnStages(job: Job): Promise<boolean> {
-  const stages = await stagesIn(job.run.deps.catalog, job.source.folder);
-  return stages.some((stage) => mayServe(stage, job));
+export async function stagingOf(job: Job): Promise<Staging> {
+  let stageFault: Failure | undefined;
+  const stages = await stagesIn(job.run.deps.catalog, job.source.folder).catch((error) => {
+    stageFault = failureOf(error);
+    return [];
+  });
+  const isNamed = stages.some((stage) => stage.for !== undefined && serves(stage, namesOf(job)));
+  return {
+    isStaged: isNamed || workflowOf(job) !== undefined,
+    hasStages: stages.some((stage) => mayServe(stage, job)),
+    stageFault,
+  };
 }
 
 /** The current host's folder and `sites/default/` are the only candidates. */

@@ -1,11 +1,11 @@
+import type { CallAgent } from '../../../contracts/agent.js';
 import type { Field } from '../../../contracts/field.js';
 import { isObject } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Tab } from '../../../contracts/tab.js';
-import { loadHealth } from '../../knowledge/health.js';
 import type { Job } from '../../run/job.js';
-import { logVisit } from '../visit.js';
+import { loadUses } from '../../run/selector-use.js';
 import { type LoopOptions, StageLoop } from './loop.js';
 import { Play } from './play.js';
 
@@ -28,6 +28,8 @@ export interface Played {
 export type Help = Pick<LoopOptions, 'extra' | 'onStuck'>;
 
 export interface PlayOptions extends Help {
+  /** The stages' `ctx.agent`. */
+  agent: CallAgent;
   read?(snapshot: Snapshot): Readings;
   /** What the operation still needs. */
   lacks(played: Played): string[];
@@ -36,9 +38,9 @@ export interface PlayOptions extends Help {
 }
 
 /** Takes a job through its site's stages. Throws NO_STAGE, MANY_STAGES, DRIFT for a stage that failed, or what the page calls for. */
-export async function playStages(job: Job, tab: Tab, { read, lacks, ...options }: PlayOptions): Promise<Played> {
-  await loadHealth(job.run, job.source.origin);
-  const play = new Play(job, tab);
+export async function playStages(job: Job, tab: Tab, { read, lacks, agent, ...options }: PlayOptions): Promise<Played> {
+  await loadUses(job);
+  const play = new Play(job, tab, agent);
   const loop = new StageLoop(job, tab, play, { ...options, lacks: (snapshot) => lacks(playedOn(snapshot)) });
 
   function leftBehind(): Readings {
@@ -66,7 +68,7 @@ export async function playStages(job: Job, tab: Tab, { read, lacks, ...options }
 
   const started = performance.now();
   const snapshot = await loop.run();
-  if (!options.from) logVisit(job.run, snapshot, 'BROWSER', started);
+  if (!options.from) job.run.logVisit(snapshot, 'BROWSER', started);
   return playedOn(snapshot);
 }
 

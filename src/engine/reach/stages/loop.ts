@@ -71,12 +71,10 @@ export class StageLoop {
   async run(): Promise<Snapshot> {
     let snapshot = this.#options.from ?? (await this.#open());
     while (!this.#play.finished) {
-      this.#job.snapshot = snapshot;
       const after = await this.#step(snapshot);
       if (!after) break;
       snapshot = after;
     }
-    this.#job.snapshot = snapshot;
     return snapshot;
   }
 
@@ -100,7 +98,7 @@ export class StageLoop {
     let lacking = this.#options.lacks(snapshot);
     if (!clearing && !matching.length && lacking.length && !this.#options.from) {
       // The state that a stage is waiting for may be slow to come.
-      this.#job.snapshot = snapshot = await this.#tab.settle(() => false);
+      snapshot = await this.#tab.settle(() => false);
       ({ clearing, matching } = await this.#candidates(snapshot));
       lacking = this.#options.lacks(snapshot);
     }
@@ -193,7 +191,6 @@ export class StageLoop {
   }
 
   async #stuck(failure: Failure, snapshot: Snapshot, stages: LoadedStage[]): Promise<Snapshot | undefined> {
-    this.#job.snapshot = snapshot;
     const mayTakeOver = !this.#job.run.state.effectStarted && this.#play.history.length < MOST_STAGES;
     const help = mayTakeOver
       ? await this.#options.onStuck?.({ failure, tab: this.#tab, snapshot, stages }, this.#play)

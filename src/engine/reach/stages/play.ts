@@ -16,8 +16,9 @@ import { readSupplied } from '../../read/supplied.js';
 import { startWrite } from '../../run/effect.js';
 import { ask } from '../../run/interaction.js';
 import { type Job, nameOf } from '../../run/job.js';
+import { countUse } from '../../run/selector-use.js';
 import { workflowOf } from './cast.js';
-import { reportUse, watchUses } from './uses.js';
+import { watchUses } from './uses.js';
 
 /** One job's way through its stages: the `ctx` that they share, and what they have achieved. */
 export class Play implements StageContext {
@@ -38,7 +39,11 @@ export class Play implements StageContext {
   #seen?: Snapshot;
   #performing = false;
 
-  constructor(job: Job, tab: Tab) {
+  constructor(
+    job: Job,
+    tab: Tab,
+    readonly agent: CallAgent,
+  ) {
     this.#job = job;
     this.#tab = tab;
     const url = job.url ?? `${job.source.origin}/`;
@@ -58,7 +63,8 @@ export class Play implements StageContext {
       watchUses(
         page,
         (verb, selector, worked) =>
-          this.#performing || reportUse(this.#job, verb, withPlaceholders(selector, this.inputs), worked),
+          this.#performing ||
+          countUse(this.#job, { action: verb, selector: withPlaceholders(selector, this.inputs), ok: worked }),
       );
     }
     return page;
@@ -81,9 +87,6 @@ export class Play implements StageContext {
   readonly snapshot = async (): Promise<Snapshot> => this.#seen ?? this.#tab.snapshot();
   readonly settle = async (): Promise<void> => void (await this.#tab.settle());
   readonly goto = (url: string): Promise<void> => this.#tab.goto(new URL(url, this.site.origin).href);
-
-  readonly agent: CallAgent = async (agent, input) =>
-    (await import('../../assist/agent-host.js')).agentFor(this.#job, this.#tab)(agent, input);
 
   readonly ask = async (prompt: string, kind: Question['kind'] = 'TEXT'): Promise<string> => {
     const answer = await ask(this.#job.run, { kind, prompt });
@@ -112,7 +115,7 @@ export class Play implements StageContext {
     for (const step of steps) {
       const counted = step.do === 'click' || step.do === 'fill' || step.do === 'select' ? step : undefined;
       const report = (worked: boolean): unknown =>
-        counted && reportUse(this.#job, counted.do, describeTarget(counted.target), worked);
+        counted && countUse(this.#job, { action: counted.do, selector: describeTarget(counted.target), ok: worked });
       this.#performing = true;
       try {
         const { download } = await this.#tab.perform(step, {

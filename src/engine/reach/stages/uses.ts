@@ -1,14 +1,8 @@
 import type { Frame, Page } from 'playwright-core';
-import { countUse } from '../../knowledge/health.js';
-import type { Job } from '../../run/job.js';
 
 type Verb = 'click' | 'fill' | 'select';
 /** Told of each use of a selector, and whether it found its element. */
 type ReportUse = (verb: Verb, selector: string, worked: boolean) => void;
-
-export function reportUse({ run, source }: Job, action: Verb, selector: string, ok: boolean): void {
-  countUse(run, { origin: source.origin, selector, action, ok });
-}
 
 const METHODS = { click: 'click', fill: 'fill', selectOption: 'select' } as const;
 

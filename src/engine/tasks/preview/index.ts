@@ -6,7 +6,7 @@ import { leadsInLinks } from '../../learn/examples/leads.js';
 import { callersPages, type Pages } from '../../reach/pages.js';
 import { pagingControls } from '../../read/list/controls.js';
 import type { Run } from '../../run/run.js';
-import type { TaskResult } from '../index.js';
+import type { TaskResult } from '../task.js';
 import { inertHtml } from './inert.js';
 import { Parts } from './parts.js';
 import { hidesStyles, renderWithStyles } from './script-styles.js';

@@ -1,5 +1,5 @@
 import type { WebReply } from '../../../contracts/web.js';
-import type { Visitor } from '../../reach/visit.js';
+import type { Visitor } from '../../run/job.js';
 
 /** How many of each kind are fetched, how long after the first of them, and what a reply must say that it is. */
 const KINDS = {

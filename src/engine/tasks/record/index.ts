@@ -10,7 +10,7 @@ import { allowsFolder } from '../../../contracts/workflow.js';
 import { folderNameOf } from '../../../sources/load-stages.js';
 import { printStage } from '../../../sources/stage.js';
 import { readSupplied } from '../../read/supplied.js';
-import { siteOf } from '../workflow.js';
+import { sourceAt } from '../host-source.js';
 import { type Move, watchDemonstration } from './demonstration.js';
 import { type Lesson, stagesOf } from './stages.js';
 
@@ -76,7 +76,7 @@ function workflowSubject(catalog: Catalog, { name, inputs, url: given, sites }: 
       hint: 'Pass --url with a whole address.',
     });
   const sample = workflow.samples.find((each) => new URL(each.url).host === new URL(url).host);
-  const source = siteOf(catalog, url);
+  const source = sourceAt(catalog, url);
   const folder = source.folder ?? join(sites, folderNameOf(url));
   if (!allowsFolder(workflow, 'write', basename(folder))) {
     throw new SitegraphError('FORBIDDEN', `${workflow.file} does not let learning write to ${basename(folder)}.`, {

@@ -1,0 +1,163 @@
+import { LRUCache } from 'lru-cache';
+import type { z } from 'zod';
+import type { Warning } from '../../contracts/failure.js';
+import type { Recipe } from '../../contracts/recipe.js';
+import type { Layer, Revision } from '../../contracts/revision.js';
+import type { Subject } from '../../contracts/source.js';
+import type { Collection } from '../../store/collection.js';
+import { collection } from '../../store/collection.js';
+import { basisOf, learnsFromExamples, lessonOf } from '../read/lesson.js';
+import { filedFor } from './recipe-files.js';
+import type { Shelf } from './shelf.js';
+import { operationKey } from './shelf.js';
+import type { LearnedLayer, Notes, StoredLayer } from './stored-layer.js';
+import { isRevision, LayerList, notesIn, withNotes } from './stored-layer.js';
+import type { Upgrade } from './upgrade.js';
+
+/** All that says how one operation is read just now, from its folder and from the store. */
+export interface InForce {
+  /** Whether the operation needs a recipe at all. */
+  learns: boolean;
+  /** The recipe in the site's folder, which goes before those that were learned at run time. */
+  filed?: Recipe;
+  /** Those for every profile first. */
+  learned: LearnedLayer[];
+  /** The changes over the recipe and the selectors, newest first: the store's, then the promoted ones. */
+  layers: Layer[];
+  notes: Notes;
+  warnings: Warning[];
+}
+
+/** Another process may repair, roll back or promote. This is how soon it is noticed. */
+const RELOAD_MS = 2000;
+const DAY_MS = 86_400_000;
+/** For each operation. Revisions in force are never dropped; `revise` retires them. */
+const MOST_KEPT: Record<string, number> = {
+  PROPOSED: 5,
+  ROLLED_BACK: 20,
+  PROMOTED: 20,
+  RETIRED: 20,
+  recipe: 5,
+  faulty: 20,
+};
+/** Any caller of `page.extract` can ask something new, so what that teaches is kept only while it is used. */
+const EXTRACTS = { prefix: '/', most: 7000, unusedMs: 90 * DAY_MS, pruneEvery: 200 } as const;
+
+/** The store of rules: one list of layers for each operation. */
+export class LayerStore {
+  readonly #stored: Collection<z.infer<typeof LayerList>>;
+  readonly #loaded = new LRUCache<string, { edition: string; at: number; inForce: Promise<InForce> }>({ max: 5000 });
+  #extractsAdded = 0;
+
+  constructor(
+    private readonly shelf: Shelf,
+    private readonly upgrade: Upgrade,
+  ) {
+    this.#stored = collection(shelf.records, { name: 'layers', schema: LayerList });
+  }
+
+  inForce(subject: Subject): Promise<InForce> {
+    const [key, now] = [operationKey(subject), this.shelf.clock()];
+    const edition = `${subject.operation.contract} ${subject.source.edition}`;
+    const known = this.#loaded.get(key);
+    if (known?.edition === edition && now - known.at < RELOAD_MS) return known.inForce;
+    const inForce = this.#load(subject, known?.edition !== edition);
+    this.#loaded.set(key, { edition, at: now, inForce });
+    inForce.catch(() => this.reload(key));
+    return inForce;
+  }
+
+  /** Makes the operation's next read look in the store and the folder again. */
+  reload(key: string): void {
+    const known = this.#loaded.get(key);
+    if (known) known.at = Number.NEGATIVE_INFINITY;
+  }
+
+  async history(key: string): Promise<StoredLayer[]> {
+    await this.upgrade.done();
+    const { layers = [], usedAt = Number.POSITIVE_INFINITY } = (await this.#stored.get(key)) ?? {};
+    if (key.startsWith(EXTRACTS.prefix) && usedAt < this.shelf.clock() - DAY_MS)
+      this.shelf.background.save(`use ${key}`, () => this.update(key, (same) => same));
+    return layers;
+  }
+
+  /** Those of one source, or of all. */
+  async revisions(source?: string): Promise<Revision[]> {
+    await this.upgrade.done();
+    // The keys of `page.extract` sort before every source's.
+    const range = source ? { prefix: `${source}/` } : { after: `${EXTRACTS.prefix}~` };
+    return (await this.#stored.list(range)).flatMap(({ value }) => value.layers.filter(isRevision).reverse());
+  }
+
+  /** Atomic across processes. `change` may be called again, so it must have no side effects. */
+  async update(key: string, change: (layers: StoredLayer[]) => StoredLayer[]): Promise<void> {
+    const { clock, background } = this.shelf;
+    await this.upgrade.done();
+    let isNew = false;
+    await this.#stored.update(key, (old) => {
+      isNew = !old;
+      return { layers: trimmed(change(old?.layers ?? [])), usedAt: clock() };
+    });
+    this.reload(key);
+    if (isNew && key.startsWith(EXTRACTS.prefix) && this.#extractsAdded++ % EXTRACTS.pruneEvery === 0)
+      background.save('prune extracts', () => this.#pruneExtracts());
+  }
+
+  /** Takes the place of the recipe that was learned for the same examples and profile. */
+  keepRecipe(key: string, layer: LearnedLayer): Promise<void> {
+    const isReplaced = (old: StoredLayer): boolean =>
+      old.cause === 'examples' && old.recipe.lesson === layer.recipe.lesson && old.profile === layer.profile;
+    return this.update(key, (layers) => [
+      ...layers.filter((old) => !isReplaced(old)),
+      this.shelf.credentials.redact(layer),
+    ]);
+  }
+
+  note(subject: Subject, change: (notes: Notes) => Partial<Notes>): Promise<void> {
+    return this.update(operationKey(subject), (layers) => {
+      const notes = notesIn(layers, subject.operation.contract);
+      return withNotes(layers, { ...notes, ...change(notes) });
+    });
+  }
+
+  async #load(subject: Subject, isFirst: boolean): Promise<InForce> {
+    const { source, operation } = subject;
+    const key = operationKey(subject);
+    if (isFirst) await this.upgrade.adopt(subject);
+    const [history, { recipe: filed, changes, warnings }] = await Promise.all([this.history(key), filedFor(subject)]);
+    const [basis, lesson] = [basisOf(operation), lessonOf(source, operation)];
+    const active = history.filter(isRevision).filter((each) => each.status === 'ACTIVE' && each.basis === basis);
+    const learned = history
+      .filter((layer): layer is LearnedLayer => layer.cause === 'examples' && layer.recipe.lesson === lesson)
+      .sort((a, b) => Number(a.profile !== undefined) - Number(b.profile !== undefined));
+    const [learns, notes] = [learnsFromExamples(source, operation), notesIn(history, operation.contract)];
+    return { learns, filed, learned, layers: [...changes, ...active].reverse(), notes, warnings };
+  }
+
+  async #pruneExtracts(): Promise<void> {
+    const { prefix, most, unusedMs, pruneEvery: limit } = EXTRACTS;
+    const dated = collection(this.shelf.records, { name: 'layers', schema: LayerList.pick({ usedAt: true }) });
+    const uses: { key: string; value: { usedAt: number } }[] = [];
+    for (let isFull = true; isFull; ) {
+      const page = await dated.list({ prefix, after: uses.at(-1)?.key, limit });
+      uses.push(...page);
+      isFull = page.length === limit;
+    }
+    for (const [rank, { key, value }] of uses.sort((a, b) => b.value.usedAt - a.value.usedAt).entries())
+      if (rank >= most || value.usedAt < this.shelf.clock() - unusedMs) await dated.delete(key);
+  }
+}
+
+function trimmed(layers: StoredLayer[]): StoredLayer[] {
+  const kindOf = (layer: StoredLayer): string =>
+    layer.cause === 'examples'
+      ? layer.profile === undefined
+        ? 'recipe'
+        : 'faulty'
+      : isRevision(layer)
+        ? layer.status
+        : '';
+  const kinds = layers.map(kindOf);
+  const newer = (index: number): number => kinds.slice(index + 1).filter((kind) => kind === kinds[index]).length;
+  return layers.filter((_, index) => newer(index) < (MOST_KEPT[kinds[index] as string] ?? Number.POSITIVE_INFINITY));
+}

@@ -1,0 +1,124 @@
+import { entryOf } from '../../contracts/entry-of.js';
+import { failureOf, SitegraphError } from '../../contracts/failure.js';
+import { stableJson } from '../../contracts/json.js';
+import type { Readings } from '../../contracts/reading.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import type { PageRead } from '../learn/memory/page-read.js';
+import { countReads } from '../learn/repair/count-reads.js';
+import type { Repaired } from '../learn/repair/index.js';
+import { noticeOn } from '../learn/repair/notice.js';
+import { signsIn } from '../learn/repair/signs.js';
+import { isShell } from '../page/shell.js';
+import type { Plan } from '../reach/plan.js';
+import { signedIn } from '../reach/session.js';
+import { heldToSchema } from '../read/schema.js';
+import type { Run } from '../run/run.js';
+import { loadUses } from '../run/selector-use.js';
+import { boundsOf } from './list-bounds.js';
+import { readStaticPage } from './rungs/html.js';
+import { judgeRecord } from './rungs/page.js';
+import type { Attempt, Rung, Seen, Turns, Want } from './rungs/rung.js';
+import { isList } from './rungs/rung.js';
+
+/** What came of one rung, with the session vouched for, each value held to its schema, and any repair made. */
+export interface Tried {
+  /** With the repair, if one was made. */
+  plan: Plan;
+  attempt: Attempt;
+  /** The page's values, to be remembered once they are accepted, but for the `unsettled` fields. */
+  example?: { pageRead: PageRead; unsettled: string[] };
+}
+
+/** Reaches, reads and checks. Throws what the rung throws, and for a notice that came in place of the page. */
+export async function tryRung(rung: Rung, plan: Plan, want: Want, turns: Turns): Promise<Tried> {
+  const attempt = await reach(rung, plan, want, turns);
+  if (attempt.state !== 'read' || !attempt.snapshot || !rung.followUps?.includes('repair')) return { plan, attempt };
+  const { snapshot } = attempt;
+  const again = async (repaired: Plan): Promise<Attempt> =>
+    snapshot.rendered ? reach(rung, repaired, want, turns) : checked(repaired, readStaticPage(repaired, snapshot));
+  const tried = await inspect(plan, attempt, snapshot, again);
+  const seen = tried.attempt;
+  if (!isList(plan) || seen.state !== 'read' || seen.failure) return tried;
+  return { ...tried, attempt: { ...seen, ...boundsOf(tried.plan, seen.snapshot ?? snapshot, seen) } };
+}
+
+async function reach(rung: Rung, plan: Plan, want: Want, turns: Turns): Promise<Attempt> {
+  try {
+    const attempt = await signedIn(plan.job, (job) => rung.read({ ...plan, job }, want, turns));
+    return attempt.state === 'read' && attempt.snapshot ? checked(plan, attempt) : attempt;
+  } catch (error) {
+    // A page that is not found is an answer. An API's rung decides for itself whether to believe a 404.
+    if (rung.tier === 'API' || failureOf(error).code !== 'NOT_FOUND') throw error;
+    return { state: 'missing', fetchedAt: plan.job.run.deps.clock() };
+  }
+}
+
+function checked({ job }: Plan, seen: Seen): Seen {
+  return { ...seen, rows: seen.rows.map((row) => heldToSchema(job.operation.shape, row, seen.url)) };
+}
+
+/** Looks for signs that the site has changed. The rung has given its tab back by now, since a repair may need tabs of its own. */
+async function inspect(
+  plan: Plan,
+  seen: Seen,
+  snapshot: Snapshot,
+  again: (plan: Plan) => Promise<Attempt>,
+): Promise<Tried> {
+  const { rows, failure, next } = seen;
+  // A staged operation's address alone would show another page, so none can be fetched to compare.
+  if (plan.isStaged || (failure && failure.code !== 'DRIFT')) return { plan, attempt: seen };
+  const pageRead = { snapshot, rows, failure, hasNext: isList(plan) ? next !== undefined : undefined };
+  const signs = signsIn(plan, pageRead);
+  const notice = signs.size ? noticeOn(snapshot) : undefined;
+  if (notice) throw SitegraphError.from(notice);
+  const showsAnything = (): boolean => rows.some((row) => Object.values(row).some(({ state }) => state === 'found'));
+  if (signs.size && isShell(snapshot) && !showsAnything()) return { plan, attempt: seen };
+  await loadUses(plan.job);
+  countReads(plan, pageRead, signs);
+  if (!signs.size) return { plan, attempt: seen, example: { pageRead, unsettled: [] } };
+
+  const { repair, unsettledIn } = await import('../learn/repair/index.js');
+  const repaired = await repair(plan, snapshot);
+  const result = { plan: repaired.plan, example: { pageRead: repaired.pageRead, unsettled: unsettledIn(repaired) } };
+  if (!isList(plan)) {
+    const record = withDoubts(repaired.pageRead.rows[0] ?? {}, repaired);
+    return { ...result, attempt: { ...seen, ...judgeRecord(repaired.plan, record, snapshot) } };
+  }
+  const attempt =
+    repaired.pageRead.failure || isSameList(repaired.pageRead, pageRead) ? seen : await again(repaired.plan);
+  if (attempt.state !== 'read') return { ...result, attempt };
+  return { ...result, attempt: { ...attempt, rows: attempt.rows.map((row) => withDoubts(row, repaired)) } };
+}
+
+/** A browser goes on past the rows of its first Snapshot. */
+function isSameList(now: PageRead, before: PageRead): boolean {
+  const hasMore = now.hasNext && !before.hasNext && before.rows.length <= now.rows.length;
+  return !before.failure && !hasMore && stableJson(now.rows) === stableJson(before.rows.slice(0, now.rows.length));
+}
+
+function withDoubts(readings: Readings, { doubts, pageRead }: Repaired): Readings {
+  const hint = 'The site may have changed. See the proposals with: sitegraph revisions';
+  const failures = Object.entries(doubts).map(([field, why]) => {
+    const message = `On ${pageRead.snapshot.url}, ${why}`;
+    return [field, { state: 'failed', failure: { code: 'DRIFT', field, message, hint } }];
+  });
+  return { ...readings, ...Object.fromEntries(failures) };
+}
+
+/** Runs `work`, and then lets go of the locks that it took. */
+export async function withTurns<Result>({ deps }: Run, work: (turns: Turns) => Promise<Result>): Promise<Result> {
+  const held = new Map<string, Promise<() => void>>();
+  const take = (name: string): Promise<() => void> =>
+    new Promise((taken, reject) =>
+      deps.locks.hold(name, () => new Promise<void>((release) => taken(release))).catch(reject),
+    );
+  try {
+    return await work({ take: (name) => entryOf(held, name, () => take(name)) });
+  } finally {
+    for (const turn of held.values())
+      turn.then(
+        (release) => release(),
+        () => {},
+      );
+  }
+}

@@ -1,0 +1,228 @@
+import { entryOf } from '../../../contracts/entry-of.js';
+import type { Failure } from '../../../contracts/failure.js';
+import type { JsonObject } from '../../../contracts/json.js';
+import { valuesOf } from '../../../contracts/reading.js';
+import { RECIPE_VERSION, type Recipe } from '../../../contracts/recipe.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import { lookupOf, type Operation, type Source } from '../../../contracts/source.js';
+import { compare } from '../../induce/compare.js';
+import { Pages } from '../../reach/pages.js';
+import { planOf } from '../../reach/plan.js';
+import {
+  fieldsInDetail,
+  fieldsToLearn,
+  hasDetail,
+  identityOf,
+  learnsFromExamples,
+  lessonOf,
+  listsOf,
+} from '../../read/lesson.js';
+import type { Reader } from '../../read/reader.js';
+import { readerOf } from '../../read/reader.js';
+import type { Visitor } from '../../run/job.js';
+import { Batch, type Job, nameOf, ownPage, ownPageIfAny } from '../../run/job.js';
+import { leadsInLinks, leadsInRows } from './leads.js';
+import type { Learned } from './learned.js';
+import { learnList } from './list.js';
+import { type Lead, learnRecord } from './record.js';
+
+/** How many other pages a record's rules are sharpened and verified on. */
+const SAMPLES = { quick: 4, thorough: 8 } as const;
+/** A text of this length may have been cut with no mark to say so. */
+const LONG_TEXT = 40;
+
+/** Learns the operations of one source in one run. Lists and their entities teach each other, so they share it. */
+export class Learner {
+  private readonly visits = new Map<boolean, Pages>();
+  private readonly drafts = new Map<Operation, Promise<Learned>>();
+  /** The recipes of the lists whose rows were asked for. */
+  private readonly listRecipes = new Map<Operation, Pick<Recipe, 'unlearned'>>();
+  /** All that has been learned so far, whether it was asked for or needed on the way. */
+  readonly finished = new Map<Operation, Learned>();
+
+  constructor(
+    private readonly visitor: Visitor,
+    readonly source: Source,
+    private readonly depth: keyof typeof SAMPLES,
+    /** Pages that the run is about to read anyway. */
+    private readonly wanted: { operation: Operation; leads: Lead[] } | undefined = undefined,
+  ) {}
+
+  async learn(operation: Operation): Promise<Learned> {
+    const draft = await this.draft(operation);
+    const learned =
+      this.finished.get(operation) ??
+      (operation.kind === 'list'
+        ? await this.checkedAgainstDetail(operation, draft)
+        : this.withFaultsOfRows(operation, draft));
+    this.finished.set(operation, learned);
+    return learned;
+  }
+
+  recipeOf(operation: Operation, { recipe }: Learned): Recipe {
+    return { version: RECIPE_VERSION, operation: operation.name, lesson: lessonOf(this.source, operation), ...recipe };
+  }
+
+  /** Why any check was left out. */
+  hindrance(): 'policy' | 'outage' | undefined {
+    return [...this.visits.values()].flatMap(({ hindrances }) => [...hindrances])[0];
+  }
+
+  pagesOf(operation: Operation): Pages {
+    return entryOf(this.visits, operation.auth, () => new Pages(this.jobOf(operation), this.depth === 'quick'));
+  }
+
+  /** A job that loads nothing, for the login, the checks and the revisions that every page of an operation passes. */
+  jobOf(operation: Operation, url?: string): Job {
+    const { run, access } = this.visitor;
+    return {
+      run,
+      access,
+      source: this.source,
+      operation,
+      url,
+      load: { input: {}, fields: [] },
+      input: {},
+      batch: new Batch(),
+    };
+  }
+
+  /** The rows of the first list of this entity that can be read. */
+  async rowsOf(entity: Operation): Promise<JsonObject[]> {
+    const lists = listsOf(this.source, entity).filter(({ auth }) => !auth || this.visitor.access.profile);
+    for (const list of lists.toSorted((a, b) => b.examples.length - a.examples.length)) {
+      const rows = await this.pagesOf(list).ifAny(() => this.firstRows(list));
+      if (rows?.length) return rows;
+    }
+    return [];
+  }
+
+  /** A list that has been learned already is only read, unless its recipe no longer finds its rows. */
+  private async firstRows(list: Operation): Promise<JsonObject[]> {
+    const url = list.examples[0]?.url ?? (list.url?.includes('{') ? undefined : list.url);
+    if (!url) return [];
+    const pages = this.pagesOf(list);
+    const rowsBy = ({ list: read, recipe }: Reader, snapshot: Snapshot): JsonObject[] => {
+      if (recipe) this.listRecipes.set(list, recipe);
+      const reading = read?.(snapshot);
+      return reading?.state === 'found' ? reading.rows.map(valuesOf) : [];
+    };
+    if (this.depth === 'quick' && !this.drafts.has(list)) {
+      const { reader } = await planOf(this.jobOf(list));
+      const page = reader.recipe && (await pages.ifAny(() => pages.get(url, reader.recipe?.reach.tier === 'BROWSER')));
+      const rows = page ? rowsBy(reader, page) : [];
+      if (rows.length) return rows;
+    }
+    const learned = learnsFromExamples(this.source, list) ? await this.draft(list) : undefined;
+    if (learned) this.listRecipes.set(list, learned.recipe);
+    const reader = readerOf(this.source, list, learned && this.recipeOf(list, learned));
+    return reader.list ? rowsBy(reader, learned?.pages[0]?.snapshot ?? (await pages.get(url, list.render))) : [];
+  }
+
+  private draft(operation: Operation): Promise<Learned> {
+    return entryOf(this.drafts, operation, () => {
+      const { source } = this;
+      const { examples, render, rows, next } = operation;
+      const pages = this.pagesOf(operation);
+      const lesson = { fields: fieldsToLearn(source, operation), settings: source.values, render };
+      pages.say(`Learning ${nameOf({ source, operation })}.`);
+      if (operation.kind === 'list') {
+        const own = {
+          rows,
+          hasNext: next !== undefined,
+          identity: identityOf(operation),
+          hasDetail: hasDetail(source, operation),
+          inDetail: fieldsInDetail(source, operation),
+        };
+        return learnList(pages, { ...lesson, ...own, examples, ownPage: (url) => ownPage(url, source) });
+      }
+      const shown = examples.map(({ url, records: [values = {}] }) => ({ url, values }));
+      return learnRecord(pages, {
+        ...lesson,
+        examples: shown,
+        leads: (snapshots) => this.leadsOf(operation, snapshots),
+      });
+    });
+  }
+
+  private async leadsOf(operation: Operation, examples: Snapshot[]): Promise<Lead[]> {
+    const inRows = leadsInRows(await this.rowsOf(operation), operation.shape);
+    const wanted = this.wanted?.operation === operation ? this.wanted.leads : [];
+    const taken = new Set([...examples.map(({ url }) => url), ...operation.examples.map(({ url }) => url)]);
+    const inLinks = operation.byKey ? leadsInLinks(examples, operation.shape.template) : [];
+    const leads = [...inRows, ...wanted, ...inLinks].filter(
+      ({ url }) => ownPageIfAny(url, this.source) && !taken.has(url) && taken.add(url),
+    );
+    return leads.slice(0, SAMPLES[this.depth]);
+  }
+
+  /** A field that only a list's rows could have taught fails for the reason that they did. */
+  private withFaultsOfRows(entity: Operation, draft: Learned): Learned {
+    const { rules, rendered, unlearned = [] } = draft.recipe;
+    const isOpen = ({ field = '' }: Failure): boolean =>
+      fieldsToLearn(this.source, entity).some(({ name }) => name === field) &&
+      !(field in (rendered ?? rules).fields) &&
+      !unlearned.some((other) => other.field === field);
+    const inherited = listsOf(this.source, entity)
+      .flatMap((list) => this.listRecipes.get(list)?.unlearned ?? [])
+      .filter(isOpen);
+    return inherited.length
+      ? { ...draft, recipe: { ...draft.recipe, unlearned: [...unlearned, ...inherited] } }
+      : draft;
+  }
+
+  /** Takes from a list the fields that its rows cut short or show otherwise, so that the rows' own pages supply them. */
+  private async checkedAgainstDetail(list: Operation, draft: Learned): Promise<Learned> {
+    const entity = lookupOf(this.source, list.shape);
+    const rows = draft.pages.flatMap(({ records }) => records);
+    if (
+      !entity?.examples.length ||
+      !learnsFromExamples(this.source, entity) ||
+      (entity.auth && !this.visitor.access.profile)
+    )
+      return draft;
+    if (this.depth === 'quick' && !mayBeMisread(rows)) return draft;
+    const details = (await this.pagesOf(entity).ifAny(() => this.learn(entity)))?.pages ?? [];
+    const leads = leadsInRows(rows, list.shape);
+    const inDetail = fieldsInDetail(this.source, list);
+    const cuts = list.shape.fields.flatMap(({ name, type }): Failure[] => {
+      const cut = details.find(({ snapshot, records: [record] }) => {
+        const [listed, whole] = [leads.find(({ url }) => url === snapshot.url)?.row?.[name], record?.[name]];
+        if (listed === undefined || whole === undefined) return false;
+        const comparison = compare(listed, whole, type);
+        return comparison === 'less' || (comparison === 'different' && whole !== null && inDetail.includes(name));
+      });
+      const message = `The list does not show the ${name} that ${cut?.snapshot.url} does, so each row's own page supplies it.`;
+      return cut ? [{ code: 'NOT_LEARNED', field: name, message }] : [];
+    });
+    const without = <Value>(byField: Record<string, Value>): Record<string, Value> =>
+      Object.fromEntries(Object.entries(byField).filter(([name]) => !cuts.some(({ field }) => field === name)));
+    const { rules, verified } = draft.recipe;
+    const recipe = {
+      ...draft.recipe,
+      rules: { ...rules, fields: without(rules.fields) },
+      verified: { ...verified, fields: without(verified.fields) },
+    };
+    return { ...draft, recipe, doubts: [...draft.doubts, ...cuts] };
+  }
+}
+
+/** Arrays, long texts, texts of which several stop at the same greatest length, and those that only sometimes hold a price. */
+function mayBeMisread(rows: JsonObject[]): boolean {
+  return [...new Set(rows.flatMap(Object.keys))].some((name) => {
+    const values = rows.map((row) => row[name]);
+    const lengths = values.flatMap((value) =>
+      typeof value === 'string' && !/^https?:|^\d{4}-\d\d/.test(value) ? value.length : [],
+    );
+    const longest = Math.max(0, ...lengths);
+    const atLimit = lengths.filter((length) => length >= longest - 1).length;
+    const priced = values.filter((value) => typeof value === 'string' && /\p{Sc}/u.test(value)).length;
+    return (
+      (priced > 0 && priced < lengths.length) ||
+      values.some(Array.isArray) ||
+      longest >= LONG_TEXT ||
+      (longest >= 12 && atLimit >= 3 && atLimit < lengths.length) ||
+      (longest >= 20 && atLimit >= 2)
+    );
+  });
+}

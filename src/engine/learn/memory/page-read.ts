@@ -1,0 +1,109 @@
+import type { Failure } from '../../../contracts/failure.js';
+import type { JsonObject } from '../../../contracts/json.js';
+import type { Paging, RowsRule } from '../../../contracts/list-rule.js';
+import type { Readings } from '../../../contracts/reading.js';
+import type { Layer } from '../../../contracts/revision.js';
+import type { Rules } from '../../../contracts/rule.js';
+import { describeSelector } from '../../../contracts/selector.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import type { KnownPage } from '../../knowledge/memory.js';
+import { mayRenderMore } from '../../page/shell.js';
+import type { Plan } from '../../reach/plan.js';
+import type { ListPage } from '../../read/list/list-page.js';
+import { findRows } from '../../read/list/read-list.js';
+import { applying } from '../../read/revised-reader.js';
+import { heldToSchema } from '../../read/schema.js';
+
+/** What a reader made of one page. A record is one row. */
+export interface PageRead {
+  snapshot: Snapshot;
+  rows: Readings[];
+  /** Why a list's rows were not found. */
+  failure?: Failure;
+  hasNext?: boolean;
+}
+
+/** A value that its schema rejects is a failure here too, so that it is never remembered or learned from. */
+export function readPage({ job, reader }: Plan, snapshot: Snapshot): PageRead {
+  const held = (row: Readings): Readings => heldToSchema(job.operation.shape, row, snapshot.url);
+  if (job.operation.kind !== 'list') return { snapshot, rows: [held(reader.record(snapshot))] };
+  const reading = reader.list?.(snapshot);
+  if (reading?.state === 'found')
+    return { snapshot, rows: reading.rows.map(held), hasNext: reading.next !== undefined };
+  return { snapshot, rows: [], failure: reading?.failure };
+}
+
+/**
+ * The pages whose values are known, and that a Snapshot like this one should show: the remembered ones, then the
+ * author's examples. What was only ever seen rendered is not missed on a static page.
+ */
+export function knownPages({ job: { operation }, memory }: Plan, snapshot: Snapshot): KnownPage[] {
+  const needsScripts = ([name]: [string, unknown]): boolean => name in operation.read && mayRenderMore(snapshot);
+  const shown = (record: JsonObject): JsonObject =>
+    Object.fromEntries(Object.entries(record).filter((entry) => !needsScripts(entry)));
+  const examples = operation.examples.flatMap(({ url, records }) =>
+    url ? { url, records: records.map(shown), rendered: false, at: 0 } : [],
+  );
+  const pages = memory.pages
+    .filter(({ rendered }) => snapshot.rendered || !rendered)
+    .sort((a, b) => Number(b.rendered) - Number(a.rendered));
+  return [...pages, ...examples].filter(({ url }, index, all) => all.findIndex((other) => other.url === url) === index);
+}
+
+/** The learned rules that may read this page, newest first. */
+export function rulesOn(
+  { reader: { recipe }, layers }: Plan,
+  snapshot: Snapshot,
+): (Pick<Layer, 'rows'> & { rules: Rules })[] {
+  const revised = applying(layers, snapshot).flatMap(({ rules, rows }) => (rules ? { rules, rows } : []));
+  return recipe
+    ? [...revised, { rules: (snapshot.rendered && recipe.rendered) || recipe.rules, rows: recipe.rows }]
+    : revised;
+}
+
+/** A list's page with its rows found. None for a list whose author wrote its rows, and asked for no further page. */
+export function pageToTurn(plan: Plan, snapshot: Snapshot): ListPage | undefined {
+  const { kind, next } = plan.job.operation;
+  if (kind !== 'list' || !(next || plan.reader.recipe)) return undefined;
+  for (const rule of rowsRulesOn(plan, snapshot)) {
+    const page = findRows(rule, snapshot);
+    if (page.count) return page;
+  }
+  return undefined;
+}
+
+export function pagingOf({ layers, reader }: Plan): Paging | undefined {
+  return layers.find(({ paging }) => paging)?.paging ?? reader.recipe?.paging;
+}
+
+/** The ways to a list's rows that may read this page, newest first. */
+export function rowsRulesOn(plan: Plan, snapshot: Snapshot): RowsRule[] {
+  const { rows } = plan.job.operation;
+  return [...rulesOn(plan, snapshot).flatMap((each) => each.rows ?? []), ...(rows ? [{ css: rows }] : [])];
+}
+
+/** Whether the author's own selector gave this field's reading. */
+export function isWritten({ job }: Plan, row: Readings, name: string): boolean {
+  const [selector, reading] = [job.operation.read[name], row[name]];
+  return (
+    selector !== undefined &&
+    reading !== undefined &&
+    'locator' in reading &&
+    reading.locator === describeSelector(selector)
+  );
+}
+
+/** What was known of the same record. Rows with no key are told apart by a text that no other row has. */
+export function counterpart(
+  { job: { operation } }: Pick<Plan, 'job'>,
+  record: JsonObject,
+  known: JsonObject[],
+): JsonObject | undefined {
+  if (operation.kind !== 'list') return known[0];
+  const { key } = operation.shape;
+  for (const name of key ? [key, 'url'] : Object.keys(record).filter((each) => typeof record[each] === 'string')) {
+    const [match, other] = known.filter((each) => each[name] !== undefined && each[name] === record[name]);
+    if (match && !other) return match;
+  }
+  return undefined;
+}

@@ -1,0 +1,46 @@
+import type { Failure } from '../../contracts/failure.js';
+import { FAILURES, failureOf, SitegraphError } from '../../contracts/failure.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import { isShell } from '../page/shell.js';
+
+export interface Cheapest<Result> {
+  /** What came of the static page, unless it was not to be trusted. */
+  plain?: Result;
+  rendered?: Result;
+  /** Why the browser was wanted and gave nothing. */
+  obstacle?: Failure;
+  /** The rendered page's, if there is one. */
+  last: Result;
+}
+
+/**
+ * Works on the static page, and again on the rendered one if `wantsBrowser` of the first result. With `render`, only
+ * on the rendered one. An outage in the browser is thrown, so that it is tried again.
+ */
+export async function cheapestPage<Result>(
+  work: (rendered: boolean) => Promise<Result>,
+  wantsBrowser: (plain: Result) => boolean | Promise<boolean>,
+  render = false,
+): Promise<Cheapest<Result>> {
+  const first = await work(render);
+  if (render) return { rendered: first, last: first };
+  if (!(await wantsBrowser(first))) return { plain: first, last: first };
+  try {
+    const rendered = await work(true);
+    return { plain: first, rendered, last: rendered };
+  } catch (error) {
+    const obstacle = failureOf(error);
+    if (FAILURES[obstacle.code].retry || obstacle.code === 'CANCELLED') throw error;
+    return { plain: first, obstacle, last: first };
+  }
+}
+
+/** The static page, or the rendered one where that is an empty shell. */
+export async function pageWithContent(
+  get: (rendered: boolean) => Promise<Snapshot>,
+  render = false,
+): Promise<Snapshot> {
+  const { last, obstacle } = await cheapestPage(get, isShell, render);
+  if (obstacle) throw SitegraphError.from(obstacle);
+  return last;
+}

@@ -1,0 +1,79 @@
+import type { Readings } from '../../contracts/reading.js';
+import type { Recipe } from '../../contracts/recipe.js';
+import type { Layer } from '../../contracts/revision.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import type { StageData } from '../../contracts/steps.js';
+import { againstRow } from '../induce/compare.js';
+import type { InForce } from '../knowledge/layers.js';
+import type { Memory } from '../knowledge/memory.js';
+import type { LearnedLayer, Notes } from '../knowledge/stored-layer.js';
+import { fieldsToLearn, ROWS } from '../read/lesson.js';
+import type { Reader } from '../read/reader.js';
+import { readerOf } from '../read/reader.js';
+import { revised } from '../read/revised-reader.js';
+import type { Job } from '../run/job.js';
+import { ownerOf } from '../run/job.js';
+import type { Run } from '../run/run.js';
+import type { Staging } from './stages/cast.js';
+import { stagingOf } from './stages/cast.js';
+
+/** How one job is read just now. It holds what is known, and making it neither fetches nor learns. */
+export interface Plan extends Staging {
+  readonly job: Job;
+  readonly reader: Reader;
+  /** The changes in force over the recipe and the selectors, newest first. */
+  readonly layers: Layer[];
+  readonly notes: Notes;
+  readonly memory: Memory;
+  /** The fields that the examples have yet to teach; for a list, ROWS. */
+  readonly toLearn: string[];
+}
+
+/** A learning that left fields unlearned, or met an outage, is done again after this long. */
+const RELEARN_MS = 600_000;
+
+/** With the given recipe, with none for `null`, or else with the one in force. */
+export async function planOf(job: Job, given?: Recipe | null): Promise<Plan> {
+  const { run, source, operation, load } = job;
+  const { knowledge } = run.deps;
+  const [inForce, memory, staging] = await Promise.all([
+    knowledge.layers.inForce(job),
+    knowledge.examples.memoryOf(ownerOf(job)),
+    stagingOf(job),
+  ]);
+  const { layers, notes, warnings, learns } = inForce;
+  for (const warning of warnings) run.warn(warning);
+  const recipe = given === undefined ? recipeIn(inForce, run) : (given ?? undefined);
+  const reader = revised(job, readerOf(source, operation, recipe), layers);
+  const { row } = load;
+  const record = (snapshot: Snapshot): Readings =>
+    againstRow(reader.record(snapshot), row ?? {}, operation.shape.fields, snapshot.url);
+  const isUnlearned = learns && !recipe && given !== null;
+  const toLearn = !isUnlearned
+    ? []
+    : operation.kind === 'list'
+      ? [ROWS]
+      : fieldsToLearn(source, operation).map(({ name }) => name);
+  return { job, reader: row && recipe ? { ...reader, record } : reader, layers, notes, memory, toLearn, ...staging };
+}
+
+/** The same recipe, with the layers that are in force now. */
+export function replan({ reader, toLearn, job: own }: Plan, job = own): Promise<Plan> {
+  return planOf(job, reader.recipe ?? (toLearn.length ? undefined : null));
+}
+
+export function recipeIn({ filed, learned }: InForce, run: Run): Recipe | undefined {
+  return filed ?? learned.find((layer) => isUsable(layer, run))?.recipe;
+}
+
+export function isUsable({ recipe, at, hindered, profile }: LearnedLayer, run: Run): boolean {
+  if (profile !== undefined && profile !== (run.request.profile ?? '')) return false;
+  if (hindered === 'policy' && run.policy.maxFetches === undefined && run.allows('BROWSER')) return false;
+  const isSettled = !recipe.unlearned?.length && hindered !== 'outage';
+  return isSettled || at > run.deps.clock() - RELEARN_MS;
+}
+
+/** The stages that an agent last taught, until they are promoted to files. */
+export function learnedStages(layers: Layer[]): StageData[] {
+  return layers.find(({ stages }) => stages)?.stages ?? [];
+}
