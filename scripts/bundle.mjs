@@ -9,7 +9,7 @@ import { build } from 'rolldown';
  */
 const COPIED = /^(@keyv\/sqlite|@anthropic-ai\/sdk|openai)(\/|$)/;
 /** Packages of many files that every start loads, and whose objects no user's code holds. */
-const BUNDLED = /^(graphql-yoga|graphql-ws|kysely|prom-client|css-select|css-what|domhandler|entities)(\/|$)/;
+const BUNDLED = /^(graphql-yoga|graphql-ws|kysely|prom-client|css-what|domhandler|entities)(\/|$)/;
 /** A second copy of this one would refuse the first one's types. */
 const SINGLE = /^graphql(\/|$)/;
 const PACKAGE_FOLDER = /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/;

@@ -1,12 +1,13 @@
 // What a site file gets from `import … from 'sitegraph'`.
 
 export { z } from 'zod';
-export type { AdapterContext, AdapterRequest } from './contracts/adapter.js';
+export type { AdapterContext } from './contracts/adapter.js';
 export type { AgentDefinition, ToolDefinition, ToolServices } from './contracts/agent.js';
 export type { ExtendBuilder, ExtendRefs, RecordHandle } from './contracts/extend.js';
 export { type Failure, type FailureCode, SitegraphError } from './contracts/failure.js';
 export type { Money } from './contracts/field.js';
 export type { MatchContext, Stage, StageContext } from './contracts/stage.js';
+export type { AdapterRequest } from './contracts/web.js';
 export { type DateOptions, type MoneyOptions, parseDate, parseMoney } from './engine/page/values/index.js';
 export { defineAgent, defineTool } from './sources/agent.js';
 export { action, defineInterface, defineSource, entity, list, one, type SourceDefinition } from './sources/define.js';

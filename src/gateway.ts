@@ -5,8 +5,8 @@ import * as authoring from './authoring.js';
 import { createCache } from './cache/cache.js';
 import { createReads } from './cache/reads.js';
 import { openBacking } from './cluster/index.js';
+import type { Lookups } from './contracts/cache.js';
 import { explain, failureOf, parseInput, SitegraphError } from './contracts/failure.js';
-import type { Lookups } from './contracts/lookups.js';
 import type { Model } from './contracts/model.js';
 import type { Services } from './contracts/services.js';
 import { Settings } from './contracts/settings.js';
@@ -30,12 +30,11 @@ import type { SourceDefinition } from './sources/define.js';
 import { fileOf, loadCatalog } from './sources/load.js';
 import { cursorKeyOf } from './store/cursor-key.js';
 import { dataFolder } from './store/data-folder.js';
-import { createEvidenceStore } from './store/evidence.js';
+import { createEvidenceStore, createScreenshots } from './store/evidence.js';
 import { createGenerations } from './store/generations.js';
 import { createProfiles } from './store/profiles.js';
 import { startRetention } from './store/retention.js';
 import { createSavedQueries } from './store/saved-queries.js';
-import { createScreenshots } from './store/screenshots.js';
 
 export interface GatewayOptions extends Omit<z.input<typeof Settings>, 'model'> {
   /** `anthropic:ID`, `openai:ID` or `compatible:ID`, or a model of your own. */

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import type { Cache, Scope } from '../contracts/cache.js';
-import { digest } from '../contracts/digest.js';
+import { digest } from '../contracts/json.js';
 import type { Backend } from './backend.js';
 
 /** Entries of another format are out of reach, and expire. */

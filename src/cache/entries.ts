@@ -1,3 +1,4 @@
+import { filterEntries, mapValues } from '../contracts/json.js';
 import type { ListData, Load, RecordData } from '../contracts/load.js';
 import type { FieldResult, FieldResults, Provenance } from '../contracts/reading.js';
 import { lookupOf, mayRead, type Operation, type Source } from '../contracts/source.js';
@@ -24,16 +25,11 @@ function isKnown(result: FieldResult | undefined): result is Known {
 }
 
 function keep(results: FieldResults, test: (result: Known) => boolean): FieldResults {
-  return Object.fromEntries(Object.entries(results).filter(([, result]) => isKnown(result) && test(result)));
+  return filterEntries(results, (result) => isKnown(result) && test(result));
 }
 
 function restampAll(results: FieldResults, change: (from: Provenance) => Provenance): FieldResults {
-  return Object.fromEntries(
-    Object.entries(results).map(([name, result]) => [
-      name,
-      isKnown(result) ? { ...result, from: change(result.from) } : result,
-    ]),
-  );
+  return mapValues(results, (result) => (isKnown(result) ? { ...result, from: change(result.from) } : result));
 }
 
 function has({ fields }: RecordData, name: string, fresh: (fetchedAt: number) => boolean): boolean {

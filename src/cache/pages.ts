@@ -1,9 +1,8 @@
 import type { Cache, Scope } from '../contracts/cache.js';
-import { digest } from '../contracts/digest.js';
-import { type Failure, failureOf } from '../contracts/failure.js';
-import type { Load, LoadOutcome } from '../contracts/load.js';
+import { digest } from '../contracts/json.js';
+import { type Load, validatorsOf } from '../contracts/load.js';
 import type { PageData, PageResult } from '../contracts/page.js';
-import type { Outcome } from '../contracts/run.js';
+import { batchOf } from './batch.js';
 import { allowsStale, isFresh, MISSING_TTL_MS } from './freshness.js';
 
 type Entry = Exclude<PageResult, { state: 'failed' }>;
@@ -63,17 +62,19 @@ async function loadSite(
   }
 
   // Nothing is awaited between the last look at the cache and the start of a flight, or two could start.
-  const batch: Load[] = [];
-  const run = Promise.resolve().then(() => (batch.length ? submit(scope, batch) : { outcomes: [] }));
+  const load = batchOf<PageData>(scope, (loads) => ({ task: 'page', url: loads[0]?.url, loads }));
   return await Promise.all(
     urls.map(async (url, at) => {
       const entry = cache.peek<Entry>(keyOf(url)) ?? stored[at];
       if (entry && answers(entry)) return apart(entry);
       const old = entry?.state === 'loaded' ? entry : undefined;
       const { result, outcome } = await cache.share(scope, keyOf(url), async () => {
-        const index = batch.push({ input: {}, fields: [], url, validators: old && validatorsFor(old, url) }) - 1;
-        const { outcomes, outcome } = await run;
-        const loaded = outcomes[index] as LoadOutcome<PageData>;
+        const { result: loaded, outcome } = await load({
+          input: {},
+          fields: [],
+          url,
+          validators: old && validatorsFor(old, url),
+        });
         const current = loaded.state === 'unchanged' ? { ...(old as PageData), fetchedAt: loaded.fetchedAt } : loaded;
         const result = current.state === 'loaded' ? { ...current, runId: outcome?.id } : current;
         keep(url, result);
@@ -92,20 +93,5 @@ function apart(entry: Entry): Entry {
 
 /** "Not modified" would vouch for a shell and not for what filled it; and a redirect may now lead elsewhere. */
 function validatorsFor({ snapshot }: PageData, url: string): Load['validators'] {
-  const { etag, 'last-modified': lastModified } = snapshot.headers;
-  if (snapshot.rendered || snapshot.url !== url || !(etag || lastModified)) return undefined;
-  return { etag, lastModified };
-}
-
-async function submit(scope: Scope, loads: Load[]): Promise<{ outcomes: LoadOutcome<PageData>[]; outcome?: Outcome }> {
-  const allFailed = (failure: Failure): LoadOutcome<PageData>[] => loads.map(() => ({ state: 'failed', failure }));
-  try {
-    const outcome = await scope.submit({ task: 'page', url: loads[0]?.url, loads });
-    return {
-      outcome,
-      outcomes: (outcome.detail as LoadOutcome<PageData>[] | undefined) ?? allFailed(outcome.failure as Failure),
-    };
-  } catch (error) {
-    return { outcomes: allFailed(failureOf(error)) };
-  }
+  return snapshot.rendered || snapshot.url !== url ? undefined : validatorsOf(snapshot);
 }

@@ -1,10 +1,11 @@
-import type { Cache, Reads, Scope } from '../contracts/cache.js';
-import { digest } from '../contracts/digest.js';
-import { type Failure, failureOf } from '../contracts/failure.js';
+import { type Cache, countsOf, type LookupCounts, type Lookups, type Reads, type Scope } from '../contracts/cache.js';
+import type { Failure } from '../contracts/failure.js';
+import { digest } from '../contracts/json.js';
 import type { ListData, Load, Loaded, LoadOutcome, RecordData } from '../contracts/load.js';
-import { countsOf, type LookupCounts, type Lookups } from '../contracts/lookups.js';
+import { failuresIn } from '../contracts/reading.js';
 import type { Outcome } from '../contracts/run.js';
 import type { Operation, Source } from '../contracts/source.js';
+import { batchOf } from './batch.js';
 import { type EntryKind, listEntries, RECORD_ENTRIES } from './entries.js';
 import { allowsStale, isFresh, MISSING_TTL_MS } from './freshness.js';
 
@@ -23,14 +24,8 @@ export function createReads(cache: Cache, lookups: Lookups): Reads {
     records: (scope, source, operation, loads) =>
       new CachedRead(cache, countsOf(lookups, source.name), scope, source, operation, RECORD_ENTRIES).all(loads),
     async listPage(scope, source, operation, load) {
-      const [page] = await new CachedRead(
-        cache,
-        countsOf(lookups, source.name),
-        scope,
-        source,
-        operation,
-        listEntries(source, operation),
-      ).all([load]);
+      const [counts, entries] = [countsOf(lookups, source.name), listEntries(source, operation)];
+      const [page] = await new CachedRead(cache, counts, scope, source, operation, entries).all([load]);
       return page as Loaded<ListData>;
     },
   };
@@ -59,8 +54,7 @@ class CachedRead<Kind extends Data> {
     );
 
     // Nothing is awaited between the last look at the cache and the start of a flight, or two could start.
-    const batch: Load[] = [];
-    const run = Promise.resolve().then(() => (batch.length ? this.submit(batch) : undefined));
+    const submit = batchOf<Kind>(scope, (loads) => ({ source: source.name, operation: operation.name, loads }));
     return Promise.all(
       wants.map(async ({ key, load, entry: earlier }) => {
         const entry = cache.peek<Entry<Kind>>(key) ?? earlier;
@@ -72,9 +66,10 @@ class CachedRead<Kind extends Data> {
         }
         this.counts.misses += 1;
         const flight = await cache.share(scope, key, async (): Promise<Flight<Kind>> => {
-          const index = batch.push(entry?.state === 'loaded' ? this.kind.narrow(entry, load, this.fresh) : load) - 1;
-          const { outcome, results } = (await run) as Batch<Kind>;
-          const loaded = this.keep(key, results[index] as LoadOutcome<Kind>, entry, outcome?.id);
+          const { outcome, result } = await submit(
+            entry?.state === 'loaded' ? this.kind.narrow(entry, load, this.fresh) : load,
+          );
+          const loaded = this.keep(key, result, entry, outcome?.id);
           return { fields: load.fields, loaded, outcome };
         });
         if (flight.outcome) scope.count(flight.outcome);
@@ -97,19 +92,6 @@ class CachedRead<Kind extends Data> {
     return (
       loaded.state !== 'loaded' || !more.length || this.kind.answers(loaded, { ...load, fields: more }, this.fresh)
     );
-  }
-
-  private async submit(loads: Load[]): Promise<Batch<Kind>> {
-    const allFailed = (failure: Failure): LoadOutcome<Kind>[] => loads.map(() => ({ state: 'failed', failure }));
-    try {
-      const outcome = await this.scope.submit({ source: this.source.name, operation: this.operation.name, loads });
-      return {
-        outcome,
-        results: (outcome.detail as LoadOutcome<Kind>[] | undefined) ?? allFailed(outcome.failure as Failure),
-      };
-    } catch (error) {
-      return { results: allFailed(failureOf(error)) };
-    }
   }
 
   private keep(key: string, result: LoadOutcome<Kind>, entry: Entry<Kind> | undefined, runId = ''): Loaded<Kind> {
@@ -146,12 +128,7 @@ class CachedRead<Kind extends Data> {
   }
 }
 
-interface Batch<Kind> {
-  outcome?: Outcome;
-  results: LoadOutcome<Kind>[];
-}
-
 function outagesOf(loaded: Loaded<Data>, load: Load): Failure[] {
   const results = 'fields' in loaded ? load.fields.map((name) => loaded.fields[name]) : [loaded];
-  return results.flatMap((result) => (result?.state === 'failed' ? [result.failure] : []));
+  return failuresIn(results);
 }

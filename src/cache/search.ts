@@ -1,6 +1,6 @@
 import type { Cache, Scope } from '../contracts/cache.js';
-import { digest } from '../contracts/digest.js';
 import { type Failure, SitegraphError } from '../contracts/failure.js';
+import { digest } from '../contracts/json.js';
 import type { SearchHit, SearchResult } from '../contracts/page.js';
 import { allowsStale, isFresh } from './freshness.js';
 import { PAGE_TTL_MS } from './pages.js';

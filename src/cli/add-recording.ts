@@ -48,13 +48,10 @@ export async function addRecording(
       })
     : [];
   if (!origin || !operations.length) {
-    throw new SitegraphError(
-      'NOT_LEARNED',
-      `${file} has no JSON reply to a read ${examples.length ? 'with these values' : 'that holds records'}.`,
-      {
-        hint: 'Record the page as it loads its data, and save the HAR with content.',
-      },
-    );
+    const cause = `${file} has no JSON reply to a read ${examples.length ? 'with these values' : 'that holds records'}.`;
+    throw new SitegraphError('NOT_LEARNED', cause, {
+      hint: 'Record the page as it loads its data, and save the HAR with content.',
+    });
   }
 
   const name = unusedSourceName(services.catalog, new URL(origin), request.name);

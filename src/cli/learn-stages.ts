@@ -1,7 +1,7 @@
 import { basename, join, relative } from 'node:path';
 import { explain, SitegraphError } from '../contracts/failure.js';
-import type { Source } from '../contracts/source.js';
-import { allowsFolder, type Workflow } from '../contracts/workflow.js';
+import type { Source, Workflow } from '../contracts/source.js';
+import { allowsFolder } from '../contracts/workflow.js';
 import { promote } from '../engine/learn/promote.js';
 import { sourceAt } from '../engine/tasks/host-source.js';
 import type { Gateway } from '../gateway.js';
@@ -29,13 +29,8 @@ export async function learnWorkflow(
     });
   }
   if (operation.kind === 'action' && !allowWrites) {
-    throw new SitegraphError(
-      'FORBIDDEN',
-      `${operation.name} writes, so learning it does each of its samples for real.`,
-      {
-        hint: 'Add --allow-writes.',
-      },
-    );
+    const cause = `${operation.name} writes, so learning it does each of its samples for real.`;
+    throw new SitegraphError('FORBIDDEN', cause, { hint: 'Add --allow-writes.' });
   }
   const sites = new Map<string, Source>();
   let isWhole = true;

@@ -4,7 +4,7 @@ import { dirname, join, relative } from 'node:path';
 import { explain } from '../contracts/failure.js';
 import { isObject, type Json } from '../contracts/json.js';
 import type { OperationReport } from '../contracts/learning.js';
-import type { ScrapeRequest } from '../contracts/request.js';
+import type { ScrapeRequest } from '../contracts/run.js';
 import type { Source } from '../contracts/source.js';
 import { patchPlaybook } from '../engine/induce/playbook.js';
 import { playbookPatch } from '../engine/learn/examples/report.js';

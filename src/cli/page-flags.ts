@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { isWebAddress } from '../contracts/url-template.js';
 import type { Result } from '../resolvers/reply.js';
 import { say, UsageError } from './command.js';
 
@@ -10,7 +11,7 @@ export function wholeNumber(text: string): number {
 }
 
 export function webAddress(text: string): string {
-  if (/^https?:\/\//i.test(text) && URL.canParse(text)) return new URL(text).href;
+  if (isWebAddress(text)) return new URL(text).href;
   throw new UsageError(`"${text}" is not a web address. Give it whole, as in https://example.com/docs/.`);
 }
 

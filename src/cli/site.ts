@@ -1,4 +1,5 @@
 import type { Catalog, Source } from '../contracts/source.js';
+import { isWebAddress } from '../contracts/url-template.js';
 import { UsageError } from './command.js';
 
 export interface NamedSite {
@@ -11,7 +12,7 @@ export interface NamedSite {
 export function siteOf(given: string, { sources }: Catalog): NamedSite {
   const named = sources.get(given);
   if (named) return { origin: new URL(named.origin).origin, url: named.login?.url ?? named.origin, source: named };
-  if (!/^https?:\/\//i.test(given) || !URL.canParse(given)) {
+  if (!isWebAddress(given)) {
     throw new UsageError(
       `"${given}" is neither an address nor a source. The sources are: ${[...sources.keys()].join(', ') || 'none'}.`,
     );

@@ -1,6 +1,6 @@
 import { Worker as BullWorker } from 'bullmq';
 import type { Redis } from 'ioredis';
-import type { ScrapeRequest } from '../contracts/request.js';
+import type { ScrapeRequest } from '../contracts/run.js';
 import type { FullDeps } from '../engine/run/deps.js';
 import type { Worker } from '../engine/runner/worker.js';
 import { PREFIX } from './redis.js';

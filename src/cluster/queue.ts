@@ -1,8 +1,7 @@
 import { Queue as BullQueue } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { SitegraphError } from '../contracts/failure.js';
-import type { ScrapeRequest } from '../contracts/request.js';
-import { hasEnded, type Outcome, type RunRecord } from '../contracts/run.js';
+import { hasEnded, type Outcome, type RunRecord, type ScrapeRequest } from '../contracts/run.js';
 import type { FullDeps } from '../engine/run/deps.js';
 import { outOfTime } from '../engine/run/time-limit.js';
 import { type Queue, trackOpen } from '../engine/runner/queue.js';

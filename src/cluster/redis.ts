@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { Redis, type RedisOptions } from 'ioredis';
 import type { Bus, Latch, Pacer } from '../contracts/coordination.js';
 import { messageOf, SitegraphError } from '../contracts/failure.js';
-import { createLocalBus } from '../engine/run/local.js';
+import { createLocalBus } from '../engine/run/locks.js';
 
 export const PREFIX = 'sitegraph';
 

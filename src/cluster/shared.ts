@@ -2,8 +2,8 @@ import type { Store } from '../contracts/store.js';
 import { createSharedLocks } from '../engine/run/locks.js';
 import { createLocalQueue } from '../engine/runner/queue.js';
 import { checkStore } from '../store/open.js';
+import type { Backing, BackingOptions } from './backing.js';
 import { openRedisBackend } from './cache.js';
-import type { Backing, BackingOptions } from './index.js';
 import { createSharedQueue } from './queue.js';
 import { connectRedis, createRedisBus, createRedisLatch, createRedisPacer } from './redis.js';
 

@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core';
 import type { z } from 'zod';
-import type { AdapterContext } from './adapter.js';
+import type { SiteCalls } from './web.js';
 
 export const BROWSER_VERBS = [
   'navigate',
@@ -30,7 +30,7 @@ export type CallAgent = <Input extends z.ZodType, Output extends z.ZodType>(
 ) => Promise<z.output<Output>>;
 
 /** What a tool is given. `json`, `text` and `fetch` call the site, as an adapter's do. */
-export interface ToolServices extends Pick<AdapterContext, 'json' | 'text' | 'fetch' | 'origin' | 'signal'> {
+export interface ToolServices extends SiteCalls {
   /** There when the agent was called from a stage, or has one of the browser's verbs. */
   readonly page: Page | undefined;
   /** Puts a question to a person and waits for the answer. */

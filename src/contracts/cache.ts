@@ -1,8 +1,6 @@
+import { entryOf } from './entry-of.js';
 import type { ListData, Load, Loaded, RecordData } from './load.js';
-import type { LookupCounts } from './lookups.js';
-import type { Policy } from './policy.js';
-import type { ScrapeRequest } from './request.js';
-import type { Outcome } from './run.js';
+import type { Outcome, Policy, ScrapeRequest } from './run.js';
 import type { Operation, Source } from './source.js';
 
 /** What an answer from the cache rests on. While all of it holds, the same question has the same answer. */
@@ -58,4 +56,17 @@ export interface Reads {
   /** The loads that the cache cannot answer make one run. */
   records(scope: Scope, source: Source, operation: Operation, loads: Load[]): Promise<Loaded<RecordData>[]>;
   listPage(scope: Scope, source: Source, operation: Operation, load: Load): Promise<Loaded<ListData>>;
+}
+
+/** How often the cache could answer for one source. A lookup is one record, or one page of a list. */
+export interface LookupCounts {
+  hits: number;
+  misses: number;
+}
+
+/** By source, since this process started. */
+export type Lookups = Map<string, LookupCounts>;
+
+export function countsOf(lookups: Lookups, source: string): LookupCounts {
+  return entryOf(lookups, source, () => ({ hits: 0, misses: 0 }));
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Failure, FailureCode } from './failure.js';
-import type { Cost } from './policy.js';
-import { RunStatus } from './run.js';
+import type { Json } from './json.js';
+import { type Cost, RunStatus } from './run.js';
 import { Tier } from './tier.js';
 
 const Revised = z.object({
@@ -94,3 +94,16 @@ export interface Announcement {
   ended?: { operation?: string; tier?: Tier; cost: Cost; ms: number };
 }
 export const EVENTS_CHANNEL = 'events';
+
+export const INTERACTION_KINDS = ['CODE', 'CONFIRMATION', 'TEXT'] as const;
+
+/** Something that only a person can give. */
+export interface Question {
+  /** A CODE is a secret and is never shown again. A CONFIRMATION is answered with true or false. */
+  kind: (typeof INTERACTION_KINDS)[number];
+  prompt: string;
+  timeoutMs?: number;
+}
+
+/** Makes the run wait for a person. Answers text, or a boolean for a CONFIRMATION; undefined when nobody answers in time. */
+export type Ask = (question: Question) => Promise<Json | undefined>;

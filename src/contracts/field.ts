@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { byName, type JsonObject } from './json.js';
 
 export const Money = z.object({
   /** An exact decimal. */
@@ -57,4 +58,25 @@ export interface ValueContext {
 /** The type of each item of an array, or else the type itself. */
 export function itemType(type: ValueType): ValueType {
   return type.kind === 'array' ? itemType(type.of) : type;
+}
+
+const JSON_SCHEMAS: Partial<Record<ValueType['kind'], JsonObject>> = {
+  int: { type: 'integer' },
+  number: { type: 'number' },
+  boolean: { type: 'boolean' },
+  date: { type: 'string', format: 'date' },
+  datetime: { type: 'string', format: 'date-time' },
+  url: { type: 'string', format: 'uri' },
+};
+
+/** Planned fields as the JSON Schema that a caller could have given. A price is a Money `object`, or a `string` as the page writes it. */
+export function jsonSchemaOf(fields: Field[], price: 'object' | 'string'): JsonObject {
+  const schemas = { ...JSON_SCHEMAS, money: { type: price, format: 'money' } };
+  const schemaOf = (type: ValueType): JsonObject =>
+    type.kind === 'array' ? { type: 'array', items: schemaOf(type.of) } : (schemas[type.kind] ?? { type: 'string' });
+  return {
+    type: 'object',
+    properties: byName(fields, ({ type, description }) => ({ ...schemaOf(type), ...(description && { description }) })),
+    required: fields.flatMap(({ name, optional }) => (optional ? [] : name)),
+  };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SitegraphError } from './failure.js';
 import type { Field, ValueType } from './field.js';
-import { isObject, type Json, type JsonObject } from './json.js';
+import { filterEntries, isObject, type Json, type JsonObject } from './json.js';
 import { withinPatternTime } from './timed.js';
 
 /** What a caller's JSON Schema asks for. */
@@ -159,9 +159,7 @@ function typeOf(node: JsonObject, place: Place): ValueType {
 /** Just the constraints: a value's type was settled when it was parsed. */
 function constraintsOf(schema: Json, place: Place): JsonObject | undefined {
   const { node } = opened(schema, place);
-  const own = Object.fromEntries(
-    Object.entries(node).filter(([key]) => CONSTRAINTS.includes(key) || (key === 'enum' && node.type !== 'string')),
-  );
+  const own = filterEntries(node, (_, key) => CONSTRAINTS.includes(key) || (key === 'enum' && node.type !== 'string'));
   const items = node.items === undefined ? undefined : constraintsOf(node.items, place);
   const inner = Object.entries(isObject(node.properties) ? node.properties : {}).flatMap(([name, property]) => {
     const constraints = constraintsOf(property, place);

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { z } from 'zod';
 
 export type Json = string | number | boolean | null | Json[] | JsonObject;
@@ -15,4 +16,44 @@ export function stableJson(value: unknown): string {
   return JSON.stringify(value, (_, item: unknown) =>
     isObject(item) ? Object.fromEntries(Object.entries(item).sort(([a], [b]) => (a < b ? -1 : 1))) : item,
   );
+}
+
+/** Nothing for a text that is not JSON. */
+export function parsedJson(text = ''): Json | undefined {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The same, for an object or an array alone: `12` and `true` stay texts. */
+export function parsedStructure(text = ''): Json | undefined {
+  return /^\s*[[{]/.test(text) ? parsedJson(text) : undefined;
+}
+
+export function mapValues<From, To>(
+  record: Record<string, From>,
+  change: (value: From, key: string) => To,
+): Record<string, To> {
+  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
+}
+
+export function filterEntries<Value>(
+  record: Record<string, Value>,
+  keep: (value: Value, key: string) => unknown,
+): Record<string, Value> {
+  return Object.fromEntries(Object.entries(record).filter(([key, value]) => keep(value, key)));
+}
+
+export function byName<Item extends { name: string }, Value>(
+  items: readonly Item[],
+  value: (item: Item) => Value,
+): Record<string, Value> {
+  return Object.fromEntries(items.map((item) => [item.name, value(item)]));
+}
+
+/** A short hexadecimal name for a value. Equal values get equal names, whatever the order of their keys. */
+export function digest(value: unknown, length = 16): string {
+  return hash('sha256', typeof value === 'string' ? value : stableJson(value)).slice(0, length);
 }

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Failure, Warning } from './failure.js';
 import { JsonObjectSchema, JsonSchema } from './json.js';
 import type { FieldResults } from './reading.js';
+import type { Snapshot } from './snapshot.js';
 
 /** Where a page of a list is. `by` names the way of reading that made it, and that alone can follow it. */
 export const PageCursor = z.object({
@@ -65,3 +66,8 @@ export type Loaded<Data> = Data | { state: 'missing'; fetchedAt: number } | { st
 
 /** What the engine answers. `unchanged` means that the validators still hold. */
 export type LoadOutcome<Data> = Loaded<Data> | { state: 'unchanged'; fetchedAt: number };
+
+export function validatorsOf({ headers }: Snapshot): Validators | undefined {
+  const { etag, 'last-modified': lastModified } = headers;
+  return etag || lastModified ? { etag, lastModified } : undefined;
+}

@@ -1,5 +1,3 @@
-import type { Scope } from './cache.js';
-import type { CrawlEvent, CrawlInput } from './crawl.js';
 import type { Failure, Warning } from './failure.js';
 import type { Loaded } from './load.js';
 import type { Snapshot } from './snapshot.js';
@@ -67,15 +65,6 @@ export interface SearchHit {
 export interface SearchResult {
   hits: SearchHit[];
   warnings: Warning[];
-}
-
-/** The web beyond the sources: any page, a search and a crawl, behind the cache. */
-export interface Pages {
-  /** Those that the cache cannot answer make one run for each site. */
-  load(scope: Scope, urls: string[]): Promise<PageResult[]>;
-  views(): Promise<PageViews>;
-  search(scope: Scope, text: string, first: number): Promise<SearchResult>;
-  crawl(scope: Scope, input: CrawlInput): AsyncGenerator<CrawlEvent>;
 }
 
 export type PageResult = Loaded<PageData>;

@@ -76,3 +76,13 @@ export function valuesOf(results: FieldResults | Readings): JsonObject {
   const known = Object.entries<FieldResult | Reading>(results).filter(([, result]) => result.state !== 'failed');
   return Object.fromEntries(known.map(([name, result]) => [name, result.state === 'found' ? result.value : null]));
 }
+
+/** The failures among these readings, results or outcomes. */
+export function failuresIn(results: ({ state: string; failure?: Failure } | undefined)[]): Failure[] {
+  return results.flatMap((result) => (result?.state === 'failed' ? (result.failure ?? []) : []));
+}
+
+/** Whether any of a record's fields is in this state. */
+export function hasState(record: FieldResults | Readings, state: Reading['state']): boolean {
+  return Object.values<FieldResult | Reading>(record).some((result) => result.state === state);
+}

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { describeIssues, Failure, SitegraphError } from './failure.js';
-import { isObject } from './json.js';
+import { isObject, parsedJson } from './json.js';
 import { Paging, RowsRule } from './list-rule.js';
 import { Rules } from './rule.js';
 
@@ -45,23 +45,17 @@ export function ruledFields({ rules, rendered }: Pick<Recipe, 'rules' | 'rendere
   return Object.keys({ ...rules.fields, ...rendered?.fields });
 }
 
-/** Reads a recipe file. `file` names it in a failure. */
-export function parseRecipe(text: string, file: string): Recipe {
-  const unreadable = (why: string, hint: string): SitegraphError =>
-    new SitegraphError('UNREADABLE', `${file} ${why}.`, { hint });
-  const learnAgain = 'Restore it, or write it anew with: sitegraph learn';
-  let json: unknown;
-  try {
-    json = JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch {
-    throw unreadable('is not JSON', learnAgain);
-  }
-  if (isObject(json) && typeof json.version === 'number' && json.version > RECIPE_VERSION) {
-    throw unreadable('was written by a newer Sitegraph', 'Upgrade Sitegraph.');
-  }
-  const parsed = Recipe.safeParse(json);
-  if (!parsed.success) throw unreadable(`is not a recipe (${describeIssues(parsed.error)})`, learnAgain);
-  return parsed.data;
+/** Reads one of the versioned JSON files of a site's folder. `what` is "a recipe", say; `file` names it in a failure. */
+export function parseSiteFile<Value>(schema: z.ZodType<Value>, what: string, text: string, file: string): Value {
+  const json = parsedJson(text.replace(/^\uFEFF/, ''));
+  const { data, error } = schema.safeParse(json);
+  if (!error) return data;
+  if (isObject(json) && Number(json.version) > 0 && error.issues.some(({ path }) => path[0] === 'version'))
+    throw new SitegraphError('UNREADABLE', `${file} was written by a newer Sitegraph.`, { hint: 'Upgrade Sitegraph.' });
+  const why = json === undefined ? 'is not JSON' : `is not ${what} (${describeIssues(error)})`;
+  throw new SitegraphError('UNREADABLE', `${file} cannot be used, since it ${why}.`, {
+    hint: 'Restore it, or delete it and run: sitegraph learn',
+  });
 }
 
 /** A recipe's file: its keys in a fixed order and one locator a line, so that a diff shows what changed. */

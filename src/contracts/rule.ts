@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { filterEntries } from './json.js';
 
 /** One learned way to a field's value. The parts apply in this order, and each may be left out. */
 export const Locator = z.strictObject({
@@ -67,7 +68,7 @@ export type Way = Omit<Locator, 'weight' | 'standby'>;
 const Range = z.tuple([z.number(), z.number()]);
 
 /** What the examples' values looked like. A value that is far from it is doubted. */
-export const Shape = z.strictObject({
+export const ValueProfile = z.strictObject({
   /** Characters in a value, or in an array's items. */
   length: Range,
   /** The share of them that are digits. */
@@ -83,13 +84,13 @@ export const Shape = z.strictObject({
   /** Items in an array. */
   items: Range.optional(),
 });
-export type Shape = z.infer<typeof Shape>;
+export type ValueProfile = z.infer<typeof ValueProfile>;
 
 /** A value, or an array of values, that locators vote on. */
 export const VotedRule = z.strictObject({
   /** The best first, then its witnesses. */
   locators: z.array(Locator).min(1),
-  shape: Shape.optional(),
+  shape: ValueProfile.optional(),
   /** The value is one that the page strikes through, as a former price is. */
   struck: z.literal(true).optional(),
   /** An example had no value, and the locators rightly matched nothing on it. */
@@ -204,4 +205,10 @@ export function describeRule(rule: Rule): { locator: string; witnesses: string[]
   }
   const [best, ...others] = rule.locators as [Locator, ...Locator[]];
   return { locator: describeLocator(best), witnesses: others.filter((other) => !other.standby).map(describeLocator) };
+}
+
+/** A list's rule or an API's call, less the rules of these fields. */
+export function without<Ruled extends { rules: Rules }>(ruled: Ruled, names: string[]): Ruled {
+  const fields = filterEntries(ruled.rules.fields, (_, name) => !names.includes(name));
+  return { ...ruled, rules: { ...ruled.rules, fields } };
 }

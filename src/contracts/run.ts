@@ -1,10 +1,82 @@
 import { z } from 'zod';
 import type { Failure, Warning } from './failure.js';
-import type { Json } from './json.js';
-import type { Cost } from './policy.js';
-import type { ScrapeRequest } from './request.js';
-import type { RunProvenance } from './run-provenance.js';
-import type { Tier } from './tier.js';
+import { type Json, JsonObjectSchema, JsonSchema } from './json.js';
+import { Load } from './load.js';
+import type { FieldResults, Provenance } from './reading.js';
+import { Tier } from './tier.js';
+
+const count = z.int().min(0).optional();
+
+/** What a caller will accept and pay. */
+export const Policy = z.strictObject({
+  maxAgeSeconds: count.describe('Take nothing older from the cache, in place of the ttl. 0 reads afresh.'),
+  staleIfError: z.boolean().optional().describe('When the site is down, answer with what was last read, marked stale.'),
+  maxTier: Tier.optional().describe('The costliest tier to try: AGENT when a model is named, else BROWSER.'),
+  maxFetches: count.describe('The most requests and browser pages to spend.'),
+  maxSteps: count.describe('The most steps that an agent may take.'),
+  maxTokens: count.describe('The most model tokens to spend.'),
+  maxMs: count.describe('The most time to wait.'),
+  tag: z.string().max(200).optional().describe('Marks the runs, so that `activity(tag:)` can follow them.'),
+});
+export type Policy = z.infer<typeof Policy>;
+
+/** What an answer took. */
+export interface Cost {
+  fetches: number;
+  browserPages: number;
+  modelCalls: number;
+  modelTokens: number;
+}
+
+export function noCost(): Cost {
+  return { fetches: 0, browserPages: 0, modelCalls: 0, modelTokens: 0 };
+}
+
+export function addCost(total: Cost, more: Cost): void {
+  for (const kind of Object.keys(more) as (keyof Cost)[]) total[kind] += more[kind];
+}
+
+export const RUN_MODES = ['CONTENT', 'INTERACTIVE', 'HYBRID'] as const;
+
+/** What a caller may ask of a run: a source's operation, or any page. */
+export const RunInput = z.strictObject({
+  source: z.string().optional(),
+  operation: z.string().optional(),
+  input: JsonObjectSchema.optional(),
+  url: z.url({ protocol: /^https?$/ }).optional(),
+  objective: z.string().optional(),
+  schema: JsonSchema.optional(),
+  mode: z.enum(RUN_MODES).optional(),
+  profile: z.string().optional(),
+  policy: Policy.optional(),
+  idempotencyKey: z.string().min(1).max(200).optional(),
+  /** True unless set. */
+  learn: z.boolean().optional(),
+  allowWrites: z.boolean().optional(),
+  screenshots: z.boolean().optional(),
+});
+export type RunInput = z.infer<typeof RunInput>;
+
+/** All that a run is told. It is plain JSON, so that any queue can carry it. */
+export const ScrapeRequest = RunInput.extend({
+  id: z.string().optional(),
+  /** The kind of work, from the engine's table of tasks. Each reads its own parameters from `input`. */
+  task: z.string().optional(),
+  /** A batch of records, or one page of a list, in place of `input`. */
+  loads: z.array(Load).optional(),
+  /** When the query that asks began, in epoch milliseconds. A page fetched since then need not be fetched again. */
+  since: z.number().optional(),
+  /** Parameters too large or too private to be stored with the run, such as a caller's HTML. */
+  attachment: z.unknown().optional(),
+});
+export type ScrapeRequest = z.infer<typeof ScrapeRequest>;
+
+export function taskOf(request: ScrapeRequest): string {
+  if (request.task) return request.task;
+  if (request.source === undefined && request.operation !== undefined && request.url !== undefined) return 'workflow';
+  if (request.source !== undefined || request.operation !== undefined) return 'operation';
+  return request.objective !== undefined || request.schema !== undefined ? 'objective' : 'page';
+}
 
 export const RUN_STATUSES = ['QUEUED', 'RUNNING', 'WAITING', 'SUCCEEDED', 'PARTIAL', 'FAILED', 'CANCELLED'] as const;
 export const RunStatus = z.enum(RUN_STATUSES);
@@ -47,4 +119,17 @@ export interface Outcome extends RunState {
   id: string;
   /** The task's full answer, for the caller that waits. It is not stored. */
   detail?: unknown;
+}
+
+/** Where the fields of a run's first record came from. Its other records were read in the same way. */
+export type RunProvenance = (Provenance & { field: string })[];
+
+const LONGEST_EVIDENCE = 200;
+
+export function provenanceOf(record: FieldResults = {}): RunProvenance {
+  return Object.entries(record).flatMap(([field, result]) =>
+    result.state === 'failed'
+      ? []
+      : { ...result.from, field, evidence: result.from.evidence?.slice(0, LONGEST_EVIDENCE) },
+  );
 }

@@ -1,27 +1,17 @@
-import type { Cache, Reads } from './cache.js';
+import type { Cache, Lookups, Reads, Scope } from './cache.js';
+import type { CrawlEvent, CrawlInput } from './crawl.js';
 import type { RunEvent } from './events.js';
-import type { EvidenceStore } from './evidence.js';
-import type { Grant } from './grant.js';
+import type { EvidenceStore, Screenshots } from './evidence.js';
 import type { Json } from './json.js';
 import type { Knowledge } from './knowledge.js';
-import type { Lookups } from './lookups.js';
-import type { Pages } from './page.js';
+import type { PageResult, PageViews, SearchResult } from './page.js';
 import type { Profiles } from './profile.js';
-import type { ScrapeRequest } from './request.js';
-import type { Outcome, RunRecord } from './run.js';
-import type { SavedQueries } from './saved-query.js';
-import type { Screenshots } from './screenshots.js';
+import type { Outcome, RunRecord, ScrapeRequest } from './run.js';
 import type { Catalog } from './source.js';
 import type { RunFilter } from './store.js';
 
-export interface ActivityFilter {
-  source?: string;
-  tag?: string;
-  /** Replay the events from this time on, in epoch milliseconds. With a tag, all are replayed. */
-  since?: number;
-  /** Only the runs that this key may see. */
-  grant?: Grant;
-}
+/** Events are replayed from `since` on. With a tag, all are replayed. */
+export type ActivityFilter = Pick<RunFilter, 'source' | 'tag' | 'since' | 'grant'>;
 
 export interface Runs {
   /** Queues a run and waits for it. It rejects only when the run could not be accepted. */
@@ -59,4 +49,26 @@ export interface Services {
   reload(): Promise<void>;
   /** Signs cursors, so that a caller cannot steer a list to an address of their choice. */
   cursorKey: string;
+}
+
+/** The web beyond the sources: any page, a search and a crawl, behind the cache. */
+export interface Pages {
+  /** Those that the cache cannot answer make one run for each site. */
+  load(scope: Scope, urls: string[]): Promise<PageResult[]>;
+  views(): Promise<PageViews>;
+  search(scope: Scope, text: string, first: number): Promise<SearchResult>;
+  crawl(scope: Scope, input: CrawlInput): AsyncGenerator<CrawlEvent>;
+}
+
+export interface SavedQuery {
+  name: string;
+  document: string;
+}
+
+export interface SavedQueries {
+  get(name: string): Promise<SavedQuery | undefined>;
+  put(query: SavedQuery): Promise<void>;
+  /** In order of name. */
+  list(): Promise<SavedQuery[]>;
+  remove(name: string): Promise<boolean>;
 }

@@ -1,11 +1,14 @@
+import { basename } from 'node:path';
 import type { z } from 'zod';
 import type { Adapter, BatchAdapter } from './adapter.js';
+import type { AgentDefinition } from './agent.js';
+import { SitegraphError } from './failure.js';
 import type { Field, ValueContext } from './field.js';
 import type { Json, JsonObject } from './json.js';
 import type { Selector } from './selector.js';
 import type { HeaderMap } from './snapshot.js';
+import type { StageContext } from './stage.js';
 import type { Pacing } from './web.js';
-import type { Workflow } from './workflow.js';
 
 /** A type that several sources share. */
 export interface SharedInterface {
@@ -174,4 +177,35 @@ export function pascalCase(name: string): string {
 /** `books` and `Book` make `BooksBook`. */
 export function typeNameOf(source: Source, shape: Shape): string {
   return pascalCase(source.name) + shape.name;
+}
+
+/** One operation that many site folders serve, checked and ready to run. */
+export interface Workflow {
+  /** Its `name` is the root field's. It has no `url`: each call brings its own. */
+  operation: Operation;
+  /** As messages name it. */
+  file: string;
+  /** The whole output's schema, with the rules that span fields. */
+  output: z.ZodType;
+  setup?(ctx: StageContext): unknown;
+  samples: { url: string; input: JsonObject }[];
+  agents: Readonly<Record<string, AgentDefinition>>;
+  /** Names of site folders, in which `*` stands for any text. */
+  folders: { read: readonly string[]; write: readonly string[] };
+}
+
+export function sourceNamed({ sources }: Catalog, name = ''): Source {
+  const source =
+    sources.get(name) ?? [...sources.values()].find(({ folder }) => folder && basename(folder) === basename(name));
+  if (source) return source;
+  throw new SitegraphError('BAD_INPUT', `There is no source "${name}".`, {
+    hint: `The sources are: ${[...sources.keys()].join(', ') || 'none'}.`,
+  });
+}
+
+export function workflowNamed({ workflows }: Catalog, name = ''): Workflow {
+  const workflow = workflows.get(name);
+  if (workflow) return workflow;
+  const hint = `The workflows are: ${[...workflows.keys()].join(', ') || 'none'}. A source's operation needs its source too.`;
+  throw new SitegraphError('BAD_INPUT', `There is no workflow "${name}".`, { hint });
 }

@@ -1,8 +1,7 @@
 import type { Page } from 'playwright-core';
 import type { CallAgent } from './agent.js';
-import type { Question } from './interaction.js';
-import type { JsonObject } from './json.js';
-import { stableJson } from './json.js';
+import type { Question } from './events.js';
+import { type JsonObject, stableJson } from './json.js';
 import type { SelectorInput } from './selector.js';
 import type { Exchange, Snapshot } from './snapshot.js';
 import type { PageState, StageData, Step } from './steps.js';

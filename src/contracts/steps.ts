@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { SitegraphError } from './failure.js';
 import type { Json } from './json.js';
 import { Selector } from './selector.js';
+import { escapeRegExp } from './url-template.js';
 
 /** It may hold `{{input.NAME}}`. The value of a `fill`, and nothing else, may hold `{{secret.NAME}}` too. */
 const Text = z.string().max(100_000);
@@ -155,7 +156,7 @@ export function withPlaceholders(text: string, inputs: StepScope['inputs']): str
     .filter(({ value }) => value === text || value.length > 2)
     .sort((a, b) => b.value.length - a.value.length);
   if (!values.length) return text;
-  const anyValue = values.map(({ value }) => value.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
+  const anyValue = values.map(({ value }) => escapeRegExp(value)).join('|');
   return text.replace(
     new RegExp(`(?<![\\p{L}\\p{N}])(?:${anyValue})(?![\\p{L}\\p{N}])`, 'gu'),
     (found) => `{{input.${values.find(({ value }) => value === found)?.name}}}`,

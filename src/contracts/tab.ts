@@ -2,7 +2,7 @@ import type { Page } from 'playwright-core';
 import type { NextPage } from './reading.js';
 import type { Exchange, Snapshot } from './snapshot.js';
 import type { PageState, Step, StepResult, StepScope, Target } from './steps.js';
-import type { Access } from './web.js';
+import type { Access, Http } from './web.js';
 
 export interface TabOptions {
   access: Access;
@@ -56,3 +56,11 @@ export interface Tab {
   /** The addresses of those windows. */
   windows(): string[];
 }
+
+export interface Browser {
+  /** Lends a tab of the profile's context until `use` settles. Throws NO_BROWSER when there is no Chromium. */
+  withTab<Result>(options: TabOptions, use: (tab: Tab) => Promise<Result>): Promise<Result>;
+}
+
+/** The only way out. All of it passes one gate. */
+export interface Web extends Http, Browser {}

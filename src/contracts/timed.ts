@@ -13,13 +13,8 @@ export function withinPatternTime<Result>(work: () => Result): Result {
     return CALL.runInContext(context, { timeout: LIMITS.patternMs });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw error;
-    throw new SitegraphError(
-      'TOO_LARGE',
-      `A pattern in the schema takes more than ${LIMITS.patternMs} ms on a value.`,
-      {
-        hint: 'Rewrite it without one repetition inside another.',
-      },
-    );
+    const message = `A pattern in the schema takes more than ${LIMITS.patternMs} ms on a value.`;
+    throw new SitegraphError('TOO_LARGE', message, { hint: 'Rewrite it without one repetition inside another.' });
   } finally {
     context.work = undefined;
   }

@@ -52,22 +52,29 @@ export function matchTemplate(template: string, url: string): Record<string, str
 function matchPart(template: string, text: string, values: Record<string, string>): boolean {
   const pattern = template
     .split(/(\{\+?\w+\})/)
-    .map((piece, index) => (index % 2 ? (piece[1] === '+' ? '(.+)' : '([^/]+)') : literal(piece)))
+    .map((piece, index) => (index % 2 ? (piece[1] === '+' ? '(.+)' : '([^/]+)') : escapeRegExp(percentDecoded(piece))))
     .join('');
   // A slot of one segment keeps its escaped slashes until it has been matched.
-  const match = new RegExp(`^${pattern}$`, 's').exec(decode(text.replace(/%(2F|25)/gi, '%25$1')));
-  for (const [index, name] of templateNames(template).entries()) values[name] = decode(match?.[index + 1] ?? '');
+  const match = new RegExp(`^${pattern}$`, 's').exec(percentDecoded(text.replace(/%(2F|25)/gi, '%25$1')));
+  for (const [index, name] of templateNames(template).entries())
+    values[name] = percentDecoded(match?.[index + 1] ?? '');
   return match !== null;
 }
 
-function literal(text: string): string {
-  return decode(text).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-}
-
-function decode(text: string): string {
+export function percentDecoded(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {
     return text;
   }
+}
+
+/** Whether the text is a whole http or https address. */
+export function isWebAddress(text: string): boolean {
+  return /^https?:\/\//i.test(text) && URL.canParse(text);
+}
+
+/** A pattern that matches just this text. */
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 }

@@ -1,6 +1,5 @@
 import type { Profile } from './profile.js';
 import type { HeaderMap, Snapshot } from './snapshot.js';
-import type { Tab, TabOptions } from './tab.js';
 
 /** For each host. A rate of 0 is no limit. */
 export interface Pacing {
@@ -61,10 +60,27 @@ export interface Http {
   holdBack?(url: string, ms: number): Promise<void>;
 }
 
-export interface Browser {
-  /** Lends a tab of the profile's context until `use` settles. Throws NO_BROWSER when there is no Chromium. */
-  withTab<Result>(options: TabOptions, use: (tab: Tab) => Promise<Result>): Promise<Result>;
+export interface AdapterRequest {
+  method?: string;
+  headers?: HeadersInit;
+  /** Added to the address. Undefined and null values are left out. */
+  query?: Record<string, string | number | boolean | null | undefined>;
+  body?: string | Uint8Array | URLSearchParams | FormData;
+  /** Sent as a JSON body. The method is POST unless set. */
+  json?: unknown;
 }
 
-/** The only way out. All of it passes one gate. */
-export interface Web extends Http, Browser {}
+// biome-ignore lint/suspicious/noExplicitAny: a reply's shape is the author's to know; what they return is validated
+export type Untyped = any;
+
+/** How an adapter or a tool calls its site. Paths resolve against the source's origin, and carry the profile. */
+export interface SiteCalls {
+  /** Throws the failure that an error status stands for. It also takes a reply of `fetch` that has been looked at. */
+  json<Reply = Untyped>(path: string | Response, request?: AdapterRequest): Promise<Reply>;
+  /** Throws the failure that an error status stands for. */
+  text(path: string, request?: AdapterRequest): Promise<string>;
+  /** Resolves for any status. */
+  fetch(path: string, request?: AdapterRequest): Promise<Response>;
+  readonly origin: string;
+  readonly signal: AbortSignal;
+}

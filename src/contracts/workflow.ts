@@ -1,23 +1,4 @@
-import type { z } from 'zod';
-import type { AgentDefinition } from './agent.js';
-import type { JsonObject } from './json.js';
-import type { Operation, Source } from './source.js';
-import type { StageContext } from './stage.js';
-
-/** One operation that many site folders serve, checked and ready to run. */
-export interface Workflow {
-  /** Its `name` is the root field's. It has no `url`: each call brings its own. */
-  operation: Operation;
-  /** As messages name it. */
-  file: string;
-  /** The whole output's schema, with the rules that span fields. */
-  output: z.ZodType;
-  setup?(ctx: StageContext): unknown;
-  samples: { url: string; input: JsonObject }[];
-  agents: Readonly<Record<string, AgentDefinition>>;
-  /** Names of site folders, in which `*` stands for any text. */
-  folders: { read: readonly string[]; write: readonly string[] };
-}
+import type { Operation, Source, Workflow } from './source.js';
 
 /** Stands for a workflow in the schema, so that its types are made, and its clashes found, as a source's are. */
 export interface WorkflowSource extends Source {

@@ -1,5 +1,5 @@
-import { digest } from '../contracts/digest.js';
 import { type Failure, SitegraphError, type Warning } from '../contracts/failure.js';
+import { digest } from '../contracts/json.js';
 import type { ListData, Loaded, PageCursor } from '../contracts/load.js';
 import { type FieldResults, valuesOf } from '../contracts/reading.js';
 import type { Operation } from '../contracts/source.js';

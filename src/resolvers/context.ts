@@ -1,4 +1,5 @@
 import type { Grant } from '../contracts/grant.js';
+import { filterEntries } from '../contracts/json.js';
 import type { Services } from '../contracts/services.js';
 import { grantedServices } from './granted.js';
 import { Reply } from './reply.js';
@@ -17,5 +18,5 @@ export function createContext(services: Services, grant?: Grant): Context {
 
 /** Arguments less those that the caller left out or set to null, which GraphQL lets mean the same. */
 export function given<Args extends object>(args: Args): { [Name in keyof Args]?: NonNullable<Args[Name]> } {
-  return Object.fromEntries(Object.entries(args).filter(([, value]) => value !== null && value !== undefined)) as never;
+  return filterEntries(args as Record<string, unknown>, (value) => value !== null && value !== undefined) as never;
 }

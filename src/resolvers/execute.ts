@@ -9,6 +9,7 @@ import {
   validate,
 } from 'graphql';
 import { LRUCache } from 'lru-cache';
+import { entryOf } from '../contracts/entry-of.js';
 import { admit } from './admit.js';
 import type { Context } from './context.js';
 import { parseDocument } from './document.js';
@@ -63,10 +64,8 @@ const valid = new WeakMap<GraphQLSchema, LRUCache<string, DocumentNode>>();
 
 /** The documents that a schema has lately accepted, by their text. */
 function validOf(schema: GraphQLSchema): LRUCache<string, DocumentNode> {
-  const known =
-    valid.get(schema) ?? new LRUCache({ maxSize: KEPT_CHARACTERS, sizeCalculation: (_, text) => text.length });
-  valid.set(schema, known);
-  return known;
+  const bounds = { maxSize: KEPT_CHARACTERS, sizeCalculation: (_: unknown, text: string) => text.length };
+  return entryOf(valid, schema, () => new LRUCache<string, DocumentNode>(bounds));
 }
 
 function prepare(

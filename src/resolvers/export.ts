@@ -1,7 +1,6 @@
 import { type DocumentNode, type GraphQLSchema, getOperationAST, type OperationDefinitionNode } from 'graphql';
 import { z } from 'zod';
-import { taskOf } from '../contracts/request.js';
-import { type RunRecord, RunStatus } from '../contracts/run.js';
+import { type RunRecord, RunStatus, taskOf } from '../contracts/run.js';
 import type { Services } from '../contracts/services.js';
 import type { Context } from './context.js';
 import { parseDocument } from './document.js';

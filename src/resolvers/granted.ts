@@ -1,7 +1,6 @@
 import { SitegraphError } from '../contracts/failure.js';
 import { covers, type Grant } from '../contracts/grant.js';
-import type { ScrapeRequest } from '../contracts/request.js';
-import type { RunRecord } from '../contracts/run.js';
+import type { RunRecord, ScrapeRequest } from '../contracts/run.js';
 import type { Runs, Services } from '../contracts/services.js';
 import { type Catalog, pascalCase } from '../contracts/source.js';
 import type { Selected } from './selected.js';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Repeater } from '@repeaterjs/repeater';
 import { type DocumentNode, execute, type GraphQLError, type GraphQLResolveInfo, Kind, visit } from 'graphql';
 import { FAILURES, type FailureCode, SitegraphError } from '../contracts/failure.js';
-import type { Policy } from '../contracts/policy.js';
+import type { Policy } from '../contracts/run.js';
 import type { Source } from '../contracts/source.js';
 import { type Context, given } from './context.js';
 import { openSource, type SourceNode } from './operations.js';

@@ -1,12 +1,13 @@
 import type { GraphQLResolveInfo } from 'graphql';
-import { digest } from '../contracts/digest.js';
 import { type Failure, SitegraphError } from '../contracts/failure.js';
-import type { JsonObject } from '../contracts/json.js';
+import type { Field } from '../contracts/field.js';
+import { byName, digest, type JsonObject } from '../contracts/json.js';
 import { LIMITS } from '../contracts/limits.js';
 import type { Loaded, RecordData } from '../contracts/load.js';
-import type { FieldResults } from '../contracts/reading.js';
+import type { FieldResult, FieldResults } from '../contracts/reading.js';
 import type { Outcome } from '../contracts/run.js';
 import { lookupOf, mayRead, type Operation, type Source } from '../contracts/source.js';
+import type { WorkflowSource } from '../contracts/workflow.js';
 import { type ListEnd, turnPages } from '../paging/pager.js';
 import { type Context, given } from './context.js';
 import { readCursor, writeCursor } from './cursor.js';
@@ -16,6 +17,7 @@ import { type Branch, openBranch, type ScopeArgs } from './scope.js';
 import { selectedFields, selectedRowFields } from './selection.js';
 
 type Args = Record<string, unknown>;
+type RunArgs = JsonObject & ScopeArgs & { idempotencyKey?: string };
 
 /** The parent value of a source's queries. */
 export interface SourceNode {
@@ -126,41 +128,39 @@ export async function resolveAction(
   context: Context,
   info: GraphQLResolveInfo,
 ): Promise<RecordNode> {
-  const { profile, policy, idempotencyKey, ...input } = given(args) as JsonObject &
-    ScopeArgs & { idempotencyKey?: string };
+  const { profile, policy, idempotencyKey, ...input } = given(args) as RunArgs;
   const { branch } = openSource(source, { profile, policy }, context, info);
-  const outcome = await branch.submit({
-    source: source.name,
-    operation: operation.name,
-    input,
-    idempotencyKey,
-    allowWrites: true,
-  });
-  if (outcome.output === undefined) throw SitegraphError.from(outcome.failure as Failure);
-  const [written] = (outcome.detail ?? []) as RecordData[];
-  return new RecordNode(
-    branch,
-    source,
-    operation.shape,
-    written?.fields ?? storedResults(outcome, operation, source),
-    true,
-  );
+  const request = { source: source.name, operation: operation.name, input, idempotencyKey, allowWrites: true };
+  const results = resultsOf(await branch.submit(request), operation, source.origin);
+  return new RecordNode(branch, source, operation.shape, results, true);
 }
 
-/** A write that an idempotency key has already done answers from what its run stored. */
-export function storedResults(
-  { id, output, tier = 'API', finishedAt = 0, failure }: Outcome,
-  { shape }: Operation,
-  source: Source,
-): FieldResults {
-  const from = { tier, url: source.origin, fetchedAt: finishedAt, runId: id };
-  const results: FieldResults = {};
-  for (const { name } of shape.fields) {
+/** Each call is one run. Null when the site has no page at `url`. */
+export async function resolveWorkflow(
+  source: WorkflowSource,
+  args: Args,
+  context: Context,
+  info: GraphQLResolveInfo,
+): Promise<RecordNode | null> {
+  const { workflow } = source;
+  const { url, profile, policy, idempotencyKey, ...input } = given(args) as RunArgs & { url: string };
+  const branch = openBranch(context, { profile, policy }, info.path);
+  const allowWrites = workflow.kind === 'action';
+  const outcome = await branch.submit({ operation: workflow.name, url, input, idempotencyKey, allowWrites });
+  return outcome.output === null
+    ? null
+    : new RecordNode(branch, source, workflow.shape, resultsOf(outcome, workflow, url), true);
+}
+
+/** The fields of a run's one record. A write that an idempotency key has already done answers from what its run stored. */
+function resultsOf(outcome: Outcome, { shape }: Operation, url: string): FieldResults {
+  const { id, output, detail = [], tier = 'API', finishedAt = 0, failure } = outcome;
+  if (output === undefined) throw SitegraphError.from(failure as Failure);
+  const from = { tier, url, fetchedAt: finishedAt, runId: id };
+  const stored = ({ name }: Field): FieldResult => {
     const value = (output as JsonObject)[name];
-    if (value === undefined && failure) results[name] = { state: 'failed', failure };
-    else
-      results[name] =
-        value === null || value === undefined ? { state: 'absent', from } : { state: 'found', value, from };
-  }
-  return results;
+    if (value === undefined && failure) return { state: 'failed', failure };
+    return value === null || value === undefined ? { state: 'absent', from } : { state: 'found', value, from };
+  };
+  return (detail as RecordData[] | null)?.[0]?.fields ?? byName(shape.fields, stored);
 }

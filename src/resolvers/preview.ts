@@ -1,4 +1,4 @@
-import type { Preview } from '../contracts/preview.js';
+import type { Preview } from '../contracts/learning.js';
 import { detailOf } from './learning.js';
 import { type OpenPage, readable } from './pages.js';
 

@@ -1,8 +1,7 @@
 import { type ExecutionResult, GraphQLError, type GraphQLResolveInfo, responsePathAsArray } from 'graphql';
 import type { Basis } from '../contracts/cache.js';
 import { explain, type Failure, SitegraphError, type Warning } from '../contracts/failure.js';
-import { addCost, type Cost, noCost } from '../contracts/policy.js';
-import type { Outcome } from '../contracts/run.js';
+import { addCost, type Cost, noCost, type Outcome } from '../contracts/run.js';
 
 export type Path = GraphQLResolveInfo['path'];
 

@@ -1,7 +1,6 @@
 import type { RunEvent } from '../contracts/events.js';
 import { parseInput } from '../contracts/failure.js';
-import { RunInput } from '../contracts/request.js';
-import type { RunRecord, RunStatus } from '../contracts/run.js';
+import { RunInput, type RunRecord, type RunStatus } from '../contracts/run.js';
 import { type Context, given } from './context.js';
 import { checkFirst } from './operations.js';
 

@@ -1,7 +1,6 @@
 import { type GraphQLSchema, getOperationAST, print, validate } from 'graphql';
 import { messageOf, SitegraphError } from '../contracts/failure.js';
-import type { SavedQuery } from '../contracts/saved-query.js';
-import type { Services } from '../contracts/services.js';
+import type { SavedQuery, Services } from '../contracts/services.js';
 import { parseDocument } from './document.js';
 
 /** The REST route has this parameter of its own. */

@@ -1,8 +1,6 @@
 import type { Scope } from '../contracts/cache.js';
 import { parseInput } from '../contracts/failure.js';
-import { addCost, noCost, Policy } from '../contracts/policy.js';
-import type { ScrapeRequest } from '../contracts/request.js';
-import type { Outcome } from '../contracts/run.js';
+import { addCost, noCost, type Outcome, Policy, type ScrapeRequest } from '../contracts/run.js';
 import { type Context, given } from './context.js';
 import type { Path } from './reply.js';
 

@@ -1,6 +1,5 @@
 import type { Failure } from '../contracts/failure.js';
-import { addCost, type Cost, noCost } from '../contracts/policy.js';
-import type { RunRecord, RunStatus } from '../contracts/run.js';
+import { addCost, type Cost, noCost, type RunRecord, type RunStatus } from '../contracts/run.js';
 import type { Services } from '../contracts/services.js';
 import type { Source } from '../contracts/source.js';
 import { costliest, type Tier } from '../contracts/tier.js';

@@ -9,6 +9,7 @@ import {
   typeFromAST,
 } from 'graphql';
 import { SitegraphError } from '../contracts/failure.js';
+import { parsedJson } from '../contracts/json.js';
 
 const NOT_TEXT = ['Int', 'Float', 'Boolean', 'SafeInt', 'JSON'];
 
@@ -41,9 +42,6 @@ export function variablesFromText(
 /** Text that is not JSON stays text, for GraphQL to refuse with the variable's name. */
 function fromText(text: string, type?: GraphQLType): unknown {
   if (isEnumType(type) || (isScalarType(type) && !NOT_TEXT.includes(type.name))) return text;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+  const json = parsedJson(text);
+  return json === undefined ? text : json;
 }

@@ -1,7 +1,7 @@
 import type { ArgumentRef } from '@pothos/core';
 import type { Failure } from '../contracts/failure.js';
 import type { Money } from '../contracts/field.js';
-import { type Cost, Policy } from '../contracts/policy.js';
+import { type Cost, Policy } from '../contracts/run.js';
 import { TIERS } from '../contracts/tier.js';
 import { type Builder, declared, objectType, type Types } from './builder.js';
 

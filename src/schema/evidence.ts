@@ -1,5 +1,6 @@
 import type { Evidence } from '../contracts/evidence.js';
 import { type Builder, objectType } from './builder.js';
+import { ProvenanceType } from './records.js';
 import { RunType } from './runs.js';
 
 const RunSnapshotType = objectType<Evidence>(
@@ -21,12 +22,27 @@ const RunSnapshotType = objectType<Evidence>(
   }),
 );
 
+/** What a run kept to show how it went: its failed page, its screenshots, and where its values came from. */
 export function declareEvidence(builder: Builder): void {
-  builder.objectField(RunType(builder), 'snapshot', (t) =>
-    t.field({
+  builder.objectFields(RunType(builder), (t) => ({
+    provenance: t.field({
+      type: [ProvenanceType(builder)],
+      nullable: false,
+      description: 'Where the fields of its first record came from.',
+      resolve: ({ provenance = [] }) => provenance.map((from) => ({ ...from, cached: false })),
+    }),
+    snapshot: t.field({
       type: RunSnapshotType(builder),
       description: 'Kept for the latest runs that failed in the browser.',
       resolve: ({ id }, _, { services }) => services.evidence.get(id),
     }),
-  );
+    screenshot: t.string({
+      description: 'The JPEG of a ScreenshotTaken event, as a data: URL. Null once newer ones have taken its place.',
+      args: { number: t.arg.int({ required: true }) },
+      async resolve({ id }, { number }, { services }) {
+        const image = await services.screenshots.get(id, number);
+        return image && `data:image/jpeg;base64,${image}`;
+      },
+    }),
+  }));
 }

@@ -11,10 +11,8 @@ import { declarePages } from './page.js';
 import { declarePreview } from './preview.js';
 import { declareProfiles } from './profiles.js';
 import { ProvenanceType } from './records.js';
-import { declareRunProvenance } from './run-provenance.js';
 import { declareRuns } from './runs.js';
 import { declareSavedQueries } from './saved-queries.js';
-import { declareScreenshots } from './screenshots.js';
 import { declareSourceStats } from './source-stats.js';
 import { declareSources } from './sources.js';
 
@@ -23,9 +21,7 @@ const CORE: ((builder: Builder) => unknown)[] = [
   declareCatalog,
   declareSourceStats,
   declareRuns,
-  declareRunProvenance,
   declareEvidence,
-  declareScreenshots,
   declareProfiles,
   declareSavedQueries,
   declarePages,

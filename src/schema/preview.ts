@@ -1,4 +1,4 @@
-import type { Preview } from '../contracts/preview.js';
+import type { Preview } from '../contracts/learning.js';
 import { previewOf } from '../resolvers/preview.js';
 import { type Builder, objectType } from './builder.js';
 import { PageType } from './page.js';

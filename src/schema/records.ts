@@ -1,12 +1,12 @@
 import type { FieldRef, InterfaceRef, ObjectRef } from '@pothos/core';
 import { type Field, itemType } from '../contracts/field.js';
-import { stableJson } from '../contracts/json.js';
+import { byName, stableJson } from '../contracts/json.js';
 import { pascalCase, type Shape, type SharedInterface, type Source, typeNameOf } from '../contracts/source.js';
 import type { FieldProvenance, Nested, RecordNode } from '../resolvers/record.js';
 import { type Builder, type Fields, objectType, type Types } from './builder.js';
 import { TierType } from './common.js';
 import { RunType } from './runs.js';
-import { byName, type Composites, outputType } from './value-types.js';
+import { type Composites, outputType } from './value-types.js';
 
 export const ProvenanceType = objectType<FieldProvenance>('Provenance', 'Where a value came from.', (t, builder) => ({
   field: t.exposeString('field', { nullable: false }),

@@ -1,15 +1,15 @@
 import { EVENTS, type RunEvent } from '../contracts/events.js';
 import type { Warning } from '../contracts/failure.js';
 import type { Field } from '../contracts/field.js';
-import { RUN_MODES, taskOf } from '../contracts/request.js';
-import { RUN_STATUSES, type RunRecord } from '../contracts/run.js';
+import { byName } from '../contracts/json.js';
+import { RUN_MODES, RUN_STATUSES, type RunRecord, taskOf } from '../contracts/run.js';
 import { pascalCase } from '../contracts/source.js';
 import { fieldsOf } from '../contracts/zod-fields.js';
 import { given } from '../resolvers/context.js';
 import { listRuns, liveEvent, type RunPage, startRun } from '../resolvers/runs.js';
 import { type Builder, declared, objectType } from './builder.js';
 import { CostType, FailureType, PageInfoType, PolicyType, TierType } from './common.js';
-import { byName, type Dynamic, outputType } from './value-types.js';
+import { type Dynamic, outputType } from './value-types.js';
 
 export const RunStatusType = declared((builder) => builder.enumType('RunStatus', { values: RUN_STATUSES }));
 

@@ -1,4 +1,4 @@
-import type { SavedQuery } from '../contracts/saved-query.js';
+import type { SavedQuery } from '../contracts/services.js';
 import { saveQuery, type Variable, variablesOf } from '../resolvers/saved-queries.js';
 import { type Builder, objectType } from './builder.js';
 

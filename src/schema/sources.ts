@@ -1,4 +1,5 @@
 import type { ObjectRef } from '@pothos/core';
+import { mapValues } from '../contracts/json.js';
 import { type Operation, pascalCase, type Source, typeNameOf } from '../contracts/source.js';
 import type { WorkflowSource } from '../contracts/workflow.js';
 import { LIST_ENDS } from '../paging/pager.js';
@@ -89,8 +90,7 @@ function declareQueries(
   const { name, description = source.origin } = source;
   builder.objectType(root, {
     description,
-    fields: (t) =>
-      Object.fromEntries(Object.entries(source.queries).map(([query, operation]) => [query, field(t, operation)])),
+    fields: (t) => mapValues(source.queries, (operation) => field(t, operation)),
   });
   builder.queryField(name, (t) =>
     t.field({

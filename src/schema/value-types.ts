@@ -1,5 +1,6 @@
 import { type ArgumentRef, InputListRef, type InputType, ListRef, type OutputType } from '@pothos/core';
 import type { Field, ValueType } from '../contracts/field.js';
+import { byName } from '../contracts/json.js';
 import { pascalCase } from '../contracts/source.js';
 import { TIERS } from '../contracts/tier.js';
 import { isGraphqlName } from '../resolvers/sample-query.js';
@@ -83,8 +84,4 @@ export function inputArgs(
   owner: string,
 ): Record<string, ArgumentRef<Types, unknown>> {
   return builder.args((arg) => byName(fields, (field) => arg.field(inputOptions(builder, field, owner))));
-}
-
-export function byName<Value>(fields: Field[], make: (field: Field) => Value): Record<string, Value> {
-  return Object.fromEntries(fields.map((field) => [field.name, make(field)]));
 }

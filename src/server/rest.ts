@@ -1,5 +1,5 @@
 import { messageOf, parseInput, SitegraphError } from '../contracts/failure.js';
-import { RunInput } from '../contracts/request.js';
+import { RunInput } from '../contracts/run.js';
 import {
   Format,
   findRuns,

@@ -1,7 +1,9 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SitegraphError } from '../contracts/failure.js';
 import { CONSOLE_ROUTES } from './console.js';
-import type { Route } from './http.js';
+import { type Call, type Route, send, sendJson } from './http.js';
+import { metricsOf } from './metrics.js';
 import { getRun, getRuns, getSavedQuery, postRun } from './rest.js';
-import { getHealth, getMetrics, getReady } from './status.js';
 
 /** All that is served beside `/graphql`. */
 export const ROUTES: readonly Route[] = [
@@ -14,3 +16,22 @@ export const ROUTES: readonly Route[] = [
   { path: /^\/api\/runs\/([^/]+)$/, handle: getRun },
   ...CONSOLE_ROUTES,
 ];
+
+const READY_MS = 3000;
+
+function getHealth({ response }: Call): void {
+  sendJson(response, 200, { status: 'ok' });
+}
+
+/** Open to anyone, so it says no more than whether to send traffic. The cause is in the log. */
+async function getReady({ gateway, response }: Call): Promise<void> {
+  const checked = gateway.check().then(() => true, gateway.deps.report);
+  const isReady = await Promise.race([checked, sleep(READY_MS, false, { ref: false })]);
+  sendJson(response, isReady ? 200 : 503, { status: isReady ? 'ok' : 'unavailable' });
+}
+
+async function getMetrics({ gateway, context: { grant }, response }: Call): Promise<void> {
+  if (grant?.sources)
+    throw new SitegraphError('FORBIDDEN', `The key "${grant.name}" may not see other sources' metrics.`);
+  send(response, 200, 'text/plain; version=0.0.4', await metricsOf(gateway));
+}

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { entryOf } from '../contracts/entry-of.js';
 import { isObject } from '../contracts/json.js';
 import { type Operation, pascalCase, type Shape, type Source } from '../contracts/source.js';
 import { absoluteTemplate } from '../contracts/url-template.js';
@@ -96,15 +97,16 @@ function addOperation(parts: Parameters<typeof compileOperation>[0], draft: Draf
 }
 
 function addEntity(entity: Entity, draft: Draft): { shape: Shape; options: OperationOptions } {
-  let known = draft.entities.get(entity);
-  if (!known) {
+  return entryOf(draft.entities, entity, () => {
     const where = `${draft.options.name}.${entity.name}`;
     const options = checked(EntityOptions, entity.config, where);
-    known = { shape: register(draft.shapes, entityShape(entity.name, options, draft.origin, where), draft), options };
+    const known = {
+      shape: register(draft.shapes, entityShape(entity.name, options, draft.origin, where), draft),
+      options,
+    };
     addOperation({ name: entity.name, kind: 'one', ...known, byKey: true }, draft);
-    draft.entities.set(entity, known);
-  }
-  return known;
+    return known;
+  });
 }
 
 function objectShape(name: string, target: unknown, where: string, draft: Draft): Shape {

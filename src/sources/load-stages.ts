@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { entryOf } from '../contracts/entry-of.js';
 import { explain, failureOf, SitegraphError } from '../contracts/failure.js';
 import { type Catalog, type Operation, pascalCase, type Source } from '../contracts/source.js';
 import type { Stage } from '../contracts/stage.js';
@@ -42,11 +43,8 @@ export function folderOfHost(catalog: Catalog, url: string): string | undefined 
 /** A folder's stages in order of name, loaded once. Throws BAD_INPUT, naming a file that is broken. */
 export function stagesIn(catalog: Catalog, folder: string | undefined): Promise<LoadedStage[]> {
   if (!folder) return Promise.resolve([]);
-  const folders = loaded.get(catalog.folders) ?? new Map<string, Promise<LoadedStage[]>>();
-  loaded.set(catalog.folders, folders);
-  const stages = folders.get(folder) ?? Promise.all(stageFilesIn(folder).map((file) => load(catalog, folder, file)));
-  folders.set(folder, stages);
-  return stages;
+  const folders = entryOf(loaded, catalog.folders, () => new Map<string, Promise<LoadedStage[]>>());
+  return entryOf(folders, folder, () => Promise.all(stageFilesIn(folder).map((file) => load(catalog, folder, file))));
 }
 
 /** The package's stages and the user's. A file of the user's takes the place of one with the same name. */

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
-import { digest } from '../contracts/digest.js';
 import { explain, failureOf, SitegraphError } from '../contracts/failure.js';
+import { digest } from '../contracts/json.js';
 import type { Settings } from '../contracts/settings.js';
 import type { Catalog, LoadProblem, Source } from '../contracts/source.js';
 import { BUILT_IN, PACKAGE_SITES } from './built-in.js';

@@ -1,9 +1,8 @@
 import { z } from 'zod';
 import type { Adapter, BatchAdapter } from '../contracts/adapter.js';
-import { digest } from '../contracts/digest.js';
 import { messageOf } from '../contracts/failure.js';
 import { type Field, itemType } from '../contracts/field.js';
-import { isObject, type JsonObject } from '../contracts/json.js';
+import { digest, isObject, type JsonObject } from '../contracts/json.js';
 import type { Selector } from '../contracts/selector.js';
 import type { Example, Operation, Shape } from '../contracts/source.js';
 import { absoluteTemplate, fillTemplate, matchTemplate, templateNames } from '../contracts/url-template.js';

@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { describeIssues, SitegraphError } from '../contracts/failure.js';
 import { isObject, type Json } from '../contracts/json.js';
-import type { KeyRange, Records } from '../contracts/records.js';
+import type { KeyRange, Records } from '../contracts/store.js';
 
 export interface CollectionFormat<Value> {
   name: string;

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import type { Records } from '../contracts/records.js';
+import type { Records } from '../contracts/store.js';
 import { collection } from './collection.js';
 
 /** The key that signs cursors. It is stored, so that a cursor outlives a restart and serves on any machine. */

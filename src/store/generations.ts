@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Records } from '../contracts/records.js';
+import type { Records } from '../contracts/store.js';
 import { collection } from './collection.js';
 
 export interface Generations {

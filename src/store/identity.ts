@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { byName, mapValues } from '../contracts/json.js';
 import { type LoginFindings, type StorageState, type StoredCookie, staysWithin } from '../contracts/profile.js';
 import type { HeaderMap } from '../contracts/snapshot.js';
 import { belongsTo, cookieHeader, cookieKey, sharesCookies, withCookies } from './cookies.js';
@@ -67,7 +68,7 @@ export function sessionOf(state: StorageState, home: URL): Session {
   const origins = state.origins.filter(({ origin }) => URL.canParse(origin) && sharesCookies(home, new URL(origin)));
   const storage = origins.map(({ origin, localStorage }) => [
     new URL(origin).origin,
-    Object.fromEntries(localStorage.map(({ name, value }) => [name, value])),
+    byName(localStorage, ({ value }) => value),
   ]);
   return { cookies: withCookies([], cookies), storage: Object.fromEntries(storage) };
 }
@@ -122,10 +123,6 @@ function withRenewedToken(findings: LoginFindings, old: string, renewed: string)
     return token && next ? header.slice(0, -token.length) + next : header;
   };
   return { ...findings, tokenHeaders: mapValues(findings.tokenHeaders, (headers) => mapValues(headers, renew)) };
-}
-
-function mapValues<Value>(record: Record<string, Value>, change: (value: Value) => Value): Record<string, Value> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value)]));
 }
 
 /** A stored value itself, or when it is JSON, the strings in it by their keys. */

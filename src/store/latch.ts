@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Latch } from '../contracts/coordination.js';
-import type { Records } from '../contracts/records.js';
+import type { Records } from '../contracts/store.js';
 import { collection } from './collection.js';
 
 /** For processes that share a store and no Redis. */

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { Records } from '../contracts/records.js';
 import type { RunRecord } from '../contracts/run.js';
+import type { Records } from '../contracts/store.js';
 import { collection } from './collection.js';
 
 export const BEAT_MS = 3000;

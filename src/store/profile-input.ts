@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseInput, SitegraphError } from '../contracts/failure.js';
-import { isObject, type Json } from '../contracts/json.js';
+import { isObject, type Json, parsedJson } from '../contracts/json.js';
 import type { StorageState, StoredCookie } from '../contracts/profile.js';
 import { sameSiteOf } from './cookies.js';
 import { type Session, sessionOf } from './identity.js';
@@ -60,7 +60,7 @@ export function parseSecrets(input: Json, home: URL): ParsedSecrets {
     if (value !== undefined) Object.assign(secrets, parseInput(HeaderSecrets, { [name]: value }, 'A secret'));
   }
   if (secrets.headers !== undefined) {
-    const headers = parseInput(HeaderSecrets, jsonIn(secrets.headers), 'The secret "headers"');
+    const headers = parseInput(HeaderSecrets, parsedJson(secrets.headers), 'The secret "headers"');
     const { cookie, ...rest } = Object.fromEntries(
       Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]),
     );
@@ -124,19 +124,11 @@ function storedCookie(cookie: z.output<typeof ImportedCookie>, home: URL): Store
 
 function parseText(text: string): Json {
   if (!/^\s*[[{]/.test(text)) return parseCookiesTxt(text);
-  const value = jsonIn(text.trim());
+  const value = parsedJson(text.trim());
   if (value !== undefined) return value;
   throw new SitegraphError('BAD_INPUT', 'The storage state is not valid JSON.', {
     hint: 'Export it again; it may be cut short.',
   });
-}
-
-function jsonIn(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 const HTTP_ONLY = '#HttpOnly_';

@@ -3,7 +3,8 @@ import { z } from 'zod';
 import type { Locks } from '../contracts/coordination.js';
 import { SitegraphError } from '../contracts/failure.js';
 import { type ProfileSummary, type Profiles, staysWithin, type Vault } from '../contracts/profile.js';
-import type { Records } from '../contracts/records.js';
+import type { Records } from '../contracts/store.js';
+import { isWebAddress } from '../contracts/url-template.js';
 import { collection } from './collection.js';
 import { withCookies } from './cookies.js';
 import { Identity, NO_SESSION, type Session } from './identity.js';
@@ -171,7 +172,7 @@ function checkId(id: string): void {
 }
 
 function parseOrigin(address: string): URL {
-  if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(new URL(address).origin);
+  if (isWebAddress(address)) return new URL(new URL(address).origin);
   throw new SitegraphError('BAD_INPUT', "A profile's origin must be an http: or https: address.", {
     hint: 'Write it as https://example.com.',
   });

@@ -1,6 +1,6 @@
 import type { Locks } from '../contracts/coordination.js';
 import type { Profiles } from '../contracts/profile.js';
-import type { Records } from '../contracts/records.js';
+import type { Records } from '../contracts/store.js';
 import type { ProfileStore } from './profile-store.js';
 import { createRedactor } from './redactor.js';
 import { createVault, type VaultSettings } from './vault.js';

@@ -1,5 +1,5 @@
 import type { Json } from '../contracts/json.js';
-import type { Records } from '../contracts/records.js';
+import type { Records } from '../contracts/store.js';
 import { prepared } from './prepared.js';
 import type { Database } from './tables.js';
 

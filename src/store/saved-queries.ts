@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Records } from '../contracts/records.js';
-import type { SavedQueries } from '../contracts/saved-query.js';
+import type { SavedQueries } from '../contracts/services.js';
+import type { Records } from '../contracts/store.js';
 import { collection } from './collection.js';
 
 export function createSavedQueries(records: Records): SavedQueries {

@@ -1,41 +1,14 @@
-import type { Json } from '../contracts/json.js';
 import type { Snapshot } from '../contracts/snapshot.js';
-import type { Web, WebReply, WebRequest } from '../contracts/web.js';
+import type { Web } from '../contracts/tab.js';
+import type { WebReply, WebRequest } from '../contracts/web.js';
 import { snapshotOf } from '../engine/page/decode.js';
-import { FakeTab } from './fake-tab.js';
+import { type FakePage, type FakeRequest, FakeTab, type Served } from './fake-tab.js';
 
-export interface FakeRequest {
-  method: string;
-  url: string;
-  headers: Record<string, string>;
-  body: string;
-}
-
-/** A string is HTML. */
-export type FakePage =
-  | string
-  | {
-      html?: string;
-      json?: Json;
-      status?: number;
-      headers?: Record<string, string>;
-      /** What a tab shows in place of `html`, as if scripts had run. */
-      rendered?: string;
-      /** By a control's name: what the page becomes when it is clicked. */
-      clicks?: Record<string, string>;
-    };
-
-/** By whole address, by path and query, or by path. Anything else is a 404. */
 export type FakePages = Record<string, FakePage | ((request: FakeRequest) => FakePage)>;
 
 export interface FakeBrowser extends Web {
   /** Every request so far, by plain HTTP or from a tab. */
   readonly requests: FakeRequest[];
-}
-
-export interface Served {
-  reply: WebReply;
-  page: Exclude<FakePage, string>;
 }
 
 const MOST_REDIRECTS = 10;

@@ -1,7 +1,7 @@
 import { fillPlaceholders, type StepScope, type Target } from '../contracts/steps.js';
 import { all, matches } from '../engine/page/css/select.js';
 import { type AnyNode, type Document, type Element, isElement, isText } from '../engine/page/html/index.js';
-import { BLOCKS, collapse, textOf, UNSEEN } from '../engine/page/text.js';
+import { BLOCKS, collapse, lineOf, textOf, UNSEEN } from '../engine/page/text.js';
 
 /** The first that fits gives an element its role. */
 const ROLES: [css: string, role: string][] = [
@@ -28,8 +28,7 @@ export function nameOf(element: Element, document: Document): string {
 }
 
 function isShown(element: Element): boolean {
-  const parent = element.parent && isElement(element.parent) ? element.parent : undefined;
-  return !UNSEEN.has(element.name) && !('hidden' in element.attribs) && (!parent || isShown(parent));
+  return lineOf(element).every(({ name, attribs }) => !UNSEEN.has(name) && !('hidden' in attribs));
 }
 
 /** An element's ref is its place in this list. */
@@ -96,6 +95,5 @@ export function fieldsOf(form: Element): URLSearchParams {
 }
 
 export function formOf(element: Element): Element | undefined {
-  const parent = element.parent && isElement(element.parent) ? element.parent : undefined;
-  return parent && (parent.name === 'form' ? parent : formOf(parent));
+  return lineOf(element).find(({ name }) => name === 'form');
 }

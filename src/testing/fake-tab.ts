@@ -1,5 +1,6 @@
 import type { Page } from 'playwright-core';
 import { SitegraphError } from '../contracts/failure.js';
+import type { Json } from '../contracts/json.js';
 import type { Profile } from '../contracts/profile.js';
 import { htmlSnapshot, type Snapshot } from '../contracts/snapshot.js';
 import {
@@ -14,11 +15,11 @@ import {
 } from '../contracts/steps.js';
 import type { Tab } from '../contracts/tab.js';
 import { matchTemplate } from '../contracts/url-template.js';
+import type { WebReply } from '../contracts/web.js';
 import { all, first, matches } from '../engine/page/css/select.js';
 import { snapshotOf } from '../engine/page/decode.js';
 import { type Document, type Element, parseHtml } from '../engine/page/html/index.js';
 import { rawTextOf, textOf } from '../engine/page/text.js';
-import type { FakeRequest, Served } from './fake-browser.js';
 import { controlsOf, fieldsOf, formOf, locate, nameOf, outlineOf, targetFor } from './fake-document.js';
 
 type Router = (route: object, request: object) => Promise<void>;
@@ -196,3 +197,31 @@ function unsupported(what: string): SitegraphError {
     hint: 'Use ctx.perform and ctx.read, or test this through createGateway and a real Chromium.',
   });
 }
+
+export interface FakeRequest {
+  method: string;
+  url: string;
+  headers: Record<string, string>;
+  body: string;
+}
+
+export interface Served {
+  reply: WebReply;
+  page: Exclude<FakePage, string>;
+}
+
+/** A string is HTML. */
+export type FakePage =
+  | string
+  | {
+      html?: string;
+      json?: Json;
+      status?: number;
+      headers?: Record<string, string>;
+      /** What a tab shows in place of `html`, as if scripts had run. */
+      rendered?: string;
+      /** By a control's name: what the page becomes when it is clicked. */
+      clicks?: Record<string, string>;
+    };
+
+/** By whole address, by path and query, or by path. Anything else is a 404. */

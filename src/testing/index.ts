@@ -15,7 +15,8 @@ import { openStore } from '../store/open.js';
 import { createProfiles } from '../store/profiles.js';
 import { type FakeBrowser, type FakePages, fakeBrowser } from './fake-browser.js';
 
-export { type FakeBrowser, type FakePage, type FakePages, type FakeRequest, fakeBrowser } from './fake-browser.js';
+export { type FakeBrowser, type FakePages, fakeBrowser } from './fake-browser.js';
+export type { FakePage, FakeRequest } from './fake-tab.js';
 export { type ScriptedModel, type ScriptedReply, type ScriptedTurn, scriptedModel } from './scripted-model.js';
 
 /** Where compiled stage files are cached. */

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { gzipSync } from 'node:zlib';
 import type { Gateway } from 'sitegraph';
 import { describe, expect, it } from 'vitest';
-import { digest } from '../../src/contracts/digest.js';
+import { digest } from '../../src/contracts/json.js';
 import { CLI, errorsOf, runCli, startGateway, tempFolder } from '../support/gateway.js';
 import { column, makePdf } from '../support/pdf.js';
 import { type Route, startSite } from '../support/site.js';

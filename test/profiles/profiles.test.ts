@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { SitegraphError } from '../../src/contracts/failure.js';
-import { createLocalLocks } from '../../src/engine/run/local.js';
+import { createLocalLocks } from '../../src/engine/run/locks.js';
 import { openStore } from '../../src/store/open.js';
 import { parseSecrets, parseSession } from '../../src/store/profile-input.js';
 import { createProfiles } from '../../src/store/profiles.js';

@@ -34,6 +34,25 @@ describe('selectors', () => {
     expect(rows.map((row) => matches(row, ':has(:checked)'))).toEqual([false, true]);
   });
 
+  it.each([
+    [':disabled', ['off', 'inside']],
+    ['input:enabled', ['name', 'fixed', 'tick']],
+    [':required', ['name']],
+    [':read-only', ['fixed']],
+    [':checkbox', ['tick']],
+    [':selected', ['small']],
+    [':header', ['title']],
+    [':any-link', ['home']],
+    ['p:empty', ['blank']],
+    ['p:lang(de)', ['german']],
+    ['p:icontains(GRÜN)', ['german']],
+  ])('knows %s', (css, ids) => {
+    const form = parseHtml(`<h2 id=title>Kite</h2><a id=home href="/">Home</a><a>Nowhere</a><p id=blank></p>
+      <p id=german lang=de-AT>Grün</p><input id=name required><input id=fixed type=text readonly><input id=tick type=checkbox>
+      <select><option id=small>S<option>M</select><fieldset id=off disabled><input id=inside disabled></fieldset>`);
+    expect(all(form, css).map(({ attribs }) => attribs.id)).toEqual(ids);
+  });
+
   it('gives each caller a list of its own', () => {
     all(page, '.score').pop();
     expect(all(page, '.score')).toHaveLength(2);

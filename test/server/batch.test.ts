@@ -46,6 +46,17 @@ it.each([
   ]);
 });
 
+it('reads quotes inside a cell as text, and loses no other row to one that is never closed', () => {
+  const path = join(tempFolder(), 'file.csv');
+  writeFileSync(path, 'url,objective\na,The 12" kite\nb,"Two\nlines, ""quoted"" too"\nc,"Never closed\nd,Plain\n');
+  expect(readRows(path, ['url', 'objective']).map((row) => [row.line, row.values?.objective ?? row.fault])).toEqual([
+    [2, 'The 12" kite'],
+    [3, 'Two\nlines, "quoted" too'],
+    [5, 'It has a quote that is never closed.'],
+    [6, 'Plain'],
+  ]);
+});
+
 it.each([
   ['CSV', 'Source;Operation;ID;Note\nsite;item;1;first\nsite;item;"two\nsite;item;two\nSite;Item;"4"\n', [2, 3, 4, 5]],
   [

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import type { ScrapeRequest } from '../../src/contracts/request.js';
-import type { RunState } from '../../src/contracts/run.js';
+import type { RunState, ScrapeRequest } from '../../src/contracts/run.js';
 import { storeRun } from '../../src/engine/runner/run-scrape.js';
 import { createLeases, LEASE_MS } from '../../src/store/leases.js';
 import { runCli, startGateway, tempFolder } from '../support/gateway.js';

@@ -33,6 +33,15 @@ describe("a reply's text", () => {
       'text/html; charset="UTF-8"',
       'café',
     ],
+    ['a header that was sent twice', bytesOf('<p>', NIHON), 'text/html; charset=shift_jis, text/html', '日本'],
+    ['a header in capitals, with other parameters', bytesOf('<p>', NIHON), 'TEXT/HTML;level=1; CHARSET=sjis', '日本'],
+    [
+      'undeclared UTF-8 with one stray byte',
+      bytesOf('<p>Größe für Käufer ', [0xff], ' schön'),
+      'text/html',
+      'Größe für',
+    ],
+    ['undeclared windows-1250 on a Polish page', bytesOf('<html lang=pl><p>12 z', [0xb3]), 'text/html', '12 zł'],
     ['a byte-order mark that overrules the header', bytesOf('\ufeff<p>café'), 'text/html; charset=koi8-r', 'café'],
     ['an XML declaration', bytesOf('<?xml version="1.0" encoding="windows-1251"?><a>', [0xe4, 0xe0]), 'text/xml', 'да'],
     [

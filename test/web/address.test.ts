@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { classifyAddress, classifyHostname } from '../../src/engine/web/address.js';
 import { hostList } from '../../src/engine/web/hosts.js';
-import { retryAfterMs } from '../../src/engine/web/retry-after.js';
+import { retryAfterMs } from '../../src/engine/web/status.js';
 
 describe('the class of an address', () => {
   it.each([

@@ -91,7 +91,8 @@ function* resultsOf(site: Site, isChoice: boolean): Generator<Result> {
         const voted = outcomeOf(answerOf(readings[name]), label, isChoice);
         const remembered = (): { scope: Scope; values: ReturnType<typeof valuesOf> }[] =>
           seeds.map((seed) => ({ scope: scopeOf(apply(seed)), values: valuesOf(seed, fields) }));
-        if (voted === 'refused') repaired ??= heal({ fields, rules, remembered: memoize(), siblings: [scope] }).rules;
+        if (voted === 'refused')
+          repaired ??= heal({ fields, rules, remembered: remembered(), siblings: [scope] }).rules;
         const last = voted === 'refused' && repaired ? readRules(repaired, fields, scope)[name] : readings[name];
         yield { change, isHeldOut, voted, healed: outcomeOf(answerOf(last), label, isChoice) };
       }

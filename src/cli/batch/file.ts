@@ -66,15 +66,15 @@ interface Cells {
 function csvRows(text: string, columns: string[], path: string): Row[] {
   const known = new Set(columns.map(nameKey));
   const score = ({ cells }: Cells): number => cells.filter((cell) => known.has(nameKey(cell))).length;
-  const lines = text.split('\n');
+  const bytes = Buffer.from(text);
   const headers = DELIMITERS.flatMap((delimiter) =>
-    split(lines, delimiter, HEADER_WITHIN).map((row) => ({ ...row, delimiter })),
+    split(bytes, delimiter, HEADER_WITHIN).map((row) => ({ ...row, delimiter })),
   );
   // A title can be one of the names too, and the header has more of them, or more cells.
   const [header] = headers
     .filter(score)
     .sort((a, b) => score(b) - score(a) || filled(b) - filled(a) || a.line - b.line);
-  if (!header) return addressRows(lines, path);
+  if (!header) return addressRows(text.split('\n'), path);
 
   const names = header.cells;
   const twice = names.find(
@@ -82,7 +82,7 @@ function csvRows(text: string, columns: string[], path: string): Row[] {
   );
   if (twice)
     throw new SitegraphError('BAD_INPUT', `${path} has two columns named "${twice}".`, { hint: 'Remove one.' });
-  return split(lines, header.delimiter)
+  return split(bytes, header.delimiter)
     .filter(({ line, cells }) => line > header.line && cells.join() !== names.join())
     .map(({ line, cells, fault }) => {
       if (fault) return { line, fault };
@@ -105,32 +105,36 @@ function filled({ cells }: Cells): number {
   return cells.filter(Boolean).length;
 }
 
-/** Parses a record at a time, so that a quote which never closes costs its own row and no other. */
-function split(lines: string[], delimiter: string, limit = Number.POSITIVE_INFINITY): Cells[] {
+/** A sound file takes one parse. After a row with a stray quote it goes on from the next line, so that costs no other row. */
+function split(bytes: Buffer, delimiter: string, limit = Number.POSITIVE_INFINITY): Cells[] {
   const rows: Cells[] = [];
-  for (let start = 0; start < lines.length && rows.length < limit; start += 1) {
-    const record = recordAt(lines, start, delimiter);
-    if (!record) rows.push({ line: start + 1, cells: [], fault: 'It has a quote that is never closed.' });
-    else if (record.cells.some(Boolean)) rows.push({ line: start + 1, cells: record.cells });
-    start = record?.end ?? start;
-  }
-  return rows;
-}
-
-const LONGEST_CELL_LINES = 200;
-
-function recordAt(lines: string[], start: number, delimiter: string): { cells: string[]; end: number } | undefined {
-  for (let end = start; end < Math.min(lines.length, start + LONGEST_CELL_LINES); end += 1) {
+  let [at, line] = [0, 1];
+  function read(end: number, relax_quotes: boolean): boolean {
+    const [start, first] = [at, line];
+    const on_record = (cells: string[], info: { bytes: number; lines: number }): undefined => {
+      if (cells.some((cell) => cell.trim())) rows.push({ line, cells: cells.map((cell) => cell.trim()) });
+      [at, line] = [start + info.bytes, first + info.lines];
+      if (rows.length >= limit) throw new Error('That is enough.');
+    };
     try {
-      const text = lines.slice(start, end + 1).join('\n');
-      // Only a row of one line may be careless with its quotes: a longer one could have swallowed its neighbours.
-      const [cells = []] = parse(text, { delimiter, ltrim: delimiter !== '\t', relax_quotes: end === start });
-      return { cells: cells.map((cell) => cell.trim()), end };
-    } catch (error) {
-      if ((error as { code?: string }).code !== 'CSV_QUOTE_NOT_CLOSED') return undefined;
+      parse(bytes.subarray(start, end), {
+        delimiter,
+        ltrim: delimiter !== '\t',
+        relax_column_count: true,
+        relax_quotes,
+        on_record,
+      });
+      return true;
+    } catch {
+      return rows.length >= limit;
     }
   }
-  return undefined;
+  while (!read(bytes.length, false)) {
+    const [end, next] = [bytes.indexOf('\n', at) + 1 || bytes.length, line + 1];
+    if (!read(end, true)) rows.push({ line, cells: [], fault: 'It has a quote that is never closed.' });
+    [at, line] = [end, next];
+  }
+  return rows;
 }
 
 /** A file with no header can only be a list of addresses. */

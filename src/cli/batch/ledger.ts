@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { digest } from '../../contracts/digest.js';
-import type { RunInput } from '../../contracts/request.js';
-import type { RunRecord } from '../../contracts/run.js';
+import { digest } from '../../contracts/json.js';
+import type { RunInput, RunRecord } from '../../contracts/run.js';
 import type { Store } from '../../contracts/store.js';
 import { collection } from '../../store/collection.js';
 

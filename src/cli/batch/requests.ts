@@ -1,7 +1,7 @@
 import { messageOf, parseInput, SitegraphError } from '../../contracts/failure.js';
 import type { Field, ValueType } from '../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../contracts/json.js';
-import { RunInput } from '../../contracts/request.js';
+import { RunInput } from '../../contracts/run.js';
 import { type Catalog, type Operation, operationOf } from '../../contracts/source.js';
 import { parseValue } from '../../engine/page/values/index.js';
 import { nameKey } from './file.js';

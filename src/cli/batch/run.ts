@@ -1,7 +1,6 @@
 import pLimit from 'p-limit';
 import { explain, type Failure, failureOf } from '../../contracts/failure.js';
-import type { RunInput } from '../../contracts/request.js';
-import type { RunRecord } from '../../contracts/run.js';
+import type { RunInput, RunRecord } from '../../contracts/run.js';
 import type { Gateway } from '../../gateway.js';
 import { say } from '../command.js';
 import type { Ledger } from './ledger.js';

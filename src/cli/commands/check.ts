@@ -1,4 +1,5 @@
 import type { CheckReport } from '../../contracts/learning.js';
+import { sourceNamed } from '../../contracts/source.js';
 import { type CommandSpec, print, say } from '../command.js';
 
 export const command: CommandSpec<{ live?: boolean; profile?: string }> = {
@@ -9,17 +10,12 @@ export const command: CommandSpec<{ live?: boolean; profile?: string }> = {
       .option('--live', 'ask the site')
       .option('--profile <id>', 'the identity to read as, with --live'),
   async run({ args: [name], options: { live = false, profile }, open }) {
-    const [{ sourceNamed }, { withProgress }] = await Promise.all([
-      import('../../engine/read/lesson.js'),
-      import('../learning.js'),
-    ]);
+    const { withProgress } = await import('../learning.js');
     const gateway = await open();
     const { catalog } = gateway.services;
     const sources = name === undefined ? [...catalog.sources.values()] : [sourceNamed(catalog, name)];
-    let [passed, failed] = [
-      0,
-      catalog.problems.filter(({ source }) => name === undefined || source === sources[0]?.name).length,
-    ];
+    let passed = 0;
+    let failed = catalog.problems.filter(({ source }) => name === undefined || source === sources[0]?.name).length;
     for (const source of sources) {
       const reports = await withProgress<CheckReport[]>(gateway, {
         task: 'check',

@@ -1,5 +1,6 @@
 import { CRAWL_CHANGES, CRAWL_STATUSES, type CrawlEvent, CrawlInput, type CrawlTotals } from '../../contracts/crawl.js';
 import { describeIssues } from '../../contracts/failure.js';
+import { filterEntries } from '../../contracts/json.js';
 import { type CommandSpec, repeated, say, UsageError } from '../command.js';
 import { PROFILE_FLAG, sayProblems, webAddress, wholeNumber } from '../page-flags.js';
 
@@ -55,7 +56,7 @@ export const command: CommandSpec<Options> = {
 
 /** The crawl counts a page as delivered when we ask for the next, so the line must have left this process by then. */
 function writeLine(line: object): Promise<void> {
-  const json = JSON.stringify(Object.fromEntries(Object.entries(line).filter(([, value]) => value !== null)));
+  const json = JSON.stringify(filterEntries({ ...line }, (value) => value !== null));
   return new Promise((resolve) => process.stdout.write(`${json}\n`, () => resolve()));
 }
 

@@ -1,4 +1,5 @@
 import type { Knowledge, Site } from '../../contracts/knowledge.js';
+import { isWebAddress } from '../../contracts/url-template.js';
 import { type CommandSpec, print, printJson, say, table, UsageError } from '../command.js';
 import { describeRevision } from '../revisions.js';
 
@@ -18,7 +19,7 @@ export const command: CommandSpec<{ profile?: string; json?: boolean }> = {
     const { sources } = services.catalog;
     const addresses =
       given === undefined ? [...sources.values()].map(({ origin }) => origin) : [sources.get(given)?.origin ?? given];
-    if (!addresses.every((address) => /^https?:\/\//i.test(address) && URL.canParse(address))) {
+    if (!addresses.every((address) => isWebAddress(address))) {
       throw new UsageError(`"${given}" is neither a source nor a whole address such as https://example.com.`);
     }
     const knowledge = await services.knowledge();

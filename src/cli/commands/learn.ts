@@ -1,4 +1,5 @@
 import { SitegraphError } from '../../contracts/failure.js';
+import { sourceNamed } from '../../contracts/source.js';
 import { type CommandSpec, print } from '../command.js';
 
 export const command: CommandSpec<{ profile?: string; allowWrites?: boolean }> = {
@@ -9,13 +10,9 @@ export const command: CommandSpec<{ profile?: string; allowWrites?: boolean }> =
       .option('--profile <id>', 'the identity to read as')
       .option('--allow-writes', 'do the samples of a workflow that writes'),
   async run({ args: [name], options, open }) {
-    const [{ sourceNamed }, { learnSource }, { PACKAGE_SITES }, { learnWorkflow, saveLearnedStages }] =
-      await Promise.all([
-        import('../../engine/read/lesson.js'),
-        import('../learning.js'),
-        import('../../sources/built-in.js'),
-        import('../learn-stages.js'),
-      ]);
+    const { learnSource } = await import('../learning.js');
+    const { PACKAGE_SITES } = await import('../../sources/built-in.js');
+    const { learnWorkflow, saveLearnedStages } = await import('../learn-stages.js');
     const gateway = await open();
     const workflow = gateway.services.catalog.workflows.get(name ?? '');
     if (workflow) return (await learnWorkflow(gateway, workflow, options)) ? 0 : 1;

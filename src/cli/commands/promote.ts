@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
-import { SitegraphError } from '../../contracts/failure.js';
 import { describeDifference } from '../../contracts/revision.js';
+import { sourceNamed } from '../../contracts/source.js';
 import { type CommandSpec, print, say } from '../command.js';
 
 export const command: CommandSpec = {
@@ -9,14 +9,7 @@ export const command: CommandSpec = {
 
   async run({ args: [name = ''], open }) {
     const { deps } = await open();
-    const { sources, folders } = deps.catalog;
-    const source =
-      sources.get(name) ?? [...sources.values()].find(({ folder }) => folder && folder === folders.get(name));
-    if (!source) {
-      throw new SitegraphError('BAD_INPUT', `There is no source "${name}".`, {
-        hint: `The sources are: ${[...sources.keys()].join(', ') || 'none'}.`,
-      });
-    }
+    const source = sourceNamed(deps.catalog, name);
     const { promote } = await import('../../engine/learn/promote.js');
     const { revisions, files } = await promote(deps, source);
     if (!revisions.length)

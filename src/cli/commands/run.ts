@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs';
 import type { RunEvent } from '../../contracts/events.js';
 import { explain, messageOf, SitegraphError } from '../../contracts/failure.js';
 import type { Json } from '../../contracts/json.js';
-import { RUN_MODES, type RunInput } from '../../contracts/request.js';
+import { RUN_MODES, type RunInput } from '../../contracts/run.js';
 import type { Runs } from '../../contracts/services.js';
+import { isWebAddress } from '../../contracts/url-template.js';
 import { type CommandSpec, interrupted, printJson, repeated, say, splitPair, UsageError } from '../command.js';
 import { withQuestions } from '../questions.js';
 
@@ -37,8 +38,7 @@ export const command: CommandSpec<Options> = {
       .option('--max-ms <n>', 'the time for the whole run')
       .option('--json', 'print the whole run, with its recipe and cost'),
   async run({ args: [url = '', objective], options, open }) {
-    if (!/^https?:\/\//i.test(url) || !URL.canParse(url))
-      throw new UsageError(`"${url}" is not an http or https address.`);
+    if (!isWebAddress(url)) throw new UsageError(`"${url}" is not an http or https address.`);
     const { profile, allowWrites, learn } = options;
     const policy = {
       maxSteps: count(options.maxSteps, '--max-steps'),

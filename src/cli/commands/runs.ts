@@ -1,7 +1,6 @@
 import { Option } from 'commander';
 import { SitegraphError } from '../../contracts/failure.js';
-import { taskOf } from '../../contracts/request.js';
-import { RUN_STATUSES, type RunRecord, type RunStatus } from '../../contracts/run.js';
+import { RUN_STATUSES, type RunRecord, type RunStatus, taskOf } from '../../contracts/run.js';
 import { showRun, showRunWithEvents } from '../../resolvers/export.js';
 import { type CommandSpec, print, printJson, say, table, UsageError } from '../command.js';
 

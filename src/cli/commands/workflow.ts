@@ -1,4 +1,5 @@
 import { SitegraphError } from '../../contracts/failure.js';
+import { workflowNamed } from '../../contracts/source.js';
 import { type CommandSpec, print, say, table } from '../command.js';
 
 interface Options {
@@ -28,11 +29,7 @@ export const command: CommandSpec<Options> = {
       else say('No workflows. Each is a file in workflows/, beside sites/.');
       return 0;
     }
-    const workflow = catalog.workflows.get(name);
-    if (!workflow)
-      throw new SitegraphError('BAD_INPUT', `There is no workflow "${name}".`, {
-        hint: 'List them with: sitegraph workflow',
-      });
+    const workflow = workflowNamed(catalog, name);
     const samples = workflow.samples.filter(({ url }) => host === undefined || new URL(url).host === host);
     if (!samples.length) {
       throw new SitegraphError('BAD_INPUT', `${name} has no samples${host ? ` for ${host}` : ''}.`, {

@@ -24,11 +24,6 @@ export async function askJson<Answer>(
     fault = given === undefined ? 'It was not JSON' : describeIssues(parsed.error);
     correction = `\n\nYour last answer was rejected. ${fault}.\n${quoted('answer', cut(reply.text, ECHOED_CHARACTERS))}`;
   }
-  throw new SitegraphError(
-    'AGENT_FAILED',
-    `The model ${access.model.name} gave a malformed answer ${CORRECTIONS + 1} times. ${fault}.`,
-    {
-      hint: 'Try a stronger model.',
-    },
-  );
+  const message = `The model ${access.model.name} gave a malformed answer ${CORRECTIONS + 1} times. ${fault}.`;
+  throw new SitegraphError('AGENT_FAILED', message, { hint: 'Try a stronger model.' });
 }

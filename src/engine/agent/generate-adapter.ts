@@ -1,7 +1,7 @@
 import { Script } from 'node:vm';
 import { z } from 'zod';
 import { messageOf, SitegraphError } from '../../contracts/failure.js';
-import { isObject, type Json } from '../../contracts/json.js';
+import { isObject, type Json, mapValues, parsedJson } from '../../contracts/json.js';
 import type { Exchange } from '../../contracts/snapshot.js';
 import { askJson } from './ask-json.js';
 import { CHARACTERS_PER_TOKEN, type ModelAccess, quoted } from './consult.js';
@@ -46,19 +46,16 @@ export function draftAdapter(access: ModelAccess, brief: AdapterBrief): Promise<
   const { origin, description, secretNames } = brief;
   const exchanges = new Map<string, string>();
   for (const exchange of access.redact(brief.traffic)) {
-    const reply = jsonIn(exchange.responseBody);
+    const reply = parsedJson(exchange.responseBody);
     const endpoint = `${exchange.method} ${exchange.url.replace(/\?.*/s, '').replace(/\d+/g, '0')} ${exchange.requestBody?.slice(0, 80)}`;
     if (reply !== undefined && exchange.status < 400 && !exchanges.has(endpoint))
       exchanges.set(endpoint, shown(exchange, reply));
   }
   if (!exchanges.size) {
-    throw new SitegraphError(
-      'NOT_LEARNED',
-      `The page on ${origin} fetched no JSON, so there is no API to write an adapter for.`,
-      {
-        hint: 'Give the url of a page that loads the data with scripts, or learn the page from examples.',
-      },
-    );
+    const message = `The page on ${origin} fetched no JSON, so there is no API to write an adapter for.`;
+    throw new SitegraphError('NOT_LEARNED', message, {
+      hint: 'Give the url of a page that loads the data with scripts, or learn the page from examples.',
+    });
   }
   const traffic = cut([...exchanges.values()].join('\n\n'), (access.model.inputTokens * CHARACTERS_PER_TOKEN) / 2);
   const task = `The site: ${origin}\nThe names in credentials: ${secretNames.join(', ') || 'none'}\nThe adapter is to: ${description}`;
@@ -86,7 +83,7 @@ function shown({ method, url, requestHeaders, requestBody, status }: Exchange, r
     if (BROWSERS_OWN.test(name)) return [];
     return `${name}: ${PLAIN_HEADERS.includes(name) ? value : `${/^(Bearer|Basic|Token) /i.exec(value)?.[0] ?? ''}${REMOVED}`}`;
   });
-  const sent = jsonIn(requestBody);
+  const sent = parsedJson(requestBody);
   const body =
     sent === undefined
       ? pairs(new URLSearchParams(requestBody))
@@ -109,18 +106,5 @@ function sample(value: Json, longest: number, depth = 0): Json {
   if (typeof value === 'object' && depth > SAMPLE.depth) return null;
   if (Array.isArray(value)) return value.slice(0, SAMPLE.items).map((item) => sample(item, longest, depth + 1));
   if (!isObject(value)) return value;
-  return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [
-      name,
-      SECRET_NAME.test(name) ? REMOVED : sample(item, longest, depth + 1),
-    ]),
-  );
-}
-
-function jsonIn(text: string | undefined): Json | undefined {
-  try {
-    return JSON.parse(text ?? '');
-  } catch {
-    return undefined;
-  }
+  return mapValues(value, (item, name) => (SECRET_NAME.test(name) ? REMOVED : sample(item, longest, depth + 1)));
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Field, ValueType } from '../../contracts/field.js';
+import { type Field, jsonSchemaOf } from '../../contracts/field.js';
 import type { JsonObject } from '../../contracts/json.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { askJson } from './ask-json.js';
@@ -58,26 +58,8 @@ export async function planFields(access: ModelAccess, snapshot: Snapshot, senten
   };
 }
 
-const SCHEMAS: Partial<Record<ValueType['kind'], JsonObject>> = {
-  int: { type: 'integer' },
-  number: { type: 'number' },
-  boolean: { type: 'boolean' },
-  money: { type: 'string', format: 'money' },
-  date: { type: 'string', format: 'date' },
-  datetime: { type: 'string', format: 'date-time' },
-  url: { type: 'string', format: 'uri' },
-};
-
 /** A plan as the JSON Schema that a caller could have given. */
 export function schemaOfPlan({ isList, fields }: FieldPlan): JsonObject {
-  const schemaOf = (type: ValueType): JsonObject =>
-    type.kind === 'array' ? { type: 'array', items: schemaOf(type.of) } : (SCHEMAS[type.kind] ?? { type: 'string' });
-  const record = {
-    type: 'object',
-    properties: Object.fromEntries(
-      fields.map(({ name, type, description }) => [name, { ...schemaOf(type), ...(description && { description }) }]),
-    ),
-    required: fields.flatMap(({ name, optional }) => (optional ? [] : name)),
-  };
+  const record = jsonSchemaOf(fields, 'string');
   return isList ? { type: 'array', items: record } : record;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { JsonObject } from '../../contracts/json.js';
+import { filterEntries, type JsonObject } from '../../contracts/json.js';
 import type { ToolSpec } from '../../contracts/model.js';
 
 /** A tool as the loop knows it, built in or not. What `run` returns or throws is the model's next observation. */
@@ -30,7 +30,7 @@ export function parseArguments(input: z.ZodType, given: unknown): z.ZodSafeParse
   if (!(input instanceof z.ZodObject)) return input.safeParse((Object(given) as { value?: unknown }).value ?? given);
   const parsed = input.safeParse(given);
   if (parsed.success || typeof given !== 'object' || !given) return parsed;
-  const lenient = input.safeParse(Object.fromEntries(Object.entries(given).filter(([, value]) => value !== null)));
+  const lenient = input.safeParse(filterEntries({ ...given }, (value) => value !== null));
   return lenient.success ? lenient : parsed;
 }
 

@@ -6,16 +6,14 @@ import { agentCaller } from '../agent/call-agent.js';
 import type { AgentHost } from '../agent/host.js';
 import { snapshotOf } from '../page/decode.js';
 import { createAdapterContext } from '../reach/adapter-context.js';
-import { takeScreenshot } from '../reach/screenshots.js';
+import { takeScreenshot } from '../reach/evidence.js';
 import { search } from '../reach/search/index.js';
 import { fetchSnapshot } from '../reach/visit.js';
-import { startWrite } from '../run/effect.js';
 import { ask } from '../run/interaction.js';
-import { type Job, nameOf } from '../run/job.js';
+import { type Job, nameOf, startWrite } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { failureOfReply } from '../web/status.js';
-import { modelAccessOf } from './model-access.js';
-import { readable } from './readable.js';
+import { modelAccessOf, readable } from './model-access.js';
 
 const SEARCH_HITS = 8;
 

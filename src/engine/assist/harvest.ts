@@ -1,11 +1,10 @@
 import { FAILURES, type Failure, SitegraphError } from '../../contracts/failure.js';
 import type { Field } from '../../contracts/field.js';
 import { stableJson } from '../../contracts/json.js';
-import type { Reading, Readings } from '../../contracts/reading.js';
+import { failuresIn, type Reading, type Readings } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Harvest } from '../agent/actor.js';
-import type { ExtractRequest } from '../agent/extract/index.js';
-import { type ExtractedRows, extractRecord, extractRows } from '../agent/extract/index.js';
+import { type ExtractedRows, type ExtractRequest, extractRecord, extractRows } from '../agent/extract/index.js';
 import { cut } from '../agent/verb.js';
 import { looksEmpty } from '../read/list/empty.js';
 import type { Job } from '../run/job.js';
@@ -35,26 +34,25 @@ export class RecordHarvest implements Harvest {
   readonly readings: Readings = {};
   /** Each page that gave a value, by what it shows. */
   readonly pages = new Set<string>();
-  readonly #job: Job;
-  readonly #fields: Field[];
   #last: string | undefined;
 
-  constructor(job: Job, fields: Field[]) {
-    this.#job = job;
-    this.#fields = fields;
+  constructor(
+    private readonly job: Job,
+    private readonly fields: Field[],
+  ) {
     this.wanted = listed(fields);
   }
 
   async read(snapshot: Snapshot): Promise<string> {
-    const open = this.#fields.filter(({ name, type }) => type.kind === 'array' || !hasValue(this.readings[name]));
+    const open = this.fields.filter(({ name, type }) => type.kind === 'array' || !hasValue(this.readings[name]));
     if (!open.length || snapshot.body === this.#last) return this.#summary();
     this.#last = snapshot.body;
-    const readings = await extractRecord(modelAccessOf(this.#job.run), requestFor(this.#job, open, snapshot));
+    const readings = await extractRecord(modelAccessOf(this.job.run), requestFor(this.job, open, snapshot));
     for (const [name, reading] of Object.entries(readings)) this.readings[name] = joined(this.readings[name], reading);
     if (Object.values(readings).some(hasValue)) this.pages.add(snapshot.body);
     const stopped = this.#failures().find(({ code }) => !FAILURES[code].climb);
     // A write that is done stays done, whether or not its result can be read.
-    if (stopped && !this.#job.run.state.effectStarted) throw SitegraphError.from(stopped);
+    if (stopped && !this.job.run.state.effectStarted) throw SitegraphError.from(stopped);
     return this.#summary();
   }
 
@@ -65,11 +63,11 @@ export class RecordHarvest implements Harvest {
   }
 
   #failures(): Failure[] {
-    return Object.values(this.readings).flatMap((reading) => (reading.state === 'failed' ? reading.failure : []));
+    return failuresIn(Object.values(this.readings));
   }
 
   #summary(): string {
-    const said = this.#fields.map(({ name }) => {
+    const said = this.fields.map(({ name }) => {
       const reading = this.readings[name];
       return `${name}: ${reading?.state === 'found' ? cut(JSON.stringify(reading.value), SHOWN_CHARACTERS) : 'not found yet'}`;
     });
@@ -93,18 +91,17 @@ function hasValue(reading: Reading | undefined): boolean {
 export class RowsHarvest implements Harvest {
   readonly wanted: string;
   extracted: ExtractedRows = { rows: [] };
-  readonly #job: Job;
-  readonly #fields: Field[];
   #isEmpty = false;
 
-  constructor(job: Job, fields: Field[]) {
-    this.#job = job;
-    this.#fields = fields;
+  constructor(
+    private readonly job: Job,
+    private readonly fields: Field[],
+  ) {
     this.wanted = `The first page of a list, each row with:\n${listed(fields)}`;
   }
 
   async read(snapshot: Snapshot): Promise<string> {
-    this.extracted = await extractRows(modelAccessOf(this.#job.run), requestFor(this.#job, this.#fields, snapshot));
+    this.extracted = await extractRows(modelAccessOf(this.job.run), requestFor(this.job, this.fields, snapshot));
     const { rows, incomplete } = this.extracted;
     if (incomplete && !rows.length) throw SitegraphError.from(incomplete);
     this.#isEmpty = looksEmpty(snapshot);

@@ -1,5 +1,5 @@
-import type { ModelAccess } from '../agent/consult.js';
-import { noModel } from '../agent/consult.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import { type ModelAccess, noModel } from '../agent/consult.js';
 import type { Run } from '../run/run.js';
 
 /** What a run may spend when its policy does not say. */
@@ -18,14 +18,15 @@ export function modelAccessOf(run: Run, needer = 'This run'): ModelAccess {
     charge(purpose, { usage, stop }): void {
       cost.modelCalls += 1;
       cost.modelTokens += usage.input + usage.output;
-      run.emit({
-        type: 'ModelCalled',
-        purpose,
-        stop,
-        inputTokens: usage.input,
-        outputTokens: usage.output,
-        cachedTokens: usage.cached,
-      });
+      const tokens = { inputTokens: usage.input, outputTokens: usage.output, cachedTokens: usage.cached };
+      run.emit({ type: 'ModelCalled', purpose, stop, ...tokens });
     },
   };
+}
+
+/** A PDF as its text, and any other page as it is. Throws UNREADABLE for what holds no text. */
+export async function readable(snapshot: Snapshot): Promise<Snapshot> {
+  if (snapshot.kind !== 'pdf' && snapshot.kind !== 'binary') return snapshot;
+  const { pageViews } = await import('../views/page-views.js');
+  return { ...snapshot, kind: 'text', body: await pageViews.markdown(snapshot) };
 }

@@ -1,8 +1,7 @@
 // What the examples cannot show, but other pages will: each function here reweighs or widens trials that fit.
 import type { Way } from '../../contracts/rule.js';
-import { first } from '../page/css/select.js';
-import type { Element } from '../page/html/index.js';
-import { lineOf } from '../page/regions.js';
+import { type Element, first } from '../page/dom.js';
+import { lineOf } from '../page/text.js';
 import { isShown, SHORT_ITEM } from '../read/rules/ballots.js';
 import { MORE } from '../read/rules/like.js';
 import type { Hit } from '../read/rules/locate.js';

@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Locator, type VotedRule, type Way } from '../../contracts/rule.js';
 import { headedCells } from '../page/columns.js';
-import type { Element } from '../page/html/index.js';
+import type { Element } from '../page/dom.js';
 import { labelKey, labelled, labelsIn } from '../page/labels.js';
-import { elementsIn, lineOf } from '../page/regions.js';
-import { textOf } from '../page/text.js';
+import { elementsIn, lineOf, textOf } from '../page/text.js';
 import { isAside } from '../read/rules/aside.js';
 import { isPath, isPositional, isShown } from '../read/rules/ballots.js';
 import { elementsAt } from '../read/rules/elements.js';

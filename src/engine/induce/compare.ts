@@ -1,7 +1,6 @@
 import { type Field, itemType, type ValueType } from '../../contracts/field.js';
 import type { Json, JsonObject } from '../../contracts/json.js';
-import type { Reading, Readings } from '../../contracts/reading.js';
-import { valuesOf } from '../../contracts/reading.js';
+import { type Reading, type Readings, valuesOf } from '../../contracts/reading.js';
 import { stemOf } from '../read/list/cut-short.js';
 import { lettersOf, valueKey } from '../read/rules/keys.js';
 

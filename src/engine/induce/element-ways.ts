@@ -1,13 +1,11 @@
 import type { Field } from '../../contracts/field.js';
 import type { Way } from '../../contracts/rule.js';
-import { type Element, isElement } from '../page/html/index.js';
+import { type Element, isElement, memoize } from '../page/dom.js';
 import { labelsIn } from '../page/labels.js';
-import { memoize } from '../page/memoize.js';
-import { lineOf } from '../page/regions.js';
+import { lineOf } from '../page/text.js';
 import { elementsAt, HEADINGS } from '../read/rules/elements.js';
-import { fellowsOf } from '../read/rules/fellows.js';
 import { isWithin, labelsOf } from '../read/rules/label-of.js';
-import { rootsOf, type Scope } from '../read/rules/scope.js';
+import { fellowsOf, rootsOf, type Scope } from '../read/rules/scope.js';
 import { shownText } from '../read/rules/shown.js';
 import { type Hook, hooksOf, tagOf } from './hooks.js';
 import { likenessOf } from './names.js';

@@ -1,6 +1,6 @@
 import type { Field, ValueContext } from '../../contracts/field.js';
 import type { Json } from '../../contracts/json.js';
-import type { Element } from '../page/html/index.js';
+import type { Element } from '../page/dom.js';
 import type { Scope } from '../read/rules/scope.js';
 import { trailOf } from './inventory.js';
 import { spotsOf } from './spots.js';

@@ -1,6 +1,5 @@
-import type { Element } from '../page/html/index.js';
-import { memoize } from '../page/memoize.js';
-import { classesOf } from '../page/regions.js';
+import { type Element, memoize } from '../page/dom.js';
+import { classesOf } from '../page/text.js';
 
 /** A simple selector for an element, and how likely it is to mean the same on other pages. */
 export interface Hook {

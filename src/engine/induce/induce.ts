@@ -1,5 +1,5 @@
 import type { Field, ValueContext } from '../../contracts/field.js';
-import type { Json, JsonObject } from '../../contracts/json.js';
+import { byName, type Json, type JsonObject } from '../../contracts/json.js';
 import type { Rule, Rules } from '../../contracts/rule.js';
 import { rowsAt } from '../read/rules/read-rules.js';
 import type { Scope } from '../read/rules/scope.js';
@@ -100,7 +100,7 @@ function induceObjects(given: Given[], siblings: Scope[], subject: Subject): Lea
       },
     };
   };
-  const none = Object.fromEntries(fields.map(({ name }) => [name, null]));
+  const none = byName(fields, () => null);
   if (!isArray)
     return learn(
       examples.map(({ scope, objects }) => ({ scope, values: objects[0] ?? none })),

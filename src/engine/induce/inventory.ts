@@ -1,6 +1,5 @@
 import { isObject, type Json, type JsonObject } from '../../contracts/json.js';
-import { type Element, isElement, isText, type ParentNode, type Text } from '../page/html/index.js';
-import { memoize } from '../page/memoize.js';
+import { type Element, isElement, isText, memoize, type ParentNode, type Text } from '../page/dom.js';
 import { UNSEEN } from '../page/text.js';
 import { jsonRoots, jsonSources } from '../read/rules/json-roots.js';
 import { textKey } from '../read/rules/keys.js';

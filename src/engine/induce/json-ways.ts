@@ -1,5 +1,5 @@
 import { isObject } from '../../contracts/json.js';
-import { escapeKey } from '../read/rules/json-path.js';
+import { escapeKey } from '../read/json-path.js';
 import { isVocabulary, subjectsOf } from '../read/rules/json-roots.js';
 import type { Scope } from '../read/rules/scope.js';
 import type { Proposal } from './element-ways.js';

@@ -1,9 +1,9 @@
 import { isObject } from '../../contracts/json.js';
 import type { Rule, Template } from '../../contracts/rule.js';
-import type { Element } from '../page/html/index.js';
-import { lineOf, parentOf } from '../page/regions.js';
+import type { Element } from '../page/dom.js';
+import { lineOf, parentOf } from '../page/text.js';
+import { escapeKey } from '../read/json-path.js';
 import { elementsAt } from '../read/rules/elements.js';
-import { escapeKey } from '../read/rules/json-path.js';
 import { jsonRoots, subjectsOf } from '../read/rules/json-roots.js';
 import { isJson, isRow, type Scope } from '../read/rules/scope.js';
 import { hasLandmark, sizeOf } from '../read/rules/template.js';

@@ -1,6 +1,6 @@
 import { entryOf } from '../../contracts/entry-of.js';
 import type { Field, ValueContext } from '../../contracts/field.js';
-import { isObject, type Json, type JsonObject } from '../../contracts/json.js';
+import { byName, isObject, type Json, type JsonObject } from '../../contracts/json.js';
 import type { Reading, Readings } from '../../contracts/reading.js';
 import { describeLocator, type Way } from '../../contracts/rule.js';
 import { headedCells } from '../page/columns.js';
@@ -40,9 +40,7 @@ export function matchObjects(
 }
 
 function objectOf(fields: Field[], readings: Readings): JsonObject {
-  return Object.fromEntries(
-    fields.map(({ name }) => [name, readings[name]?.state === 'found' ? readings[name].value : null]),
-  );
+  return byName(fields, ({ name }) => (readings[name]?.state === 'found' ? readings[name].value : null));
 }
 
 function inJson(field: Field, scope: Scope): Source[] {

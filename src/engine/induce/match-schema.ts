@@ -3,7 +3,7 @@ import { isObject, type Json } from '../../contracts/json.js';
 import type { Reading, Readings } from '../../contracts/reading.js';
 import type { VotedRule } from '../../contracts/rule.js';
 import { labelsIn } from '../page/labels.js';
-import { escapeKey } from '../read/rules/json-path.js';
+import { escapeKey } from '../read/json-path.js';
 import { jsonRoots } from '../read/rules/json-roots.js';
 import { readRule } from '../read/rules/read-rules.js';
 import { isJson, isRow, rootsOf, type Scope } from '../read/rules/scope.js';

@@ -1,5 +1,5 @@
 import type { Field } from '../../contracts/field.js';
-import { memoize } from '../page/memoize.js';
+import { memoize } from '../page/dom.js';
 import { rememberedByText } from '../page/values/plain.js';
 import { MEANINGS, type Meaning } from './vocabulary.js';
 

@@ -1,8 +1,8 @@
 import type { Field } from '../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../contracts/json.js';
 import type { Way } from '../../contracts/rule.js';
-import type { Element } from '../page/html/index.js';
-import { lineOf } from '../page/regions.js';
+import type { Element } from '../page/dom.js';
+import { lineOf } from '../page/text.js';
 import { rowsAt } from '../read/rules/read-rules.js';
 import type { Scope } from '../read/rules/scope.js';
 import { elementWays, type Proposal } from './element-ways.js';

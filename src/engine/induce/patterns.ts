@@ -1,4 +1,4 @@
-import { memoize } from '../page/memoize.js';
+import { memoize } from '../page/dom.js';
 import { parseValue } from '../page/values/index.js';
 import { likenessOf, meaningOf } from './names.js';
 import type { Lesson, Subject, Wanted } from './wanted.js';

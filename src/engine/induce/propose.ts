@@ -1,9 +1,8 @@
 import type { Field } from '../../contracts/field.js';
 import { stableJson } from '../../contracts/json.js';
 import type { Way } from '../../contracts/rule.js';
-import type { Element } from '../page/html/index.js';
-import { memoize } from '../page/memoize.js';
-import { isFrame, isHidden, lineOf, namesOf } from '../page/regions.js';
+import { type Element, memoize } from '../page/dom.js';
+import { isFrame, isHidden, lineOf, namesOf } from '../page/text.js';
 import { isAside } from '../read/rules/aside.js';
 import { isVocabulary, subjectsOf } from '../read/rules/json-roots.js';
 import { isRow, type Scope } from '../read/rules/scope.js';
@@ -116,7 +115,7 @@ function placeWeight({ piece: { element, raw }, way, cuts }: Spot, { type }: Sub
 }
 
 /** The words of a way, those nearest to the value apart from the rest. */
-function wordsOf({ label, heading, css = '', attr, json, url, after, before, like }: Way): {
+function namesAround({ label, heading, css = '', attr, json, url, after, before, like }: Way): {
   near: string;
   far: string;
 } {
@@ -131,7 +130,7 @@ function wordsOf({ label, heading, css = '', attr, json, url, after, before, lik
 
 export function nameOf(way: Way, { field }: Pick<Subject, 'field'>): number {
   if (isVocabulary(way.from) && meaningOf(field)?.properties?.length) return propertyFit(way.json ?? '', field);
-  const { near, far } = wordsOf(way);
+  const { near, far } = namesAround(way);
   return Math.max(likenessOf(near, field), 0.7 * likenessOf(far, field));
 }
 
@@ -142,7 +141,7 @@ function nameWeight(way: Way, subject: Subject): number {
   if (own > 0.5) return 1 + NAMED.own * own;
   if (isVocabulary(way.from) && meaningOf(subject.field)?.properties?.length && (!own || way.json?.includes('.')))
     return NAMED.other;
-  const { near } = wordsOf(way);
+  const { near } = namesAround(way);
   const isUnlike =
     (isVocabulary(way.from) || way.css?.includes('meta[')) &&
     meaningOf(subject.field)?.unlike?.some((word) => ` ${stemmed(near)} `.includes(` ${word} `));

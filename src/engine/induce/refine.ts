@@ -1,5 +1,5 @@
-import type { Element } from '../page/html/index.js';
-import { parentOf } from '../page/regions.js';
+import type { Element } from '../page/dom.js';
+import { parentOf } from '../page/text.js';
 import type { Hit } from '../read/rules/locate.js';
 import type { Proposal } from './element-ways.js';
 import { hooksOf } from './hooks.js';

@@ -1,6 +1,6 @@
 import type { Way } from '../../contracts/rule.js';
-import type { Element } from '../page/html/index.js';
-import { namesOf } from '../page/regions.js';
+import type { Element } from '../page/dom.js';
+import { namesOf } from '../page/text.js';
 import { elementsAt } from '../read/rules/elements.js';
 import { isJson, isRow } from '../read/rules/scope.js';
 import { plainSense, signOf } from '../read/rules/signs.js';

@@ -1,6 +1,6 @@
 import type { Json } from '../../contracts/json.js';
 import { contextOf } from '../page/context.js';
-import { isFrame, isHidden, lineOf, parentOf } from '../page/regions.js';
+import { isFrame, isHidden, lineOf, parentOf } from '../page/text.js';
 import { parseValue } from '../page/values/index.js';
 import { pricesIn } from '../page/values/money.js';
 import { valueKey } from '../read/rules/keys.js';

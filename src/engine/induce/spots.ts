@@ -1,9 +1,8 @@
 import { entryOf } from '../../contracts/entry-of.js';
 import type { Field } from '../../contracts/field.js';
 import type { Way } from '../../contracts/rule.js';
-import type { Element } from '../page/html/index.js';
-import { memoize } from '../page/memoize.js';
-import { lineOf, namesOf, parentOf } from '../page/regions.js';
+import { type Element, memoize } from '../page/dom.js';
+import { lineOf, namesOf, parentOf } from '../page/text.js';
 import { isVocabulary } from '../read/rules/json-roots.js';
 import { textKey } from '../read/rules/keys.js';
 import { fromElement, type Piece, piecesAt, withoutMarkup } from '../read/rules/pieces.js';

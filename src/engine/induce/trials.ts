@@ -1,6 +1,6 @@
 import { entryOf } from '../../contracts/entry-of.js';
 import type { Way } from '../../contracts/rule.js';
-import { memoize } from '../page/memoize.js';
+import { memoize } from '../page/dom.js';
 import { distinct, isPositional } from '../read/rules/ballots.js';
 import { lettersOf } from '../read/rules/keys.js';
 import { type Hit, locate } from '../read/rules/locate.js';

@@ -1,7 +1,7 @@
 // A value that only its position tells from its neighbours: when it is missing, one of them moves into its place.
 import type { VotedRule } from '../../contracts/rule.js';
 import { isPath, isPositional } from '../read/rules/ballots.js';
-import { fellowsOf } from '../read/rules/fellows.js';
+import { fellowsOf } from '../read/rules/scope.js';
 import type { Proposal } from './element-ways.js';
 import { hooksOf } from './hooks.js';
 import type { Trial } from './trials.js';

@@ -3,8 +3,7 @@ import { Script } from 'node:vm';
 import { z } from 'zod';
 import { parseInput, SitegraphError } from '../../contracts/failure.js';
 import type { Site, StoredAdapter } from '../../contracts/knowledge.js';
-import type { Sealed, Shelf } from './shelf.js';
-import { sealed, siteKey } from './shelf.js';
+import { type Sealed, type Shelf, sealed, siteKey } from './shelf.js';
 
 const LONGEST_CODE = 100_000;
 const FUNCTION = /^(?:\s|\/\/.*|\/\*[\s\S]*?\*\/)*(async\b\s*)?(function\b|(\([^)]*\)|[\w$]+)\s*=>)/;

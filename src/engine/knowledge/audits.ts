@@ -1,10 +1,7 @@
 import { z } from 'zod';
-import type { Site } from '../../contracts/knowledge.js';
-import { Audit } from '../../contracts/knowledge.js';
-import type { Collection } from '../../store/collection.js';
-import { collection } from '../../store/collection.js';
-import type { Shelf } from './shelf.js';
-import { siteKey } from './shelf.js';
+import { Audit, type Site } from '../../contracts/knowledge.js';
+import { type Collection, collection } from '../../store/collection.js';
+import { type Shelf, siteKey } from './shelf.js';
 
 const MOST_KEPT = 50;
 /** Reads that come faster than this count as one, so that a burst does not keep a browser busy. */

@@ -1,12 +1,10 @@
 import { z } from 'zod';
 import { entryOf } from '../../contracts/entry-of.js';
-import { isObject, type Json } from '../../contracts/json.js';
+import { isObject, type Json, parsedJson } from '../../contracts/json.js';
 import { Endpoint, type Site } from '../../contracts/knowledge.js';
 import type { Exchange } from '../../contracts/snapshot.js';
-import type { Collection } from '../../store/collection.js';
-import { collection } from '../../store/collection.js';
-import type { Shelf } from './shelf.js';
-import { siteKey } from './shelf.js';
+import { type Collection, collection } from '../../store/collection.js';
+import { type Shelf, siteKey } from './shelf.js';
 
 const MOST = { endpoints: 200, keys: 40, depth: 5, items: 5 } as const;
 /** A number, a hash, or a name with a number in it. `v2` is none. */
@@ -41,13 +39,14 @@ export class Endpoints {
   }
 
   async #save(key: string): Promise<void> {
+    const shapeOfReply = (json?: Json): Json => (json === undefined ? 'text' : shapeOf([json], 0));
     const news = [...(this.#unsaved.get(key)?.values() ?? [])].map(
       ({ exchange: { method, url, status, responseBody }, seen }) =>
         this.shelf.credentials.redact({
           method,
           url,
           httpStatus: status,
-          shape: shapeOfText(responseBody),
+          shape: shapeOfReply(parsedJson(responseBody)),
           seen,
           lastSeenAt: this.shelf.clock(),
         }),
@@ -75,14 +74,6 @@ function patternOf(address: string, inputs: string[]): string {
   const path = named.replace(/[^/]+/g, (segment) => (isParticular(segment) ? '{id}' : segment));
   const names = [...new Set(searchParams.keys())].filter((name) => name.length <= 40).sort();
   return `${origin}${path}${names.length ? '?' : ''}${names.join('&')}`;
-}
-
-function shapeOfText(text = ''): Json {
-  try {
-    return shapeOf([JSON.parse(text)], 0);
-  } catch {
-    return 'text';
-  }
 }
 
 /** What several values of one place have: types for values, and `*` for keys that are data themselves. */

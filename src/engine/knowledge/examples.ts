@@ -1,19 +1,14 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { digest } from '../../contracts/digest.js';
-import type { Json, JsonObject } from '../../contracts/json.js';
-import type { Revision } from '../../contracts/revision.js';
-import { isByModel } from '../../contracts/revision.js';
+import { byName, digest, type Json, type JsonObject } from '../../contracts/json.js';
+import { isByModel, type Revision } from '../../contracts/revision.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation, Subject } from '../../contracts/source.js';
 import { collection } from '../../store/collection.js';
-import { memoize } from '../page/memoize.js';
-import type { KnownPage } from './memory.js';
-import { Memory, StoredValues } from './memory.js';
-import type { ExampleKind } from './saved-page.js';
-import { exampleKey, savedPageOf, VIEWS, WholeExample } from './saved-page.js';
-import type { Sealed, Shelf } from './shelf.js';
-import { operationKey, operationKeyOf, sealed } from './shelf.js';
+import { memoize } from '../page/dom.js';
+import { type KnownPage, Memory, StoredValues } from './memory.js';
+import { type ExampleKind, exampleKey, savedPageOf, VIEWS, WholeExample } from './saved-page.js';
+import { operationKey, operationKeyOf, type Sealed, type Shelf, sealed } from './shelf.js';
 import type { Upgrade } from './upgrade.js';
 
 /** An operation, as one profile or an anonymous visitor reads it. */
@@ -28,9 +23,7 @@ const MOST_MODEL_DOCUMENTS = 50;
 const meaningsOf = memoize(({ shape, read, examples }: Operation): Record<string, string> => {
   const taught = (name: string): unknown =>
     examples.map(({ records }) => records.map((record) => record[name] ?? null));
-  return Object.fromEntries(
-    shape.fields.map(({ name, type }) => [name, digest([type, read[name] ?? taught(name)], 8)]),
-  );
+  return byName(shape.fields, ({ name, type }) => digest([type, read[name] ?? taught(name)], 8));
 });
 
 /** The store of examples: pages, and the values that were accepted on them. They may be a profile's own, so all are encrypted. */

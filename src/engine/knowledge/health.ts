@@ -1,10 +1,8 @@
 import { z } from 'zod';
 import { entryOf } from '../../contracts/entry-of.js';
 import { SELECTOR_ACTIONS, type SelectorAction, type SelectorHealth, type Site } from '../../contracts/knowledge.js';
-import type { Collection } from '../../store/collection.js';
-import { collection } from '../../store/collection.js';
-import type { Shelf } from './shelf.js';
-import { siteKey } from './shelf.js';
+import { type Collection, collection } from '../../store/collection.js';
+import { type Shelf, siteKey } from './shelf.js';
 
 const FRAGILE = { uses: 5, share: 0.3 } as const;
 /** For each site. The least lately used go first. */

@@ -4,14 +4,19 @@ import type { Warning } from '../../contracts/failure.js';
 import type { Recipe } from '../../contracts/recipe.js';
 import type { Layer, Revision } from '../../contracts/revision.js';
 import type { Subject } from '../../contracts/source.js';
-import type { Collection } from '../../store/collection.js';
-import { collection } from '../../store/collection.js';
+import { type Collection, collection } from '../../store/collection.js';
 import { basisOf, learnsFromExamples, lessonOf } from '../read/lesson.js';
 import { filedFor } from './recipe-files.js';
-import type { Shelf } from './shelf.js';
-import { operationKey } from './shelf.js';
-import type { LearnedLayer, Notes, StoredLayer } from './stored-layer.js';
-import { isRevision, LayerList, notesIn, withNotes } from './stored-layer.js';
+import { operationKey, type Shelf } from './shelf.js';
+import {
+  isRevision,
+  LayerList,
+  type LearnedLayer,
+  type Notes,
+  notesIn,
+  type StoredLayer,
+  withNotes,
+} from './stored-layer.js';
 import type { Upgrade } from './upgrade.js';
 
 /** All that says how one operation is read just now, from its folder and from the store. */
@@ -114,10 +119,7 @@ export class LayerStore {
   }
 
   note(subject: Subject, change: (notes: Notes) => Partial<Notes>): Promise<void> {
-    return this.update(operationKey(subject), (layers) => {
-      const notes = notesIn(layers, subject.operation.contract);
-      return withNotes(layers, { ...notes, ...change(notes) });
-    });
+    return this.update(operationKey(subject), (layers) => withNotes(layers, subject, change));
   }
 
   async #load(subject: Subject, isFirst: boolean): Promise<InForce> {
@@ -149,14 +151,10 @@ export class LayerStore {
 }
 
 function trimmed(layers: StoredLayer[]): StoredLayer[] {
-  const kindOf = (layer: StoredLayer): string =>
-    layer.cause === 'examples'
-      ? layer.profile === undefined
-        ? 'recipe'
-        : 'faulty'
-      : isRevision(layer)
-        ? layer.status
-        : '';
+  const kindOf = (layer: StoredLayer): string => {
+    if (layer.cause === 'examples') return layer.profile === undefined ? 'recipe' : 'faulty';
+    return isRevision(layer) ? layer.status : '';
+  };
   const kinds = layers.map(kindOf);
   const newer = (index: number): number => kinds.slice(index + 1).filter((kind) => kind === kinds[index]).length;
   return layers.filter((_, index) => newer(index) < (MOST_KEPT[kinds[index] as string] ?? Number.POSITIVE_INFINITY));

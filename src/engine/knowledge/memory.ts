@@ -1,8 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { type Json, type JsonObject, JsonObjectSchema, stableJson } from '../../contracts/json.js';
-import type { ApiState } from './api-state.js';
-import { newApiState } from './api-state.js';
+import { filterEntries, type Json, type JsonObject, JsonObjectSchema, stableJson } from '../../contracts/json.js';
+import { type ApiState, newApiState } from './api-state.js';
 import { Backoff } from './backoff.js';
 
 export const MOST_ROWS = 30;
@@ -69,7 +68,7 @@ export class Memory {
     private readonly saveSoon: (values: () => StoredValues) => void,
   ) {
     const current = <Value>(byField: Record<string, Value>): Record<string, Value> =>
-      Object.fromEntries(Object.entries(byField).filter(([name]) => stored?.meanings[name] === meanings[name]));
+      filterEntries(byField, (_, name) => stored?.meanings[name] === meanings[name]);
     this.pages = (stored?.pages ?? []).map((page) => ({ ...page, records: page.records.map(current) }));
     this.places = current(stored?.places ?? {});
     this.marks = new Set(stored?.marks);

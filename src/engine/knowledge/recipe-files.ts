@@ -1,12 +1,10 @@
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
-import type { Warning } from '../../contracts/failure.js';
-import { describeIssues, explain, failureOf, SitegraphError } from '../../contracts/failure.js';
-import type { Recipe } from '../../contracts/recipe.js';
-import { parseRecipe } from '../../contracts/recipe.js';
-import type { Change } from '../../contracts/revision.js';
-import { RevisedFile } from '../../contracts/revision.js';
+import type { z } from 'zod';
+import { explain, failureOf, type Warning } from '../../contracts/failure.js';
+import { parseSiteFile, Recipe } from '../../contracts/recipe.js';
+import { type Change, RevisedFile } from '../../contracts/revision.js';
 import type { Operation, Source, Subject } from '../../contracts/source.js';
 import { basisOf, learnsFromExamples, lessonOf } from '../read/lesson.js';
 
@@ -19,30 +17,23 @@ export function revisedPath({ name }: Operation): string {
 }
 
 /** The recipe in the site's folder, up to date or not. Throws UNREADABLE for a damaged one. */
-export async function recipeInFolder({ folder }: Source, operation: Operation): Promise<Recipe | undefined> {
-  if (!folder) return undefined;
-  const path = join(folder, recipePath(operation));
-  try {
-    return parseRecipe(await readFile(path, 'utf8'), path);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
-    throw error;
-  }
+export function recipeInFolder(source: Source, operation: Operation): Promise<Recipe | undefined> {
+  return fileIn(source, recipePath(operation), Recipe, 'a recipe');
 }
 
-/** The operation's promoted changes, up to date or not. Throws UNREADABLE for a damaged file. */
-export async function revisedFile({ folder }: Source, operation: Operation): Promise<RevisedFile | undefined> {
-  if (!folder) return undefined;
-  const path = join(folder, revisedPath(operation));
-  try {
-    return RevisedFile.parse(JSON.parse((await readFile(path, 'utf8')).replace(/^\uFEFF/, '')));
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return undefined;
-    const cause = error instanceof z.ZodError ? describeIssues(error) : failureOf(error).message;
-    throw new SitegraphError('UNREADABLE', `${path} cannot be used (${cause}).`, {
-      hint: 'Restore it or delete it. If a newer Sitegraph wrote it, upgrade.',
-    });
-  }
+/** The same for the operation's promoted changes. */
+export function revisedFile(source: Source, operation: Operation): Promise<RevisedFile | undefined> {
+  return fileIn(source, revisedPath(operation), RevisedFile, 'a list of changes');
+}
+
+async function fileIn<Value>(
+  { folder }: Source,
+  name: string,
+  schema: z.ZodType<Value>,
+  what: string,
+): Promise<Value | undefined> {
+  const path = folder && join(folder, name);
+  return path && existsSync(path) ? parseSiteFile(schema, what, await readFile(path, 'utf8'), path) : undefined;
 }
 
 /** What a site's folder has for an operation. A file that cannot be used is worth a warning, not a failure. */

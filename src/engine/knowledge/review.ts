@@ -1,16 +1,13 @@
 import { SitegraphError } from '../../contracts/failure.js';
 import type { RevisionFilter } from '../../contracts/knowledge.js';
-import type { Revision, RevisionStatus } from '../../contracts/revision.js';
-import { isByModel } from '../../contracts/revision.js';
+import { isByModel, type Revision, type RevisionStatus } from '../../contracts/revision.js';
 import type { Catalog } from '../../contracts/source.js';
 import { createGenerations } from '../../store/generations.js';
 import { basisOf } from '../read/lesson.js';
 import type { ExampleStore } from './examples.js';
 import type { LayerStore } from './layers.js';
-import type { Shelf } from './shelf.js';
-import { operationKeyOf } from './shelf.js';
-import type { StoredLayer } from './stored-layer.js';
-import { isRevision } from './stored-layer.js';
+import { operationKeyOf, type Shelf } from './shelf.js';
+import { isRevision, type StoredLayer } from './stored-layer.js';
 
 /** A person's decisions about revisions. */
 export class Review {

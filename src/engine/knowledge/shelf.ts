@@ -2,9 +2,9 @@ import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { Site } from '../../contracts/knowledge.js';
 import type { Credentials } from '../../contracts/profile.js';
-import type { Records } from '../../contracts/records.js';
 import type { Revision } from '../../contracts/revision.js';
 import type { Subject } from '../../contracts/source.js';
+import type { Records } from '../../contracts/store.js';
 import type { Background } from '../../store/background.js';
 import { collection } from '../../store/collection.js';
 /** What every part of the knowledge is made from. */

@@ -4,6 +4,7 @@ import { RowsRule } from '../../contracts/list-rule.js';
 import { Recipe } from '../../contracts/recipe.js';
 import { Revision } from '../../contracts/revision.js';
 import { Rules } from '../../contracts/rule.js';
+import type { Subject } from '../../contracts/source.js';
 
 /** A recipe learned from examples, on which the operation's revisions lie. */
 export const LearnedLayer = z.object({
@@ -49,6 +50,11 @@ export function notesIn(layers: StoredLayer[], contract: string): Notes {
   return notes ?? Notes.parse({ cause: 'notes', contract });
 }
 
-export function withNotes(layers: StoredLayer[], notes: Notes): StoredLayer[] {
-  return [...layers.filter(({ cause }) => cause !== 'notes'), notes];
+export function withNotes(
+  layers: StoredLayer[],
+  { operation }: Subject,
+  change: (notes: Notes) => Partial<Notes>,
+): StoredLayer[] {
+  const notes = notesIn(layers, operation.contract);
+  return [...layers.filter(({ cause }) => cause !== 'notes'), { ...notes, ...change(notes) }];
 }

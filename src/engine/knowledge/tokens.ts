@@ -1,12 +1,11 @@
 import { z } from 'zod';
 import { entryOf } from '../../contracts/entry-of.js';
-import { stableJson } from '../../contracts/json.js';
+import { isObject, parsedJson, stableJson } from '../../contracts/json.js';
 import type { Site } from '../../contracts/knowledge.js';
 import type { Profile } from '../../contracts/profile.js';
 import type { Exchange, HeaderMap } from '../../contracts/snapshot.js';
 import { isTokenHeader, tokenParameters } from '../induce/api/credentials.js';
-import type { Sealed, Shelf } from './shelf.js';
-import { sealed, siteKey } from './shelf.js';
+import { type Sealed, type Shelf, sealed, siteKey } from './shelf.js';
 
 const Texts = z.record(z.string(), z.string());
 const Sent = z.object({ headers: Texts, parameters: Texts });
@@ -77,7 +76,7 @@ export class TokenStore {
     const profile = id === undefined ? undefined : await this.shelf.credentials.open(id, new URL(origin).origin);
     const seen = Object.values((await this.held({ origin, profile })) ?? {});
     const own = profile ? [{ headers: profile.headersFor(origin), parameters: {} }] : [];
-    return Object.keys(byName([...seen, ...own])).sort();
+    return Object.keys(sentValues([...seen, ...own])).sort();
   }
 }
 
@@ -92,21 +91,18 @@ function sessionOf({ profile }: Holder): string {
 /** A JSON Web Token says when it ends, and some sites answer an ended one as they would a stranger. */
 export function hasExpired(header: string, now: number): boolean {
   const payload = /\beyJ[\w-]+\.([\w-]+)\./.exec(header)?.[1];
-  try {
-    return (
-      payload !== undefined && JSON.parse(Buffer.from(payload, 'base64url').toString()).exp * 1000 < now + MARGIN_MS
-    );
-  } catch {
-    return false;
-  }
+  const claims = payload && parsedJson(Buffer.from(payload, 'base64url').toString());
+  return isObject(claims) && Number(claims.exp) * 1000 < now + MARGIN_MS;
 }
 
 /** Each token by its name. A Cookie header holds several. */
-export function byName(sent: Sent[]): HeaderMap {
+export function sentValues(sent: Sent | Sent[] = []): HeaderMap {
   return Object.fromEntries(
-    sent.flatMap(({ headers: { cookie = '', ...headers }, parameters }) => [
-      ...Object.entries({ ...parameters, ...headers }),
-      ...[...cookie.matchAll(/([^=;\s]+)=([^;]*)/g)].map(([, name, value]) => [`cookie.${name}`, value]),
-    ]),
+    [sent]
+      .flat()
+      .flatMap(({ headers: { cookie = '', ...headers }, parameters }) => [
+        ...Object.entries({ ...parameters, ...headers }),
+        ...[...cookie.matchAll(/([^=;\s]+)=([^;]*)/g)].map(([, name, value]) => [`cookie.${name}`, value]),
+      ]),
   );
 }

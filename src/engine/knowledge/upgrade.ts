@@ -10,12 +10,9 @@ import { collection } from '../../store/collection.js';
 import { withoutPageTokens } from '../page/scrub.js';
 import { basisOf } from '../read/lesson.js';
 import { StoredValues } from './memory.js';
-import type { View } from './saved-page.js';
-import { exampleKey, SavedPage, savedPageOf, VIEWS, WholeExample } from './saved-page.js';
-import type { Sealed, Shelf } from './shelf.js';
-import { extractionKey, operationKey, sealed } from './shelf.js';
-import type { StoredLayer } from './stored-layer.js';
-import { isRevision, LayerList, LearnedLayer, Notes, notesIn, withNotes } from './stored-layer.js';
+import { exampleKey, SavedPage, savedPageOf, VIEWS, type View, WholeExample } from './saved-page.js';
+import { extractionKey, operationKey, type Sealed, type Shelf, sealed } from './shelf.js';
+import { isRevision, LayerList, LearnedLayer, Notes, type StoredLayer, withNotes } from './stored-layer.js';
 
 // Store format 1 kept rules in five collections and pages in three. This moves them into the two stores.
 
@@ -53,13 +50,10 @@ export class Upgrade {
   async adopt(subject: Subject): Promise<void> {
     await this.done();
     const { source, operation } = subject;
-    const noted = (change: (notes: Notes) => Partial<Notes>, layers: StoredLayer[]): StoredLayer[] => {
-      const notes = notesIn(layers, operation.contract);
-      return withNotes(layers, { ...notes, ...change(notes) });
-    };
+
     const routeKey = `${source.name}/${operation.name}/${operation.contract}`;
     await this.#move('routes', Notes.shape.route, routeKey, (route) =>
-      this.#update(operationKey(subject), (layers) => noted(() => ({ route }), layers)),
+      this.#update(operationKey(subject), (layers) => withNotes(layers, subject, () => ({ route }))),
     );
     for (const view of source.name ? VIEWS : (['static'] as const)) {
       await this.#move('teachings', Teaching, topicKey(subject, view), ({ rules, list, neverSeen, plan, choices }) =>
@@ -70,14 +64,11 @@ export class Upgrade {
           const taught = [...rules.toReversed().map((each) => ({ rules: each })), ...(list ? [list] : [])];
           const added = taught.filter((each) => !hasTwin(each)).map((each) => this.#unlisted(subject, view, each));
           const unseen = source.name ? { [view]: neverSeen } : { static: neverSeen, rendered: neverSeen };
-          return noted(
-            (notes) => ({
-              neverSeen: { ...notes.neverSeen, ...unseen },
-              schema: plan ?? notes.schema,
-              choices: view === 'staged' ? choices : notes.choices,
-            }),
-            [...layers, ...added],
-          );
+          return withNotes([...layers, ...added], subject, (notes) => ({
+            neverSeen: { ...notes.neverSeen, ...unseen },
+            schema: plan ?? notes.schema,
+            choices: view === 'staged' ? choices : notes.choices,
+          }));
         }),
       );
     }
@@ -95,27 +86,19 @@ export class Upgrade {
 
   async #moveAll(): Promise<void> {
     const { shelf } = this;
+    const holds = (layers: StoredLayer[], layer: StoredLayer): boolean =>
+      layers.map(stableJson).includes(stableJson(layer));
     const add = (key: string, added: StoredLayer[], usedAt?: number): Promise<void> =>
-      this.#update(
-        key,
-        (layers) => [
-          ...layers,
-          ...added.filter((layer) => !layers.some((old) => stableJson(old) === stableJson(layer))),
-        ],
-        usedAt,
-      );
+      this.#update(key, (layers) => [...layers, ...added.filter((layer) => !holds(layers, layer))], usedAt);
     await this.#moveEach('revisions', z.array(Revision), (revisions, key) => add(key, revisions));
     await this.#moveEach('recipes', LearnedLayer.omit({ cause: true }), (kept, key) => {
       const [, operation, origin, profile] = RECIPE_KEY.exec(key) ?? [];
       return add(`${operation}/${origin}`, [{ ...kept, cause: 'examples', profile }]);
     });
-    await this.#moveEach('extractions', Extraction, ({ recipe, lists, at, usedAt = at }, lesson) =>
-      add(
-        extractionKey(lesson),
-        [{ cause: 'examples', recipe: { ...recipe, version: 1, operation: 'extract', lesson }, lists, at }],
-        usedAt,
-      ),
-    );
+    await this.#moveEach('extractions', Extraction, ({ recipe: rules, lists, at, usedAt = at }, lesson) => {
+      const recipe = { ...rules, version: 1, operation: 'extract', lesson } as const;
+      return add(extractionKey(lesson), [{ cause: 'examples', recipe, lists, at }], usedAt);
+    });
     await this.#moveEach('remembered-pages', StoredValues, (values, key) =>
       sealed(shelf, 'examples', StoredValues).put(`values ${key}`, values),
     );
@@ -133,12 +116,8 @@ export class Upgrade {
       const specimen = await specimens.get(key).catch(() => undefined);
       if (!specimen) continue;
       const { records, contract, ...rest } = specimen;
-      const page = {
-        ...rest,
-        body: withoutPageTokens(rest.body),
-        rendered: false,
-        fetchedAt: new Date(shelf.clock()).toISOString(),
-      };
+      const fetchedAt = new Date(shelf.clock()).toISOString();
+      const page = { ...rest, body: withoutPageTokens(rest.body), rendered: false, fetchedAt };
       await this.#pages().put(`selectors ${key}`, [{ page, records, contract }]);
       await specimens.delete(key);
     }

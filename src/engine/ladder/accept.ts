@@ -41,11 +41,8 @@ function toResult(job: Job, field: Field, reading: Reading, origin: Provenance):
     }
     if (field.type.kind === 'array') return toResult(job, field, { ...reading, state: 'found', value: [] }, origin);
     const message = `${origin.url} has no value for it.`;
-    return failedField(job, field.name, {
-      code: 'DRIFT',
-      message,
-      hint: 'If some records have none, make the field optional.',
-    });
+    const hint = 'If some records have none, make the field optional.';
+    return failedField(job, field.name, { code: 'DRIFT', message, hint });
   }
 
   const { value, breach } = parseBySchema(job.operation.shape, field, reading.value);
@@ -83,14 +80,8 @@ function linkedValues(job: Job, { type }: Field, records: Record<string, unknown
 export function failedField(job: Job, field: string, failure: Failure): FieldResult {
   // `page.extract` gives each failure's field beside its message.
   const name = job.source.name && nameOf(job, field);
-  return {
-    state: 'failed',
-    failure: {
-      ...failure,
-      field,
-      message: failure.message.startsWith(name) ? failure.message : `${name}: ${failure.message}`,
-    },
-  };
+  const message = failure.message.startsWith(name) ? failure.message : `${name}: ${failure.message}`;
+  return { state: 'failed', failure: { ...failure, field, message } };
 }
 
 /** Fills in a record's key from its address, and its address from its key, where one is known and the other is not. */

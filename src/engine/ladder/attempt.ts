@@ -1,7 +1,7 @@
 import { entryOf } from '../../contracts/entry-of.js';
 import { failureOf, SitegraphError } from '../../contracts/failure.js';
 import { stableJson } from '../../contracts/json.js';
-import type { Readings } from '../../contracts/reading.js';
+import { hasState, type Readings } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { PageRead } from '../learn/memory/page-read.js';
 import { countReads } from '../learn/repair/count-reads.js';
@@ -17,8 +17,7 @@ import { loadUses } from '../run/selector-use.js';
 import { boundsOf } from './list-bounds.js';
 import { readStaticPage } from './rungs/html.js';
 import { judgeRecord } from './rungs/page.js';
-import type { Attempt, Rung, Seen, Turns, Want } from './rungs/rung.js';
-import { isList } from './rungs/rung.js';
+import { type Attempt, isList, type Rung, type Seen, type Turns, type Want } from './rungs/rung.js';
 
 /** What came of one rung, with the session vouched for, each value held to its schema, and any repair made. */
 export interface Tried {
@@ -71,7 +70,7 @@ async function inspect(
   const signs = signsIn(plan, pageRead);
   const notice = signs.size ? noticeOn(snapshot) : undefined;
   if (notice) throw SitegraphError.from(notice);
-  const showsAnything = (): boolean => rows.some((row) => Object.values(row).some(({ state }) => state === 'found'));
+  const showsAnything = (): boolean => rows.some((row) => hasState(row, 'found'));
   if (signs.size && isShell(snapshot) && !showsAnything()) return { plan, attempt: seen };
   await loadUses(plan.job);
   countReads(plan, pageRead, signs);

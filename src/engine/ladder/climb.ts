@@ -1,12 +1,9 @@
-import type { Failure } from '../../contracts/failure.js';
-import { FAILURES, failureOf, SitegraphError } from '../../contracts/failure.js';
+import { FAILURES, type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tier } from '../../contracts/tier.js';
-import { forget } from '../page/memoize.js';
-import type { Plan } from '../reach/plan.js';
-import { planOf, replan } from '../reach/plan.js';
-import type { Job } from '../run/job.js';
-import { nameOf } from '../run/job.js';
+import { forget } from '../page/dom.js';
+import { type Plan, planOf, replan } from '../reach/plan.js';
+import { type Job, nameOf } from '../run/job.js';
 import { untilAborted } from '../web/waiting.js';
 import { tryRung, withTurns } from './attempt.js';
 import { learnFrom } from './learn-from.js';

@@ -1,4 +1,5 @@
 import { failureOf } from '../../contracts/failure.js';
+import { filterEntries } from '../../contracts/json.js';
 import type { Readings } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tier } from '../../contracts/tier.js';
@@ -7,8 +8,7 @@ import { RecordHarvest } from '../assist/harvest.js';
 import { fieldsToRead } from '../assist/question.js';
 import { recall } from '../learn/model/recall.js';
 import type { Plan } from '../reach/plan.js';
-import type { Written } from './write-by-stages.js';
-import { writeByStages } from './write-by-stages.js';
+import { type Written, writeByStages } from './write-by-stages.js';
 
 /** Does an action in the browser: by stages, written or learned, and by the agent where they end before any effect. */
 export async function guidedWrite(plan: Plan, mustWrite = true): Promise<Written> {
@@ -46,5 +46,5 @@ export async function guidedWrite(plan: Plan, mustWrite = true): Promise<Written
 }
 
 function withoutFailures(readings: Readings): Readings {
-  return Object.fromEntries(Object.entries(readings).filter(([, { state }]) => state !== 'failed'));
+  return filterEntries(readings, ({ state }) => state !== 'failed');
 }

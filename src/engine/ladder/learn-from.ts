@@ -7,11 +7,9 @@ import { remember } from '../learn/memory/remember.js';
 import type { ModelWork } from '../learn/model/index.js';
 import { mayRenderMore } from '../page/shell.js';
 import type { Plan } from '../reach/plan.js';
-import type { Job } from '../run/job.js';
-import { nameOf } from '../run/job.js';
+import { type Job, nameOf } from '../run/job.js';
 import type { Tried } from './attempt.js';
-import type { Rung, Seen } from './rungs/rung.js';
-import { isList } from './rungs/rung.js';
+import { isList, type Rung, type Seen } from './rungs/rung.js';
 
 /** All that is learned from a rung's result, once it has been accepted. It never fails the read. */
 export async function learnFrom({ tier, followUps = [] }: Rung, { plan, example }: Tried, seen: Seen): Promise<void> {
@@ -45,24 +43,13 @@ async function discoverFrom(plan: Plan, snapshot: Snapshot, { rows, next }: Seen
 function auditIfDue({ run, source, operation, load }: Job, tier: Tier, { snapshot }: Seen): void {
   const { auditEvery, knowledge, background } = run.deps;
   const { audits } = knowledge;
-  if (
-    !auditEvery ||
-    load.cursor ||
-    !run.allows('BROWSER') ||
-    !audits.countRead(`${operation.contract} ${tier}`, auditEvery)
-  )
-    return;
+  if (!auditEvery || load.cursor || !run.allows('BROWSER')) return;
+  if (!audits.countRead(`${operation.contract} ${tier}`, auditEvery)) return;
   // A page with no scripts would only be read again.
   if (snapshot && !mayRenderMore(snapshot)) return;
   const loads = [{ input: load.input, url: load.url, fields: operation.shape.fields.map(({ name }) => name) }];
-  const audit = {
-    task: 'audit',
-    source: source.name,
-    operation: operation.name,
-    profile: run.request.profile,
-    input: { tier },
-    loads,
-  };
+  const about = { source: source.name, operation: operation.name, profile: run.request.profile };
+  const audit = { task: 'audit', ...about, input: { tier }, loads };
   audits.isRunning = true;
   background.start((signal) =>
     run.spawn(audit, signal).finally(() => {

@@ -2,7 +2,7 @@ import type { Failure, Warning } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { fillTemplate } from '../../contracts/url-template.js';
 import { pageToTurn, rowsRulesOn } from '../learn/memory/page-read.js';
-import { documentOf } from '../page/html/index.js';
+import { documentOf } from '../page/dom.js';
 import { textOf } from '../page/text.js';
 import type { Plan } from '../reach/plan.js';
 import { laidOut } from '../read/list/layouts.js';

@@ -1,7 +1,5 @@
-import type { Failure } from '../../contracts/failure.js';
-import { FAILURES, failureOf, SitegraphError } from '../../contracts/failure.js';
-import type { Plan } from '../reach/plan.js';
-import { planOf } from '../reach/plan.js';
+import { FAILURES, type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
+import { type Plan, planOf } from '../reach/plan.js';
 import { goesByPages, isList } from './rungs/rung.js';
 
 /**

@@ -1,6 +1,6 @@
 import type { Failure } from '../../contracts/failure.js';
 import type { ListData, LoadOutcome } from '../../contracts/load.js';
-import type { FieldResults } from '../../contracts/reading.js';
+import { type FieldResults, hasState } from '../../contracts/reading.js';
 import { lookupOf, mayRead, type Shape } from '../../contracts/source.js';
 import type { Tier } from '../../contracts/tier.js';
 import { noteRoute } from '../learn/route.js';
@@ -63,7 +63,7 @@ class ListGoal implements Goal {
     for (const [index, reading] of readings.entries()) {
       const row = toResults(job, reading, { tier, url, fetchedAt });
       completeIdentity(job, row);
-      if (key ? row[key]?.state === 'found' : Object.values(row).some(({ state }) => state === 'found')) rows.push(row);
+      if (key ? row[key]?.state === 'found' : hasState(row, 'found')) rows.push(row);
       else skipped.push(unreadRow(row, index, url, job.operation.shape));
     }
     if (skipped[0] && !rows.length) {

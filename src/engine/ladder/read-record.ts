@@ -1,6 +1,6 @@
 import { FAILURES, type Failure } from '../../contracts/failure.js';
 import type { LoadOutcome, RecordData } from '../../contracts/load.js';
-import type { FieldResult, FieldResults } from '../../contracts/reading.js';
+import { type FieldResult, type FieldResults, failuresIn, hasState } from '../../contracts/reading.js';
 import type { Tier } from '../../contracts/tier.js';
 import { noteRoute } from '../learn/route.js';
 import { type Job, nameOf, ownPageIfAny } from '../run/job.js';
@@ -49,7 +49,7 @@ class RecordGoal implements Goal {
       return open.length ? open : undefined;
     }
     // Asked for its key alone, the record must still be seen to exist: any value of it will do.
-    if (Object.values(this.results).some(({ state }) => state === 'found')) return undefined;
+    if (hasState(this.results, 'found')) return undefined;
     return this.job.operation.shape.fields.map(({ name }) => name);
   }
 
@@ -80,12 +80,8 @@ class RecordGoal implements Goal {
     if (!origin || (!asked.length && this.wanted())) {
       const failure =
         this.failure ?? Object.values(results).find((result) => result.state === 'failed')?.failure ?? noWay(job);
-      return {
-        state: 'failed',
-        failure: failure.message.includes(nameOf(job))
-          ? failure
-          : { ...failure, message: `${nameOf(job)}: ${failure.message}` },
-      };
+      const message = failure.message.includes(nameOf(job)) ? failure.message : `${nameOf(job)}: ${failure.message}`;
+      return { state: 'failed', failure: { ...failure, message } };
     }
     // A doubt that nobody climbed to settle must not reach the cache.
     for (const name of this.doubtful) if (!asked.includes(name)) delete results[name];
@@ -115,8 +111,8 @@ class RecordGoal implements Goal {
     const { job } = this;
     this.pageUrl = snapshot?.url ?? this.pageUrl;
     if (tier === 'MODEL')
-      this.rejection = Object.values(readings)
-        .flatMap((each) => (each.state === 'failed' ? each.failure.message : []))
+      this.rejection = failuresIn(Object.values(readings))
+        .map(({ message }) => message)
         .join(' ');
     this.origin = { tier, url, fetchedAt };
     this.validators ??= validators;

@@ -1,22 +1,19 @@
 import { FAILURES, failureOf, SitegraphError } from '../../contracts/failure.js';
-import { isObject } from '../../contracts/json.js';
+import { byName, isObject } from '../../contracts/json.js';
 import type { RecordData } from '../../contracts/load.js';
 import type { FieldResults } from '../../contracts/reading.js';
 import type { Tier } from '../../contracts/tier.js';
 import { taughtLayers } from '../learn/model/recall.js';
 import { createAdapterContext } from '../reach/adapter-context.js';
-import type { Plan } from '../reach/plan.js';
-import { planOf } from '../reach/plan.js';
+import { type Plan, planOf } from '../reach/plan.js';
 import { signedIn } from '../reach/session.js';
 import { readSupplied } from '../read/supplied.js';
-import { invalidate, startWrite } from '../run/effect.js';
-import { type Job, nameOf } from '../run/job.js';
+import { invalidate, type Job, nameOf, startWrite } from '../run/job.js';
 import { toResults } from './accept.js';
 import { noWay } from './climb.js';
 import { keepModelWork } from './learn-from.js';
 import { agentOf } from './rungs/rung.js';
-import type { Written } from './write-by-stages.js';
-import { writeByStages } from './write-by-stages.js';
+import { type Written, writeByStages } from './write-by-stages.js';
 
 interface Way {
   tier: Tier;
@@ -45,7 +42,7 @@ export async function write(job: Job): Promise<RecordData> {
 }
 
 export function outputsOf(job: Job, { readings, ...origin }: Written): FieldResults {
-  const unset = Object.fromEntries(job.operation.shape.fields.map(({ name }) => [name, { state: 'absent' as const }]));
+  const unset = byName(job.operation.shape.fields, () => ({ state: 'absent' as const }));
   return toResults(job, { ...unset, ...readings }, origin);
 }
 

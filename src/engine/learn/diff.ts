@@ -1,11 +1,12 @@
 import type { ApiRecipe } from '../../contracts/api-recipe.js';
+import { mapValues } from '../../contracts/json.js';
 import type { Paging } from '../../contracts/list-rule.js';
 import type { Recipe } from '../../contracts/recipe.js';
 import type { Difference, Layer } from '../../contracts/revision.js';
 import { describeRule } from '../../contracts/rule.js';
 import { describeSelector } from '../../contracts/selector.js';
 import type { Operation } from '../../contracts/source.js';
-import { memoize } from '../page/memoize.js';
+import { memoize } from '../page/dom.js';
 import { describeRows } from '../read/list/read-list.js';
 
 type Parts = Record<string, string | undefined>;
@@ -37,9 +38,7 @@ const layerParts = memoize((layer: Layer): Parts => partsOf(layer));
 export function partsOf({ cause, rules, rows, paging, api, stages }: Partial<Omit<Layer, 'rendered'>>): Parts {
   return {
     ...(rows && { rows: describeRows(rows) }),
-    ...Object.fromEntries(
-      Object.entries(rules?.fields ?? {}).map(([name, rule]) => [name, describeRule(rule).locator]),
-    ),
+    ...mapValues(rules?.fields ?? {}, (rule) => describeRule(rule).locator),
     ...(paging && { paging: describePaging(paging) }),
     ...(api && { api: describeApi(api) }),
     ...(cause === 'audit' && !api && { reach: 'the browser' }),
@@ -63,7 +62,7 @@ function describeApi({ calls }: ApiRecipe): string {
 
 const writtenParts = memoize(({ read, rows, next }: Operation): Parts => {
   return {
-    ...Object.fromEntries(Object.entries(read).map(([name, selector]) => [name, describeSelector(selector)])),
+    ...mapValues(read, (selector) => describeSelector(selector)),
     ...(rows && { rows }),
     ...(next && { paging: describeSelector(next) }),
   };

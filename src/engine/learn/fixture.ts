@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { describeIssues, SitegraphError } from '../../contracts/failure.js';
-import { isObject, JsonObjectSchema } from '../../contracts/json.js';
+import { SitegraphError } from '../../contracts/failure.js';
+import { JsonObjectSchema } from '../../contracts/json.js';
 import type { Credentials } from '../../contracts/profile.js';
 import { valuesOf } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
@@ -60,23 +60,6 @@ export function fixtureFiles(
   const { records, next } = readingOf(reader, operation, snapshotOfSaved(saved));
   const fixture = { version: FIXTURE_VERSION, operation: operation.name, ...saved, body, records, next };
   return { [`${name}.json`]: `${JSON.stringify(fixture, null, 2)}\n`, [body]: saved.body };
-}
-
-export function parseFixture(text: string, file: string): Fixture {
-  const unreadable = (why: string): SitegraphError =>
-    new SitegraphError('UNREADABLE', `${file} ${why}.`, { hint: 'Restore it, or save it anew with: sitegraph learn' });
-  let json: unknown;
-  try {
-    json = JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch {
-    throw unreadable('is not JSON');
-  }
-  if (isObject(json) && Number(json.version) > FIXTURE_VERSION) {
-    throw new SitegraphError('UNREADABLE', `${file} was written by a newer Sitegraph.`, { hint: 'Upgrade Sitegraph.' });
-  }
-  const parsed = Fixture.safeParse(json);
-  if (!parsed.success) throw unreadable(`is not a fixture (${describeIssues(parsed.error)})`);
-  return parsed.data;
 }
 
 /** Whether learning made this file of `fixtures/` for this operation. */

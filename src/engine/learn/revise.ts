@@ -6,11 +6,9 @@ import { type Change, describeDifference, type Revision } from '../../contracts/
 import type { StageData } from '../../contracts/steps.js';
 import type { PlaybookSection } from '../induce/playbook.js';
 import { operationKey } from '../knowledge/shelf.js';
-import type { StoredLayer } from '../knowledge/stored-layer.js';
-import { isRevision } from '../knowledge/stored-layer.js';
+import { isRevision, type StoredLayer } from '../knowledge/stored-layer.js';
 import { basisOf } from '../read/lesson.js';
-import type { Job } from '../run/job.js';
-import { nameOf } from '../run/job.js';
+import { type Job, nameOf } from '../run/job.js';
 import { diffOf, partsOf } from './diff.js';
 
 export interface Draft extends Change {
@@ -59,13 +57,8 @@ export async function revise(job: Job, { list, doubtful, over, ...draft }: Draft
   await deps.knowledge.layers.update(operationKey(job), (layers) => {
     const history = layers.filter(isRevision);
     const undone = history.find((other) => other.status === 'ROLLED_BACK' && (isSame(other) || isWithin(other)));
-    revision = undone
-      ? {
-          ...fresh,
-          status: 'PROPOSED',
-          evidence: [...fresh.evidence, `It repeats ${undone.id}, which was rolled back.`],
-        }
-      : fresh;
+    const evidence = [...fresh.evidence, `It repeats ${undone?.id}, which was rolled back.`];
+    revision = undone ? { ...fresh, status: 'PROPOSED', evidence } : fresh;
     const waiting = history.find((other) => other.status === 'PROPOSED' && isSame(other));
     if (revision.status === 'PROPOSED' && waiting) revision = waiting;
     if (revision === waiting) return layers;

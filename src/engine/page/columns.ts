@@ -1,4 +1,4 @@
-import { type Element, isElement, type ParentNode } from './html/index.js';
+import { type Element, isElement, type ParentNode } from './dom.js';
 
 export function isCell(element: Element): boolean {
   return element.name === 'td' || element.name === 'th';

@@ -1,8 +1,6 @@
 import type { ValueContext } from '../../contracts/field.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { first } from './css/select.js';
-import { documentOf, isElement } from './html/index.js';
-import { memoize } from './memoize.js';
+import { documentOf, first, isElement, memoize } from './dom.js';
 
 const ownContext = memoize(
   (snapshot: Snapshot): ValueContext => ({

@@ -1,4 +1,6 @@
 import { Buffer } from 'node:buffer';
+import { parsedJson } from '../../contracts/json.js';
+import { mediaTypeOf } from '../../contracts/media-type.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { WebReply } from '../../contracts/web.js';
 import { decodeText } from './encoding.js';
@@ -22,8 +24,7 @@ export function snapshotOf({ url, status, headers, bytes, fetchedAt }: WebReply)
 
 function contentOf(bytes: Uint8Array, contentType: string): Pick<Snapshot, 'kind' | 'body'> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  const type = contentType.split(/[;,]/, 1)[0]?.trim().toLowerCase() ?? '';
-  const charset = /;\s*charset\s*=\s*["']?([^\s"';,]+)/i.exec(contentType)?.[1];
+  const { type, charset } = mediaTypeOf(contentType);
   const head = buffer.toString('latin1', 0, HEAD_BYTES);
   if (isPdf(head, type)) return { kind: 'pdf', body: buffer.toString('base64') };
   if (isBinary(head, type, charset)) return { kind: 'binary', body: buffer.toString('base64') };
@@ -48,21 +49,13 @@ function kindOf(text: string, type: string): Snapshot['kind'] {
   const start = text.slice(0, 4 * HEAD_BYTES);
   const declaredJson = /[/+]json$/.test(type);
   // A broken reply that claims to be JSON is still JSON, so that its reader reports the fault.
-  if (/^\s*[[{]/.test(start) && (declaredJson || isJson(text))) return 'json';
+  if (/^\s*[[{]/.test(start) && (declaredJson || parsedJson(text) !== undefined)) return 'json';
   const markup = start.replace(PROLOG, '');
   if (HTML_DOCUMENT.test(markup)) return 'html';
-  if (declaredJson) return isJson(text) || !text.trim() ? 'json' : HTML_FRAGMENT.test(markup) ? 'html' : 'text';
+  if (declaredJson)
+    return parsedJson(text) !== undefined || !text.trim() ? 'json' : HTML_FRAGMENT.test(markup) ? 'html' : 'text';
   if (/^<(?:rss|feed|urlset|sitemapindex)[\s>]/.test(markup)) return 'xml';
   if (type.includes('html')) return 'html';
   if (/[/+]xml$/.test(type) || /^\s*<\?xml/.test(start)) return 'xml';
   return !type.startsWith('text/') && HTML_FRAGMENT.test(markup) ? 'html' : 'text';
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }

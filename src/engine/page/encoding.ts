@@ -1,10 +1,8 @@
-import { type Buffer, isAscii, isUtf8, transcode } from 'node:buffer';
+import { Buffer, isAscii, isUtf8, transcode } from 'node:buffer';
 import { createRequire } from 'node:module';
-import { guessEncoding } from './encoding-guess.js';
 
 /** Decoding is synchronous, and most pages are UTF-8, so the other encodings' tables are required on first use. */
 const require = createRequire(import.meta.url);
-const sniffer = (): typeof import('encoding-sniffer') => require('encoding-sniffer');
 
 /** Browsers look at 1,024 bytes first, but start again for a declaration further into the head. */
 const DECLARATION_BYTES = 64 * 1024;
@@ -12,16 +10,48 @@ const BOM_BYTES = 3;
 /** No page can declare this: it is read as windows-1252. So it shows that the sniffer found nothing. */
 const UNDECLARED = 'x-user-defined';
 
+/** The encodings in use on the web, by jschardet's names, each with its WHATWG label. */
+const GUESSABLE: Record<string, string> = {
+  ...Object.fromEntries('utf-8 koi8-r euc-jp iso-2022-jp gb18030 big5'.split(' ').map((name) => [name, name])),
+  ...Object.fromEntries([...'01234567'].map((digit) => [`windows-125${digit}`, `windows-125${digit}`])),
+  cp932: 'shift_jis',
+  cp949: 'euc-kr',
+  cp874: 'windows-874',
+};
+const LEAST_CONFIDENCE = 0.1;
+/** A few accents fit any Latin code page, so as in browsers the language chooses, and windows-1252 is what is left. */
+const LATIN: [language: RegExp, encoding: string][] = [
+  [/<html[^>]*\slang=["']?(?:pl|cs|sk|hu|sl|hr|ro|bs)\b/i, 'windows-1250'],
+  [/<html[^>]*\slang=["']?(?:tr|az)\b/i, 'windows-1254'],
+  [/<html[^>]*\slang=["']?(?:lt|lv|et)\b/i, 'windows-1257'],
+];
+const SAMPLE_BYTES = 2 ** 20;
+const LONG_ASCII = /([\t-~]{8})[\t-~]{16,}([\t-~]{8})/g;
+
 /** By byte-order mark, then the header's charset, then the markup's own declaration, then the bytes themselves. */
 export function decodeText(buffer: Buffer, charset: string | undefined, isMarkup: boolean): string {
   if (isPlainlyUtf8(buffer, charset)) return utf8(buffer);
-  const { getEncoding, decodeBuffer } = sniffer();
-  const decode = (bytes: Buffer, userEncoding: string): string => decodeBuffer(bytes, { userEncoding });
+  const { getEncoding, decodeBuffer }: typeof import('encoding-sniffer') = require('encoding-sniffer');
   // A tag that is never closed declares nothing.
   const maxBytes = Math.max(BOM_BYTES, isMarkup ? buffer.lastIndexOf('>', DECLARATION_BYTES) + 1 : 0);
   const declared = getEncoding(buffer, { transportLayerEncodingLabel: charset, defaultEncoding: UNDECLARED, maxBytes });
-  const encoding = declared === UNDECLARED ? guessEncoding(buffer, decode) : declared.toLowerCase();
-  return encoding === 'utf-8' ? utf8(buffer) : decode(buffer, encoding);
+  const encoding = declared === UNDECLARED ? guessEncoding(buffer) : declared.toLowerCase();
+  return encoding === 'utf-8' ? utf8(buffer) : decodeBuffer(buffer, { userEncoding: encoding });
+}
+
+function guessEncoding(buffer: Buffer): string {
+  // A few stray bytes leave it UTF-8.
+  const wide = buffer.toString('utf8', 0, SAMPLE_BYTES).replace(/\p{ASCII}+/gu, '');
+  if (wide && wide.replace(/[^\ufffd]/g, '').length * 3 <= wide.length) return 'utf-8';
+  const { detect }: typeof import('jschardet') = require('jschardet');
+  // Markup and scripts are plain ASCII, and would drown the text.
+  const text = isAscii(buffer)
+    ? buffer
+    : Buffer.from(buffer.toString('latin1', 0, SAMPLE_BYTES).replace(LONG_ASCII, '$1 $2'), 'latin1');
+  const { encoding, confidence } = detect(text, { detectEncodings: Object.keys(GUESSABLE) });
+  const guess = confidence >= LEAST_CONFIDENCE ? GUESSABLE[encoding?.toLowerCase() ?? ''] : undefined;
+  if (guess && !/^windows-125[0247]$/.test(guess)) return guess;
+  return LATIN.find(([language]) => language.test(buffer.toString('latin1', 0, 1024)))?.[1] ?? guess ?? 'windows-1252';
 }
 
 function isPlainlyUtf8(buffer: Buffer, charset: string | undefined): boolean {

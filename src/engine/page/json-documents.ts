@@ -1,9 +1,8 @@
-import type { Json } from '../../contracts/json.js';
+import { type Json, parsedJson } from '../../contracts/json.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
+import { memoize } from './dom.js';
 import { embeddedJson } from './embedded/index.js';
-import { memoize } from './memoize.js';
 import { jsonLdOf } from './metadata/index.js';
-import { parsedJson } from './script-literal.js';
 
 export interface JsonDocument {
   /** None for the reply itself. */

@@ -1,7 +1,6 @@
 import { Element, Text } from 'domhandler';
 import { cellsUnder, headedCells, isCell, isHeaderRow } from './columns.js';
-import { type ChildNode, isElement, isText, type ParentNode } from './html/index.js';
-import { memoize } from './memoize.js';
+import { type ChildNode, isElement, isText, memoize, type ParentNode } from './dom.js';
 import { BLOCKS, textOf, UNSEEN } from './text.js';
 
 export const LONGEST_LABEL = 48;

@@ -1,10 +1,7 @@
-import { digest } from '../../contracts/digest.js';
-import { isObject, type Json } from '../../contracts/json.js';
+import { digest, isObject, type Json } from '../../contracts/json.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { all } from './css/select.js';
-import { documentOf, type Element, isText } from './html/index.js';
+import { all, documentOf, type Element, isText, memoize } from './dom.js';
 import { jsonDocuments } from './json-documents.js';
-import { memoize } from './memoize.js';
 import { collapse } from './text.js';
 
 const LABEL_TAGS = new Set(['th', 'dt', 'label']);

@@ -1,4 +1,4 @@
-import { type Element, isElement } from './html/index.js';
+import { type Element, isElement } from './dom.js';
 import { rawTextOf } from './text.js';
 
 // Text whose meaning lies in where it is set. Run on, 10³ would read as 103 and a half as 12.

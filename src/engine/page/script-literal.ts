@@ -1,4 +1,4 @@
-import type { Json, JsonObject } from '../../contracts/json.js';
+import { type Json, type JsonObject, parsedJson } from '../../contracts/json.js';
 import { stringAt } from './script-strings.js';
 
 /** A value read from source text, and where it ends. */
@@ -39,14 +39,6 @@ export function literalAt(text: string, start: number, options: LiteralOptions =
   const reader = new LiteralReader(text, start, options);
   const value = reader.value(0);
   return value === undefined || reader.broken ? undefined : { value, end: reader.at };
-}
-
-export function parsedJson(text: string): Json | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** Assigning to `__proto__` would change the object's prototype. */

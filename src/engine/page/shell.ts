@@ -1,5 +1,6 @@
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { documentOf } from './html/index.js';
+import { contextOf } from './context.js';
+import { all, documentOf } from './dom.js';
 import { textOf } from './text.js';
 
 /** Less text than a page with content of its own has. */
@@ -14,4 +15,21 @@ export function mayRenderMore(snapshot: Snapshot): boolean {
 /** A static page with next to no text, that leaves the rest to its scripts. */
 export function isShell(snapshot: Snapshot): boolean {
   return mayRenderMore(snapshot) && textOf(documentOf(snapshot)).length < SHELL_CHARACTERS;
+}
+
+const REFRESH = /^\s*([\d.]+)\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i;
+const STUB = { seconds: 10, characters: 400 } as const;
+
+/** Where a page sends its reader, if a `meta` refresh is all that it is there for. */
+export function forwardingOf(snapshot: Snapshot): string | undefined {
+  if (snapshot.kind !== 'html' || !/http-equiv\s*=\s*["']?refresh/i.test(snapshot.body)) return undefined;
+  const document = documentOf(snapshot);
+  const [meta] = all(document, 'meta[http-equiv=refresh i]:not(noscript *)');
+  const [, seconds, address] = REFRESH.exec(meta?.attribs.content ?? '') ?? [];
+  const { baseUrl } = contextOf(snapshot);
+  if (!address || Number(seconds) > STUB.seconds || !URL.canParse(address, baseUrl)) return undefined;
+  const url = new URL(address, baseUrl);
+  url.hash = '';
+  const isOther = /^https?:$/.test(url.protocol) && url.href !== snapshot.url;
+  return isOther && textOf(document).length < STUB.characters ? url.href : undefined;
 }

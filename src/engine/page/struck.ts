@@ -1,8 +1,15 @@
-import { all, checkCss, matches } from './css/select.js';
-import { type AnyNode, type Document, type Element, isElement, isText } from './html/index.js';
-import { memoize } from './memoize.js';
-import { elementsIn, isHidden } from './regions.js';
-import { BLOCKS, collapse, rawTextOf, textOf, UNSEEN } from './text.js';
+import {
+  type AnyNode,
+  all,
+  checkCss,
+  type Document,
+  type Element,
+  isElement,
+  isText,
+  matches,
+  memoize,
+} from './dom.js';
+import { BLOCKS, collapse, elementsIn, isHidden, lineOf, rawTextOf, textOf, UNSEEN } from './text.js';
 
 const STRUCK_TAGS = new Set(['del', 's', 'strike']);
 const STRUCK_NAME =
@@ -54,20 +61,22 @@ function priceIn(element: Element): number | undefined {
   return digits ? Number(digits.replace(/\D/g, '')) * (/[.,]\d\d$/.test(digits) ? 1 : 100) : undefined;
 }
 
-function wordsOf({ attribs }: Element): string {
+function classWords({ attribs }: Element): string {
   return (attribs.class ?? '').replace(/(?<=[a-z])(?=[A-Z])/g, '-').toLowerCase();
 }
 
 const isNamedFormer = memoize((element: Element): boolean => {
-  const words = wordsOf(element);
+  const words = classWords(element);
   const isOld = OLD_NAME.test(words);
   const price = isOld || USUAL_NAME.test(words) ? priceIn(element) : undefined;
   if (isOld) return price !== undefined || (PRICE_NAME.test(words) && /^\D*[\d.,\s]+\D*$/.test(textOf(element)));
   if (price === undefined || !element.parent) return false;
   const isCurrent = (other: Element): boolean =>
-    /price|sale|special|now|current/.test(wordsOf(other)) &&
-    !/sav(?:e|ing)|unit|per|ship|member|month|tax|vat|net/.test(`${wordsOf(other)} ${textOf(other).toLowerCase()}`) &&
-    !USUAL_NAME.test(wordsOf(other)) &&
+    /price|sale|special|now|current/.test(classWords(other)) &&
+    !/sav(?:e|ing)|unit|per|ship|member|month|tax|vat|net/.test(
+      `${classWords(other)} ${textOf(other).toLowerCase()}`,
+    ) &&
+    !USUAL_NAME.test(classWords(other)) &&
     !isHidden(other) &&
     (priceIn(other) || price) < price;
   return elementsIn(element.parent).some(isCurrent);
@@ -82,11 +91,7 @@ function strikes(element: Element, document: Document): boolean {
 
 /** Struck through, as a former price is. */
 export function isStruck(element: Element, document: Document): boolean {
-  let at: AnyNode | null = element;
-  for (let level = 0; at && isElement(at) && level <= LEVELS; level++, at = at.parent) {
-    if (strikes(at, document)) return true;
-  }
-  return false;
+  return lineOf(element).some((at, level) => level <= LEVELS && strikes(at, document));
 }
 
 /** An element's text, parted into what stands and what is struck through. Undefined if nothing in it is struck. */

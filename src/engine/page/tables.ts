@@ -1,11 +1,9 @@
 import { Element, Text } from 'domhandler';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Table } from '../../contracts/structured.js';
-import { all } from './css/select.js';
-import { type ChildNode, isElement, type ParentNode } from './html/index.js';
-import { elementsOf } from './metadata/elements.js';
+import { all, type ChildNode, isElement, type ParentNode } from './dom.js';
 import { shiftedNumber } from './notation.js';
-import { textOf } from './text.js';
+import { elementsOf, textOf } from './text.js';
 import { isHidden } from './visibility.js';
 
 /** Every row has the same length, and a cell that spans rows or columns stands in each of its places. */

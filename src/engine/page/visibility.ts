@@ -1,4 +1,4 @@
-import type { Element } from './html/index.js';
+import type { Element } from './dom.js';
 import { UNSEEN } from './text.js';
 
 const NOT_TEXT = new Set([

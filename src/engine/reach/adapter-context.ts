@@ -1,10 +1,11 @@
-import type { AdapterContext, AdapterRequest } from '../../contracts/adapter.js';
+import type { AdapterContext } from '../../contracts/adapter.js';
 import type { CallAgent } from '../../contracts/agent.js';
 import { failureOf, SitegraphError } from '../../contracts/failure.js';
 import type { Field } from '../../contracts/field.js';
+import { mapValues } from '../../contracts/json.js';
 import { type SelectorInput, toSelector } from '../../contracts/selector.js';
 import { htmlSnapshot, type Snapshot } from '../../contracts/snapshot.js';
-import type { WebReply } from '../../contracts/web.js';
+import type { AdapterRequest, WebReply } from '../../contracts/web.js';
 import { contextOf } from '../page/context.js';
 import { snapshotOf } from '../page/decode.js';
 import { readSelectors } from '../read/selectors.js';
@@ -37,14 +38,8 @@ export function createAdapterContext(job: Job, hooks: AdapterHooks): AdapterCont
     run.spend('fetches');
     await hooks.beforeRequest?.(method, url);
     const started = performance.now();
-    const reply = await run.deps.web.fetch({
-      url,
-      method,
-      headers,
-      body,
-      access: { ...access, confined: true },
-      signal: run.signal,
-    });
+    const confined = { ...access, confined: true };
+    const reply = await run.deps.web.fetch({ url, method, headers, body, access: confined, signal: run.signal });
     run.logVisit(reply, 'API', started);
     hooks.onReply?.(reply, method);
     return reply;
@@ -133,7 +128,7 @@ function readFragment(
 ): Record<string, unknown> {
   const tableless = /^\s*<t[rdh][\s>]/i.test(html);
   const snapshot = htmlSnapshot(url ?? `${source.origin}/`, tableless ? `<table>${html}</table>` : html);
-  const selectors = Object.fromEntries(Object.entries(written).map(([name, selector]) => [name, toSelector(selector)]));
+  const selectors = mapValues(written, (selector) => toSelector(selector));
   const fields = Object.keys(written).map(
     (name): Field =>
       operation.shape.fields.find((field) => field.name === name) ?? { name, type: { kind: 'string' }, optional: true },

@@ -4,9 +4,8 @@ import type { Json, JsonObject } from '../../contracts/json.js';
 import type { Source } from '../../contracts/source.js';
 import type { Access } from '../../contracts/web.js';
 import { sourceOfHost } from '../../sources/load-stages.js';
-import { createGenerations } from '../../store/generations.js';
 import { asFunction } from '../knowledge/adapters.js';
-import { byName } from '../knowledge/tokens.js';
+import { sentValues } from '../knowledge/tokens.js';
 import { withoutTokens } from '../page/scrub.js';
 import { siteOf } from '../run/job.js';
 import type { Run } from '../run/run.js';
@@ -37,7 +36,7 @@ export async function callAdapter(run: Run, { origin: address, name, args = {} }
   const source = sourceOfHost(deps.catalog, origin);
   const access = await confinedAccess(run, origin, source);
   const sent = (await deps.knowledge.tokens.held({ origin, profile: access.profile }))?.[origin];
-  const tokens = byName(sent ? [sent] : []);
+  const tokens = sentValues(sent);
   const { cookie: _, ...headers } = { ...access.profile?.headersFor(origin), ...sent?.headers };
   const credentials = { ...tokens, ...access.profile?.secrets, headers };
   const hidden = (text: string): string => withoutTokens(deps.credentials.redact(text), tokens);
@@ -61,7 +60,7 @@ export async function callAdapter(run: Run, { origin: address, name, args = {} }
     });
     return JSON.parse(hidden(text));
   } finally {
-    if (source && run.state.effectStarted) await createGenerations(deps.store.records).advance(source.name);
+    if (source && run.state.effectStarted) await deps.generations.advance(source.name);
   }
 }
 
@@ -100,11 +99,6 @@ async function evaluate(page: Page, name: string, call: string, hidden: (text: s
     });
   }
   if (text.length <= LIMIT.characters) return text;
-  throw new SitegraphError(
-    'TOO_LARGE',
-    `The adapter "${name}" returned more than ${LIMIT.characters} characters of JSON.`,
-    {
-      hint: 'Return less, or a page at a time.',
-    },
-  );
+  const message = `The adapter "${name}" returned more than ${LIMIT.characters} characters of JSON.`;
+  throw new SitegraphError('TOO_LARGE', message, { hint: 'Return less, or a page at a time.' });
 }

@@ -1,5 +1,4 @@
-import type { Failure } from '../../contracts/failure.js';
-import { FAILURES, failureOf, SitegraphError } from '../../contracts/failure.js';
+import { FAILURES, type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { isShell } from '../page/shell.js';
 

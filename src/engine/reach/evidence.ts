@@ -1,7 +1,7 @@
 import { type FailureCode, failureOf } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab, TabOptions } from '../../contracts/tab.js';
-import { createEvidenceStore } from '../../store/evidence.js';
+import { createEvidenceStore, createScreenshots } from '../../store/evidence.js';
 import { withoutPageTokens } from '../page/scrub.js';
 import type { Visitor } from '../run/job.js';
 import type { Run } from '../run/run.js';
@@ -9,6 +9,7 @@ import { within } from '../web/browser/errors.js';
 
 const LONGEST_HTML = 1_000_000;
 const TAKING_MS = 5000;
+const SCREENSHOTS_PER_RUN = 50;
 /** The page has nothing to add to these. */
 const SELF_EXPLAINING: FailureCode[] = ['NOT_FOUND', 'CANCELLED', 'FORBIDDEN', 'ROBOTS', 'NETWORK', 'CRASH'];
 
@@ -65,16 +66,24 @@ function keep({ id, deps }: Run, { snapshot, screenshot }: Evidence): Promise<vo
     url: exchange.url.replace(/\?.*/s, ''),
     status: exchange.status,
   }));
-  const page = deps.credentials.redact({
-    url,
-    status,
-    html: withoutPageTokens(body, { hiddenFields: true }),
-    requests,
-    warnings,
-  });
+  const html = withoutPageTokens(body, { hiddenFields: true });
+  const page = deps.credentials.redact({ url, status, html, requests, warnings });
   return createEvidenceStore(deps.store.records).put(id, {
     ...page,
     html: page.html.slice(0, LONGEST_HTML),
     screenshot: screenshot && Buffer.from(screenshot).toString('base64'),
   });
+}
+
+/** For a run that asked for screenshots: keeps what the tab shows, if that has changed. It never fails the run. */
+export async function takeScreenshot(run: Run, tab: Tab): Promise<void> {
+  const last = run.lastScreenshot;
+  const number = (last?.number ?? 0) + 1;
+  if (!run.request.screenshots || number > SCREENSHOTS_PER_RUN) return;
+  const bytes = await within(TAKING_MS, 'The screenshot', tab.screenshot()).catch(() => undefined);
+  const image = bytes && Buffer.from(bytes).toString('base64');
+  if (!image || image === last?.image) return;
+  run.lastScreenshot = { number, image };
+  await createScreenshots(run.deps.store.records).put(run.id, number, image).catch(run.deps.report);
+  run.emit({ type: 'ScreenshotTaken', number, url: tab.page.url() });
 }

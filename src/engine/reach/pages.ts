@@ -4,8 +4,7 @@ import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import type { Visitor } from '../run/job.js';
 import type { Run } from '../run/run.js';
-import type { Cheapest } from './cheapest-page.js';
-import { cheapestPage } from './cheapest-page.js';
+import { type Cheapest, cheapestPage } from './cheapest-page.js';
 import { accessFor, signedIn } from './session.js';
 import { fetchPage, visitPage } from './visit.js';
 

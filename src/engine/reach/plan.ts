@@ -8,14 +8,11 @@ import type { InForce } from '../knowledge/layers.js';
 import type { Memory } from '../knowledge/memory.js';
 import type { LearnedLayer, Notes } from '../knowledge/stored-layer.js';
 import { fieldsToLearn, ROWS } from '../read/lesson.js';
-import type { Reader } from '../read/reader.js';
-import { readerOf } from '../read/reader.js';
+import { type Reader, readerOf } from '../read/reader.js';
 import { revised } from '../read/revised-reader.js';
-import type { Job } from '../run/job.js';
-import { ownerOf } from '../run/job.js';
+import { type Job, ownerOf } from '../run/job.js';
 import type { Run } from '../run/run.js';
-import type { Staging } from './stages/cast.js';
-import { stagingOf } from './stages/cast.js';
+import { type Staging, stagingOf } from './stages/cast.js';
 
 /** How one job is read just now. It holds what is known, and making it neither fetches nor learns. */
 export interface Plan extends Staging {

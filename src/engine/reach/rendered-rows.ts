@@ -2,7 +2,7 @@ import type { Failure } from '../../contracts/failure.js';
 import { stableJson } from '../../contracts/json.js';
 import { LIMITS } from '../../contracts/limits.js';
 import type { PageCursor } from '../../contracts/load.js';
-import type { ListReading, Readings } from '../../contracts/reading.js';
+import { hasState, type ListReading, type Readings } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import type { Job } from '../run/job.js';
@@ -20,7 +20,7 @@ export interface Rows {
 }
 
 function isFilled(row: Readings): boolean {
-  return Object.values(row).every(({ state }) => state !== 'failed');
+  return !hasState(row, 'failed');
 }
 
 export function hasRows(reading: ListReading): boolean {

@@ -7,8 +7,7 @@ import type { WebRequest } from '../../contracts/web.js';
 import type { Visitor } from '../run/job.js';
 import { pageViews } from '../views/page-views.js';
 import { failureOfReply } from '../web/status.js';
-import type { TabUse } from './evidence.js';
-import { withTab } from './evidence.js';
+import { type TabUse, withTab } from './evidence.js';
 import { checkSignedIn } from './session.js';
 
 /** One counted and logged request. It resolves for any status. */
@@ -61,11 +60,6 @@ export function visitPage<Result = Snapshot>(
 
 export function conditionalHeaders({ etag, lastModified }: Validators = {}): HeaderMap {
   return { ...(etag && { 'if-none-match': etag }), ...(lastModified && { 'if-modified-since': lastModified }) };
-}
-
-export function validatorsOf({ headers }: Snapshot): Validators | undefined {
-  const { etag, 'last-modified': lastModified } = headers;
-  return etag || lastModified ? { etag, lastModified } : undefined;
 }
 
 /** Throws unless this is a reply to read: not an error, a wall, or what the site shows to a stranger. */

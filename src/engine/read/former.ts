@@ -1,7 +1,7 @@
 import type { Field } from '../../contracts/field.js';
 import type { Selector } from '../../contracts/selector.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { documentOf } from '../page/html/index.js';
+import { documentOf } from '../page/dom.js';
 import { partStruck } from '../page/struck.js';
 import type { Match } from './matches.js';
 

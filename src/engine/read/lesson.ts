@@ -1,17 +1,8 @@
-import { basename } from 'node:path';
-import { digest } from '../../contracts/digest.js';
-import { SitegraphError } from '../../contracts/failure.js';
 import type { Field } from '../../contracts/field.js';
+import { digest } from '../../contracts/json.js';
 import type { RowIdentity } from '../../contracts/list-rule.js';
-import {
-  type Catalog,
-  isTaughtByRows,
-  lookupOf,
-  mayRead,
-  type Operation,
-  type Source,
-} from '../../contracts/source.js';
-import { memoize } from '../page/memoize.js';
+import { isTaughtByRows, lookupOf, mayRead, type Operation, type Source } from '../../contracts/source.js';
+import { memoize } from '../page/dom.js';
 
 /** The lists whose rows are this operation's records. */
 export function listsOf(source: Source, { shape, byKey }: Operation): Operation[] {
@@ -91,15 +82,6 @@ export function pageOperationsOf(source: Source): Operation[] {
     (operation) =>
       learnsFromExamples(source, operation) || (operation.kind !== 'action' && Object.keys(operation.read).length > 0),
   );
-}
-
-export function sourceNamed({ sources }: Catalog, name = ''): Source {
-  const source =
-    sources.get(name) ?? [...sources.values()].find(({ folder }) => folder && basename(folder) === basename(name));
-  if (source) return source;
-  throw new SitegraphError('BAD_INPUT', `There is no source "${name}".`, {
-    hint: `The sources are: ${[...sources.keys()].join(', ') || 'none'}.`,
-  });
 }
 
 /** How the author has said to read an operation. Fields may come and go. It leaves the origin out, so that a promoted change serves a mirror too. */

@@ -1,12 +1,11 @@
-import type { Json } from '../../contracts/json.js';
+import { type Json, parsedJson } from '../../contracts/json.js';
 import type { Selector } from '../../contracts/selector.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { all, first } from '../page/css/select.js';
+import { all, documentOf, type Element, first, isElement, type ParentNode } from '../page/dom.js';
 import { embeddedJson } from '../page/embedded/index.js';
-import { documentOf, type Element, isElement, type ParentNode } from '../page/html/index.js';
 import { labelled } from '../page/labels.js';
 import { jsonLdOf } from '../page/metadata/index.js';
-import { rawTextOf, textOf } from '../page/text.js';
+import { pageText, rawTextOf, textOf } from '../page/text.js';
 import { valuesAt } from './json-path.js';
 
 /** One thing that a selector found: a page's text, or a value from JSON. */
@@ -23,7 +22,7 @@ export function matchesOf(selector: Selector, snapshot: Snapshot, row?: Element,
   let matches: Match[];
   if (json !== undefined && !inPage) matches = wholeJson(snapshot).flatMap((data) => atPath(data, json));
   else {
-    matches = inPage ? textsOf(selector, row ?? documentOf(snapshot), isFirstEnough) : [{ text: wholeText(snapshot) }];
+    matches = inPage ? textsOf(selector, row ?? documentOf(snapshot), isFirstEnough) : [{ text: pageText(snapshot) }];
     if (json !== undefined)
       matches = matches.flatMap((match) => parsed(textIn(match)).flatMap((data) => atPath(data, json)));
   }
@@ -63,10 +62,6 @@ function attributeOf(element: Element | undefined, name: string): string | undef
   return element?.attribs[name] ?? element?.attribs[name.toLowerCase()];
 }
 
-function wholeText(snapshot: Snapshot): string {
-  return snapshot.kind === 'html' ? textOf(documentOf(snapshot)) : snapshot.body;
-}
-
 /** A path may start at a block's name (`__NEXT_DATA__.props`) or inside it (`props`). */
 function wholeJson(snapshot: Snapshot): Json[] {
   if (snapshot.kind !== 'html') return parsed(snapshot.body);
@@ -78,9 +73,6 @@ function atPath(data: Json, path: string): Match[] {
 }
 
 function parsed(text: string): Json[] {
-  try {
-    return [JSON.parse(text)];
-  } catch {
-    return [];
-  }
+  const json = parsedJson(text);
+  return json === undefined ? [] : [json];
 }

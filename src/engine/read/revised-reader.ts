@@ -1,13 +1,12 @@
+import { filterEntries } from '../../contracts/json.js';
 import type { ListRule } from '../../contracts/list-rule.js';
 import type { ListReading, Reading, Readings } from '../../contracts/reading.js';
-import type { Layer } from '../../contracts/revision.js';
-import { isForStagedPage } from '../../contracts/revision.js';
+import { isForStagedPage, type Layer } from '../../contracts/revision.js';
 import type { Rules } from '../../contracts/rule.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Subject } from '../../contracts/source.js';
 import { contextOf } from '../page/context.js';
-import { all } from '../page/css/select.js';
-import { documentOf } from '../page/html/index.js';
+import { all, documentOf } from '../page/dom.js';
 import { hasDetail } from './lesson.js';
 import { nextPageOf } from './list/next-page.js';
 import { describeRows, findRows, readList } from './list/read-list.js';
@@ -71,8 +70,7 @@ function readRecord({ source, operation }: Subject, base: Reader, layers: Ruled[
   // On a page of the author's own design, a layer made for another has nothing to add to "there is none".
   for (const layer of layers.filter((each) => !fitting.includes(each))) {
     const failing = Object.keys(layer.rules.fields).filter((name) => (readings[name]?.state ?? 'failed') === 'failed');
-    if (failing.length)
-      offer(Object.fromEntries(Object.entries(read(layer)).filter(([name]) => failing.includes(name))));
+    if (failing.length) offer(filterEntries(read(layer), (_, name) => failing.includes(name)));
   }
   return readings;
 }

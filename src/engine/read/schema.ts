@@ -1,7 +1,5 @@
-import type { Failure } from '../../contracts/failure.js';
-import { describeIssues } from '../../contracts/failure.js';
-import type { Field } from '../../contracts/field.js';
-import { itemType } from '../../contracts/field.js';
+import { describeIssues, type Failure } from '../../contracts/failure.js';
+import { type Field, itemType } from '../../contracts/field.js';
 import type { Json } from '../../contracts/json.js';
 import type { Readings } from '../../contracts/reading.js';
 import type { Shape } from '../../contracts/source.js';

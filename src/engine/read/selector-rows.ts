@@ -3,8 +3,7 @@ import type { ListReading, NextPage } from '../../contracts/reading.js';
 import type { Selector } from '../../contracts/selector.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation } from '../../contracts/source.js';
-import { all, first } from '../page/css/select.js';
-import { documentOf, type Element } from '../page/html/index.js';
+import { all, documentOf, type Element, first } from '../page/dom.js';
 import { looksEmpty } from './list/empty.js';
 import { matchesOf, textIn } from './matches.js';
 import { readSelectors } from './selectors.js';
@@ -39,8 +38,8 @@ export function readSelectorRows(
 export function nextPageOf(selector: Selector, snapshot: Snapshot, context: ValueContext): NextPage | undefined {
   const { css, attr, json, pattern } = selector;
   const toUrl = (href: string | undefined): NextPage | undefined => {
-    if (!href || /^\s*(#?$|javascript:)/i.test(href) || !URL.canParse(href, context.baseUrl)) return undefined;
-    return { kind: 'url', url: new URL(href, context.baseUrl).href };
+    const url = href && !/^\s*(#?$|javascript:)/i.test(href) && URL.parse(href, context.baseUrl)?.href;
+    return url ? { kind: 'url', url } : undefined;
   };
   if (css === undefined || attr !== undefined || json !== undefined || pattern !== undefined) {
     const [match] = matchesOf(selector, snapshot).filter((each) => !('json' in each) || each.json);

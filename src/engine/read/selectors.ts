@@ -4,8 +4,8 @@ import { type Json, stableJson } from '../../contracts/json.js';
 import type { Reading, Readings } from '../../contracts/reading.js';
 import { describeSelector, type Selector } from '../../contracts/selector.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { type Element, isElement } from '../page/html/index.js';
-import { textOf } from '../page/text.js';
+import type { Element } from '../page/dom.js';
+import { lineOf, textOf } from '../page/text.js';
 import { type Parsed, parseValue, valueFromJson } from '../page/values/index.js';
 import { isFormerAmount } from './former.js';
 import { type Match, matchesOf, textIn } from './matches.js';
@@ -78,17 +78,15 @@ function readField(selector: Selector, field: Field, { snapshot, context, row }:
 /** Of several matches for one value, those that the page has struck through or hidden do not count. */
 function candidates(found: Match[], selector: Selector): Match[] {
   if (selector.first || found.length === 1) return found.slice(0, 1);
-  const current = found.filter((match) => !('element' in match && match.element && isWithdrawn(match.element)));
+  const current = found.filter(
+    (match) => !('element' in match && match.element && lineOf(match.element).some(isWithdrawn)),
+  );
   return current.length ? current : found;
 }
 
-function isWithdrawn(element: Element): boolean {
-  const { name, attribs, parent } = element;
-  if (['del', 's', 'strike'].includes(name) || 'hidden' in attribs) return true;
-  return (
-    /line-through|display:\s*none/.test(attribs.style ?? '') ||
-    (parent !== null && isElement(parent) && isWithdrawn(parent))
-  );
+function isWithdrawn({ name, attribs }: Element): boolean {
+  const isStyledOut = /line-through|display:\s*none/.test(attribs.style ?? '');
+  return isStyledOut || ['del', 's', 'strike'].includes(name) || 'hidden' in attribs;
 }
 
 function parse(match: Match, { type, optional }: Field, context: ValueContext): Parsed {

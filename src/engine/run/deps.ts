@@ -1,19 +1,18 @@
 import { randomBytes } from 'node:crypto';
 import type { Bus, Locks } from '../../contracts/coordination.js';
+import { entryOf } from '../../contracts/entry-of.js';
 import type { RunEvent } from '../../contracts/events.js';
 import type { Model } from '../../contracts/model.js';
 import type { Credentials } from '../../contracts/profile.js';
 import type { Catalog } from '../../contracts/source.js';
 import type { Store } from '../../contracts/store.js';
-import type { Web } from '../../contracts/web.js';
-import type { Background } from '../../store/background.js';
-import { createBackground } from '../../store/background.js';
+import type { Web } from '../../contracts/tab.js';
+import { type Background, createBackground } from '../../store/background.js';
+import { createGenerations, type Generations } from '../../store/generations.js';
 import { createLeases } from '../../store/leases.js';
-import type { SiteKnowledge } from '../knowledge/index.js';
-import { createSiteKnowledge } from '../knowledge/index.js';
-import { createLocalBus, createLocalLocks } from './local.js';
-import type { Sessions } from './sessions.js';
-import { createSessions } from './sessions.js';
+import { createSiteKnowledge, type SiteKnowledge } from '../knowledge/index.js';
+import { createLocalBus, createLocalLocks } from './locks.js';
+import { createSessions, type Sessions } from './sessions.js';
 
 /** All that a run depends on. Reuse one object: what the engine remembers between runs hangs on its identity. */
 export interface Deps {
@@ -49,6 +48,8 @@ export interface FullDeps extends Omit<Deps, Defaulted>, Required<Pick<Deps, Def
   /** The runs that this gateway has accepted or is running. */
   leases: ReturnType<typeof createLeases>;
   sessions: Sessions;
+  /** Advancing a source's drops its cached answers. */
+  generations: Generations;
   /** Aborted when the gateway begins to shut down. */
   stopping: AbortController;
 }
@@ -57,35 +58,22 @@ type Defaulted = 'bus' | 'locks' | 'clock' | 'ids' | 'report';
 const filled = new WeakMap<Deps, FullDeps>();
 
 export function withDefaults(deps: Deps): FullDeps {
-  let full = filled.get(deps);
-  if (!full) {
-    const {
-      bus = createLocalBus(),
-      locks = createLocalLocks(),
-      clock = Date.now,
-      ids = newId,
-      report = console.error,
-    } = deps;
+  return entryOf(filled, deps, () => {
+    const { bus = createLocalBus(), locks = createLocalLocks(), credentials, catalog } = deps;
+    const { clock = Date.now, ids = newId, report = console.error } = deps;
     const [{ records }, background] = [deps.store, createBackground(report)];
-    full = {
-      ...deps,
-      bus,
-      locks,
-      clock,
-      ids,
-      report,
+    const shared = {
       background,
-      knowledge: createSiteKnowledge(
-        { records, credentials: deps.credentials, background, clock, report },
-        deps.catalog,
-      ),
+      knowledge: createSiteKnowledge({ records, credentials, background, clock, report }, catalog),
       leases: createLeases(records, clock, report),
       sessions: createSessions(),
+      generations: createGenerations(records),
       stopping: new AbortController(),
     };
-    filled.set(deps, full).set(full, full);
-  }
-  return full;
+    const full = { ...deps, bus, locks, clock, ids, report, ...shared };
+    filled.set(full, full);
+    return full;
+  });
 }
 
 let made = 0;

@@ -1,11 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { INTERACTION_KINDS, type Question } from '../../contracts/events.js';
 import { SitegraphError } from '../../contracts/failure.js';
-import { INTERACTION_KINDS, type Question } from '../../contracts/interaction.js';
 import { isObject, type Json } from '../../contracts/json.js';
 import type { RunRecord } from '../../contracts/run.js';
-import type { Collection } from '../../store/collection.js';
-import { collection } from '../../store/collection.js';
+import { type Collection, collection } from '../../store/collection.js';
 import { sleep, untilAborted } from '../web/waiting.js';
 import type { FullDeps } from './deps.js';
 import type { Run } from './run.js';
@@ -103,13 +102,10 @@ export async function answer(deps: FullDeps, runId: string, interactionId: strin
         answer: deps.credentials.vault.seal(JSON.stringify(parseAnswer(open.kind, value)), `answer ${key}`),
       };
     }
-    throw new SitegraphError(
-      'BAD_INPUT',
-      `The run "${runId}" is ${status}, and waits for no answer to "${interactionId}".`,
-      {
-        hint: 'Take the id from its latest InteractionRequired event. A question takes one answer, and only until it times out.',
-      },
-    );
+    const message = `The run "${runId}" is ${status}, and waits for no answer to "${interactionId}".`;
+    throw new SitegraphError('BAD_INPUT', message, {
+      hint: 'Take the id from its latest InteractionRequired event. A question takes one answer, and only until it times out.',
+    });
   });
   deps.bus.publish(ANSWERS_CHANNEL, key);
   for (let waited = 0; run.lastSeq === lastSeq && waited < RESUME_MS; waited += 25) {
@@ -125,13 +121,8 @@ function parseAnswer(kind: Question['kind'], given: Json): Json {
   const text = typeof value === 'object' ? '' : String(value).trim();
   if (kind === 'CONFIRMATION' && /^(true|yes|y|ok|false|no|n)$/i.test(text)) return /^[tyo]/i.test(text);
   if (kind !== 'CONFIRMATION' && text && text.length <= ANSWER_CHARACTERS && typeof value !== 'boolean') return text;
-  throw new SitegraphError(
-    'BAD_INPUT',
-    `The answer to a ${kind} must be ${kind === 'CONFIRMATION' ? 'true or false' : 'text'}.`,
-    {
-      hint: 'The run still waits; answer again.',
-    },
-  );
+  const message = `The answer to a ${kind} must be ${kind === 'CONFIRMATION' ? 'true or false' : 'text'}.`;
+  throw new SitegraphError('BAD_INPUT', message, { hint: 'The run still waits; answer again.' });
 }
 
 /** A process that was killed leaves its questions behind. */

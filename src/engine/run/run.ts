@@ -1,11 +1,8 @@
 import { setMaxListeners } from 'node:events';
 import { type Announcement, EVENTS_CHANNEL, type EventBody, type RunEvent } from '../../contracts/events.js';
-import type { Failure } from '../../contracts/failure.js';
-import { SitegraphError, type Warning } from '../../contracts/failure.js';
+import { type Failure, SitegraphError, type Warning } from '../../contracts/failure.js';
 import type { Json } from '../../contracts/json.js';
-import type { Policy } from '../../contracts/policy.js';
-import type { ScrapeRequest } from '../../contracts/request.js';
-import type { RunRecord, RunState } from '../../contracts/run.js';
+import type { Policy, RunRecord, RunState, ScrapeRequest } from '../../contracts/run.js';
 import { costsMore, type Tier } from '../../contracts/tier.js';
 import type { FullDeps } from './deps.js';
 import type { TimeLimit } from './time-limit.js';

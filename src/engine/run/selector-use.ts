@@ -1,6 +1,5 @@
 import type { Use } from '../knowledge/health.js';
-import type { Job } from './job.js';
-import { siteOf } from './job.js';
+import { type Job, siteOf } from './job.js';
 
 /** Counts one use of a selector on the job's site, and warns the run if the selector often fails. */
 export function countUse({ run, source }: Job, use: Use, field?: string): void {

@@ -1,10 +1,8 @@
 import { z } from 'zod';
-import { digest } from '../../contracts/digest.js';
 import { SitegraphError } from '../../contracts/failure.js';
-import type { ScrapeRequest } from '../../contracts/request.js';
-import type { RunRecord } from '../../contracts/run.js';
-import type { Collection } from '../../store/collection.js';
-import { collection } from '../../store/collection.js';
+import { digest } from '../../contracts/json.js';
+import type { RunRecord, ScrapeRequest } from '../../contracts/run.js';
+import { type Collection, collection } from '../../store/collection.js';
 import type { FullDeps } from '../run/deps.js';
 import { runScrape, storeRun } from './run-scrape.js';
 

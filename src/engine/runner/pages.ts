@@ -1,7 +1,7 @@
 import { loadPages } from '../../cache/pages.js';
 import { loadSearch } from '../../cache/search.js';
 import type { Cache } from '../../contracts/cache.js';
-import type { Pages } from '../../contracts/page.js';
+import type { Pages } from '../../contracts/services.js';
 import type { FullDeps } from '../run/deps.js';
 
 /** The readers and the crawler are loaded on first use. */

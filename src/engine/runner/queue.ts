@@ -1,6 +1,5 @@
 import pLimit from 'p-limit';
-import type { ScrapeRequest } from '../../contracts/request.js';
-import type { Outcome } from '../../contracts/run.js';
+import type { Outcome, ScrapeRequest } from '../../contracts/run.js';
 import type { Worker } from './worker.js';
 
 /** Carries stored runs to workers. */

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { SitegraphError } from '../../contracts/failure.js';
-import type { ScrapeRequest } from '../../contracts/request.js';
-import { hasEnded, OPEN_STATUSES, type RunRecord } from '../../contracts/run.js';
+import { filterEntries } from '../../contracts/json.js';
+import { hasEnded, OPEN_STATUSES, type RunRecord, type ScrapeRequest } from '../../contracts/run.js';
 import { collection } from '../../store/collection.js';
 import { BEAT_MS, LEASE_MS } from '../../store/leases.js';
 import type { FullDeps } from '../run/deps.js';
@@ -79,7 +79,7 @@ async function claim(orphans: RunRecord[], { store, clock }: FullDeps): Promise<
   let won: RunRecord[] = [];
   await claims.update('claims', (earlier = {}) => {
     const now = clock();
-    const live = Object.fromEntries(Object.entries(earlier).filter(([, until]) => until > now));
+    const live = filterEntries(earlier, (until) => until > now);
     won = orphans.filter(({ id }) => !live[id]);
     return { ...live, ...Object.fromEntries(won.map(({ id }) => [id, now + LEASE_MS])) };
   });

@@ -1,8 +1,14 @@
 import { FAILURES, type Failure, failureOf, parseInput, SitegraphError } from '../../contracts/failure.js';
 import { LIMITS } from '../../contracts/limits.js';
-import { noCost } from '../../contracts/policy.js';
-import { ScrapeRequest, taskOf } from '../../contracts/request.js';
-import { hasEnded, type Outcome, type RunRecord, type RunStatus } from '../../contracts/run.js';
+import {
+  hasEnded,
+  noCost,
+  type Outcome,
+  type RunRecord,
+  type RunStatus,
+  ScrapeRequest,
+  taskOf,
+} from '../../contracts/run.js';
 import { type Deps, type FullDeps, withDefaults } from '../run/deps.js';
 import { Run } from '../run/run.js';
 import { TimeLimit } from '../run/time-limit.js';

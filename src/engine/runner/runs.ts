@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SitegraphError } from '../../contracts/failure.js';
 import { LIMITS } from '../../contracts/limits.js';
-import type { ScrapeRequest } from '../../contracts/request.js';
-import { hasEnded, type Outcome, type RunRecord } from '../../contracts/run.js';
+import { hasEnded, type Outcome, type RunRecord, type ScrapeRequest } from '../../contracts/run.js';
 import type { Runs } from '../../contracts/services.js';
 import { cancellationsIn } from '../../store/cancellations.js';
 import type { FullDeps } from '../run/deps.js';

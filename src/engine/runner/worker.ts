@@ -1,6 +1,5 @@
 import { SitegraphError } from '../../contracts/failure.js';
-import type { ScrapeRequest } from '../../contracts/request.js';
-import type { Outcome } from '../../contracts/run.js';
+import type { Outcome, ScrapeRequest } from '../../contracts/run.js';
 import { cancellationsIn } from '../../store/cancellations.js';
 import type { FullDeps } from '../run/deps.js';
 import { LONGEST_TIMER_MS, outOfTime } from '../run/time-limit.js';

@@ -1,18 +1,16 @@
 import { z } from 'zod';
-import { digest } from '../../contracts/digest.js';
-import type { JsonObject } from '../../contracts/json.js';
+import { byName, digest, type JsonObject } from '../../contracts/json.js';
 import type { Wanted } from '../../contracts/json-schema.js';
 import type { Operation } from '../../contracts/source.js';
 import { accessFor } from '../reach/session.js';
-import type { Job } from '../run/job.js';
-import { createJob } from '../run/job.js';
+import { createJob, type Job } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { sourceAt } from './host-source.js';
 
 /** An operation that no source declares, so that a caller's own question climbs the one ladder. */
 export function adHocOperation(name: string, contract: string, wanted: Wanted | undefined): Operation {
   const { fields = [], breach } = wanted ?? {};
-  const schemas = Object.fromEntries(fields.map((field) => [field.name, z.unknown()]));
+  const schemas = byName(fields, () => z.unknown());
   return {
     name: `${name}_${contract}`,
     kind: 'one',

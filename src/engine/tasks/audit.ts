@@ -1,10 +1,10 @@
 import { SitegraphError } from '../../contracts/failure.js';
 import { itemType } from '../../contracts/field.js';
-import type { JsonObject } from '../../contracts/json.js';
-import type { Readings } from '../../contracts/reading.js';
-import { valuesOf } from '../../contracts/reading.js';
-import { createGenerations } from '../../store/generations.js';
-import { namesIn, without } from '../induce/api/record-calls.js';
+import { filterEntries, type JsonObject } from '../../contracts/json.js';
+import { type Readings, valuesOf } from '../../contracts/reading.js';
+import { without } from '../../contracts/rule.js';
+import { sourceNamed } from '../../contracts/source.js';
+import { namesIn } from '../induce/api/record-calls.js';
 import { refuted } from '../induce/verify.js';
 import { apiIn } from '../knowledge/api-state.js';
 import { tryRung, withTurns } from '../ladder/attempt.js';
@@ -15,10 +15,8 @@ import { htmlRung } from '../ladder/rungs/html.js';
 import { readsPage } from '../ladder/rungs/page.js';
 import type { Rung } from '../ladder/rungs/rung.js';
 import { revise } from '../learn/revise.js';
-import type { Plan } from '../reach/plan.js';
-import { planOf, replan } from '../reach/plan.js';
+import { type Plan, planOf, replan } from '../reach/plan.js';
 import { accessFor } from '../reach/session.js';
-import { sourceNamed } from '../read/lesson.js';
 import { createJob, type Job, siteOf } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import type { TaskResult } from './task.js';
@@ -33,13 +31,8 @@ export async function runAudit(run: Run): Promise<TaskResult> {
   const source = sourceNamed(deps.catalog, request.source);
   const [operation, load] = [source.operations[request.operation ?? ''], request.loads?.[0]];
   if (!operation || !load) throw new SitegraphError('BAD_INPUT', 'An audit needs an operation and one load.');
-  const job = createJob({
-    run,
-    source,
-    operation,
-    load: { ...load, limit: ROWS_COMPARED },
-    access: await accessFor(run, source),
-  });
+  const access = await accessFor(run, source);
+  const job = createJob({ run, source, operation, load: { ...load, limit: ROWS_COMPARED }, access });
   const cheap = request.input?.tier === 'API' ? discoveredRung : htmlRung;
   const { plan, failure } = await prepare(await planOf(job));
   if (failure) throw SitegraphError.from(failure);
@@ -78,9 +71,7 @@ async function rowsBy(rung: Rung, earlier: Plan): Promise<Readings[]> {
 /** A field that either way failed to read was not served, and so is no difference. */
 function differences({ operation, url = '' }: Job, rows: Readings[], shown: JsonObject[]): string[] {
   const fields = operation.shape.fields.filter(({ type }) => !REWRITTEN.includes(itemType(type).kind));
-  const served = rows.map((row) =>
-    Object.fromEntries(Object.entries(row).filter(([, { state }]) => state !== 'failed')),
-  );
+  const served = rows.map((row) => filterEntries(row, ({ state }) => state !== 'failed'));
   return refuted(fields, { url, records: served, known: shown, maySlip: true });
 }
 
@@ -94,5 +85,5 @@ async function withdraw({ job, layers }: Plan, cheap: Rung, overrules: string[])
     `On ${job.url}, the tier ${cheap.tier} twice gave another ${overrules.join(' and ')} than the browser showed.`,
   ];
   await revise(job, { cause: 'audit', rendered: true, overrules, evidence, ...(api && { api: { ...api, calls } }) });
-  await createGenerations(job.run.deps.store.records).advance(job.source.name);
+  await job.run.deps.generations.advance(job.source.name);
 }

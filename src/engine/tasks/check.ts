@@ -3,14 +3,15 @@ import { join } from 'node:path';
 import { explain, failureOf, SitegraphError } from '../../contracts/failure.js';
 import { type Json, stableJson } from '../../contracts/json.js';
 import type { CheckReport } from '../../contracts/learning.js';
-import type { Operation, Source } from '../../contracts/source.js';
+import { parseSiteFile } from '../../contracts/recipe.js';
+import { type Operation, type Source, sourceNamed } from '../../contracts/source.js';
 import { recipeInFolder, recipePath } from '../knowledge/recipe-files.js';
 import { snapshotOfSaved } from '../knowledge/saved-page.js';
 import { Learner } from '../learn/examples/learner.js';
-import { type Expected, type Fixture, isFixtureOf, parseFixture, readingOf } from '../learn/fixture.js';
+import { type Expected, Fixture, isFixtureOf, readingOf } from '../learn/fixture.js';
 import { planOf } from '../reach/plan.js';
 import { accessFor } from '../reach/session.js';
-import { learnsFromExamples, lessonOf, pageOperationsOf, sourceNamed } from '../read/lesson.js';
+import { learnsFromExamples, lessonOf, pageOperationsOf } from '../read/lesson.js';
 import { type Reader, readerOf } from '../read/reader.js';
 import type { Run } from '../run/run.js';
 import type { TaskResult } from './task.js';
@@ -69,7 +70,7 @@ async function checkFixture(
   learner?: Learner,
 ): Promise<Findings> {
   const folder = join(source.folder as string, 'fixtures');
-  const fixture = parseFixture(await readFile(join(folder, file), 'utf8'), file);
+  const fixture = parseSiteFile(Fixture, 'a fixture', await readFile(join(folder, file), 'utf8'), file);
   if (!learner) {
     const page = snapshotOfSaved({ ...fixture, body: await readFile(join(folder, fixture.body), 'utf8') });
     return { faults: differences(fixture, readingOf(reader, operation, page)), changes: [] };

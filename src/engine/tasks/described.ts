@@ -1,6 +1,6 @@
 import { SitegraphError } from '../../contracts/failure.js';
 import type { Field } from '../../contracts/field.js';
-import type { JsonObject } from '../../contracts/json.js';
+import { filterEntries, type JsonObject } from '../../contracts/json.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { extractRecord, extractRows } from '../agent/extract/index.js';
 import { planFields } from '../agent/plan-fields.js';
@@ -38,9 +38,7 @@ export async function planDescribed(run: Run, snapshot: Snapshot, sentence: stri
   const showing = fields.map((field) => records.find((record) => has(record, field)));
   const examples = records
     .filter((record, index) => index < EXAMPLE_ROWS || showing.includes(record))
-    .map((record) =>
-      Object.fromEntries(Object.entries(record).filter(([name]) => fields.some((field) => field.name === name))),
-    );
+    .map((record) => filterEntries(record, (_, name) => fields.some((field) => field.name === name)));
   const { url } = snapshot;
   return {
     type,

@@ -1,4 +1,5 @@
 import { parseInput, SitegraphError } from '../../contracts/failure.js';
+import { byName } from '../../contracts/json.js';
 import { type Draft, DraftRequest, type DraftShape } from '../../contracts/learning.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Catalog } from '../../contracts/source.js';
@@ -17,11 +18,8 @@ const CORE_NAMES = ['page', 'run', 'runs', 'sources', 'knowledge', 'activity', '
 
 /** Drafts a source from one page. It saves nothing. */
 export async function runDraft(run: Run): Promise<TaskResult> {
-  const { url, name, examples, describe, shape, optional } = parseInput(
-    DraftRequest,
-    run.request.attachment,
-    'The draft',
-  );
+  const request = parseInput(DraftRequest, run.request.attachment, 'The draft');
+  const { url, name, examples, describe, shape, optional } = request;
   const pages = await callersPages(run, url);
   const { plan, snapshot } = await (describe
     ? described(run, pages, url, describe)
@@ -32,23 +30,18 @@ export async function runDraft(run: Run): Promise<TaskResult> {
   );
   if (!hasValues) {
     const hint = 'Name a value that it shows, such as: --example title="The Title"';
-    const [first, ...others] = plan.failures;
-    throw first
-      ? new SitegraphError(first.code, [first, ...others].map(({ message }) => message).join('\n'), {
-          hint: first.hint,
-        })
-      : new SitegraphError(
-          'NOT_LEARNED',
-          `${snapshot.url} has no heading, structured data, labels or rows to guess fields from.`,
-          { hint },
-        );
+    const [first] = plan.failures;
+    if (first)
+      throw SitegraphError.from({
+        code: first.code,
+        hint: first.hint,
+        message: plan.failures.map(({ message }) => message).join('\n'),
+      });
+    const message = `${snapshot.url} has no heading, structured data, labels or rows to guess fields from.`;
+    throw new SitegraphError('NOT_LEARNED', message, { hint });
   }
-  const draft = draftOf(
-    run,
-    examples.length || describe ? plan : await withDetail(pages, plan, snapshot),
-    new URL(snapshot.url),
-    name,
-  );
+  const whole = examples.length || describe ? plan : await withDetail(pages, plan, snapshot);
+  const draft = draftOf(run, whole, new URL(snapshot.url), name);
   return {
     output: { name: draft.name, folder: draft.folder },
     detail: draft,
@@ -125,6 +118,6 @@ async function withDetail(pages: Pages, plan: SourcePlan, list: Snapshot): Promi
     ...plan,
     type: detail?.type,
     fields: [...plan.fields, ...more.map((field) => ({ ...field, optional: field.type.kind !== 'array' }))],
-    record: { url: page.url, values: Object.fromEntries(more.map(({ name }) => [name, values[name] ?? null])) },
+    record: { url: page.url, values: byName(more, ({ name }) => values[name] ?? null) },
   };
 }

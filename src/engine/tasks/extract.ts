@@ -1,24 +1,20 @@
 import { z } from 'zod';
-import { digest } from '../../contracts/digest.js';
 import { parseInput, SitegraphError } from '../../contracts/failure.js';
-import { type Json, JsonSchema } from '../../contracts/json.js';
+import { byName, digest, JsonSchema, mapValues } from '../../contracts/json.js';
 import { type Wanted, wantedBy } from '../../contracts/json-schema.js';
 import { type Extracted, PageExample } from '../../contracts/learning.js';
 import type { RecordData } from '../../contracts/load.js';
-import type { FieldResult, FieldResults } from '../../contracts/reading.js';
-import { provenanceOf } from '../../contracts/run-provenance.js';
+import type { FieldResult } from '../../contracts/reading.js';
 import { htmlSnapshot, type Snapshot } from '../../contracts/snapshot.js';
-import { costliest } from '../../contracts/tier.js';
 import { bareSource } from '../../contracts/workflow.js';
 import { readRecord } from '../ladder/read-record.js';
-import type { Taught } from '../ladder/rungs/given-page.js';
-import { givenPageLadder } from '../ladder/rungs/given-page.js';
+import { givenPageLadder, type Taught } from '../ladder/rungs/given-page.js';
 import { extractionFor, valuesIn } from '../learn/examples/extraction.js';
 import { callersPages } from '../reach/pages.js';
 import { createJob } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { adHocOperation } from './ad-hoc.js';
-import type { TaskResult } from './task.js';
+import { resultOf, type TaskResult } from './task.js';
 
 const MOST_EXAMPLES = 20;
 
@@ -52,12 +48,12 @@ export async function runExtract(run: Run): Promise<TaskResult> {
   const outcome = await readRecord(job, givenPageLadder(snapshot, supplied, taught));
   run.signal.throwIfAborted();
   if (outcome.state === 'failed') throw SitegraphError.from(outcome.failure);
-  const { fields } = outcome as RecordData;
-  return conclude(
-    run,
-    Object.fromEntries(wanted.fields.map(({ name }) => [name, fields[name] as FieldResult])),
-    wanted,
-  );
+  const fields = byName(wanted.fields, ({ name }) => (outcome as RecordData).fields[name] as FieldResult);
+  for (const result of Object.values(fields)) if (result.state === 'found' && result.warning) run.warn(result.warning);
+  const record = mapValues(fields, (result) => (result.state === 'found' ? result.value : null));
+  const data = wanted.bare ? (record[wanted.bare] ?? null) : record;
+  const result = resultOf([fields]);
+  return { ...result, output: result.tier && data, detail: { data, fields } satisfies Extracted };
 }
 
 async function learnExamples(
@@ -73,21 +69,4 @@ async function learnExamples(
   }));
   const pages = await callersPages(run, snapshot.url);
   return { pages, extraction: await extractionFor(pages, fields, examples, snapshot) };
-}
-
-function conclude(run: Run, fields: FieldResults, { bare }: Wanted): TaskResult {
-  const results = Object.entries(fields);
-  const record = Object.fromEntries(
-    results.map(([name, result]) => [name, result.state === 'found' ? result.value : null]),
-  );
-  const data: Json = bare ? (record[bare] ?? null) : record;
-  const tiers = results.flatMap(([, result]) => (result.state === 'failed' ? [] : result.from.tier));
-  for (const [, result] of results) if (result.state === 'found' && result.warning) run.warn(result.warning);
-  return {
-    output: tiers.length ? data : undefined,
-    detail: { data, fields } satisfies Extracted,
-    tier: costliest(tiers),
-    provenance: provenanceOf(fields),
-    failures: results.flatMap(([, result]) => (result.state === 'failed' ? result.failure : [])),
-  };
 }

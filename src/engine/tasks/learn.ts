@@ -2,8 +2,7 @@ import { FAILURES, failureOf, SitegraphError } from '../../contracts/failure.js'
 import type { OperationReport } from '../../contracts/learning.js';
 import { formatRecipe, type Recipe, ruledFields } from '../../contracts/recipe.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import type { Operation, Source } from '../../contracts/source.js';
-import { createGenerations } from '../../store/generations.js';
+import { type Operation, type Source, sourceNamed } from '../../contracts/source.js';
 import { recipeInFolder, recipePath } from '../knowledge/recipe-files.js';
 import { afterLearning } from '../learn/examples/after-learning.js';
 import { keepRecipe } from '../learn/examples/first-use.js';
@@ -15,7 +14,7 @@ import { mayRenderMore } from '../page/shell.js';
 import { cheapestPage } from '../reach/cheapest-page.js';
 import { planOf } from '../reach/plan.js';
 import { accessFor } from '../reach/session.js';
-import { learnsFromExamples, pageOperationsOf, sourceNamed } from '../read/lesson.js';
+import { learnsFromExamples, pageOperationsOf } from '../read/lesson.js';
 import { readerOf } from '../read/reader.js';
 import type { Run } from '../run/run.js';
 import type { TaskResult } from './task.js';
@@ -32,18 +31,12 @@ export async function runLearn(run: Run): Promise<TaskResult> {
       reports.push(await learnOne(run, learner, source, operation));
     } catch (error) {
       run.signal.throwIfAborted();
-      reports.push({
-        name: operation.name,
-        summary: 'not learned',
-        fields: [],
-        failures: [failureOf(error)],
-        doubts: [],
-        files: {},
-      });
+      const failures = [failureOf(error)];
+      reports.push({ name: operation.name, summary: 'not learned', fields: [], failures, doubts: [], files: {} });
     }
   }
   // What older rules read must not outlive them.
-  await createGenerations(run.deps.store.records).advance(source.name);
+  await run.deps.generations.advance(source.name);
   const output = reports.map(({ name, summary }) => ({ name, summary }));
   return {
     output,

@@ -9,13 +9,8 @@ export async function runLogin(run: Run): Promise<TaskResult> {
   const name = run.request.source ?? '';
   const source = run.deps.catalog.sources.get(name);
   if (!source?.login) {
-    throw new SitegraphError(
-      'BAD_INPUT',
-      source ? `The source "${name}" has no \`login\`.` : `There is no source "${name}".`,
-      {
-        hint: 'Name a source that has `login: { url, signedIn }`.',
-      },
-    );
+    const message = source ? `The source "${name}" has no \`login\`.` : `There is no source "${name}".`;
+    throw new SitegraphError('BAD_INPUT', message, { hint: 'Name a source that has `login: { url, signedIn }`.' });
   }
   const { profile, ...access } = await accessFor(run, source);
   if (!profile) throw new SitegraphError('BAD_INPUT', 'A login needs a profile.');

@@ -1,16 +1,13 @@
 import { SitegraphError } from '../../contracts/failure.js';
 import type { Json, JsonObject } from '../../contracts/json.js';
 import { type Wanted, wantedBy } from '../../contracts/json-schema.js';
-import { type FieldResults, valuesOf } from '../../contracts/reading.js';
-import { provenanceOf } from '../../contracts/run-provenance.js';
-import { costliest } from '../../contracts/tier.js';
+import { type FieldResults, hasState, valuesOf } from '../../contracts/reading.js';
 import { noModel } from '../agent/consult.js';
 import { planFields, schemaOfPlan } from '../agent/plan-fields.js';
 import { Guide } from '../assist/guide.js';
-import { modelAccessOf } from '../assist/model-access.js';
+import { modelAccessOf, readable } from '../assist/model-access.js';
 import { playbookPatchOf } from '../assist/playbook-lines.js';
 import { objectiveOf } from '../assist/question.js';
-import { readable } from '../assist/readable.js';
 import { patchPlaybook } from '../induce/playbook.js';
 import { guidedWrite } from '../ladder/guided-write.js';
 import { keepModelWork } from '../ladder/learn-from.js';
@@ -23,7 +20,7 @@ import { signedIn } from '../reach/session.js';
 import type { Job } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { objectiveJob } from './ad-hoc.js';
-import type { TaskResult } from './task.js';
+import { resultOf, type TaskResult } from './task.js';
 
 const RECIPE_VERSION = 1;
 
@@ -77,7 +74,7 @@ async function read(job: Job, wanted: Wanted): Promise<TaskResult> {
   const outcome = await readRecord(job);
   if (outcome.state === 'failed') throw SitegraphError.from(outcome.failure);
   if (outcome.state !== 'loaded') throw new SitegraphError('NOT_FOUND', `There is no page at ${job.url}.`);
-  return resultOf(outcome.fields, wanted);
+  return recordResult(outcome.fields, wanted);
 }
 
 /** With no schema there is nothing to read, and the agent's account is the output. */
@@ -109,20 +106,17 @@ async function change(job: Job, wanted: Wanted | undefined): Promise<TaskResult>
   const { url, tier, achievement } = written;
   if (!wanted) return { output: accountOf(url, achievement), tier };
   // It has an output even if no value could be read, so that a write which happened is never shown as FAILED.
-  return { output: {}, ...resultOf(outputsOf(job, written), wanted), tier };
+  return { output: {}, ...recordResult(outputsOf(job, written), wanted), tier };
 }
 
 function accountOf(url: string, achievement: Guide['achievement']): Json {
   return { url, summary: achievement?.summary ?? null, evidence: achievement?.evidence ?? null };
 }
 
-function resultOf(fields: FieldResults, { bare }: Wanted): TaskResult {
-  const results = Object.values(fields);
-  const failures = results.flatMap((result) => (result.state === 'failed' ? result.failure : []));
-  if (failures.length && !results.some(({ state }) => state === 'found')) return { failures };
-  const values = valuesOf(fields);
-  const tier = costliest(results.flatMap((result) => ('from' in result ? result.from.tier : [])));
-  return { output: bare ? (values[bare] ?? null) : values, failures, tier, provenance: provenanceOf(fields) };
+function recordResult(fields: FieldResults, { bare }: Wanted): TaskResult {
+  const [result, values] = [resultOf([fields]), valuesOf(fields)];
+  if (result.failures.length && !hasState(fields, 'found')) return { failures: result.failures };
+  return { ...result, output: bare ? (values[bare] ?? null) : values };
 }
 
 /** What the same request will go by next time. */

@@ -2,18 +2,16 @@ import { FAILURES, type Failure, failureOf, SitegraphError } from '../../contrac
 import type { Json } from '../../contracts/json.js';
 import { LIMITS } from '../../contracts/limits.js';
 import type { ListData, Load, Loaded, LoadOutcome, PageCursor, RecordData } from '../../contracts/load.js';
-import { type FieldResults, valuesOf } from '../../contracts/reading.js';
-import { provenanceOf } from '../../contracts/run-provenance.js';
-import { type Operation, operationOf, type Source } from '../../contracts/source.js';
-import { costliest } from '../../contracts/tier.js';
+import { type FieldResults, failuresIn, valuesOf } from '../../contracts/reading.js';
+import { type Operation, operationOf, type Source, sourceNamed } from '../../contracts/source.js';
 import { turnPages } from '../../paging/pager.js';
 import { readList } from '../ladder/read-list.js';
 import { readRecord } from '../ladder/read-record.js';
 import { write } from '../ladder/write.js';
 import { accessFor } from '../reach/session.js';
-import { Batch, createJob, type Job } from '../run/job.js';
+import { Batch, createJob, type Job, nameOf } from '../run/job.js';
 import type { Run } from '../run/run.js';
-import type { TaskResult } from './task.js';
+import { checkWrite, resultOf, type TaskResult } from './task.js';
 
 type Result = LoadOutcome<RecordData | ListData>;
 
@@ -40,14 +38,11 @@ export async function runOperation(run: Run, previous?: TaskResult): Promise<Tas
   const outputs = results.map(outputOf);
   const output =
     run.request.loads && operation.kind === 'one' ? { items: outputs.map((each) => each ?? null) } : outputs[0];
-  const tiers = results
-    .flatMap(rowsOf)
-    .flatMap((row) => Object.values(row).flatMap((result) => ('from' in result ? result.from.tier : [])));
   return {
+    ...resultOf(results.flatMap(rowsOf)),
     output: outputs.some((each) => each !== undefined) ? output : undefined,
     detail: results,
-    tier: costliest(tiers),
-    provenance: provenanceOf(results.flatMap(rowsOf)[0]),
+
     failures: results.flatMap((result, index) => failuresOf(result, loads[index] as Load)),
   };
 }
@@ -82,14 +77,9 @@ async function readWholeList({ run, source, operation, load, access }: Job): Pro
   }
 }
 
-function findOperation({ request, deps }: Run): { source: Source; operation: Operation } {
-  const { sources } = deps.catalog;
-  const source = sources.get(request.source ?? '');
-  if (!source) {
-    throw new SitegraphError('BAD_INPUT', `There is no source "${request.source}".`, {
-      hint: `The sources are: ${[...sources.keys()].join(', ') || 'none'}.`,
-    });
-  }
+function findOperation(run: Run): { source: Source; operation: Operation } {
+  const { request, deps } = run;
+  const source = sourceNamed(deps.catalog, request.source);
   const operation = operationOf(source, request.operation ?? '');
   if (!operation) {
     const names = Object.keys({ ...source.queries, ...source.mutations }).join(', ');
@@ -97,11 +87,7 @@ function findOperation({ request, deps }: Run): { source: Source; operation: Ope
       hint: `It has: ${names}.`,
     });
   }
-  if (operation.kind === 'action' && !request.allowWrites) {
-    throw new SitegraphError('FORBIDDEN', `${source.name}.${operation.name} writes to the site.`, {
-      hint: 'Set allowWrites, or call its mutation.',
-    });
-  }
+  checkWrite(run, operation, nameOf({ source, operation }));
   return { source, operation };
 }
 
@@ -116,7 +102,6 @@ function outputOf(result: Result): Json | undefined {
 }
 
 function failuresOf(result: Result, { fields }: Load): Failure[] {
-  if (result.state !== 'loaded') return result.state === 'failed' ? [result.failure] : [];
-  if ('rows' in result) return result.skipped;
-  return fields.flatMap((name) => (result.fields[name]?.state === 'failed' ? [result.fields[name].failure] : []));
+  if (result.state !== 'loaded') return failuresIn([result]);
+  return 'rows' in result ? result.skipped : failuresIn(fields.map((name) => result.fields[name]));
 }

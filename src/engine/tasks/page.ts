@@ -3,8 +3,9 @@ import type { Json } from '../../contracts/json.js';
 import { LIMITS } from '../../contracts/limits.js';
 import type { LoadOutcome, Validators } from '../../contracts/load.js';
 import type { PageData } from '../../contracts/page.js';
+import { failuresIn } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { forwardingOf } from '../page/forwarding.js';
+import { forwardingOf } from '../page/shell.js';
 import { cheapestPage } from '../reach/cheapest-page.js';
 import { accessFor, checkSignedIn, signedIn } from '../reach/session.js';
 import { conditionalHeaders, fetchSnapshot, visitPage } from '../reach/visit.js';
@@ -36,7 +37,7 @@ export async function runPage(run: Run, previous?: TaskResult): Promise<TaskResu
       }));
     }),
   );
-  const failures = outcomes.flatMap((outcome) => (outcome.state === 'failed' ? [outcome.failure] : []));
+  const failures = failuresIn(outcomes);
   const output: Json = outcomes.map(({ state }, index) => ({ url: loads[index]?.url ?? url, state }));
   const rendered = outcomes.some((outcome) => outcome.state === 'loaded' && outcome.snapshot.rendered);
   if (failures.length === outcomes.length) return { detail: outcomes, failures };

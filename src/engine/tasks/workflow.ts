@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { describeIssues, type Failure, SitegraphError } from '../../contracts/failure.js';
 import { valuesOf } from '../../contracts/reading.js';
-import type { Workflow } from '../../contracts/workflow.js';
+import { type Workflow, workflowNamed } from '../../contracts/source.js';
 import { folderNameOf } from '../../sources/load-stages.js';
 import { readRecord } from '../ladder/read-record.js';
 import { write } from '../ladder/write.js';
@@ -9,13 +9,14 @@ import { accessFor } from '../reach/session.js';
 import { createJob } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { sourceAt } from './host-source.js';
-import type { TaskResult } from './task.js';
+import { checkWrite, resultOf, type TaskResult } from './task.js';
 
 /** A workflow on the site that `url` names. `detail` is its one result, in the form of an operation's. */
 export async function runWorkflow(run: Run): Promise<TaskResult> {
   const { url, input = {} } = run.request;
-  const workflow = findWorkflow(run);
+  const workflow = workflowNamed(run.deps.catalog, run.request.operation);
   const { operation } = workflow;
+  checkWrite(run, operation, operation.name);
   if (url === undefined) throw new SitegraphError('BAD_INPUT', `The workflow ${operation.name} needs a url.`);
   const source = sourceAt(run.deps.catalog, url);
   if (!source.folder && !run.allows('AGENT')) {
@@ -30,26 +31,10 @@ export async function runWorkflow(run: Run): Promise<TaskResult> {
   if (result.state === 'failed') throw SitegraphError.from(result.failure);
   if (result.state !== 'loaded') return { output: null, detail: [result] };
 
-  const results = Object.values(result.fields);
-  const failures = results.flatMap((each) => (each.state === 'failed' ? each.failure : []));
+  const { failures, tier } = resultOf([result.fields]);
   const output = valuesOf(result.fields);
   if (!failures.length) checkOutput(workflow, output, run);
-  return { output, detail: [result], failures, tier: results.find((each) => each.state !== 'failed')?.from.tier };
-}
-
-function findWorkflow({ request, deps }: Run): Workflow {
-  const { workflows } = deps.catalog;
-  const workflow = workflows.get(request.operation ?? '');
-  if (!workflow) {
-    const hint = `The workflows are: ${[...workflows.keys()].join(', ') || 'none'}. A source's operation needs its source too.`;
-    throw new SitegraphError('BAD_INPUT', `There is no workflow "${request.operation}".`, { hint });
-  }
-  if (workflow.operation.kind === 'action' && !request.allowWrites) {
-    throw new SitegraphError('FORBIDDEN', `${request.operation} writes to the site.`, {
-      hint: 'Set allowWrites, or call its mutation.',
-    });
-  }
-  return workflow;
+  return { output, detail: [result], failures, tier };
 }
 
 /** Each field has been held to its own schema. This is for the rules inside objects, and those that span fields. */

@@ -7,13 +7,16 @@ import { sectionOf } from '../page/content/sections.js';
 import { titleOf } from '../page/content/title.js';
 import { isUnfinished } from '../page/content/unfinished.js';
 import { pdfAsHtml, pdfFactsOf, pdfPagesAsProse, pdfTextOf, pdfTitleOf } from '../page/pdf/index.js';
-import { structuredViews } from './structured-views.js';
 
 const WHOLE = { main: false };
 
 /** A page's views, worked out in this thread. */
 export const directViews: PageViews & { isUnfinished(snapshot: Snapshot): Promise<boolean> } = {
-  ...structuredViews,
+  // Each of these four is loaded when a query first selects it.
+  metadata: async (snapshot) => (await import('../page/metadata/index.js')).metadataOf(snapshot),
+  tables: async (snapshot) => (await import('../page/tables.js')).tablesOf(snapshot),
+  product: async (snapshot) => (await import('./product/index.js')).productOf(snapshot),
+  article: async (snapshot) => (await import('./article/index.js')).articleOf(snapshot),
 
   isUnfinished: async (snapshot) => isUnfinished(snapshot),
 

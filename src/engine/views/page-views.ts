@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { memoize } from '../page/memoize.js';
+import { memoize } from '../page/dom.js';
 import { directViews } from './direct-views.js';
 
 /** Past either of these, a view could hold up every other caller for a second or more. */

@@ -4,8 +4,13 @@ import { ACCEPT_ENCODING } from './body.js';
 import { basicAuthorization } from './connections.js';
 import { parseUrl } from './gate.js';
 import { isAmong } from './hosts.js';
-import { USER_AGENT } from './identity.js';
 import type { Hop } from './redirect.js';
+
+/** The name that a robots.txt uses for us. */
+export const PRODUCT_TOKEN = 'Sitegraph';
+
+/** Says what we are. The prefix is the one that crawlers customarily use, and that some servers require. */
+export const USER_AGENT = `Mozilla/5.0 (compatible; ${PRODUCT_TOKEN}/0.1)`;
 
 const DEFAULT_HEADERS: HeaderMap = {
   'user-agent': USER_AGENT,

@@ -1,4 +1,5 @@
 import { isIPv6 } from 'node:net';
+import { entryOf } from '../../contracts/entry-of.js';
 import { SitegraphError } from '../../contracts/failure.js';
 import { rangeTest } from './address.js';
 
@@ -25,12 +26,7 @@ const lists = new WeakMap<readonly string[], HostList>();
 
 /** Whether the address is on one of a source's own hosts. */
 export function isAmong(url: URL, hosts: readonly string[]): boolean {
-  let list = lists.get(hosts);
-  if (!list) {
-    list = hostList(hosts);
-    lists.set(hosts, list);
-  }
-  return list.has(url);
+  return entryOf(lists, hosts, () => hostList(hosts)).has(url);
 }
 
 function hostTest(entry: string): (url: URL) => boolean {

@@ -3,7 +3,7 @@ import { SitegraphError } from '../../contracts/failure.js';
 import type { HeaderMap } from '../../contracts/snapshot.js';
 import type { Pacing } from '../../contracts/web.js';
 import { classifyHostname } from './address.js';
-import { retryAfterMs } from './retry-after.js';
+import { retryAfterMs } from './status.js';
 import { createSlots, sleep } from './waiting.js';
 
 const DEFAULTS = { rate: 1, fetchRate: 5, concurrency: 4 } as const;

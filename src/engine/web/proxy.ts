@@ -2,6 +2,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { type Duplex, Transform } from 'node:stream';
 import { SitegraphError } from '../../contracts/failure.js';
+import { filterEntries } from '../../contracts/json.js';
 import { LIMITS } from '../../contracts/limits.js';
 import type { Access } from '../../contracts/web.js';
 import { createConnections, HEADER_BYTES, networkError, openTunnel } from './connections.js';
@@ -130,5 +131,5 @@ function endpointOf(url: URL): string {
 }
 
 function endToEnd(headers: Headers): Headers {
-  return Object.fromEntries(Object.entries(headers).filter(([name]) => !CONNECTION_HEADERS.has(name)));
+  return filterEntries(headers, (_, name) => !CONNECTION_HEADERS.has(name));
 }

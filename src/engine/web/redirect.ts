@@ -29,13 +29,10 @@ export function nextHop(hop: Hop, reply: { status: number; headers: HeaderMap },
   const body = becomesGet ? undefined : hop.body;
   const leaves = !staysWithin(hop.url, url);
   if (leaves && body?.length && !isAmong(url, ownHosts)) {
-    throw new SitegraphError(
-      'FORBIDDEN',
-      `${hop.url.origin} asked for the request's body to be sent on to ${url.origin}.`,
-      {
-        hint: `If that site should have it, add ${url.host} to the source's \`hosts\`.`,
-      },
-    );
+    const message = `${hop.url.origin} asked for the request's body to be sent on to ${url.origin}.`;
+    throw new SitegraphError('FORBIDDEN', message, {
+      hint: `If that site should have it, add ${url.host} to the source's \`hosts\`.`,
+    });
   }
   const kept = Object.entries(hop.headers).filter(
     ([name]) => (!leaves || HARMLESS_HEADERS.has(name)) && !(becomesGet && name.startsWith('content-')),

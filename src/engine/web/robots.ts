@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { SitegraphError } from '../../contracts/failure.js';
-import { PRODUCT_TOKEN } from './identity.js';
+import { PRODUCT_TOKEN } from './headers.js';
 
 export interface RobotsRules {
   allows(url: URL): boolean;

@@ -72,11 +72,6 @@ function flatten(headers: Record<string, string | string[] | undefined>): Header
 }
 
 function tooSlow(url: URL, timeoutMs: number): SitegraphError {
-  return new SitegraphError(
-    'TIMEOUT',
-    `${url.origin}${url.pathname} did not finish answering in ${timeoutMs / 1000} s.`,
-    {
-      hint: 'Try again when the site is less busy.',
-    },
-  );
+  const message = `${url.origin}${url.pathname} did not finish answering in ${timeoutMs / 1000} s.`;
+  return new SitegraphError('TIMEOUT', message, { hint: 'Try again when the site is less busy.' });
 }

@@ -1,7 +1,6 @@
 import { STATUS_CODES } from 'node:http';
 import type { Failure, FailureCode } from '../../contracts/failure.js';
-import type { Snapshot } from '../../contracts/snapshot.js';
-import { retryAfterMs } from './retry-after.js';
+import type { HeaderMap, Snapshot } from '../../contracts/snapshot.js';
 import { wallOf } from './walls.js';
 
 type Meaning = [code: FailureCode, hint?: string];
@@ -47,4 +46,21 @@ export function blocked(page: string, wall: string): Failure {
     message: `${page} is behind a wall against bots: ${wall}.`,
     hint: "Sitegraph does not solve or evade these. Use the site's API, or ask its owner for access. If it guards only the login, run: sitegraph login",
   };
+}
+
+/** How long a reply asks us to wait. Undefined when it does not say, or says it in no known form. */
+export function retryAfterMs(headers: HeaderMap, now: number): number | undefined {
+  const value = headers['retry-after']?.trim();
+  if (!value) return undefined;
+  if (/^\d+(\.\d+)?$/.test(value)) return Math.min(Math.ceil(Number(value) * 1000), Number.MAX_SAFE_INTEGER);
+  const until = httpDate(value);
+  // The server's clock wrote the date, so the server's clock says how far off it is.
+  return until === undefined ? undefined : Math.max(0, until - (httpDate(headers.date ?? '') ?? now));
+}
+
+function httpDate(text: string): number | undefined {
+  if (!/\d\d:\d\d:\d\d/.test(text)) return undefined;
+  // The oldest of HTTP's three date forms names no zone, and means GMT.
+  const time = Date.parse(/:\d\d \d{4}$/.test(text) ? `${text} GMT` : text);
+  return Number.isNaN(time) ? undefined : time;
 }

@@ -1,3 +1,5 @@
+import { entryOf } from '../../contracts/entry-of.js';
+
 /** Settles as `promise` does, or rejects with the signal's reason. The work itself goes on, for others who share it. */
 export function untilAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
   return new Promise((resolve, reject) => {
@@ -42,8 +44,7 @@ export function createSlots(): Slots {
     take: (name, limit, signal) =>
       new Promise((resolve, reject) => {
         signal.throwIfAborted();
-        const line = lines.get(name) ?? { held: 0, waiting: new Set() };
-        lines.set(name, line);
+        const line = entryOf(lines, name, () => ({ held: 0, waiting: new Set() }));
         const release = (): void => {
           line.held--;
           advance(name);

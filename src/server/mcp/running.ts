@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseInput, SitegraphError } from '../../contracts/failure.js';
-import { RUN_MODES, RunInput } from '../../contracts/request.js';
+import { RUN_MODES, RunInput } from '../../contracts/run.js';
 import type { Runs } from '../../contracts/services.js';
 import { showRun } from '../../resolvers/export.js';
 import { liveEvent } from '../../resolvers/runs.js';

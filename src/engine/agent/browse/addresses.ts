@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../../contracts/json.js';
+import { percentDecoded } from '../../../contracts/url-template.js';
 
 const PIECE = /(?<=^|[/=])[^/?&=#]+(?=$|[/?&#])/g;
 
@@ -12,7 +13,7 @@ export function withInputs(address: string, inputs: JsonObject): string {
   return (
     origin +
     rest.replace(PIECE, (piece, at: number) => {
-      const name = nameOf(decoded(rest[at - 1] === '=' ? piece.replaceAll('+', ' ') : piece));
+      const name = nameOf(percentDecoded(rest[at - 1] === '=' ? piece.replaceAll('+', ' ') : piece));
       return name ? `{{input.${name}}}` : piece;
     })
   );
@@ -32,12 +33,4 @@ export function pagePattern(url: string, inputs: JsonObject, varies: boolean): s
       return /\d/.test(segment) || (varies && isLast && !isNamed) ? `{part${index}}` : segment;
     })
     .join('/');
-}
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }

@@ -1,6 +1,5 @@
 import type { Page, Request, Route } from 'playwright-core';
-import { digest } from '../../../contracts/digest.js';
-import { isObject } from '../../../contracts/json.js';
+import { digest, isObject, parsedJson } from '../../../contracts/json.js';
 import type { AgentHost } from '../host.js';
 
 /** What the page tried to send since the last look. */
@@ -91,16 +90,12 @@ function isRead(request: Request): boolean {
 }
 
 function isGraphqlQuery(body: string | null): boolean {
-  try {
-    const operations: unknown[] = [JSON.parse(body ?? '')].flat();
-    const texts = operations.map((operation) => (isObject(operation) ? String(operation.query) : ''));
-    return (
-      texts.length > 0 &&
-      texts.every((text) => /^\s*(query\b[^{]*|fragment\b[^{]*)?\{/.test(text) && !/\bmutation\b/.test(text))
-    );
-  } catch {
-    return false;
-  }
+  const operations = [parsedJson(body ?? '') ?? []].flat();
+  const texts = operations.map((operation) => (isObject(operation) ? String(operation.query) : ''));
+  return (
+    texts.length > 0 &&
+    texts.every((text) => /^\s*(query\b[^{]*|fragment\b[^{]*)?\{/.test(text) && !/\bmutation\b/.test(text))
+  );
 }
 
 /** A name is no secret to the site's own pages, which put it in addresses everywhere. */

@@ -1,5 +1,5 @@
 import type { Field, ValueType } from '../../../contracts/field.js';
-import type { JsonObject } from '../../../contracts/json.js';
+import { byName, type JsonObject } from '../../../contracts/json.js';
 
 /** The model copies these as text and our own parsers read them, so that it never has to convert or guess. */
 const COPIED: Partial<Record<ValueType['kind'], string>> = {
@@ -15,7 +15,7 @@ const JSON_TYPES: Partial<Record<ValueType['kind'], string>> = { int: 'integer',
 export function answerSchema(fields: Field[]): JsonObject {
   return {
     type: 'object',
-    properties: Object.fromEntries(fields.map((field) => [field.name, propertyOf(field)])),
+    properties: byName(fields, (field) => propertyOf(field)),
     required: fields.map(({ name }) => name),
     additionalProperties: false,
   };

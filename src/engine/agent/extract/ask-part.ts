@@ -51,13 +51,10 @@ export async function askPart(
     correction = correctionOf(reply.text, faults);
   }
   if (answer) return { answer };
-  throw new SitegraphError(
-    'AGENT_FAILED',
-    `The model ${access.model.name} gave malformed JSON ${CORRECTIONS + 1} times.`,
-    {
-      hint: `To see what it supports, run: sitegraph doctor --model ${access.model.name}`,
-    },
-  );
+  const message = `The model ${access.model.name} gave malformed JSON ${CORRECTIONS + 1} times.`;
+  throw new SitegraphError('AGENT_FAILED', message, {
+    hint: `To see what it supports, run: sitegraph doctor --model ${access.model.name}`,
+  });
 }
 
 /** Takes a bare array for the only field, and looks within a wrapper such as `{ data: … }`. */

@@ -1,6 +1,6 @@
 import type { Failure } from '../../../contracts/failure.js';
 import type { Field, ValueContext } from '../../../contracts/field.js';
-import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
+import { byName, isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import type { Reading, Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { ModelAccess } from '../consult.js';
@@ -71,12 +71,7 @@ function accept(value: Json | undefined, field: Field, page: PageText, { check }
 }
 
 function readingsOf(answer: JsonObject, page: PageText, request: ExtractRequest): Readings {
-  return Object.fromEntries(
-    request.fields.map((field) => [
-      field.name,
-      readingOf(accept(answer[field.name], field, page, request), field, page),
-    ]),
-  );
+  return byName(request.fields, (field) => readingOf(accept(answer[field.name], field, page, request), field, page));
 }
 
 function readingOf(grounded: Grounded, field: Field, { url }: PageText): Reading {

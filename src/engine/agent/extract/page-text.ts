@@ -1,9 +1,9 @@
 import type { ValueContext } from '../../../contracts/field.js';
+import { parsedJson } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { markdownOf, plainTextOf } from '../../page/content/index.js';
 import { contextOf } from '../../page/context.js';
-import { all, first } from '../../page/css/select.js';
-import { documentOf } from '../../page/html/index.js';
+import { all, documentOf, first } from '../../page/dom.js';
 import { collapse, rawTextOf } from '../../page/text.js';
 import { absoluteUrl } from '../../page/values/address.js';
 import { type Haystack, haystackOf } from './haystack.js';
@@ -78,11 +78,7 @@ function writtenAddresses(snapshot: Snapshot, words: string): string[] {
 }
 
 function indented(json: string): string {
-  try {
-    return JSON.stringify(JSON.parse(json), null, 1);
-  } catch {
-    return json;
-  }
+  return JSON.stringify(parsedJson(json), null, 1) ?? json;
 }
 
 function unescaped(json: string): string {

@@ -1,6 +1,6 @@
 import { type Failure, failureOf, SitegraphError } from '../../../contracts/failure.js';
 import type { Field } from '../../../contracts/field.js';
-import type { Json, JsonObject } from '../../../contracts/json.js';
+import { byName, type Json, type JsonObject } from '../../../contracts/json.js';
 import { CHARACTERS_PER_TOKEN, type ModelAccess, requireDone } from '../consult.js';
 import { answerSchema } from './answer-schema.js';
 import { askPart } from './ask-part.js';
@@ -53,7 +53,7 @@ export async function readParts(access: ModelAccess, request: PartsRequest): Pro
       isWhole: part.end - part.start === lines.length,
       fields: open,
       instruction,
-      drafts: Object.fromEntries(drafts.map(({ name }) => [name, answer[name] ?? null])),
+      drafts: byName(drafts, ({ name }) => answer[name] ?? null),
       faultsOf: (given) => open.flatMap((field) => request.faultsOf(field, given[field.name])),
     });
     if ('tooLong' in asked) {

@@ -1,5 +1,7 @@
+import { entryOf } from '../../../contracts/entry-of.js';
 import type { Money, ValueType } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
+import { memoize } from '../../page/dom.js';
 import { parseValue, valueFromJson } from '../../page/values/index.js';
 import type { PageText } from './page-text.js';
 
@@ -20,7 +22,6 @@ const NUMERALS = [
 ];
 const PRICE_WORD = /price|cost|total|fee|amount|preis|prix|precio|prezzo|preço|prijs|pris|cena|цена|価格|价格/i;
 const LONGEST_PHRASE = 200;
-const numerals = new WeakMap<PageText, Map<number, Numeral[]>>();
 
 /** Finds one of a model's scalars on the page. A string is the reason why not; undefined is a blank. */
 export function sight(given: Json, type: ValueType, page: PageText): Sighting | string | undefined {
@@ -112,21 +113,16 @@ function searchPrice(claimed: Money, page: PageText): Sighting | undefined {
   return sightings.find(({ value }) => value.symbol) ?? sightings[0];
 }
 
-function numeralsOf(page: PageText): Map<number, Numeral[]> {
-  const known = numerals.get(page);
-  if (known) return known;
+const numeralsOf = memoize((page: PageText): Map<number, Numeral[]> => {
   const byValue = new Map<number, Numeral[]>();
   for (const match of NUMERALS.flatMap((pattern) => [...page.words.text.matchAll(pattern)])) {
     const inJson = page.words.text.slice(Math.max(0, match.index - 4), match.index).includes('": ');
     const parsed = (inJson ? valueFromJson : parseValue)(match[0], { kind: 'number' }, page.context);
-    if (parsed.state !== 'found') continue;
-    const same = byValue.get(Number(parsed.value)) ?? [];
-    same.push({ text: match[0], start: match.index });
-    byValue.set(Number(parsed.value), same);
+    if (parsed.state === 'found')
+      entryOf(byValue, Number(parsed.value), () => []).push({ text: match[0], start: match.index });
   }
-  numerals.set(page, byValue);
   return byValue;
-}
+});
 
 function phrasesOf({ words }: PageText, parting: RegExp): string[] {
   const phrases = words.text.split(parting).map((phrase) => phrase.trim());

@@ -1,4 +1,4 @@
-import type { JsonObject } from '../../../contracts/json.js';
+import { type JsonObject, parsedJson } from '../../../contracts/json.js';
 import type { ModelReply, ModelRequest } from '../../../contracts/model.js';
 
 export interface Connection {
@@ -45,9 +45,5 @@ export function withPromptedSchema(system: string, schema: JsonObject): string {
 /** A tool call's arguments; the text itself when it is not JSON. */
 export function argumentsOf(text: unknown): unknown {
   if (typeof text !== 'string') return text ?? {};
-  try {
-    return text.trim() ? JSON.parse(text) : {};
-  } catch {
-    return text;
-  }
+  return text.trim() ? (parsedJson(text) ?? text) : {};
 }

@@ -1,5 +1,6 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { Model, ModelReply, ModelRequest } from '../../../contracts/model.js';
+import { isWebAddress } from '../../../contracts/url-template.js';
 import type { Connection, Send } from './connection.js';
 import { withRetries } from './retry.js';
 
@@ -66,7 +67,7 @@ function providerOf(kind: string, model: string): Provider {
 
 function serverOf({ model, url }: ModelSettings, provider: Provider): string {
   const server = url ?? provider.url;
-  if (server && /^https?:\/\//i.test(server) && URL.canParse(server)) return server.replace(/\/+$/, '');
+  if (server && isWebAddress(server)) return server.replace(/\/+$/, '');
   const cause = server ? `"${server}" is not an http or https address.` : `${model} has no server.`;
   throw new SitegraphError('BAD_INPUT', cause, { hint: 'Give --model-url, such as http://127.0.0.1:11434/v1.' });
 }

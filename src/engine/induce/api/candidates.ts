@@ -1,8 +1,9 @@
 import type { ApiCall, RequestTemplate } from '../../../contracts/api-recipe.js';
 import { type JsonObject, stableJson } from '../../../contracts/json.js';
+import { mediaTypeOf } from '../../../contracts/media-type.js';
 import type { Exchange, Snapshot } from '../../../contracts/snapshot.js';
 import { snapshotOf } from '../../page/decode.js';
-import { memoize } from '../../page/memoize.js';
+import { memoize } from '../../page/dom.js';
 import { filled, type Inputs, slotsIn } from './fill.js';
 import { differences, isSameEndpoint, onlyReads, plainTemplate, type Setting, templatesOf } from './template.js';
 
@@ -34,7 +35,7 @@ export function readable(snapshot: Snapshot): Snapshot {
 const replyOf = memoize(({ url, status, responseHeaders, responseBody = '' }: Exchange): Snapshot => {
   const headers = {
     ...responseHeaders,
-    'content-type': `${responseHeaders['content-type']?.split(';')[0] ?? ''}; charset=utf-8`,
+    'content-type': `${mediaTypeOf(responseHeaders['content-type']).type}; charset=utf-8`,
   };
   return readable(snapshotOf({ url, status, headers, bytes: Buffer.from(responseBody), fetchedAt: Date.now() }));
 });

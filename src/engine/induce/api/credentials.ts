@@ -9,7 +9,7 @@ const NOT_A_TOKEN = /page|cursor|next|continu|after|sort|order|cache|trace|reque
 const NOISE = /^(?=.*\d)(?=.*[a-z])[\w.~+/=-]{20,}$/i;
 const SHORTEST = 6;
 
-function wordsOf(name: string): string {
+function snakeCase(name: string): string {
   return name
     .replace(/([a-z])([A-Z])/g, '$1_$2')
     .toLowerCase()
@@ -17,13 +17,13 @@ function wordsOf(name: string): string {
 }
 
 function isTokenName(name: string): boolean {
-  return TOKEN_NAME.test(wordsOf(name)) && !NOT_A_TOKEN.test(wordsOf(name));
+  return TOKEN_NAME.test(snakeCase(name)) && !NOT_A_TOKEN.test(snakeCase(name));
 }
 
 export function isTokenHeader(name: string, value: string): boolean {
   return (
     !name.startsWith(':') &&
-    (isTokenName(name) || (name.startsWith('x-') && NOISE.test(value) && !NOT_A_TOKEN.test(wordsOf(name))))
+    (isTokenName(name) || (name.startsWith('x-') && NOISE.test(value) && !NOT_A_TOKEN.test(snakeCase(name))))
   );
 }
 

@@ -1,7 +1,7 @@
 import type { ApiCall, RequestTemplate } from '../../../contracts/api-recipe.js';
 import type { Json, JsonObject } from '../../../contracts/json.js';
 import type { HeaderMap } from '../../../contracts/snapshot.js';
-import { fillTemplate } from '../../../contracts/url-template.js';
+import { fillTemplate, percentDecoded } from '../../../contracts/url-template.js';
 import { mapLeaves } from './parts.js';
 
 /** What a request may be made of, by name. */
@@ -24,7 +24,7 @@ export function inputsOf(input: JsonObject, isAddress: boolean): Inputs {
     );
   }
   const { pathname, hash, searchParams } = new URL(String(input.url));
-  const segments = `${pathname}/${hash.slice(1)}`.split('/').filter(Boolean).map(decoded);
+  const segments = `${pathname}/${hash.slice(1)}`.split('/').filter(Boolean).map(percentDecoded);
   const [, stem, number] = /^((?:.*?(\d+)\D*?)|.*?)(?:\.\w{2,5})?$/s.exec(segments.at(-1) ?? '') ?? [];
   return {
     ...Object.fromEntries(segments.map((segment, index) => [`url.${index + 1}`, segment])),
@@ -32,14 +32,6 @@ export function inputsOf(input: JsonObject, isAddress: boolean): Inputs {
     'url.stem': stem ?? '',
     'url.number': number ?? '',
   };
-}
-
-export function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }
 
 /** Whether a call is known to answer for these inputs. One that its request has no place for would be ignored. */

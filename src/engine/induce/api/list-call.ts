@@ -1,12 +1,12 @@
 import type { ApiCall } from '../../../contracts/api-recipe.js';
 import type { Field } from '../../../contracts/field.js';
-import type { JsonObject } from '../../../contracts/json.js';
+import { filterEntries, type JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import { percentDecoded } from '../../../contracts/url-template.js';
 import { findValue } from '../find.js';
 import { induceList } from '../list/induce-list.js';
 import { areSameRows } from '../verify.js';
 import type { Candidate } from './candidates.js';
-import { decoded } from './fill.js';
 import { readCall, type Schema, withoutShapes, withUrlAsText } from './read-call.js';
 
 /** For each field, so many rows that have it are examples. */
@@ -55,14 +55,14 @@ function withoutSlips(row: JsonObject, snapshot: Snapshot, { fields, settings }:
     );
   };
   const slips = fields.filter(isSlip).map(({ name }) => name);
-  return Object.fromEntries(Object.entries(row).filter(([name]) => !slips.includes(name)));
+  return filterEntries(row, (_, name) => !slips.includes(name));
 }
 
 function callOf({ request, inputs, replies }: Candidate, schema: Schema, pattern?: Pattern): ApiCall | undefined {
   const { settings } = schema;
   const fields = pattern ? withUrlAsText(schema.fields) : schema.fields;
   const pieceOf = (url: string): string =>
-    decoded(url.slice(pattern?.before.length, url.length - (pattern?.after.length ?? 0)));
+    percentDecoded(url.slice(pattern?.before.length, url.length - (pattern?.after.length ?? 0)));
   const asInReply = (record: JsonObject): JsonObject =>
     pattern ? { ...record, url: pieceOf(String(record.url)) } : record;
   const hasValue = (record: JsonObject, name: string): boolean => String(record[name] ?? '') !== '';

@@ -2,11 +2,11 @@ import type { ApiCall, RequestTemplate } from '../../../contracts/api-recipe.js'
 import { isObject, type Json, type JsonObject, stableJson } from '../../../contracts/json.js';
 import type { Paging } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import { valuesAt } from '../../read/json-path.js';
 import { membersOf, saysLast } from '../../read/list/json-paging.js';
 import { nextPageOf } from '../../read/list/next-page.js';
 import { OFFSET_PARAMETER, PAGE_PARAMETER } from '../../read/list/page-numbers.js';
 import { findRows } from '../../read/list/read-list.js';
-import { valuesAt } from '../../read/list/rows.js';
 import { guessPaging } from '../list/learn-paging.js';
 import { leavesOf, partsOf, withLeaf } from './parts.js';
 import { differences, isSameEndpoint } from './template.js';

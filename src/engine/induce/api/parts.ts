@@ -1,5 +1,5 @@
 import type { RequestTemplate } from '../../../contracts/api-recipe.js';
-import { isObject, type Json } from '../../../contracts/json.js';
+import { isObject, type Json, mapValues, parsedStructure } from '../../../contracts/json.js';
 import type { Exchange } from '../../../contracts/snapshot.js';
 
 export type Parts = Pick<RequestTemplate, 'query' | 'json' | 'form'>;
@@ -25,11 +25,7 @@ function pairsOf(parameters: URLSearchParams): [string, Json][] {
 
 /** GraphQL over GET has its variables as JSON inside a parameter. */
 function structured(text: string): Json {
-  try {
-    return /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
-  } catch {
-    return text;
-  }
+  return parsedStructure(text) ?? text;
 }
 
 /** Each plain value by its dotted name: `page`, `variables.after`, or in the body `json.page` and `form.page`. */
@@ -68,9 +64,7 @@ function set(holder: Json, [key, ...rest]: string[], value: Json): Json {
 export function mapLeaves({ query, json, form }: Parts, change: (value: Json, name: string) => Json): Parts {
   const visit = (value: Json, name: string): Json => {
     if (Array.isArray(value)) return value.map((item) => visit(item, name));
-    return isObject(value)
-      ? Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, visit(inner, key)]))
-      : change(value, name);
+    return isObject(value) ? mapValues(value, (inner, key) => visit(inner, key)) : change(value, name);
   };
   const inPairs = (pairs: [string, Json][]): [string, Json][] =>
     pairs.map(([name, value]) => [name, visit(value, name)]);

@@ -1,7 +1,7 @@
 import type { ApiCall } from '../../../contracts/api-recipe.js';
 import type { Field } from '../../../contracts/field.js';
 import { stableJson } from '../../../contracts/json.js';
-import type { Rule } from '../../../contracts/rule.js';
+import { type Rule, without } from '../../../contracts/rule.js';
 import { readRules } from '../../read/rules/read-rules.js';
 import { induce } from '../induce.js';
 import { nameOf } from '../propose.js';
@@ -27,11 +27,6 @@ export function recordCalls(candidates: Candidate[], schema: Schema): ApiCall[] 
 
 export function namesIn({ rules }: ApiCall): string[] {
   return Object.keys(rules.fields);
-}
-
-export function without(call: ApiCall, names: string[]): ApiCall {
-  const fields = Object.entries(call.rules.fields).filter(([name]) => !names.includes(name));
-  return { ...call, rules: { ...call.rules, fields: Object.fromEntries(fields) } };
 }
 
 function callOf({ request, inputs, replies }: Candidate, { fields, settings }: Schema): ApiCall {

@@ -1,11 +1,12 @@
 import type { RequestTemplate } from '../../../contracts/api-recipe.js';
 import { entryOf } from '../../../contracts/entry-of.js';
-import { isObject, type Json, stableJson } from '../../../contracts/json.js';
+import { isObject, type Json, parsedStructure, stableJson } from '../../../contracts/json.js';
 import type { Exchange } from '../../../contracts/snapshot.js';
+import { escapeRegExp, percentDecoded } from '../../../contracts/url-template.js';
 import { OFFSET_PARAMETER, PAGE_PARAMETER } from '../../read/list/page-numbers.js';
 import { nameFrom, unusedName } from '../draft/guess.js';
 import { repeatableIn, type Visit } from './candidates.js';
-import { decoded, type Inputs } from './fill.js';
+import type { Inputs } from './fill.js';
 import { leavesOf } from './parts.js';
 import { plainTemplate, type Setting } from './template.js';
 
@@ -34,27 +35,19 @@ export interface RecordedEndpoint {
 export function recordedEndpoints(traffic: Exchange[], page: string, setting: Setting): RecordedEndpoint[] {
   const groups: Call[][] = [];
   for (const exchange of repeatableIn({ traffic })) {
-    const reply = parsed(exchange.responseBody);
+    const reply = parsedStructure(exchange.responseBody);
     if (reply === undefined) continue;
     const call = {
       exchange,
       reply,
       plain: plainTemplate(exchange, setting),
-      segments: new URL(exchange.url).pathname.split('/').map(decoded),
+      segments: new URL(exchange.url).pathname.split('/').map(percentDecoded),
     };
     const group = groups.find(([other]) => isSameKind(other as Call, call));
     if (group) group.push(call);
     else groups.push([call]);
   }
   return groups.map((calls) => endpointOf(calls, page, setting));
-}
-
-function parsed(text = ''): Json | undefined {
-  try {
-    return /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 function documentOf({ plain }: Call): Json | undefined {
@@ -75,7 +68,7 @@ function isSameKind(a: Call, b: Call): boolean {
 function isKeyAt({ segments, exchange }: Call, at: number): boolean {
   const segment = (segments[at] ?? '').replace(/\.json$/, '');
   const isEchoed = new RegExp(
-    `"\\w*(id|slug|sku|handle|code|name|key)"\\s*:\\s*${JSON.stringify(segment).replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')}`,
+    `"\\w*(id|slug|sku|handle|code|name|key)"\\s*:\\s*${escapeRegExp(JSON.stringify(segment))}`,
     'i',
   );
   return /^(?!v\d+$).*\d/.test(segment) || (segment !== '' && isEchoed.test(exchange.responseBody ?? ''));

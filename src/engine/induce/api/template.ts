@@ -1,8 +1,9 @@
 import type { RequestTemplate } from '../../../contracts/api-recipe.js';
 import { isObject, type Json, stableJson } from '../../../contracts/json.js';
 import type { Exchange } from '../../../contracts/snapshot.js';
+import { escapeRegExp, percentDecoded } from '../../../contracts/url-template.js';
 import { isTokenHeader, tokenParameters } from './credentials.js';
-import { decoded, type Inputs } from './fill.js';
+import type { Inputs } from './fill.js';
 import { leavesOf, mapLeaves, type Parts, partsOf } from './parts.js';
 
 /** Headers that belong to the request. The others are the browser's own, or tokens. */
@@ -99,13 +100,13 @@ export function templatesOf(plain: RequestTemplate, inputs: Inputs, { slashed }:
 
 /** Replaces whole words only, and nothing within a slot that is there already. */
 function replaced(text: string, spellings: string[], replace: (found: string) => string): string {
-  const either = spellings.map((spelling) => spelling.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')).join('|');
+  const either = spellings.map(escapeRegExp).join('|');
   const pattern = new RegExp(`\\{\\{[^{}]+\\}\\}|(?<![\\p{L}\\p{N}%])(?:${either})(?![\\p{L}\\p{N}])`, 'gu');
   return text.replace(pattern, (found) => (found.startsWith('{{') ? found : replace(found)));
 }
 
 export function isSameEndpoint(a: RequestTemplate, b: RequestTemplate): boolean {
-  return a.method === b.method && decoded(a.path) === decoded(b.path);
+  return a.method === b.method && percentDecoded(a.path) === percentDecoded(b.path);
 }
 
 /** The names of the leaves on which two requests differ. */

@@ -1,15 +1,15 @@
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../../page/context.js';
-import { first } from '../../page/css/select.js';
-import { documentOf } from '../../page/html/index.js';
+import { documentOf, first } from '../../page/dom.js';
 import { jsonDocuments } from '../../page/json-documents.js';
 import { labelled, labelsIn } from '../../page/labels.js';
 import { jsonLdOf, microdataOf } from '../../page/metadata/index.js';
 import { listed, localName, textsOf, typesOf } from '../../page/metadata/items.js';
 import { metaContents } from '../../page/metadata/meta-tags.js';
-import { contentElements, isFrame, lineOf } from '../../page/regions.js';
-import { textOf } from '../../page/text.js';
+import { contentElements, isFrame, lineOf, textOf } from '../../page/text.js';
+import { priceText } from '../../views/product/price-text.js';
+import { shownPrices } from '../../views/product/shown-prices.js';
 import { type Guess, guessType, nameFrom } from './guess.js';
 
 export interface ProposedRecord {
@@ -103,9 +103,14 @@ function inPage(snapshot: Snapshot, tablesOnly: boolean): Seen[] {
   const content = contentElements(document);
   const heading = content.find((element) => element.name === 'h1' && textOf(element));
   const title = heading ? textOf(heading) : metaContents(snapshot, 'og:title')[0];
-  const priced = content.find(
-    (element) => /\bprice\b/i.test(element.attribs.class ?? '') && guessType('', [textOf(element)]).kind === 'money',
-  );
+  const shown = shownPrices(snapshot, contextOf(snapshot)).find(({ former, score }) => !former && score > 0)?.spot
+    .element;
+  const price =
+    shown &&
+    lineOf(shown)
+      .slice(0, 3)
+      .some((at) => /\bprice\b/i.test(at.attribs.class ?? '')) &&
+    priceText(shown);
   const labels = labelsIn(document, true).flatMap((label): Seen[] => {
     const [value, other] = labelled(document, label);
     if (!value || other || lineOf(value).some(isFrame) || first(value, 'input, select, textarea, button')) return [];
@@ -123,7 +128,7 @@ function inPage(snapshot: Snapshot, tablesOnly: boolean): Seen[] {
   ];
   return [
     ...(title ? [{ name: 'title', value: title, basis: 'the heading' }] : []),
-    ...(priced ? [{ name: 'price', value: textOf(priced), basis: 'a class name' }] : []),
+    ...(price ? [{ name: 'price', value: price, basis: 'a class name' }] : []),
     ...labels.slice(0, LABEL.most),
     ...(published ? [{ name: 'date', value: published, basis: 'the first date' }] : []),
     ...(description ? [{ name: 'description', value: description, basis: 'a meta tag' }] : []),

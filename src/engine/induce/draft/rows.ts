@@ -1,12 +1,9 @@
-import type { Json, JsonObject } from '../../../contracts/json.js';
-import { isObject } from '../../../contracts/json.js';
+import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { headedCells } from '../../page/columns.js';
 import { contextOf } from '../../page/context.js';
-import { all, first } from '../../page/css/select.js';
-import { documentOf, type Element, isText } from '../../page/html/index.js';
-import { elementsIn, isHidden, lineOf } from '../../page/regions.js';
-import { textOf } from '../../page/text.js';
+import { all, documentOf, type Element, first, isText } from '../../page/dom.js';
+import { elementsIn, isHidden, lineOf, textOf } from '../../page/text.js';
 import { ordinaryMarks } from '../../read/list/adverts.js';
 import { addressOf } from '../../read/list/controls.js';
 import { repeatsIn } from '../../read/list/repeats.js';

@@ -1,9 +1,7 @@
 import type { Field, ValueContext } from '../../../contracts/field.js';
 import type { Rules } from '../../../contracts/rule.js';
-import { all } from '../../page/css/select.js';
-import type { Element } from '../../page/html/index.js';
-import { elementsIn } from '../../page/regions.js';
-import { textOf } from '../../page/text.js';
+import { all, type Element } from '../../page/dom.js';
+import { elementsIn, textOf } from '../../page/text.js';
 import { readRules } from '../../read/rules/read-rules.js';
 import type { Scope } from '../../read/rules/scope.js';
 import type { ExampleRow, RowsFound } from './example-rows.js';

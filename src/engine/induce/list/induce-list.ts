@@ -1,8 +1,7 @@
 import type { Field, ValueContext } from '../../../contracts/field.js';
 import type { JsonObject } from '../../../contracts/json.js';
-import type { RowIdentity } from '../../../contracts/list-rule.js';
-import { Layout, type ListRule } from '../../../contracts/list-rule.js';
-import { matches } from '../../page/css/select.js';
+import { Layout, type ListRule, type RowIdentity } from '../../../contracts/list-rule.js';
+import { matches } from '../../page/dom.js';
 import { laidOut } from '../../read/list/layouts.js';
 import { findRows } from '../../read/list/read-list.js';
 import { type Induced, induce, type Problem } from '../induce.js';

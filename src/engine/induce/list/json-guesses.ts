@@ -1,7 +1,7 @@
 import type { Paging } from '../../../contracts/list-rule.js';
 import { type Member, membersOf, saysLast } from '../../read/list/json-paging.js';
-import type { ListPage } from '../../read/list/list-page.js';
 import { OFFSET_PARAMETER, PAGE_PARAMETER } from '../../read/list/page-numbers.js';
+import type { ListPage } from '../../read/list/rows.js';
 import { statedMore } from '../../read/list/stated-more.js';
 
 const NEXT_MEMBER = /next|cursor|after$|continu|scrollid/;

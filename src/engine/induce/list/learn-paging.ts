@@ -1,16 +1,13 @@
 import type { Paging } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { all, matches } from '../../page/css/select.js';
-import { documentOf, type Element } from '../../page/html/index.js';
-import { classesOf, elementsIn, lineOf, namesOf, parentOf } from '../../page/regions.js';
-import { collapse, rawTextOf, textOf } from '../../page/text.js';
+import { all, documentOf, type Element, matches } from '../../page/dom.js';
+import { classesOf, collapse, elementsIn, lineOf, namesOf, parentOf, rawTextOf, textOf } from '../../page/text.js';
 import { addressOf, type Control, pagingControls } from '../../read/list/controls.js';
 import { countsDown } from '../../read/list/count-down.js';
-import type { ListPage } from '../../read/list/list-page.js';
+import type { ListPage } from '../../read/list/rows.js';
 import { scriptedLink } from '../../read/list/scripted-link.js';
 import { hooksOf } from '../hooks.js';
-import type { PagingGuess } from './json-guesses.js';
-import { jsonGuesses } from './json-guesses.js';
+import { jsonGuesses, type PagingGuess } from './json-guesses.js';
 import { unmarkedButton, unmarkedLinks } from './unmarked-paging.js';
 
 const SCROLLS =

@@ -1,7 +1,6 @@
-import { first } from '../../page/css/select.js';
-import type { Element } from '../../page/html/index.js';
-import { elementsIn, isFrame, isHidden, lineOf, parentOf } from '../../page/regions.js';
-import { likeness, shapeOf } from '../../read/list/repeats.js';
+import { type Element, first } from '../../page/dom.js';
+import { elementsIn, isFrame, isHidden, lineOf, parentOf } from '../../page/text.js';
+import { likeness, makeupOf } from '../../read/list/repeats.js';
 import { counterpart, isLike, peersOf, standsApart } from './peers.js';
 
 /** Where a page shows one example row's values: for each value that it shows, every place. */
@@ -218,7 +217,7 @@ function repeatsHere(level: Element, anchor: Element, heads: Element[], sighting
 }
 
 function isRich(level: Element, sibling: Element): boolean {
-  return shapeOf(level).size >= 3 && likeness(shapeOf(level), shapeOf(sibling)) >= 0.6;
+  return makeupOf(level).size >= 3 && likeness(makeupOf(level), makeupOf(sibling)) >= 0.6;
 }
 
 function linkAround(anchor: Element, level: Element): Element | undefined {

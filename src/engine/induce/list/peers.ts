@@ -1,8 +1,6 @@
-import { all, first } from '../../page/css/select.js';
-import type { Element } from '../../page/html/index.js';
-import { classesOf, elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf } from '../../page/regions.js';
-import { textOf } from '../../page/text.js';
-import { likeness, shapeOf } from '../../read/list/repeats.js';
+import { all, type Element, first } from '../../page/dom.js';
+import { classesOf, elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf, textOf } from '../../page/text.js';
+import { likeness, makeupOf } from '../../read/list/repeats.js';
 
 /** How alike two elements' insides must be, with and without a class name in common. */
 const ALIKE = { named: 0.2, unnamed: 0.45 } as const;
@@ -35,9 +33,9 @@ export function isLike(row: Element, other: Element): boolean {
   if (row.name !== other.name || (!textOf(other) && !first(other, 'img'))) return false;
   if (row.name === 'tr' && !hasSameCells(row, other)) return false;
   const [ours, theirs] = [kindsOf(row), kindsOf(other)];
-  const alike = likeness(shapeOf(row), shapeOf(other));
+  const alike = likeness(makeupOf(row), makeupOf(other));
   if (ours.some((name) => theirs.includes(name))) return alike >= ALIKE.named;
-  if (ours.length && theirs.length) return alike >= 0.7 && (shapeOf(row).size >= 3 || /^(tr|li)$/.test(row.name));
+  if (ours.length && theirs.length) return alike >= 0.7 && (makeupOf(row).size >= 3 || /^(tr|li)$/.test(row.name));
   return (
     alike >= ALIKE.unnamed ||
     (ROW_TAGS.has(row.name) && !ours.length && (row.name === 'tr' || !theirs.length)) ||
@@ -53,7 +51,7 @@ function hasSameCells(row: Element, other: Element): boolean {
 
 /** Small rows differ a lot when one has a badge and the other has none. */
 function isPlainerTwin(row: Element, other: Element): boolean {
-  const [small, large] = [shapeOf(row), shapeOf(other)].sort((a, b) => a.size - b.size) as [
+  const [small, large] = [makeupOf(row), makeupOf(other)].sort((a, b) => a.size - b.size) as [
     ReadonlySet<string>,
     ReadonlySet<string>,
   ];
@@ -107,7 +105,7 @@ export function peersOf(row: Element, known: Element[][] = []): Element[] {
 function isClose(row: Element, cousin: Element): boolean {
   const kinds = kindsOf(row);
   const named = !kinds.length || kindsOf(cousin).some((name) => kinds.includes(name));
-  return named && likeness(shapeOf(row), shapeOf(cousin)) >= ALIKE.unnamed;
+  return named && likeness(makeupOf(row), makeupOf(cousin)) >= ALIKE.unnamed;
 }
 
 function descend(from: Element, path: Element[], trusted: boolean): Element[] {
@@ -116,7 +114,7 @@ function descend(from: Element, path: Element[], trusted: boolean): Element[] {
       at.flatMap(elementsIn).filter((child) => {
         if (trusted || index === path.length - 1) return child.name === step.name;
         // In a grid the cells are the rows. Where they are plain, another number of them means another table.
-        const isGrid = shapeOf(path.at(-1) as Element).size >= 3;
+        const isGrid = makeupOf(path.at(-1) as Element).size >= 3;
         return isTwinContainer(step, child) && (step.name !== 'tr' || isGrid || hasSameCells(step, child));
       }),
     [from],

@@ -1,10 +1,8 @@
 import type { JsonObject } from '../../../contracts/json.js';
 import type { RowIdentity } from '../../../contracts/list-rule.js';
 import { matchTemplate } from '../../../contracts/url-template.js';
-import { all } from '../../page/css/select.js';
-import type { Element } from '../../page/html/index.js';
-import { lineOf } from '../../page/regions.js';
-import { textOf } from '../../page/text.js';
+import { all, type Element } from '../../page/dom.js';
+import { lineOf, textOf } from '../../page/text.js';
 import { addressOf } from '../../read/list/controls.js';
 import type { Scope } from '../../read/rules/scope.js';
 

@@ -1,7 +1,6 @@
 import type { ElementRows } from '../../../contracts/list-rule.js';
-import { all, first, matches } from '../../page/css/select.js';
-import type { Document, Element } from '../../page/html/index.js';
-import { elementsIn, lineOf, parentOf } from '../../page/regions.js';
+import { all, type Document, type Element, first, matches } from '../../page/dom.js';
+import { elementsIn, lineOf, parentOf } from '../../page/text.js';
 import { isAdvert } from '../../read/list/rows.js';
 import { hooksOf } from '../hooks.js';
 

@@ -1,11 +1,9 @@
 import type { Paging } from '../../../contracts/list-rule.js';
-import { all } from '../../page/css/select.js';
-import { documentOf, type Element } from '../../page/html/index.js';
-import { elementsIn, isFrame, isHidden, lineOf, parentOf } from '../../page/regions.js';
-import { textOf } from '../../page/text.js';
+import { all, documentOf, type Element } from '../../page/dom.js';
+import { elementsIn, isFrame, isHidden, lineOf, parentOf, textOf } from '../../page/text.js';
 import { addressOf, isDisabled } from '../../read/list/controls.js';
-import type { ListPage } from '../../read/list/list-page.js';
 import { PAGE_PARAMETER, turnOf } from '../../read/list/page-numbers.js';
+import type { ListPage } from '../../read/list/rows.js';
 import { statedMore } from '../../read/list/stated-more.js';
 
 // Ways on that have no word or icon that we know. Each counts only once it has led to other rows.

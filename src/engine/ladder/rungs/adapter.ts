@@ -7,8 +7,7 @@ import type { Rows } from '../../reach/rendered-rows.js';
 import { readSupplied } from '../../read/supplied.js';
 import type { Job } from '../../run/job.js';
 import { readsPage } from './page.js';
-import type { Rung } from './rung.js';
-import { agentOf, isList } from './rung.js';
+import { agentOf, isList, type Rung } from './rung.js';
 
 /** After these, the page would fare no better, or must not be asked. */
 const NO_FALLBACK: FailureCode[] = ['RATE_LIMITED', 'BLOCKED', 'BUDGET', 'CANCELLED'];

@@ -1,16 +1,15 @@
 import type { ListReading } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Tab } from '../../../contracts/tab.js';
+import { memoize } from '../../page/dom.js';
 import { mayRenderMore } from '../../page/shell.js';
 import type { Plan } from '../../reach/plan.js';
 import { collectRows, hasRows } from '../../reach/rendered-rows.js';
-import type { Played } from '../../reach/stages/index.js';
-import { playStages } from '../../reach/stages/index.js';
+import { type Played, playStages } from '../../reach/stages/index.js';
 import { checkPage, visitPage } from '../../reach/visit.js';
 import type { Job } from '../../run/job.js';
 import { judgeRecord, readsPage } from './page.js';
-import type { Rung, Seen } from './rung.js';
-import { agentOf, hasFailed, isList, seenOn } from './rung.js';
+import { agentOf, hasFailed, isList, type Rung, type Seen, seenOn } from './rung.js';
 import { goesByStages } from './staged.js';
 
 /** When to stop waiting for a page, and whether what is there by then will do. */
@@ -36,7 +35,7 @@ export const browserRung: Rung = {
 };
 
 function readRecord(plan: Plan, fields: string[]): Promise<Seen> {
-  const record = lastAnswer(plan.reader.record);
+  const record = memoize(plan.reader.record);
   const waiting: Waiting = {
     // A page is read whole, and a value that is not there may still be on its way: then only quiet ends the wait.
     ready: (snapshot) => Object.values(record(snapshot)).every(({ state }) => state === 'found'),
@@ -47,7 +46,7 @@ function readRecord(plan: Plan, fields: string[]): Promise<Seen> {
 }
 
 function readRows({ job, reader }: Plan): Promise<Seen> {
-  const read = lastAnswer(reader.list as (snapshot: Snapshot) => ListReading);
+  const read = memoize(reader.list as (snapshot: Snapshot) => ListReading);
   const waiting: Waiting = {
     ready: (snapshot) => hasRows(read(snapshot)),
     hasAll: (snapshot) => {
@@ -88,13 +87,4 @@ function render(
       return read(snapshot, tab);
     },
   });
-}
-
-/** The Snapshot that ends a wait is read again at once. */
-function lastAnswer<Answer>(read: (snapshot: Snapshot) => Answer): (snapshot: Snapshot) => Answer {
-  let last: { snapshot: Snapshot; answer: Answer } | undefined;
-  return (snapshot) => {
-    if (last?.snapshot !== snapshot) last = { snapshot, answer: read(snapshot) };
-    return last.answer;
-  };
 }

@@ -1,12 +1,10 @@
 import type { ApiCall, ApiRecipe } from '../../../contracts/api-recipe.js';
-import type { FailureCode } from '../../../contracts/failure.js';
-import { failureOf } from '../../../contracts/failure.js';
+import { type FailureCode, failureOf } from '../../../contracts/failure.js';
 import { serves } from '../../induce/api/fill.js';
 import { apiIn } from '../../knowledge/api-state.js';
 import { CURSOR, inputsOfJob, SiteAnswer } from '../../reach/api/replay.js';
 import type { Plan } from '../../reach/plan.js';
-import type { Rung } from './rung.js';
-import { isList } from './rung.js';
+import { isList, type Rung } from './rung.js';
 
 /** After these, the page would fare no better, or must not be asked. */
 const NO_FALLBACK: FailureCode[] = ['RATE_LIMITED', 'BUDGET', 'CANCELLED'];

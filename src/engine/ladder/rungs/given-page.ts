@@ -1,12 +1,10 @@
-import type { Failure } from '../../../contracts/failure.js';
-import { FAILURES } from '../../../contracts/failure.js';
+import { FAILURES, type Failure } from '../../../contracts/failure.js';
 import type { Field } from '../../../contracts/field.js';
 import type { Reading, Readings } from '../../../contracts/reading.js';
 import { ruledFields } from '../../../contracts/recipe.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { matchSchema } from '../../induce/match-schema.js';
-import type { Extraction } from '../../learn/examples/extraction.js';
-import { readExtraction } from '../../learn/examples/extraction.js';
+import { type Extraction, readExtraction } from '../../learn/examples/extraction.js';
 import { recall } from '../../learn/model/recall.js';
 import { cheapestPage } from '../../reach/cheapest-page.js';
 import type { Pages } from '../../reach/pages.js';
@@ -14,8 +12,7 @@ import type { Plan } from '../../reach/plan.js';
 import { heldToSchema } from '../../read/schema.js';
 import type { Run } from '../../run/run.js';
 import { allFailed } from './page.js';
-import type { Ladder, Rung } from './rung.js';
-import { seenOn } from './rung.js';
+import { type Ladder, type Rung, seenOn } from './rung.js';
 
 /** What a caller's examples taught, and the way to their site. */
 export interface Taught {
@@ -43,11 +40,8 @@ export function givenPageLadder(snapshot: Snapshot, supplied: boolean, taught?: 
 
       // A field that the examples speak of is theirs alone: a like name on the page may mean something else.
       const others = fields.filter(({ name }) => !byExamples[name] && !late.includes(name));
-      const read = heldToSchema(
-        plan.job.operation.shape,
-        { ...matchSchema(others, { snapshot }), ...byExamples },
-        snapshot.url,
-      );
+      const matched = matchSchema(others, { snapshot });
+      const read = heldToSchema(plan.job.operation.shape, { ...matched, ...byExamples }, snapshot.url);
       return seenOn(snapshot, {
         rows: [withRecalled(plan, snapshot, read, late)],
         tier: snapshot.rendered ? 'BROWSER' : 'HTML',

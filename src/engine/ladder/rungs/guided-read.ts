@@ -8,11 +8,9 @@ import { readByRule, recall, stagedListRule, stagedRecordRules } from '../../lea
 import { withTab } from '../../reach/evidence.js';
 import type { Plan } from '../../reach/plan.js';
 import { collectRows } from '../../reach/rendered-rows.js';
-import type { Played } from '../../reach/stages/index.js';
-import { playStages } from '../../reach/stages/index.js';
+import { type Played, playStages } from '../../reach/stages/index.js';
 import { pageOfRows } from './model-read.js';
-import type { Seen } from './rung.js';
-import { agentOf, isList, seenOn } from './rung.js';
+import { agentOf, isList, type Seen, seenOn } from './rung.js';
 
 /** Plays the stages under a guide, and hands over the page that they end on. */
 export function playGuided<Result>(

@@ -1,13 +1,16 @@
+import type { Failure } from '../../../contracts/failure.js';
+import { validatorsOf } from '../../../contracts/load.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { isRoutedToBrowser } from '../../learn/route.js';
 import { mayRenderMore } from '../../page/shell.js';
 import { recentPage } from '../../reach/pages.js';
 import type { Plan } from '../../reach/plan.js';
-import { checkPage, fetchPage, validatorsOf } from '../../reach/visit.js';
+import { checkPage, fetchPage } from '../../reach/visit.js';
 import { ROWS } from '../../read/lesson.js';
 import { judgeRecord, readsPage } from './page.js';
-import type { Rung, Seen } from './rung.js';
-import { isList, seenOn } from './rung.js';
+import { isList, type Rung, type Seen, seenOn } from './rung.js';
+
+const UNKNOWN_ROWS: Failure = { code: 'NOT_LEARNED', message: 'its rows are not known.' };
 
 /** The page as plain HTTP gives it. */
 export const htmlRung: Rung = {
@@ -38,20 +41,11 @@ export function readStaticPage(plan: Plan, snapshot: Snapshot): Seen {
   const validators = validatorsOf(snapshot);
   if (!isList(plan)) return { ...judgeRecord(plan, plan.reader.record(snapshot), snapshot), validators };
   const reading = plan.reader.list?.(snapshot);
-  if (reading?.state !== 'found')
-    return seenOn(snapshot, {
-      rows: [],
-      failure: reading?.failure ?? { code: 'NOT_LEARNED', message: 'its rows are not known.' },
-    });
+  if (reading?.state !== 'found') return seenOn(snapshot, { rows: [], failure: reading?.failure ?? UNKNOWN_ROWS });
   const { rows, next } = reading;
   // An application's empty container looks just like an empty list.
   const isUnproven = !rows.length && mayRenderMore(snapshot) && plan.notes.route[ROWS]?.rendered !== false;
-  return seenOn(snapshot, {
-    rows,
-    validators,
-    next:
-      next &&
-      (next.kind === 'url' ? { by: 'page', url: next.url } : { by: 'page', url: snapshot.url, skip: rows.length }),
-    doubtful: isUnproven ? [ROWS] : undefined,
-  });
+  const cursor = next?.kind === 'url' ? { url: next.url } : { url: snapshot.url, skip: rows.length };
+  const doubtful = isUnproven ? [ROWS] : undefined;
+  return seenOn(snapshot, { rows, validators, next: next && { by: 'page', ...cursor }, doubtful });
 }

@@ -1,31 +1,25 @@
-import type { Failure } from '../../../contracts/failure.js';
-import { SitegraphError } from '../../../contracts/failure.js';
+import { type Failure, SitegraphError } from '../../../contracts/failure.js';
 import type { Field } from '../../../contracts/field.js';
 import type { ListRule } from '../../../contracts/list-rule.js';
 import type { PageCursor } from '../../../contracts/load.js';
 import type { Reading, Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { lookupOf, mayRead } from '../../../contracts/source.js';
-import type { ExtractedRows, ExtractRequest } from '../../agent/extract/index.js';
-import { extractRecord, extractRows } from '../../agent/extract/index.js';
-import { modelAccessOf } from '../../assist/model-access.js';
+import { type ExtractedRows, type ExtractRequest, extractRecord, extractRows } from '../../agent/extract/index.js';
+import { modelAccessOf, readable } from '../../assist/model-access.js';
 import { fieldsToRead, questionOf } from '../../assist/question.js';
-import { readable } from '../../assist/readable.js';
 import { viewOf } from '../../knowledge/saved-page.js';
 import { operationKey } from '../../knowledge/shelf.js';
 import { induceRows } from '../../learn/model/list-rule.js';
 import { readByRule, recall } from '../../learn/model/recall.js';
 import { MOST_SAMPLES } from '../../learn/model/record-rules.js';
 import { pageWithContent } from '../../reach/cheapest-page.js';
-import type { Plan } from '../../reach/plan.js';
-import { replan } from '../../reach/plan.js';
+import { type Plan, replan } from '../../reach/plan.js';
 import { checkPage, fetchSnapshot, visitPage } from '../../reach/visit.js';
 import { looksEmpty } from '../../read/list/empty.js';
 import { nextPageOf } from '../../read/list/next-page.js';
-import type { Job } from '../../run/job.js';
-import { ownerOf } from '../../run/job.js';
-import type { Seen, Turns } from './rung.js';
-import { isList, seenOn } from './rung.js';
+import { type Job, ownerOf } from '../../run/job.js';
+import { isList, type Seen, seenOn, type Turns } from './rung.js';
 /** The rendered page if a cheaper rung has seen it, or else the cheapest that shows anything. */
 export async function fullestPage(job: Job, page?: Snapshot): Promise<Snapshot> {
   if (page?.rendered) return page;
@@ -54,11 +48,8 @@ export async function readByModel(plan: Plan, snapshot: Snapshot, wanted: string
     const endTurn = await turns.take(`teach/${operationKey(job)}`);
     recalled = recall(await replan(plan), snapshot);
     // If that many pages have not taught it, waiting for one more will not help.
-    if (
-      !isLearnable() ||
-      (await run.deps.knowledge.examples.pages(ownerOf(job), viewOf(snapshot))).length >= MOST_SAMPLES
-    )
-      endTurn();
+    const samples = await run.deps.knowledge.examples.pages(ownerOf(job), viewOf(snapshot));
+    if (!isLearnable() || samples.length >= MOST_SAMPLES) endTurn();
   }
   if (!open().length) return seenOn(snapshot, { rows: [recalled], tier: snapshot.rendered ? 'BROWSER' : 'HTML' });
   const answered = await extractRecord(modelAccessOf(run), await ask(open()));

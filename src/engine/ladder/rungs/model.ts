@@ -30,13 +30,8 @@ export const agentRung: Rung = {
   applies({ job }, { fields }) {
     const { run, load, url, operation } = job;
     const hasStart = url !== undefined || operation.objective !== undefined;
-    return (
-      run.deps.model !== undefined &&
-      hasStart &&
-      !load.cursor &&
-      run.request.mode !== 'CONTENT' &&
-      !isTheApisToSay(job, fields)
-    );
+    if (!run.deps.model || !hasStart || load.cursor) return false;
+    return run.request.mode !== 'CONTENT' && !isTheApisToSay(job, fields);
   },
 
   async read(plan, { fields }, turns) {

@@ -4,8 +4,7 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { isShell, mayRenderMore } from '../../page/shell.js';
 import type { Plan } from '../../reach/plan.js';
 import type { Job } from '../../run/job.js';
-import type { Seen, Want } from './rung.js';
-import { goesByPages, isList, seenOn } from './rung.js';
+import { goesByPages, isList, type Seen, seenOn, type Want } from './rung.js';
 
 // What the static and the rendered page have in common: one reader, and one judgement of what it found.
 

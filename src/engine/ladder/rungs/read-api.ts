@@ -2,15 +2,14 @@ import type { ApiCall, ApiRecipe, RequestTemplate } from '../../../contracts/api
 import { type Failure, type FailureCode, failureOf, SitegraphError } from '../../../contracts/failure.js';
 import { isObject, stableJson } from '../../../contracts/json.js';
 import type { PageCursor } from '../../../contracts/load.js';
-import type { Readings } from '../../../contracts/reading.js';
+import { hasState, type Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { filled, type Inputs, serves } from '../../induce/api/fill.js';
 import { type Reply, saysOfMore, turnAfter, turned } from '../../induce/api/paging.js';
-import { readCall } from '../../induce/api/read-call.js';
 import { namesIn } from '../../induce/api/record-calls.js';
 import { marksOf } from '../../page/markup.js';
 import { renewTokens, replayWithTokens } from '../../reach/api/credentials.js';
-import { CURSOR, inputsOfJob, noteRows, rowKeysOf, SiteAnswer, schemaOf } from '../../reach/api/replay.js';
+import { CURSOR, inputsOfJob, noteRows, rowKeysOf, rowsIn, SiteAnswer } from '../../reach/api/replay.js';
 import type { Plan } from '../../reach/plan.js';
 import type { Job } from '../../run/job.js';
 import type { Attempt } from './rung.js';
@@ -53,10 +52,7 @@ async function readOne(
   const key = byKey && shape.key !== 'url' ? row[shape.key ?? ''] : undefined;
   if (key?.state === 'found' && String(key.value).toLowerCase() !== inputs[shape.key ?? '']?.toLowerCase())
     throw drift(`${snapshot.url} answered for "${key.value}".`);
-  if (
-    !Object.values(row).some(({ state }) => state === 'found') &&
-    Object.values(row).some(({ state }) => state === 'failed')
-  ) {
+  if (!hasState(row, 'found') && hasState(row, 'failed')) {
     throw drift(`${snapshot.url} no longer has the values that it was learned with.`);
   }
   await checkAbsences(plan, api, call, snapshot, [row]);
@@ -67,10 +63,8 @@ export async function readApiList(plan: Plan, api: ApiRecipe, call: ApiCall): Pr
   const { job } = plan;
   const since = performance.now();
   const { cursor } = job.load;
-  const request = turned(
-    filled(call.request, inputsOfJob(job)) as RequestTemplate,
-    isObject(cursor?.token) ? cursor.token : {},
-  );
+  const firstPage = filled(call.request, inputsOfJob(job)) as RequestTemplate;
+  const request = turned(firstPage, isObject(cursor?.token) ? cursor.token : {});
   const fetchPage = async (): Promise<{ snapshot: Snapshot; rows: Readings[] }> => {
     const snapshot = await replayWithTokens(job, plan.memory.api, api, request);
     return { snapshot, rows: rowsIn(job, call, snapshot) };
@@ -92,13 +86,8 @@ export async function readApiList(plan: Plan, api: ApiRecipe, call: ApiCall): Pr
   if (broken) throw drift(`No row of ${snapshot.url} has its ${broken} where it was.`);
   await checkAbsences(plan, api, call, snapshot, rows);
   if (!cursor) noteRows(job, plan.memory.api, rows);
-  return {
-    state: 'read',
-    url: snapshot.url,
-    fetchedAt: snapshot.fetchedAt,
-    rows,
-    next: nextOf(job, call, { request, snapshot }, rows.length),
-  };
+  const next = nextOf(job, call, { request, snapshot }, rows.length);
+  return { state: 'read', url: snapshot.url, fetchedAt: snapshot.fetchedAt, rows, next };
 }
 
 /** Where the API's own way on is not known and there may be more, the browser goes on from its last row. */
@@ -109,12 +98,6 @@ function nextOf(job: Job, call: ApiCall, reply: Reply, count: number): PageCurso
   const mayBeCut = count > (call.whole ?? 0) && PAGE_SIZES.some((size) => count % size === 0);
   const says = saysOfMore(reply.snapshot, count);
   return says === 'more' || (mayBeCut && says !== 'none') ? { by: 'page', url: job.url, skip: count } : undefined;
-}
-
-function rowsIn(job: Job, call: ApiCall, snapshot: Snapshot): Readings[] {
-  const reading = readCall(call, snapshot, schemaOf(job));
-  if (reading.state === 'failed') throw SitegraphError.from(reading.failure);
-  return reading.rows;
 }
 
 function drift(message: string): SitegraphError {

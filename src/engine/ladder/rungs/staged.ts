@@ -1,18 +1,17 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { Field } from '../../../contracts/field.js';
+import { byName } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
 import type { Tab } from '../../../contracts/tab.js';
 import { templateNames } from '../../../contracts/url-template.js';
 import { withTab } from '../../reach/evidence.js';
 import type { Plan } from '../../reach/plan.js';
 import { collectRows } from '../../reach/rendered-rows.js';
-import type { Played } from '../../reach/stages/index.js';
-import { playStages, unread } from '../../reach/stages/index.js';
+import { type Played, playStages, unread } from '../../reach/stages/index.js';
 import { checkPage } from '../../reach/visit.js';
 import type { Job } from '../../run/job.js';
 import { judgeRecord, readsPage } from './page.js';
-import type { Rung, Seen } from './rung.js';
-import { agentOf, goesByPages, hasFailed, isList, seenOn } from './rung.js';
+import { agentOf, goesByPages, hasFailed, isList, type Rung, type Seen, seenOn } from './rung.js';
 
 /** The page as the site's own stages leave it. */
 export const stagedRung: Rung = {
@@ -51,7 +50,7 @@ async function readRecord(plan: Plan, fields: string[], tab: Tab): Promise<Seen>
     agent: agentOf(job, tab),
   });
   if (!confirmed.outright && !confirmed.byOutputs) checkPage(job, snapshot);
-  const unset: Readings = Object.fromEntries(expected.map(({ name }) => [name, { state: 'absent', locator: 'stage' }]));
+  const unset: Readings = byName(expected, () => ({ state: 'absent', locator: 'stage' }));
   return judgeRecord(plan, { ...unset, ...readings }, snapshot);
 }
 

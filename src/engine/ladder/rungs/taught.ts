@@ -6,8 +6,7 @@ import { learnedStages } from '../../reach/plan.js';
 import { collectRows } from '../../reach/rendered-rows.js';
 import { visitPage } from '../../reach/visit.js';
 import type { Job } from '../../run/job.js';
-import type { Rung } from './rung.js';
-import { goesByPages, seenOn } from './rung.js';
+import { goesByPages, type Rung, seenOn } from './rung.js';
 
 /** The stages that an agent has taught, and the rules for the page that they lead to. It needs no model. */
 export const taughtRung: Rung = {

@@ -1,27 +1,23 @@
 import type { ApiCall, RequestTemplate } from '../../../contracts/api-recipe.js';
 import { failureOf } from '../../../contracts/failure.js';
+import { without } from '../../../contracts/rule.js';
 import { type Candidate, candidatesIn, type Visit } from '../../induce/api/candidates.js';
 import { filled } from '../../induce/api/fill.js';
 import { listCall } from '../../induce/api/list-call.js';
 import { readCall } from '../../induce/api/read-call.js';
-import { namesIn, recordCalls, without } from '../../induce/api/record-calls.js';
+import { namesIn, recordCalls } from '../../induce/api/record-calls.js';
 import { refuted } from '../../induce/verify.js';
 import { apiIn } from '../../knowledge/api-state.js';
 import { operationKey } from '../../knowledge/shelf.js';
 import { replay, schemaOf, tokensFor } from '../../reach/api/replay.js';
-import type { Plan } from '../../reach/plan.js';
-import { replan } from '../../reach/plan.js';
+import { type Plan, replan } from '../../reach/plan.js';
 import { type Job, nameOf } from '../../run/job.js';
 import { revise } from '../revise.js';
-import type { Proven } from './verify-list.js';
-import { settingOf, verifiedList } from './verify-list.js';
+import { type Proven, settingOf, verifiedList } from './verify-list.js';
 
 /** Makes an API recipe of what the browser's latest visits fetched, if plain HTTP gives the same values. It never fails a read. */
 export function discover(plan: Plan): Promise<void> {
-  const {
-    job,
-    memory: { api: state },
-  } = plan;
+  const [job, state] = [plan.job, plan.memory.api];
   const { deps, signal } = job.run;
   return deps.locks.hold(`discover/${operationKey(job)}`, async () => {
     if (state.discoveries.isWaiting() || state.visits.length < (job.operation.input.length ? 2 : 1) || signal.aborted)
@@ -37,10 +33,7 @@ export function discover(plan: Plan): Promise<void> {
 }
 
 async function attempt(plan: Plan): Promise<void> {
-  const {
-    job,
-    memory: { api: state },
-  } = plan;
+  const [job, state] = [plan.job, plan.memory.api];
   const { api, barred } = apiIn(plan.layers);
   const { visits } = state;
   const isList = job.operation.kind === 'list';
@@ -61,15 +54,10 @@ async function attempt(plan: Plan): Promise<void> {
   const calls = [...kept, ...proven.map(({ call }) => call)];
   const isSame = JSON.stringify(calls) === JSON.stringify(api?.calls);
   const evidence = proven.flatMap((each) => each.evidence);
-  const revision = isSame
-    ? undefined
-    : await revise(job, {
-        cause: 'discovery',
-        rendered: false,
-        api: { calls, tokens: await tokenNamesOf(job, calls) },
-        evidence,
-      });
-  if (revision?.status === 'PROPOSED') return;
+  if (!isSame) {
+    const api = { calls, tokens: await tokenNamesOf(job, calls) };
+    if ((await revise(job, { cause: 'discovery', rendered: false, api, evidence })).status === 'PROPOSED') return;
+  }
   state.discoveries.reset();
   state.calls.reset();
   state.witnesses.clear();
@@ -110,12 +98,8 @@ async function provenRecords(job: Job, candidates: Candidate[], calls: ApiCall[]
     const schema = schemaOf({ ...job, url });
     const snapshot = await replay({ ...job, url }, filled(call.request, inputs) as RequestTemplate);
     const reading = readCall(call, snapshot, schema);
-    const right = without(
-      call,
-      reading.state === 'found'
-        ? refuted(schema.fields, { url, records: reading.rows, known: records })
-        : namesIn(call),
-    );
+    const trial = reading.state === 'found' && { url, records: reading.rows, known: records };
+    const right = without(call, trial ? refuted(schema.fields, trial) : namesIn(call));
     const evidence = [
       `${visits.length} pages fetched ${call.request.path}, and showed its ${namesIn(right).join(', ')}.`,
       `Over plain HTTP, ${snapshot.url} gave what ${url} shows.`,

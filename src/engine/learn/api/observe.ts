@@ -3,8 +3,7 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { matchTemplate } from '../../../contracts/url-template.js';
 import { holderOf, inputsOfJob } from '../../reach/api/replay.js';
 import type { Plan } from '../../reach/plan.js';
-import type { Job } from '../../run/job.js';
-import { siteOf } from '../../run/job.js';
+import { type Job, siteOf } from '../../run/job.js';
 
 const MOST_VISITS = 4;
 

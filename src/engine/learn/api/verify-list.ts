@@ -1,17 +1,14 @@
 import type { ApiCall, RequestTemplate } from '../../../contracts/api-recipe.js';
 import { failureOf, SitegraphError } from '../../../contracts/failure.js';
 import { stableJson } from '../../../contracts/json.js';
-import type { ListReading, Readings } from '../../../contracts/reading.js';
-import { valuesOf } from '../../../contracts/reading.js';
+import { type ListReading, type Readings, valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { repeatableIn, type Visit } from '../../induce/api/candidates.js';
 import { filled } from '../../induce/api/fill.js';
 import { countersIn, pagingsOf, type Reply, saysOfMore, turnAfter, turned } from '../../induce/api/paging.js';
-import { readCall } from '../../induce/api/read-call.js';
-import type { Setting } from '../../induce/api/template.js';
-import { plainTemplate } from '../../induce/api/template.js';
+import { plainTemplate, type Setting } from '../../induce/api/template.js';
 import { areSameRows } from '../../induce/verify.js';
-import { noteRows, replay, schemaOf } from '../../reach/api/replay.js';
+import { noteRows, replay, rowsIn } from '../../reach/api/replay.js';
 import type { Plan } from '../../reach/plan.js';
 import { collectRows, hasRows } from '../../reach/rendered-rows.js';
 import { visitPage } from '../../reach/visit.js';
@@ -62,9 +59,7 @@ export async function verifiedList(
 
 export async function pageOf(job: Job, call: ApiCall, request: RequestTemplate): Promise<Page> {
   const snapshot = await replay(job, request);
-  const reading = readCall(call, snapshot, schemaOf(job));
-  if (reading.state === 'failed') throw SitegraphError.from(reading.failure);
-  return { request, snapshot, rows: reading.rows };
+  return { request, snapshot, rows: rowsIn(job, call, snapshot) };
 }
 
 /** The first way on that leads to new rows, which must be the page's own where it has shown them. */

@@ -1,10 +1,8 @@
-import { digest } from '../../../contracts/digest.js';
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { Field } from '../../../contracts/field.js';
-import { isObject, type JsonObject } from '../../../contracts/json.js';
+import { digest, isObject, type JsonObject } from '../../../contracts/json.js';
 import type { ListRule } from '../../../contracts/list-rule.js';
-import type { Reading, Readings } from '../../../contracts/reading.js';
-import { valuesOf } from '../../../contracts/reading.js';
+import { type Reading, type Readings, valuesOf } from '../../../contracts/reading.js';
 import { RECIPE_VERSION } from '../../../contracts/recipe.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { induceList } from '../../induce/list/induce-list.js';

@@ -1,11 +1,9 @@
 import { explain } from '../../../contracts/failure.js';
-import type { Recipe } from '../../../contracts/recipe.js';
-import { ruledFields } from '../../../contracts/recipe.js';
+import { type Recipe, ruledFields } from '../../../contracts/recipe.js';
 import { operationKey } from '../../knowledge/shelf.js';
 import type { LearnedLayer } from '../../knowledge/stored-layer.js';
 import { planOf, recipeIn } from '../../reach/plan.js';
-import type { Job } from '../../run/job.js';
-import { nameOf } from '../../run/job.js';
+import { type Job, nameOf } from '../../run/job.js';
 import { afterLearning } from './after-learning.js';
 import type { Learned } from './learned.js';
 import { Learner } from './learner.js';

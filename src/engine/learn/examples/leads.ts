@@ -2,8 +2,7 @@ import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Shape } from '../../../contracts/source.js';
 import { fillTemplate, matchTemplate } from '../../../contracts/url-template.js';
-import { all } from '../../page/css/select.js';
-import { documentOf } from '../../page/html/index.js';
+import { all, documentOf } from '../../page/dom.js';
 import { addressOf } from '../../read/list/controls.js';
 import type { Lead } from './record.js';
 

@@ -1,6 +1,6 @@
 import { entryOf } from '../../../contracts/entry-of.js';
 import type { Failure } from '../../../contracts/failure.js';
-import type { JsonObject } from '../../../contracts/json.js';
+import { filterEntries, type JsonObject } from '../../../contracts/json.js';
 import { valuesOf } from '../../../contracts/reading.js';
 import { RECIPE_VERSION, type Recipe } from '../../../contracts/recipe.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
@@ -17,10 +17,8 @@ import {
   lessonOf,
   listsOf,
 } from '../../read/lesson.js';
-import type { Reader } from '../../read/reader.js';
-import { readerOf } from '../../read/reader.js';
-import type { Visitor } from '../../run/job.js';
-import { Batch, type Job, nameOf, ownPage, ownPageIfAny } from '../../run/job.js';
+import { type Reader, readerOf } from '../../read/reader.js';
+import { Batch, type Job, nameOf, ownPage, ownPageIfAny, type Visitor } from '../../run/job.js';
 import { leadsInLinks, leadsInRows } from './leads.js';
 import type { Learned } from './learned.js';
 import { learnList } from './list.js';
@@ -75,16 +73,8 @@ export class Learner {
   /** A job that loads nothing, for the login, the checks and the revisions that every page of an operation passes. */
   jobOf(operation: Operation, url?: string): Job {
     const { run, access } = this.visitor;
-    return {
-      run,
-      access,
-      source: this.source,
-      operation,
-      url,
-      load: { input: {}, fields: [] },
-      input: {},
-      batch: new Batch(),
-    };
+    const load = { input: {}, fields: [] };
+    return { run, access, source: this.source, operation, url, load, input: {}, batch: new Batch() };
   }
 
   /** The rows of the first list of this entity that can be read. */
@@ -196,7 +186,7 @@ export class Learner {
       return cut ? [{ code: 'NOT_LEARNED', field: name, message }] : [];
     });
     const without = <Value>(byField: Record<string, Value>): Record<string, Value> =>
-      Object.fromEntries(Object.entries(byField).filter(([name]) => !cuts.some(({ field }) => field === name)));
+      filterEntries(byField, (_, name) => !cuts.some(({ field }) => field === name));
     const { rules, verified } = draft.recipe;
     const recipe = {
       ...draft.recipe,

@@ -2,8 +2,8 @@ import type { Failure } from '../../../contracts/failure.js';
 import type { Field, ValueContext } from '../../../contracts/field.js';
 import { type JsonObject, stableJson } from '../../../contracts/json.js';
 import type { ListRule, Paging, RowIdentity } from '../../../contracts/list-rule.js';
-import type { ListReading, Readings } from '../../../contracts/reading.js';
-import { valuesOf } from '../../../contracts/reading.js';
+import { type ListReading, type NextPage, type Readings, valuesOf } from '../../../contracts/reading.js';
+import { without } from '../../../contracts/rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { findValue } from '../../induce/find.js';
 import { type ListExample, rowsInElements } from '../../induce/list/example-rows.js';
@@ -14,8 +14,7 @@ import type { Pages } from '../../reach/pages.js';
 import { countsDown } from '../../read/list/count-down.js';
 import { withParameter } from '../../read/list/page-numbers.js';
 import { findRows, readList } from '../../read/list/read-list.js';
-import { examplePages } from './example-pages.js';
-import { blamed, doubtsIn, faultsIn, type Learned } from './learned.js';
+import { blamed, doubtsIn, examplePages, faultsIn, type Learned } from './learned.js';
 
 export interface ListLesson {
   fields: Field[];
@@ -49,12 +48,8 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
   const { problems, examples } = pass;
   const unsure = doubtsIn(problems).map(({ field = '' }) => field);
   // A value whose place in the rows is in doubt is better taken from the row's own page.
-  const rule =
-    pass.rule &&
-    without(
-      pass.rule,
-      unsure.filter((name) => lesson.inDetail.includes(name)),
-    );
+  const leftOut = unsure.filter((name) => lesson.inDetail.includes(name));
+  const rule = pass.rule && without(pass.rule, leftOut);
   const faults = blamed(faultsIn(problems), obstacle, examples.every(isShell));
   const reach = { tier: examples[0]?.rendered ? 'BROWSER' : 'HTML' } as const;
   const learnedFrom = examples.map(({ url }) => url);
@@ -110,19 +105,10 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
 function withoutRepeatedRows(rule: ListRule, lesson: ListLesson, { shown }: Pass, later: Snapshot): ListRule {
   const namesIn = (snapshot: Snapshot): string[] => namesOn(rule, lesson, snapshot);
   const again = new Set(namesIn(later));
-  if (
-    lesson.rows ||
-    !('css' in rule.rows) ||
-    !shown.some(({ snapshot }) => namesIn(snapshot).some((name) => again.has(name)))
-  )
-    return rule;
+  const repeats = shown.some(({ snapshot }) => namesIn(snapshot).some((name) => again.has(name)));
+  if (lesson.rows || !('css' in rule.rows) || !repeats) return rule;
   const rows = rowsInElements({ ...lesson, examples: shown, later }, rule.rows.layout)?.rule;
   return rows && rowsOf(readWith({ ...rule, rows }, lesson, later)).length ? { ...rule, rows } : rule;
-}
-
-function without(rule: ListRule, names: string[]): ListRule {
-  const fields = Object.entries(rule.rules.fields).filter(([name]) => !names.includes(name));
-  return { ...rule, rules: { ...rule.rules, fields: Object.fromEntries(fields) } };
 }
 
 /** What the static pages teach, or the rendered ones if they teach more. */
@@ -232,11 +218,7 @@ function namesOn(rule: ListRule, lesson: ListLesson, snapshot: Snapshot): string
   return rowsOf(readWith(rule, lesson, snapshot)).map((row) => stableJson(valuesOf(row)));
 }
 
-function nextOf(
-  rule: ListRule,
-  lesson: ListLesson,
-  snapshot: Snapshot,
-): Extract<ListReading, { state: 'found' }>['next'] {
+function nextOf(rule: ListRule, lesson: ListLesson, snapshot: Snapshot): NextPage | undefined {
   const reading = readWith(rule, lesson, snapshot);
   return reading.state === 'found' ? reading.next : undefined;
 }

@@ -11,8 +11,7 @@ import type { Pages } from '../../reach/pages.js';
 import { readRecipe } from '../../read/recipe.js';
 import { isSameKind, readRules } from '../../read/rules/read-rules.js';
 import type { Scope } from '../../read/rules/scope.js';
-import { examplePages } from './example-pages.js';
-import { blamed, doubtsIn, faultsIn, type Learned } from './learned.js';
+import { blamed, doubtsIn, examplePages, faultsIn, type Learned } from './learned.js';
 
 /** Another page of the examples' kind, and what a list's row shows of it. */
 export interface Lead {
@@ -59,11 +58,8 @@ export async function learnRecord(pages: Pages, lesson: RecordLesson): Promise<L
   }
   const { rules } = rendered as Pass;
   const isUseful = plain && count(plain) > 0;
-  return conclude(
-    lesson,
-    rendered as Pass,
-    isUseful ? { reach: { tier: 'HTML' }, rules: plain.rules, rendered: rules } : { reach: { tier: 'BROWSER' }, rules },
-  );
+  const both = isUseful ? { rules: plain.rules, rendered: rules } : { rules };
+  return conclude(lesson, rendered as Pass, { reach: { tier: isUseful ? 'HTML' : 'BROWSER' }, ...both });
 }
 
 function count(learned: Pick<Sampled, 'rules'>): number {

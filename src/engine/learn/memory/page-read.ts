@@ -9,8 +9,8 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { KnownPage } from '../../knowledge/memory.js';
 import { mayRenderMore } from '../../page/shell.js';
 import type { Plan } from '../../reach/plan.js';
-import type { ListPage } from '../../read/list/list-page.js';
 import { findRows } from '../../read/list/read-list.js';
+import type { ListPage } from '../../read/list/rows.js';
 import { applying } from '../../read/revised-reader.js';
 import { heldToSchema } from '../../read/schema.js';
 

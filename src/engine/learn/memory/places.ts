@@ -1,15 +1,13 @@
 import type { Selector } from '../../../contracts/selector.js';
 import type { Place } from '../../knowledge/memory.js';
 import { isCell } from '../../page/columns.js';
-import { all, first } from '../../page/css/select.js';
-import { documentOf, type Element, type ParentNode } from '../../page/html/index.js';
+import { all, documentOf, type Element, first, type ParentNode } from '../../page/dom.js';
 import { labelled } from '../../page/labels.js';
 import { markOf } from '../../page/markup.js';
-import { lineOf } from '../../page/regions.js';
+import { lineOf } from '../../page/text.js';
 import type { Plan } from '../../reach/plan.js';
 import { labelsOf } from '../../read/rules/label-of.js';
-import type { PageRead } from './page-read.js';
-import { isWritten } from './page-read.js';
+import { isWritten, type PageRead } from './page-read.js';
 
 // A hand-written selector has no witnesses. What stands in for them is the place where it has always matched.
 

@@ -1,6 +1,5 @@
-import type { JsonObject } from '../../../contracts/json.js';
-import type { Readings } from '../../../contracts/reading.js';
-import { valuesOf } from '../../../contracts/reading.js';
+import { filterEntries, type JsonObject } from '../../../contracts/json.js';
+import { type Reading, type Readings, valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { isValue, MOST_ROWS } from '../../knowledge/memory.js';
 import { exampleKey, snapshotOfSaved } from '../../knowledge/saved-page.js';
@@ -8,8 +7,7 @@ import { operationKey } from '../../knowledge/shelf.js';
 import { marksOf } from '../../page/markup.js';
 import type { Plan } from '../../reach/plan.js';
 import { ownerOf } from '../../run/job.js';
-import type { PageRead } from './page-read.js';
-import { counterpart } from './page-read.js';
+import { counterpart, type PageRead } from './page-read.js';
 import { learnPlaces } from './places.js';
 
 /** Keeps a page's values, but for the `doubted` fields, which keep those that they had. */
@@ -41,10 +39,8 @@ export function remember(plan: Plan, pageRead: PageRead, doubted: string[] = [])
 
 /** A value that the page contradicts is served with a warning, but is nothing to learn from. */
 function verifiedIn(row: Readings, doubted: string[]): JsonObject {
-  const sound = Object.entries(row).filter(
-    ([name, reading]) => !doubted.includes(name) && !(reading.state === 'found' && reading.warning),
-  );
-  return valuesOf(Object.fromEntries(sound));
+  const isContradicted = (reading: Reading): boolean => reading.state === 'found' && reading.warning !== undefined;
+  return valuesOf(filterEntries(row, (reading, name) => !doubted.includes(name) && !isContradicted(reading)));
 }
 
 /**

@@ -5,8 +5,7 @@ import type { AgentSteps } from '../../assist/guide.js';
 import { playbookPatchOf } from '../../assist/playbook-lines.js';
 import { objectiveOf } from '../../assist/question.js';
 import { operationKey } from '../../knowledge/shelf.js';
-import type { Job } from '../../run/job.js';
-import { nameOf } from '../../run/job.js';
+import { type Job, nameOf } from '../../run/job.js';
 import { revise } from '../revise.js';
 import { rulesFromAnswers } from './record-rules.js';
 
@@ -42,16 +41,8 @@ export async function learnFromModel(job: Job, { snapshot, answers, list, steps 
   const { staged, rendered, url } = snapshot;
   if (steps && stages) {
     const playbook = playbookPatchOf(operation.name, objectiveOf(job), stages).lines;
-    await revise(job, {
-      cause: 'agent',
-      rendered: true,
-      staged,
-      rules,
-      list,
-      stages,
-      playbook,
-      evidence: [steps.evidence],
-    });
+    const evidence = [steps.evidence];
+    await revise(job, { cause: 'agent', rendered: true, staged, rules, list, stages, playbook, evidence });
   }
   if ((rules || list) && !(stages && staged)) {
     const evidence = [`The rules give the values that ${model?.name} read on ${url}.`];

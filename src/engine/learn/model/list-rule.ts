@@ -1,6 +1,7 @@
-import type { JsonObject } from '../../../contracts/json.js';
+import { byName, type JsonObject } from '../../../contracts/json.js';
 import type { ListRule } from '../../../contracts/list-rule.js';
 import type { Reading, Readings } from '../../../contracts/reading.js';
+import { without } from '../../../contracts/rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { fieldsToRead } from '../../assist/question.js';
 import { induceList } from '../../induce/list/induce-list.js';
@@ -28,7 +29,7 @@ export function induceRows(job: Job, snapshot: Snapshot, rows: Readings[]): List
     const reading = rule && readByRule(job, rule, snapshot);
     if (!rule || reading?.state !== 'found' || reading.rows.length !== rows.length) return undefined;
     // A value that the model did not give counts as none, and so does one that has no rule.
-    const none = Object.fromEntries(fields.map(({ name }) => [name, null]));
+    const none = byName(fields, () => null);
     const absent = Object.fromEntries(fields.map(({ name }): [string, Reading] => [name, { state: 'absent' }]));
     const known = records.map((record) => ({ ...none, ...record }));
     const trial = { url: snapshot.url, records: reading.rows.map((row) => ({ ...absent, ...row })), known };
@@ -39,8 +40,7 @@ export function induceRows(job: Job, snapshot: Snapshot, rows: Readings[]): List
       .filter((record) => !examples.has(record));
     for (const record of further) examples.add(record);
     if (further.length && round < ROUNDS) continue;
-    const wrong = refuted(fields, trial);
-    const proven = Object.entries(rule.rules.fields).filter(([name]) => !wrong.includes(name));
-    return proven.length ? { ...rule, rules: { ...rule.rules, fields: Object.fromEntries(proven) } } : undefined;
+    const proven = without(rule, refuted(fields, trial));
+    return Object.keys(proven.rules.fields).length ? proven : undefined;
   }
 }

@@ -1,12 +1,10 @@
 import type { ListRule } from '../../../contracts/list-rule.js';
-import type { ListReading, Readings } from '../../../contracts/reading.js';
-import type { Layer } from '../../../contracts/revision.js';
-import { isByModel, isForStagedPage } from '../../../contracts/revision.js';
+import { hasState, type ListReading, type Readings } from '../../../contracts/reading.js';
+import { isByModel, isForStagedPage, type Layer } from '../../../contracts/revision.js';
 import type { Rules } from '../../../contracts/rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { fieldsToRead } from '../../assist/question.js';
-import type { View } from '../../knowledge/saved-page.js';
-import { viewOf } from '../../knowledge/saved-page.js';
+import { type View, viewOf } from '../../knowledge/saved-page.js';
 import { markupOf } from '../../page/markup.js';
 import type { Plan } from '../../reach/plan.js';
 import { readList } from '../../read/list/read-list.js';
@@ -27,12 +25,9 @@ export function recall({ job, layers, notes }: Plan, snapshot: Snapshot, view = 
   for (const { rules, rows } of taughtLayers(layers, view)) {
     const open = fields.filter(({ name }) => !readings[name] && Object.hasOwn(rules?.fields ?? {}, name));
     if (!rules || rows || !open.length) continue;
-    const read = heldToSchema(
-      job.operation.shape,
-      readRules(rules, fields, { snapshot }, job.source.values),
-      snapshot.url,
-    );
-    if (!Object.values(read).some(({ state }) => state === 'found')) continue;
+    const found = readRules(rules, fields, { snapshot }, job.source.values);
+    const read = heldToSchema(job.operation.shape, found, snapshot.url);
+    if (!hasState(read, 'found')) continue;
     for (const { name } of open) if (read[name] && read[name].state !== 'failed') readings[name] = read[name];
   }
   const neverSeen = notes.neverSeen[view] ?? {};

@@ -1,19 +1,15 @@
-import { digest } from '../../../contracts/digest.js';
-import type { JsonObject } from '../../../contracts/json.js';
+import { digest, type JsonObject } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
 import type { Rules } from '../../../contracts/rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { fieldsToRead } from '../../assist/question.js';
-import type { Induced } from '../../induce/induce.js';
-import { induce } from '../../induce/induce.js';
+import { type Induced, induce } from '../../induce/induce.js';
 import { refuted } from '../../induce/verify.js';
 import { isValue } from '../../knowledge/memory.js';
-import type { View, WholeExample } from '../../knowledge/saved-page.js';
-import { snapshotOfSaved, viewOf } from '../../knowledge/saved-page.js';
+import { snapshotOfSaved, type View, viewOf, type WholeExample } from '../../knowledge/saved-page.js';
 import { markupOf } from '../../page/markup.js';
 import { readRules } from '../../read/rules/read-rules.js';
-import type { Job } from '../../run/job.js';
-import { ownerOf } from '../../run/job.js';
+import { type Job, ownerOf } from '../../run/job.js';
 
 /** How many of a model's pages are kept for each operation and view. */
 export const MOST_SAMPLES = 3;

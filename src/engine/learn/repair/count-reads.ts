@@ -4,10 +4,8 @@ import { mayRenderMore } from '../../page/shell.js';
 import type { Plan } from '../../reach/plan.js';
 import { countUse } from '../../run/selector-use.js';
 import { waysOf } from '../diff.js';
-import type { PageRead } from '../memory/page-read.js';
-import { isWritten } from '../memory/page-read.js';
-import type { Signs } from './sign.js';
-import { PARTS } from './sign.js';
+import { isWritten, type PageRead } from '../memory/page-read.js';
+import { PARTS, type Signs } from './sign.js';
 
 /** Counts one page's read for each selector. That an optional value is not there says nothing either way. */
 export function countReads(plan: Plan, { snapshot, rows, failure }: PageRead, signs: Signs): void {

@@ -5,8 +5,7 @@ import { compare } from '../../induce/compare.js';
 import type { Healed } from '../../induce/heal.js';
 import { isValue, shows } from '../../knowledge/memory.js';
 import type { Plan } from '../../reach/plan.js';
-import type { PageRead } from '../memory/page-read.js';
-import { counterpart, rulesOn } from '../memory/page-read.js';
+import { counterpart, type PageRead, rulesOn } from '../memory/page-read.js';
 import type { Draft } from '../revise.js';
 import type { Revisit } from './revisit.js';
 import type { Sign } from './sign.js';
@@ -105,11 +104,9 @@ export function evidenceFor({ verdicts }: Healed, names: string[], revisits: Rev
 }
 
 /** Parts the decisions into the fields to repair, those of them that overrule, and the doubts. */
-export function sorted(decisions: [string, Decision][]): {
-  taken: string[];
-  overrules: string[];
-  doubts: Repair['doubts'];
-} {
+export function sorted(
+  decisions: [string, Decision][],
+): Pick<Repair, 'doubts'> & { taken: string[]; overrules: string[] } {
   const doubts = decisions.flatMap(([name, decision]) =>
     !decision.take && decision.doubt ? [[name, decision.doubt]] : [],
   );

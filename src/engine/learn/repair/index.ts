@@ -1,14 +1,12 @@
-import { digest } from '../../../contracts/digest.js';
+import { digest, filterEntries } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { Backoff } from '../../knowledge/backoff.js';
 import { shows } from '../../knowledge/memory.js';
 import { operationKey } from '../../knowledge/shelf.js';
 import { marksOf } from '../../page/markup.js';
-import type { Plan } from '../../reach/plan.js';
-import { replan } from '../../reach/plan.js';
+import { type Plan, replan } from '../../reach/plan.js';
 import { nameOf } from '../../run/job.js';
-import type { PageRead } from '../memory/page-read.js';
-import { readPage } from '../memory/page-read.js';
+import { type PageRead, readPage } from '../memory/page-read.js';
 import { learnPlaces } from '../memory/places.js';
 import { remember } from '../memory/remember.js';
 import { revise } from '../revise.js';
@@ -16,8 +14,7 @@ import type { Repair } from './decide.js';
 import { repairList, repairPaging } from './repair-list.js';
 import { repairRecord } from './repair-record.js';
 import { Revisits } from './revisit.js';
-import type { Signs } from './sign.js';
-import { PARTS, SIGNS } from './sign.js';
+import { PARTS, SIGNS, type Signs } from './sign.js';
 import { signsIn } from './signs.js';
 
 type Doubts = Repair['doubts'];
@@ -91,7 +88,7 @@ async function settle(before: Case): Promise<Repaired> {
 
 /** A doubt stands for as long as its sign does. */
 function standing(signs: Signs, doubts: Doubts): Doubts {
-  return Object.fromEntries(Object.entries(doubts).filter(([name]) => signs.has(name)));
+  return filterEntries(doubts, (_, name) => signs.has(name));
 }
 
 async function inquire({ plan, pageRead, signs }: Case, revisits: Revisits): Promise<Repair> {
@@ -119,10 +116,8 @@ async function inquire({ plan, pageRead, signs }: Case, revisits: Revisits): Pro
     return { drafts: [], doubts: doubtsOf(signs, ['never'], 'The remembered pages have not changed.') };
   if (!isList && !isUnchanged) await revisits.fetch(PAGES_REVISITED);
   if (revisits.interrupted && !revisits.others.length && !isKnown) {
-    return {
-      drafts: [],
-      doubts: doubtsOf(signs, ['never', 'if unchanged'], 'No remembered page could be fetched to compare.'),
-    };
+    const doubts = doubtsOf(signs, ['never', 'if unchanged'], 'No remembered page could be fetched to compare.');
+    return { drafts: [], doubts };
   }
   const changed = revisits.all.filter((revisit) => !isUnchanged || revisit === own);
   return isList

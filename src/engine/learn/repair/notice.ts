@@ -1,7 +1,6 @@
 import type { Failure } from '../../../contracts/failure.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { all, first } from '../../page/css/select.js';
-import { documentOf } from '../../page/html/index.js';
+import { all, documentOf, first } from '../../page/dom.js';
 import { collapse, rawTextOf, textOf } from '../../page/text.js';
 
 /** Characters of text. A notice has little to say, though it may come inside the site's menus. */

@@ -1,4 +1,5 @@
 import type { Field } from '../../../contracts/field.js';
+import { filterEntries } from '../../../contracts/json.js';
 import type { ListRule, Paging } from '../../../contracts/list-rule.js';
 import { valuesOf } from '../../../contracts/reading.js';
 import type { Rules } from '../../../contracts/rule.js';
@@ -12,16 +13,13 @@ import type { Plan } from '../../reach/plan.js';
 import { describeRows, findRows } from '../../read/list/read-list.js';
 import { ownPage } from '../../run/job.js';
 import { learnPaging } from '../examples/list.js';
-import type { PageRead } from '../memory/page-read.js';
-import { pagingOf, rowsRulesOn, rulesOn } from '../memory/page-read.js';
+import { type PageRead, pagingOf, rowsRulesOn, rulesOn } from '../memory/page-read.js';
 import { keptPage } from '../memory/remember.js';
 import type { Draft } from '../revise.js';
-import type { Decision, Repair } from './decide.js';
-import { decide, evidenceFor, oldRules, rulesFor, signsOn, sorted } from './decide.js';
+import { type Decision, decide, evidenceFor, oldRules, type Repair, rulesFor, signsOn, sorted } from './decide.js';
 import { type Relocated, relocateRows } from './relocate-rows.js';
 import type { Revisit } from './revisit.js';
-import type { Signs } from './sign.js';
-import { PARTS } from './sign.js';
+import { PARTS, type Signs } from './sign.js';
 
 const ROWS_LEARNED_FROM = 12;
 const SIBLINGS = 30;
@@ -44,12 +42,8 @@ export async function repairList(
   const found = relocateRows(plan.job, fields, examples, rowsRulesOn(plan, snapshot));
   if (!found) {
     const wrong = [...seen].filter(([, { kind }]) => kind === 'mislabelled' || kind === 'vanished');
-    return {
-      drafts: [],
-      doubts: Object.fromEntries(
-        wrong.map(([name, { why }]) => [name, `${why}, and too few remembered rows are left to compare.`]),
-      ),
-    };
+    const doubts = wrong.map(([name, { why }]) => [name, `${why}, and too few remembered rows are left to compare.`]);
+    return { drafts: [], doubts: Object.fromEntries(doubts) };
   }
 
   const old = oldRules(plan, pageRead, await keptRules(plan, fields));
@@ -105,21 +99,9 @@ function inSameRows(plan: Plan, fields: Field[], signs: Signs, healed: Healed, r
     lost,
     evidence: evidenceFor(healed, names, revisits),
   });
-  const drafts = [
-    ...(taken.length ? [draft(taken, open)] : []),
-    ...(proposed.length
-      ? [
-          {
-            ...draft(
-              [...taken, ...proposed],
-              open.filter((name) => !proposed.includes(name)),
-            ),
-            doubtful: true,
-          },
-        ]
-      : []),
-  ];
-  return { drafts, doubts };
+  const unproposed = open.filter((name) => !proposed.includes(name));
+  const proposals = proposed.length ? [{ ...draft([...taken, ...proposed], unproposed), doubtful: true }] : [];
+  return { drafts: [...(taken.length ? [draft(taken, open)] : []), ...proposals], doubts };
 }
 
 /** A menu may list the same titles, so new rows must give their identity and half of the fields to be the list. */
@@ -149,10 +131,9 @@ function inNewRows({ job }: Plan, fields: Field[], healed: Healed, found: Reloca
 /** A list is read by one layer, so a repair carries over the learned rules that nothing speaks against. */
 function unchangedRules(plan: Plan, snapshot: Snapshot, signs: Signs, doubts: Repair['doubts']): Rules['fields'] {
   const [newest] = rulesOn(plan, snapshot);
-  return Object.fromEntries(
-    Object.entries(newest?.rules.fields ?? {}).filter(
-      ([name]) => !(name in doubts) && signs.get(name)?.kind !== 'failed',
-    ),
+  return filterEntries(
+    newest?.rules.fields ?? {},
+    (_, name) => !(name in doubts) && signs.get(name)?.kind !== 'failed',
   );
 }
 

@@ -1,3 +1,4 @@
+import type { Field } from '../../../contracts/field.js';
 import type { Rules } from '../../../contracts/rule.js';
 import { heal } from '../../induce/heal.js';
 import { induce } from '../../induce/induce.js';
@@ -6,8 +7,17 @@ import { readRules } from '../../read/rules/read-rules.js';
 import type { PageRead } from '../memory/page-read.js';
 import { keptPage } from '../memory/remember.js';
 import type { Draft } from '../revise.js';
-import type { Decision, Repair } from './decide.js';
-import { decide, evidenceFor, oldRules, rulesFor, signsOn, sorted, stillReads } from './decide.js';
+import {
+  type Decision,
+  decide,
+  evidenceFor,
+  oldRules,
+  type Repair,
+  rulesFor,
+  signsOn,
+  sorted,
+  stillReads,
+} from './decide.js';
 import type { Revisit } from './revisit.js';
 import type { Signs } from './sign.js';
 
@@ -31,15 +41,10 @@ export async function repairRecord(plan: Plan, pageRead: PageRead, seen: Signs, 
     return sign ? [[field.name, decide(plan, field, sign, healed, revisits)]] : [];
   });
   const { taken, overrules, doubts } = sorted(decisions);
-  const open = fields.filter(
-    (field) => signs.has(field.name) && !taken.includes(field.name) && !stillReads(plan, field, revisits),
-  );
-  const proposed = Object.keys(
-    rulesFor(
-      healed,
-      open.map(({ name }) => name),
-    ).fields,
-  );
+  const isOpen = (field: Field): boolean =>
+    signs.has(field.name) && !taken.includes(field.name) && !stillReads(plan, field, revisits);
+  const open = fields.filter(isOpen).map(({ name }) => name);
+  const proposed = Object.keys(rulesFor(healed, open).fields);
   const draft = (names: string[]): Draft => ({
     cause: 'repair',
     rendered: pageRead.snapshot.rendered,

@@ -1,30 +1,34 @@
 import { type Field, itemType } from '../../../contracts/field.js';
 import { type Json, type JsonObject, stableJson } from '../../../contracts/json.js';
 import type { RowsRule } from '../../../contracts/list-rule.js';
-import type { Reading } from '../../../contracts/reading.js';
-import { valuesOf } from '../../../contracts/reading.js';
+import { type Reading, valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { PagingGuess } from '../../induce/list/json-guesses.js';
 import { guessPaging } from '../../induce/list/learn-paging.js';
 import { isValue, type KnownPage, shows } from '../../knowledge/memory.js';
 import { contextOf } from '../../page/context.js';
-import { all } from '../../page/css/select.js';
-import { documentOf } from '../../page/html/index.js';
+import { all, documentOf } from '../../page/dom.js';
 import { marksOf } from '../../page/markup.js';
 import { collapse, textOf } from '../../page/text.js';
 import { parseValue } from '../../page/values/index.js';
 import type { Plan } from '../../reach/plan.js';
 import { pagingControls } from '../../read/list/controls.js';
-import type { ListPage } from '../../read/list/list-page.js';
 import { findRows } from '../../read/list/read-list.js';
+import type { ListPage } from '../../read/list/rows.js';
 import { statedMore } from '../../read/list/stated-more.js';
 import type { Scope } from '../../read/rules/scope.js';
 import { isIntact } from '../../read/rules/template.js';
-import type { PageRead } from '../memory/page-read.js';
-import { counterpart, isWritten, knownPages, pageToTurn, pagingOf, rulesOn } from '../memory/page-read.js';
+import {
+  counterpart,
+  isWritten,
+  knownPages,
+  type PageRead,
+  pageToTurn,
+  pagingOf,
+  rulesOn,
+} from '../memory/page-read.js';
 import { slipOf, spotsIn } from '../memory/places.js';
-import type { Sign, Signs } from './sign.js';
-import { PARTS } from './sign.js';
+import { PARTS, type Sign, type Signs } from './sign.js';
 import { strayNames } from './stray-name.js';
 
 const HAS_DIGITS = ['int', 'number', 'money', 'date', 'datetime'];

@@ -1,4 +1,4 @@
-import type { Element } from '../html/index.js';
+import type { Element } from '../dom.js';
 
 const SCHEMES = new Set(['http:', 'https:', 'mailto:', 'tel:', 'ftp:']);
 /** Where lazy loaders keep the real address, while `src` holds a placeholder. */

@@ -1,4 +1,4 @@
-import type { Element } from '../html/index.js';
+import type { Element } from '../dom.js';
 
 /** How a stretch of text is marked up. Spans that are styled alike share one object. */
 export interface Style {
@@ -34,7 +34,7 @@ export interface Box {
   end: number;
 }
 
-export type Shape =
+export type BlockContent =
   | { kind: 'paragraph'; spans: Span[] }
   | { kind: 'heading'; spans: Span[]; level: number }
   | { kind: 'code'; language: string }
@@ -42,7 +42,7 @@ export type Shape =
   | { kind: 'rule' };
 
 /** The unit that is kept or dropped whole, and written whole. */
-export type Block = Shape & {
+export type Block = BlockContent & {
   /** What a person reads, with no markup. Empty for a lone image or a rule. */
   text: string;
   /** How much of `text` is in links, and how much in buttons and labels. */

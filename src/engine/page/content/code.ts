@@ -1,4 +1,4 @@
-import { type Element, isElement, isText } from '../html/index.js';
+import { type Element, isElement, isText } from '../dom.js';
 import { isFurniture } from '../visibility.js';
 
 const LANGUAGE_CLASS = /(?:^|\s)(?:language-|lang-|highlight-(?:source-|text-)?|brush:\s*|sourceCode\s+)([\w+#.-]+)/;

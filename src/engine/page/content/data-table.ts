@@ -1,4 +1,4 @@
-import { type Element, isElement, isText } from '../html/index.js';
+import { type Element, isElement, isText } from '../dom.js';
 import { gridOf } from '../tables.js';
 import { type Span, textOfSpans } from './block.js';
 

@@ -1,9 +1,9 @@
-import { type Document, type Element, isElement, isText, type ParentNode, parseHtml } from '../html/index.js';
+import { type Document, type Element, isElement, isText, type ParentNode, parseHtml } from '../dom.js';
 import { linearMath, shiftedNumber } from '../notation.js';
 import { BLOCKS, rawTextOf } from '../text.js';
 import { isFurniture, isHidden } from '../visibility.js';
 import { imageAddressOf } from './addresses.js';
-import { type Box, type Flow, type Nest, type Shape, type Span, type Style, textOfSpans } from './block.js';
+import { type BlockContent, type Box, type Flow, type Nest, type Span, type Style, textOfSpans } from './block.js';
 import { codeOf, isListing, languageOf } from './code.js';
 import { isDataTable, readTable } from './data-table.js';
 import { Line } from './line.js';
@@ -197,7 +197,7 @@ class Walker {
     else if (this.line.endsInBreak) this.line = new Line();
   }
 
-  private emit(shape: Shape, text: string): void {
+  private emit(shape: BlockContent, text: string): void {
     const { linkLength, controlLength } = this.line;
     this.flow.blocks.push(Object.assign(shape, { text, linkLength, controlLength, box: this.box, nest: this.nest }));
     this.line = new Line();

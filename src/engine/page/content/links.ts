@@ -1,10 +1,8 @@
 import type { Link } from '../../../contracts/page.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../context.js';
-import { first } from '../css/select.js';
-import type { Element } from '../html/index.js';
-import { elementsOf } from '../metadata/elements.js';
-import { collapse, textOf } from '../text.js';
+import { type Element, first } from '../dom.js';
+import { collapse, elementsOf, textOf } from '../text.js';
 import { absolute } from './addresses.js';
 
 /** A page's links to web pages, each address once, in the order of their first appearance. */

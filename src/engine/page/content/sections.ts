@@ -1,6 +1,6 @@
-import { digest } from '../../../contracts/digest.js';
+import { digest } from '../../../contracts/json.js';
 import type { Section } from '../../../contracts/page.js';
-import { type Element, isElement, isText } from '../html/index.js';
+import { type Element, isElement, isText } from '../dom.js';
 import type { Block } from './block.js';
 import { headingText, writeMarkdown } from './write.js';
 

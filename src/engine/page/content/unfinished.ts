@@ -1,8 +1,7 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { type Element, isElement, isText } from '../html/index.js';
-import { elementsOf } from '../metadata/elements.js';
+import { type Element, isElement, isText } from '../dom.js';
 import { mayRenderMore } from '../shell.js';
-import { textOf, UNSEEN } from '../text.js';
+import { elementsOf, textOf, UNSEEN } from '../text.js';
 import { plainTextOf } from './index.js';
 
 /** In characters: a page with next to nothing, one with a line or two, and one with no more than a frame around it. */

@@ -1,11 +1,10 @@
-import { compile as compileRare } from 'css-select';
 import { AttributeAction, isTraversal, type PseudoSelector, parse, type Selector, SelectorType } from 'css-what';
-import { type AnyNode, type Element, isComment } from 'domhandler';
 import { foreignTagName } from '../html/foreign.js';
 import { interned, lowerAscii } from '../html/names.js';
 import { attributeTest } from './attributes.js';
 import { type Chain, combine, startChain, toTest } from './combinators.js';
 import { positionTest } from './positions.js';
+import { ALIASES, PLAIN_PSEUDOS, TEXT_PSEUDOS } from './pseudos.js';
 import { type Reach, someInReach, type Test } from './query.js';
 
 /** A test that every match passes, and that many selectors share, so a document keeps its answers under `key`. */
@@ -79,10 +78,6 @@ function simpleTest(token: Selector): Test {
   return (element) => element.name === name || element.name === foreignName;
 }
 
-const PLAIN_PSEUDOS = new Map<string, Test>([
-  ['scope', (element, query) => element === query.scope],
-  ['empty', (element) => element.name === 'template' || element.children.every(isComment)],
-]);
 const POSITION = /^(?:(first|last|only)|nth(-last)?)-(child|of-type)$/;
 
 function pseudoTest(token: PseudoSelector): Test {
@@ -95,11 +90,13 @@ function pseudoTest(token: PseudoSelector): Test {
       return (element, query) => !test(element, query);
     }
   } else {
-    const test = (data === null ? PLAIN_PSEUDOS.get(name) : undefined) ?? structuralTest(name, data);
+    const alias = data === null && ALIASES.get(name);
+    if (alias) return listTest(parse(alias));
+    const test =
+      (data === null ? PLAIN_PSEUDOS.get(name) : TEXT_PSEUDOS.get(name)?.(data)) ?? structuralTest(name, data);
     if (test) return test;
   }
-  // States of forms and links, :lang and :contains.
-  return compileRare<AnyNode, Element>([[token]]);
+  throw new Error(`Unknown pseudo-class :${name}`);
 }
 
 function structuralTest(name: string, data: string | null): Test | undefined {

@@ -25,7 +25,7 @@ export interface Reach {
 /** Several times quicker than domhandler's own, which matters in these loops. */
 const isTag = (node: AnyNode): node is Element => (node as Element).attribs !== undefined;
 
-export function parentOf({ parent }: Element): Element | undefined {
+export function parentOf({ parent }: AnyNode): Element | undefined {
   return parent && isTag(parent) ? parent : undefined;
 }
 

@@ -1,6 +1,6 @@
 import { Buffer } from 'node:buffer';
-import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
-import { parsedJson, setKey } from '../script-literal.js';
+import { isObject, type Json, type JsonObject, mapValues, parsedJson } from '../../../contracts/json.js';
+import { setKey } from '../script-literal.js';
 
 /** A row is written once but may be referred to many times, so a small page could unfold without end. */
 const MOST_NODES = 200_000;
@@ -60,8 +60,7 @@ function resolverOf(rows: Rows): (written: Json) => Json {
   const resolve = (node: Json | undefined, depth: number): Json => {
     if (node === undefined || depth > DEEPEST || left-- < 0 || isComponent(node)) return null;
     if (Array.isArray(node)) return node.map((item) => resolve(item, depth + 1));
-    if (isObject(node))
-      return Object.fromEntries(Object.entries(node).map(([key, item]) => [key, resolve(item, depth + 1)]));
+    if (isObject(node)) return mapValues(node, (item) => resolve(item, depth + 1));
     if (typeof node !== 'string' || node[0] !== '$') return node;
     if (node[1] === '$') return node.slice(1);
     if (node[1] === 'D' || node[1] === 'n') return node.slice(2);

@@ -1,5 +1,5 @@
-import { isObject, type Json } from '../../../contracts/json.js';
-import { literalAt, parsedJson } from '../script-literal.js';
+import { isObject, type Json, mapValues, parsedJson } from '../../../contracts/json.js';
+import { literalAt } from '../script-literal.js';
 
 /** Shared parts are written once but walked many times, so a small page could unfold without end. */
 const MOST_NODES = 200_000;
@@ -17,7 +17,7 @@ export function unflattened(table: Json[]): Json {
     return value;
   };
   const unfolded = (entry: Json): Json => {
-    if (isObject(entry)) return Object.fromEntries(Object.entries(entry).map(([key, index]) => [key, at(index)]));
+    if (isObject(entry)) return mapValues(entry, (index) => at(index));
     if (!Array.isArray(entry)) return entry;
     const [tag, ...rest] = entry;
     if (typeof tag !== 'string') return entry.map(at);

@@ -1,11 +1,9 @@
 import { decodeHTML } from 'entities';
-import type { Json } from '../../../contracts/json.js';
+import { type Json, parsedJson } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import type { Element } from '../html/index.js';
-import { memoize } from '../memoize.js';
-import { elementsOf } from '../metadata/elements.js';
-import { literalAt, parsedJson } from '../script-literal.js';
-import { rawTextOf } from '../text.js';
+import { type Element, memoize } from '../dom.js';
+import { literalAt } from '../script-literal.js';
+import { elementsOf, rawTextOf } from '../text.js';
 import { flightProps } from './flight.js';
 import { unflattened } from './frameworks.js';
 import { type Embedded, hasContent, literalsIn } from './scripts.js';

@@ -1,3 +1,5 @@
+import { entryOf } from '../../../contracts/entry-of.js';
+
 // Where the stretches of a page that hold no tags come to their end.
 
 const COMMENT_END = /--!?>/g;
@@ -17,11 +19,7 @@ const endTags = new Map<string, RegExp>();
 /** Where the end tag of a script, a style, a title or the like starts; the page's length if it has none. */
 export function rawTextEnd(html: string, from: number, name: string): number {
   if (name === 'script') return scriptEnd(html, from);
-  let endTag = endTags.get(name);
-  if (!endTag) {
-    endTag = new RegExp(`</${name}[\\t\\n\\f />]`, 'gi');
-    endTags.set(name, endTag);
-  }
+  const endTag = entryOf(endTags, name, () => new RegExp(`</${name}[\\t\\n\\f />]`, 'gi'));
   return search(endTag, html, from)?.index ?? html.length;
 }
 

@@ -1,9 +1,7 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import type { Element } from '../html/index.js';
-import { memoize } from '../memoize.js';
-import { collapse, rawTextOf, textOf } from '../text.js';
+import { type Element, memoize } from '../dom.js';
+import { collapse, elementsOf, rawTextOf, textOf } from '../text.js';
 import { folded } from '../values/plain.js';
-import { elementsOf } from './elements.js';
 import { metaContents } from './meta-tags.js';
 
 const TITLE_CLASS = /(?:product|item|post|entry|article|page)[-_]*(?:title|name|heading)|headline/i;

@@ -1,5 +1,5 @@
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
-import { type Element, isElement } from '../html/index.js';
+import { type Element, isElement } from '../dom.js';
 import { setKey } from '../script-literal.js';
 
 /** References may repeat a part many times over, so what they add to one page's items is bounded. */

@@ -1,10 +1,9 @@
 import { decodeHTML, decodeHTMLStrict } from 'entities';
-import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
+import { isObject, type Json, type JsonObject, parsedJson } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { memoize } from '../memoize.js';
-import { literalAt, parsedJson, setKey } from '../script-literal.js';
-import { rawTextOf } from '../text.js';
-import { elementsOf } from './elements.js';
+import { memoize } from '../dom.js';
+import { literalAt, setKey } from '../script-literal.js';
+import { elementsOf, rawTextOf } from '../text.js';
 import { DEEPEST, listed, MOST_COPIES } from './items.js';
 
 const WRAPPING = /^(?:\s|\/\/|\/\*|\*\/|<!--|<!\[CDATA\[)+/;

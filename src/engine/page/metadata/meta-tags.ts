@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { memoize } from '../memoize.js';
-import { elementsOf } from './elements.js';
+import { memoize } from '../dom.js';
+import { elementsOf } from '../text.js';
 import { addProperty, listed, tokensOf } from './items.js';
 
 const OPEN_GRAPH = /^(?:og|fb|article|product|book|books|profile|music|video|place|business):/;

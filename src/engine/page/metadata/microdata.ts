@@ -1,11 +1,9 @@
 import type { Json, JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../context.js';
-import { type Element, isElement } from '../html/index.js';
-import { memoize } from '../memoize.js';
-import { textOf } from '../text.js';
+import { type Element, isElement, memoize } from '../dom.js';
+import { elementsOf, textOf } from '../text.js';
 import { absoluteUrl } from '../values/address.js';
-import { elementsOf } from './elements.js';
 import { addProperty, DEEPEST, isBuried, localName, MOST_COPIES, tokensOf } from './items.js';
 
 const ADDRESS_ATTRIBUTE = new Map([
@@ -19,13 +17,6 @@ const VALUE_ATTRIBUTE = new Map([
   ['input', 'value'],
   ['time', 'datetime'],
 ]);
-
-const scopes = new WeakMap<JsonObject, Element>();
-
-/** The element that a microdata item describes. */
-export function scopeOf(item: JsonObject): Element | undefined {
-  return scopes.get(item);
-}
 
 /** The page's top-level microdata items, in the shape of JSON-LD. */
 export const microdataOf = memoize((snapshot: Snapshot): JsonObject[] => {
@@ -44,7 +35,7 @@ export const microdataOf = memoize((snapshot: Snapshot): JsonObject[] => {
   const itemOf = (scope: Element, path: Element[]): JsonObject => {
     const item: JsonObject = {};
     read.add(scope);
-    scopes.set(item, scope);
+
     for (const type of tokensOf(scope.attribs.itemtype)) addProperty(item, '@type', shortName(type));
     if (scope.attribs.itemid) item['@id'] = scope.attribs.itemid.trim();
     const referred = tokensOf(scope.attribs.itemref).flatMap((id) => byId.get(id) ?? []);

@@ -1,11 +1,9 @@
 import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../context.js';
-import { documentOf, type Element, isElement } from '../html/index.js';
-import { memoize } from '../memoize.js';
-import { textOf } from '../text.js';
+import { documentOf, type Element, isElement, memoize } from '../dom.js';
+import { elementsOf, textOf } from '../text.js';
 import { absoluteUrl } from '../values/address.js';
-import { elementsOf } from './elements.js';
 import { addProperty, DEEPEST, isBuried, tokensOf } from './items.js';
 import { shortName } from './microdata.js';
 

@@ -1,7 +1,7 @@
+import { entryOf } from '../../../contracts/entry-of.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { documentOf, type Element, isElement, isText, type ParentNode } from '../html/index.js';
-import { memoize } from '../memoize.js';
-import { collapse, textOf, UNSEEN } from '../text.js';
+import { documentOf, type Element, isElement, isText, memoize, type ParentNode } from '../dom.js';
+import { collapse, lineOf, textOf, UNSEEN } from '../text.js';
 import { headlineOf } from './headline.js';
 
 /** An element that speaks of the page's own subject. */
@@ -34,13 +34,6 @@ export function namesOf({ attribs }: Element): string {
 
 export function isLinkAway({ name, attribs }: Element): boolean {
   return name === 'a' && /^(?!#|javascript:)./.test(attribs.href ?? '');
-}
-
-/** An element and its ancestors, nearest first. */
-export function lineOf(element: Element, levels = Number.POSITIVE_INFINITY): Element[] {
-  const line = [element];
-  for (let up = element.parent; up && isElement(up) && line.length <= levels; up = up.parent) line.push(up);
-  return line;
 }
 
 /** The page without its menus and its teasers for other pages, each element placed relative to the headline. */
@@ -102,8 +95,7 @@ function cardsAmong(siblings: Element[]): Set<Element> {
   const makes = new Map<string, Element[]>();
   for (const sibling of siblings.length > 2 ? siblings : []) {
     const make = `${sibling.name} ${sibling.attribs.class?.trim().split(' ', 1)[0] ?? ''}`;
-    if (makes.has(make)) makes.get(make)?.push(sibling);
-    else makes.set(make, [sibling]);
+    entryOf(makes, make, () => []).push(sibling);
   }
   const groups = [...makes.values()].filter((group) => group.length > 2);
   return new Set(groups.filter((group) => group.slice(0, 3).every(isCard)).flat());

@@ -3,7 +3,7 @@ import type { PDFDocumentProxy } from 'pdfjs-dist';
 import { messageOf, SitegraphError, type Warning } from '../../../contracts/failure.js';
 import { LIMITS } from '../../../contracts/limits.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { memoize } from '../memoize.js';
+import { memoize } from '../dom.js';
 import { collapse } from '../text.js';
 import { fragmentsOf } from './fragments.js';
 import { inReadingOrder, type Row } from './order.js';
@@ -45,13 +45,10 @@ export const pdfTextOf = memoize(async (snapshot: Snapshot): Promise<PdfText> =>
   const { pages, links } = await reading(snapshot, (pdf) => readPages(pdf, snapshot.url));
   const blank = pages.flatMap((rows, index) => (rows.length ? [] : index + 1));
   if (blank.length === pages.length) {
-    throw new SitegraphError(
-      'UNREADABLE',
-      `The PDF at ${snapshot.url} has no text: its pages are scanned images, or blank.`,
-      {
-        hint: 'Sitegraph does no OCR. Run the file through an OCR program, such as OCRmyPDF, first.',
-      },
-    );
+    const cause = `The PDF at ${snapshot.url} has no text: its pages are scanned images, or blank.`;
+    throw new SitegraphError('UNREADABLE', cause, {
+      hint: 'Sitegraph does no OCR. Run the file through an OCR program, such as OCRmyPDF, first.',
+    });
   }
   const bodySize = bodySizeOf(pages.flat());
   const message = `These pages of ${snapshot.url} have no text, being scanned or blank: ${blank.join(', ')}.`;

@@ -1,4 +1,5 @@
 import type { TextItem } from 'pdfjs-dist/types/src/display/api.js';
+import { entryOf } from '../../../contracts/entry-of.js';
 
 /** Words that stand together on one line: a line of a column, or a cell. `y` is the baseline, and grows downwards. */
 export interface Fragment {
@@ -49,8 +50,7 @@ export function fragmentsOf(items: TextItem[]): Fragment[][] {
       size: Math.hypot(c, d) || 1,
       order,
     };
-    const group = groups.get(turns) ?? [];
-    groups.set(turns, group);
+    const group = entryOf(groups, turns, () => []);
     const last = group.at(-1);
     if (last && isOverprint(last, piece)) continue;
     if (last && adjoins(last, piece)) absorb(last, piece);

@@ -1,6 +1,6 @@
 import { escapeText } from 'entities';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { memoize } from '../memoize.js';
+import { memoize } from '../dom.js';
 import { pdfFactsOf, pdfTextOf } from './document.js';
 import type { Part } from './parts.js';
 

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { MessageChannel, Worker } from 'node:worker_threads';
+import pLimit from 'p-limit';
 import type { PDFDocumentProxy, PDFWorker } from 'pdfjs-dist';
 
 type Library = typeof import('pdfjs-dist');
@@ -24,7 +25,7 @@ interface Thread {
 
 let thread: Thread | undefined;
 let idle: NodeJS.Timeout | undefined;
-let queue: Promise<unknown> = Promise.resolve();
+const inTurn = pLimit(1);
 
 /**
  * Opens a PDF for `use`. A few kilobytes of PDF can take minutes to unpack, so pdf.js parses in a thread that can
@@ -35,9 +36,7 @@ export function withPdf<Result>(
   ms: number,
   use: (pdf: PDFDocumentProxy) => Promise<Result>,
 ): Promise<Result> {
-  const turn = queue.then(() => open(bytes, ms, use));
-  queue = turn.catch(() => undefined);
-  return turn;
+  return inTurn(() => open(bytes, ms, use));
 }
 
 async function open<Result>(

@@ -8,8 +8,8 @@ const ADDRESS_START = /^(?:https?:\/\/|\.{0,2}\/|[?#])/i;
 
 /** An absolute address, or undefined if the text cannot be made into one. */
 export function absoluteUrl(text: string, baseUrl: string | undefined): string | undefined {
-  if (!URL.canParse(text, baseUrl)) return undefined;
-  const url = new URL(text, baseUrl);
+  const url = URL.parse(text, baseUrl);
+  if (!url) return undefined;
   return NOT_AN_ADDRESS.test(url.protocol) ? undefined : url.href;
 }
 

@@ -18,14 +18,14 @@ function namesFrom(language: string, styles: Intl.DateTimeFormatOptions[], kind:
     const format = new Intl.DateTimeFormat(language, { ...style, calendar: 'gregory', timeZone: 'UTC' });
     return Array.from({ length: kind === 'month' ? 12 : 7 }).flatMap((_, index): Names => {
       const date = kind === 'month' ? Date.UTC(2023, index, 15) : Date.UTC(2023, 0, 1 + index);
-      const name = wordsOf(format.formatToParts(date).find(({ type }) => type === kind)?.value ?? '');
+      const name = bareWord(format.formatToParts(date).find(({ type }) => type === kind)?.value ?? '');
       return name ? [[name, kind === 'month' ? index + 1 : index]] : [];
     });
   });
 }
 
 /** A name as one word: "de gener" is "gener", "ต.ค." is "ตค", and a numbered month has none. */
-function wordsOf(name: string): string | undefined {
+function bareWord(name: string): string | undefined {
   if (/\d/.test(plain(name))) return undefined;
   return folded(name)
     .replace(/^d[e'’] ?(?=\p{L}{3})(?<=[ '’])|-feira$/u, '')

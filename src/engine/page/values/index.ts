@@ -1,6 +1,6 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { Money, ValueContext, ValueType } from '../../../contracts/field.js';
-import type { Json } from '../../../contracts/json.js';
+import { parsedStructure } from '../../../contracts/json.js';
 import { isoMoment, momentAt } from './calendar.js';
 import { readMoment } from './date.js';
 import { valueFromJson } from './from-json.js';
@@ -16,21 +16,13 @@ export function parseValue(text: string, type: ValueType, context: ValueContext)
   if (type.kind !== 'json' && type.kind !== 'array' && type.kind !== 'object')
     return scalarFromText(text, type, context);
   if (isBlank(text.trim(), { kind: 'string' })) return BLANK;
-  const json = jsonIn(text);
+  const json = parsedStructure(text);
   if (type.kind === 'array' && !Array.isArray(json)) {
     const item = parseValue(text, type.of, context);
     return item.state === 'found' ? found([item.value]) : item;
   }
   if (json !== undefined) return valueFromJson(json, type, context);
   return type.kind === 'json' ? found(text.trim()) : invalid(text, 'is not an object');
-}
-
-function jsonIn(text: string): Json | undefined {
-  try {
-    return /^\s*[[{]/.test(text) ? JSON.parse(text) : undefined;
-  } catch {
-    return undefined;
-  }
 }
 
 export interface MoneyOptions {

@@ -3,7 +3,7 @@ import { type FailureCode, failureOf } from '../../../contracts/failure.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { ApiState } from '../../knowledge/api-state.js';
 import { operationKey } from '../../knowledge/shelf.js';
-import { byName, hasExpired } from '../../knowledge/tokens.js';
+import { hasExpired, sentValues } from '../../knowledge/tokens.js';
 import { type Job, nameOf } from '../../run/job.js';
 import { visitPage } from '../visit.js';
 import { holderOf, replay, tokensFor } from './replay.js';
@@ -34,7 +34,7 @@ export async function replayWithTokens(
 async function lacksTokens(job: Job, api: ApiRecipe, request: RequestTemplate): Promise<boolean> {
   const sent = await tokensFor(job, request);
   const own = job.access.profile?.headersFor(job.source.origin);
-  const tokens = { ...own, ...byName(sent ? [sent] : []) };
+  const tokens = { ...own, ...sentValues(sent) };
   if (own && !sent && !own.authorization) return true;
   return (
     api.tokens.some((name) => !(name in tokens)) ||

@@ -1,13 +1,13 @@
-import type { RequestTemplate } from '../../../contracts/api-recipe.js';
+import type { ApiCall, RequestTemplate } from '../../../contracts/api-recipe.js';
 import { failureOf, SitegraphError } from '../../../contracts/failure.js';
 import { stableJson } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { readable } from '../../induce/api/candidates.js';
 import { type Inputs, inputsOf, written } from '../../induce/api/fill.js';
-import type { Schema } from '../../induce/api/read-call.js';
+import { readCall, type Schema } from '../../induce/api/read-call.js';
 import type { ApiState } from '../../knowledge/api-state.js';
-import { byName, type Holder, type Sent } from '../../knowledge/tokens.js';
+import { type Holder, type Sent, sentValues } from '../../knowledge/tokens.js';
 import { withoutTokens } from '../../page/scrub.js';
 import type { Job } from '../../run/job.js';
 import { checkReply } from '../visit.js';
@@ -35,7 +35,7 @@ export async function tokensFor(job: Job, request: RequestTemplate): Promise<Sen
 export async function replay(job: Job, request: RequestTemplate): Promise<Snapshot> {
   const { run, source, access } = job;
   const sent = await tokensFor(job, request);
-  const tokens = byName(sent ? [sent] : []);
+  const tokens = sentValues(sent);
   const { method, url, headers, body } = written(request, source.origin, sent?.parameters);
   const page = new URL(job.url ?? source.origin);
   const isForeign = new URL(url).origin !== page.origin;
@@ -46,14 +46,8 @@ export async function replay(job: Job, request: RequestTemplate): Promise<Snapsh
   run.spend('fetches');
   const started = performance.now();
   try {
-    const reply = await run.deps.web.snapshot({
-      url,
-      method,
-      body,
-      headers: { ...from, ...headers, ...sent?.headers },
-      access,
-      signal: run.signal,
-    });
+    const request = { url, method, body, headers: { ...from, ...headers, ...sent?.headers } };
+    const reply = await run.deps.web.snapshot({ ...request, access, signal: run.signal });
     const snapshot = { ...reply, url: withoutTokens(reply.url, tokens) };
     run.logVisit(snapshot, 'API', started);
     // Frameworks answer a stale CSRF token with these.
@@ -84,3 +78,10 @@ export const CURSOR = 'discovered';
 
 /** The site's own answer about a record, which its page would only repeat less clearly. */
 export class SiteAnswer extends SitegraphError {}
+
+/** What a call's rules read in its reply. Throws if the rows are not there. */
+export function rowsIn(job: Job, call: ApiCall, snapshot: Snapshot): Readings[] {
+  const reading = readCall(call, snapshot, schemaOf(job));
+  if (reading.state === 'failed') throw SitegraphError.from(reading.failure);
+  return reading.rows;
+}

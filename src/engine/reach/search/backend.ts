@@ -7,7 +7,3 @@ export interface Backend {
   /** One page of hits, counted from 1. `[]` says that there are none; when it cannot tell, it throws. */
   page(run: Run, text: string, number: number): Promise<SearchHit[]>;
 }
-
-export function isWebAddress(address: string): boolean {
-  return /^https?:\/\//i.test(address) && URL.canParse(address);
-}

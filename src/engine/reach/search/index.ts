@@ -1,6 +1,12 @@
 import { z } from 'zod';
-import type { Failure, FailureCode } from '../../../contracts/failure.js';
-import { explain, failureOf, parseInput, SitegraphError } from '../../../contracts/failure.js';
+import {
+  explain,
+  type Failure,
+  type FailureCode,
+  failureOf,
+  parseInput,
+  SitegraphError,
+} from '../../../contracts/failure.js';
 import type { Json } from '../../../contracts/json.js';
 import type { SearchHit } from '../../../contracts/page.js';
 import type { Tier } from '../../../contracts/tier.js';

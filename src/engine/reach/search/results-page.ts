@@ -1,12 +1,12 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { SearchHit } from '../../../contracts/page.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { all, first } from '../../page/css/select.js';
-import { documentOf, type Element } from '../../page/html/index.js';
+import { isWebAddress } from '../../../contracts/url-template.js';
+import { all, documentOf, type Element, first } from '../../page/dom.js';
 import { collapse, textOf } from '../../page/text.js';
 import { failureOfReply } from '../../web/status.js';
 import { visitPage } from '../visit.js';
-import { type Backend, isWebAddress } from './backend.js';
+import type { Backend } from './backend.js';
 import { ENGINES, type Engine } from './engines.js';
 
 const NOTHING_FOUND = /\bno (?:results|pages found|matches)\b|did not match any/i;

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { SitegraphError } from '../../../contracts/failure.js';
+import { parsedJson } from '../../../contracts/json.js';
 import type { SearchHit } from '../../../contracts/page.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import { isWebAddress } from '../../../contracts/url-template.js';
 import { collapse } from '../../page/text.js';
 import { failureOfReply } from '../../web/status.js';
 import { fetchSnapshot } from '../visit.js';
-import { type Backend, isWebAddress } from './backend.js';
+import type { Backend } from './backend.js';
 
 const Reply = z.object({
   results: z.array(z.object({ url: z.string().nullish(), title: z.string().nullish(), content: z.string().nullish() })),
@@ -43,7 +45,7 @@ function hitsIn(snapshot: Snapshot, endpoint: string, number: number): SearchHit
     });
   }
   if (failure && failure.code !== 'NOT_FOUND') throw SitegraphError.from(failure);
-  const reply = Reply.safeParse(jsonIn(snapshot)).data;
+  const reply = Reply.safeParse(parsedJson(snapshot.body)).data;
   if (!reply) {
     throw new SitegraphError('UNREADABLE', `${endpoint} did not answer with SearXNG's JSON.`, {
       hint: 'Check --searxng.',
@@ -58,12 +60,4 @@ function hitsIn(snapshot: Snapshot, endpoint: string, number: number): SearchHit
       ? { url, title: collapse(title ?? '') || url, snippet: collapse(content ?? '') || null, engine: 'searxng' }
       : [],
   );
-}
-
-function jsonIn({ body }: Snapshot): unknown {
-  try {
-    return JSON.parse(body);
-  } catch {
-    return undefined;
-  }
 }

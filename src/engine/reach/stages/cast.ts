@@ -1,6 +1,5 @@
-import type { Failure } from '../../../contracts/failure.js';
-import { failureOf } from '../../../contracts/failure.js';
-import type { Workflow } from '../../../contracts/workflow.js';
+import { type Failure, failureOf } from '../../../contracts/failure.js';
+import type { Workflow } from '../../../contracts/source.js';
 import {
   defaultStages,
   folderOfHost,

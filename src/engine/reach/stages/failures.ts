@@ -41,10 +41,7 @@ export async function blaming<Result>(what: string, code: () => Result): Promise
   } catch (error) {
     if (error instanceof SitegraphError && error.code !== 'DRIFT') throw error;
     const awaited = /waiting for (.+)/.exec(String(error).replace(/\p{Cc}\[\d+m/gu, ''))?.[1];
-    throw new SitegraphError(
-      'DRIFT',
-      `${what} failed: ${firstLine(error)}${awaited ? `, waiting for ${awaited}` : ''}.`,
-      { hint: SEE_THE_PAGE },
-    );
+    const message = `${what} failed: ${firstLine(error)}${awaited ? `, waiting for ${awaited}` : ''}.`;
+    throw new SitegraphError('DRIFT', message, { hint: SEE_THE_PAGE });
   }
 }

@@ -3,7 +3,7 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Tab } from '../../../contracts/tab.js';
 import type { LoadedStage } from '../../../sources/load-stages.js';
 import type { Job } from '../../run/job.js';
-import { takeScreenshot } from '../screenshots.js';
+import { takeScreenshot } from '../evidence.js';
 import { checkPage } from '../visit.js';
 import { castFor, workflowOf } from './cast.js';
 import { blaming, manyStages, noProgress, noStage } from './failures.js';

@@ -1,9 +1,9 @@
 import type { Page } from 'playwright-core';
 import type { CallAgent } from '../../../contracts/agent.js';
+import type { Question } from '../../../contracts/events.js';
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { Field } from '../../../contracts/field.js';
-import type { Question } from '../../../contracts/interaction.js';
-import type { JsonObject } from '../../../contracts/json.js';
+import { type JsonObject, mapValues } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
 import { type SelectorInput, toSelector } from '../../../contracts/selector.js';
 import type { Exchange, Snapshot } from '../../../contracts/snapshot.js';
@@ -13,9 +13,8 @@ import type { Tab } from '../../../contracts/tab.js';
 import { contextOf } from '../../page/context.js';
 import { readSelectors } from '../../read/selectors.js';
 import { readSupplied } from '../../read/supplied.js';
-import { startWrite } from '../../run/effect.js';
 import { ask } from '../../run/interaction.js';
-import { type Job, nameOf } from '../../run/job.js';
+import { type Job, nameOf, startWrite } from '../../run/job.js';
 import { countUse } from '../../run/selector-use.js';
 import { workflowOf } from './cast.js';
 import { watchUses } from './uses.js';
@@ -102,13 +101,8 @@ export class Play implements StageContext {
 
   readonly startEffect = async (): Promise<void> => {
     if (this.#job.operation.kind === 'action') return startWrite(this.#job, `The stage "${this.history.at(-1)}"`);
-    throw new SitegraphError(
-      'FORBIDDEN',
-      `The stage "${this.history.at(-1)}" writes, and ${nameOf(this.#job)} is a read.`,
-      {
-        hint: 'Name the action that it serves in its `for`.',
-      },
-    );
+    const message = `The stage "${this.history.at(-1)}" writes, and ${nameOf(this.#job)} is a read.`;
+    throw new SitegraphError('FORBIDDEN', message, { hint: 'Name the action that it serves in its `for`.' });
   };
 
   readonly perform = async (...steps: Step[]): Promise<void> => {
@@ -148,7 +142,7 @@ export class Play implements StageContext {
 
   readonly read = async (written: Record<string, SelectorInput>): Promise<void> => {
     const { operation, source } = this.#job;
-    const selectors = Object.fromEntries(Object.entries(written).map(([name, each]) => [name, toSelector(each)]));
+    const selectors = mapValues(written, (each) => toSelector(each));
     const stray = Object.keys(selectors).find((name) => !operation.shape.fields.some((field) => field.name === name));
     if (stray) throw new SitegraphError('BAD_INPUT', `${nameOf(this.#job)} has no output "${stray}" to read.`);
     const read = (snapshot: Snapshot): Readings =>

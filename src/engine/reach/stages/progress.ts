@@ -1,16 +1,15 @@
-import { digest } from '../../../contracts/digest.js';
+import { digest } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { MatchContext } from '../../../contracts/stage.js';
 import type { LoadedStage } from '../../../sources/load-stages.js';
-import { documentOf } from '../../page/html/index.js';
-import { textOf } from '../../page/text.js';
+import { pageText } from '../../page/text.js';
 
 /** How often a stage may meet a page that differs in its digits alone, as one with a clock does. */
 const NEAR_REPEATS = 5;
 
 /** What a page says. Its markup will not do: a token in it changes with every load. */
 export function stateOf(snapshot: Snapshot): string {
-  return `${snapshot.url} ${snapshot.kind === 'html' ? textOf(documentOf(snapshot)) : snapshot.body}`;
+  return `${snapshot.url} ${pageText(snapshot)}`;
 }
 
 /** Remembers the states that each stage has met, so that a loop of any length is found. */

@@ -1,7 +1,5 @@
-import { all, first } from '../../page/css/select.js';
-import { type Element, isText } from '../../page/html/index.js';
-import { classesOf, elementsIn, isHidden } from '../../page/regions.js';
-import { collapse } from '../../page/text.js';
+import { all, type Element, first, isText } from '../../page/dom.js';
+import { classesOf, collapse, elementsIn, isHidden } from '../../page/text.js';
 
 const words = (list: string): Set<string> => new Set(list.split('|'));
 

@@ -1,9 +1,7 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../../page/context.js';
-import { all, first } from '../../page/css/select.js';
-import { documentOf, type Element } from '../../page/html/index.js';
-import { elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf } from '../../page/regions.js';
-import { collapse, rawTextOf } from '../../page/text.js';
+import { all, documentOf, type Element, first } from '../../page/dom.js';
+import { collapse, elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf, rawTextOf } from '../../page/text.js';
 import { type Turn, turnOf, withParameter } from './page-numbers.js';
 import * as Words from './paging-words.js';
 
@@ -112,7 +110,7 @@ function signsOf(element: Element): Set<Sign> | undefined {
 }
 
 function wordsOrNothing(text: string): string[] {
-  const words = Words.wordsOf(text);
+  const words = Words.lettersAndSpaces(text);
   return words ? [words] : [];
 }
 

@@ -1,11 +1,9 @@
-import { all } from '../../page/css/select.js';
-import { documentOf, type Element } from '../../page/html/index.js';
-import { lineOf, namesOf } from '../../page/regions.js';
-import { textOf } from '../../page/text.js';
+import { all, documentOf, type Element } from '../../page/dom.js';
+import { lineOf, namesOf, textOf } from '../../page/text.js';
 import { addressOf, isDisabled } from './controls.js';
-import type { ListPage } from './list-page.js';
 import { turnOf } from './page-numbers.js';
-import { NEXT, wordsOf } from './paging-words.js';
+import { lettersAndSpaces, NEXT } from './paging-words.js';
+import type { ListPage } from './rows.js';
 
 // An archive that keeps its pages' addresses gives the oldest page the number 1, so its pages count down.
 
@@ -54,7 +52,7 @@ function hasNumber(url: string, number: number): boolean {
 }
 
 function saysNext({ element }: PageLink): boolean {
-  return /\bnext\b/.test(element.attribs.rel ?? '') || NEXT.test(wordsOf(textOf(element)));
+  return /\bnext\b/.test(element.attribs.rel ?? '') || NEXT.test(lettersAndSpaces(textOf(element)));
 }
 
 function isCurrent(link: Element): boolean {

@@ -1,7 +1,7 @@
 import type { Field } from '../../../contracts/field.js';
-import type { Json } from '../../../contracts/json.js';
+import { filterEntries, type Json } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
-import { all } from '../../page/css/select.js';
+import { all } from '../../page/dom.js';
 import { textOf } from '../../page/text.js';
 import type { Scope } from '../rules/scope.js';
 
@@ -24,7 +24,7 @@ export function withoutCutValues(readings: Readings, fields: Field[], scope: Sco
     return type.kind === 'string' && isCut(reading.value);
   });
   if (!cut.length) return readings;
-  return Object.fromEntries(Object.entries(readings).filter(([name]) => !cut.some((field) => field.name === name)));
+  return filterEntries(readings, (_, name) => !cut.some((field) => field.name === name));
 }
 
 /** With no page to supply the rest, a value that the row only begins is given with a warning. */

@@ -1,9 +1,16 @@
-import { isObject, type Json } from '../../../contracts/json.js';
+import { isObject, type Json, parsedJson } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { all, first } from '../../page/css/select.js';
-import { type Document, documentOf, type Element, isElement, isText, type ParentNode } from '../../page/html/index.js';
-import { contentElements, elementsIn, isFrame, lineOf, namesOf } from '../../page/regions.js';
-import { BLOCKS, collapse, textOf } from '../../page/text.js';
+import {
+  all,
+  type Document,
+  documentOf,
+  type Element,
+  first,
+  isElement,
+  isText,
+  type ParentNode,
+} from '../../page/dom.js';
+import { BLOCKS, collapse, contentElements, elementsIn, isFrame, lineOf, namesOf, textOf } from '../../page/text.js';
 import { repeatsIn } from './repeats.js';
 
 const either = (...patterns: string[]): RegExp => new RegExp(patterns.join('|'), 'iu');
@@ -215,13 +222,8 @@ function maskBrackets(css: string): string {
 }
 
 function isEmptyReply(body: string): boolean {
-  let reply: Json;
-  try {
-    reply = JSON.parse(body);
-  } catch {
-    return false;
-  }
-  if (reportsError(reply)) return false;
+  const reply = parsedJson(body);
+  if (reply === undefined || reportsError(reply)) return false;
   const arrays = arraysIn(reply, 0);
   return arrays.some((array) => !array.length) && !arrays.some((array) => array.some(isObject));
 }

@@ -3,11 +3,8 @@ import { entryOf } from '../../../contracts/entry-of.js';
 import type { Layout } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { isCell } from '../../page/columns.js';
-import { all } from '../../page/css/select.js';
-import { type ChildNode, type Document, htmlOf, isElement, isText, parseHtml } from '../../page/html/index.js';
-import { memoize } from '../../page/memoize.js';
-import { elementsIn } from '../../page/regions.js';
-import { BLOCKS, rawTextOf, textOf } from '../../page/text.js';
+import { all, type ChildNode, type Document, htmlOf, isElement, isText, memoize, parseHtml } from '../../page/dom.js';
+import { BLOCKS, elementsIn, rawTextOf, textOf } from '../../page/text.js';
 
 // Some lists have no element for a row. Each layout rewrites a copy of the page so that they have one.
 

@@ -1,10 +1,8 @@
-import { all } from '../../page/css/select.js';
-import { documentOf, type Element } from '../../page/html/index.js';
-import { lineOf } from '../../page/regions.js';
-import { collapse, rawTextOf, textOf } from '../../page/text.js';
+import { all, documentOf, type Element } from '../../page/dom.js';
+import { collapse, lineOf, rawTextOf, textOf } from '../../page/text.js';
 import { folded } from '../../page/values/plain.js';
 import { addressOf, isDisabled } from './controls.js';
-import type { ListPage } from './list-page.js';
+import type { ListPage } from './rows.js';
 
 const FEWEST_LETTERS = 2;
 

@@ -2,15 +2,14 @@ import { isObject } from '../../../contracts/json.js';
 import type { Paging } from '../../../contracts/list-rule.js';
 import type { NextPage } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { all } from '../../page/css/select.js';
-import { documentOf, type Element } from '../../page/html/index.js';
-import { isHidden, lineOf } from '../../page/regions.js';
+import { all, documentOf, type Element } from '../../page/dom.js';
+import { isHidden, lineOf } from '../../page/text.js';
+import { valuesAt } from '../json-path.js';
 import { addressOf, isDisabled, pagingControls, saysBack } from './controls.js';
 import { pageBelow } from './count-down.js';
 import { saysLast } from './json-paging.js';
-import type { ListPage } from './list-page.js';
 import { turnOf, withParameter } from './page-numbers.js';
-import { valuesAt } from './rows.js';
+import type { ListPage } from './rows.js';
 import { scriptedLink } from './scripted-link.js';
 
 /** How the list goes on, or nothing at its end. */

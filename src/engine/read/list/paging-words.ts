@@ -34,6 +34,6 @@ export const NOT_A_PAGER =
   /carousel|slider|slick|swiper|gallery|calendar|datepicker|lightbox|owl-|splide|glide|facet|filter/;
 
 /** A control's words without the arrows, counts and punctuation around them. */
-export function wordsOf(text: string): string {
+export function lettersAndSpaces(text: string): string {
   return text.replace(/[^\p{L}\p{M}'’]+/gu, ' ').trim();
 }

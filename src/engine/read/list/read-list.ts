@@ -3,17 +3,16 @@ import type { Json } from '../../../contracts/json.js';
 import type { ElementRows, JsonRows, ListRule, RowsRule } from '../../../contracts/list-rule.js';
 import type { ListReading, Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { documentOf } from '../../page/html/index.js';
+import { documentOf } from '../../page/dom.js';
 import { jsonDocuments } from '../../page/json-documents.js';
 import { readRules } from '../rules/read-rules.js';
 import type { Scope } from '../rules/scope.js';
 import { withCutsMarked, withoutCutValues } from './cut-short.js';
 import { areSuggestions, looksEmpty, reportsError } from './empty.js';
 import { laidOut } from './layouts.js';
-import type { ListPage } from './list-page.js';
 import { nextPageOf } from './next-page.js';
 import { withoutBorrowed, withoutConflicts } from './rivals.js';
-import { dressed, elementRows, holderOf, holdsNoRows, jsonRows } from './rows.js';
+import { dressed, elementRows, holderOf, holdsNoRows, jsonRows, type ListPage } from './rows.js';
 import { hasValues, withoutStrangers } from './strangers.js';
 
 export interface ListOptions {

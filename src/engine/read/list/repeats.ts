@@ -1,36 +1,29 @@
-import { type Element, isElement, type ParentNode } from '../../page/html/index.js';
-import { contentElements, elementsIn, isHidden } from '../../page/regions.js';
-import { textOf } from '../../page/text.js';
+import { type Element, isElement, memoize, type ParentNode } from '../../page/dom.js';
+import { contentElements, elementsIn, isHidden, textOf } from '../../page/text.js';
 
 /** What an element is made of: its inner tags and class names, whatever their number and order. */
-export type Shape = ReadonlySet<string>;
+export type Makeup = ReadonlySet<string>;
 
-const SHAPE_DEPTH = 6;
+const MAKEUP_DEPTH = 6;
 const NEVER_ROWS = new Set('p br hr option td th input label button span b i em strong code h1 svg'.split(' '));
-const shapes = new WeakMap<Element, Shape>();
 
-export function shapeOf(element: Element): Shape {
-  let shape = shapes.get(element);
-  if (!shape) {
-    const parts = new Set<string>();
-    collect(element, 0, parts);
-    shape = parts;
-    shapes.set(element, shape);
-  }
-  return shape;
-}
+export const makeupOf = memoize((element: Element): Makeup => {
+  const parts = new Set<string>();
+  collect(element, 0, parts);
+  return parts;
+});
 
 function collect(element: Element, depth: number, parts: Set<string>): void {
   for (const child of elementsIn(element)) {
     parts.add(`${depth}:${child.name}`);
     const name = /[^\s\d]+/.exec(child.attribs.class ?? '')?.[0];
     if (name) parts.add(`${child.name}.${name}`);
-    if (depth < SHAPE_DEPTH && child.name !== 'svg') collect(child, depth + 1, parts);
+    if (depth < MAKEUP_DEPTH && child.name !== 'svg') collect(child, depth + 1, parts);
   }
 }
 
 /** From 0, nothing in common, to 1. */
-export function likeness(a: Shape, b: Shape): number {
+export function likeness(a: Makeup, b: Makeup): number {
   if (!a.size && !b.size) return 1;
   let shared = 0;
   for (const part of a) if (b.has(part)) shared++;
@@ -53,7 +46,7 @@ function groupsUnder(parent: Element): Element[][] {
   const groups: Element[][] = [];
   for (const child of children) {
     const group = groups.find(
-      ([other]) => other?.name === child.name && likeness(shapeOf(other), shapeOf(child)) >= 0.5,
+      ([other]) => other?.name === child.name && likeness(makeupOf(other), makeupOf(child)) >= 0.5,
     );
     if (group) group.push(child);
     else groups.push([child]);

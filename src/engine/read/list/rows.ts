@@ -1,10 +1,11 @@
 import { isObject, type Json } from '../../../contracts/json.js';
 import type { ElementRows, JsonRows } from '../../../contracts/list-rule.js';
-import { all, first, matches } from '../../page/css/select.js';
-import type { Element, ParentNode } from '../../page/html/index.js';
-import { elementsIn, isHidden, lineOf } from '../../page/regions.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import { all, type Element, first, matches, type ParentNode } from '../../page/dom.js';
+import { elementsIn, isHidden, lineOf } from '../../page/text.js';
+import { valuesAt } from '../json-path.js';
 import { advertMarks } from './adverts.js';
-import { likeness, shapeOf } from './repeats.js';
+import { likeness, makeupOf } from './repeats.js';
 
 /** How many parts a row must have for its make to be telling, and the share of them that a sibling must have too. */
 const ALIKE = { parts: 3, share: 0.6 } as const;
@@ -23,8 +24,8 @@ export function withAlike(heads: Element[]): Element[] {
   const isHead = new Set(heads);
   const isAlike = (head: Element, other: Element): boolean =>
     head.name === other.name &&
-    shapeOf(head).size >= ALIKE.parts &&
-    likeness(shapeOf(head), shapeOf(other)) >= ALIKE.share &&
+    makeupOf(head).size >= ALIKE.parts &&
+    likeness(makeupOf(head), makeupOf(other)) >= ALIKE.share &&
     folderOf(head) === folderOf(other) &&
     !isHidden(other);
   const firsts = new Map(heads.toReversed().map((head) => [head.parent, head]));
@@ -76,17 +77,6 @@ function withSiblings(head: Element, rule: ElementRows, heads: Set<Element>): El
   );
 }
 
-/** Every value at a path in which `*` stands for each item or member. */
-export function valuesAt(root: Json, path: string[]): Json[] {
-  return path.reduce<Json[]>((values, key) => values.flatMap((value) => step(value, key)), [root]);
-}
-
-function step(value: Json, key: string): Json[] {
-  if (typeof value !== 'object' || value === null) return [];
-  if (key === '*') return Object.values(value);
-  return Object.hasOwn(value, key) ? [(value as Record<string, Json>)[key] as Json] : [];
-}
-
 const ADVERT_FLAG = /^(is_?)?(ad|advert|advertisement|sponsored|promoted)$/i;
 
 export function jsonRows(root: Json, { path, where = {} }: JsonRows): Json[] {
@@ -108,4 +98,17 @@ export function holdsNoRows(root: Json, { path }: JsonRows): boolean {
   return (
     holders.length > 0 && holders.every((holder) => typeof holder === 'object' && holder && !Object.keys(holder).length)
   );
+}
+
+/** A page of a list, with its rows already found. */
+export interface ListPage {
+  snapshot: Snapshot;
+  count: number;
+  /** The rows' elements, whose own links never turn the page. */
+  elements: Element[];
+  /** The document that holds the rows, when they are JSON. */
+  json?: Json;
+  /** The way to them in it, and the part of it that speaks of them. */
+  path?: string[];
+  around?: Json;
 }

@@ -1,12 +1,10 @@
 import { contextOf } from '../../page/context.js';
-import { all } from '../../page/css/select.js';
-import { documentOf, type Element } from '../../page/html/index.js';
-import { isFrame, isHidden, lineOf, namesOf } from '../../page/regions.js';
-import { textOf } from '../../page/text.js';
+import { all, documentOf, type Element } from '../../page/dom.js';
+import { isFrame, isHidden, lineOf, namesOf, textOf } from '../../page/text.js';
 import { isDisabled } from './controls.js';
-import type { ListPage } from './list-page.js';
 import { turnOf, withParameter } from './page-numbers.js';
-import { MORE, NEXT, NOT_A_PAGER, wordsOf } from './paging-words.js';
+import { lettersAndSpaces, MORE, NEXT, NOT_A_PAGER } from './paging-words.js';
+import type { ListPage } from './rows.js';
 
 /** Where a page keeps an address for a script to GET. */
 const ATTRIBUTES = 'data-next data-next-url data-next-page data-next-href hx-get data-hx-get data-url data-href'.split(
@@ -52,6 +50,6 @@ function isAside(element: Element, rows: Set<Element>): boolean {
 }
 
 function saysSo(element: Element, attribute: string): boolean {
-  const words = wordsOf(textOf(element));
+  const words = lettersAndSpaces(textOf(element));
   return attribute.includes('next') || NEXT.test(words) || MORE.test(words);
 }

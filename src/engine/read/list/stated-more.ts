@@ -1,9 +1,9 @@
 import { isObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { documentOf } from '../../page/html/index.js';
+import { documentOf } from '../../page/dom.js';
 import { textOf } from '../../page/text.js';
 import { type Member, membersOf, PAGES, saysLast, TOTAL } from './json-paging.js';
-import type { ListPage } from './list-page.js';
+import type { ListPage } from './rows.js';
 
 const OF = '(?:of|von|sur|de|di|van|av|af|z|из|/)';
 const NUMBER = String.raw`(\d{1,3}(?:[.,]\d{3})+|\d+)`;

@@ -1,9 +1,7 @@
 import { isObject, type Json } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
-import { all } from '../../page/css/select.js';
-import type { Element } from '../../page/html/index.js';
-import { classesOf, elementsIn, isHidden, namesOf, parentOf } from '../../page/regions.js';
-import { textOf } from '../../page/text.js';
+import { all, type Element } from '../../page/dom.js';
+import { classesOf, elementsIn, isHidden, namesOf, parentOf, textOf } from '../../page/text.js';
 import type { Scope } from '../rules/scope.js';
 import { folderOf } from './rows.js';
 

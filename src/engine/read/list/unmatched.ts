@@ -1,7 +1,5 @@
-import { all } from '../../page/css/select.js';
-import { type AnyNode, type Element, isElement, isText } from '../../page/html/index.js';
-import { elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf } from '../../page/regions.js';
-import { textOf, UNSEEN } from '../../page/text.js';
+import { type AnyNode, all, type Element, isElement, isText } from '../../page/dom.js';
+import { elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf, textOf, UNSEEN } from '../../page/text.js';
 import { folderOf, isAdvert } from './rows.js';
 import { isNoRecord } from './strangers.js';
 

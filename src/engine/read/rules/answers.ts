@@ -48,7 +48,7 @@ export function isRewording(a: Ballot, b: Ballot, { type }: Poll): boolean {
   const [ours, theirs] = [keyOf(a), keyOf(b)];
   if (/\p{L}{3}/u.test(ours) && /\p{L}{3}/u.test(theirs) && (ours.includes(theirs) || theirs.includes(ours)))
     return true;
-  const [ourWords, theirWords] = [wordsOf(a), wordsOf(b)];
+  const [ourWords, theirWords] = [vocabularyOf(a), vocabularyOf(b)];
   const isPhrase = Math.min(ourWords.size, theirWords.size) > 2 && ourWords.size + theirWords.size > 6;
   return isPhrase && (overlapOf(ourWords, theirWords) >= 0.6 || (headsPage(a) && headsPage(b)));
 }
@@ -57,7 +57,7 @@ function keyOf({ hits }: Ballot): string {
   return hits.map(({ key }) => key).join('');
 }
 
-function wordsOf({ hits }: Ballot): Set<string> {
+function vocabularyOf({ hits }: Ballot): Set<string> {
   const text = hits.map(({ value }) => value).join(' ');
   return new Set(text.toLowerCase().match(/\p{L}+/gu));
 }

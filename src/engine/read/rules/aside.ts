@@ -1,6 +1,5 @@
-import { first } from '../../page/css/select.js';
-import type { Element } from '../../page/html/index.js';
-import { parentOf } from '../../page/regions.js';
+import { type Element, first } from '../../page/dom.js';
+import { parentOf } from '../../page/text.js';
 
 const ASIDE_NAME =
   /related|similar|recommend|upsell|cross-?sell|also-?(?:like|bought|viewed)|popular|trending|sponsor/i;

@@ -1,14 +1,13 @@
 import type { Json } from '../../../contracts/json.js';
 import type { Locator, VotedRule, Way } from '../../../contracts/rule.js';
-import { matches } from '../../page/css/select.js';
-import { parentOf } from '../../page/regions.js';
+import { matches } from '../../page/dom.js';
+import { parentOf } from '../../page/text.js';
 import { isAside } from './aside.js';
 import { spellingsOf } from './elements.js';
-import { fellowsOf } from './fellows.js';
 import { lettersOf, textKey } from './keys.js';
 import { labelsOf } from './label-of.js';
 import { type Hit, locate, type Search, type Sighting } from './locate.js';
-import { isRow, rootsOf } from './scope.js';
+import { fellowsOf, isRow, rootsOf } from './scope.js';
 import { formOf, shapeFit, trimmedToForm } from './shape.js';
 import { isSiteName, withoutSiteName } from './site-name.js';
 import { withoutSubheadings } from './subheadings.js';

@@ -1,5 +1,5 @@
-import { type AnyNode, type Element, isElement, isText, type Text } from '../../page/html/index.js';
-import { parentOf } from '../../page/regions.js';
+import { type AnyNode, type Element, isElement, isText, type Text } from '../../page/dom.js';
+import { parentOf } from '../../page/text.js';
 import { isWithin } from './label-of.js';
 
 const LONGEST = 100;

@@ -1,12 +1,9 @@
 import { Element } from 'domhandler';
 import { entryOf } from '../../../contracts/entry-of.js';
 import type { Way } from '../../../contracts/rule.js';
-import { all, first, matches } from '../../page/css/select.js';
-import { type ChildNode, isElement, type ParentNode } from '../../page/html/index.js';
+import { all, type ChildNode, first, isElement, matches, memoize, type ParentNode } from '../../page/dom.js';
 import { labelKey, labelled } from '../../page/labels.js';
-import { memoize } from '../../page/memoize.js';
-import { isFrame, lineOf } from '../../page/regions.js';
-import { textOf } from '../../page/text.js';
+import { isFrame, lineOf, textOf } from '../../page/text.js';
 import { outlineOf } from './outline.js';
 import { rootsOf, type Scope } from './scope.js';
 

@@ -1,7 +1,7 @@
-import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
+import { isObject, type Json, type JsonObject, parsedJson } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import { memoize } from '../../page/dom.js';
 import { embeddedJson } from '../../page/embedded/index.js';
-import { memoize } from '../../page/memoize.js';
 import { jsonLdOf, microdataOf } from '../../page/metadata/index.js';
 import { isJson, isRow, type Scope } from './scope.js';
 
@@ -51,11 +51,8 @@ export function subjectsOf(snapshot: Snapshot, syntaxes: Syntax[] = ['json-ld', 
 }
 
 const replyOf = memoize(({ body }: Snapshot): Json[] => {
-  try {
-    return [JSON.parse(body)];
-  } catch {
-    return [];
-  }
+  const json = parsedJson(body);
+  return json === undefined ? [] : [json];
 });
 
 /** The JSON that a locator's `from` names. The type `*` is the page's subject, whatever that is. */

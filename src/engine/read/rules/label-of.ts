@@ -1,8 +1,7 @@
 import { headedCells, isCell } from '../../page/columns.js';
-import { type AnyNode, type Element, isElement, isText, type ParentNode } from '../../page/html/index.js';
+import { type AnyNode, type Element, isElement, isText, type ParentNode } from '../../page/dom.js';
 import { LONGEST_LABEL, labelKey, labelled } from '../../page/labels.js';
-import { lineOf } from '../../page/regions.js';
-import { textOf, UNSEEN } from '../../page/text.js';
+import { lineOf, textOf, UNSEEN } from '../../page/text.js';
 
 /** How many texts back a label may stand: a value may be the third link after it. */
 const TEXTS_BACK = 4;

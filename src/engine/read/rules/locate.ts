@@ -3,7 +3,7 @@ import type { ValueContext, ValueType } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
 import type { Way } from '../../../contracts/rule.js';
 import { contextOf } from '../../page/context.js';
-import { memoize } from '../../page/memoize.js';
+import { memoize } from '../../page/dom.js';
 import { type Parsed, parseValue, valueFromJson } from '../../page/values/index.js';
 import { withCents } from './cents.js';
 import { elementsAt } from './elements.js';

@@ -1,5 +1,5 @@
-import { type Element, isElement } from '../../page/html/index.js';
-import { classesOf, parentOf } from '../../page/regions.js';
+import { type Element, isElement } from '../../page/dom.js';
+import { classesOf, parentOf } from '../../page/text.js';
 
 const LEVELS = 8;
 

@@ -3,12 +3,12 @@ import { entryOf } from '../../../contracts/entry-of.js';
 import type { ValueType } from '../../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import type { Way } from '../../../contracts/rule.js';
-import { documentOf, type Element, parseHtml } from '../../page/html/index.js';
-import { memoize } from '../../page/memoize.js';
+import { percentDecoded } from '../../../contracts/url-template.js';
+import { documentOf, type Element, memoize, parseHtml } from '../../page/dom.js';
 import { partStruck } from '../../page/struck.js';
 import { textOf } from '../../page/text.js';
+import { follow } from '../json-path.js';
 import { elementsAt } from './elements.js';
-import { follow } from './json-path.js';
 import { isVocabulary, jsonRoots } from './json-roots.js';
 import { proseIn } from './prose.js';
 import { isJson, isRow, type Scope } from './scope.js';
@@ -93,19 +93,11 @@ function fromUrl(part: string, { snapshot }: Scope): Piece[] {
   const { href, pathname, searchParams } = new URL(snapshot.url);
   const texts =
     part === 'path'
-      ? partsOf(pathname, '/').map(decoded)
+      ? partsOf(pathname, '/').map(percentDecoded)
       : part === 'whole'
         ? [href]
         : searchParams.getAll(part.slice(1));
   return texts.map((raw) => ({ raw, machine: true, origin: 'url' }));
-}
-
-function decoded(text: string): string {
-  try {
-    return decodeURIComponent(text);
-  } catch {
-    return text;
-  }
 }
 
 function fromJson({ from, json = '', as }: Way, type: ValueType, scope: Scope): Piece[] {

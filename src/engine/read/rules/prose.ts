@@ -1,9 +1,8 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Block } from '../../page/content/block.js';
 import { flowIn, mainBlocksIn } from '../../page/content/index.js';
-import type { Element } from '../../page/html/index.js';
-import { memoize } from '../../page/memoize.js';
-import { classesOf, lineOf, namesOf, parentOf } from '../../page/regions.js';
+import { type Element, memoize } from '../../page/dom.js';
+import { classesOf, lineOf, namesOf, parentOf } from '../../page/text.js';
 
 /** Of the main content, a kind of paragraph with less than this share is a lead, a caption, a credit or a box. */
 const LEAST_SHARE = 0.2;

@@ -1,6 +1,6 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import { type Field, itemType, type ValueContext } from '../../../contracts/field.js';
-import { type Json, type JsonObject, stableJson } from '../../../contracts/json.js';
+import { byName, type Json, type JsonObject, stableJson } from '../../../contracts/json.js';
 import type { Reading, Readings } from '../../../contracts/reading.js';
 import {
   describeRule,
@@ -12,9 +12,9 @@ import {
   type Way,
 } from '../../../contracts/rule.js';
 import { isHeaderRow } from '../../page/columns.js';
+import { follow } from '../json-path.js';
 import { refused } from './answers.js';
 import { elementsAt } from './elements.js';
-import { follow } from './json-path.js';
 import { jsonRoots } from './json-roots.js';
 import { isRow, type Scope } from './scope.js';
 import { isIntact, kindOf } from './template.js';
@@ -37,7 +37,7 @@ export function readRules(rules: Rules, fields: Field[], scope: Scope, settings:
   if (readings) return readings;
   const what = isRow(scope) ? 'this row' : scope.snapshot.url;
   const cause = `${what} is not like those that it was learned on`;
-  return Object.fromEntries(ruled.map(({ name }) => [name, refused(name, cause)]));
+  return byName(ruled, ({ name }) => refused(name, cause));
 }
 
 /** Whether this is the kind of page that the rules were learned on, redesigned or not, and no login page or notice. */

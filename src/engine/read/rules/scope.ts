@@ -1,6 +1,6 @@
 import type { Json } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { documentOf, type Element, type ParentNode } from '../../page/html/index.js';
+import { documentOf, type Element, isElement, type ParentNode } from '../../page/dom.js';
 
 /** What rules are learned on and read from: a whole Snapshot, or one row of it. */
 export interface Scope {
@@ -23,4 +23,9 @@ export function isJson(scope: Scope): boolean {
 export function rootsOf(scope: Scope): ParentNode[] {
   if (isJson(scope)) return [];
   return scope.nodes ?? [documentOf(scope.snapshot)];
+}
+
+/** An element and its siblings of the same tag. */
+export function fellowsOf({ parent, name }: Element): Element[] {
+  return parent?.children.filter(isElement).filter((child) => child.name === name) ?? [];
 }

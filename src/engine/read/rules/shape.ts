@@ -1,5 +1,5 @@
 import type { Json } from '../../../contracts/json.js';
-import type { Shape } from '../../../contracts/rule.js';
+import type { ValueProfile } from '../../../contracts/rule.js';
 
 /** The fit of a list with no number in it where the examples listed amounts, or with all its items run into one. */
 const UNLIKE = 0.1;
@@ -36,7 +36,7 @@ function rangeOf(numbers: number[]): [number, number] {
 }
 
 /** The shape of some pages' texts. Each page gives one, or the items of an array. */
-export function shapeOf(pages: Json[][], isArray: boolean): Shape {
+export function shapeOf(pages: Json[][], isArray: boolean): ValueProfile {
   const measures = pages.map(measuresOf);
   const texts = pages.flat().map(String);
   const forms = new Set(texts.map(formOf));
@@ -59,7 +59,7 @@ function ratioFit(value: number, [least, most]: [number, number], slack: number,
 }
 
 /** From 0, nothing like the examples, to 1. It is lenient, since a few examples say little of what else is usual. */
-export function shapeFit(items: Json[], shape: Shape | undefined): number {
+export function shapeFit(items: Json[], shape: ValueProfile | undefined): number {
   if (!shape) return 1;
   const { length, digits } = measuresOf(items);
   const [fewest, most] = shape.digits;
@@ -82,7 +82,7 @@ export function shapeFit(items: Json[], shape: Shape | undefined): number {
 }
 
 /** A value of the examples' form that has a note after it, on a line or behind a bar, without that note. */
-export function trimmedToForm(text: string, shape: Shape | undefined): string {
+export function trimmedToForm(text: string, shape: ValueProfile | undefined): string {
   if (shape?.form === undefined || formOf(text) === shape.form) return text;
   const start = text.split(/\n| [|·•] /)[0] as string;
   return formOf(start) === shape.form ? start : text;

@@ -1,6 +1,5 @@
 import { Element } from 'domhandler';
-import { type AnyNode, isElement, isText, type ParentNode } from '../../page/html/index.js';
-import { memoize } from '../../page/memoize.js';
+import { type AnyNode, isElement, isText, memoize, type ParentNode } from '../../page/dom.js';
 import { collapse, textOf } from '../../page/text.js';
 
 const FOR_SCREEN_READERS = /(?:^|[\s_-])(?:sr-only|visually-?hidden|screen-reader-text)(?:[\s_]|$)/i;

@@ -1,5 +1,5 @@
 import type { Way } from '../../../contracts/rule.js';
-import { type Element, isElement } from '../../page/html/index.js';
+import { type Element, isElement } from '../../page/dom.js';
 import { readBoolean } from '../../page/values/choice.js';
 import { shownText } from './shown.js';
 

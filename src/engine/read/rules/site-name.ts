@@ -1,5 +1,5 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { memoize } from '../../page/memoize.js';
+import { memoize } from '../../page/dom.js';
 import { metaContents } from '../../page/metadata/meta-tags.js';
 import { lettersOf, textKey } from './keys.js';
 

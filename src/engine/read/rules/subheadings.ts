@@ -1,5 +1,5 @@
 import { entryOf } from '../../../contracts/entry-of.js';
-import { first } from '../../page/css/select.js';
+import { first } from '../../page/dom.js';
 import { textOf } from '../../page/text.js';
 import type { Hit } from './locate.js';
 

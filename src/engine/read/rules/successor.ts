@@ -1,6 +1,6 @@
 import type { Locator } from '../../../contracts/rule.js';
-import type { Element } from '../../page/html/index.js';
-import { elementsIn, isHidden, lineOf } from '../../page/regions.js';
+import type { Element } from '../../page/dom.js';
+import { elementsIn, isHidden, lineOf } from '../../page/text.js';
 import { type Ballot, distinct, keysOf, type Poll } from './ballots.js';
 import { valueKey } from './keys.js';
 import { type Hit, parsePiece } from './locate.js';

@@ -1,8 +1,7 @@
 import type { Template } from '../../../contracts/rule.js';
-import { first } from '../../page/css/select.js';
-import { documentOf } from '../../page/html/index.js';
+import { documentOf, first } from '../../page/dom.js';
+import { follow } from '../json-path.js';
 import { elementsAt } from './elements.js';
-import { follow } from './json-path.js';
 import { jsonRoots, subjectsOf } from './json-roots.js';
 import { isJson, isRow, type Scope } from './scope.js';
 import { shownText } from './shown.js';

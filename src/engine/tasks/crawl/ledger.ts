@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { CRAWL_CHANGES, CRAWL_STATUSES, type CrawlTotals } from '../../../contracts/crawl.js';
-import { digest } from '../../../contracts/digest.js';
-import type { Records } from '../../../contracts/records.js';
+import { digest } from '../../../contracts/json.js';
+import type { Records } from '../../../contracts/store.js';
 import { type Collection, collection } from '../../../store/collection.js';
 import type { Bounds } from './bounds.js';
 

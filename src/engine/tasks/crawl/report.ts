@@ -1,6 +1,6 @@
 import type { CrawlEvent } from '../../../contracts/crawl.js';
-import { digest } from '../../../contracts/digest.js';
 import { explain, type Failure, failureOf } from '../../../contracts/failure.js';
+import { digest } from '../../../contracts/json.js';
 import type { PageData, PageResult } from '../../../contracts/page.js';
 import { pageViews } from '../../views/page-views.js';
 import { type Bounds, crawlAddress, isInside } from './bounds.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { parseInput, SitegraphError } from '../../../contracts/failure.js';
-import type { Preview } from '../../../contracts/preview.js';
+import type { Preview } from '../../../contracts/learning.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { leadsInLinks } from '../../learn/examples/leads.js';
 import { callersPages, type Pages } from '../../reach/pages.js';

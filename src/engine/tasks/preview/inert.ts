@@ -1,7 +1,7 @@
 import { escapeUTF8 as escaped } from 'entities';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../../page/context.js';
-import { type ChildNode, documentOf, type Element, isElement, isText } from '../../page/html/index.js';
+import { type ChildNode, documentOf, type Element, isElement, isText } from '../../page/dom.js';
 import type { Parts } from './parts.js';
 import { resolved, withImages, withImports } from './styles.js';
 

@@ -1,3 +1,4 @@
+import { mediaTypeOf } from '../../../contracts/media-type.js';
 import type { WebReply } from '../../../contracts/web.js';
 import type { Visitor } from '../../run/job.js';
 
@@ -72,7 +73,7 @@ export class Parts {
       signal: AbortSignal.any([run.signal, turn.late]),
       maxBytes: LARGEST_PART,
     });
-    const type = (reply.headers['content-type'] ?? '').replace(/;.*/s, '').trim().toLowerCase();
+    const { type } = mediaTypeOf(reply.headers['content-type']);
     return reply.status === 200 && KINDS[kind].type.test(type) ? { ...reply, type } : undefined;
   }
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:
 import { basename, join } from 'node:path';
 import { parseInput, SitegraphError } from '../../../contracts/failure.js';
 import type { JsonObject } from '../../../contracts/json.js';
-import { type Catalog, type Operation, operationOf, type Source } from '../../../contracts/source.js';
+import { type Catalog, type Operation, operationOf, type Source, workflowNamed } from '../../../contracts/source.js';
 import type { StageData } from '../../../contracts/steps.js';
 import type { Tab } from '../../../contracts/tab.js';
 import { fillTemplate, templateNames } from '../../../contracts/url-template.js';
@@ -65,11 +65,7 @@ function operationSubject({ sources }: Catalog, { name, inputs: written, url }: 
 }
 
 function workflowSubject(catalog: Catalog, { name, inputs, url: given, sites }: RecordRequest): Subject {
-  const workflow = catalog.workflows.get(name);
-  if (!workflow)
-    throw new SitegraphError('BAD_INPUT', `There is no workflow "${name}".`, {
-      hint: "Name a source's operation as source.operation.",
-    });
+  const workflow = workflowNamed(catalog, name);
   const url = given ?? workflow.samples[0]?.url;
   if (!url || !URL.canParse(url))
     throw new SitegraphError('BAD_INPUT', `${name} needs a site to be shown on.`, {

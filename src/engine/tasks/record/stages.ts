@@ -10,8 +10,8 @@ import {
   withPlaceholders,
 } from '../../../contracts/steps.js';
 import type { Tab } from '../../../contracts/tab.js';
-import { all } from '../../page/css/select.js';
-import { documentOf } from '../../page/html/index.js';
+import { escapeRegExp } from '../../../contracts/url-template.js';
+import { all, documentOf } from '../../page/dom.js';
 import { textOf } from '../../page/text.js';
 import { marksOf } from '../../web/browser/in-page/describe.js';
 import { addressTemplate, type Demonstration, type Move } from './demonstration.js';
@@ -63,13 +63,10 @@ function checkMoves(moves: Move[], { inputs, addressInputs }: Lesson): void {
   const used = [...addressInputs, ...placeholdersIn(JSON.stringify(moves)).map(({ name }) => name)];
   const unused = Object.keys(inputs).find((name) => !used.includes(name));
   if (unused === undefined) return;
-  throw new SitegraphError(
-    'BAD_INPUT',
-    `The input ${unused} (${JSON.stringify(inputs[unused])}) was not typed, chosen or clicked.`,
-    {
-      hint: 'Record again and use exactly that value. Give each input a value that no other has.',
-    },
-  );
+  const message = `The input ${unused} (${JSON.stringify(inputs[unused])}) was not typed, chosen or clicked.`;
+  throw new SitegraphError('BAD_INPUT', message, {
+    hint: 'Record again and use exactly that value. Give each input a value that no other has.',
+  });
 }
 
 function byPage(moves: Move[]): Move[][] {
@@ -124,13 +121,10 @@ async function successOf(
   const text = moved && gone ? undefined : echo ? `{{input.${echo.name}}}` : notice;
   if (!writes && !moved) return undefined;
   if (!moved && !gone && !text) {
-    throw new SitegraphError(
-      'BAD_INPUT',
-      'The page shows no sign that the last step worked, so a replay could not tell either.',
-      {
-        hint: 'Record again, and go on to a page that shows the result.',
-      },
-    );
+    const message = 'The page shows no sign that the last step worked, so a replay could not tell either.';
+    throw new SitegraphError('BAD_INPUT', message, {
+      hint: 'Record again, and go on to a page that shows the result.',
+    });
   }
   return {
     url: moved ? pathTemplate(url, inputs) : undefined,
@@ -159,8 +153,8 @@ async function outputsOf(tab: Tab, { outputs, inputs }: Lesson): Promise<Pick<St
 /** CSS that matches only the element which shows the value, with a pattern if that shows more besides. */
 async function selectorOf(tab: Tab, name: string, value: string): Promise<Selector> {
   const document = documentOf(await tab.snapshot());
-  const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  const whole = new RegExp(`(?<![\\p{L}\\p{N}])${escaped(value)}(?![\\p{L}\\p{N}])`, 'u');
+
+  const whole = new RegExp(`(?<![\\p{L}\\p{N}])${escapeRegExp(value)}(?![\\p{L}\\p{N}])`, 'u');
   for (const exact of [true, false]) {
     const found: Selector[] = [];
     for (const element of await tab.page.getByText(value, { exact }).filter({ visible: true }).all()) {
@@ -170,18 +164,15 @@ async function selectorOf(tab: Tab, name: string, value: string): Promise<Select
       const [match] = css ? all(document, css) : [];
       const [before, after] = match ? textOf(match).split(whole) : [];
       if (before === undefined || after === undefined) continue;
-      const loose = (text: string): string => escaped(text).replace(/\d+/g, '\\d+');
+      const loose = (text: string): string => escapeRegExp(text).replace(/\d+/g, '\\d+');
       found.push(before || after ? { css, pattern: `^${loose(before)}(.+?)${loose(after)}$` } : { css });
     }
     // A number that stands in two places could be a coincidence in either.
     if (found[0] && (found.length === 1 || value.length > 4)) return found[0];
     if (found.length) break;
   }
-  throw new SitegraphError(
-    'BAD_INPUT',
-    `The output ${name} ("${value}") is not in exactly one place on ${tab.page.url()}.`,
-    {
-      hint: `Give the value as the page writes it, or add read: { ${name}: 'CSS' } to the operation.`,
-    },
-  );
+  const message = `The output ${name} ("${value}") is not in exactly one place on ${tab.page.url()}.`;
+  throw new SitegraphError('BAD_INPUT', message, {
+    hint: `Give the value as the page writes it, or add read: { ${name}: 'CSS' } to the operation.`,
+  });
 }

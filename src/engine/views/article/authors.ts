@@ -2,8 +2,8 @@ import { isObject, type JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { textsOf, valuesOf } from '../../page/metadata/items.js';
 import { metaContents } from '../../page/metadata/meta-tags.js';
-import { lineOf, namesOf, type Spot } from '../../page/metadata/scene.js';
-import { collapse, textOf } from '../../page/text.js';
+import { namesOf, type Spot } from '../../page/metadata/scene.js';
+import { collapse, lineOf, textOf } from '../../page/text.js';
 import { besideHeadline } from './beside.js';
 
 const BY_WORDS = 'by|von|par|por|di|door|av|af';
@@ -48,7 +48,8 @@ export function statedAuthors(items: JsonObject[], snapshot: Snapshot): string[]
 export function shownAuthors(scene: Spot[]): string[] {
   const near = besideHeadline(scene, REACH);
   const isMarked = ({ element }: Spot): boolean => {
-    const names = lineOf(element, 2)
+    const names = lineOf(element)
+      .slice(0, 3)
       .filter(({ name }) => name !== 'body' && name !== 'article')
       .map(namesOf)
       .join(' ');

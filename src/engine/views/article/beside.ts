@@ -1,4 +1,5 @@
-import { lineOf, namesOf, type Spot } from '../../page/metadata/scene.js';
+import { namesOf, type Spot } from '../../page/metadata/scene.js';
+import { lineOf } from '../../page/text.js';
 
 const COMMENTS = /(?:^|\s)(?:comments?|comments?[-_]?(?:list|area|section|body)|replies)(?:\s|$)/i;
 

@@ -4,8 +4,8 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../../page/context.js';
 import { textsOf } from '../../page/metadata/items.js';
 import { metaContents } from '../../page/metadata/meta-tags.js';
-import { lineOf, namesOf, type Spot } from '../../page/metadata/scene.js';
-import { textOf } from '../../page/text.js';
+import { namesOf, type Spot } from '../../page/metadata/scene.js';
+import { lineOf, textOf } from '../../page/text.js';
 import { DAY, isoDate, isoMoment, type Moment } from '../../page/values/calendar.js';
 import { readMoment } from '../../page/values/date.js';
 import { besideHeadline } from './beside.js';
@@ -66,7 +66,7 @@ function datedSpots(scene: Spot[]): { text: string; isUpdate: boolean }[] {
     ...near.filter(({ distance, remove }) => distance <= 0 && remove > 0 && remove < 3),
   ];
   return ordered.flatMap(({ element, text, distance }) => {
-    const line = lineOf(element, 1);
+    const line = lineOf(element).slice(0, 2);
     const isMarked = line.some((each) => each.name === 'time' || DATE_NAME.test(namesOf(each)));
     const written = element.name === 'time' ? (element.attribs.datetime ?? text) : text;
     const isDateline = isMarked || DATELINE.test(text);

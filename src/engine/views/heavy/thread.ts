@@ -34,13 +34,8 @@ export function viewInThread(name: Question['name'], snapshot: Snapshot, options
     if (answer) return answer.value;
     overruns.add(snapshot);
     const { heavyPageMs, heavyPageHeapMb } = LIMITS;
-    throw new SitegraphError(
-      'TOO_LARGE',
-      `${snapshot.url} takes more than ${heavyPageMs / 1000} s or ${heavyPageHeapMb} MB to read.`,
-      {
-        hint: 'Select its html, or read it with selectors.',
-      },
-    );
+    const message = `${snapshot.url} takes more than ${heavyPageMs / 1000} s or ${heavyPageHeapMb} MB to read.`;
+    throw new SitegraphError('TOO_LARGE', message, { hint: 'Select its html, or read it with selectors.' });
   });
 }
 

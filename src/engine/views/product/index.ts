@@ -1,7 +1,7 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Product } from '../../../contracts/structured.js';
 import { contextOf } from '../../page/context.js';
-import { memoize } from '../../page/memoize.js';
+import { memoize } from '../../page/dom.js';
 import { metaContents } from '../../page/metadata/meta-tags.js';
 import { sceneOf } from '../../page/metadata/scene.js';
 import { type Claims, claimsOf, foreignName, type Offer } from './claims.js';

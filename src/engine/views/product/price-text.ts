@@ -1,8 +1,8 @@
 import type { ValueContext } from '../../../contracts/field.js';
-import { type AnyNode, type Document, type Element, isElement, isText } from '../../page/html/index.js';
-import { lineOf, namesOf } from '../../page/metadata/scene.js';
+import { type AnyNode, type Document, type Element, isElement, isText } from '../../page/dom.js';
+import { namesOf } from '../../page/metadata/scene.js';
 import { isStruck } from '../../page/struck.js';
-import { BLOCKS, collapse, UNSEEN } from '../../page/text.js';
+import { BLOCKS, collapse, lineOf, UNSEEN } from '../../page/text.js';
 import { type Mention, priceMentions, readMoney } from '../../page/values/money.js';
 
 /** The least element that holds a whole price. */
@@ -20,7 +20,7 @@ const MOST_NODES = 60;
 
 /** The sign, the units and the cents often have an element each. */
 export function holderOf(element: Element, document: Document, context: ValueContext): Holder | undefined {
-  const line = lineOf(element, 3);
+  const line = lineOf(element).slice(0, 4);
   const texts = line.map((each) => priceText(each, document));
   for (const [level, holder] of line.entries()) {
     const text = texts[level];

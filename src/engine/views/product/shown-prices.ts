@@ -1,8 +1,9 @@
 import type { Money, ValueContext } from '../../../contracts/field.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { type Document, documentOf, type Element, isElement } from '../../page/html/index.js';
-import { isLinkAway, lineOf, namesOf, type Spot, sceneOf } from '../../page/metadata/scene.js';
+import { type Document, documentOf, type Element, isElement } from '../../page/dom.js';
+import { isLinkAway, namesOf, type Spot, sceneOf } from '../../page/metadata/scene.js';
 import { isStruck } from '../../page/struck.js';
+import { lineOf } from '../../page/text.js';
 import type { Mention } from '../../page/values/money.js';
 import { folded } from '../../page/values/plain.js';
 import { type Holder, holderOf, LONGEST_TEXT, PRICE_NAME, priceText } from './price-text.js';
@@ -93,7 +94,8 @@ function isUndercut({ money, spot, score }: ShownPrice, all: ShownPrice[]): bool
 
 function withPeersMarked(prices: ShownPrice[]): ShownPrice[] {
   const makes = prices.map(({ spot }) =>
-    lineOf(spot.element, 3)
+    lineOf(spot.element)
+      .slice(0, 4)
       .map(({ name, attribs }) => `${name}.${attribs.class?.split(' ', 1)}`)
       .join(),
   );
@@ -107,7 +109,7 @@ function withPeersMarked(prices: ShownPrice[]): ShownPrice[] {
 }
 
 function judged(mention: Mention, { text, mentions }: Holder, spot: Spot, document: Document): ShownPrice {
-  const line = lineOf(spot.element, 3);
+  const line = lineOf(spot.element).slice(0, 4);
   const names = line.map((element) =>
     namesOf(element)
       .replace(/([a-z])([A-Z])/g, '$1-$2')

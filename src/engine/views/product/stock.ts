@@ -1,7 +1,7 @@
 import type { Warning } from '../../../contracts/failure.js';
-import { type Element, isElement } from '../../page/html/index.js';
-import { lineOf, namesOf, type Spot } from '../../page/metadata/scene.js';
-import { textOf } from '../../page/text.js';
+import { type Element, isElement } from '../../page/dom.js';
+import { namesOf, type Spot } from '../../page/metadata/scene.js';
+import { lineOf, textOf } from '../../page/text.js';
 import { folded } from '../../page/values/plain.js';
 import type { Offer, Stock } from './claims.js';
 import { BUY, IN_STOCK, NEGATION, SOLD_OUT } from './words.js';
@@ -30,7 +30,9 @@ export function shownStock(scene: Spot[]): ShownStock {
   const statements = near.flatMap((spot) => {
     const stated = statementIn(spot);
     if (!stated) return [];
-    const isNamed = lineOf(spot.element, 2).some((each) => each.name === 'button' || STOCK_NAME.test(namesOf(each)));
+    const isNamed = lineOf(spot.element)
+      .slice(0, 3)
+      .some((each) => each.name === 'button' || STOCK_NAME.test(namesOf(each)));
     const isPlain = isNamed || (spot.distance > 0 && spot.distance <= REACH.underTitle && spot.text.length < 60);
     return isPlain || spot.text.length < 30 ? [{ stated, isNamed, isPlain, away: Math.abs(spot.distance) }] : [];
   });
@@ -44,7 +46,9 @@ function statementIn({ text, element }: Spot): Stock | undefined {
   const isStocked = words.length < 40 && IN_STOCK.test(words);
   const stated = SOLD_OUT.test(words) || (isStocked && NEGATION.test(words)) ? 'OUT_OF_STOCK' : isStocked && 'IN_STOCK';
   if (!stated || ABOUT_ANOTHER.test(words) || isOneOfBadges(element)) return undefined;
-  return lineOf(element, 2).some((each) => each.name === 'label' || PARTIAL_NAME.test(namesOf(each)))
+  return lineOf(element)
+    .slice(0, 3)
+    .some((each) => each.name === 'label' || PARTIAL_NAME.test(namesOf(each)))
     ? undefined
     : stated;
 }

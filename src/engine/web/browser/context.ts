@@ -4,7 +4,7 @@ import type { Profile, StorageState } from '../../../contracts/profile.js';
 import type { TabOptions } from '../../../contracts/tab.js';
 import type { Access } from '../../../contracts/web.js';
 import type { Gate } from '../gate.js';
-import { USER_AGENT } from '../identity.js';
+import { USER_AGENT } from '../headers.js';
 import { type BrowserProxy, startProxy } from '../proxy.js';
 import { Driver } from './driver.js';
 import { type Doorkeeper, Guard, headersFor } from './guard.js';

@@ -1,5 +1,6 @@
 import type { BrowserType, Browser as Chromium } from 'playwright-core';
 import { SitegraphError } from '../../../contracts/failure.js';
+import { filterEntries } from '../../../contracts/json.js';
 import { firstLine } from './errors.js';
 import { findBrowser } from './find.js';
 
@@ -47,7 +48,7 @@ export async function launch({ executable, visible = false }: LaunchOptions): Pr
       chromiumSandbox,
       headless: !visible,
       args,
-      env: Object.fromEntries(Object.entries(process.env).filter(([name]) => !SECRET_VARIABLE.test(name))),
+      env: filterEntries(process.env, (_, name) => !SECRET_VARIABLE.test(name)),
       // The gateway lets its runs finish before it closes the browser.
       handleSIGINT: false,
       handleSIGTERM: false,

@@ -1,7 +1,6 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { Exchange } from '../../../contracts/snapshot.js';
-import type { Tab, TabOptions } from '../../../contracts/tab.js';
-import type { Browser } from '../../../contracts/web.js';
+import type { Browser, Tab, TabOptions } from '../../../contracts/tab.js';
 import { createSlots, untilAborted } from '../waiting.js';
 import type { Context, GuardedPage, Outside } from './context.js';
 import { crashed, within } from './errors.js';

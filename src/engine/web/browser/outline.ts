@@ -82,8 +82,10 @@ function holdsControl(node: AriaNode): boolean {
   return childrenOf(node).some((child) => isControl(child) || holdsControl(child));
 }
 
-function wordsOf(node: AriaNode): string {
-  return node.role === 'text' ? (node.text ?? '') : childrenOf(node).map(wordsOf).join(' ').trim() || (node.name ?? '');
+function textUnder(node: AriaNode): string {
+  return node.role === 'text'
+    ? (node.text ?? '')
+    : childrenOf(node).map(textUnder).join(' ').trim() || (node.name ?? '');
 }
 
 /** Text and controls that follow each other share a line. */
@@ -116,8 +118,8 @@ function linesOfNode(node: AriaNode): string[] {
 
 function controlOf(node: AriaNode, ownName?: string): string {
   const isField = FIELDS.has(node.role);
-  const name = ownName ?? node.name ?? (isField ? node.placeholder : wordsOf(node));
-  const value = isField && ownName === undefined ? childrenOf(node).map(wordsOf).join(' ') : '';
+  const name = ownName ?? node.name ?? (isField ? node.placeholder : textUnder(node));
+  const value = isField && ownName === undefined ? childrenOf(node).map(textUnder).join(' ') : '';
   const address = node.url && node.url.length <= LONGEST_ADDRESS && !/^(#$|javascript:)/.test(node.url) && node.url;
   return [
     node.role === 'generic' ? 'clickable' : node.role,

@@ -1,5 +1,5 @@
 import type { BrowserContext, Frame, Request, Response } from 'playwright-core';
-import { digest } from '../../../contracts/digest.js';
+import { digest } from '../../../contracts/json.js';
 import type { BrowserProxy } from '../proxy.js';
 
 const READS = new Set(['GET', 'HEAD', 'OPTIONS']);

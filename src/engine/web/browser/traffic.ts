@@ -1,4 +1,5 @@
 import type { Frame, Page, Request, Response, WebSocket } from 'playwright-core';
+import { filterEntries } from '../../../contracts/json.js';
 import type { Exchange } from '../../../contracts/snapshot.js';
 
 const MB = 1024 * 1024;
@@ -101,7 +102,7 @@ export class Traffic {
     return {
       method: request.method(),
       url: request.url(),
-      requestHeaders: Object.fromEntries(Object.entries(sent).filter(([name]) => !name.startsWith(':'))),
+      requestHeaders: filterEntries(sent, (_, name) => !name.startsWith(':')),
       ...(requestBody !== null && { requestBody }),
       status: response.status(),
       responseHeaders,

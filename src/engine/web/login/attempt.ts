@@ -1,9 +1,10 @@
+import type { Ask } from '../../../contracts/events.js';
 import { SitegraphError } from '../../../contracts/failure.js';
-import type { Ask } from '../../../contracts/interaction.js';
 import type { Profile } from '../../../contracts/profile.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Login } from '../../../contracts/source.js';
-import type { Access, Web } from '../../../contracts/web.js';
+import type { Web } from '../../../contracts/tab.js';
+import type { Access } from '../../../contracts/web.js';
 import type { Control } from './controls.js';
 
 /** What signing in needs of the run that it happens in. */

@@ -40,13 +40,10 @@ export function browserDesk({ login, access }: Attempt, tab: Tab): Desk {
     const elsewhere =
       url.host !== home.host && isAmong(url, access.hosts) && (url.protocol === 'https:' || home.protocol === 'http:');
     if (staysWithin(home, url) || elsewhere) return;
-    throw new SitegraphError(
-      'FORBIDDEN',
-      `The login form belongs to ${url.origin}, but the profile "${access.profile.id}" to ${home.origin}.`,
-      {
-        hint: `If the site signs people in there, add ${url.host} to the source's \`hosts\`.`,
-      },
-    );
+    const message = `The login form belongs to ${url.origin}, but the profile "${access.profile.id}" to ${home.origin}.`;
+    throw new SitegraphError('FORBIDDEN', message, {
+      hint: `If the site signs people in there, add ${url.host} to the source's \`hosts\`.`,
+    });
   }
 
   async function send(field: Field, frame: Frame): Promise<void> {

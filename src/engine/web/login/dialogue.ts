@@ -1,5 +1,6 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import { pageText } from '../../page/text.js';
 import { blocked, failureOfReply } from '../status.js';
 import { widgetIn } from '../walls.js';
 import {
@@ -15,7 +16,7 @@ import {
 import { askForCode, totpCode, totpSecretOf } from './codes.js';
 import { type Control, type Demand, demandOf, isForLogin } from './controls.js';
 import { isOutage } from './probe.js';
-import { complaintOf, hasScripts, pageText, showsSignedIn } from './signs.js';
+import { complaintOf, hasScripts, showsSignedIn } from './signs.js';
 
 const MAX_SCREENS = 8;
 const CODE_TRIES = { generated: 2, asked: 3 } as const;
@@ -180,13 +181,10 @@ async function awaitApproval({ ask, access: { profile } }: Attempt): Promise<voi
 function noForm(snapshot: Snapshot, { login }: Attempt): Error {
   if (!snapshot.rendered && hasScripts(snapshot)) return new NeedsBrowser('its form is made by scripts');
   const failure = failureOfReply(snapshot);
-  return new SitegraphError(
-    'LOGIN_REQUIRED',
-    `${login.url} shows no login form${failure ? ` (it answered ${snapshot.status})` : ''}.`,
-    {
-      hint: 'Set `login.open` to the control that shows it, or name its fields with `login.username` and `login.password`.',
-    },
-  );
+  const message = `${login.url} shows no login form${failure ? ` (it answered ${snapshot.status})` : ''}.`;
+  return new SitegraphError('LOGIN_REQUIRED', message, {
+    hint: 'Set `login.open` to the control that shows it, or name its fields with `login.username` and `login.password`.',
+  });
 }
 
 /** Why the site did not let us in. Only what can be laid on the secrets themselves is a refusal, which is remembered. */

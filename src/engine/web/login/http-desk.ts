@@ -1,8 +1,8 @@
 import { SitegraphError } from '../../../contracts/failure.js';
+import { mediaTypeOf } from '../../../contracts/media-type.js';
 import { staysWithin } from '../../../contracts/profile.js';
 import type { HeaderMap, Snapshot } from '../../../contracts/snapshot.js';
-import { all, first } from '../../page/css/select.js';
-import { documentOf, type Element } from '../../page/html/index.js';
+import { all, documentOf, type Element, first } from '../../page/dom.js';
 import { rawTextOf } from '../../page/text.js';
 import { type Attempt, type Desk, NeedsBrowser, type Screen } from './attempt.js';
 import type { Control } from './controls.js';
@@ -93,7 +93,8 @@ export function httpDesk({ login, access, web, signal }: Attempt): HttpDesk {
 }
 
 function isUtf8({ headers, body }: Snapshot): boolean {
-  const charset = /charset=["']?([\w-]+)/i.exec(`${headers['content-type']} ${body.slice(0, 1024)}`)?.[1];
+  const charset =
+    mediaTypeOf(headers['content-type']).charset ?? /charset=["']?([\w-]+)/i.exec(body.slice(0, 1024))?.[1];
   return charset === undefined || /^utf-?8$/i.test(charset);
 }
 

@@ -1,5 +1,5 @@
-import { digest } from '../../../contracts/digest.js';
 import { messageOf, SitegraphError } from '../../../contracts/failure.js';
+import { digest } from '../../../contracts/json.js';
 import type { LoginFindings } from '../../../contracts/profile.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { type Attempt, NeedsBrowser, Refused, refused, Unconfirmed } from './attempt.js';
@@ -78,13 +78,10 @@ async function inBrowser(attempt: Attempt): Promise<LoginFindings> {
       return { landing, findings: await findingsOf(tab, access, access.profile.origin) };
     } catch (error) {
       if (error instanceof SitegraphError || signal.aborted || tab.page.isClosed()) throw error;
-      throw new SitegraphError(
-        'LOGIN_REQUIRED',
-        `The form at ${login.url} could not be worked: ${messageOf(error).split('\n')[0]}.`,
-        {
-          hint: 'Name its parts with `login.username`, `login.password` and `login.submit`.',
-        },
-      );
+      const message = `The form at ${login.url} could not be worked: ${messageOf(error).split('\n')[0]}.`;
+      throw new SitegraphError('LOGIN_REQUIRED', message, {
+        hint: 'Name its parts with `login.username`, `login.password` and `login.submit`.',
+      });
     }
   });
   await access.profile.keepLogin(access.profile.storageState(), findings);

@@ -1,8 +1,7 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Login } from '../../../contracts/source.js';
-import { all, first } from '../../page/css/select.js';
-import { documentOf } from '../../page/html/index.js';
-import { textOf } from '../../page/text.js';
+import { all, documentOf, first } from '../../page/dom.js';
+import { pageText, textOf } from '../../page/text.js';
 import { demandOf } from './controls.js';
 import { controlsOf, isHidden } from './static-form.js';
 
@@ -40,10 +39,6 @@ export function isLoginPage(snapshot: Snapshot, login?: Login): boolean {
 
 export function hasScripts({ body }: Snapshot): boolean {
   return /<script\b/i.test(body);
-}
-
-export function pageText(snapshot: Snapshot): string {
-  return snapshot.kind === 'html' ? textOf(documentOf(snapshot)) : snapshot.body;
 }
 
 /** The error that a page shows and `before` did not, in the site's own words. */

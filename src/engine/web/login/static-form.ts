@@ -1,8 +1,7 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Login } from '../../../contracts/source.js';
-import { all, first, matches } from '../../page/css/select.js';
-import { type Document, documentOf, type Element, isElement } from '../../page/html/index.js';
-import { textOf } from '../../page/text.js';
+import { all, type Document, documentOf, type Element, first, matches } from '../../page/dom.js';
+import { lineOf, textOf } from '../../page/text.js';
 import { type Control, FILLABLE_TYPES, selectorsOf } from './controls.js';
 
 export const SUBMIT_BUTTONS = 'button:not([type=button], [type=reset]), input[type=submit], input[type=image]';
@@ -23,7 +22,7 @@ export function controlsOf(snapshot: Snapshot, login: Partial<Login> = {}): Map<
   const controls = inputs.map((input): [Control, Element] => {
     const { name = '', id, placeholder, autocomplete = '', maxlength, 'aria-label': aria } = input.attribs;
     const label =
-      labels.find(({ attribs }) => attribs.for === id) ?? lineage(input).find(({ name }) => name === 'label');
+      labels.find(({ attribs }) => attribs.for === id) ?? lineOf(input).find(({ name }) => name === 'label');
     const form = formOf(input, document);
     const control = {
       type: typeOf(input),
@@ -44,22 +43,16 @@ export function formOf(element: Element, document: Document): Element | undefine
   const { form: id } = element.attribs;
   return id
     ? all(document, 'form').find(({ attribs }) => attribs.id === id)
-    : lineage(element).find(({ name }) => name === 'form');
+    : lineOf(element).find(({ name }) => name === 'form');
 }
 
 export function isHidden(element: Element): boolean {
-  return lineage(element).some(
+  return lineOf(element).some(
     ({ name, attribs }) =>
       'hidden' in attribs ||
       (name === 'dialog' && !('open' in attribs)) ||
       /display:\s*none|visibility:\s*hidden|left:\s*-\d{3}/.test(attribs.style ?? ''),
   );
-}
-
-function lineage(element: Element): Element[] {
-  const line = [];
-  for (let node: Element['parent'] = element; node && isElement(node); node = node.parent) line.push(node);
-  return line;
 }
 
 function typeOf(input: Element): string {

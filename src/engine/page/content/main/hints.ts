@@ -1,4 +1,4 @@
-import type { Element } from '../../html/index.js';
+import type { Element } from '../../dom.js';
 
 /** What the words in an element's tag, role, id and classes suggest that it is. */
 const WORDS = {

@@ -1,4 +1,4 @@
-import { isElement } from '../../html/index.js';
+import { isElement } from '../../dom.js';
 import type { Block, Box } from '../block.js';
 import { bitsOf } from './hints.js';
 import { isMain } from './landmarks.js';

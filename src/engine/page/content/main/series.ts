@@ -1,3 +1,4 @@
+import { entryOf } from '../../../../contracts/entry-of.js';
 import type { Box, Flow } from '../block.js';
 
 /** Sibling boxes cut from one pattern: a listing's cards, a thread's posts, a FAQ's entries. */
@@ -26,11 +27,8 @@ function seriesOf({ boxes }: Flow): Series[] {
   for (const box of boxes) {
     const size = box.end - box.start;
     if (size < 2 || size > LARGEST_ITEM) continue;
-    const family = families.get(box.parent) ?? new Map<string, Box[]>();
-    const pattern = patternOf(box);
-    const members = family.get(pattern) ?? [];
-    members.push(box);
-    families.set(box.parent, family.set(pattern, members));
+    const family = entryOf(families, box.parent, () => new Map<string, Box[]>());
+    entryOf(family, patternOf(box), () => []).push(box);
   }
   return [...families.values()].flatMap((family) => [...family.values()].filter((members) => members.length >= FEWEST));
 }
