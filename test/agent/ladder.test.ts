@@ -66,6 +66,18 @@ describe('the MODEL tier', () => {
     });
   });
 
+  it('is needed again once what it taught has been rolled back', async () => {
+    const site = await startSite(kiteRoutes((name, grams) => `<h1>${name}</h1>${specs(grams)}`));
+    const gateway = await startGateway({ model: scriptedModel(readsWeight), sources: [kites(site.origin)] });
+    for (const slug of ['delta', 'box']) await askKite(gateway, slug);
+    const [{ id }] = (await gateway.query('{ revisions(status: ACTIVE) { id } }')).data.revisions;
+    await gateway.query(`mutation { rollBackRevision(id: "${id}") { status } }`);
+    expect(await askKite(gateway, 'sled', '{ maxTier: HTML }')).toMatchObject({ grams: null, calls: 0 });
+    for (const [slug, [, grams]] of Object.entries(KITES))
+      expect(await askKite(gateway, slug)).toMatchObject({ grams, tier: 'MODEL', calls: 1 });
+    expect((await gateway.query('{ revisions(status: ACTIVE) { id } }')).data.revisions).toEqual([]);
+  });
+
   it('is not asked for an optional field that an API leaves out', async () => {
     const fields = { slug: z.string(), name: z.string(), grams: z.int().optional() };
     const site = await startSite({});

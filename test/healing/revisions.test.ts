@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { defineSource, entity, money, one, z } from 'sitegraph';
 import { describe, expect, it } from 'vitest';
 import type { Revision } from '../../src/contracts/revision.js';
 import { stageFiles } from '../../src/engine/learn/stage-files.js';
@@ -62,6 +63,58 @@ describe('a revision', () => {
     expect(proposal.diff.map(({ part }) => part)).toEqual(['maker']);
     await decide(gateway, 'approveRevision', proposal.id);
     expect(await toy('loom')).toMatchObject({ maker: 'Natural Works', errors: [] });
+  });
+
+  it('stays in force under 49 later ones, and is retired with a warning by the next', async () => {
+    const { shop, gateway, ask, toy, revisions } = await openShop(handWritten);
+    for (const { slug } of shop.toys) await toy(slug);
+    const warnings = [];
+    for (let count = 1; count <= 51; count++) {
+      const name = `cost-${count.toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit])}`;
+      // The label changes too, so that no earlier repair can read the new design.
+      const detail = (each) =>
+        FIRST.detail(each)
+          .replace('<th>Maker</th><td>', '</tr><tr><td></td></tr>')
+          .replace(
+            /<\/tr><tr><td><\/td><\/tr>(.*?)<\/td>/,
+            `<th></th></tr></table><${name}>$1</${name}><table class="specs"><tr>`,
+          );
+      shop.design = { ...FIRST, detail };
+      const { data, extensions } = await ask('toy(slug: "kite") { maker }');
+      expect(data.shop.toy.maker).toBe('Aldergrove');
+      warnings.push(...extensions.warnings.filter(({ code }) => code === 'REVISION_RETIRED'));
+      expect([(await revisions()).length, warnings.length]).toEqual(count <= 50 ? [count, 0] : [50, 1]);
+    }
+    const [retired, ...others] = await revisions('RETIRED');
+    expect([warnings[0].message, others]).toEqual([expect.stringContaining(retired.id), []]);
+    expect((await gateway.query('{ revisions { id } }')).data.revisions.at(-1).id).toBe(retired.id);
+  });
+
+  it('is RETIRED by an edit of its source, cannot be approved, and is back once the edit is undone', async () => {
+    const shop = await startShop();
+    const data = tempFolder();
+    async function openWith(name: string) {
+      const fields = { slug: z.string(), name: z.string(), price: money() };
+      const Toy = entity('Toy', { key: 'slug', url: '/toys/{slug}', fields, read: { name, price: '.price' } });
+      const source = defineSource({ name: 'shop', origin: shop.site.origin, queries: { toy: one(Toy) } });
+      const gateway = await startGateway({ data, sources: [source] });
+      return { gateway, ...askerOf(gateway) };
+    }
+    const before = await openWith('h1');
+    for (const { slug } of shop.toys) await before.ask(`toy(slug: "${slug}") { name price { amount } }`);
+    shop.design = { ...FIRST, detail: (each) => FIRST.detail(each).replace('class="price"', 'class="cost"') };
+    await before.ask('toy(slug: "kite") { price { amount } }');
+    const [{ id }] = await before.revisions();
+    await before.gateway.shutdown();
+
+    const edited = await openWith('h1.name');
+    expect([await edited.revisions(), await edited.revisions('RETIRED')]).toMatchObject([[], [{ id }]]);
+    const { errors } = await decide(edited.gateway, 'approveRevision', id);
+    expect(errors).toMatchObject([
+      { message: expect.stringContaining('were edited'), extensions: { code: 'BAD_INPUT' } },
+    ]);
+    await edited.gateway.shutdown();
+    expect(await (await openWith('h1')).revisions()).toMatchObject([{ id }]);
   });
 
   it('is made from pages remembered before a restart, and promoted to files that serve with no store', async () => {
