@@ -77,3 +77,13 @@ test('the table of settings has exactly the flags that exist', () => {
 test('every failure code is explained', () => {
   expect(Object.keys(FAILURES).filter((code) => !read('docs/failures.md').includes(`\`${code}\``))).toEqual([]);
 });
+
+test('every file and folder that the architecture page names exists', () => {
+  const paths = prose('docs/architecture.md').match(/(?<=`)[\w/-]+(\.ts|\.mjs|\/)(?=`)/g);
+  const known = ['src', 'scripts', 'test/formats']
+    .flatMap((folder) => readdirSync(join(ROOT, folder), { recursive: true }).map((path) => `/${folder}/${path}`))
+    .concat('/src', '/src/engine', '/ui')
+    .map((path) => path.replaceAll('\\', '/'));
+  expect(paths.length).toBeGreaterThan(30);
+  expect(paths.filter((path) => !known.some((each) => each.endsWith(`/${path.replace(/\/$/, '')}`)))).toEqual([]);
+});
