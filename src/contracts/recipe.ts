@@ -53,7 +53,7 @@ export function parseSiteFile<Value>(schema: z.ZodType<Value>, what: string, tex
   if (isObject(json) && Number(json.version) > 0 && error.issues.some(({ path }) => path[0] === 'version'))
     throw new SitegraphError('UNREADABLE', `${file} was written by a newer Sitegraph.`, { hint: 'Upgrade Sitegraph.' });
   const why = json === undefined ? 'is not JSON' : `is not ${what} (${describeIssues(error)})`;
-  throw new SitegraphError('UNREADABLE', `${file} cannot be used, since it ${why}.`, {
+  throw new SitegraphError('UNREADABLE', `${file} ${why}.`, {
     hint: 'Restore it, or delete it and run: sitegraph learn',
   });
 }

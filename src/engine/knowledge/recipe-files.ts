@@ -43,16 +43,19 @@ export async function filedFor({
 }: Subject): Promise<{ recipe?: Recipe; changes: Change[]; warnings: Warning[] }> {
   const warnings: Warning[] = [];
   const warn = (message: string): undefined => void warnings.push({ code: 'STALE_RECIPE', message });
-  const unreadable = (error: unknown): undefined => warn(explain(failureOf(error)));
+  const unreadable =
+    (path: string) =>
+    (error: unknown): undefined =>
+      warn(`${path} cannot be used. ${explain(failureOf(error))}`);
   let recipe = learnsFromExamples(source, operation)
-    ? await recipeInFolder(source, operation).catch(unreadable)
+    ? await recipeInFolder(source, operation).catch(unreadable(recipePath(operation)))
     : undefined;
   if (recipe && recipe.lesson !== lessonOf(source, operation)) {
     recipe = warn(
       `${recipePath(operation)} of ${source.name} was learned for other fields or examples, and is not used. Run: sitegraph learn ${source.name}`,
     );
   }
-  let revised = await revisedFile(source, operation).catch(unreadable);
+  let revised = await revisedFile(source, operation).catch(unreadable(revisedPath(operation)));
   if (revised && revised.basis !== basisOf(operation))
     revised = warn(
       `${revisedPath(operation)} of ${source.name} was made for other selectors or examples, and is not used.`,
