@@ -195,8 +195,7 @@ export interface Workflow {
 }
 
 export function sourceNamed({ sources }: Catalog, name = ''): Source {
-  const source =
-    sources.get(name) ?? [...sources.values()].find(({ folder }) => folder && basename(folder) === basename(name));
+  const source = sources.get(name);
   if (source) return source;
   throw new SitegraphError('BAD_INPUT', `There is no source "${name}".`, {
     hint: `The sources are: ${[...sources.keys()].join(', ') || 'none'}.`,
@@ -208,4 +207,10 @@ export function workflowNamed({ workflows }: Catalog, name = ''): Workflow {
   if (workflow) return workflow;
   const hint = `The workflows are: ${[...workflows.keys()].join(', ') || 'none'}. A source's operation needs its source too.`;
   throw new SitegraphError('BAD_INPUT', `There is no workflow "${name}".`, { hint });
+}
+
+/** On the command line, a source's folder will do for its name. */
+export function sourceTyped(catalog: Catalog, typed = ''): Source {
+  const inFolder = [...catalog.sources.values()].find(({ folder }) => folder && basename(folder) === basename(typed));
+  return catalog.sources.get(typed) ?? inFolder ?? sourceNamed(catalog, typed);
 }

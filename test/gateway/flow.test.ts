@@ -48,6 +48,13 @@ describe('a list as a query, a run and a row of a batch', () => {
     }
   });
 
+  it("is asked for by its source's name, and not by a path that ends in its folder's", async () => {
+    const cwd = tempFolder({ 'sites/shop/source.ts': sourceText((await startSite()).origin) });
+    const gateway = await startGateway({ sites: `${cwd}/sites` });
+    const { failure } = await gateway.services.runs.submit({ source: 'sites/shop', operation: 'kites' });
+    expect(failure).toMatchObject({ code: 'BAD_INPUT', message: 'There is no source "sites/shop".' });
+  });
+
   it('ends cleanly, with each page read once, when its last page links to a 404', async () => {
     const { query, run, runPaths, batch } = await askThreeWays({
       '/kites': page(rows('Delta', 'Box', 'Sled') + next(2)),

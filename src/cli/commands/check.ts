@@ -1,5 +1,5 @@
 import type { CheckReport } from '../../contracts/learning.js';
-import { sourceNamed } from '../../contracts/source.js';
+import { sourceTyped } from '../../contracts/source.js';
 import { type CommandSpec, print, say } from '../command.js';
 
 export const command: CommandSpec<{ live?: boolean; profile?: string }> = {
@@ -13,7 +13,7 @@ export const command: CommandSpec<{ live?: boolean; profile?: string }> = {
     const { withProgress } = await import('../learning.js');
     const gateway = await open();
     const { catalog } = gateway.services;
-    const sources = name === undefined ? [...catalog.sources.values()] : [sourceNamed(catalog, name)];
+    const sources = name === undefined ? [...catalog.sources.values()] : [sourceTyped(catalog, name)];
     let passed = 0;
     let failed = catalog.problems.filter(({ source }) => name === undefined || source === sources[0]?.name).length;
     for (const source of sources) {

@@ -1,5 +1,5 @@
 import { SitegraphError } from '../../contracts/failure.js';
-import { sourceNamed } from '../../contracts/source.js';
+import { sourceTyped } from '../../contracts/source.js';
 import { type CommandSpec, print } from '../command.js';
 
 export const command: CommandSpec<{ profile?: string; allowWrites?: boolean }> = {
@@ -16,7 +16,7 @@ export const command: CommandSpec<{ profile?: string; allowWrites?: boolean }> =
     const gateway = await open();
     const workflow = gateway.services.catalog.workflows.get(name ?? '');
     if (workflow) return (await learnWorkflow(gateway, workflow, options)) ? 0 : 1;
-    const source = sourceNamed(gateway.services.catalog, name);
+    const source = sourceTyped(gateway.services.catalog, name);
     if (source.folder?.startsWith(PACKAGE_SITES) && PACKAGE_SITES.includes('node_modules')) {
       throw new SitegraphError('BAD_INPUT', `${source.name} is built in, and its folder is the package's.`, {
         hint: `Copy ${source.folder} into your sites, and learn the copy.`,

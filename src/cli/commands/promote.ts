@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { describeDifference } from '../../contracts/revision.js';
-import { sourceNamed } from '../../contracts/source.js';
+import { sourceTyped } from '../../contracts/source.js';
 import { type CommandSpec, print, say } from '../command.js';
 
 export const command: CommandSpec = {
@@ -9,7 +9,7 @@ export const command: CommandSpec = {
 
   async run({ args: [name = ''], open }) {
     const { deps } = await open();
-    const source = sourceNamed(deps.catalog, name);
+    const source = sourceTyped(deps.catalog, name);
     const { promote } = await import('../../engine/learn/promote.js');
     const { revisions, files } = await promote(deps, source);
     if (!revisions.length)
