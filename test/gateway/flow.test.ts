@@ -55,6 +55,12 @@ describe('a list as a query, a run and a row of a batch', () => {
     expect(failure).toMatchObject({ code: 'BAD_INPUT', message: 'There is no source "sites/shop".' });
   });
 
+  it('says so when it stops at a page that repeats', async () => {
+    const { query, run } = await askThreeWays({ '/kites': page(rows('Delta', 'Box') + next(2)) });
+    expect(query.data.shop.kites.end).toBe('REPEATED_PAGE');
+    expect([run.output.items.length, run.warnings.map(({ code }) => code)]).toEqual([2, ['REPEATED_PAGE']]);
+  });
+
   it('ends cleanly, with each page read once, when its last page links to a 404', async () => {
     const { query, run, runPaths, batch } = await askThreeWays({
       '/kites': page(rows('Delta', 'Box', 'Sled') + next(2)),

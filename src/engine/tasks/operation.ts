@@ -4,7 +4,7 @@ import { LIMITS } from '../../contracts/limits.js';
 import type { ListData, Load, Loaded, LoadOutcome, PageCursor, RecordData } from '../../contracts/load.js';
 import { type FieldResults, failuresIn, valuesOf } from '../../contracts/reading.js';
 import { type Operation, operationOf, type Source, sourceNamed } from '../../contracts/source.js';
-import { turnPages } from '../../paging/pager.js';
+import { type ListEnd, turnPages } from '../../paging/pager.js';
 import { readList } from '../ladder/read-list.js';
 import { readRecord } from '../ladder/read-record.js';
 import { write } from '../ladder/write.js';
@@ -14,6 +14,12 @@ import type { Run } from '../run/run.js';
 import { checkWrite, resultOf, type TaskResult } from './task.js';
 
 type Result = LoadOutcome<RecordData | ListData>;
+
+/** A run has no `end` field, so these ends are warnings. The others come with a failure, or are the list's own. */
+const STOPS: Partial<Record<ListEnd, { code: string; message(rows: number): string }>> = {
+  LIMIT: { code: 'TRUNCATED', message: (rows) => `The list goes on after ${rows} rows. Page through it with a query.` },
+  REPEATED_PAGE: { code: 'REPEATED_PAGE', message: (rows) => `After ${rows} rows, the next pages had nothing new.` },
+};
 
 /** A source's operation: a batch of records, one page of a list, or a write. `detail` has one result for each load. */
 export async function runOperation(run: Run, previous?: TaskResult): Promise<TaskResult> {
@@ -66,11 +72,8 @@ async function readWholeList({ run, source, operation, load, access }: Job): Pro
     if (!turned) return { state: 'missing', fetchedAt };
     const { rows, end, failures, warnings } = turned;
     for (const warning of warnings) run.warn(warning);
-    if (end === 'LIMIT')
-      run.warn({
-        code: 'TRUNCATED',
-        message: `The list goes on after ${rows.length} rows. Page through it with a query.`,
-      });
+    const stop = STOPS[end];
+    if (stop) run.warn({ code: stop.code, message: stop.message(rows.length) });
     return { state: 'loaded', rows: rows.map(({ results }) => results), skipped: failures, fetchedAt };
   } catch (error) {
     return { state: 'failed', failure: failureOf(error) };
