@@ -5,11 +5,11 @@ import { posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 /** The engine's folders from the bottom up. Each may import those before it. */
-const ENGINE = 'page views read induce agent web knowledge run reach assist learn ladder tasks runner index.ts'
+const ENGINE = 'judge page views read induce agent web knowledge run reach assist learn ladder tasks runner index.ts'
   .split(' ')
   .map((name) => `engine/${name}`);
 /** These take text and trees, and give values: no store, no cache, no source. */
-const PURE = ENGINE.slice(0, 4);
+const PURE = ENGINE.slice(0, 5);
 const BASE = ['contracts'];
 const BELOW_ENGINE = [...BASE, 'sources', 'cache', 'store', 'paging'];
 const GATEWAY = [...BELOW_ENGINE, ...ENGINE, 'cluster', 'resolvers', 'schema', 'authoring.ts'];

@@ -1,21 +1,18 @@
-// npm run train -- CORPORA_PATH [--check]
-// Trains the main-content model and writes it into src/. With --check, cross-validates it and writes nothing.
+// The main-content model.
 import { writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { parseArgs } from 'node:util';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
+import { chancesOf } from '../../src/engine/judge/forest.js';
 import type { Flow } from '../../src/engine/page/content/block.js';
 import { flowOf } from '../../src/engine/page/content/flow.js';
 import { aboutOf } from '../../src/engine/page/content/main/about.js';
 import { consensusFeatures } from '../../src/engine/page/content/main/consensus.js';
-import { chancesOf } from '../../src/engine/page/content/main/forest.js';
 import { type ContentModel, featuresOf, mainBlocks } from '../../src/engine/page/content/main/index.js';
 import { type Survey, surveyOf, wordsOf } from '../../src/engine/page/content/main/survey.js';
 import { writeText } from '../../src/engine/page/content/write.js';
 import { documentOf } from '../../src/engine/page/html/index.js';
-import { type Case, type Corpora, openCorpora } from '../eval/corpora.js';
+import type { Case, Corpora } from '../eval/corpora.js';
+import { boost, type Sample } from '../judge/boost.js';
 import { align } from './align.js';
-import { boost, type Sample } from './boost.js';
 import { CONTENT_SETS, foldOf, isSetAside } from './sites.js';
 
 interface Page extends Sample {
@@ -26,6 +23,15 @@ interface Page extends Sample {
 }
 
 const MODEL_FILE = 'src/engine/page/content/main/generated/model.ts';
+const SETTINGS = {
+  trees: 140,
+  depth: 5,
+  rate: 0.08,
+  featureShare: 0.25,
+  pageShare: 0.7,
+  smoothing: 3,
+  leafWeight: 0.6,
+};
 const INNER_FOLDS = 3;
 const OUTER_FOLDS = 4;
 /** The smaller sets count for a little more a page. */
@@ -53,13 +59,16 @@ function pagesOf(corpora: Corpora, set: string): Page[] {
 function train(pages: Page[]): ContentModel {
   const foldFor = ({ item }: Page): number => foldOf(item, INNER_FOLDS);
   const partial = Array.from({ length: INNER_FOLDS }, (_, fold) =>
-    boost(pages.filter((page) => foldFor(page) !== fold)),
+    boost(
+      pages.filter((page) => foldFor(page) !== fold),
+      SETTINGS,
+    ),
   );
   const judged = pages.map((page) => {
     const first = chancesOf(partial[foldFor(page)], page.columns, page.targets.length);
     return { ...page, columns: { ...page.columns, ...consensusFeatures(page.survey, first) } };
   });
-  return { first: boost(pages), second: boost(judged) };
+  return { first: boost(pages, SETTINGS), second: boost(judged, SETTINGS) };
 }
 
 /** Scores every page with a model that saw no page of its site. */
@@ -75,15 +84,12 @@ function crossValidate(corpora: Corpora, pages: Page[]): void {
   for (const set of CONTENT_SETS) console.log(JSON.stringify(corpora.score(set, predictions[set])));
 }
 
-const { values, positionals } = parseArgs({ options: { check: { type: 'boolean' } }, allowPositionals: true });
-if (positionals.length !== 1) {
-  console.error('Usage: npm run train -- CORPORA_PATH [--check]');
-  process.exit(2);
-}
-const corpora = await openCorpora(resolve(positionals[0]));
-const pages = CONTENT_SETS.flatMap((set) => pagesOf(corpora, set));
-if (values.check) crossValidate(corpora, pages);
-else {
-  const model = JSON.stringify(train(pages.filter(({ item }) => !isSetAside(item))));
-  writeFileSync(MODEL_FILE, `// Written by bench/content/train.ts.\nexport const MODEL: string = '${model}';\n`);
+/** Writes the model into src/. With `isCheck`, cross-validates it and writes nothing. */
+export function trainContent(corpora: Corpora, isCheck: boolean): void {
+  const pages = CONTENT_SETS.flatMap((set) => pagesOf(corpora, set));
+  if (isCheck) crossValidate(corpora, pages);
+  else {
+    const model = JSON.stringify(train(pages.filter(({ item }) => !isSetAside(item))));
+    writeFileSync(MODEL_FILE, `// Written by bench/content/train.ts.\nexport const MODEL: string = '${model}';\n`);
+  }
 }

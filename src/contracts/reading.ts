@@ -2,26 +2,46 @@ import type { Failure, Warning } from './failure.js';
 import type { Json, JsonObject } from './json.js';
 import type { Tier } from './tier.js';
 
+/** What the judge made of a learned rule's reading. Adapters and selectors have none. */
+export interface Judged {
+  /** The chance that the reading is right; of a failed one, that its first choice is. */
+  confidence?: number;
+  /** The answers that the page allows, the likeliest first, where it allows more than one. Null is "it has none". */
+  choices?: Json[];
+}
+
+/** Something that looks like a row, and that was not taken for one. */
+export interface UnsureRow {
+  /** What the list's rules read in it. */
+  values: JsonObject;
+  /** The start of its text. */
+  text: string;
+  /** The chance that it is a row. */
+  confidence: number;
+}
+
 /** What one Snapshot or one API reply says about one field. Nothing turns a failure into null or `[]`. */
-export type Reading =
-  | {
-      state: 'found';
-      value: Json;
-      locator?: string;
-      evidence?: string;
-      inferred?: boolean;
-      warning?: Warning;
-      /** The records that code gave for a link, in place of bare keys. */
-      embedded?: Record<string, unknown>[];
-    }
-  | {
-      state: 'absent';
-      locator?: string;
-      evidence?: string;
-      /** Nothing matched, which shows that there is no value only if this is the right page, and all of it. */
-      unmatched?: boolean;
-    }
-  | { state: 'failed'; failure: Failure };
+export type Reading = Judged &
+  (
+    | {
+        state: 'found';
+        value: Json;
+        locator?: string;
+        evidence?: string;
+        inferred?: boolean;
+        warning?: Warning;
+        /** The records that code gave for a link, in place of bare keys. */
+        embedded?: Record<string, unknown>[];
+      }
+    | {
+        state: 'absent';
+        locator?: string;
+        evidence?: string;
+        /** Nothing matched, which shows that there is no value only if this is the right page, and all of it. */
+        unmatched?: boolean;
+      }
+    | { state: 'failed'; failure: Failure }
+  );
 
 /** By field name. A field that no rule covers has no entry. */
 export type Readings = Record<string, Reading>;
@@ -39,6 +59,7 @@ export type ListReading =
       state: 'found';
       /** Empty only when the page shows signs of being an empty list. */
       rows: Readings[];
+      unsure?: UnsureRow[];
       next?: NextPage;
       /** CSS that matches the rows, so that a browser can find the box that scrolls. */
       rowsCss?: string;

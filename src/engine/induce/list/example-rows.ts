@@ -19,6 +19,8 @@ import { selectorsFor } from './row-selector.js';
 export interface ListExample {
   snapshot: Snapshot;
   records: JsonObject[];
+  /** Things on the page that are not rows, each by some of its values. */
+  notRecords?: JsonObject[];
 }
 
 export interface ExampleRow {

@@ -1,6 +1,7 @@
+import type { Column, Columns } from '../../../judge/forest.js';
 import type { Box } from '../block.js';
 import { RINGS, type Survey } from './survey.js';
-import { type Column, type Columns, ratio, shifted, sumsByKey, Tally } from './tally.js';
+import { ratio, shifted, sumsByKey, Tally } from './tally.js';
 
 /** How the first round judged the blocks around each block, so that a second can keep an article in one piece. */
 export function consensusFeatures(

@@ -1,13 +1,13 @@
+import type { Columns, Forest } from '../../../judge/forest.js';
+import { chancesOf } from '../../../judge/forest.js';
 import type { Block, Flow } from '../block.js';
 import type { About } from './about.js';
 import { consensusFeatures } from './consensus.js';
-import { chancesOf, type Forest } from './forest.js';
 import { MODEL } from './generated/model.js';
 import { withPictures } from './pictures.js';
 import { settle } from './settle.js';
 import { structureFeatures } from './structure.js';
 import { type Survey, surveyOf } from './survey.js';
-import type { Columns } from './tally.js';
 import { wordingFeatures } from './wording.js';
 
 /** Two rounds: the second sees how the first judged each block's neighbours. */

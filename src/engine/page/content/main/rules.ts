@@ -1,10 +1,11 @@
+import type { Column } from '../../../judge/forest.js';
 import { isElement } from '../../dom.js';
 import type { Block, Box } from '../block.js';
 import { bitsOf } from './hints.js';
 import { isMain } from './landmarks.js';
 import type { Series } from './series.js';
 import { inherited, type Survey } from './survey.js';
-import { type Column, ratio, Tally } from './tally.js';
+import { ratio, Tally } from './tally.js';
 import { PHRASES } from './wording.js';
 
 /** A page with fewer blocks has too little around its content for the model to go by, and little to lose. */

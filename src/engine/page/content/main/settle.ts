@@ -1,3 +1,4 @@
+import type { Column } from '../../../judge/forest.js';
 import {
   dropActions,
   dropComments,
@@ -15,7 +16,6 @@ import {
   trustSmallPages,
 } from './rules.js';
 import type { Survey } from './survey.js';
-import type { Column } from './tally.js';
 
 /** Adds to `kept`, or takes from it. */
 type Rule = (kept: boolean[], survey: Survey, chances: Column) => void;

@@ -1,8 +1,9 @@
+import type { Columns } from '../../../judge/forest.js';
 import type { Box } from '../block.js';
 import { bitsOf, HINTS } from './hints.js';
 import { isMain } from './landmarks.js';
 import { inherited, RINGS, type Survey } from './survey.js';
-import { type Columns, ratio, shifted, sumsByKey, Tally } from './tally.js';
+import { ratio, shifted, sumsByKey, Tally } from './tally.js';
 
 const TAGS = [
   'main',

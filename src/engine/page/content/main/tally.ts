@@ -1,8 +1,5 @@
+import type { Column } from '../../../judge/forest.js';
 import type { Box } from '../block.js';
-
-/** One number for each block of a page. */
-export type Column = ArrayLike<number>;
-export type Columns = Record<string, Column>;
 
 export function ratio(part: number, whole: number): number {
   return whole > 0 ? part / whole : 0;

@@ -1,6 +1,7 @@
+import type { Columns } from '../../../judge/forest.js';
 import type { Block, Span } from '../block.js';
 import { overlap, type Survey, wordsOf } from './survey.js';
-import { type Columns, ratio, sumsByKey } from './tally.js';
+import { ratio, sumsByKey } from './tally.js';
 
 /** Stock phrases. They are English, so they only ever add to what the page's structure says in any language. */
 export const PHRASES = {

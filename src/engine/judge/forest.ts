@@ -1,13 +1,21 @@
-import type { Column, Columns } from './tally.js';
+/** One feature of many things. */
+export type Column = ArrayLike<number>;
+export type Columns = Record<string, Column>;
 
 /** A leaf's vote, or a question: `[feature, threshold, if at most, if above]`. */
 export type Tree = number | [number, number, Tree, Tree];
 
-/** Boosted decision trees. Their votes add up to the log-odds that a block is content. */
+/** Boosted decision trees, over a straight line where there is one. All add up to the log-odds of a yes. */
 export interface Forest {
   features: string[];
+  bias?: number;
+  /** What a unit of each feature adds. */
+  slopes?: number[];
   trees: Tree[];
 }
+
+/** Named numbers that describe one thing. What is false or left out counts as 0. */
+export type Features = Record<string, number | boolean | undefined>;
 
 /** A forest's nodes in arrays, which are much quicker to walk. A question's "at most" branch comes right after it. */
 interface Flat {
@@ -16,12 +24,30 @@ interface Flat {
   /** A question's threshold, or a leaf's vote. */
   values: Float64Array;
   above: Int32Array;
+  places: Map<string, number>;
+  row: Float64Array;
 }
 
 const LEAF = -1;
 const flattened = new WeakMap<Forest, Flat>();
 
-/** The chance that each of `count` blocks is content. */
+/** The log-odds of a yes for one thing. A feature that the forest was not trained on counts for nothing. */
+export function oddsFor(forest: Forest, features: Features): number {
+  const flat = flattened.get(forest) ?? flatten(forest);
+  const { row, places } = flat;
+  let odds = forest.bias ?? 0;
+  row.fill(0);
+  for (const name in features) {
+    const value = Number(features[name]);
+    const place = value ? places.get(name) : undefined;
+    if (place === undefined) continue;
+    row[place] = value;
+    odds += value * (forest.slopes?.[place] ?? 0);
+  }
+  return odds + oddsOf(flat, row);
+}
+
+/** The chance of a yes for each of `count` things, by the trees alone. */
 export function chancesOf(forest: Forest, columns: Columns, count: number): Float64Array {
   const inputs = forest.features.map((name): Column => {
     const column = columns[name];
@@ -67,6 +93,8 @@ function flatten(forest: Forest): Flat {
     features: Int16Array.from(features),
     values: Float64Array.from(values),
     above: Int32Array.from(above),
+    places: new Map(forest.features.map((name, place) => [name, place])),
+    row: new Float64Array(forest.features.length),
   };
   flattened.set(forest, flat);
   return flat;

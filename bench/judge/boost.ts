@@ -1,22 +1,26 @@
-import type { Forest, Tree } from '../../src/engine/page/content/main/forest.js';
-import type { Columns } from '../../src/engine/page/content/main/tally.js';
+import type { Columns, Forest, Tree } from '../../src/engine/judge/forest.js';
 
-/** One page's blocks: their features, how much of each is content, and how much each matters. */
+/** Things that are not independent evidence, such as a page's blocks: their features, their answers, and how much each matters. */
 export interface Sample {
   columns: Columns;
   targets: number[];
   weights: number[];
+  /** The log-odds that the trees start from. */
+  start?: number[];
 }
 
-const SETTINGS = {
-  trees: 140,
-  depth: 5,
-  rate: 0.08,
-  featureShare: 0.25,
-  pageShare: 0.7,
-  smoothing: 3,
-  leafWeight: 0.6,
-};
+export interface Settings {
+  trees: number;
+  depth: number;
+  rate: number;
+  featureShare: number;
+  pageShare: number;
+  smoothing: number;
+  leafWeight: number;
+  /** 1 for a feature of which more may only raise the odds, and -1 for one that may only lower them. */
+  directions?: Record<string, number>;
+}
+
 const BINS = 32;
 /** Lighter blocks are sampled, and the drawn ones stand for the rest. */
 const LIGHTEST = 0.01;
@@ -25,21 +29,23 @@ interface Table {
   /** For each feature, the thresholds between its bins, and each row's bin. */
   cuts: number[][];
   bins: Uint8Array[];
-  rows: { page: number; target: number; weight: number }[];
+  rows: { page: number; target: number; weight: number; start: number }[];
+  settings: Settings;
+  directions: number[];
 }
 
 /** Gradient boosting of the logistic loss, on binned features. The same samples give the same forest. */
-export function boost(samples: Sample[]): Forest {
+export function boost(samples: Sample[], settings: Settings): Forest {
   const random = seeded(1);
   const features = Object.keys(samples[0]?.columns ?? {});
-  const table = tableOf(samples, features, random);
+  const table = tableOf(samples, features, settings, random);
   const { rows } = table;
-  const odds = new Float64Array(rows.length);
+  const odds = Float64Array.from(rows, ({ start }) => start);
   const slopes = new Float64Array(rows.length * 2);
   const trees: Tree[] = [];
-  while (trees.length < SETTINGS.trees) {
+  while (trees.length < settings.trees) {
     // Whole pages are left out, since the blocks of one page are not independent evidence.
-    const drawn = samples.map(() => random() < SETTINGS.pageShare);
+    const drawn = samples.map(() => random() < settings.pageShare);
     const members: number[] = [];
     for (const [index, { page, target, weight }] of rows.entries()) {
       if (!drawn[page]) continue;
@@ -48,20 +54,28 @@ export function boost(samples: Sample[]): Forest {
       slopes[index * 2 + 1] = chance * (1 - chance) * weight;
       members.push(index);
     }
-    const tree = grow(table, slopes, Int32Array.from(members), SETTINGS.depth, random);
+    const tree = grow(table, slopes, Int32Array.from(members), settings.depth, random);
     for (let index = 0; index < rows.length; index++) odds[index] += voteOf(tree, table, index);
     trees.push(withThresholds(tree, table));
   }
   return { features, trees };
 }
 
-function tableOf(samples: Sample[], features: string[], random: () => number): Table {
-  const rows = samples.flatMap(({ targets, weights }, page) =>
+function tableOf(samples: Sample[], features: string[], settings: Settings, random: () => number): Table {
+  const rows = samples.flatMap(({ targets, weights, start }, page) =>
     weights.flatMap((weight, block) =>
-      random() * LIGHTEST < weight ? { page, block, target: targets[block], weight: Math.max(weight, LIGHTEST) } : [],
+      random() * LIGHTEST < weight
+        ? { page, block, target: targets[block], weight: Math.max(weight, LIGHTEST), start: start?.[block] ?? 0 }
+        : [],
     ),
   );
-  const table: Table = { rows, cuts: [], bins: [] };
+  const table: Table = {
+    rows,
+    cuts: [],
+    bins: [],
+    settings,
+    directions: features.map((name) => settings.directions?.[name] ?? 0),
+  };
   for (const name of features) {
     const columns = samples.map((sample) => sample.columns[name]);
     const values = new Float64Array(rows.length).map((_, index) => columns[rows[index].page][rows[index].block]);
@@ -93,7 +107,7 @@ function binOf(value: number, cuts: number[]): number {
 
 /** A tree whose thresholds are still bins. `slopes` holds each row's gradient and curvature. */
 function grow(table: Table, slopes: Float64Array, members: Int32Array, depth: number, random: () => number): Tree {
-  const { smoothing, leafWeight, featureShare, rate } = SETTINGS;
+  const { smoothing, leafWeight, featureShare, rate } = table.settings;
   let gradient = 0;
   let curvature = 0;
   for (const row of members) {
@@ -109,7 +123,9 @@ function grow(table: Table, slopes: Float64Array, members: Int32Array, depth: nu
       g += sums[bin * 2];
       h += sums[bin * 2 + 1];
       const gain = worth(g, h) + worth(gradient - g, curvature - h);
-      if (gain > best.gain && Math.min(h, curvature - h) >= leafWeight) best = { gain, feature, bin };
+      const rise = (gradient - g) / (curvature - h + smoothing) - g / (h + smoothing);
+      if (gain > best.gain && Math.min(h, curvature - h) >= leafWeight && rise * table.directions[feature] >= 0)
+        best = { gain, feature, bin };
     }
   }
   if (best.feature < 0) return Number(((rate * gradient) / (curvature + smoothing)).toFixed(3));
@@ -147,7 +163,7 @@ function withThresholds(tree: Tree, table: Table): Tree {
   return [feature, table.cuts[feature][bin], withThresholds(low, table), withThresholds(high, table)];
 }
 
-function seeded(seed: number): () => number {
+export function seeded(seed: number): () => number {
   let state = seed;
   return () => {
     state = (state * 48271) % 2147483647;

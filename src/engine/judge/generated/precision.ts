@@ -1,0 +1,2 @@
+// Written by npm run train.
+export default '{"features":[],"trees":[]}' as string;
