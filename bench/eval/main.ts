@@ -1,9 +1,19 @@
-// npm run eval -- CORPORA_PATH [SET…]
+// npm run eval -- CORPORA_PATH [SET…] [--misses] [--sealed] [--quick]
+
 import { existsSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import * as built from '../../dist/engine/judge/judge.js';
+import * as source from '../../src/engine/judge/judge.js';
+import { forestsWithout, isInSample, isSealed } from '../judge/families.js';
 import { type Corpora, openCorpora } from './corpora.js';
 import type { EvalSet, Run } from './set.js';
+
+const { values: flags, positionals } = parseArgs({
+  options: { misses: { type: 'boolean' }, sealed: { type: 'boolean' }, quick: { type: 'boolean' } },
+  allowPositionals: true,
+});
 
 type Gateway = Awaited<ReturnType<typeof import('sitegraph').createGateway>>;
 
@@ -22,9 +32,17 @@ async function openGateway(folder: string): Promise<Gateway> {
   return await createGateway({ sites: folder, data: join(folder, '.sitegraph'), onlyHosts: ['127.0.0.1'] });
 }
 
+function enter(family: string): boolean {
+  // The gateway is the built one, and some sets call the learner in src/.
+  for (const { useForests } of [built, source]) useForests(forestsWithout(family));
+  return isSealed(family) === (flags.sealed === true) && (!flags.quick || isInSample(family));
+}
+
 async function report(set: EvalSet, corpora: Corpora, query: Run['query']): Promise<void> {
   const notes: string[] = [];
-  const run: Run = { corpora, query, note: (line) => notes.push(line) };
+  const note = (line: string): number => notes.push(line);
+  const run: Run = { corpora, query, enter, note, miss: (line) => flags.misses && !flags.sealed && note(line) };
+  for (const { useForests } of [built, source]) useForests({});
   const before = process.cpuUsage();
   const predictions = await set.predict(run);
   const { user, system } = process.cpuUsage(before);
@@ -60,4 +78,4 @@ async function main([path, ...names]: string[]): Promise<number> {
   }
 }
 
-process.exitCode = await main(process.argv.slice(2));
+process.exitCode = await main(positionals);

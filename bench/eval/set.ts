@@ -3,9 +3,16 @@ import type { Corpora, Predictions, Scores } from './corpora.js';
 /** What a set is given to work with. */
 export interface Run {
   corpora: Corpora;
+  /**
+   * Whether this family is to be read: an open one unless the sealed ones were asked for, and in a quick run only a
+   * sample. If so, the judge now answers with forests that never saw it.
+   */
+  enter(family: string): boolean;
+  /** Prints a miss and its reason, if misses were asked for. Those of sealed families never are. */
+  miss(line: string): void;
   /** The `data` of a GraphQL query, from a gateway that has no sources and may reach loopback alone. */
   query<Data>(document: string, variables?: Record<string, unknown>): Promise<Data>;
-  /** Prints a line under the set's scores: a miss and its reason, or a further figure. */
+  /** Prints a line under the set's scores. */
   note(line: string): void;
 }
 

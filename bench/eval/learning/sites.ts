@@ -1,6 +1,7 @@
 import type { Field } from '../../../src/contracts/field.js';
 import type { Json, JsonObject } from '../../../src/contracts/json.js';
-import { type Case, type Corpora, isHeldOut } from '../corpora.js';
+import { familyOf } from '../../judge/families.js';
+import type { Case, Corpora } from '../corpora.js';
 
 export type Label = Record<string, string[]>;
 
@@ -14,7 +15,7 @@ export interface Page {
 /** One site of a set: what is learned from, what is then read, and the fields that a user would declare. */
 export interface Site {
   name: string;
-  isHeldOut: boolean;
+  family: string;
   fields: Field[];
   seeds: Page[];
   tests: Page[];
@@ -53,7 +54,7 @@ export function* sitesOf(corpora: Corpora, set: string): Generator<Site> {
     const fields = [...names].map((field) => fieldOf(field, seeds, isChoiceSet(corpora, set)));
     yield {
       name,
-      isHeldOut: own.some(isHeldOut),
+      family: familyOf(own[0]),
       fields,
       seeds,
       tests: own.filter(({ role }) => role !== 'seed').map(pageOf),

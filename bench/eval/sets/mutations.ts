@@ -17,7 +17,7 @@ import type { EvalSet } from '../set.js';
 /** What became of one value under one kind of change. */
 interface Result {
   change: string;
-  isHeldOut: boolean;
+
   /** With the old rules alone, as when no remembered page can be fetched again. */
   voted: Outcome;
   /** With a repair, where the old rules refused. */
@@ -68,7 +68,7 @@ function isShown(values: string[], scope: Scope): boolean {
 
 /** Only values that are right before the change count, so that the figures are about the change. */
 function* resultsOf(site: Site, isChoice: boolean): Generator<Result> {
-  const { fields, seeds, isHeldOut } = site;
+  const { fields, seeds } = site;
   const { rules } = induce({
     fields,
     examples: seeds.map((page) => ({ scope: scopeOf(page), values: valuesOf(page, fields) })),
@@ -94,7 +94,7 @@ function* resultsOf(site: Site, isChoice: boolean): Generator<Result> {
         if (voted === 'refused')
           repaired ??= heal({ fields, rules, remembered: remembered(), siblings: [scope] }).rules;
         const last = voted === 'refused' && repaired ? readRules(repaired, fields, scope)[name] : readings[name];
-        yield { change, isHeldOut, voted, healed: outcomeOf(answerOf(last), label, isChoice) };
+        yield { change, voted, healed: outcomeOf(answerOf(last), label, isChoice) };
       }
     }
   }
@@ -104,9 +104,10 @@ const results: Result[] = [];
 
 export default {
   name: 'mutations',
-  async predict({ corpora, note }) {
+  async predict({ corpora, enter, note }) {
     for (const set of SETS)
-      for (const site of sitesOf(corpora, set)) results.push(...resultsOf(site, isChoiceSet(corpora, set)));
+      for (const site of sitesOf(corpora, set))
+        if (enter(site.family)) results.push(...resultsOf(site, isChoiceSet(corpora, set)));
     const line = (title: string, part: Result[]): void =>
       note(`${title}: ${describeShares(part.map(({ healed }) => healed))}`);
     for (const change of new Set(results.map((result) => result.change)))
@@ -114,10 +115,7 @@ export default {
         change,
         results.filter((result) => result.change === change),
       );
-    line(
-      'sites held out',
-      results.filter(({ isHeldOut }) => isHeldOut),
-    );
+
     note(`with no repair: ${describeShares(results.map(({ voted }) => voted))}`);
     return {};
   },
