@@ -1,4 +1,5 @@
 import { type Cache, countsOf, type LookupCounts, type Lookups, type Reads, type Scope } from '../contracts/cache.js';
+import { onlyConfident } from '../contracts/confidence.js';
 import type { Failure } from '../contracts/failure.js';
 import { digest } from '../contracts/json.js';
 import type { ListData, Load, Loaded, LoadOutcome, RecordData } from '../contracts/load.js';
@@ -22,10 +23,10 @@ interface Flight<Kind> {
 export function createReads(cache: Cache, lookups: Lookups): Reads {
   return {
     records: (scope, source, operation, loads) =>
-      new CachedRead(cache, countsOf(lookups, source.name), scope, source, operation, RECORD_ENTRIES).all(loads),
+      new CachedRead(cache, countsOf(lookups, source.name), scope, source, operation, RECORD_ENTRIES).read(loads),
     async listPage(scope, source, operation, load) {
       const [counts, entries] = [countsOf(lookups, source.name), listEntries(source, operation)];
-      const [page] = await new CachedRead(cache, counts, scope, source, operation, entries).all([load]);
+      const [page] = await new CachedRead(cache, counts, scope, source, operation, entries).read([load]);
       return page as Loaded<ListData>;
     },
   };
@@ -42,7 +43,16 @@ class CachedRead<Kind extends Data> {
     private readonly kind: EntryKind<Kind>,
   ) {}
 
-  async all(loads: Load[]): Promise<Loaded<Kind>[]> {
+  /** What is cached does not depend on the confidence that a caller asks for, so that is applied on the way out. */
+  async read(loads: Load[]): Promise<Loaded<Kind>[]> {
+    const { scope, source, operation } = this;
+    const [loaded, least] = [await this.all(loads), scope.policy.minConfidence];
+    if (!least) return loaded;
+    const about = { path: `${source.name}.${operation.name}`, key: operation.shape.key };
+    return loaded.map((each) => (each.state === 'loaded' ? onlyConfident(each as Kind, about, least) : each));
+  }
+
+  private async all(loads: Load[]): Promise<Loaded<Kind>[]> {
     const { cache, scope, source, operation } = this;
     const keyspace = await cache.keyspace(scope, source);
     const wants = await Promise.all(

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
-import { explain } from '../contracts/failure.js';
+import { explain, named } from '../contracts/failure.js';
 import { isObject, type Json } from '../contracts/json.js';
 import type { OperationReport } from '../contracts/learning.js';
 import type { ScrapeRequest } from '../contracts/run.js';
@@ -56,9 +56,8 @@ export async function learnSource(
 
   const file = `${relative('.', source.folder ?? '.')}/source.ts`;
   for (const { name, doubts, failures } of reports) {
-    for (const doubt of doubts) say(`warning: ${source.name}.${name}: ${explain(doubt)}`);
-    for (const failure of failures)
-      say(`${source.name}.${name}${failure.message.startsWith(`${failure.field}:`) ? '.' : ': '}${explain(failure)}`);
+    for (const doubt of doubts) say(`warning: ${explain(named(`${source.name}.${name}`, doubt))}`);
+    for (const failure of failures) say(explain(named(`${source.name}.${name}`, failure)));
   }
   const failures = reports.flatMap((report) => report.failures);
   if (failures.some(({ code }) => code === 'NOT_LEARNED'))

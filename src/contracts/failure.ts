@@ -50,6 +50,8 @@ export const Failure = z.object({
   field: z.string().optional(),
   /** How long the site asked us to wait. */
   retryAfterMs: z.number().optional(),
+  /** The id of a doubt whose answer would settle it. */
+  doubt: z.string().optional(),
 });
 export type Failure = z.infer<typeof Failure>;
 
@@ -82,6 +84,18 @@ export function failureOf(error: unknown, otherwise: FailureCode = 'CRASH'): Fai
 /** The cause and the next step as one text. */
 export function explain({ message, hint }: Failure): string {
   return hint ? `${message} ${hint}` : message;
+}
+
+/**
+ * The failure with its path before its message, once: `books.Book.price: …`. `path` names the operation, and the message
+ * may already hold that, or start with its field.
+ */
+export function named(path: string, failure: Failure): Failure {
+  const { field, message } = failure;
+  if (!path || [' ', '.', ':'].some((end) => ` ${message}`.includes(` ${path}${end}`))) return failure;
+  const rest = field !== undefined && message.startsWith(field) ? message.slice(field.length) : '';
+  if (/^(\.\w+)*(:| could not)/.test(rest)) return { ...failure, message: `${path}.${message}` };
+  return { ...failure, message: `${field === undefined ? path : `${path}.${field}`}: ${message}` };
 }
 
 export function describeIssues(error: z.ZodError): string {

@@ -76,6 +76,8 @@ export interface Provenance {
   locator?: string;
   evidence?: string;
   inferred?: boolean;
+  /** The chance that a learned value is right. */
+  confidence?: number;
   /** Older than the caller asked for, and served because the site is down. */
   stale?: boolean;
 }

@@ -16,6 +16,7 @@ export const Policy = z.strictObject({
   maxSteps: count.describe('The most steps that an agent may take.'),
   maxTokens: count.describe('The most model tokens to spend.'),
   maxMs: count.describe('The most time to wait.'),
+  minConfidence: z.number().min(0).max(1).optional().describe('A learned value with less confidence fails as DRIFT.'),
   tag: z.string().max(200).optional().describe('Marks the runs, so that `activity(tag:)` can follow them.'),
 });
 export type Policy = z.infer<typeof Policy>;

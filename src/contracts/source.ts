@@ -41,6 +41,8 @@ export interface Example {
   input: JsonObject;
   /** One record, or some of a list's rows; each as the author wrote it. `null` says that the page has none. */
   records: JsonObject[];
+  /** Things on a list's page that are not rows, each by some of its values. Left out when there are none. */
+  notRecords?: JsonObject[];
 }
 
 /** One thing that a source can do. An entity's lookup is the operation that has the entity's name. */

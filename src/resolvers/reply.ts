@@ -68,8 +68,8 @@ export class Reply {
   }
 }
 
-function extensionsOf({ code, hint, retryAfterMs }: Failure): Record<string, unknown> {
-  return { code, ...(hint && { hint }), ...(retryAfterMs !== undefined && { retryAfterMs }) };
+function extensionsOf({ code, hint, retryAfterMs, doubt }: Failure): Record<string, unknown> {
+  return { code, ...(hint && { hint }), ...(doubt && { doubt }), ...(retryAfterMs !== undefined && { retryAfterMs }) };
 }
 
 /** Every error gets a code from the failure table. One with no path is a fault of the request itself. */

@@ -22,6 +22,7 @@ export const PolicyType = declared((builder) =>
         maxSteps: t.int(about('maxSteps')),
         maxTokens: t.int(about('maxTokens')),
         maxMs: t.int(about('maxMs')),
+        minConfidence: t.float(about('minConfidence')),
         tag: t.id(about('tag')),
       };
     },
@@ -51,6 +52,7 @@ export const FailureType = objectType<Failure>('Failure', 'Why we could not tell
   message: t.exposeString('message', { nullable: false }),
   field: t.exposeString('field'),
   hint: t.exposeString('hint', { description: 'The next step.' }),
+  doubt: t.exposeID('doubt', { description: 'The doubt whose answer would settle it.' }),
 }));
 
 export const CostType = objectType<Cost>('Cost', 'What an answer took.', (t) => ({

@@ -24,6 +24,9 @@ export const ProvenanceType = objectType<FieldProvenance>('Provenance', 'Where a
     description: 'Judged by a model, not copied.',
     resolve: ({ inferred }) => inferred ?? false,
   }),
+  confidence: t.exposeFloat('confidence', {
+    description: 'The chance that a learned value is right. Null for adapters and selectors.',
+  }),
   locator: t.exposeString('locator'),
   evidence: t.exposeString('evidence', { description: 'The text that the value was read from.' }),
   run: t.field({ type: RunType(builder), resolve: ({ runId }, _, { services }) => services.runs.get(runId) }),

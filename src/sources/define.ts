@@ -102,8 +102,14 @@ export interface ListConfig<Shape extends Fields, Input extends Fields> extends 
   rows?: string;
   /** The link to the next page, or the button that loads more. Without it, a rendered list is scrolled. */
   next?: SelectorInput;
-  /** `items` are some of the first page's rows, not all. */
-  examples?: readonly { url?: string; input?: NoInfer<Partial<InputOf<Input>>>; items: readonly Seen<Shape>[] }[];
+  examples?: readonly {
+    url?: string;
+    input?: NoInfer<Partial<InputOf<Input>>>;
+    /** Some of the page's rows, not all. */
+    items: readonly Seen<Shape>[];
+    /** Things on the page that look like rows and are not, each by some of its values. */
+    notItems?: readonly Seen<Shape>[];
+  }[];
 }
 
 export interface ActionConfig<Input extends Fields, Output extends Fields>

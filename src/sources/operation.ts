@@ -2,7 +2,8 @@ import { z } from 'zod';
 import type { Adapter, BatchAdapter } from '../contracts/adapter.js';
 import { messageOf } from '../contracts/failure.js';
 import { type Field, itemType } from '../contracts/field.js';
-import { digest, isObject, type JsonObject } from '../contracts/json.js';
+import { digest, isObject, type JsonObject, stableJson } from '../contracts/json.js';
+import { quoted } from '../contracts/quoted.js';
 import type { Selector } from '../contracts/selector.js';
 import type { Example, Operation, Shape } from '../contracts/source.js';
 import { absoluteTemplate, fillTemplate, matchTemplate, templateNames } from '../contracts/url-template.js';
@@ -150,14 +151,16 @@ function compileExample(
   if (!Array.isArray(records) || !records.every(isObject)) {
     throw fault(where, 'it has no items.', 'Write { items: [{ … }, { … }] } with two of the rows on the first page.');
   }
-  for (const record of records) for (const name of Object.keys(record)) checkField(shape, name, where);
+  const shown = { records, ...(kind === 'list' && notRecordsOf(rest, records, where)) };
+  for (const record of [...records, ...(shown.notRecords ?? [])])
+    for (const name of Object.keys(record)) checkField(shape, name, where);
 
   let input: JsonObject = isObject(given) ? given : {};
   const key = byKey && shape.key ? rest[shape.key] : undefined;
   if (key !== undefined) input = { [shape.key as string]: key };
   if (typeof address !== 'string') {
     const filled = template !== undefined && templateNames(template.split('?')[0] ?? '').every((name) => name in input);
-    if (filled) return { url: fillTemplate(template, input), input, records };
+    if (filled) return { url: fillTemplate(template, input), input, ...shown };
     throw fault(
       where,
       'it does not say which page it is from.',
@@ -166,5 +169,16 @@ function compileExample(
   }
   const url = new URL(absoluteTemplate(address, origin)).href;
   const fromAddress = byKey && shape.key === 'url' ? { url } : matchTemplate(template ?? '', url);
-  return { url, input: { ...fromAddress, ...input }, records };
+  return { url, input: { ...fromAddress, ...input }, ...shown };
+}
+
+function notRecordsOf({ notItems = [] }: JsonObject, items: JsonObject[], where: string): Pick<Example, 'notRecords'> {
+  const hasValue = (item: JsonObject): boolean => Object.values(item).some((value) => value !== null);
+  if (!Array.isArray(notItems) || !notItems.every(isObject) || !notItems.every(hasValue)) {
+    const fix = "Give each thing that is not a row by a value that it shows: notItems: [{ title: 'Sponsored' }].";
+    throw fault(`${where}.notItems`, 'it is not a list of objects with values.', fix);
+  }
+  const both = notItems.find((other) => items.some((item) => stableJson(item) === stableJson(other)));
+  if (both) throw fault(where, `${quoted(both)} is in items and in notItems.`, 'Remove it from one of the two.');
+  return notItems.length ? { notRecords: notItems } : {};
 }

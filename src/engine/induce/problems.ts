@@ -1,4 +1,5 @@
 import type { Failure } from '../../contracts/failure.js';
+import { quoted } from '../../contracts/quoted.js';
 import type { Reading } from '../../contracts/reading.js';
 import { describeLocator } from '../../contracts/rule.js';
 import { textKey } from '../read/rules/keys.js';
@@ -26,11 +27,6 @@ function problem(field: string, kind: Problem['kind'], message: string, hint: st
     hint,
   };
   return { field, kind, failure, ...(scope && { url: scope.snapshot.url }) };
-}
-
-function quoted(value: unknown): string {
-  const text = JSON.stringify(value);
-  return text.length > 100 ? `${text.slice(0, 98)}…"` : text;
 }
 
 export function invalid(field: string, reason: string, scope: Scope): Problem {
@@ -65,9 +61,8 @@ export function contradiction(
   reading: Reading | undefined,
   isAlone: boolean,
 ): Problem {
-  const wanted = items.length
-    ? quoted(items.length > 1 ? items.map(({ written }) => written) : items[0]?.written)
-    : 'no value';
+  const shown = items.map(({ value, written }) => (typeof value === 'object' ? value : written));
+  const wanted = items.length ? quoted(items.length > 1 ? shown : shown[0]) : 'no value';
   const { url } = scope.snapshot;
   if (isAlone)
     return problem(

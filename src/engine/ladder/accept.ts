@@ -1,4 +1,5 @@
-import type { Failure } from '../../contracts/failure.js';
+import { heldToConfidence } from '../../contracts/confidence.js';
+import { type Failure, named } from '../../contracts/failure.js';
 import { type Field, itemType } from '../../contracts/field.js';
 import type { Json } from '../../contracts/json.js';
 import {
@@ -20,17 +21,22 @@ export type ReadAt = Pick<Provenance, 'tier' | 'url' | 'fetchedAt'>;
 
 /** Readings as results: held to the author's schemas, and stamped with where they came from. */
 export function toResults(job: Job, readings: Readings, { tier, url, fetchedAt }: ReadAt): FieldResults {
+  const { id: runId, request, policy } = job.run;
+  // A query's loads go to the cache, which serves callers with other policies too.
+  const least = request.loads ? undefined : policy.minConfidence;
   const results: FieldResults = {};
   for (const field of job.operation.shape.fields) {
     const reading = readings[field.name];
-    if (reading) results[field.name] = toResult(job, field, reading, { tier, url, fetchedAt, runId: job.run.id });
+    if (!reading) continue;
+    const result = heldToConfidence(toResult(job, field, reading, { tier, url, fetchedAt, runId }), field.name, least);
+    results[field.name] = result.state === 'failed' ? failedField(job, field.name, result.failure) : result;
   }
   return results;
 }
 
 function toResult(job: Job, field: Field, reading: Reading, origin: Provenance): FieldResult {
-  if (reading.state === 'failed') return failedField(job, field.name, reading.failure);
-  const from = { ...origin, locator: reading.locator, evidence: reading.evidence };
+  if (reading.state === 'failed') return { state: 'failed', failure: reading.failure };
+  const from = { ...origin, locator: reading.locator, evidence: reading.evidence, confidence: reading.confidence };
   const schema = job.operation.shape.schemas[field.name];
   if (reading.state === 'absent') {
     if (field.optional) {
@@ -79,9 +85,7 @@ function linkedValues(job: Job, { type }: Field, records: Record<string, unknown
 
 export function failedField(job: Job, field: string, failure: Failure): FieldResult {
   // `page.extract` gives each failure's field beside its message.
-  const name = job.source.name && nameOf(job, field);
-  const message = failure.message.startsWith(name) ? failure.message : `${name}: ${failure.message}`;
-  return { state: 'failed', failure: { ...failure, field, message } };
+  return { state: 'failed', failure: named(job.source.name && nameOf(job), { ...failure, field }) };
 }
 
 /** Fills in a record's key from its address, and its address from its key, where one is known and the other is not. */

@@ -1,4 +1,4 @@
-import type { Failure } from '../../contracts/failure.js';
+import { type Failure, named } from '../../contracts/failure.js';
 import type { ListData, LoadOutcome } from '../../contracts/load.js';
 import { type FieldResults, hasState } from '../../contracts/reading.js';
 import { lookupOf, mayRead, type Shape } from '../../contracts/source.js';
@@ -48,8 +48,7 @@ class ListGoal implements Goal {
 
   outcome(): LoadOutcome<ListData> {
     const { job, best } = this;
-    const failure = this.failure ?? noWay(job);
-    return best ?? { state: 'failed', failure: { ...failure, message: `${nameOf(job)}: ${failure.message}` } };
+    return best ?? { state: 'failed', failure: named(nameOf(job), this.failure ?? noWay(job)) };
   }
 
   private take(
@@ -96,6 +95,7 @@ function unreadRow(row: FieldResults, index: number, url: string, { key, templat
     : 'If the rows have no pages of their own, list a plain z.object in place of the entity.';
   return {
     code: 'DRIFT',
+    doubt: cause?.doubt,
     message: cause ? `${message} ${cause.message}` : message,
     hint: cause || !key ? cause?.hint : hint,
   };

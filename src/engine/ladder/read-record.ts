@@ -1,4 +1,4 @@
-import { FAILURES, type Failure } from '../../contracts/failure.js';
+import { FAILURES, type Failure, named } from '../../contracts/failure.js';
 import type { LoadOutcome, RecordData } from '../../contracts/load.js';
 import { type FieldResult, type FieldResults, failuresIn, hasState } from '../../contracts/reading.js';
 import type { Tier } from '../../contracts/tier.js';
@@ -80,8 +80,7 @@ class RecordGoal implements Goal {
     if (!origin || (!asked.length && this.wanted())) {
       const failure =
         this.failure ?? Object.values(results).find((result) => result.state === 'failed')?.failure ?? noWay(job);
-      const message = failure.message.includes(nameOf(job)) ? failure.message : `${nameOf(job)}: ${failure.message}`;
-      return { state: 'failed', failure: { ...failure, message } };
+      return { state: 'failed', failure: named(nameOf(job), failure) };
     }
     // A doubt that nobody climbed to settle must not reach the cache.
     for (const name of this.doubtful) if (!asked.includes(name)) delete results[name];

@@ -1,6 +1,7 @@
 import { describeIssues, type Failure } from '../../contracts/failure.js';
 import { type Field, itemType } from '../../contracts/field.js';
 import type { Json } from '../../contracts/json.js';
+import { quoted } from '../../contracts/quoted.js';
 import type { Readings } from '../../contracts/reading.js';
 import type { Shape } from '../../contracts/source.js';
 import { valueFromJson } from '../page/values/from-json.js';
@@ -21,7 +22,7 @@ export function parseBySchema(shape: Shape, field: Field, given: Json): { value:
 export function breachFailure(value: Json, url: string, breach: string): Failure {
   return {
     code: 'DRIFT',
-    message: `${JSON.stringify(value).slice(0, 100)} on ${url} breaks its schema (${breach}).`,
+    message: `${quoted(value)} on ${url} breaks its schema (${breach}).`,
     hint: 'Correct how it is read, or loosen the schema.',
   };
 }

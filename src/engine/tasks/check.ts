@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { explain, failureOf, SitegraphError } from '../../contracts/failure.js';
 import { type Json, stableJson } from '../../contracts/json.js';
 import type { CheckReport } from '../../contracts/learning.js';
+import { quoted } from '../../contracts/quoted.js';
 import { parseSiteFile } from '../../contracts/recipe.js';
 import { type Operation, type Source, sourceNamed } from '../../contracts/source.js';
 import { recipeInFolder, recipePath } from '../knowledge/recipe-files.js';
@@ -89,7 +90,7 @@ function atOrigin(url: string, { origin, hosts }: Source): string {
 }
 
 function shown(value: Json | undefined): string {
-  return value === undefined ? 'nothing' : JSON.stringify(value).slice(0, 120);
+  return value === undefined ? 'nothing' : quoted(value);
 }
 
 function differences(expected: Expected, read: Read): string[] {

@@ -96,6 +96,8 @@ export type Policy = {
   maxTier?: InputMaybe<Tier>;
   /** The most model tokens to spend. */
   maxTokens?: InputMaybe<Scalars['Int']['input']>;
+  /** A learned value with less confidence fails as DRIFT. */
+  minConfidence?: InputMaybe<Scalars['Float']['input']>;
   /** When the site is down, answer with what was last read, marked stale. */
   staleIfError?: InputMaybe<Scalars['Boolean']['input']>;
   /** Marks the runs, so that `activity(tag:)` can follow them. */

@@ -1,4 +1,4 @@
-import { explain } from '../../../contracts/failure.js';
+import { explain, named } from '../../../contracts/failure.js';
 import { type Recipe, ruledFields } from '../../../contracts/recipe.js';
 import { operationKey } from '../../knowledge/shelf.js';
 import type { LearnedLayer } from '../../knowledge/stored-layer.js';
@@ -66,11 +66,7 @@ async function learn(job: Job, earlier: Recipe | undefined): Promise<Recipe> {
       learner.pagesOf(other),
     );
   }
-  for (const { field, message, hint } of learned.doubts)
-    run.warn({
-      code: 'UNVERIFIED',
-      field,
-      message: explain({ code: 'DRIFT', message: `${nameOf(job)}: ${message}`, hint }),
-    });
+  for (const doubt of learned.doubts)
+    run.warn({ code: 'UNVERIFIED', field: doubt.field, message: explain(named(nameOf(job), doubt)) });
   return recipe;
 }

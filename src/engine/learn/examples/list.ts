@@ -18,7 +18,7 @@ import { blamed, doubtsIn, examplePages, faultsIn, type Learned } from './learne
 
 export interface ListLesson {
   fields: Field[];
-  examples: { url?: string; records: JsonObject[] }[];
+  examples: { url?: string; records: JsonObject[]; notRecords?: JsonObject[] }[];
   settings?: ValueContext;
   render?: boolean;
   identity?: RowIdentity;

@@ -13,7 +13,13 @@ export function withoutConflicts(readings: Readings): Readings {
     if (typeof reading.value === 'string' || Array.isArray(reading.value) || reading.locator?.startsWith('label'))
       continue;
     const hint = 'Add this row to the examples.';
-    readings[field] = { state: 'failed', failure: { code: 'DRIFT', field, message: reading.warning.message, hint } };
+    const { confidence, choices, warning } = reading;
+    readings[field] = {
+      state: 'failed',
+      failure: { code: 'DRIFT', field, message: warning.message, hint },
+      confidence,
+      choices,
+    };
   }
   return readings;
 }

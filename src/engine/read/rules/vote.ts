@@ -50,7 +50,7 @@ export function readVoted(poll: Poll): Reading {
   const isStated = best.sum && locators.some((locator) => !locator.sum && standsIn(locator, poll));
   if (!poll.intact || best.standby || isStated) return vote(locators, { ...poll, intact: false });
   const quick = quickAnswer(poll);
-  if (quick) return quick;
+  if (quick) return { ...quick, confidence: 0.95 };
   const usable = best.rough || ballotsOf(best, poll).length ? locators : locators.filter(({ rough }) => !rough);
   const reading = vote(
     usable.filter(({ standby }) => !standby),
@@ -193,13 +193,17 @@ function isCarried(
 function decided(winner: Tally, tallies: Tally[], poll: Poll): Reading {
   const { name } = poll;
   const rival = rivalOf(winner, tallies);
-  const reading = found(winner.ballot, winner.agreeing, poll);
+  const confidence = (0.95 * winner.support) / (winner.support + (rival?.support ?? 0));
+  const reading = { ...found(winner.ballot, winner.agreeing, poll), confidence };
   if (!rival || rival.support < VOTE.warn * winner.support) return reading;
   const conflict = `${said(winner.ballot)}, but ${said(rival.ballot)}`;
   const isClose = rival.support >= VOTE.refuse * winner.support;
-  if (isClose && !isRewording(winner.ballot, rival.ballot, poll)) return refused(name, conflict);
+  const choices = [reading.value, found(rival.ballot, rival.agreeing, poll).value];
+  if (isClose && !isRewording(winner.ballot, rival.ballot, poll))
+    return { ...refused(name, conflict), confidence, choices };
   return {
     ...reading,
+    choices,
     warning: { code: 'CONFLICT', field: name, message: `The page disagrees on ${name}: ${conflict}.` },
   };
 }
