@@ -12,7 +12,7 @@ const ENGINE = 'judge page views read induce agent web knowledge run reach assis
 const PURE = ENGINE.slice(0, 5);
 const BASE = ['contracts'];
 const BELOW_ENGINE = [...BASE, 'sources', 'cache', 'store', 'paging'];
-const GATEWAY = [...BELOW_ENGINE, ...ENGINE, 'cluster', 'resolvers', 'schema', 'authoring.ts'];
+const GATEWAY = [...BELOW_ENGINE, ...ENGINE, 'cluster', 'resolvers', 'schema', 'datasets', 'authoring.ts'];
 
 /** What each layer may import, beside itself. A file's layer is the one whose name starts its path. */
 const LAYERS = {
@@ -27,6 +27,7 @@ const LAYERS = {
   cluster: [...BELOW_ENGINE, ...ENGINE],
   resolvers: [...BASE, 'paging'],
   schema: [...BASE, 'paging', 'resolvers'],
+  datasets: [...BASE, 'resolvers'],
   demo: [],
   testing: [...BELOW_ENGINE, ...ENGINE, 'authoring.ts'],
   'authoring.ts': [...BELOW_ENGINE, ...PURE],
@@ -38,7 +39,7 @@ const LAYERS = {
 
 /** Where each of these packages may be imported for more than its types. */
 const OWNERS = {
-  graphql: ['resolvers', 'schema', 'server', 'cli'],
+  graphql: ['resolvers', 'schema', 'datasets', 'server', 'cli'],
   '@pothos/core': ['schema'],
   'graphql-yoga': ['server'],
   '@modelcontextprotocol/sdk': ['server'],
@@ -54,6 +55,9 @@ const OWNERS = {
   'pdfjs-dist': ['engine/page/pdf'],
   '@anthropic-ai/sdk': ['engine/agent/providers'],
   openai: ['engine/agent/providers'],
+  'cron-parser': ['datasets'],
+  standardwebhooks: ['datasets'],
+  'hyparquet-writer': ['datasets'],
   jiti: ['sources'],
 };
 

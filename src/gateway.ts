@@ -6,12 +6,14 @@ import { createCache } from './cache/cache.js';
 import { createReads } from './cache/reads.js';
 import { openBacking } from './cluster/index.js';
 import type { Lookups } from './contracts/cache.js';
+import type { Dataset } from './contracts/dataset.js';
 import { explain, failureOf, parseInput, SitegraphError } from './contracts/failure.js';
 import type { Model } from './contracts/model.js';
 import type { Services } from './contracts/services.js';
 import { Settings } from './contracts/settings.js';
 import type { Catalog } from './contracts/source.js';
 import { workflowSource } from './contracts/workflow.js';
+import { createDatasets } from './datasets/index.js';
 import { knowledgeService } from './engine/knowledge/index.js';
 import { checkCss } from './engine/page/css/select.js';
 import { type FullDeps, withDefaults } from './engine/run/deps.js';
@@ -20,12 +22,12 @@ import { startRecovery } from './engine/runner/recovery.js';
 import { createRuns } from './engine/runner/runs.js';
 import { createWorker } from './engine/runner/worker.js';
 import { createBrowser } from './engine/web/browser/manager.js';
-import { createGate } from './engine/web/gate.js';
+import { checkAddress, createGate } from './engine/web/gate.js';
 import { createHttp } from './engine/web/http.js';
 import { createContext } from './resolvers/context.js';
 import { runQuery, runSubscription } from './resolvers/execute.js';
 import type { Result } from './resolvers/reply.js';
-import { buildSchema } from './schema/index.js';
+import { buildSchema, schemaByDatasets } from './schema/index.js';
 import type { SourceDefinition } from './sources/define.js';
 import { fileOf, loadCatalog } from './sources/load.js';
 import { cursorKeyOf } from './store/cursor-key.js';
@@ -71,7 +73,7 @@ export interface Gateway {
   check(): Promise<unknown>;
   /** Waits for the runs in flight and the queued ones. The gateway stays open. */
   drain(): Promise<void>;
-  /** Waits for the runs in flight, cancels the queued ones, and closes the browser and the files. */
+  /** Waits for the runs in flight, cancels the queued ones, pauses syncs, and closes the browser and the files. */
   shutdown(): Promise<void>;
 }
 
@@ -110,6 +112,21 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
   const http = createHttp(gate);
   const browser = createBrowser({ gate, http, executable: settings.browser });
   const web = { fetch: http.fetch, snapshot: http.snapshot, holdBack: http.holdBack, withTab: browser.withTab };
+  let saved: Dataset[] = await store.datasets.list().catch((error) => {
+    report(error);
+    return [];
+  });
+  const keeper = createDatasets({
+    store: store.datasets,
+    vault: profiles.vault,
+    http,
+    checkAddress: (url) => checkAddress(gate, url),
+    gateway: () => ({ schema: loaded.schemaWith(saved), services }),
+    onList(all) {
+      saved = all;
+    },
+    ...{ settings, bus, locks, report },
+  });
   const deps = withDefaults({
     web,
     store,
@@ -123,8 +140,11 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     searxng: settings.searxng,
     searchEngines: settings.searchEngines,
     answerMs: settings.answerSeconds * 1000,
+    sync: keeper.sync,
   });
   await deps.knowledge.upgrade.done().catch(report);
+  const cursorKey = await cursorKeyOf(store.records);
+  // Nothing is awaited from here until `services` is made, since a shared queue can bring a sync at once.
   const queue = backing.createQueue(createWorker(deps, gate), deps);
 
   const stopping = new AbortController();
@@ -143,8 +163,9 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     evidence: createEvidenceStore(store.records),
     screenshots: createScreenshots(store.records),
     savedQueries: createSavedQueries(store.records),
+    datasets: keeper.datasets,
     knowledge: async () => knowledgeService(deps.knowledge),
-    cursorKey: await cursorKeyOf(store.records),
+    cursorKey,
     async reload() {
       loaded = await loadSites(settings, sources);
       Object.assign(catalog, loaded.catalog);
@@ -153,9 +174,11 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
 
   const stopRetention = await startRetention(store, settings, report);
   const stopRecovery = recover ? startRecovery(deps, queue) : undefined;
+  keeper.start(recover);
 
   async function close(): Promise<void> {
     stopping.abort();
+    await keeper.close();
     await stopRetention();
     await stopRecovery?.();
     await queue.close();
@@ -170,14 +193,14 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     services,
     deps,
     get schema() {
-      return loaded.schema;
+      return loaded.schemaWith(saved);
     },
     query: (document, variables, operationName) =>
-      runQuery(loaded.schema, createContext(services), { document, variables, operationName }),
+      runQuery(loaded.schemaWith(saved), createContext(services), { document, variables, operationName }),
     subscribe: (document, variables) =>
-      runSubscription(loaded.schema, createContext(services), { document, variables }),
+      runSubscription(loaded.schemaWith(saved), createContext(services), { document, variables }),
     check: backing.check,
-    drain: () => queue.drain().then(deps.background.drain),
+    drain: () => queue.drain().then(keeper.drain).then(deps.background.drain),
     shutdown() {
       closing ??= close();
       return closing;
@@ -188,19 +211,21 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
 async function loadSites(
   settings: Settings,
   sources?: readonly SourceDefinition[],
-): Promise<{ catalog: Catalog; schema: GraphQLSchema }> {
+): Promise<{ catalog: Catalog; schemaWith(datasets: Dataset[]): GraphQLSchema }> {
   const found = await loadCatalog({ ...settings, sources, authoring, checkCss });
-  const { schema, rejected } = buildSchema([
-    ...found.sources.values(),
-    ...[...found.workflows.values()].map(workflowSource),
-  ]);
+  const all = [...found.sources.values(), ...[...found.workflows.values()].map(workflowSource)];
+  const { schema, rejected } = buildSchema(all);
   const clashes = [...rejected].map(([source, message]) => ({
     file: ('workflow' in source && found.workflows.get(source.name)?.file) || fileOf(source),
     source: source.name,
     message,
   }));
   const served = new Map([...found.sources].filter(([, source]) => !rejected.has(source)));
-  return { schema, catalog: { ...found, sources: served, problems: [...found.problems, ...clashes] } };
+  const accepted = all.filter((source) => !rejected.has(source));
+  return {
+    schemaWith: schemaByDatasets(accepted, schema),
+    catalog: { ...found, sources: served, problems: [...found.problems, ...clashes] },
+  };
 }
 
 async function namedModel({

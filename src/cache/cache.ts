@@ -61,8 +61,8 @@ export function createCache(parts: CacheParts): Cache & { close(): Promise<void>
   }
 
   // A caller with tighter limits could fail where this one would succeed, so they share nothing.
-  function flightKey({ policy }: Scope, key: string): string {
-    return [key, policy.maxTier, policy.maxFetches, policy.maxSteps, policy.maxTokens, policy.maxMs].join();
+  function flightKey({ policy, lane }: Scope, key: string): string {
+    return [key, lane, policy.maxTier, policy.maxFetches, policy.maxSteps, policy.maxTokens, policy.maxMs].join();
   }
 
   return {

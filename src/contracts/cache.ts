@@ -24,6 +24,8 @@ export interface Scope {
   readonly startedAt: number;
   /** Shared by all the branches of one reply. */
   readonly basis: Basis;
+  /** Loads in flight are shared within one lane alone. */
+  readonly lane?: string;
   /** Runs a request under this profile and what is left of the budget, and counts its cost. */
   submit(request: ScrapeRequest): Promise<Outcome>;
   /** Counts a run that another caller started and this one waited for. */

@@ -12,6 +12,12 @@ export const LIMITS = {
   /** The most values that a query could give, by its lists' `first`. */
   queryValues: 1_000_000,
   rowsPerQuery: 1000,
+  /** Of a list within a row, when lists are read to their ends. */
+  innerRows: 10_000,
+  /** In a dataset's rows, with nested objects laid flat. */
+  datasetColumns: 500,
+  /** In one filter of `stored`. */
+  filterValues: 10_000,
   queuedRuns: 10_000,
   subscriptions: 1000,
   /** To send a request, or to take any of a reply. */

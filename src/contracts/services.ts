@@ -1,5 +1,6 @@
 import type { Cache, Lookups, Reads, Scope } from './cache.js';
 import type { CrawlEvent, CrawlInput } from './crawl.js';
+import type { Datasets } from './dataset.js';
 import type { RunEvent } from './events.js';
 import type { EvidenceStore, Screenshots } from './evidence.js';
 import type { Json } from './json.js';
@@ -18,6 +19,8 @@ export interface Runs {
   submit(request: ScrapeRequest): Promise<Outcome>;
   /** Resolves once the run is stored. */
   start(request: ScrapeRequest): Promise<RunRecord>;
+  /** Takes a run up, if the process that had it has died. */
+  adopt(id: string): Promise<void>;
   cancel(id: string): Promise<RunRecord>;
   /** Gives a WAITING run what it asked a person for. */
   answer(runId: string, interactionId: string, value: Json): Promise<RunRecord>;
@@ -40,6 +43,7 @@ export interface Services {
   pages: Pages;
   profiles: Profiles;
   savedQueries: SavedQueries;
+  datasets: Datasets;
   knowledge(): Promise<Knowledge>;
   /** Aborts when the gateway starts to shut down. */
   closing: AbortSignal;

@@ -89,9 +89,13 @@ export const Settings = z.strictObject({
   }),
   keepDays: setting(number(z.number().positive()).default(14), { value: 'N', description: 'days to keep ended runs' }),
   keepRuns: setting(number(z.int().min(1)).default(50_000), { value: 'N', description: 'the most ended runs to keep' }),
+  keepHistoryDays: setting(number(z.number().positive()).default(365), {
+    value: 'N',
+    description: "days to keep a dataset's changes",
+  }),
   maxStoreMb: setting(number(z.number().positive()).default(1024), {
     value: 'N',
-    description: 'past this size of the SQLite store, the oldest runs are deleted',
+    description: 'past this size of the SQLite store, less its datasets, the oldest runs are deleted',
   }),
   maxCacheMb: setting(number(z.number().positive()).default(1024), {
     value: 'N',

@@ -1,3 +1,4 @@
+import type { DatasetStore } from './dataset-store.js';
 import type { RunEvent } from './events.js';
 import type { Grant } from './grant.js';
 import type { Json } from './json.js';
@@ -29,16 +30,21 @@ export interface RunStore {
   prune(retention: { before: number; keep: number }): Promise<void>;
 }
 
+export const BACKED_UP = ['runs', 'events', 'records', 'dataset_rows', 'dataset_changes'] as const;
+
 export interface StoredRow {
-  table: 'runs' | 'events' | 'records';
+  table: (typeof BACKED_UP)[number];
   row: object;
 }
 
 export interface Store {
   runs: RunStore;
   records: Records;
+  datasets: DatasetStore;
   /** A cheap mark that changes with every write by any process. Only a store in a file can tell. */
   stamp?(): string;
+  /** Only a store in a file can tell. */
+  datasetBytes?(): number;
   /** Only a store in a file can tell. */
   usedBytes?(): number;
   /** Gives every row as it was at one moment. */

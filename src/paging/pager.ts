@@ -1,5 +1,6 @@
 import { type Failure, SitegraphError, type Warning } from '../contracts/failure.js';
 import { digest } from '../contracts/json.js';
+import { LIMITS } from '../contracts/limits.js';
 import type { ListData, Loaded, PageCursor } from '../contracts/load.js';
 import { type FieldResults, valuesOf } from '../contracts/reading.js';
 import type { Operation } from '../contracts/source.js';
@@ -13,6 +14,8 @@ export type ListEnd = (typeof LIST_ENDS)[number];
 const REMEMBERED = { rows: 40, firstPages: 2, lastPages: 8 };
 /** A list that gives this many pages in a row with nothing in them is not followed further. */
 const EMPTY_PAGES = 10;
+/** How far back a repeat is noticed when rows are handed over. */
+const WINDOW = { rows: 5000, pages: 1000 };
 
 export interface ListRequest {
   operation: Operation;
@@ -20,6 +23,8 @@ export interface ListRequest {
   load(cursor: PageCursor | undefined, limit: number): Promise<Loaded<ListData>>;
   first: number;
   after?: Position;
+  /** Takes each page's new rows as they come. They are then not kept, so memory stays flat however long the list. */
+  take?(rows: Row[]): Promise<void>;
 }
 
 export interface Row {
@@ -30,6 +35,8 @@ export interface Row {
 export interface TurnedPages {
   rows: Row[];
   end: ListEnd;
+  /** The last page had fewer rows than an earlier one, as a list's last page does. */
+  endsShort: boolean;
   /** Rows that were left out, and what cut the list short. */
   failures: Failure[];
   warnings: Warning[];
@@ -45,8 +52,10 @@ class Pager {
   private readonly failures: Failure[] = [];
   private readonly warnings: Warning[] = [];
   /** Rows in the order given, after those that the cursor remembers. They are made into marks only for a cursor. */
-  private readonly identities: string[] = [];
-  private readonly seen = new Set<string>();
+  private identities: string[] = [];
+  private seen = new Set<string>();
+  private given = 0;
+  private sizes = { last: 0, largest: 0 };
   private readonly remembered: string[];
   private pages: string[];
   /** The mark of a row that we must get past before any row counts. */
@@ -61,17 +70,17 @@ class Pager {
     const { load, first, after } = this.request;
     let [cursor, offset, emptyPages, turned] = [after?.page, after?.offset ?? 0, 0, false];
     let visited = new Set<string>();
-    const sizes: number[] = [];
     let apiFailure: Failure | undefined;
     let earlier: FieldResults[] = [];
     for (;;) {
       visited.add(JSON.stringify(cursor));
-      const limit = offset + first - this.rows.length;
+      // A list that scrolls starts at its top each time, so one that is read whole doubles.
+      const limit = offset + Math.min(first - this.given, Math.max(LIMITS.rowsPerQuery, this.given));
       const page = await load(cursor, limit);
       if (page.state !== 'loaded') {
         if (page.state === 'missing' && !cursor) return null;
         // Some sites link to a next page from every page, the last included. That one is known by being short.
-        if (page.state === 'missing' && (sizes.at(-1) ?? 0) < Math.max(...sizes)) return this.end('EXHAUSTED');
+        if (page.state === 'missing' && this.endsShort) return this.end('EXHAUSTED');
         const failure = page.state === 'failed' ? page.failure : vanished(cursor);
         if (apiFailure || !this.canRestart(cursor, failure)) return this.cutShort(apiFailure ?? failure);
         // The pages know nothing of the API's cursors, so they are turned from the start, past the rows already given.
@@ -88,19 +97,34 @@ class Pager {
       );
       if (turned && page.rows.length && this.pages.includes(mark)) return this.end('REPEATED_PAGE');
       this.failures.push(...(offset ? [] : page.skipped));
-      sizes.push(page.rows.length + page.skipped.length);
+      const size = page.rows.length + page.skipped.length;
+      this.sizes = { last: size, largest: Math.max(size, this.sizes.largest) };
       this.warnings.push(...(page.warnings ?? []));
-      const before = this.rows.length;
+      const before = this.given;
       if (this.take(page, cursor, offset || this.repeats(earlier, page, cursor))) return this.end('LIMIT');
+      await this.handOver();
       earlier = page.rows;
-      if (page.unreached) return this.rows.length === first ? this.end('LIMIT') : this.cutShort(page.unreached);
+      if (page.unreached) return this.given === first ? this.end('LIMIT') : this.cutShort(page.unreached);
       if (!page.next) return apiFailure && this.resumeAfter ? this.cutShort(apiFailure) : this.end('EXHAUSTED');
       if (visited.has(JSON.stringify(page.next))) return this.end('REPEATED_PAGE');
-      if (this.rows.length === first) return this.end('LIMIT');
-      emptyPages = this.rows.length > before ? 0 : emptyPages + 1;
+      if (this.given === first) return this.end('LIMIT');
+      emptyPages = this.given > before ? 0 : emptyPages + 1;
       if (emptyPages >= EMPTY_PAGES && !apiFailure) return this.end('REPEATED_PAGE');
       [cursor, offset, turned, this.pages] = [page.next, 0, true, [...this.pages, mark]];
     }
+  }
+
+  private get endsShort(): boolean {
+    return this.sizes.last < this.sizes.largest;
+  }
+
+  private async handOver(): Promise<void> {
+    const { take } = this.request;
+    if (!take || !this.rows.length) return;
+    await take(this.rows.splice(0));
+    this.identities = this.identities.slice(-REMEMBERED.rows);
+    if (this.seen.size > 2 * WINDOW.rows) this.seen = new Set([...this.seen].slice(-WINDOW.rows));
+    if (this.pages.length > WINDOW.pages) this.pages = this.pages.toSpliced(REMEMBERED.firstPages, WINDOW.pages / 2);
   }
 
   /** How many rows to pass over at the head of a page, in a list that has no key to tell them by. */
@@ -125,14 +149,15 @@ class Pager {
       offset && keyed ? rows.findIndex((row) => markOf(this.identityOf(row)) === this.remembered.at(-1)) : -1;
     const start = last >= 0 ? last + 1 : keyed && offset <= this.remembered.length ? 0 : offset;
     for (const [index, results] of rows.entries()) {
-      const identity = keyed ? this.identityOf(results) : String(this.seen.size);
+      const identity = keyed ? this.identityOf(results) : String(this.given);
       if (this.resumeAfter !== undefined) {
         if (markOf(identity) === this.resumeAfter) this.resumeAfter = undefined;
         continue;
       }
       if (index < start || this.seen.has(identity)) continue;
       if (keyed && this.remembered.length && this.remembered.includes(markOf(identity))) continue;
-      if (this.rows.length === this.request.first) return true;
+      if (this.given === this.request.first) return true;
+      this.given += 1;
       this.seen.add(identity);
       const count = this.identities.push(identity);
       this.rows.push({ results, position: () => this.positionOf(page, index + 1, keyed ? count : 0, pages) });
@@ -165,13 +190,13 @@ class Pager {
 
   /** With no row to show, a failure must not look like an empty list. */
   private cutShort(failure: Failure): TurnedPages {
-    if (!this.rows.length) throw SitegraphError.from(failure);
+    if (!this.given) throw SitegraphError.from(failure);
     this.failures.push(failure);
     return this.end(failure.code === 'BUDGET' ? 'BUDGET' : 'FAILED');
   }
 
   private end(end: ListEnd): TurnedPages {
-    return { rows: this.rows, end, failures: this.failures, warnings: this.warnings };
+    return { rows: this.rows, end, endsShort: this.endsShort, failures: this.failures, warnings: this.warnings };
   }
 }
 

@@ -3,6 +3,7 @@ import { filterEntries } from '../contracts/json.js';
 import type { Services } from '../contracts/services.js';
 import { grantedServices } from './granted.js';
 import { Reply } from './reply.js';
+import type { Whole } from './whole.js';
 
 /** What every resolver of one operation is given. */
 export interface Context {
@@ -10,6 +11,8 @@ export interface Context {
   reply: Reply;
   /** The limits of the caller's key, if it has any. */
   grant?: Grant;
+  /** Set when the document's lists are read to their ends. */
+  whole?: Whole;
 }
 
 export function createContext(services: Services, grant?: Grant): Context {

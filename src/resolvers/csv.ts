@@ -1,4 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
+import { valueAt } from '../contracts/column.js';
 import { isObject, type Json } from '../contracts/json.js';
 import type { RunRecord } from '../contracts/run.js';
 import type { Result } from './reply.js';
@@ -11,7 +12,7 @@ type Path = (string | number)[];
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r])/;
 const NUMBER = /^-?\d+(\.\d+)?$/;
 
-function cell(value: Json | undefined): string {
+export function cell(value: Json | undefined): string {
   const text = value === null || value === undefined ? '' : typeof value === 'string' ? value : JSON.stringify(value);
   return FORMULA.test(text) && !NUMBER.test(text) ? `'${text}` : text;
 }
@@ -90,11 +91,11 @@ export function resultToCsv(selection: Selected[], { data, errors = [] }: Result
   };
 
   const rows: Row[] = lists.flatMap(({ path, inner, fields }) => {
-    const value = at(data as Json, path);
+    const value = valueAt(data as Json, path);
     const items = found.length ? ((value ?? []) as Json[]) : value ? [value] : [];
     return items.map((item, index) => {
       const problem = messages(found.length ? [...path, index] : path);
-      const cells = leavesOf(fields).map((leaf) => [leaf.join('.'), at(item, [...inner, ...leaf])]);
+      const cells = leavesOf(fields).map((leaf) => [leaf.join('.'), valueAt(item, [...inner, ...leaf])]);
       return {
         ...(lists.length > 1 && { list: path.slice(0, -1).join('.') }),
         ...Object.fromEntries(cells),
@@ -129,8 +130,4 @@ function leavesOf(fields: Selected[]): string[][] {
   return fields.flatMap(({ key, isList, children }) =>
     isList || !children.length ? [[key]] : leavesOf(children).map((leaf) => [key, ...leaf]),
   );
-}
-
-function at(value: Json | undefined, path: string[]): Json | undefined {
-  return path.reduce<Json | undefined>((inner, key) => (isObject(inner) ? inner[key] : undefined), value);
 }

@@ -1,5 +1,6 @@
 import { type DocumentNode, type GraphQLSchema, getOperationAST, type OperationDefinitionNode } from 'graphql';
 import { z } from 'zod';
+import type { Dataset, Datasets, Webhook } from '../contracts/dataset.js';
 import { type RunRecord, RunStatus, taskOf } from '../contracts/run.js';
 import type { Services } from '../contracts/services.js';
 import type { Context } from './context.js';
@@ -65,6 +66,22 @@ export function showRun({
 export async function showRunWithEvents(run: RunRecord, { runs }: Services): Promise<Record<string, unknown>> {
   const events = await runs.events(run.id, 0);
   return { ...showRun(run), events: events.map((event) => ({ ...event, at: new Date(event.at).toISOString() })) };
+}
+
+/** A dataset as the commands and MCP show it. */
+export async function showDataset(dataset: Dataset, datasets: Datasets): Promise<ShownDataset> {
+  const { name, document, variables, key, schedule, count, seq, webhook } = dataset;
+  const run = await datasets.lastSync(dataset);
+  return {
+    ...{ name, document, variables, key, schedule, count, seq },
+    lastSync: run && { id: run.id, status: run.status, createdAt: new Date(run.createdAt).toISOString() },
+    webhook: webhook && { origin: webhook.origin, delivered: webhook.delivered, failure: webhook.failure },
+  };
+}
+
+interface ShownDataset extends Pick<Dataset, 'name' | 'document' | 'variables' | 'key' | 'schedule' | 'count' | 'seq'> {
+  lastSync?: { id: string; status: RunStatus; createdAt: string };
+  webhook?: Pick<Webhook, 'origin' | 'delivered' | 'failure'>;
 }
 
 export async function formatRuns(runs: RunRecord[], format: Format): Promise<string> {

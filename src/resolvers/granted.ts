@@ -1,3 +1,4 @@
+import { type Dataset, type Datasets, datasetNamed } from '../contracts/dataset.js';
 import { SitegraphError } from '../contracts/failure.js';
 import { covers, type Grant } from '../contracts/grant.js';
 import type { RunRecord, ScrapeRequest } from '../contracts/run.js';
@@ -18,6 +19,11 @@ const FILTERED = [
   'cancelRun',
   'answer',
   'savedQueries',
+  'datasets',
+  'dataset',
+  'stored',
+  'changes',
+  'syncDataset',
 ];
 const ANY_URL = ['page', 'webSearch', 'crawl'];
 const BY_ORIGIN = ['knowledge', 'saveProfile', 'callAdapter'];
@@ -58,6 +64,7 @@ export function grantedServices(services: Services, grant: Grant): Services {
     ...services,
     catalog: { ...catalog, sources },
     runs: grantedRuns(services.runs, grant),
+    datasets: grantedDatasets(services.datasets, grant),
     reads: {
       records: async (scope, source, ...rest) =>
         reads.records(scope, allowed(source, { source: source.name, profile: scope.profile }, grant), ...rest),
@@ -82,6 +89,18 @@ function allowed<Value>(value: Value, request: ScrapeRequest, grant: Grant): Val
   );
 }
 
+/** Every other use of a dataset starts from one that `get` or `list` gave. */
+function grantedDatasets(datasets: Datasets, grant: Grant): Datasets {
+  const isOwn = ({ access }: Dataset): boolean => access.every((part) => covers(grant, part));
+  const granted: Datasets = {
+    ...datasets,
+    list: async () => (await datasets.list()).filter(isOwn),
+    get: (name) => datasets.get(name).then((dataset) => (dataset && isOwn(dataset) ? dataset : undefined)),
+    sync: async (name, options) => datasets.sync((await datasetNamed(granted, name)).name, options),
+  };
+  return granted;
+}
+
 function grantedRuns(runs: Runs, grant: Grant): Runs {
   async function get(id: string): Promise<RunRecord | undefined> {
     const run = await runs.get(id);
@@ -97,6 +116,7 @@ function grantedRuns(runs: Runs, grant: Grant): Runs {
     get,
     submit: async (request) => runs.submit(allowed(request, request, grant)),
     start: async (request) => runs.start(allowed(request, request, grant)),
+    adopt: async (id) => runs.adopt(await own(id)),
     cancel: async (id) => runs.cancel(await own(id)),
     answer: async (id, ...rest) => runs.answer(await own(id), ...rest),
     events: async (id, after) => runs.events(await own(id), after),

@@ -14,7 +14,7 @@ export interface Extraction {
   failures: Failure[];
 }
 
-export async function extract(page: OpenPage, args: object): Promise<Extraction> {
+export async function extract(page: OpenPage, args: object, path: Path): Promise<Extraction> {
   const { branch, supplied, stale } = page;
   const snapshot = await readable(page);
   const { data, fields } = detailOf<Extracted>(
@@ -22,15 +22,17 @@ export async function extract(page: OpenPage, args: object): Promise<Extraction>
   );
   const results = Object.entries(fields);
   const cached = page.runId !== undefined && !branch.waitedFor(page.runId);
+  // A page whose scripts could not run may well have the value.
+  const failures = results.flatMap(([field, result]) =>
+    result.state === 'failed' ? { ...(page.unrendered ?? result.failure), field } : [],
+  );
+  if (branch.context.whole?.isKept) for (const failure of failures) branch.context.reply.addError(failure, path);
   return {
     data,
     provenance: results.flatMap(([field, result]) =>
       result.state === 'failed' ? [] : { ...result.from, field, cached, stale },
     ),
-    // A page whose scripts could not run may well have the value.
-    failures: results.flatMap(([field, result]) =>
-      result.state === 'failed' ? { ...(page.unrendered ?? result.failure), field } : [],
-    ),
+    failures,
   };
 }
 

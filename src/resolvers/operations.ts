@@ -8,13 +8,16 @@ import type { FieldResult, FieldResults } from '../contracts/reading.js';
 import type { Outcome } from '../contracts/run.js';
 import { lookupOf, mayRead, type Operation, type Source } from '../contracts/source.js';
 import type { WorkflowSource } from '../contracts/workflow.js';
-import { type ListEnd, turnPages } from '../paging/pager.js';
+import { type ListEnd, type ListRequest, turnPages } from '../paging/pager.js';
+import { Position } from '../paging/position.js';
 import { type Context, given } from './context.js';
 import { readCursor, writeCursor } from './cursor.js';
 import { loaderFor, scopeFor } from './loaders.js';
 import { RecordNode } from './record.js';
 import { type Branch, openBranch, type ScopeArgs } from './scope.js';
 import { selectedFields, selectedRowFields } from './selection.js';
+import { isWithinRow } from './whole.js';
+import { wholeList } from './whole-list.js';
 
 type Args = Record<string, unknown>;
 type RunArgs = JsonObject & ScopeArgs & { idempotencyKey?: string };
@@ -83,14 +86,25 @@ export async function resolveList(
     list: digest([source.name, source.origin, operation.name, input, branch.profile]),
   };
   const fields = selectedRowFields(operation.shape, info);
-  const found = await turnPages({
+  const request: Omit<ListRequest, 'first'> = {
     operation,
     load: (cursor, limit) =>
       branch.context.services.reads.listPage(branch, source, operation, { input, fields, cursor, limit }),
-    first: checkFirst(first),
-    after: after === undefined ? undefined : readCursor(after, signer),
-  });
+    after: after === undefined ? undefined : Position.parse(readCursor(after, signer)),
+  };
+  const { whole } = branch.context;
+  if (whole && !isWithinRow(info)) {
+    whole.take(info, wholeList(branch, source, request));
+    return { edges: [], end: 'LIMIT' };
+  }
+  const toItsEnd = whole && !info.fieldNodes[0]?.arguments?.some(({ name }) => name.value === 'first');
+  const found = await turnPages({ ...request, first: toItsEnd ? LIMITS.innerRows : checkFirst(first) });
   if (!found) return null;
+  if (toItsEnd && found.end === 'LIMIT') {
+    throw new SitegraphError('TOO_LARGE', `${operation.name} has more than ${LIMITS.innerRows} rows within one row.`, {
+      hint: 'Give it a "first", or read it as a list of its own.',
+    });
+  }
   for (const failure of found.failures) branch.context.reply.addError(failure, info.path);
   for (const warning of found.warnings) branch.context.reply.warn(warning, info.path);
   const edges = found.rows.map(({ results, position }) => ({

@@ -50,6 +50,7 @@ export async function followTo({ url, branch }: Leading<{ url: string }>, path: 
   const page = await branch.once('pages', make).load(url);
   if (page.state === 'failed') throw SitegraphError.from(page.failure);
   if (page.state === 'missing') return undefined;
+  if (page.unrendered && branch.context.whole?.isKept) throw SitegraphError.from(page.unrendered);
   for (const warning of page.snapshot.warnings ?? []) reply.warn(warning, path);
   if (page.stale)
     reply.warn({ code: 'STALE', message: `${url} is down, so this is the copy that was last read.` }, path);

@@ -113,10 +113,13 @@ export class RecordNode implements RecordHandle {
     if (loaded.state === 'failed') return loaded;
     if (loaded.state === 'loaded') return loaded.fields[field] ?? this.unread(field);
     const key = valuesOf(this.results)[this.shape.key ?? ''];
-    this.branch.context.reply.warn(
-      { code: 'NOT_FOUND', message: `The site has no ${this.shape.name} "${key}", though it names one.` },
-      path,
-    );
+    const { reply, whole } = this.branch.context;
+    const gone: Failure = {
+      code: 'NOT_FOUND',
+      message: `The site has no ${this.shape.name} "${key}", though it names one.`,
+    };
+    if (whole?.isKept) return { state: 'failed', failure: gone };
+    reply.warn(gone, path);
     return { state: 'absent', from };
   }
 

@@ -14,11 +14,14 @@ export interface Branch extends Scope {
   readonly context: Context;
   /** The same budget and policy, under no profile. */
   anonymous(): Branch;
+  /** Lets go of all that it has loaded. Its budget goes on. */
+  forget(): void;
 }
 
 /** Opens the branch under a root field. Its budget is shared by all the runs below it. */
 export function openBranch(context: Context, args: ScopeArgs, path?: Path): Branch {
-  const policy = parseInput(Policy, given(args.policy ?? {}), 'The policy');
+  const asked = parseInput(Policy, given(args.policy ?? {}), 'The policy');
+  const policy = context.whole?.policy?.(asked) ?? asked;
   const startedAt = Date.now();
   const spent = noCost();
   const runs = new Set<string>();
@@ -55,10 +58,17 @@ export function openBranch(context: Context, args: ScopeArgs, path?: Path): Bran
       profile,
       policy,
       startedAt,
+      lane: context.whole?.lane,
       basis: context.reply.basis,
       count,
       waitedFor: (runId) => runs.has(runId),
       anonymous: () => (profile === undefined ? branch : branch.once('anonymous', () => under(undefined))),
+      forget() {
+        for (const name of values.keys()) if (name !== 'source') values.delete(name);
+        const { entries, hits, keyspaces } = branch.basis;
+        entries.clear();
+        hits.length = keyspaces.length = 0;
+      },
       submit(request) {
         if (!rationed) return run({ ...request, profile });
         // Two runs at once could each spend all that is left.

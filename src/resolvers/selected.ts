@@ -2,6 +2,7 @@ import {
   type DocumentNode,
   type FieldNode,
   type GraphQLNamedType,
+  type GraphQLOutputType,
   type GraphQLSchema,
   getArgumentValues,
   getNamedType,
@@ -22,6 +23,7 @@ export interface Selected {
   key: string;
   name: string;
   args: Record<string, unknown>;
+  type?: GraphQLOutputType;
   isList: boolean;
   children: Selected[];
 }
@@ -61,6 +63,7 @@ export function selectionOf({
         key,
         name,
         args,
+        type: field?.type,
         isList: isListType(getNullableType(field?.type)),
         children: fieldsOf(nodes, getNamedType(field?.type)),
       };

@@ -1,10 +1,13 @@
 import { assertValidSchema, type GraphQLSchema } from 'graphql';
+import type { Dataset } from '../contracts/dataset.js';
 import { messageOf } from '../contracts/failure.js';
 import type { Source } from '../contracts/source.js';
 import { type Builder, createBuilder } from './builder.js';
 import { declareCatalog } from './catalog.js';
 import { declareCrawl } from './crawl.js';
+import { declareDatasets } from './datasets.js';
 import { declareEvidence } from './evidence.js';
+import { FreeNames } from './free-names.js';
 import { declareKnowledge } from './knowledge.js';
 import { declareLearning } from './learning.js';
 import { declarePages } from './page.js';
@@ -39,10 +42,10 @@ export interface BuiltSchema {
 }
 
 /** A source whose names clash, or whose `extend` fails, is left out, and the others are served. */
-export function buildSchema(sources: readonly Source[]): BuiltSchema {
+export function buildSchema(sources: readonly Source[], datasets: readonly Dataset[] = []): BuiltSchema {
   const rejected = new Map<Source, string>();
   try {
-    return { schema: build(sources), rejected };
+    return { schema: build(sources, (builder) => declareDatasets(builder, datasets, new FreeNames())), rejected };
   } catch {
     // Pothos names the clash, but not whose it is.
     let schema = build([]);
@@ -53,13 +56,30 @@ export function buildSchema(sources: readonly Source[]): BuiltSchema {
         rejected.set(source, explainClash(source, messageOf(error).replace(/\.$/, '')));
       }
     }
-    return { schema, rejected };
+    const served = sources.filter((source) => !rejected.has(source));
+    return { schema: build(served, (builder) => declareDatasets(builder, datasets, new FreeNames(schema))), rejected };
   }
 }
 
-function build(sources: readonly Source[]): GraphQLSchema {
+/** Gives the schema for today's datasets. It is built anew only when their names or columns have changed. */
+export function schemaByDatasets(
+  sources: readonly Source[],
+  withNone: GraphQLSchema,
+): (all: Dataset[]) => GraphQLSchema {
+  let built = { all: [] as Dataset[], types: '[]', schema: withNone };
+  return (all) => {
+    if (all === built.all) return built.schema;
+    const types = JSON.stringify(all.map(({ name, columns }) => [name, columns]));
+    built = { all, types, schema: types === built.types ? built.schema : buildSchema(sources, all).schema };
+    return built.schema;
+  };
+}
+
+/** `declareLater` adds the names that came after the first release, and so must yield to a source's. */
+function build(sources: readonly Source[], declareLater?: (builder: Builder) => void): GraphQLSchema {
   const builder = createBuilder();
   for (const declare of CORE) declare(builder);
+  declareLater?.(builder);
   declareSources(builder, sources);
   const schema = builder.toSchema({ sortSchema: false });
   assertValidSchema(schema);

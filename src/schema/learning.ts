@@ -65,7 +65,7 @@ export function declareLearning(builder: Builder): void {
           description: 'The same examples are learned once, however many pages are read with them.',
         }),
       },
-      resolve: (page, args) => extract(page, args),
+      resolve: (page, args, _, { path }) => extract(page, args, path),
     }),
   );
   builder.queryField('draftSource', (t) =>

@@ -39,10 +39,12 @@ export function statusOf(code: unknown, otherwise = 500): number {
   return STATUSES[code as FailureCode] ?? otherwise;
 }
 
+export function textHeaders(type: string): Record<string, string> {
+  return { 'content-type': `${type}; charset=utf-8`, 'x-content-type-options': 'nosniff' };
+}
+
 export function send(response: ServerResponse, status: number, type: string, body: string | Uint8Array): void {
-  response
-    .writeHead(status, { 'content-type': `${type}; charset=utf-8`, 'x-content-type-options': 'nosniff' })
-    .end(body);
+  response.writeHead(status, textHeaders(type)).end(body);
 }
 
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {

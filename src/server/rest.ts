@@ -1,3 +1,7 @@
+import { pipeline } from 'node:stream/promises';
+import { z } from 'zod';
+import { Time } from '../contracts/column.js';
+import { datasetNamed } from '../contracts/dataset.js';
 import { messageOf, parseInput, SitegraphError } from '../contracts/failure.js';
 import { RunInput } from '../contracts/run.js';
 import {
@@ -10,9 +14,9 @@ import {
   showRun,
   showRunWithEvents,
 } from '../resolvers/export.js';
-import { type Call, readBody, send, sendJson, statusOf } from './http.js';
+import { type Call, readBody, send, sendJson, statusOf, textHeaders } from './http.js';
 
-const TYPES = { json: 'application/json', csv: 'text/csv' } as const;
+const TYPES = { json: 'application/json', csv: 'text/csv', jsonl: 'application/x-ndjson' } as const;
 
 export async function getSavedQuery({ gateway, context, response, url, parameters: [name = ''] }: Call): Promise<void> {
   const format = parseInput(Format, url.searchParams.get('format') ?? undefined, 'format');
@@ -28,6 +32,24 @@ export async function getSavedQuery({ gateway, context, response, url, parameter
 
 function hasValue(value: unknown): boolean {
   return value !== null && (typeof value !== 'object' || Array.isArray(value) || Object.values(value).some(hasValue));
+}
+
+const DatasetExport = z.strictObject({ format: z.enum(['csv', 'jsonl']).default('jsonl'), asOf: Time.optional() });
+
+/** A fault after the first row breaks the connection, so that some of the rows cannot pass for all. */
+export async function getDataset({
+  context: { services },
+  response,
+  url,
+  parameters: [name = ''],
+}: Call): Promise<void> {
+  const { format, asOf } = parseInput(DatasetExport, Object.fromEntries(url.searchParams), 'A parameter');
+  const { datasets } = services;
+  const dataset = await datasetNamed(datasets, name);
+  const seq = asOf === undefined ? dataset.seq : await datasets.seqAt(dataset, asOf);
+  const { datasetText } = await import('../datasets/text.js');
+  response.writeHead(200, { ...textHeaders(TYPES[format]), 'sitegraph-seq': seq });
+  await pipeline(datasetText(datasets, dataset, seq, format), response);
 }
 
 export async function postRun({ context: { services, grant }, request, response }: Call): Promise<void> {

@@ -3,7 +3,7 @@ import { SitegraphError } from '../contracts/failure.js';
 import { CONSOLE_ROUTES } from './console.js';
 import { type Call, type Route, send, sendJson } from './http.js';
 import { metricsOf } from './metrics.js';
-import { getRun, getRuns, getSavedQuery, postRun } from './rest.js';
+import { getDataset, getRun, getRuns, getSavedQuery, postRun } from './rest.js';
 
 /** All that is served beside `/graphql`. */
 export const ROUTES: readonly Route[] = [
@@ -11,6 +11,7 @@ export const ROUTES: readonly Route[] = [
   { path: /^\/ready$/, open: true, handle: getReady },
   { path: /^\/metrics$/, handle: getMetrics },
   { path: /^\/api\/queries\/([^/]+)$/, handle: getSavedQuery },
+  { path: /^\/api\/datasets\/([^/]+)$/, handle: getDataset },
   { path: /^\/api\/runs$/, handle: getRuns },
   { path: /^\/api\/runs$/, method: 'POST', handle: postRun },
   { path: /^\/api\/runs\/([^/]+)$/, handle: getRun },

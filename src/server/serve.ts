@@ -59,6 +59,8 @@ export async function serve(gateway: Gateway, options: ServeOptions = {}): Promi
 
   async function close(): Promise<void> {
     server.close();
+    // A sync can take hours, and the next gateway goes on with it.
+    gateway.services.datasets.stop();
     await Promise.all(replying);
     // Runs in a shared queue are not lost with this process.
     if (!gateway.settings.redis) await gateway.drain();

@@ -73,7 +73,12 @@ function guards(): Plugin<Context> {
 }
 
 export function createGraphqlServer(gateway: Gateway): Yoga {
-  const currentSchema: Plugin = { onEnveloped: ({ setSchema }) => setSchema(gateway.schema) };
+  const currentSchema: Plugin = {
+    // Another process may have saved a dataset a moment ago.
+    onParams: ({ params: { query = '' } }) =>
+      /\bstored\b|__schema/.test(query) ? gateway.services.datasets.refresh().catch(() => {}) : undefined,
+    onEnveloped: ({ setSchema }) => setSchema(gateway.schema),
+  };
   return createYoga<{ sitegraph: Context }, Context>({
     schema: gateway.schema,
     context: ({ sitegraph }) => sitegraph,

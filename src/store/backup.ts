@@ -5,20 +5,20 @@ import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { z } from 'zod';
 import { messageOf, SitegraphError } from '../contracts/failure.js';
-import type { Store, StoredRow } from '../contracts/store.js';
+import { BACKED_UP, type Store, type StoredRow } from '../contracts/store.js';
 
 // A backup is gzipped JSON Lines: a header, the rows, and an end that counts them. Either database takes it.
 
 const Header = z.object({ format: z.literal('sitegraph-backup'), version: z.int(), vaultKey: z.string().optional() });
 const Line = z.union([
   z.object({
-    table: z.enum(['runs', 'events', 'records']),
+    table: z.enum(BACKED_UP),
     row: z.record(z.string(), z.union([z.string(), z.number(), z.null()])),
   }),
   z.object({ end: z.int() }),
 ]);
-/** Version 2 has the same lines, but documents that the first release would pass over. */
-const VERSION = 2;
+/** Version 2 has documents that the first release would pass over, and version 3 the tables of datasets. */
+const VERSION = 3;
 
 /** Writes the file whole or not at all, and gives the number of rows. */
 export async function writeBackup(store: Store, path: string, vaultKey?: string): Promise<number> {

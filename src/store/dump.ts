@@ -5,7 +5,13 @@ import type { Database } from './tables.js';
 
 const PAGE = 500;
 /** Each table with its key, parents first. */
-const TABLES = { runs: ['id'], events: ['run_id', 'seq'], records: ['collection', 'key'] } as const;
+const TABLES: Record<StoredRow['table'], string[]> = {
+  runs: ['id'],
+  events: ['run_id', 'seq'],
+  records: ['collection', 'key'],
+  dataset_rows: ['dataset', 'id'],
+  dataset_changes: ['dataset', 'seq'],
+};
 /** What a gateway writes merely by starting, or holds only while it runs. */
 const INCIDENTAL = ['keys', 'leases', 'locks', 'recovery'];
 

@@ -38,6 +38,37 @@ const MIGRATIONS: ((db: Database, isPostgres: boolean) => Promise<void>)[] = [
   },
   // The tables stay. Rules and pages move to other documents (engine/knowledge/upgrade.ts), which format 1 would not see.
   async () => {},
+  async ({ schema }, isPostgres) => {
+    const text = isPostgres ? sql`text collate "C"` : 'text';
+    // A table that is its own key's index takes one write less for each row.
+    const byKey = sql.raw(isPostgres ? '' : 'without rowid');
+    await schema
+      .createTable('dataset_rows')
+      .addColumn('dataset', text, (column) => column.notNull())
+      .addColumn('id', text, (column) => column.notNull())
+      .addColumn('seq', 'integer', (column) => column.notNull())
+      .addColumn('source', 'text', (column) => column.notNull())
+      .addColumn('seen', 'integer', (column) => column.notNull())
+      .addColumn('mark', text, (column) => column.notNull())
+      .addColumn('whole', 'integer', (column) => column.notNull())
+      .addPrimaryKeyConstraint('dataset_rows_key', ['dataset', 'id'])
+      .modifyEnd(byKey)
+      .execute();
+    await schema.createIndex('dataset_rows_by_mark').on('dataset_rows').columns(['dataset', 'mark']).execute();
+    await schema
+      .createTable('dataset_changes')
+      .addColumn('dataset', text, (column) => column.notNull())
+      .addColumn('seq', 'integer', (column) => column.notNull())
+      .addColumn('kind', 'text', (column) => column.notNull())
+      .addColumn('key', 'text', (column) => column.notNull())
+      .addColumn('at', 'double precision', (column) => column.notNull())
+      .addColumn('prior', 'integer')
+      .addColumn('place', 'integer', (column) => column.notNull())
+      .addColumn('data', 'text')
+      .addColumn('unread', 'text')
+      .addPrimaryKeyConstraint('dataset_changes_key', ['dataset', 'seq'])
+      .execute();
+  },
 ];
 
 /** Brings the store to the current format. Each step is one transaction, and only one process takes it. */

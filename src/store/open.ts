@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { Kysely } from 'kysely';
 import { messageOf, SitegraphError } from '../contracts/failure.js';
 import type { Store } from '../contracts/store.js';
+import { createDatasetStore } from './datasets/index.js';
 import { dumpRows, loadRows } from './dump.js';
 import { migrate } from './migrations.js';
 import { createRecords } from './records.js';
@@ -45,6 +46,7 @@ async function connect(place: string, isPostgres: boolean): Promise<Store> {
       ...ofFile,
       runs: createRunStore(opened),
       records: createRecords(opened),
+      datasets: createDatasetStore(opened, isPostgres),
       dump: (take) => dumpRows(opened, isPostgres, take),
       load: (rows) => loadRows(opened, rows),
       close: () => opened.destroy(),

@@ -12,10 +12,11 @@ export async function startRetention(
   retention: Retention,
   report: (error: unknown) => void,
 ): Promise<() => Promise<void>> {
-  let pruning = prune(store, retention).catch(report);
+  const isFull = fullness(store, retention.maxStoreMb * 2 ** 20);
+  let pruning = prune(store, retention, isFull).catch(report);
   await pruning;
   const timer = setInterval(() => {
-    pruning = pruning.then(() => prune(store, retention)).catch(report);
+    pruning = pruning.then(() => prune(store, retention, isFull)).catch(report);
   }, EVERY_MS).unref();
   return () => {
     clearInterval(timer);
@@ -23,9 +24,19 @@ export async function startRetention(
   };
 }
 
-async function prune({ runs, usedBytes }: Store, { keepDays, keepRuns, maxStoreMb }: Retention): Promise<void> {
+/** Datasets do not count, or a large one would leave room for no run. Measuring them reads them whole, so it is seldom done. */
+function fullness({ usedBytes, datasetBytes }: Store, maxBytes: number): () => boolean {
+  let measured = { used: 0, datasets: 0 };
+  return () => {
+    const used = usedBytes?.() ?? 0;
+    if (used > maxBytes && Math.abs(used - measured.used) > maxBytes / 10)
+      measured = { used, datasets: datasetBytes?.() ?? 0 };
+    return used - measured.datasets > maxBytes;
+  };
+}
+
+async function prune({ runs }: Store, { keepDays, keepRuns }: Retention, isFull: () => boolean): Promise<void> {
   await runs.prune({ before: Date.now() - keepDays * DAY_MS, keep: keepRuns });
-  const isFull = (): boolean => (usedBytes?.() ?? 0) > maxStoreMb * 2 ** 20;
   if (!isFull()) return;
   for (let keep = await runs.count(); keep > 1 && isFull(); ) {
     keep = Math.floor(keep * 0.8);

@@ -8,11 +8,32 @@ import type { Store } from '../contracts/store.js';
 const DISK_FAULTS = [10, 13];
 
 /** `path` may be `:memory:`. */
-export function openSqlite(path: string): { dialect: Dialect } & Required<Pick<Store, 'stamp' | 'usedBytes'>> {
+export function openSqlite(
+  path: string,
+): { dialect: Dialect } & Required<Pick<Store, 'stamp' | 'usedBytes' | 'datasetBytes'>> {
   const file = new DatabaseSync(path, { timeout: 10_000, enableForeignKeyConstraints: true });
   // With NORMAL a commit survives the death of the process; only a power cut can lose the last ones, and never corrupts.
   file.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = ${4 * 2 ** 20}`);
+  const database = statementsOf(file, path, 'Free some space, or lower --max-store-mb and --max-cache-mb.');
+  const number = (sql: string): number => Object.values(database.prepare(sql).all([])[0] as object)[0];
+  return {
+    dialect: new SqliteDialect({ database }),
+    // The first counts other connections' writes, and the second our own.
+    stamp: () => `${number('PRAGMA data_version')},${number('SELECT total_changes()')}`,
+    datasetBytes: () =>
+      number(`SELECT total((SELECT pgsize FROM dbstat WHERE name = tree.name AND aggregate = true))
+        FROM sqlite_master AS tree WHERE tbl_name LIKE 'dataset%'`),
+    usedBytes: () => (number('PRAGMA page_count') - number('PRAGMA freelist_count')) * number('PRAGMA page_size'),
+  };
+}
 
+/** For a user's own file, whose settings stay as they are. */
+export function sqliteDialect(path: string): Dialect {
+  const file = new DatabaseSync(path, { timeout: 10_000 });
+  return new SqliteDialect({ database: statementsOf(file, path, 'Free some space.') });
+}
+
+function statementsOf(file: InstanceType<typeof DatabaseSync>, path: string, cure: string): SqliteDatabase {
   function prepare(sql: string): SqliteStatement {
     const statement = file.prepare(sql);
     return {
@@ -26,9 +47,8 @@ export function openSqlite(path: string): { dialect: Dialect } & Required<Pick<S
           return statement.run(...bindable(parameters));
         } catch (error) {
           if (!DISK_FAULTS.includes(((error as { errcode?: number }).errcode ?? 0) & 0xff)) throw error;
-          const hint = 'Nothing that was stored is lost. Free some space, or lower --max-store-mb and --max-cache-mb.';
           throw new SitegraphError('CRASH', `The disk that holds ${path} is full or failing (${messageOf(error)}).`, {
-            hint,
+            hint: `Nothing that was stored is lost. ${cure}`,
           });
         }
       },
@@ -37,14 +57,7 @@ export function openSqlite(path: string): { dialect: Dialect } & Required<Pick<S
 
   // Kysely prepares a statement anew each time, which costs more than most of ours take to run.
   const statements = new LRUCache<string, SqliteStatement>({ max: 200, memoMethod: prepare });
-  const database: SqliteDatabase = { prepare: (sql) => statements.memo(sql), close: () => file.close() };
-  const number = (sql: string): number => Object.values(statements.memo(sql).all([])[0] as object)[0];
-  return {
-    dialect: new SqliteDialect({ database }),
-    // The first counts other connections' writes, and the second our own.
-    stamp: () => `${number('PRAGMA data_version')},${number('SELECT total_changes()')}`,
-    usedBytes: () => (number('PRAGMA page_count') - number('PRAGMA freelist_count')) * number('PRAGMA page_size'),
-  };
+  return { prepare: (sql) => statements.memo(sql), close: () => file.close() };
 }
 
 /** The driver cuts a text at its first NUL, which would make two keys one. PostgreSQL refuses such a text too. */

@@ -1,5 +1,6 @@
+import { CLEAR_LINE } from '../output.js';
+
 const WIDTH = 24;
-const CLEAR_LINE = '\r\u001b[K';
 
 /** A bar on standard error: redrawn in place on a terminal, and a line for each tenth elsewhere. */
 export class Progress {

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Bus, Locks } from '../../contracts/coordination.js';
+import type { Sync } from '../../contracts/dataset.js';
 import { entryOf } from '../../contracts/entry-of.js';
 import type { RunEvent } from '../../contracts/events.js';
 import type { Model } from '../../contracts/model.js';
@@ -39,6 +40,8 @@ export interface Deps {
   searxng?: string;
   /** The search engines to fall back on, each `NAME` or `NAME=URL`. All of them unless given. */
   searchEngines?: string[];
+  /** Syncs a dataset. That takes GraphQL, which the engine does not know. */
+  sync?: Sync;
 }
 
 /** The same with its defaults, and with what the runs of one gateway share. */

@@ -42,9 +42,10 @@ export async function ask(
   const interactionId = randomUUID();
   const key = keyOf(run.id, interactionId);
   await forgetExpired(run.deps);
-  await interactions.put(key, { kind, attempt: run.state.attempts, expiresAt: run.deps.clock() + timeoutMs });
+  const stored = run.parent ?? run;
+  await interactions.put(key, { kind, attempt: stored.state.attempts, expiresAt: run.deps.clock() + timeoutMs });
   const resumeClock = run.pauseClock();
-  countQuestion(run, 1);
+  countQuestion(stored, 1);
   run.emit({ type: 'InteractionRequired', interactionId, kind, prompt, timeoutMs: Math.round(timeoutMs) });
   let value: Json | undefined;
   try {
@@ -53,7 +54,7 @@ export async function ask(
     return value;
   } finally {
     resumeClock();
-    countQuestion(run, -1);
+    countQuestion(stored, -1);
     run.emit({ type: 'InteractionEnded', interactionId, answered: value !== undefined });
     await interactions.delete(key);
   }

@@ -2,7 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { type Announcement, EVENTS_CHANNEL, type EventBody, type RunEvent } from '../../contracts/events.js';
 import { type Failure, SitegraphError, type Warning } from '../../contracts/failure.js';
 import type { Json } from '../../contracts/json.js';
-import type { Policy, RunRecord, RunState, ScrapeRequest } from '../../contracts/run.js';
+import type { Outcome, Policy, RunRecord, RunState, ScrapeRequest } from '../../contracts/run.js';
 import { costsMore, type Tier } from '../../contracts/tier.js';
 import type { FullDeps } from './deps.js';
 import type { TimeLimit } from './time-limit.js';
@@ -13,6 +13,8 @@ const FLUSH_MS = 20;
 /** One execution: its deadline, signal, budget and log. Every part of the engine is handed this. */
 export class Run {
   readonly id: string;
+  /** Tells the parts of one run apart. */
+  readonly partId: string;
   readonly policy: Policy;
   readonly state: RunState;
   openQuestions = 0;
@@ -35,10 +37,15 @@ export class Run {
     private readonly limit: TimeLimit,
     /** Starts another run, for which no reply waits. */
     readonly spawn: (request: ScrapeRequest, signal: AbortSignal) => Promise<unknown>,
+    /** Does another request as a part of this run. */
+    readonly perform: (request: ScrapeRequest, signal: AbortSignal) => Promise<Outcome>,
+    /** A part has its own budget and attempts, but is not stored: it writes to this run's log, under its id. */
+    readonly parent?: Run,
   ) {
     // Every load of a batch listens.
     setMaxListeners(0, signal);
-    this.id = id;
+    this.id = parent?.id ?? id;
+    this.partId = id;
     this.createdAt = createdAt;
     this.state = state;
     this.policy = request.policy ?? {};
@@ -93,7 +100,11 @@ export class Run {
   emit(body: EventBody): void {
     // Work that outlives its run, such as an adapter that ignores the signal, has no log to write to.
     if (this.state.finishedAt !== undefined && body.type !== 'RunFinished') return;
-    const { state, deps } = this;
+    const { state, deps, parent } = this;
+    if (parent) {
+      if (body.type !== 'RunStarted' && body.type !== 'RunFinished') parent.emit(body);
+      return;
+    }
     state.lastSeq += 1;
     this.unstored.push({
       ...deps.credentials.redact(body),
@@ -107,6 +118,7 @@ export class Run {
 
   /** Stores the events so far, with the state. If it rejects, the next flush tries them again. */
   flush(): Promise<void> {
+    if (this.parent) return this.parent.flush();
     clearTimeout(this.timer);
     this.timer = undefined;
     this.storing = this.storing.catch(() => {}).then(() => this.store());

@@ -35,12 +35,14 @@ export async function outlive<Result>(
   id: string,
   ended: Promise<Result>,
 ): Promise<Result> {
-  async function check(): Promise<void> {
-    const run = await deps.store.runs.get(id);
-    if (run && !hasEnded(run.status)) await recover([run], deps, queue);
-  }
-  const timer = setInterval(() => check().catch(deps.report), BEAT_MS / 3);
+  const timer = setInterval(() => adopt(deps, queue, id).catch(deps.report), BEAT_MS / 3);
   return ended.finally(() => clearInterval(timer));
+}
+
+/** Takes one run up, if the process that had it has died. */
+export async function adopt(deps: FullDeps, queue: Pick<Queue, 'add'>, id: string): Promise<void> {
+  const run = await deps.store.runs.get(id);
+  if (run && !hasEnded(run.status)) await recover([run], deps, queue);
 }
 
 async function sweepAll(deps: FullDeps, queue: Pick<Queue, 'add'>): Promise<void> {

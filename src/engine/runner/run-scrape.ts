@@ -1,6 +1,7 @@
 import { FAILURES, type Failure, failureOf, parseInput, SitegraphError } from '../../contracts/failure.js';
 import { LIMITS } from '../../contracts/limits.js';
 import {
+  addCost,
   hasEnded,
   noCost,
   type Outcome,
@@ -34,15 +35,27 @@ export async function runScrape(input: ScrapeRequest, given: Deps, signal?: Abor
     (request.id !== undefined && (await deps.store.runs.get(request.id))) || (await storeRun(request, deps));
   if (hasEnded(record.status)) return record;
 
+  return execute(record, request, deps, signal).finally(deps.leases.hold(record.id));
+}
+
+async function execute(
+  record: RunRecord,
+  request: ScrapeRequest,
+  deps: FullDeps,
+  signal?: AbortSignal,
+  parent?: Run,
+): Promise<Outcome> {
   const limit = new TimeLimit(record, deps.clock);
   const stop = signal ? AbortSignal.any([signal, limit.signal]) : limit.signal;
-  const run = new Run(record, request, deps, stop, limit, (other, closing) => runScrape(other, deps, closing));
-  const release = deps.leases.hold(record.id);
+  const spawn: Run['spawn'] = (other, closing) => runScrape(other, deps, closing);
+  const perform: Run['perform'] = (part, stopping) =>
+    execute(newRecord(deps.ids(), part, deps), checkRequest(part), deps, stopping, run);
+  const run: Run = new Run(record, request, deps, stop, limit, spawn, perform, parent);
   try {
     return await finish(run, await attempts(run));
   } finally {
     limit.clear();
-    release();
+    if (parent) addCost(parent.state.cost, run.state.cost);
   }
 }
 
@@ -61,18 +74,14 @@ export function checkRequest(input: ScrapeRequest): ScrapeRequest {
 
 export async function storeRun({ attachment, ...request }: ScrapeRequest, deps: FullDeps): Promise<RunRecord> {
   const id = request.id ?? deps.ids();
-  const record: RunRecord = {
-    id,
-    request: deps.credentials.redact({ ...request, id, ...(attachment !== undefined && { attachment: 'not stored' }) }),
-    createdAt: deps.clock(),
-    status: 'QUEUED',
-    attempts: 0,
-    warnings: [],
-    cost: noCost(),
-    lastSeq: 0,
-  };
+  const stored = { ...request, id, ...(attachment !== undefined && { attachment: 'not stored' }) };
+  const record = newRecord(id, deps.credentials.redact(stored), deps);
   await deps.store.runs.create(record);
   return record;
+}
+
+function newRecord(id: string, request: ScrapeRequest, { clock }: FullDeps): RunRecord {
+  return { id, request, createdAt: clock(), status: 'QUEUED', attempts: 0, warnings: [], cost: noCost(), lastSeq: 0 };
 }
 
 /** The only layer that retries. */
@@ -87,6 +96,7 @@ async function attempts(run: Run): Promise<TaskResult> {
     state.attempts += 1;
     run.emit({ type: 'RunStarted', task: taskOf(request), source: request.source, operation: request.operation });
     result = await attempt(run, result);
+    if (result.isFinal) return result;
 
     const outages = result.failures?.filter(({ code }) => FAILURES[code].retry) ?? [];
     const [outage] = outages;
@@ -134,8 +144,8 @@ async function finish(
   const status = statusOf(failure, output !== undefined);
   Object.assign(state, { status, output, tier, recipe, provenance, failure, finishedAt: run.deps.clock() });
   run.emit({ type: 'RunFinished', status, failure });
-  await run.flush();
-  return { ...state, failure: run.deps.credentials.redact(failure), id: run.id, detail };
+  if (!run.parent) await run.flush();
+  return { ...state, failure: run.deps.credentials.redact(failure), id: run.partId, detail };
 }
 
 /** A write that was cut off may have happened or not. */

@@ -9,7 +9,7 @@ import { answer } from '../run/interaction.js';
 import { followActivity, followRun } from './follow.js';
 import { acceptOnce, openKeys } from './idempotency.js';
 import type { Queue } from './queue.js';
-import { outlive } from './recovery.js';
+import { adopt, outlive } from './recovery.js';
 import { checkRequest } from './run-scrape.js';
 import { CANCEL_CHANNEL } from './worker.js';
 
@@ -62,6 +62,8 @@ export function createRuns(deps: FullDeps, queue: Queue): Runs {
       outcome?.catch(deps.report);
       return record;
     },
+
+    adopt: (id) => adopt(deps, queue, id),
 
     async cancel(id) {
       let run = await find(id);

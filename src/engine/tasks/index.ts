@@ -19,6 +19,7 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
     return (run) => search(run, run.request.input);
   },
   sitemaps: async () => (await import('./sitemaps.js')).runSitemaps,
+  sync: async () => (await import('./sync.js')).runSync,
   workflow: async () => (await import('./workflow.js')).runWorkflow,
   login: async () => (await import('./login.js')).runLogin,
 };

@@ -16,6 +16,8 @@ export interface TaskResult {
   provenance?: RunProvenance;
   /** What went wrong with parts of the work. An outage among them earns a second attempt. */
   failures?: Failure[];
+  /** Its parts have had their second attempts, so it gets none. */
+  isFinal?: boolean;
 }
 
 /** One attempt at a run's work. It throws to fail as a whole. `previous` lets it keep what the first attempt achieved. */

@@ -81,6 +81,15 @@ export function createGate(settings: GateSettings): Gate {
   };
 }
 
+/** Throws FORBIDDEN for a caller's address that could never be reached. A name that does not resolve just now passes. */
+export async function checkAddress(gate: Gate, address: string): Promise<void> {
+  const { url, trusted } = gate.check(parseUrl(address), { hosts: [], robots: false });
+  if (trusted || classifyHostname(url.hostname)) return;
+  await gate.resolve(url.hostname, false).catch((error) => {
+    if (error instanceof SitegraphError) throw error;
+  });
+}
+
 /** Throws BAD_INPUT for text that is no absolute address. */
 export function parseUrl(address: string): URL {
   try {

@@ -6,7 +6,7 @@ import { showRun } from '../../resolvers/export.js';
 import { liveEvent } from '../../resolvers/runs.js';
 import { type Answer, profile, type Toolbox } from './toolbox.js';
 
-const waitSeconds = z
+export const waitSeconds = z
   .number()
   .min(0)
   .max(600)
@@ -58,7 +58,13 @@ export function addRunningTools(tools: Toolbox): void {
   });
 }
 
-async function follow(runs: Runs, id: string, after: number, seconds: number, signal: AbortSignal): Promise<Answer> {
+export async function follow(
+  runs: Runs,
+  id: string,
+  after: number,
+  seconds: number,
+  signal: AbortSignal,
+): Promise<Answer> {
   const events = await runs.follow(id, after);
   const stop = (): void => void events.return?.();
   const timer = setTimeout(stop, seconds * 1000);
@@ -69,8 +75,10 @@ async function follow(runs: Runs, id: string, after: number, seconds: number, si
 
   const run = await runs.get(id);
   if (!run) throw new SitegraphError('NOT_FOUND', `There is no run "${id}".`);
+  // A sync has a Fetched for each page of a whole site, and its cost already counts them.
+  const shown = (await runs.events(id, after)).filter(({ type }) => run.request.task !== 'sync' || type !== 'Fetched');
   return {
-    text: JSON.stringify({ ...showRun(run), events: (await runs.events(id, after)).map(liveEvent) }),
+    text: JSON.stringify({ ...showRun(run), events: shown.map(liveEvent) }),
     failed: run.status === 'FAILED',
   };
 }

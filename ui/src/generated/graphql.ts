@@ -32,6 +32,11 @@ export type Availability =
   | 'OUT_OF_STOCK'
   | 'UNKNOWN';
 
+export type ChangeKind =
+  | 'ADDED'
+  | 'CHANGED'
+  | 'REMOVED';
+
 export type CrawlChange =
   | 'ADDED'
   | 'CHANGED'

@@ -24,7 +24,7 @@ export function remember(plan: Plan, pageRead: PageRead, doubted: string[] = [])
     (name) => !doubted.includes(name) && rows.some((row) => row[name]?.state === 'found'),
   );
   if (!records.some((record) => Object.values(record).some(isValue))) return;
-  for (const name of found) memory.foundBy.set(name, job.run.id);
+  for (const name of found) memory.foundBy.set(name, job.run.partId);
   if (hasNext && !memory.paged) {
     memory.paged = true;
     memory.save();

@@ -86,7 +86,7 @@ function missing(
     if (failures[0]) return [[name, { kind: 'failed', why: failures[0].message }]];
     // Its own page and a sibling that has just been read are evidence enough, and cost nothing.
     const hadIt = having.some(({ url }) => url === pageRead.snapshot.url);
-    if (!hadIt && (memory.foundBy.get(name) === job.run.id || isExcused(name))) return [];
+    if (!hadIt && (memory.foundBy.get(name) === job.run.partId || isExcused(name))) return [];
     if (hasRoomFor(field, plan, pageRead))
       return [[name, { kind: 'vanished', why: 'it is gone from its place, and the page has new markup' }]];
     return hadIt ? [[name, { kind: 'removed', why: 'it is gone from a page that had it' }]] : [];

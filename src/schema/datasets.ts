@@ -1,0 +1,127 @@
+import { CHANGE_KINDS, type Change, type Dataset, type DatasetInput, type Webhook } from '../contracts/dataset.js';
+import { given } from '../resolvers/context.js';
+import { changesOf, followChanges } from '../resolvers/stored.js';
+import type { Builder } from './builder.js';
+import type { FreeNames } from './free-names.js';
+import { RunType } from './runs.js';
+import { declareStored } from './stored.js';
+
+const SKIP = 'Load no detail page for a row that its list shows as before.';
+
+export function declareDatasets(builder: Builder, datasets: readonly Dataset[], names: FreeNames): void {
+  const ChangeKind = builder.enumType(names.type('ChangeKind'), { values: CHANGE_KINDS });
+  const ChangeType = builder.objectRef<Change>(names.type('Change')).implement({
+    description: "What became of one of a dataset's rows.",
+    fields: (t) => ({
+      seq: t.exposeInt('seq', { nullable: false, description: 'Counts from 1 in each dataset, with no gaps.' }),
+      kind: t.expose('kind', { type: ChangeKind, nullable: false }),
+      key: t.field({ type: 'JSON', nullable: false, resolve: ({ key }) => key }),
+      before: t.field({ type: 'JSON', resolve: ({ before }) => before }),
+      after: t.field({ type: 'JSON', resolve: ({ after }) => after }),
+      at: t.expose('at', { type: 'DateTime', nullable: false }),
+      unread: t.exposeStringList('unread', {
+        description: 'The fields of `after` that are null because they have never been read, if there are any.',
+      }),
+    }),
+  });
+
+  const WebhookType = builder.objectRef<Webhook>(names.type('DatasetWebhook')).implement({
+    description: "How far a dataset's changes have been delivered.",
+    fields: (t) => ({
+      origin: t.expose('origin', { type: 'URL', nullable: false }),
+      signed: t.exposeBoolean('isSigned', { nullable: false, description: 'It has a secret.' }),
+      delivered: t.exposeInt('delivered', { nullable: false, description: 'The `seq` of the last accepted change.' }),
+      failure: t.exposeString('failure', { description: 'Of the last try, if it failed.' }),
+      retryAt: t.expose('retryAt', { type: 'DateTime' }),
+    }),
+  });
+
+  const DatasetType = builder.objectRef<Dataset>(names.type('Dataset')).implement({
+    description: 'A query whose rows are kept, with their history.',
+    fields: (t) => ({
+      name: t.exposeID('name', { nullable: false }),
+      document: t.exposeString('document', { nullable: false }),
+      variables: t.field({ type: 'JSON', resolve: ({ variables }) => variables }),
+      key: t.exposeStringList('key', { description: "Null when it is the entity's own." }),
+      schedule: t.exposeString('schedule'),
+      skipUnchanged: t.boolean({ nullable: false, resolve: ({ skipUnchanged }) => skipUnchanged ?? false }),
+      count: t.exposeInt('count', { nullable: false, description: 'Of its rows now.' }),
+      seq: t.exposeInt('seq', { nullable: false, description: 'Of its latest change.' }),
+      lastSync: t.field({
+        type: RunType(builder),
+        description: 'The latest, which may be under way.',
+        resolve: (dataset, _, { services }) => services.datasets.lastSync(dataset),
+      }),
+      syncedAt: t.expose('syncedAt', { type: 'DateTime', description: 'When a sync last ended with no failure.' }),
+      nextSyncAt: t.expose('nextSyncAt', { type: 'DateTime' }),
+      webhook: t.expose('webhook', { type: WebhookType }),
+      changes: t.field({
+        type: [ChangeType],
+        nullable: false,
+        description: 'The oldest first.',
+        args: { after: t.arg.int({ defaultValue: 0 }), first: t.arg.int({ defaultValue: 100 }) },
+        resolve: (dataset, args, context, { path }) => changesOf(dataset, args, context, path),
+      }),
+    }),
+  });
+
+  builder.queryFields((t) => ({
+    [names.field('query', 'datasets')]: t.field({
+      type: [DatasetType],
+      nullable: false,
+      resolve: (_, __, { services }) => services.datasets.list(),
+    }),
+    [names.field('query', 'dataset')]: t.field({
+      type: DatasetType,
+      args: { name: t.arg.id({ required: true }) },
+      resolve: (_, { name }, { services }) => services.datasets.get(name),
+    }),
+  }));
+
+  builder.mutationFields((t) => ({
+    [names.field('mutation', 'saveDataset')]: t.field({
+      type: DatasetType,
+      nullable: false,
+      description: 'Replaces the definition of any dataset of that name, and keeps its rows and history.',
+      args: {
+        name: t.arg.id({ required: true }),
+        document: t.arg.string({ required: true }),
+        variables: t.arg({ type: 'JSON' }),
+        key: t.arg.stringList({
+          description: "The selected fields that tell rows apart, in place of the entity's key.",
+        }),
+        schedule: t.arg.string({ description: 'A cron expression, in UTC, or a length of time such as "15m".' }),
+        webhook: t.arg({ type: 'URL', description: 'Gets every change from now on.' }),
+        webhookSecret: t.arg.string({ description: '"whsec_…", to sign its messages. It is never shown again.' }),
+        skipUnchanged: t.arg.boolean({ description: SKIP }),
+      },
+      resolve: (_, args, { services }) => services.datasets.save(given(args) as DatasetInput),
+    }),
+    [names.field('mutation', 'syncDataset')]: t.field({
+      type: RunType(builder),
+      nullable: false,
+      description: 'Returns at once, with the sync that is under way if there is one.',
+      args: { name: t.arg.id({ required: true }), skipUnchanged: t.arg.boolean({ description: SKIP }) },
+      resolve: (_, { name, ...options }, { services }) => services.datasets.sync(name, given(options)),
+    }),
+    [names.field('mutation', 'removeDataset')]: t.boolean({
+      nullable: false,
+      description: 'With its rows and history. False when there was no such dataset.',
+      args: { name: t.arg.id({ required: true }) },
+      resolve: (_, { name }, { services }) => services.datasets.remove(name),
+    }),
+  }));
+
+  builder.subscriptionField(names.field('subscription', 'changes'), (t) =>
+    t.field({
+      type: ChangeType,
+      nullable: false,
+      description: 'Replays the changes after `after`, and then follows.',
+      args: { dataset: t.arg.id({ required: true }), after: t.arg.int({ defaultValue: 0 }) },
+      subscribe: (_, { dataset, after }, context, { path }) => followChanges(dataset, after ?? 0, context, path),
+      resolve: (change) => change,
+    }),
+  );
+
+  declareStored(builder, datasets, names);
+}
