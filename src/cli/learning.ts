@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
+import { percent } from '../contracts/confidence.js';
 import { explain, named } from '../contracts/failure.js';
 import { isObject, type Json } from '../contracts/json.js';
-import type { OperationReport } from '../contracts/learning.js';
+import type { FieldReport, OperationReport } from '../contracts/learning.js';
 import type { ScrapeRequest } from '../contracts/run.js';
 import type { Source } from '../contracts/source.js';
 import { patchPlaybook } from '../engine/induce/playbook.js';
@@ -13,8 +14,13 @@ import { promote } from '../engine/learn/promote.js';
 import type { Gateway } from '../gateway.js';
 import { detailOf } from '../resolvers/learning.js';
 import { say, table } from './command.js';
+import { describeDoubts } from './doubts.js';
 
 const LEARNING_MS = 600_000;
+const SURENESS = [
+  ['sure', 0.95],
+  ['fairly sure', 0.8],
+] as const;
 const WIDTH = { locator: 44, sample: 28 } as const;
 
 /** Runs a task and gives its full answer, saying on standard error what it does meanwhile. */
@@ -49,15 +55,26 @@ export async function learnSource(
   const reports = await withProgress<OperationReport[]>(gateway, { task: 'learn', source: source.name, profile });
   if (!reports.length) say(`${source.name} has no examples or selectors, so there is nothing to learn.`);
   for (const report of reports) save(source, report);
-  // A discovered API and learned stages belong with the recipes. A repair waits for a person to promote it.
-  if (source.folder) await promote(gateway.deps, source, ({ cause }) => cause !== 'repair');
+  // A discovered API and learned stages belong with the recipes. A repair or an answer waits for a person to promote it.
+  if (source.folder) await promote(gateway.deps, source, ({ cause }) => cause !== 'repair' && cause !== 'answer');
   for (const report of reports)
     show(`\n${source.name}.${report.name}: ${report.summary}\n${tableOf(report)}`.trimEnd());
+
+  const questions = reports.flatMap((report) => report.questions);
+  if (questions.length)
+    show(`\nOpen doubts:\n\n${describeDoubts(questions)}\n\nTo answer them, run: sitegraph doubts ${source.name}`);
+  else if (reports.some(({ fields }) => fields.some(({ confidence }) => confidence !== undefined)))
+    show('\nNo open doubts.');
 
   const file = `${relative('.', source.folder ?? '.')}/source.ts`;
   for (const { name, doubts, failures } of reports) {
     for (const doubt of doubts) say(`warning: ${explain(named(`${source.name}.${name}`, doubt))}`);
-    for (const failure of failures) say(explain(named(`${source.name}.${name}`, failure)));
+    // A page that is a login fails every field for the one reason.
+    for (const failure of failures) {
+      const alike = failures.filter(({ message }) => message === failure.message);
+      if (alike[0] === failure)
+        say(explain(named(`${source.name}.${name}`, alike[1] ? { ...failure, field: undefined } : failure)));
+    }
   }
   const failures = reports.flatMap((report) => report.failures);
   if (failures.some(({ code }) => code === 'NOT_LEARNED'))
@@ -66,14 +83,21 @@ export async function learnSource(
 }
 
 function tableOf({ fields }: OperationReport): string {
-  const rows = fields.map(({ name, locator, witnesses, verified, samples }) => [
-    name,
-    cut(locator ?? 'not learned', WIDTH.locator),
-    String(witnesses),
-    verified ? String(verified) : 'unverified',
-    samples.map((sample) => cut(sampleText(sample), WIDTH.sample)).join(' | '),
+  const rows = fields.map((field) => [
+    field.name,
+    cut(field.locator ?? 'not learned', WIDTH.locator),
+    confidenceOf(field),
+    field.verified ? String(field.verified) : 'unverified',
+    field.samples.map((sample) => cut(sampleText(sample), WIDTH.sample)).join(' | '),
   ]);
-  return rows.length ? table([['field', 'locator', 'witnesses', 'pages verified', 'sample values'], ...rows]) : '';
+  return rows.length ? table([['field', 'locator', 'confidence', 'pages verified', 'sample values'], ...rows]) : '';
+}
+
+function confidenceOf({ confidence, read, unsure }: FieldReport): string {
+  if (unsure) return `in doubt on ${unsure} of ${read}`;
+  if (confidence === undefined) return '-';
+  const [word] = SURENESS.find(([, least]) => confidence >= least) ?? ['unsure'];
+  return `${word} (${percent(confidence)})`;
 }
 
 function sampleText(value: Json): string {

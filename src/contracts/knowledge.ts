@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import type { Doubt } from './doubt.js';
+import { SitegraphError } from './failure.js';
 import type { Revision, RevisionStatus } from './revision.js';
 
 /** A kind of request that a site's pages were seen to make. */
@@ -75,4 +77,12 @@ export interface Knowledge {
   revisions(filter: RevisionFilter): Promise<Revision[]>;
   approveRevision(id: string): Promise<Revision>;
   rollBackRevision(id: string): Promise<Revision>;
+  /** The open ones, the most telling first, and then those that were settled lately. */
+  doubts(source?: string): Promise<Doubt[]>;
+}
+
+export function noSuchDoubt(id: string): SitegraphError {
+  return new SitegraphError('NOT_FOUND', `There is no doubt "${id}".`, {
+    hint: 'It may have been settled, or its source edited. List the open ones with: sitegraph doubts',
+  });
 }

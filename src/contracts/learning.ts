@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Doubt } from './doubt.js';
 import type { Failure } from './failure.js';
 import { type Json, JsonSchema } from './json.js';
 import type { FieldResults } from './reading.js';
@@ -22,8 +23,12 @@ export interface FieldReport {
   name: string;
   /** None when it was not learned. */
   locator?: string;
-  witnesses: number;
-  /** On how many pages that it was not learned from. */
+  /** The mean chance that a value is right, over those that were read. None for a selector. */
+  confidence?: number;
+  /** How many values were read, and how many of them are in doubt. */
+  read: number;
+  unsure: number;
+  /** On how many pages something other than its own rule bore it out. */
   verified: number;
   samples: Json[];
 }
@@ -36,6 +41,8 @@ export interface OperationReport {
   failures: Failure[];
   /** What a person should know about rules that were kept. */
   doubts: Failure[];
+  /** The open doubts of the pages that it was learned on. */
+  questions: Doubt[];
   /** Its recipe and fixtures, by their paths within the site's folder. */
   files: Record<string, string>;
 }

@@ -35,6 +35,8 @@ export const LIMITS = {
   heavyPageHeapMb: 1024,
   /** For a caller's pattern on one value. */
   patternMs: 500,
+  /** Of a correction or an answer to a doubt, as JSON. */
+  answerCharacters: 100_000,
   pdfBytes: 32 * MB,
   pdfPages: 1000,
 } as const;

@@ -13,7 +13,7 @@ export type Reach = z.infer<typeof Reach>;
 export const Verification = z.object({
   /** Pages that the rules were not learned from. */
   pages: z.array(z.string()),
-  /** For each field, on how many of them it was read and nothing spoke against it. A field with none is unverified. */
+  /** For each field, on how many of them it read what a list's row or the row's own page shows. A field with none is unverified. */
   fields: z.record(z.string(), z.int().nonnegative()),
   /** The next page was reached, and had other rows. */
   paging: z.boolean().optional(),
@@ -46,16 +46,20 @@ export function ruledFields({ rules, rendered }: Pick<Recipe, 'rules' | 'rendere
 }
 
 /** Reads one of the versioned JSON files of a site's folder. `what` is "a recipe", say; `file` names it in a failure. */
-export function parseSiteFile<Value>(schema: z.ZodType<Value>, what: string, text: string, file: string): Value {
+export function parseSiteFile<Value>(
+  schema: z.ZodType<Value>,
+  what: string,
+  text: string,
+  file: string,
+  hint = 'Restore it, or delete it and run: sitegraph learn',
+): Value {
   const json = parsedJson(text.replace(/^\uFEFF/, ''));
   const { data, error } = schema.safeParse(json);
   if (!error) return data;
   if (isObject(json) && Number(json.version) > 0 && error.issues.some(({ path }) => path[0] === 'version'))
     throw new SitegraphError('UNREADABLE', `${file} was written by a newer Sitegraph.`, { hint: 'Upgrade Sitegraph.' });
   const why = json === undefined ? 'is not JSON' : `is not ${what} (${describeIssues(error)})`;
-  throw new SitegraphError('UNREADABLE', `${file} ${why}.`, {
-    hint: 'Restore it, or delete it and run: sitegraph learn',
-  });
+  throw new SitegraphError('UNREADABLE', `${file} ${why}.`, { hint });
 }
 
 /** A recipe's file: its keys in a fixed order and one locator a line, so that a diff shows what changed. */

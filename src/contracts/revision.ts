@@ -4,7 +4,7 @@ import { Paging, RowsRule } from './list-rule.js';
 import { Rules } from './rule.js';
 import { StageData } from './steps.js';
 
-export const REVISION_CAUSES = ['repair', 'discovery', 'audit', 'model', 'agent', 'recording'] as const;
+export const REVISION_CAUSES = ['repair', 'discovery', 'audit', 'model', 'agent', 'recording', 'answer'] as const;
 /** RETIRED: it no longer applies, since its source was edited or too many newer ones are in force. */
 export const REVISION_STATUSES = ['ACTIVE', 'PROPOSED', 'ROLLED_BACK', 'PROMOTED', 'RETIRED'] as const;
 export type RevisionStatus = (typeof REVISION_STATUSES)[number];
@@ -23,6 +23,8 @@ export const Change = z.object({
   /** Fields that the rows used to show, and that were not found again. */
   lost: z.array(z.string()).optional(),
   api: ApiRecipe.optional(),
+  /** The ids of the answers that it was learned from. It applies only while all of them count. */
+  answers: z.array(z.string()).optional(),
 });
 export type Change = z.infer<typeof Change>;
 
@@ -45,6 +47,8 @@ export const Revision = Change.extend({
   runId: z.string(),
   diff: z.array(Difference),
   evidence: z.array(z.string()),
+  /** The id of the answer that it brought, which counts for as long as the revision is active. */
+  answer: z.string().optional(),
   stages: z.array(StageData).optional(),
   /** Its rules are for the page that stages lead to, and not for the operation's own address. */
   staged: z.boolean().optional(),

@@ -24,6 +24,9 @@ const FILTERED = [
   'stored',
   'changes',
   'syncDataset',
+  'doubts',
+  'settleDoubt',
+  'correct',
 ];
 const ANY_URL = ['page', 'webSearch', 'crawl'];
 const BY_ORIGIN = ['knowledge', 'saveProfile', 'callAdapter'];
@@ -70,6 +73,13 @@ export function grantedServices(services: Services, grant: Grant): Services {
         reads.records(scope, allowed(source, { source: source.name, profile: scope.profile }, grant), ...rest),
       listPage: async (scope, source, ...rest) =>
         reads.listPage(scope, allowed(source, { source: source.name, profile: scope.profile }, grant), ...rest),
+    },
+    async knowledge() {
+      const knowledge = await services.knowledge();
+      return {
+        ...knowledge,
+        doubts: async (source) => (await knowledge.doubts(source)).filter((doubt) => covers(grant, doubt)),
+      };
     },
     profiles: {
       ...profiles,

@@ -6,6 +6,7 @@ import { type Builder, createBuilder } from './builder.js';
 import { declareCatalog } from './catalog.js';
 import { declareCrawl } from './crawl.js';
 import { declareDatasets } from './datasets.js';
+import { declareDoubts } from './doubts.js';
 import { declareEvidence } from './evidence.js';
 import { FreeNames } from './free-names.js';
 import { declareKnowledge } from './knowledge.js';
@@ -44,8 +45,12 @@ export interface BuiltSchema {
 /** A source whose names clash, or whose `extend` fails, is left out, and the others are served. */
 export function buildSchema(sources: readonly Source[], datasets: readonly Dataset[] = []): BuiltSchema {
   const rejected = new Map<Source, string>();
+  const later = (names: FreeNames) => (builder: Builder) => {
+    declareDatasets(builder, datasets, names);
+    declareDoubts(builder, names);
+  };
   try {
-    return { schema: build(sources, (builder) => declareDatasets(builder, datasets, new FreeNames())), rejected };
+    return { schema: build(sources, later(new FreeNames())), rejected };
   } catch {
     // Pothos names the clash, but not whose it is.
     let schema = build([]);
@@ -57,7 +62,7 @@ export function buildSchema(sources: readonly Source[], datasets: readonly Datas
       }
     }
     const served = sources.filter((source) => !rejected.has(source));
-    return { schema: build(served, (builder) => declareDatasets(builder, datasets, new FreeNames(schema))), rejected };
+    return { schema: build(served, later(new FreeNames(schema))), rejected };
   }
 }
 

@@ -93,7 +93,7 @@ function editionOf(folder: string): string {
       .filter((entry) => entry.isFile() && pattern.test(entry.name))
       .map(({ name }) => readFileSync(join(within, name), 'utf8'))
       .sort();
-  return digest([texts(folder, /\.[cm]?[jt]s$/), texts(join(folder, 'recipes'), /\.json$/)]);
+  return digest([texts(folder, /\.[cm]?[jt]s$|^examples\.json$/), texts(join(folder, 'recipes'), /\.json$/)]);
 }
 
 function defaultExport(module: Record<string, unknown>): unknown {

@@ -24,8 +24,10 @@ describe('learn and check', () => {
   it('writes recipes, fixtures and a playbook, which serve without the example pages', async () => {
     const { shop, cwd, run, path, read, learned } = await learnedShop();
     expect(learned.code, learned.stderr).toBe(0);
-    expect(learned.stdout).toMatch(/field +locator +witnesses +pages verified +sample values/);
-    expect(learned.stdout).toMatch(/maker +label "maker".* [1-9] +Maker of Kites/i);
+    expect(learned.stdout).toMatch(/field +locator +confidence +pages verified +sample values/);
+    // The list's rows bear the name out. Nothing but its own page shows a maker.
+    expect(learned.stdout).toMatch(/name .*%\) +[1-9] +Oak Kite/);
+    expect(learned.stdout).toMatch(/maker +label "maker".*%\) +unverified +Maker of Kites/i);
     expect(learned.stderr).toContain(`200 ${shop.origin}/p/kite`);
 
     const recipe = JSON.parse(read('recipes/Thing.json'));

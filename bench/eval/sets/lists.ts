@@ -1,6 +1,7 @@
 // A list is learned from its first two rows, as a source on loopback, and read with a query.
 import { defineSource, type Gateway, list, type SourceDefinition, z } from 'sitegraph';
 import type { Verdict } from '../corpora.js';
+import { type Asked, answerFrom } from '../learning/answers.js';
 import { LIST_SETS, type ListSite, listsOf, type Row } from '../learning/list-sites.js';
 import { type Served, serve, withGateway } from '../learning/served.js';
 import { describeShares, mean, type PageOutcomes, sharesBySite } from '../learning/shares.js';
@@ -30,6 +31,7 @@ interface Trial {
 }
 
 const CORRECTIONS = 2;
+const QUESTIONS = 3;
 const SCHEMAS = { string: z.string(), url: z.url(), date: z.iso.date() };
 
 /** Saved pages of one list often have one address, so each gets its number as an input. */
@@ -74,11 +76,46 @@ async function readPage({ set, site, served, run }: Trial, gateway: Gateway, sav
   return { site: site.site, rows, failed, error, why, verdicts, outcomes: verdicts.map(({ outcome }) => outcome) };
 }
 
+async function readAll(trial: Trial, gateway: Gateway): Promise<Read[]> {
+  const reads: Read[] = [];
+  for (const saved of trial.site.pages.keys()) reads.push(await readPage(trial, gateway, saved));
+  return reads;
+}
+
 function readPages(trial: Trial, shown: Shown[]): Promise<Read[]> {
+  return withGateway([sourceOf(trial, shown)], (gateway) => readAll(trial, gateway));
+}
+
+/** What is read at first, and once the labels have answered the doubts that the gateway raises. A refused answer counts too. */
+function readAndAnswer(trial: Trial, shown: Shown[]): Promise<{ first: Read[]; answered: Read[]; asked: number }> {
+  const { site, served, run } = trial;
   return withGateway([sourceOf(trial, shown)], async (gateway) => {
-    const reads: Read[] = [];
-    for (const saved of trial.site.pages.keys()) reads.push(await readPage(trial, gateway, saved));
-    return reads;
+    const first = await readAll(trial, gateway);
+    const asked = new Set<string>();
+    let answered = first;
+    while (asked.size < QUESTIONS) {
+      const { data } = await gateway.query<{ doubts: Asked[] }>('{ doubts { id url field row question choices } }');
+      const doubt = data?.doubts.find(({ id }) => !asked.has(id));
+      if (!doubt) break;
+      asked.add(doubt.id);
+      const saved = Number(/[?&]saved=(\d+)/.exec(doubt.url)?.[1]);
+      const onSite: Asked = JSON.parse(served.toSite(JSON.stringify(doubt)).replace(/[?&]saved=\d+/g, ''));
+      const value = answerFrom(site.pages[saved]?.rows ?? [], answered[saved]?.rows ?? [], onSite);
+      // The policy of a query does not reach an answer, and no saved page may be rendered.
+      const { failure } = await gateway.services.runs.submit({
+        task: 'answer',
+        source: 'site',
+        operation: 'rows',
+        attachment: { doubt: doubt.id, value: JSON.parse(served.toLocal(JSON.stringify(value))) },
+        policy: { maxTier: 'HTML' },
+      });
+      const result = failure ? `refused: ${failure.message.slice(0, 300)}` : 'taken';
+      run.miss(
+        `${site.site}, asked: ${onSite.question} ${JSON.stringify(onSite.choices).slice(0, 160)} ${JSON.stringify(value).slice(0, 160)} ${result}`,
+      );
+      answered = await readAll(trial, gateway);
+    }
+    return { first, answered, asked: asked.size };
   });
 }
 
@@ -111,24 +148,26 @@ function noteMisses({ site, run }: Trial, reads: Read[], stage: string): void {
   }
 }
 
-/** What is read from two rows, and after the corrections. */
-async function tryList(trial: Trial): Promise<[Read[], Read[]]> {
+/** What is read from two rows, after the corrections, and after the answers in their place. */
+async function tryList(trial: Trial): Promise<Record<'first' | 'corrected' | 'answered', Read[]> & { asked: number }> {
   const { site, served } = trial;
   for (const [saved, { url, html }] of site.pages.entries()) {
     served.put(numbered(url, saved), html);
     if (url !== site.pages[0].url) served.redirect(numbered(site.pages[0].url, saved), numbered(url, saved));
   }
   const shown = site.pages.map(({ rows }, saved): Shown => ({ items: saved ? [] : rows.slice(0, 2), notItems: [] }));
-  const first = await readPages(trial, shown);
+  const { first, answered, asked } = await readAndAnswer(trial, shown);
   let last = first;
   for (let round = 0; round < CORRECTIONS && correct(trial, last, shown); round++) last = await readPages(trial, shown);
   noteMisses(trial, first, '');
   if (last !== first) noteMisses(trial, last, ', corrected');
-  return [first, last];
+  if (asked) noteMisses(trial, answered, ', answered');
+  return { first, corrected: last, answered, asked };
 }
 
 function setOf(set: string): EvalSet {
-  const [first, corrected]: Read[][] = [[], []];
+  const [first, corrected, answered]: Read[][] = [[], [], []];
+  const asked: number[] = [];
   return {
     name: set,
     async predict(run) {
@@ -136,10 +175,14 @@ function setOf(set: string): EvalSet {
         if (!run.enter(site.family)) continue;
         const served = await serve(site.pages[0].url);
         const reads = await tryList({ set, site, served, run }).finally(served.close);
-        first.push(...reads[0]);
-        corrected.push(...reads[1]);
+        first.push(...reads.first);
+        corrected.push(...reads.corrected);
+        answered.push(...reads.answered);
+        asked.push(reads.asked);
       }
       run.note(`after up to ${CORRECTIONS} corrections: ${describeShares(sharesBySite(corrected))}`);
+      const questions = `${mean(asked).toFixed(2)} questions a site`;
+      run.note(`after up to ${QUESTIONS} of its own doubts (${questions}): ${describeShares(sharesBySite(answered))}`);
       const whole = first.filter(({ outcomes }) => outcomes.every((outcome) => outcome === 'right'));
       const alarms = mean(whole.map(({ error }) => Number(error !== undefined)));
       run.note(`of ${whole.length} pages that are wholly right, ${(alarms * 100).toFixed(1)}% carry an error`);

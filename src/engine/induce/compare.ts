@@ -18,16 +18,18 @@ export function compare(row: Json, page: Json, type: ValueType): Comparison {
   return whole.startsWith(start) ? 'less' : 'different';
 }
 
+/** Neither is the other, nor the start or a part of it. */
+export function differ(one: Json, other: Json, type: ValueType): boolean {
+  return compare(one, other, type) === 'different' && compare(other, one, type) === 'different';
+}
+
 /** Values change, so one that differs from the list's row says little. When all do, a text among them, this is another record's page. */
 export function againstRow(readings: Readings, row: JsonObject, fields: Field[], url: string): Readings {
   const page = valuesOf(readings);
   const shared = fields.filter(
     ({ name }) => name !== 'url' && [row[name], page[name]].every((value) => String(value ?? '') !== ''),
   );
-  const differs = ({ name, type }: Field): boolean =>
-    [compare(row[name] ?? null, page[name] ?? null, type), compare(page[name] ?? null, row[name] ?? null, type)].every(
-      (each) => each === 'different',
-    );
+  const differs = ({ name, type }: Field): boolean => differ(row[name] ?? null, page[name] ?? null, type);
   if (shared.length < 2 || !shared.some(({ type }) => type.kind === 'string') || !shared.every(differs))
     return readings;
   const message = `${url} shows another ${shared.map(({ name }) => name).join(' and ')} than the row that leads to it.`;

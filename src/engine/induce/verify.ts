@@ -1,6 +1,7 @@
 import type { Failure } from '../../contracts/failure.js';
 import type { Field } from '../../contracts/field.js';
 import type { JsonObject } from '../../contracts/json.js';
+import { quoted } from '../../contracts/quoted.js';
 import type { Reading, Readings } from '../../contracts/reading.js';
 import type { Verification } from '../../contracts/recipe.js';
 import { compare } from './compare.js';
@@ -29,16 +30,25 @@ export interface Verdict {
   doubts: Failure[];
 }
 
-/** A rule is verified by the pages on which it found a value, and by none if any page speaks against it. */
+/**
+ * A rule is verified by each page on which it reads a value that is known in another way, and by none if any page speaks
+ * against it. That it merely finds a value proves nothing: a wrong rule does too.
+ */
 export function verify(fields: Field[], trials: Trial[]): Verdict {
   const doubts: Failure[] = [];
   const counts = fields.map((field): [string, number] => {
     const [doubt] = trials.flatMap((trial) => doubtOn(trial, field) ?? []);
     if (doubt) doubts.push(doubt);
-    const found = trials.filter(({ records }) => records.some((record) => record[field.name]?.state === 'found'));
-    return [field.name, doubt ? 0 : found.length];
+    return [field.name, doubt ? 0 : trials.filter((trial) => bearsOut(trial, field)).length];
   });
   return { verified: { pages: trials.map(({ url }) => url), fields: Object.fromEntries(counts) }, doubts };
+}
+
+function bearsOut({ records, row, known }: Trial, { name, type }: Field): boolean {
+  return records.some((record, index) => {
+    const [reading, other] = [record[name], (known ? known[index] : row)?.[name] ?? null];
+    return reading?.state === 'found' && other !== null && compare(other, reading.value, type) === 'same';
+  });
 }
 
 /** The names of the fields that a trial speaks against. */
@@ -72,9 +82,7 @@ export function misread({ records, known = [], maySlip }: Trial, { name, type, o
 function doubtOn(trial: Trial, field: Field): Failure | undefined {
   const { url, records, row, known } = trial;
   const [cause] = known
-    ? misread(trial, field).map(
-        (index) => `${field.name} does not read ${JSON.stringify(known[index]?.[field.name]).slice(0, 80)}.`,
-      )
+    ? misread(trial, field).map((index) => `${field.name} does not read ${quoted(known[index]?.[field.name])}.`)
     : records.flatMap((record) => causeOf(record[field.name], field, row) ?? []);
   if (!cause) return undefined;
   return {
@@ -91,5 +99,5 @@ function causeOf(reading: Reading | undefined, field: Field, row: JsonObject = {
   if (reading.state === 'found' && reading.warning) return reading.warning.message.replace(/^The/, 'the');
   const [listed, value] = [row[field.name], reading.state === 'found' ? reading.value : null];
   if (listed === undefined || compare(listed, value, field.type) !== 'different') return undefined;
-  return `${field.name} reads ${JSON.stringify(value).slice(0, 80)}, but its row in the list shows ${JSON.stringify(listed).slice(0, 80)}.`;
+  return `${field.name} reads ${quoted(value)}, but its row in the list shows ${quoted(listed)}.`;
 }

@@ -1,13 +1,13 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
-import { byName, digest, type Json, type JsonObject } from '../../contracts/json.js';
-import { isByModel, type Revision } from '../../contracts/revision.js';
+import { byName, digest, type Json, type JsonObject, mapValues } from '../../contracts/json.js';
+import { isByModel, type Layer, type Revision } from '../../contracts/revision.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation, Subject } from '../../contracts/source.js';
 import { collection } from '../../store/collection.js';
 import { memoize } from '../page/dom.js';
 import { type KnownPage, Memory, StoredValues } from './memory.js';
-import { type ExampleKind, exampleKey, savedPageOf, VIEWS, WholeExample } from './saved-page.js';
+import { type ExampleKind, exampleKey, LARGEST_PAGE, savedPageOf, VIEWS, WholeExample } from './saved-page.js';
 import { operationKey, operationKeyOf, type Sealed, type Shelf, sealed } from './shelf.js';
 import type { Upgrade } from './upgrade.js';
 
@@ -16,7 +16,6 @@ export interface Owner extends Subject {
   profile?: string;
 }
 
-const LARGEST_PAGE = 1_000_000;
 /** Callers choose what a model is asked, so its pages are kept for only so many operations, the latest. */
 const MOST_MODEL_DOCUMENTS = 50;
 
@@ -40,10 +39,11 @@ export class ExampleStore {
     this.#pages = sealed(shelf, 'examples', z.array(WholeExample));
   }
 
-  memoryOf(owner: Owner): Promise<Memory> {
+  /** `answered` is the layer that answers have taught. What its fields read before it, they may have read wrongly. */
+  memoryOf(owner: Owner, answered?: Layer): Promise<Memory> {
     const key = exampleKey('values', operationKey(owner), owner.profile);
-    const name = `${key} ${owner.operation.contract}`;
-    const memory = this.#memories.get(name) ?? this.#load(key, owner.operation);
+    const name = `${key} ${owner.operation.contract} ${answered?.answers ?? ''}`;
+    const memory = this.#memories.get(name) ?? this.#load(key, owner.operation, answered);
     this.#memories.set(name, memory);
     return memory;
   }
@@ -93,13 +93,16 @@ export class ExampleStore {
       for (const key of await this.#pages.keys(prefixOf(view))) await this.#pages.delete(key);
   }
 
-  async #load(key: string, operation: Operation): Promise<Memory> {
+  async #load(key: string, operation: Operation, answered?: Layer): Promise<Memory> {
     const { clock, background, credentials } = this.shelf;
     const stored = await this.upgrade
       .done()
       .then(() => this.#values.get(key))
       .catch(() => undefined);
-    return new Memory(meaningsOf(operation), stored, clock, (values) =>
+    const meanings = mapValues(meaningsOf(operation), (meaning, name) =>
+      answered?.rows || answered?.overrules?.includes(name) ? digest([meaning, answered.answers], 8) : meaning,
+    );
+    return new Memory(meanings, stored, clock, (values) =>
       background.save(key, () => this.#values.put(key, credentials.redact(values()))),
     );
   }

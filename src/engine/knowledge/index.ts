@@ -1,9 +1,12 @@
 import { LRUCache } from 'lru-cache';
+import { Doubt } from '../../contracts/doubt.js';
 import type { Knowledge } from '../../contracts/knowledge.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Catalog } from '../../contracts/source.js';
 import { AdapterStore } from './adapters.js';
+import { AnswerStore } from './answers.js';
 import { Audits } from './audits.js';
+import { DoubtStore } from './doubts.js';
 import { Endpoints } from './endpoints.js';
 import { ExampleStore } from './examples.js';
 import { Health } from './health.js';
@@ -18,6 +21,8 @@ export interface SiteKnowledge {
   upgrade: Upgrade;
   layers: LayerStore;
   examples: ExampleStore;
+  doubts: DoubtStore;
+  answers: AnswerStore;
   review: Review;
   tokens: TokenStore;
   endpoints: Endpoints;
@@ -30,11 +35,14 @@ export interface SiteKnowledge {
 
 export function createSiteKnowledge(shelf: Shelf, catalog: Catalog): SiteKnowledge {
   const upgrade = new Upgrade(shelf);
-  const [layers, examples] = [new LayerStore(shelf, upgrade), new ExampleStore(shelf, upgrade)];
+  const answers = new AnswerStore(shelf);
+  const [layers, examples] = [new LayerStore(shelf, upgrade, answers), new ExampleStore(shelf, upgrade)];
   return {
     upgrade,
     layers,
     examples,
+    doubts: new DoubtStore(shelf, catalog),
+    answers,
     review: new Review(shelf, catalog, layers, examples),
     tokens: new TokenStore(shelf),
     endpoints: new Endpoints(shelf),
@@ -46,7 +54,15 @@ export function createSiteKnowledge(shelf: Shelf, catalog: Catalog): SiteKnowled
 }
 
 /** The part of it that the schema and the commands show. */
-export function knowledgeService({ review, tokens, endpoints, health, audits, adapters }: SiteKnowledge): Knowledge {
+export function knowledgeService({
+  review,
+  doubts,
+  tokens,
+  endpoints,
+  health,
+  audits,
+  adapters,
+}: SiteKnowledge): Knowledge {
   return {
     endpoints: (site) => endpoints.list(site),
     tokenNames: (site) => tokens.names(site),
@@ -60,5 +76,6 @@ export function knowledgeService({ review, tokens, endpoints, health, audits, ad
     revisions: (filter) => review.list(filter),
     approveRevision: (id) => review.approve(id),
     rollBackRevision: (id) => review.rollBack(id),
+    doubts: async (source) => (await doubts.list(source)).map((doubt) => Doubt.parse(doubt)),
   };
 }

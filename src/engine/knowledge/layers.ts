@@ -1,11 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import type { z } from 'zod';
+import type { Answer } from '../../contracts/doubt.js';
 import type { Warning } from '../../contracts/failure.js';
+import { digest } from '../../contracts/json.js';
 import type { Recipe } from '../../contracts/recipe.js';
 import type { Layer, Revision } from '../../contracts/revision.js';
 import type { Subject } from '../../contracts/source.js';
 import { type Collection, collection } from '../../store/collection.js';
+import { answerLayerIn } from '../read/answered.js';
 import { basisOf, learnsFromExamples, lessonOf } from '../read/lesson.js';
+import type { AnswerStore } from './answers.js';
 import { filedFor } from './recipe-files.js';
 import { operationKey, type Shelf } from './shelf.js';
 import {
@@ -29,12 +33,18 @@ export interface InForce {
   learned: LearnedLayer[];
   /** The changes over the recipe and the selectors, newest first: the store's, then the promoted ones. */
   layers: Layer[];
+  /** Those that count, under every profile: the promoted ones, then the store's. */
+  answers: Answer[];
+  /** A digest of the answers, when no layer has been learned from all of them and it is time to try. */
+  untaught?: string;
   notes: Notes;
   warnings: Warning[];
 }
 
 /** Another process may repair, roll back or promote. This is how soon it is noticed. */
 const RELOAD_MS = 2000;
+/** Answers that an outage kept from being learned are tried again after this long. */
+const RETEACH_MS = 60_000;
 const DAY_MS = 86_400_000;
 /** For each operation. Revisions in force are never dropped; `revise` retires them. */
 const MOST_KEPT: Record<string, number> = {
@@ -51,23 +61,29 @@ const EXTRACTS = { prefix: '/', most: 7000, unusedMs: 90 * DAY_MS, pruneEvery: 2
 /** The store of rules: one list of layers for each operation. */
 export class LayerStore {
   readonly #stored: Collection<z.infer<typeof LayerList>>;
-  readonly #loaded = new LRUCache<string, { edition: string; at: number; inForce: Promise<InForce> }>({ max: 5000 });
+  readonly #loaded = new LRUCache<
+    string,
+    { edition: string; generation?: number; at: number; inForce: Promise<InForce> }
+  >({ max: 5000 });
   #extractsAdded = 0;
 
   constructor(
     private readonly shelf: Shelf,
     private readonly upgrade: Upgrade,
+    private readonly answers: AnswerStore,
   ) {
     this.#stored = collection(shelf.records, { name: 'layers', schema: LayerList });
   }
 
-  inForce(subject: Subject): Promise<InForce> {
+  /** With the source's `generation`, what another process has decided counts at once, and not after a moment. */
+  inForce(subject: Subject, generation?: number): Promise<InForce> {
     const [key, now] = [operationKey(subject), this.shelf.clock()];
     const edition = `${subject.operation.contract} ${subject.source.edition}`;
     const known = this.#loaded.get(key);
-    if (known?.edition === edition && now - known.at < RELOAD_MS) return known.inForce;
+    const isBehind = generation !== undefined && generation > (known?.generation ?? -1);
+    if (known?.edition === edition && now - known.at < RELOAD_MS && !isBehind) return known.inForce;
     const inForce = this.#load(subject, known?.edition !== edition);
-    this.#loaded.set(key, { edition, at: now, inForce });
+    this.#loaded.set(key, { edition, generation: isBehind ? generation : known?.generation, at: now, inForce });
     inForce.catch(() => this.reload(key));
     return inForce;
   }
@@ -126,14 +142,30 @@ export class LayerStore {
     const { source, operation } = subject;
     const key = operationKey(subject);
     if (isFirst) await this.upgrade.adopt(subject);
-    const [history, { recipe: filed, changes, warnings }] = await Promise.all([this.history(key), filedFor(subject)]);
+    const [history, { recipe: filed, changes, answers: promoted, warnings }] = await Promise.all([
+      this.history(key),
+      filedFor(subject),
+    ]);
     const [basis, lesson] = [basisOf(operation), lessonOf(source, operation)];
     const active = history.filter(isRevision).filter((each) => each.status === 'ACTIVE' && each.basis === basis);
     const learned = history
       .filter((layer): layer is LearnedLayer => layer.cause === 'examples' && layer.recipe.lesson === lesson)
       .sort((a, b) => Number(a.profile !== undefined) - Number(b.profile !== undefined));
     const [learns, notes] = [learnsFromExamples(source, operation), notesIn(history, operation.contract)];
-    return { learns, filed, learned, layers: [...changes, ...active].reverse(), notes, warnings };
+    const given = history.filter(isRevision).flatMap(({ status, answer }) => (status === 'ACTIVE' && answer) || []);
+    const ids = new Set([...promoted.map(({ id }) => id), ...given]);
+    const layers = [...changes, ...active].reverse().filter(({ answers = [] }) => answers.every((id) => ids.has(id)));
+    // The rules that answers taught still apply when the answers themselves cannot be decrypted.
+    const stored = given.length ? await this.answers.list(subject).catch(() => []) : [];
+    const own = stored.filter(({ id }) => given.includes(id) && !promoted.some((other) => other.id === id));
+    const answers = [...promoted, ...own];
+    const inForce = { learns, filed, learned, layers, answers, notes, warnings };
+    if (answers.every(({ id }) => answerLayerIn(layers)?.answers?.includes(id))) return inForce;
+
+    const untaught = digest([...ids].sort());
+    const { answers: tried, message = '', at = Number.POSITIVE_INFINITY } = notes.untaught ?? {};
+    if (tried !== untaught || at < this.shelf.clock() - RETEACH_MS) return { ...inForce, untaught };
+    return { ...inForce, warnings: [...warnings, { code: 'STALE_RECIPE', message }] };
   }
 
   async #pruneExtracts(): Promise<void> {

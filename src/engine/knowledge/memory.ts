@@ -69,7 +69,9 @@ export class Memory {
   ) {
     const current = <Value>(byField: Record<string, Value>): Record<string, Value> =>
       filterEntries(byField, (_, name) => stored?.meanings[name] === meanings[name]);
-    this.pages = (stored?.pages ?? []).map((page) => ({ ...page, records: page.records.map(current) }));
+    this.pages = (stored?.pages ?? [])
+      .map((page) => ({ ...page, records: page.records.map(current) }))
+      .filter(({ records }) => records.some((record) => Object.keys(record).length));
     this.places = current(stored?.places ?? {});
     this.marks = new Set(stored?.marks);
     this.paged = stored?.paged ?? false;

@@ -1,12 +1,12 @@
-import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { z } from 'zod';
+import type { Answer } from '../../contracts/doubt.js';
 import { explain, failureOf, type Warning } from '../../contracts/failure.js';
-import { parseSiteFile, Recipe } from '../../contracts/recipe.js';
+import { Recipe } from '../../contracts/recipe.js';
 import { type Change, RevisedFile } from '../../contracts/revision.js';
 import type { Operation, Source, Subject } from '../../contracts/source.js';
 import { basisOf, learnsFromExamples, lessonOf } from '../read/lesson.js';
+import { answerWritten, EXAMPLES_FILE, examplesFile } from './examples-file.js';
+import { fileIn } from './site-file.js';
 
 export function recipePath(operation: Pick<Operation, 'name'>): string {
   return join('recipes', `${operation.name}.json`);
@@ -26,21 +26,11 @@ export function revisedFile(source: Source, operation: Operation): Promise<Revis
   return fileIn(source, revisedPath(operation), RevisedFile, 'a list of changes');
 }
 
-async function fileIn<Value>(
-  { folder }: Source,
-  name: string,
-  schema: z.ZodType<Value>,
-  what: string,
-): Promise<Value | undefined> {
-  const path = folder && join(folder, name);
-  return path && existsSync(path) ? parseSiteFile(schema, what, await readFile(path, 'utf8'), path) : undefined;
-}
-
 /** What a site's folder has for an operation. A file that cannot be used is worth a warning, not a failure. */
 export async function filedFor({
   source,
   operation,
-}: Subject): Promise<{ recipe?: Recipe; changes: Change[]; warnings: Warning[] }> {
+}: Subject): Promise<{ recipe?: Recipe; changes: Change[]; answers: Answer[]; warnings: Warning[] }> {
   const warnings: Warning[] = [];
   const warn = (message: string): undefined => void warnings.push({ code: 'STALE_RECIPE', message });
   const unreadable =
@@ -60,5 +50,10 @@ export async function filedFor({
     revised = warn(
       `${revisedPath(operation)} of ${source.name} was made for other selectors or examples, and is not used.`,
     );
-  return { recipe, changes: revised?.changes ?? [], warnings };
+  const answers = await examplesFile(source)
+    .then((file) =>
+      (file?.examples[operation.name] ?? []).map((written) => answerWritten({ source, operation }, written)),
+    )
+    .catch(unreadable(EXAMPLES_FILE));
+  return { recipe, changes: revised?.changes ?? [], answers: answers ?? [], warnings };
 }

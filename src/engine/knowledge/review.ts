@@ -5,6 +5,7 @@ import type { Catalog } from '../../contracts/source.js';
 import { createGenerations } from '../../store/generations.js';
 import { basisOf } from '../read/lesson.js';
 import type { ExampleStore } from './examples.js';
+import { EXAMPLES_FILE } from './examples-file.js';
 import type { LayerStore } from './layers.js';
 import { operationKeyOf, type Shelf } from './shelf.js';
 import { isRevision, type StoredLayer } from './stored-layer.js';
@@ -45,6 +46,11 @@ export class Review {
   /** Takes a revision out of force, or turns a proposal down. What it read, and what it was made from, is no longer believed. */
   async rollBack(id: string): Promise<Revision> {
     const revision = await this.#find(id);
+    if (revision.cause === 'answer' && revision.answer === undefined) {
+      throw new SitegraphError('BAD_INPUT', `${id} was learned from earlier answers, and would be learned again.`, {
+        hint: 'Roll back the answer that is wrong, or remove it from examples.json.',
+      });
+    }
     if (revision.status === 'ACTIVE') await this.examples.forget(revision);
     if (isByModel(revision)) {
       const unlearned = (layer: StoredLayer): StoredLayer =>
@@ -67,14 +73,17 @@ export class Review {
   }
 
   /** The edit of its source after which a revision no longer applies, if there was one. */
-  #editOf({ source: sourceName, operation: name, origin, basis }: Revision): string | undefined {
+  #editOf({ source: sourceName, operation: name, origin, basis, answer }: Revision): string | undefined {
     const source = this.catalog.sources.get(sourceName);
     const own = source?.operations[name];
     const operation = own ?? this.catalog.workflows.get(name)?.operation;
     if (own && source.origin !== origin)
       return `it was made for ${origin}, and ${sourceName} now reads ${source.origin}`;
+    // An answer outlives an edit, and is learned again with the new examples.
     if (operation)
-      return basisOf(operation) === basis ? undefined : `the selectors, address or examples of ${name} were edited`;
+      return basisOf(operation) === basis || answer
+        ? undefined
+        : `the selectors, address or examples of ${name} were edited`;
     return source && !name.startsWith('objective_') ? `${sourceName} no longer has ${name}` : undefined;
   }
 
@@ -87,7 +96,7 @@ export class Review {
     }
     if (revision.status === 'PROMOTED') {
       throw new SitegraphError('BAD_INPUT', `${id} was promoted, and is now in the folder of ${revision.source}.`, {
-        hint: `Change or delete recipes/${revision.operation}.revised.json there.`,
+        hint: `Change or delete ${revision.answer ? EXAMPLES_FILE : `recipes/${revision.operation}.revised.json`} there.`,
       });
     }
     return revision;

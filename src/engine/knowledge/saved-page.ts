@@ -4,6 +4,9 @@ import type { Credentials } from '../../contracts/profile.js';
 import type { HeaderMap, Snapshot } from '../../contracts/snapshot.js';
 import { withoutPageTokens } from '../page/scrub.js';
 
+/** In characters. No larger page is kept in the store. */
+export const LARGEST_PAGE = 1_000_000;
+
 /** A whole page as it is kept, in the store or as a fixture: with no secret, no token and no header but its language. */
 export const SavedPage = z.object({
   url: z.string(),

@@ -20,6 +20,8 @@ export interface Shelf {
 export interface Sealed<Value> {
   get(key: string): Promise<Value | undefined>;
   put(key: string, value: Value): Promise<void>;
+  /** Atomic across processes. `change` may be called again, so it must have no side effects. */
+  update(key: string, change: (current: Value | undefined) => Value): Promise<Value>;
   delete(key: string): Promise<boolean>;
   keys(prefix: string): Promise<string[]>;
   list(prefix: string): Promise<Value[]>;
@@ -31,12 +33,15 @@ export function sealed<Value>({ records, credentials }: Shelf, name: string, sch
   const labelOf = (key: string): string => `${name} entry "${key.trim()}"`;
   const open = (key: string, text: string): Value =>
     schema.parse(JSON.parse(credentials.vault.open(text, labelOf(key))));
+  const seal = (key: string, value: Value): string => credentials.vault.seal(JSON.stringify(value), labelOf(key));
   return {
     async get(key) {
       const text = await texts.get(key);
       return text === undefined ? undefined : open(key, text);
     },
-    put: async (key, value) => texts.put(key, credentials.vault.seal(JSON.stringify(value), labelOf(key))),
+    put: async (key, value) => texts.put(key, seal(key, value)),
+    update: async (key, change) =>
+      open(key, await texts.update(key, (text) => seal(key, change(text === undefined ? undefined : open(key, text))))),
     delete: (key) => texts.delete(key),
     keys: async (prefix) => (await texts.list({ prefix })).map(({ key }) => key),
     list: async (prefix) => (await texts.list({ prefix })).map(({ key, value }) => open(key, value)),

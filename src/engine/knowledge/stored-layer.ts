@@ -32,6 +32,8 @@ export const Notes = z.object({
   choices: z.array(z.object({ among: z.array(z.string()), run: z.string(), sign: z.string() })).default([]),
   /** The JSON Schema that a model planned for an objective which came with none. */
   schema: JsonObjectSchema.optional(),
+  /** A digest of answers that could not be learned, and why not. With `at`, an outage was the cause. */
+  untaught: z.object({ answers: z.string(), message: z.string(), at: z.number().optional() }).optional(),
 });
 export type Notes = z.infer<typeof Notes>;
 

@@ -1,9 +1,10 @@
 import { entryOf } from '../../contracts/entry-of.js';
 import { failureOf, SitegraphError } from '../../contracts/failure.js';
 import { stableJson } from '../../contracts/json.js';
-import { hasState, type Readings } from '../../contracts/reading.js';
+import { hasState, type Readings, valuesOf } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import type { PageRead } from '../learn/memory/page-read.js';
+import { Agreement } from '../learn/answers/agreement.js';
+import { counterpart, type PageRead } from '../learn/memory/page-read.js';
 import { countReads } from '../learn/repair/count-reads.js';
 import type { Repaired } from '../learn/repair/index.js';
 import { noticeOn } from '../learn/repair/notice.js';
@@ -14,19 +15,12 @@ import { signedIn } from '../reach/session.js';
 import { heldToSchema } from '../read/schema.js';
 import type { Run } from '../run/run.js';
 import { loadUses } from '../run/selector-use.js';
+import { withDoubts } from './doubts.js';
+import { missingIfGone } from './gone.js';
 import { boundsOf } from './list-bounds.js';
 import { readStaticPage } from './rungs/html.js';
 import { judgeRecord } from './rungs/page.js';
-import { type Attempt, isList, type Rung, type Seen, type Turns, type Want } from './rungs/rung.js';
-
-/** What came of one rung, with the session vouched for, each value held to its schema, and any repair made. */
-export interface Tried {
-  /** With the repair, if one was made. */
-  plan: Plan;
-  attempt: Attempt;
-  /** The page's values, to be remembered once they are accepted, but for the `unsettled` fields. */
-  example?: { pageRead: PageRead; unsettled: string[] };
-}
+import { type Attempt, isList, type Rung, type Seen, type Tried, type Turns, type Want } from './rungs/rung.js';
 
 /** Reaches, reads and checks. Throws what the rung throws, and for a notice that came in place of the page. */
 export async function tryRung(rung: Rung, plan: Plan, want: Want, turns: Turns): Promise<Tried> {
@@ -35,7 +29,7 @@ export async function tryRung(rung: Rung, plan: Plan, want: Want, turns: Turns):
   const { snapshot } = attempt;
   const again = async (repaired: Plan): Promise<Attempt> =>
     snapshot.rendered ? reach(rung, repaired, want, turns) : checked(repaired, readStaticPage(repaired, snapshot));
-  const tried = await inspect(plan, attempt, snapshot, again);
+  const tried = await withDoubts(await inspect(plan, attempt, snapshot, again), snapshot, want, again);
   const seen = tried.attempt;
   if (!isList(plan) || seen.state !== 'read' || seen.failure) return tried;
   return { ...tried, attempt: { ...seen, ...boundsOf(tried.plan, seen.snapshot ?? snapshot, seen) } };
@@ -43,7 +37,10 @@ export async function tryRung(rung: Rung, plan: Plan, want: Want, turns: Turns):
 
 async function reach(rung: Rung, plan: Plan, want: Want, turns: Turns): Promise<Attempt> {
   try {
-    const attempt = await signedIn(plan.job, (job) => rung.read({ ...plan, job }, want, turns));
+    const attempt = await signedIn(plan.job, async (job) => {
+      const seen = await rung.read({ ...plan, job }, want, turns);
+      return rung.followUps?.includes('repair') ? missingIfGone(plan, seen) : seen;
+    });
     return attempt.state === 'read' && attempt.snapshot ? checked(plan, attempt) : attempt;
   } catch (error) {
     // A page that is not found is an answer. An API's rung decides for itself whether to believe a 404.
@@ -80,13 +77,13 @@ async function inspect(
   const repaired = await repair(plan, snapshot);
   const result = { plan: repaired.plan, example: { pageRead: repaired.pageRead, unsettled: unsettledIn(repaired) } };
   if (!isList(plan)) {
-    const record = withDoubts(repaired.pageRead.rows[0] ?? {}, repaired);
+    const record = withRefusals(repaired.pageRead.rows[0] ?? {}, repaired);
     return { ...result, attempt: { ...seen, ...judgeRecord(repaired.plan, record, snapshot) } };
   }
   const attempt =
     repaired.pageRead.failure || isSameList(repaired.pageRead, pageRead) ? seen : await again(repaired.plan);
   if (attempt.state !== 'read') return { ...result, attempt };
-  return { ...result, attempt: { ...attempt, rows: attempt.rows.map((row) => withDoubts(row, repaired)) } };
+  return { ...result, attempt: { ...attempt, rows: attempt.rows.map((row) => withRefusals(row, repaired)) } };
 }
 
 /** A browser goes on past the rows of its first Snapshot. */
@@ -95,11 +92,20 @@ function isSameList(now: PageRead, before: PageRead): boolean {
   return !before.failure && !hasMore && stableJson(now.rows) === stableJson(before.rows.slice(0, now.rows.length));
 }
 
-function withDoubts(readings: Readings, { doubts, pageRead }: Repaired): Readings {
+/** A value that a repair would not vouch for fails. If it has taken an earlier one's place, a person can choose between them. */
+function withRefusals(readings: Readings, { plan, doubts, pageRead }: Repaired): Readings {
+  const { url, rendered } = pageRead.snapshot;
+  const now = valuesOf(readings);
+  const before = counterpart(plan, now, plan.memory.pageAt(url, rendered)?.records ?? []) ?? {};
   const hint = 'The site may have changed. See the proposals with: sitegraph revisions';
   const failures = Object.entries(doubts).map(([field, why]) => {
-    const message = `On ${pageRead.snapshot.url}, ${why}`;
-    return [field, { state: 'failed', failure: { code: 'DRIFT', field, message, hint } }];
+    const [earlier, read] = [before[field], now[field]];
+    const isOpen = earlier !== undefined && read !== undefined && stableJson(earlier) !== stableJson(read);
+    const choices =
+      isOpen && new Agreement(plan.job, pageRead.snapshot).isOnPage(field, earlier)
+        ? [earlier, read]
+        : readings[field]?.choices;
+    return [field, { state: 'failed', failure: { code: 'DRIFT', field, message: `On ${url}, ${why}`, hint }, choices }];
   });
   return { ...readings, ...Object.fromEntries(failures) };
 }

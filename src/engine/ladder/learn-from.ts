@@ -8,8 +8,7 @@ import type { ModelWork } from '../learn/model/index.js';
 import { mayRenderMore } from '../page/shell.js';
 import type { Plan } from '../reach/plan.js';
 import { type Job, nameOf } from '../run/job.js';
-import type { Tried } from './attempt.js';
-import { isList, type Rung, type Seen } from './rungs/rung.js';
+import { isList, type Rung, type Seen, type Tried } from './rungs/rung.js';
 
 /** All that is learned from a rung's result, once it has been accepted. It never fails the read. */
 export async function learnFrom({ tier, followUps = [] }: Rung, { plan, example }: Tried, seen: Seen): Promise<void> {

@@ -12,9 +12,10 @@ export async function prepare(plan: Plan): Promise<{ plan: Plan; failure?: Failu
   if (stageFault) return { plan, failure: stageFault };
   if (!goesByPages(job) || !run.allows('HTML') || (job.url === undefined && !plan.hasStages)) return { plan };
   try {
-    const ready = toLearn.length
+    let ready = toLearn.length
       ? await planOf(job, await (await import('../learn/examples/first-use.js')).learnRecipe(job))
       : plan;
+    if (ready.hasUntaught) ready = await (await import('../learn/answers/teach.js')).withAnswersTaught(ready);
     const { recipe } = ready.reader;
     const [cause] = recipe?.unlearned ?? [];
     // With no way to its rows, a list's page is not worth a visit.

@@ -52,7 +52,7 @@ class ListGoal implements Goal {
   }
 
   private take(
-    { rows: readings, next, url, fetchedAt, validators, doubtful, unreached, warnings }: Seen,
+    { rows: readings, next, url, fetchedAt, validators, doubtful, unreached, leftOut, warnings }: Seen,
     tier: Tier,
   ): boolean {
     const { job } = this;
@@ -70,6 +70,7 @@ class ListGoal implements Goal {
       this.fail(skipped[0]);
       return false;
     }
+    if (leftOut) skipped.push(leftOut);
     this.best = { state: 'loaded', rows, skipped, next, unreached, warnings, fetchedAt, validators };
     this.tier = tier;
     this.settled = !doubtful && !job.load.fields.some((name) => this.lacks(rows, name));

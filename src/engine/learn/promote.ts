@@ -6,9 +6,11 @@ import { formatJson } from '../../contracts/recipe.js';
 import { Change, type RevisedFile, type Revision } from '../../contracts/revision.js';
 import type { Operation, Source } from '../../contracts/source.js';
 import { type PlaybookPatch, patchPlaybook } from '../induce/playbook.js';
+import { EXAMPLES_FILE, type ExamplesFile, examplesFile, writtenAs } from '../knowledge/examples-file.js';
 import { revisedFile, revisedPath } from '../knowledge/recipe-files.js';
 import { operationKey } from '../knowledge/shelf.js';
 import { isRevision } from '../knowledge/stored-layer.js';
+import { answerLayerIn } from '../read/answered.js';
 import { basisOf } from '../read/lesson.js';
 import type { FullDeps } from '../run/deps.js';
 import { stageFiles } from './stage-files.js';
@@ -17,6 +19,8 @@ export interface Promotion {
   revisions: Revision[];
   /** The paths that were written. */
   files: string[];
+  /** Some of the examples that were written are from a profile's own pages. */
+  hasPrivate: boolean;
 }
 
 /** Writes a source's revisions that are in force to its folder. `only` chooses among them. */
@@ -31,26 +35,42 @@ export async function promote(
   const revisions: Revision[] = [];
   const texts = new Map<string, string>();
   const moves = new Map<string, string>();
+  let examples: ExamplesFile | undefined;
+  let hasPrivate = false;
   let playbook = await readFile(join(folder, 'playbook.md'), 'utf8').catch(() => undefined);
   for (const operation of Object.values(source.operations)) {
     const history = (await deps.knowledge.layers.history(operationKey({ source, operation }))).filter(isRevision);
-    const active = history.filter(
-      (each) => each.id && each.status === 'ACTIVE' && each.basis === basisOf(operation) && only(each),
+    const chosen = history.filter(
+      (each) => each.id && each.status === 'ACTIVE' && (each.basis === basisOf(operation) || each.answer) && only(each),
     );
-    if (!active.length) continue;
-    revisions.push(...active);
+    if (!chosen.length) continue;
+    revisions.push(...chosen);
+    const subject = { source, operation };
+    const given = (await deps.knowledge.answers.list(subject)).filter(({ id }) =>
+      chosen.some(({ answer }) => answer === id),
+    );
+    if (given.length) {
+      examples ??= (await examplesFile(source)) ?? { version: 1, examples: {} };
+      const all = [...(examples.examples[operation.name] ?? []), ...given.map((answer) => writtenAs(subject, answer))];
+      examples.examples[operation.name] = [...new Map(all.map((each) => [stableJson(each), each])).values()];
+      texts.set(join(folder, EXAMPLES_FILE), formatJson(examples));
+      hasPrivate ||= given.some(({ profile }) => profile !== undefined);
+    }
+    deps.knowledge.layers.reload(operationKey(subject));
+    const answered = answerLayerIn((await deps.knowledge.layers.inForce(subject)).layers);
+    const active = chosen.filter(({ id, cause }) => cause !== 'answer' || id === answered?.id);
     const stages = stageFiles(folder, operation.name, active.findLast((each) => each.stages)?.stages ?? [], history);
     for (const [path, text] of [...(await filesOf(source, operation, active)), ...stages.texts])
       texts.set(join(folder, path), text);
     for (const [from, to] of stages.moves) moves.set(join(folder, from), join(folder, to));
     for (const revision of active) playbook = patchPlaybook(playbook, patchOf(revision));
-    texts.set(join(folder, 'playbook.md'), playbook as string);
+    if (playbook !== undefined) texts.set(join(folder, 'playbook.md'), playbook);
   }
   // The files come first: a promotion that stops halfway loses nothing, and can be done again.
   for (const [from, to] of moves) await rename(from, to);
   for (const [path, text] of texts) await writeWhole(path, text);
   for (const revision of revisions) await deps.knowledge.review.setStatus(revision, 'PROMOTED');
-  return { revisions, files: [...moves.values(), ...texts.keys()] };
+  return { revisions, files: [...moves.values(), ...texts.keys()], hasPrivate };
 }
 
 async function filesOf(source: Source, operation: Operation, active: Revision[]): Promise<[string, string][]> {
@@ -64,7 +84,12 @@ async function filesOf(source: Source, operation: Operation, active: Revision[])
   const isReplaced = (change: Change, index: number): boolean =>
     all
       .slice(index + 1)
-      .some((later) => (later.api && change.api && !change.overrules) || stableJson(later) === stableJson(change));
+      .some(
+        (later) =>
+          (later.api && change.api && !change.overrules) ||
+          (later.answers && change.answers) ||
+          stableJson(later) === stableJson(change),
+      );
   const file: RevisedFile = { version: 1, basis, changes: all.filter((change, index) => !isReplaced(change, index)) };
   return [[revisedPath(operation), formatJson(file)]];
 }

@@ -16,6 +16,7 @@ export interface Draft extends Change {
   list?: ListRule;
   stages?: StageData[];
   staged?: boolean;
+  answer?: string;
   playbook?: Partial<Record<PlaybookSection, string[]>>;
   /** Why it can be trusted, or why not: a sentence each. */
   evidence: string[];
@@ -56,14 +57,17 @@ export async function revise(job: Job, { list, doubtful, over, ...draft }: Draft
   let retired: Revision | undefined;
   await deps.knowledge.layers.update(operationKey(job), (layers) => {
     const history = layers.filter(isRevision);
-    const undone = history.find((other) => other.status === 'ROLLED_BACK' && (isSame(other) || isWithin(other)));
+    // An answer is a decision of its own, whatever was rolled back before.
+    const undone = history.find(
+      (other) => !fresh.answers && other.status === 'ROLLED_BACK' && (isSame(other) || isWithin(other)),
+    );
     const evidence = [...fresh.evidence, `It repeats ${undone?.id}, which was rolled back.`];
     revision = undone ? { ...fresh, status: 'PROPOSED', evidence } : fresh;
     const waiting = history.find((other) => other.status === 'PROPOSED' && isSame(other));
     if (revision.status === 'PROPOSED' && waiting) revision = waiting;
     if (revision === waiting) return layers;
     const active = [...history, revision].filter(({ status, basis }) => status === 'ACTIVE' && basis === fresh.basis);
-    retired = active.length > MOST_ACTIVE ? active[0] : undefined;
+    retired = active.length > MOST_ACTIVE ? active.find(({ answer }) => !answer) : undefined;
     const kept = layers.filter((layer) => layer !== waiting);
     return [
       ...kept.map((layer): StoredLayer => (retired && layer === retired ? { ...retired, status: 'RETIRED' } : layer)),

@@ -1,3 +1,5 @@
+import type { Answer } from '../../contracts/doubt.js';
+import { entryOf } from '../../contracts/entry-of.js';
 import type { Readings } from '../../contracts/reading.js';
 import type { Recipe } from '../../contracts/recipe.js';
 import type { Layer } from '../../contracts/revision.js';
@@ -7,6 +9,7 @@ import { againstRow } from '../induce/compare.js';
 import type { InForce } from '../knowledge/layers.js';
 import type { Memory } from '../knowledge/memory.js';
 import type { LearnedLayer, Notes } from '../knowledge/stored-layer.js';
+import { answered, answerLayerIn } from '../read/answered.js';
 import { fieldsToLearn, ROWS } from '../read/lesson.js';
 import { type Reader, readerOf } from '../read/reader.js';
 import { revised } from '../read/revised-reader.js';
@@ -20,6 +23,10 @@ export interface Plan extends Staging {
   readonly reader: Reader;
   /** The changes in force over the recipe and the selectors, newest first. */
   readonly layers: Layer[];
+  /** What has been answered about the pages that this job may see. */
+  readonly answers: Answer[];
+  /** Some answers have yet to be learned. */
+  readonly hasUntaught: boolean;
   readonly notes: Notes;
   readonly memory: Memory;
   /** The fields that the examples have yet to teach; for a list, ROWS. */
@@ -29,18 +36,21 @@ export interface Plan extends Staging {
 /** A learning that left fields unlearned, or met an outage, is done again after this long. */
 const RELEARN_MS = 600_000;
 
+/** Asked for once in a run. Whoever changes how a source is read advances its generation. */
+const generations = new WeakMap<Run, Promise<number>>();
+
 /** With the given recipe, with none for `null`, or else with the one in force. */
 export async function planOf(job: Job, given?: Recipe | null): Promise<Plan> {
   const { run, source, operation, load } = job;
   const { knowledge } = run.deps;
-  const [inForce, memory, staging] = await Promise.all([
-    knowledge.layers.inForce(job),
-    knowledge.examples.memoryOf(ownerOf(job)),
-    stagingOf(job),
-  ]);
-  const { layers, notes, warnings, learns } = inForce;
+  const generation = await entryOf(generations, run, () => run.deps.generations.current(source.name));
+  const [inForce, staging] = await Promise.all([knowledge.layers.inForce(job, generation), stagingOf(job)]);
+  const memory = await knowledge.examples.memoryOf(ownerOf(job), answerLayerIn(inForce.layers));
+  const { notes, warnings, learns, untaught } = inForce;
+  const answers = inForce.answers.filter(({ profile }) => profile === undefined || profile === run.request.profile);
   for (const warning of warnings) run.warn(warning);
-  const recipe = given === undefined ? recipeIn(inForce, run) : (given ?? undefined);
+  const learned = given === undefined ? recipeIn(inForce, run) : (given ?? undefined);
+  const { recipe, layers } = answered({ recipe: learned, layers: inForce.layers });
   const reader = revised(job, readerOf(source, operation, recipe), layers);
   const { row } = load;
   const record = (snapshot: Snapshot): Readings =>
@@ -51,7 +61,15 @@ export async function planOf(job: Job, given?: Recipe | null): Promise<Plan> {
     : operation.kind === 'list'
       ? [ROWS]
       : fieldsToLearn(source, operation).map(({ name }) => name);
-  return { job, reader: row && recipe ? { ...reader, record } : reader, layers, notes, memory, toLearn, ...staging };
+  const known = { layers, answers, hasUntaught: untaught !== undefined, notes, memory, toLearn };
+  return { job, reader: row && recipe ? { ...reader, record } : reader, ...known, ...staging };
+}
+
+/** How the job would be read with one more layer, which is not stored. */
+export function withChange(plan: Plan, change: Layer): Plan {
+  const { job } = plan;
+  const { recipe, layers } = answered({ recipe: plan.reader.recipe, layers: [change, ...plan.layers] });
+  return { ...plan, layers, reader: revised(job, readerOf(job.source, job.operation, recipe), layers) };
 }
 
 /** The same recipe, with the layers that are in force now. */

@@ -2,7 +2,7 @@ import type { Failure } from '../../contracts/failure.js';
 import { stableJson } from '../../contracts/json.js';
 import { LIMITS } from '../../contracts/limits.js';
 import type { PageCursor } from '../../contracts/load.js';
-import { hasState, type ListReading, type Readings } from '../../contracts/reading.js';
+import { hasState, type ListReading, type Readings, type UnsureRow } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import type { Job } from '../run/job.js';
@@ -14,6 +14,7 @@ const IDLE_STEPS = { click: 3, url: 1, scroll: 200 };
 /** One page of a list. */
 export interface Rows {
   rows: Readings[];
+  unsure?: UnsureRow[];
   next?: PageCursor;
   /** Why the rows were not found. */
   failure?: Failure;
@@ -41,11 +42,13 @@ export async function collectRows(
   const { cursor, limit = LIMITS.rowsPerQuery } = job.load;
   const skip = cursor?.skip ?? 0;
   const rows = new Map<string, Readings>();
-  const done = (next?: PageCursor): Rows => ({ rows: [...rows.values()].slice(skip), next });
+  let unsure: UnsureRow[] | undefined;
+  const done = (next?: PageCursor): Rows => ({ rows: [...rows.values()].slice(skip), unsure, next });
 
   for (let snapshot = start, idle = 0; ; ) {
     const reading = read(snapshot);
     if (reading.state === 'failed') return { rows: [], failure: reading.failure };
+    if (snapshot === start && !skip) unsure = reading.unsure;
     const before = rows.size;
     addRows(rows, reading.rows, job.operation.shape.key);
     idle = rows.size > before ? 0 : idle + 1;

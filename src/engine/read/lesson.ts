@@ -43,6 +43,11 @@ export function learnsFromExamples(source: Source, operation: Operation): boolea
   return fieldsToLearn(source, operation).length > 0 || (kind === 'list' && !rows && examples.length > 0);
 }
 
+/** A list with examples goes on without being told how, even if selectors read all of its values. */
+export function findsOwnPaging({ next, examples }: Operation): boolean {
+  return next === undefined && examples.length > 0;
+}
+
 /** Stands for a list's rows among the names of fields. */
 export const ROWS = '*';
 

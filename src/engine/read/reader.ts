@@ -4,7 +4,9 @@ import type { Recipe } from '../../contracts/recipe.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Operation, Source } from '../../contracts/source.js';
 import { contextOf } from '../page/context.js';
-import { hasDetail } from './lesson.js';
+import { all, documentOf } from '../page/dom.js';
+import { findsOwnPaging, hasDetail } from './lesson.js';
+import { nextPageOf as unlearnedNextPage } from './list/next-page.js';
 import { readList } from './list/read-list.js';
 import { readRecipe } from './recipe.js';
 import { nextPageOf, readSelectorRows, selectorFields } from './selector-rows.js';
@@ -50,8 +52,14 @@ function listReaderOf(source: Source, operation: Operation, recipe?: Recipe): Re
   const { read, rows, next, shape } = operation;
   const fields = selectorFields(operation);
   if (!recipe?.rows) {
-    if (rows)
-      return (snapshot) => readSelectorRows({ rows, read, next }, fields, snapshot, contextOf(snapshot, source.values));
+    if (rows) {
+      return (snapshot) => {
+        const reading = readSelectorRows({ rows, read, next }, fields, snapshot, contextOf(snapshot, source.values));
+        if (reading.state === 'failed' || next || !findsOwnPaging(operation)) return reading;
+        const elements = all(documentOf(snapshot), rows);
+        return { ...reading, next: unlearnedNextPage({ snapshot, elements, count: elements.length }) };
+      };
+    }
     return operation.kind === 'list' && recipe ? () => ({ state: 'failed', failure: whyNoRows(recipe) }) : undefined;
   }
   const rule = { rows: recipe.rows, rules: recipe.rules, paging: recipe.paging };

@@ -7,6 +7,7 @@ import { unusedName } from '../induce/draft/guess.js';
 import { type GivenValue, guessRecord, planSource, type SourcePlan } from '../induce/draft/plan.js';
 import { hasOwnPages, sourceNameFor, sourceText } from '../induce/draft/source-text.js';
 import { trialOf } from '../induce/draft/trial.js';
+import { excused } from '../learn/examples/excuse.js';
 import { isShell, mayRenderMore } from '../page/shell.js';
 import { pageWithContent } from '../reach/cheapest-page.js';
 import { callersPages, type Pages } from '../reach/pages.js';
@@ -14,7 +15,7 @@ import type { Run } from '../run/run.js';
 import type { TaskResult } from './task.js';
 
 /** Root fields of the core, which a source's name must not take. */
-const CORE_NAMES = ['page', 'run', 'runs', 'sources', 'knowledge', 'activity', 'crawl', 'query', 'default'];
+const CORE_NAMES = ['page', 'run', 'runs', 'sources', 'knowledge', 'activity', 'crawl', 'doubts', 'query', 'default'];
 
 /** Drafts a source from one page. It saves nothing. */
 export async function runDraft(run: Run): Promise<TaskResult> {
@@ -30,12 +31,14 @@ export async function runDraft(run: Run): Promise<TaskResult> {
   );
   if (!hasValues) {
     const hint = 'Name a value that it shows, such as: --example title="The Title"';
-    const [first] = plan.failures;
+    const values = Object.fromEntries(examples.map(({ field, value }) => [field, value]));
+    const failures = excused(plan.failures, [{ url, snapshot, values }], plan.fields);
+    const [first] = failures;
     if (first)
       throw SitegraphError.from({
         code: first.code,
         hint: first.hint,
-        message: plan.failures.map(({ message }) => message).join('\n'),
+        message: [...new Set(failures.map(({ message }) => message))].join('\n'),
       });
     const message = `${snapshot.url} has no heading, structured data, labels or rows to guess fields from.`;
     throw new SitegraphError('NOT_LEARNED', message, { hint });

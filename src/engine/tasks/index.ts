@@ -3,6 +3,7 @@ import type { Task } from './task.js';
 /** Every kind of work that a run can be. Each is loaded on first use. */
 export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   adapter: async () => (await import('./adapter.js')).runAdapter,
+  answer: async () => (await import('./answer.js')).runAnswer,
   operation: async () => (await import('./operation.js')).runOperation,
   draft: async () => (await import('./draft.js')).runDraft,
   audit: async () => (await import('./audit.js')).runAudit,

@@ -1,9 +1,13 @@
-import { FAILURES, failureOf, SitegraphError } from '../../contracts/failure.js';
+import { Doubt } from '../../contracts/doubt.js';
+import { FAILURES, type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
 import type { OperationReport } from '../../contracts/learning.js';
+import type { Readings } from '../../contracts/reading.js';
 import { formatRecipe, type Recipe, ruledFields } from '../../contracts/recipe.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { type Operation, type Source, sourceNamed } from '../../contracts/source.js';
 import { recipeInFolder, recipePath } from '../knowledge/recipe-files.js';
+import { raiseDoubts, readForDoubts } from '../learn/answers/raise.js';
+import { inTurn, teachAgain } from '../learn/answers/teach.js';
 import { afterLearning } from '../learn/examples/after-learning.js';
 import { keepRecipe } from '../learn/examples/first-use.js';
 import { leadsInRows } from '../learn/examples/leads.js';
@@ -12,10 +16,13 @@ import { fieldReports, summaryOf } from '../learn/examples/report.js';
 import { fixtureFiles, readingOf } from '../learn/fixture.js';
 import { mayRenderMore } from '../page/shell.js';
 import { cheapestPage } from '../reach/cheapest-page.js';
-import { planOf } from '../reach/plan.js';
+import { type Plan, planOf } from '../reach/plan.js';
 import { accessFor } from '../reach/session.js';
+import { answerLayerIn } from '../read/answered.js';
 import { learnsFromExamples, pageOperationsOf } from '../read/lesson.js';
 import { readerOf } from '../read/reader.js';
+import { revised } from '../read/revised-reader.js';
+import { ownerOf } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import type { TaskResult } from './task.js';
 
@@ -32,7 +39,15 @@ export async function runLearn(run: Run): Promise<TaskResult> {
     } catch (error) {
       run.signal.throwIfAborted();
       const failures = [failureOf(error)];
-      reports.push({ name: operation.name, summary: 'not learned', fields: [], failures, doubts: [], files: {} });
+      reports.push({
+        name: operation.name,
+        summary: 'not learned',
+        fields: [],
+        failures,
+        doubts: [],
+        questions: [],
+        files: {},
+      });
     }
   }
   // What older rules read must not outlive them.
@@ -51,19 +66,12 @@ async function learnOne(run: Run, learner: Learner, source: Source, operation: O
   const reader = readerOf(source, operation, recipe);
   const pages = learned?.pages.map(({ snapshot }) => snapshot) ?? (await selectorPages(learner, operation));
   const readable = operation.kind === 'list' && recipe && !recipe.rows ? [] : pages;
-  const records = readable.flatMap((snapshot) => readingOf(reader, operation, snapshot).records);
-  const report = {
-    name: operation.name,
-    summary: summaryOf(operation, recipe),
-    fields: fieldReports(operation, recipe, records),
-    failures: recipe?.unlearned ?? [],
-    doubts: learned?.doubts ?? [],
-    files: {},
-  };
-  if (recipe && (!ruledFields(recipe).length || (await isWorse(source, operation, recipe))))
-    return { ...report, summary: 'not saved' };
   const job = learner.jobOf(operation);
-  if (recipe) await keepRecipe(job, recipe);
+  const isSaved = !recipe || (ruledFields(recipe).length > 0 && !(await isWorse(source, operation, recipe)));
+  if (recipe && isSaved) await keepRecipe(job, recipe);
+  if (isSaved && (await run.deps.knowledge.layers.inForce(job)).answers.length) await inTurn(job, teachAgain, recipe);
+  const report = await reportOn(await planOf(job, recipe ?? null), readable, learned?.doubts ?? [], isSaved);
+  if (!isSaved) return { ...report, summary: 'not saved' };
   await afterLearning(await planOf(job, recipe ?? null), readable, learner.pagesOf(operation));
 
   // The first pages are the examples', and the last those that the rules never saw.
@@ -73,6 +81,39 @@ async function learnOne(run: Run, learner: Learner, source: Source, operation: O
   );
   const files = Object.fromEntries(fixtures.map(([name, text]) => [`fixtures/${name}`, text]));
   return { ...report, files: { ...(recipe && { [recipePath(operation)]: formatRecipe(recipe) }), ...files } };
+}
+
+/** What the recipe and the answers read on these pages. Its doubts are raised only if the recipe is to be used. */
+async function reportOn(
+  known: Plan,
+  pages: Snapshot[],
+  warnings: Failure[],
+  isSaved: boolean,
+): Promise<OperationReport> {
+  const { job, reader, layers } = known;
+  const answered = answerLayerIn(layers);
+  const plan = {
+    ...known,
+    reader: revised(job, readerOf(job.source, job.operation, reader.recipe), answered ? [answered] : []),
+  };
+  const rows: Readings[] = [];
+  for (const snapshot of pages) {
+    const read = readForDoubts(plan, snapshot);
+    rows.push(...(isSaved ? await raiseDoubts(plan, snapshot, read) : read).rows);
+  }
+  const open = isSaved ? (await job.run.deps.knowledge.doubts.of(ownerOf(job))).filter(({ settled }) => !settled) : [];
+  // A question says more than a warning of the same thing, and an answer makes it needless.
+  const isAsked = ({ field = '' }: Failure): boolean =>
+    open.some((doubt) => doubt.field === field) || Boolean(answered?.overrules?.includes(field));
+  return {
+    name: job.operation.name,
+    summary: summaryOf(job.operation, reader.recipe),
+    fields: fieldReports(plan, rows),
+    failures: reader.recipe?.unlearned ?? [],
+    doubts: warnings.filter((warning) => !isAsked(warning)),
+    questions: open.map((doubt) => Doubt.parse(doubt)),
+    files: {},
+  };
 }
 
 /** An example's values go out of date, which must not cost the rules that they once taught. */

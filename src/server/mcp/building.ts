@@ -35,7 +35,7 @@ export function addBuildingTools(tools: Toolbox, runCommand: RunCommand): void {
 
   tools.add('learn_source', {
     description:
-      "Learns a source again after you have edited its source.ts, writes its recipes and fixtures, and reports each field's locator and how far it was verified.",
+      "Learns a source again after you have edited its source.ts, writes its recipes and fixtures, and reports each field's locator, its confidence, what verified it, and the open doubts.",
     input: { name: z.string(), profile },
     run: ({ name, ...options }) => afterReload('learn', [name], options),
   });

@@ -111,6 +111,7 @@ export type Policy = {
 
 export type RevisionCause =
   | 'AGENT'
+  | 'ANSWER'
   | 'AUDIT'
   | 'DISCOVERY'
   | 'MODEL'

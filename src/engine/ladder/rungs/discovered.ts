@@ -16,7 +16,7 @@ export const discoveredRung: Rung = {
   tier: 'API',
   followUps: ['audit'],
   // Where none is known yet, learning may find the API, which then serves this very load.
-  needsNoRecipe: ({ layers }) => apiIn(layers).api !== undefined,
+  needsNoRecipe: ({ layers, hasUntaught }) => apiIn(layers).api !== undefined && !hasUntaught,
   passesOn: (error) => !NO_FALLBACK.includes(failureOf(error).code) && !(error instanceof SiteAnswer),
 
   applies(plan, { fields }) {

@@ -42,10 +42,10 @@ export function readStaticPage(plan: Plan, snapshot: Snapshot): Seen {
   if (!isList(plan)) return { ...judgeRecord(plan, plan.reader.record(snapshot), snapshot), validators };
   const reading = plan.reader.list?.(snapshot);
   if (reading?.state !== 'found') return seenOn(snapshot, { rows: [], failure: reading?.failure ?? UNKNOWN_ROWS });
-  const { rows, next } = reading;
+  const { rows, unsure, next } = reading;
   // An application's empty container looks just like an empty list.
   const isUnproven = !rows.length && mayRenderMore(snapshot) && plan.notes.route[ROWS]?.rendered !== false;
   const cursor = next?.kind === 'url' ? { url: next.url } : { url: snapshot.url, skip: rows.length };
   const doubtful = isUnproven ? [ROWS] : undefined;
-  return seenOn(snapshot, { rows, validators, next: next && { by: 'page', ...cursor }, doubtful });
+  return seenOn(snapshot, { rows, unsure, validators, next: next && { by: 'page', ...cursor }, doubtful });
 }

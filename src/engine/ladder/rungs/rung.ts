@@ -5,6 +5,7 @@ import type { Recipe } from '../../../contracts/recipe.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Tab } from '../../../contracts/tab.js';
 import type { Tier } from '../../../contracts/tier.js';
+import type { PageRead } from '../../learn/memory/page-read.js';
 import type { ModelWork } from '../../learn/model/index.js';
 import type { Plan } from '../../reach/plan.js';
 import type { Rows } from '../../reach/rendered-rows.js';
@@ -24,12 +25,23 @@ export interface Seen extends Rows {
   doubtful?: string[];
   /** Why the list stops here, though the page says that it goes on. */
   unreached?: Failure;
+  /** That things which look like rows were left out. */
+  leftOut?: Failure;
   warnings?: Warning[];
   byModel?: ModelWork;
 }
 
 /** `missing`: the site says that there is no such thing. `unchanged`: the load's validators still hold. */
 export type Attempt = Seen | { state: 'missing' | 'unchanged'; fetchedAt: number };
+
+/** What came of one rung, with the session vouched for, each value held to its schema, and any repair made. */
+export interface Tried {
+  /** With the repair, if one was made. */
+  plan: Plan;
+  attempt: Attempt;
+  /** The page's values, to be remembered once they are accepted, but for the `unsettled` fields. */
+  example?: { pageRead: PageRead; unsettled: string[] };
+}
 
 export interface Want {
   /** The selected fields that are still unknown. */

@@ -30,6 +30,7 @@ export function blamed(faults: Failure[], obstacle: Failure | undefined, isShell
   return faults.map((fault) => ({
     ...fault,
     message: `${fault.message} The rendered page was not tried (${obstacle.code}).`,
+    hint: `Its scripts may add the value. ${obstacle.hint ?? obstacle.message}`,
   }));
 }
 

@@ -1,11 +1,12 @@
 import { entryOf } from '../../../contracts/entry-of.js';
 import type { Failure } from '../../../contracts/failure.js';
-import { filterEntries, type JsonObject } from '../../../contracts/json.js';
-import { valuesOf } from '../../../contracts/reading.js';
+import { filterEntries, type JsonObject, mapValues } from '../../../contracts/json.js';
+import { type Reading, valuesOf } from '../../../contracts/reading.js';
 import { RECIPE_VERSION, type Recipe } from '../../../contracts/recipe.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { lookupOf, type Operation, type Source } from '../../../contracts/source.js';
 import { compare } from '../../induce/compare.js';
+import { type Trial, verify } from '../../induce/verify.js';
 import { Pages } from '../../reach/pages.js';
 import { planOf } from '../../reach/plan.js';
 import {
@@ -188,10 +189,22 @@ export class Learner {
     const without = <Value>(byField: Record<string, Value>): Record<string, Value> =>
       filterEntries(byField, (_, name) => !cuts.some(({ field }) => field === name));
     const { rules, verified } = draft.recipe;
+    const trials = details.flatMap(({ snapshot: { url }, records: [record = {}] }): Trial[] => {
+      const row = leads.find((lead) => lead.url === url)?.row;
+      const readings = mapValues(row ?? {}, (value): Reading => ({ state: 'found', value }));
+      // A page whose rule the rows taught, or that an example names, bears out nothing new.
+      const isExample = entity.examples.some((example) => example.url === url);
+      const own = filterEntries(record, (_, name) => inDetail.includes(name));
+      return row && !isExample ? [{ url, records: [readings], row: own }] : [];
+    });
+    const ruled = list.shape.fields.filter(
+      ({ name }) => name in verified.fields && !draft.doubts.some(({ field }) => field === name),
+    );
+    const borneOut = { ...verified.fields, ...verify(ruled, trials).verified.fields };
     const recipe = {
       ...draft.recipe,
       rules: { ...rules, fields: without(rules.fields) },
-      verified: { ...verified, fields: without(verified.fields) },
+      verified: { ...verified, fields: without(borneOut) },
     };
     return { ...draft, recipe, doubts: [...draft.doubts, ...cuts] };
   }

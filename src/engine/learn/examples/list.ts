@@ -10,10 +10,13 @@ import { type ListExample, rowsInElements } from '../../induce/list/example-rows
 import { type InducedList, induceList, rowFields } from '../../induce/list/induce-list.js';
 import { verify } from '../../induce/verify.js';
 import { isShell, mayRenderMore } from '../../page/shell.js';
+import { lineOf } from '../../page/text.js';
+import { isHidden } from '../../page/visibility.js';
 import type { Pages } from '../../reach/pages.js';
 import { countsDown } from '../../read/list/count-down.js';
 import { withParameter } from '../../read/list/page-numbers.js';
 import { findRows, readList } from '../../read/list/read-list.js';
+import { excused } from './excuse.js';
 import { blamed, doubtsIn, examplePages, faultsIn, type Learned } from './learned.js';
 
 export interface ListLesson {
@@ -44,13 +47,15 @@ const SCROLL_STEPS = 12;
 
 /** Learns a list's rows and its paging, and verifies both on its next page. */
 export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learned> {
-  const { pass, obstacle } = await bestPass(pages, lesson);
+  const { pass, obstacle, last } = await bestPass(pages, lesson);
   const { problems, examples } = pass;
   const unsure = doubtsIn(problems).map(({ field = '' }) => field);
   // A value whose place in the rows is in doubt is better taken from the row's own page.
   const leftOut = unsure.filter((name) => lesson.inDetail.includes(name));
   const rule = pass.rule && without(pass.rule, leftOut);
-  const faults = blamed(faultsIn(problems), obstacle, examples.every(isShell));
+  const shown = last.shown.map((example) => ({ ...example, values: example.records[0] ?? {} }));
+  const blame = blamed(faultsIn(problems), obstacle, examples.every(isShell));
+  const faults = excused(blame, shown, lesson.fields, lesson.settings);
   const reach = { tier: examples[0]?.rendered ? 'BROWSER' : 'HTML' } as const;
   const learnedFrom = examples.map(({ url }) => url);
   const wantsBrowser = obstacle !== undefined;
@@ -112,16 +117,16 @@ function withoutRepeatedRows(rule: ListRule, lesson: ListLesson, { shown }: Pass
 }
 
 /** What the static pages teach, or the rendered ones if they teach more. */
-async function bestPass(pages: Pages, lesson: ListLesson): Promise<{ pass: Pass; obstacle?: Failure }> {
+async function bestPass(pages: Pages, lesson: ListLesson): Promise<{ pass: Pass; last: Pass; obstacle?: Failure }> {
   const { plain, rendered, obstacle, last } = await pages.cheapest(
     (inBrowser) => learnPass(pages, lesson, inBrowser),
     (pass) => lacksValues(pass, lesson) && pass.examples.some(mayRenderMore),
     lesson.render,
   );
-  if (!plain || !rendered) return { pass: last, obstacle };
+  if (!plain || !rendered) return { pass: last, last, obstacle };
   // When neither teaches anything, the page that came closer has the more telling faults.
   const isCloser = !plain.rule && (plain.examples.every(isShell) || rendered.problems.length < plain.problems.length);
-  return { pass: worthOf(rendered) > worthOf(plain) || isCloser ? rendered : plain };
+  return { pass: worthOf(rendered) > worthOf(plain) || isCloser ? rendered : plain, last };
 }
 
 async function learnPass(pages: Pages, lesson: ListLesson, rendered: boolean): Promise<Pass> {
@@ -138,11 +143,26 @@ async function learnPass(pages: Pages, lesson: ListLesson, rendered: boolean): P
       lesson.render ? undefined : (snapshot) => records.every((record) => shows(snapshot, record)),
     ),
   );
+  const { rule, ...induced } = induceList({ ...lesson, examples });
+  const isChance = rule && faultsIn(induced.problems).length > 0 && areChanceRows(rule, examples);
   return {
-    ...induceList({ ...lesson, examples }),
+    ...induced,
+    rule: isChance ? undefined : rule,
     shown: examples,
     examples: examples.map(({ snapshot }) => snapshot),
   };
+}
+
+/**
+ * Where some of the examples' values were not found, the rest may be words that the page has anyway. They show a list only
+ * if they tell the example rows apart, and are where a visitor can see them.
+ */
+function areChanceRows({ rows, rules }: ListRule, examples: ListExample[]): boolean {
+  const records = examples.flatMap((example) => example.records);
+  const found = records.map((record) => stableJson(Object.keys(rules.fields).map((name) => record[name])));
+  const elements = examples.flatMap(({ snapshot }) => findRows(rows, snapshot).elements);
+  const areHidden = elements.length > 0 && elements.every((element) => lineOf(element).some(isHidden));
+  return areHidden || (records.length > 1 && new Set(found).size === 1);
 }
 
 /** A browser for every page of the list costs more than the detail page does for one field. */
@@ -150,7 +170,10 @@ function lacksValues({ rule, problems }: Pass, lesson: ListLesson): boolean {
   return (
     !rule ||
     problems.some(
-      ({ kind, field }) => kind === 'missing' && !lesson.inDetail.includes(field) && !(field in rule.rules.fields),
+      ({ kind, field }) =>
+        (kind === 'missing' || kind === 'contradiction') &&
+        !lesson.inDetail.includes(field) &&
+        !(field in rule.rules.fields),
     )
   );
 }

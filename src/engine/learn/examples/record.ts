@@ -7,10 +7,12 @@ import { findValue } from '../../induce/find.js';
 import { induceOnSamples, type Sample, type Sampled } from '../../induce/from-rows.js';
 import { type Trial, verify } from '../../induce/verify.js';
 import { isShell, mayRenderMore } from '../../page/shell.js';
+import type { Cheapest } from '../../reach/cheapest-page.js';
 import type { Pages } from '../../reach/pages.js';
 import { readRecipe } from '../../read/recipe.js';
 import { isSameKind, readRules } from '../../read/rules/read-rules.js';
 import type { Scope } from '../../read/rules/scope.js';
+import { excused, type Shown } from './excuse.js';
 import { blamed, doubtsIn, examplePages, faultsIn, type Learned } from './learned.js';
 
 /** Another page of the examples' kind, and what a list's row shows of it. */
@@ -32,19 +34,23 @@ export interface RecordLesson {
 
 interface Pass extends Sampled {
   examples: Snapshot[];
+  shown: Shown[];
 }
 
 /** Learns how to read one kind of page: from the static page if it shows the values, else from the rendered one. */
 export async function learnRecord(pages: Pages, lesson: RecordLesson): Promise<Learned> {
   const wantsBrowser = (plain: Pass): boolean =>
-    (plain.problems.some(({ kind }) => kind === 'missing') || !count(plain)) &&
+    // Parts of a value may be on the static page, as a reply's author is in a byline, while the whole comes by script.
+    (plain.problems.some(({ kind }) => kind === 'missing' || kind === 'contradiction') || !count(plain)) &&
     lesson.examples.every(({ snapshot }) => !snapshot) &&
     [...plain.examples, ...plain.seen.map(({ snapshot }) => snapshot)].some(mayRenderMore);
-  const { plain, rendered, obstacle } = await pages.cheapest(
-    (inBrowser) => learnPass(pages, lesson, inBrowser),
-    wantsBrowser,
-    lesson.render,
-  );
+  const passes = await pages.cheapest((inBrowser) => learnPass(pages, lesson, inBrowser), wantsBrowser, lesson.render);
+  const { recipe, ...learned } = bestOf(passes, lesson);
+  const unlearned = recipe.unlearned && excused(recipe.unlearned, passes.last.shown, lesson.fields, lesson.settings);
+  return { ...learned, recipe: { ...recipe, unlearned } };
+}
+
+function bestOf({ plain, rendered, obstacle }: Cheapest<Pass>, lesson: RecordLesson): Learned {
   if (plain && (!rendered || count(rendered) <= count(plain))) {
     const isEmpty = !count(plain) && plain.examples.every(isShell);
     // On a shell, the closest text worth naming is on the rendered page.
@@ -98,7 +104,7 @@ async function learnPass(pages: Pages, lesson: RecordLesson, rendered: boolean):
     return row || isSameKind(alone().rules, fields, { snapshot }, settings) ? [{ snapshot, row }] : [];
   });
   const samples = (await Promise.all(visits)).flat();
-  return { ...(samples.length ? induceOnSamples(induction, samples) : alone()), examples };
+  return { ...(samples.length ? induceOnSamples(induction, samples) : alone()), examples, shown };
 }
 
 function isFound(scope: Scope, field: Field, value: Json | undefined, settings?: ValueContext): boolean {
@@ -132,6 +138,8 @@ function conclude(lesson: RecordLesson, pass: Pass, recipe: Reading): Learned {
   );
   const ambiguous = doubtsIn(pass.problems);
   for (const { field = '' } of ambiguous) verified.fields[field] = 0;
+  // A rule that only rows have taught would agree with them even if they were read wrongly.
+  for (const { name } of ruled) if (!lesson.examples.some(({ values }) => name in values)) verified.fields[name] = 0;
   const learnedFrom = [...pass.examples, ...pass.seen.map(({ snapshot }) => snapshot)];
   const snapshots = [...learnedFrom, ...pass.unseen.map(({ snapshot }) => snapshot)];
   const unlearned = faultsIn(pass.problems);

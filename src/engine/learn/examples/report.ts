@@ -1,36 +1,38 @@
-import type { Json, JsonObject } from '../../../contracts/json.js';
 import type { FieldReport, OperationReport } from '../../../contracts/learning.js';
 import type { Paging } from '../../../contracts/list-rule.js';
+import { type Readings, valuesOf } from '../../../contracts/reading.js';
 import type { Recipe } from '../../../contracts/recipe.js';
 import { describeRule } from '../../../contracts/rule.js';
 import { describeSelector } from '../../../contracts/selector.js';
 import type { Operation, Source } from '../../../contracts/source.js';
 import type { PlaybookPatch } from '../../induce/playbook.js';
+import type { Plan } from '../../reach/plan.js';
+import { answerLayerIn } from '../../read/answered.js';
 import { describeRows } from '../../read/list/read-list.js';
+import { isInDoubt } from '../answers/doubts-on.js';
 
 const SAMPLES = 3;
 
-export function fieldReports(
-  { shape, read }: Operation,
-  recipe: Recipe | undefined,
-  records: JsonObject[],
-): FieldReport[] {
+/** `rows` are what the plan reads on the pages that the recipe was learned and verified on. */
+export function fieldReports({ job, reader: { recipe }, layers }: Plan, rows: Readings[]): FieldReport[] {
+  const { shape, read } = job.operation;
+  const answered = answerLayerIn(layers);
   return shape.fields.flatMap(({ name }) => {
-    const rule = recipe?.rules.fields[name] ?? recipe?.rendered?.fields[name];
-    const learned = rule && describeRule(rule);
+    const rule = answered?.rules?.fields[name] ?? recipe?.rules.fields[name] ?? recipe?.rendered?.fields[name];
     const selector = read[name];
-    if (!learned && !selector && !recipe?.unlearned?.some(({ field }) => field === name)) return [];
-    const values = new Map(
-      records.flatMap((record): [string, Json][] =>
-        record[name] === undefined ? [] : [[JSON.stringify(record[name]), record[name]]],
-      ),
-    );
+    if (!rule && !selector && !recipe?.unlearned?.some(({ field }) => field === name)) return [];
+    const readings = rule || selector ? rows.flatMap((row) => row[name] ?? []) : [];
+    const chances = readings.flatMap(({ state, confidence }) => confidence ?? (state === 'failed' ? 0 : []));
+    const values = rows.map((row) => valuesOf(row)[name]).filter((value) => value !== undefined);
+    const unsure = readings.filter((each) => (each.state === 'failed' ? each.failure.doubt : isInDoubt(each))).length;
     return {
       name,
-      locator: selector ? describeSelector(selector) : learned?.locator,
-      witnesses: selector ? 0 : (learned?.witnesses.length ?? 0),
-      verified: recipe?.verified.fields[name] ?? 0,
-      samples: [...values.values()].slice(0, SAMPLES),
+      locator: selector ? describeSelector(selector) : rule && describeRule(rule).locator,
+      confidence: selector || !chances.length ? undefined : chances.reduce((sum, each) => sum + each) / chances.length,
+      read: readings.length,
+      unsure,
+      verified: unsure || answered?.overrules?.includes(name) ? 0 : (recipe?.verified.fields[name] ?? 0),
+      samples: [...new Map(values.map((value) => [JSON.stringify(value), value])).values()].slice(0, SAMPLES),
     };
   });
 }
@@ -84,7 +86,7 @@ export function playbookPatch(
       Variants: lacking.length ? [`${name}: some have no ${lacking.join(', or no ')}.`] : [],
       'Known risks': [
         ...[...failures, ...doubts].map(({ message }) => `${name}: ${message}`),
-        ...(unverified.length ? [`${name}: no other page has verified ${names(unverified)}.`] : []),
+        ...(unverified.length ? [`${name}: nothing else on the site has verified ${names(unverified)}.`] : []),
       ],
     },
   };

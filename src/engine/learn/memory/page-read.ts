@@ -9,6 +9,7 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { KnownPage } from '../../knowledge/memory.js';
 import { mayRenderMore } from '../../page/shell.js';
 import type { Plan } from '../../reach/plan.js';
+import { findsOwnPaging } from '../../read/lesson.js';
 import { findRows } from '../../read/list/read-list.js';
 import type { ListPage } from '../../read/list/rows.js';
 import { applying } from '../../read/revised-reader.js';
@@ -35,19 +36,23 @@ export function readPage({ job, reader }: Plan, snapshot: Snapshot): PageRead {
 
 /**
  * The pages whose values are known, and that a Snapshot like this one should show: the remembered ones, then the
- * author's examples. What was only ever seen rendered is not missed on a static page.
+ * author's examples and the answers. What was only ever seen rendered is not missed on a static page.
  */
-export function knownPages({ job: { operation }, memory }: Plan, snapshot: Snapshot): KnownPage[] {
+export function knownPages({ job: { operation }, memory, answers }: Plan, snapshot: Snapshot): KnownPage[] {
   const needsScripts = ([name]: [string, unknown]): boolean => name in operation.read && mayRenderMore(snapshot);
   const shown = (record: JsonObject): JsonObject =>
     Object.fromEntries(Object.entries(record).filter((entry) => !needsScripts(entry)));
-  const examples = operation.examples.flatMap(({ url, records }) =>
-    url ? { url, records: records.map(shown), rendered: false, at: 0 } : [],
+  const examples = [...operation.examples, ...answers].flatMap(({ url, records }) =>
+    url && records.length ? { url, records: records.map(shown), rendered: false, at: 0 } : [],
   );
   const pages = memory.pages
     .filter(({ rendered }) => snapshot.rendered || !rendered)
     .sort((a, b) => Number(b.rendered) - Number(a.rendered));
-  return [...pages, ...examples].filter(({ url }, index, all) => all.findIndex((other) => other.url === url) === index);
+  // An answer's page is one on which a wrong place gives a wrong value, so a repair must look at it.
+  const isAnswered = ({ url }: KnownPage): number => Number(answers.some((answer) => answer.url === url));
+  return [...pages, ...examples]
+    .filter(({ url }, index, all) => all.findIndex((other) => other.url === url) === index)
+    .sort((a, b) => isAnswered(b) - isAnswered(a));
 }
 
 /** The learned rules that may read this page, newest first. */
@@ -64,7 +69,7 @@ export function rulesOn(
 /** A list's page with its rows found. None for a list whose author wrote its rows, and asked for no further page. */
 export function pageToTurn(plan: Plan, snapshot: Snapshot): ListPage | undefined {
   const { kind, next } = plan.job.operation;
-  if (kind !== 'list' || !(next || plan.reader.recipe)) return undefined;
+  if (kind !== 'list' || !(next || plan.reader.recipe || findsOwnPaging(plan.job.operation))) return undefined;
   for (const rule of rowsRulesOn(plan, snapshot)) {
     const page = findRows(rule, snapshot);
     if (page.count) return page;

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../../contracts/json.js';
 import { type KnownPage, shows } from '../../knowledge/memory.js';
 import { Pages } from '../../reach/pages.js';
 import type { Plan } from '../../reach/plan.js';
+import { wasSentAway } from '../../reach/sent-away.js';
 import { knownPages, type PageRead, readPage } from '../memory/page-read.js';
 import { noticeOn } from './notice.js';
 import type { Signs } from './sign.js';
@@ -68,7 +69,9 @@ export class Revisits {
       if (noticeOn(snapshot)) this.interrupted = true;
       else {
         const pageRead = readPage(plan, snapshot);
-        return [{ pageRead, signs: signsIn(plan, pageRead), records }];
+        // A record that has been deleted says nothing of the site's design.
+        if (wasSentAway(plan.job, url, snapshot, pageRead.rows[0] ?? {})) plan.memory.drop(url);
+        else return [{ pageRead, signs: signsIn(plan, pageRead), records }];
       }
     } catch (error) {
       plan.job.run.signal.throwIfAborted();

@@ -1,7 +1,7 @@
 import { type Field, itemType } from '../../../contracts/field.js';
 import { type Json, type JsonObject, stableJson } from '../../../contracts/json.js';
 import type { RowsRule } from '../../../contracts/list-rule.js';
-import { type Reading, valuesOf } from '../../../contracts/reading.js';
+import { type Reading, type Readings, valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { PagingGuess } from '../../induce/list/json-guesses.js';
 import { guessPaging } from '../../induce/list/learn-paging.js';
@@ -75,7 +75,14 @@ function missing(
   const lost = layers.find(({ rows }) => rows)?.lost ?? [];
   return job.operation.shape.fields.flatMap((field): [string, Sign][] => {
     const { name } = field;
-    const readings = pageRead.rows.flatMap((row) => row[name] ?? []);
+    // That two places differ on a new row of a list is a question for a person, and no change of the site.
+    const isTie = (row: Readings): boolean =>
+      pageRead.rows.some((other) => other[name]?.state === 'found') &&
+      (row[name]?.choices?.filter(isValue).length ?? 0) > 1 &&
+      !known.some(({ records }) => isValue(counterpart(plan, valuesOf(row), records)?.[name]));
+    const readings = pageRead.rows.flatMap((row) =>
+      row[name]?.state === 'failed' && isTie(row) ? [] : (row[name] ?? []),
+    );
     const failures = readings.flatMap((reading) =>
       reading.state === 'failed' && reading.failure.code === 'DRIFT' ? reading.failure : [],
     );
@@ -184,7 +191,7 @@ function unpaged(plan: Plan, { snapshot, hasNext }: PageRead): [string, Sign][] 
   // Where pages count down, the last offers only those that came before it.
   if (!isFirst && pagingOf(plan)?.kind === 'countdown') return [];
   // Learning has tried every way on from an example's page.
-  const isNew = wasPaged || !job.operation.examples.some(({ url }) => url === snapshot.url);
+  const isNew = wasPaged || !reader.recipe || !job.operation.examples.some(({ url }) => url === snapshot.url);
   const isOffered =
     (isNew && snapshot.kind === 'html' && pagingControls(snapshot, page.elements).some(({ doubtful }) => !doubtful)) ||
     (isNew && isFirst && mayGoOn(page, wasPaged));

@@ -1,10 +1,11 @@
 import type { Field, ValueContext } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
 import type { ElementRows, JsonRows, ListRule, RowsRule } from '../../../contracts/list-rule.js';
-import type { ListReading, Readings } from '../../../contracts/reading.js';
+import { type ListReading, type Readings, valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf } from '../../page/dom.js';
 import { jsonDocuments } from '../../page/json-documents.js';
+import { textOf } from '../../page/text.js';
 import { readRules } from '../rules/read-rules.js';
 import type { Scope } from '../rules/scope.js';
 import { withCutsMarked, withoutCutValues } from './cut-short.js';
@@ -14,6 +15,7 @@ import { nextPageOf } from './next-page.js';
 import { withoutBorrowed, withoutConflicts } from './rivals.js';
 import { dressed, elementRows, holderOf, holdsNoRows, jsonRows, type ListPage } from './rows.js';
 import { hasValues, withoutStrangers } from './strangers.js';
+import { unmatchedRows } from './unmatched.js';
 
 export interface ListOptions {
   settings?: ValueContext;
@@ -43,7 +45,21 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
   );
   const readable = rows.filter((row) => !Object.keys(row).length || hasValues(row)).length;
   if (readable && readable * 2 >= found.count) {
-    return { state: 'found', rows, next: nextPageOf(found, rule.paging), rowsCss: found.css };
+    const isPlain = 'css' in rule.rows && !rule.rows.layout && found.css !== undefined;
+    const unsure = (
+      isPlain ? unmatchedRows(found.elements, found.css as string, (rule.rows as ElementRows).ordinary) : []
+    ).map((element) => ({
+      values: valuesOf(readRules(rule.rules, fields, { snapshot, nodes: [element] }, options.settings)),
+      text: textOf(element).slice(0, 100),
+      confidence: 0.5,
+    }));
+    return {
+      state: 'found',
+      rows,
+      ...(unsure.length > 0 && { unsure }),
+      next: nextPageOf(found, rule.paging),
+      rowsCss: found.css,
+    };
   }
   if (!readable && looksEmpty(snapshot, found.css)) return { state: 'found', rows: [] };
   const cause = found.count

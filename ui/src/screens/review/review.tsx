@@ -37,6 +37,7 @@ const CAUSES: Record<RevisionCause, string> = {
   MODEL: "Learned from a model's answers",
   AGENT: "Learned from an agent's steps",
   RECORDING: 'Learned from a recording',
+  ANSWER: 'Answer',
 };
 
 export function Review(): ReactNode {
