@@ -193,7 +193,7 @@ describe('a record', () => {
     [
       3,
       { replies: 14 },
-      /\/t\/3 has replies 14\. That contradicts the answer rev_\w+, which says that \S+\/t\/3 has replies 19/,
+      /\/t\/3 has replies 14\. That contradicts the answer rev_\w+, which says that the page has replies 19/,
     ],
     [
       4,
@@ -203,7 +203,7 @@ describe('a record', () => {
     [
       1,
       { title: 'Forum' },
-      /has title "Forum"\. That contradicts the source's example, which says that \S+\/t\/1 has title "Glue"/,
+      /has title "Forum"\. That contradicts the source's example, which says that the page has title "Glue"/,
     ],
     [4, { replies: 'many' }, /^forum\.Topic\.replies: "many"/],
     [4, { replies: null }, /it is required/],
@@ -317,6 +317,32 @@ describe('something that looks like a row', () => {
 });
 
 describe('pages that check each other', () => {
+  // Whichever number the examples are taken to mean, one of these is the other.
+  it.each([
+    ['people', 'before'],
+    ['replies', 'before'],
+    ['people', 'after'],
+    ['replies', 'after'],
+  ])(
+    "pass a row's correction to the number of %s on to an entity that learns from the rows %s it",
+    async (meant, when) => {
+      const forum = await startForum();
+      const Topic = entity('Topic', {
+        key: 'id',
+        url: '/t/{id}',
+        fields: { id: z.int(), title: z.string(), replies: z.int() },
+      });
+      const items = rowsOf(forum).slice(0, 2);
+      const queries = { topic: one(Topic), topics: list(Topic, { url: '/', examples: [{ items }] }) };
+      const gateway = await startGateway({ sources: [defineSource({ name: 'forum', origin: forum.origin, queries })] });
+      if (when === 'before') await repliesOf(gateway, 4);
+      const [, , third, fourth, , sixth] = forum.topics.map((topic) => topic[meant]);
+      const data = { title: 'Hinges', replies: third };
+      const { errors } = await gateway.query(CORRECT, { operation: 'topics', url: forum.origin, data });
+      expect([errors, await repliesOf(gateway, 4), await repliesOf(gateway, 6)]).toEqual([undefined, fourth, sixth]);
+    },
+  );
+
   it("doubt a page's value when its row shows another that the page has too", async () => {
     const prices = { 1: 12, 2: 30, 3: 25 };
     let moved = false;

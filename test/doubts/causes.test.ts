@@ -38,6 +38,7 @@ describe('an example that is not on its page', () => {
     ['a login', LOGIN, 'LOGIN_REQUIRED', /shows a login form/],
     ['an unsent form', FORM, 'NOT_LEARNED', /shows a form that has not been sent/],
     ['still loading', LOADING, 'NOT_LEARNED', /still said that it was loading/],
+    ['an empty table', '<h1>Toys</h1><table><tr><th>Name</table>', 'NOT_LEARNED', /a table with no rows/],
     ['a notice', '<h1>Down for maintenance</h1>', 'UPSTREAM', /shows a notice/],
     ['gone', { status: 302, headers: { location: '/' } }, 'NOT_LEARNED', /now leads to/],
   ])('is not blamed when the page is %s', async (_, page, code, cause) => {

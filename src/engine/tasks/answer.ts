@@ -3,6 +3,7 @@ import { parseInput, SitegraphError } from '../../contracts/failure.js';
 import { noSuchDoubt } from '../../contracts/knowledge.js';
 import { operationOf, sourceNamed } from '../../contracts/source.js';
 import { prepare } from '../ladder/prepare.js';
+import { passOnToEntity } from '../learn/answers/pass-on.js';
 import { correct, settle } from '../learn/answers/settle.js';
 import { inTurn } from '../learn/answers/teach.js';
 import { planOf } from '../reach/plan.js';
@@ -19,7 +20,7 @@ export async function runAnswer(run: Run): Promise<TaskResult> {
   const operation = operationOf(source, request.operation ?? '');
   if (!operation || operation.kind === 'action') {
     throw new SitegraphError('BAD_INPUT', `${source.name} has no query or entity "${request.operation}".`, {
-      hint: `It has: ${Object.keys(source.queries).join(', ')}.`,
+      hint: `It has: ${[...new Set([source.queries, source.operations].flatMap(Object.keys))].filter((name) => !(name in source.mutations)).join(', ')}.`,
     });
   }
   const [access, load] = [await accessFor(run, source), { input: {}, fields: [] }];
@@ -37,5 +38,6 @@ export async function runAnswer(run: Run): Promise<TaskResult> {
       ? correct(plan, given.url, given.data)
       : settle(plan, doubt as NonNullable<typeof doubt>, given.value),
   );
+  await passOnToEntity(job, revision);
   return { output: { revision: revision.id }, detail: revision };
 }

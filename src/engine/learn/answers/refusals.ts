@@ -148,7 +148,7 @@ export function contradiction(
       : `an example in ${EXAMPLES_FILE}`;
   const theirs = isPrivate
     ? 'which was given under another profile'
-    : `which says that ${statementOf(plan, other, field)}`;
+    : `which says that ${statementOf(plan, other, field, lesson.snapshot.url)}`;
   const undo = revision
     ? `If that answer is wrong, run: sitegraph revisions --roll-back ${revision.id}`
     : 'If that example is wrong, edit it.';
@@ -165,7 +165,9 @@ export function unlearnable(plan: Plan, lesson: Lesson): SitegraphError {
   );
 }
 
-function statementOf({ job }: Plan, { snapshot: { url }, records, notRecords }: Lesson, field?: string): string {
+/** `named` is an address that the message has given already. */
+function statementOf({ job }: Plan, { snapshot, records, notRecords }: Lesson, field?: string, named?: string): string {
+  const url = snapshot.url === named ? 'the page' : snapshot.url;
   if (job.operation.kind !== 'list') {
     const values = Object.entries(records[0] ?? {}).filter(([name]) => field === undefined || name === field);
     return `${url} has ${values.map(([name, value]) => `${name} ${quoted(value)}`).join(' and ')}`;

@@ -4,6 +4,7 @@ import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { findValue } from '../../induce/find.js';
 import { all, documentOf, type Element, first, isText } from '../../page/dom.js';
+import { mayRenderMore } from '../../page/shell.js';
 import { lineOf, textOf } from '../../page/text.js';
 import { isHidden } from '../../page/visibility.js';
 import { isAbove } from '../../reach/sent-away.js';
@@ -47,7 +48,7 @@ function goneFrom({ url, snapshot, values }: Shown): Failure | undefined {
 
 /**
  * Why a page lacks values that a person saw there, if the page is the cause and not the person: it is a login, a notice,
- * a form that has not been sent, or it is still loading.
+ * a form that has not been sent or an empty table, or it is still loading.
  */
 export function excuseOf(
   snapshot: Snapshot,
@@ -83,7 +84,16 @@ export function excuseOf(
       hint,
     };
   }
+  if (isOtherPage && !mayRenderMore(snapshot) && hasOnlyEmptyTables(snapshot)) {
+    const hint = 'Learn again when it has rows, or give the address of a page that has.';
+    return { code: 'NOT_LEARNED', message: `${url} shows a table with no rows in place of the values.`, hint };
+  }
   return undefined;
+}
+
+function hasOnlyEmptyTables(snapshot: Snapshot): boolean {
+  const tables = all(documentOf(snapshot), 'table').filter((table) => !lineOf(table).some(isHidden));
+  return tables.length > 0 && tables.every((table) => !first(table, 'td'));
 }
 
 function saysLoading(snapshot: Snapshot): boolean {

@@ -9,6 +9,7 @@ import { compare } from '../../induce/compare.js';
 import { type Trial, verify } from '../../induce/verify.js';
 import { Pages } from '../../reach/pages.js';
 import { planOf } from '../../reach/plan.js';
+import { answered } from '../../read/answered.js';
 import {
   fieldsInDetail,
   fieldsToLearn,
@@ -106,7 +107,10 @@ export class Learner {
     }
     const learned = learnsFromExamples(this.source, list) ? await this.draft(list) : undefined;
     if (learned) this.listRecipes.set(list, learned.recipe);
-    const reader = readerOf(this.source, list, learned && this.recipeOf(list, learned));
+    // Rows that an answer has corrected must not teach their mistake again.
+    const { layers } = await this.visitor.run.deps.knowledge.layers.inForce(this.jobOf(list));
+    const { recipe } = answered({ recipe: learned && this.recipeOf(list, learned), layers });
+    const reader = readerOf(this.source, list, recipe);
     return reader.list ? rowsBy(reader, learned?.pages[0]?.snapshot ?? (await pages.get(url, list.render))) : [];
   }
 
