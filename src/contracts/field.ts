@@ -53,6 +53,10 @@ export interface ValueContext {
   currency?: string;
   /** Epoch milliseconds, for dates such as "yesterday". */
   now?: number;
+  /** The page's encoding, unless that is Unicode. */
+  encoding?: string;
+  /** The `name=value` pairs in the page's links that only name the visitor's session. */
+  sessionIds?: string[];
 }
 
 /** The type of each item of an array, or else the type itself. */

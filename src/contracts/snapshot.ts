@@ -25,8 +25,14 @@ export interface Snapshot {
   kind: 'html' | 'json' | 'xml' | 'text' | 'pdf' | 'binary';
   /** Decoded text; base64 for `pdf` and `binary`. Rendered HTML has its open shadow roots and frames inlined. */
   body: string;
+  /** The encoding that the page came in, unless that is Unicode. Its links' queries are sent in it. */
+  encoding?: string;
+  /** The text that `body` was made from, for a CSV file that is read as a table. */
+  original?: string;
   /** Taken from a browser. */
   rendered: boolean;
+  /** The browser still showed a spinner, a skeleton or the word. */
+  saysLoading?: boolean;
   /** Stages or an agent led to it, so its address alone would show another page. */
   staged?: boolean;
   /** Epoch milliseconds. */

@@ -1,5 +1,6 @@
 import { SitegraphError } from './failure.js';
 import type { Json } from './json.js';
+import { withoutSessionIds } from './session-ids.js';
 
 /** `{name}` is one path segment or query value. `{+name}` may hold slashes. */
 const SLOT = /\{(\+?)(\w+)\}/g;
@@ -36,7 +37,7 @@ export function fillTemplate(template: string, values: Record<string, Json | und
 /** The values that would make `template` into `url`. The host, a last slash and further parameters do not count. */
 export function matchTemplate(template: string, url: string): Record<string, string> | undefined {
   if (!URL.canParse(url)) return undefined;
-  const { pathname, searchParams, hash } = new URL(url);
+  const { pathname, searchParams, hash } = new URL(withoutSessionIds(url));
   const [, path = '', query = '', fragment = ''] =
     /^(?:https?:\/\/[^/]*)?([^?#]*)\??([^#]*)(.*)$/is.exec(template) ?? [];
   const values: Record<string, string> = {};

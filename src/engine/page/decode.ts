@@ -22,14 +22,14 @@ export function snapshotOf({ url, status, headers, bytes, fetchedAt }: WebReply)
   return { url, status, headers, ...contentOf(bytes, headers['content-type'] ?? ''), rendered: false, fetchedAt };
 }
 
-function contentOf(bytes: Uint8Array, contentType: string): Pick<Snapshot, 'kind' | 'body'> {
+function contentOf(bytes: Uint8Array, contentType: string): Pick<Snapshot, 'kind' | 'body' | 'encoding'> {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   const { type, charset } = mediaTypeOf(contentType);
   const head = buffer.toString('latin1', 0, HEAD_BYTES);
   if (isPdf(head, type)) return { kind: 'pdf', body: buffer.toString('base64') };
   if (isBinary(head, type, charset)) return { kind: 'binary', body: buffer.toString('base64') };
   const text = decodeText(buffer, charset, /html|xml/.test(type) || /^\s*</.test(head));
-  return { kind: kindOf(text, type), body: text };
+  return { kind: kindOf(text.body, type), ...text };
 }
 
 /** Readers allow some bytes before the signature. A text that merely mentions it is not a PDF. */
@@ -54,7 +54,7 @@ function kindOf(text: string, type: string): Snapshot['kind'] {
   if (HTML_DOCUMENT.test(markup)) return 'html';
   if (declaredJson)
     return parsedJson(text) !== undefined || !text.trim() ? 'json' : HTML_FRAGMENT.test(markup) ? 'html' : 'text';
-  if (/^<(?:rss|feed|urlset|sitemapindex)[\s>]/.test(markup)) return 'xml';
+  if (/^<(?:rss|feed|rdf:RDF|urlset|sitemapindex)[\s>]/.test(markup)) return 'xml';
   if (type.includes('html')) return 'html';
   if (/[/+]xml$/.test(type) || /^\s*<\?xml/.test(start)) return 'xml';
   return !type.startsWith('text/') && HTML_FRAGMENT.test(markup) ? 'html' : 'text';

@@ -1,5 +1,6 @@
 import { Buffer, isAscii, isUtf8, transcode } from 'node:buffer';
 import { createRequire } from 'node:module';
+import type { Snapshot } from '../../contracts/snapshot.js';
 
 /** Decoding is synchronous, and most pages are UTF-8, so the other encodings' tables are required on first use. */
 const require = createRequire(import.meta.url);
@@ -28,15 +29,27 @@ const LATIN: [language: RegExp, encoding: string][] = [
 const SAMPLE_BYTES = 2 ** 20;
 const LONG_ASCII = /([\t-~]{8})[\t-~]{16,}([\t-~]{8})/g;
 
+type Decoded = Pick<Snapshot, 'body' | 'encoding'>;
+
 /** By byte-order mark, then the header's charset, then the markup's own declaration, then the bytes themselves. */
-export function decodeText(buffer: Buffer, charset: string | undefined, isMarkup: boolean): string {
-  if (isPlainlyUtf8(buffer, charset)) return utf8(buffer);
+export function decodeText(buffer: Buffer, charset: string | undefined, isMarkup: boolean): Decoded {
+  if (isPlainlyUtf8(buffer, charset)) return { body: utf8(buffer) };
   const { getEncoding, decodeBuffer }: typeof import('encoding-sniffer') = require('encoding-sniffer');
   // A tag that is never closed declares nothing.
   const maxBytes = Math.max(BOM_BYTES, isMarkup ? buffer.lastIndexOf('>', DECLARATION_BYTES) + 1 : 0);
   const declared = getEncoding(buffer, { transportLayerEncodingLabel: charset, defaultEncoding: UNDECLARED, maxBytes });
   const encoding = declared === UNDECLARED ? guessEncoding(buffer) : declared.toLowerCase();
-  return encoding === 'utf-8' ? utf8(buffer) : decodeBuffer(buffer, { userEncoding: encoding });
+  if (encoding === 'utf-8') return { body: utf8(buffer) };
+  return { body: decodeBuffer(buffer, { userEncoding: encoding }), ...(!encoding.startsWith('utf') && { encoding }) };
+}
+
+/** Bytes as text. `charset` may be any that mail uses, such as `cp850`; with none, or an unknown one, the bytes decide. */
+export function decodeBytes(bytes: Uint8Array, charset = ''): string {
+  const iconv: typeof import('iconv-lite') = require('iconv-lite');
+  const buffer = Buffer.from(bytes);
+  // On the web, and in most mail, these names stand for windows-1252.
+  const name = charset.replace(/^(?:iso-?8859-1|latin1|(?:us-)?ascii)$/i, 'windows-1252');
+  return iconv.encodingExists(name) ? iconv.decode(buffer, name) : decodeText(buffer, charset || undefined, false).body;
 }
 
 function guessEncoding(buffer: Buffer): string {

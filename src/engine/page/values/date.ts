@@ -2,6 +2,8 @@ import type { ValueContext } from '../../../contracts/field.js';
 import { dayOf, isoDate, MINUTE, type Moment, momentAt, offsetOfWall } from './calendar.js';
 import { type Clock, clockIn } from './clock.js';
 import { type Days, namedDays, numericDays, weekdayDays } from './day.js';
+import { inOurCalendar, isForeignYear } from './eras.js';
+import { LONGEST_VALUE } from './numerals.js';
 import { ambiguous, found, invalid, type Outcome } from './parsed.js';
 import { folded, plain } from './plain.js';
 import { relativeMoment } from './relative-date.js';
@@ -17,7 +19,14 @@ const LONGEST_DATE = 200;
 
 /** The one date, with or without a time, in a text. */
 export function readMoment(written: string, context: ValueContext): Outcome<Moment> {
-  const text = plain(written);
+  const { locale } = context;
+  const moment = momentIn(written.length > LONGEST_VALUE ? plain(written) : inOurCalendar(written, locale), context);
+  return moment.state === 'found' && isForeignYear(new Date(moment.value.wall).getUTCFullYear(), written, locale)
+    ? ambiguous(plain(written), "may be a date of another calendar: set the source's locale, or read it as a string")
+    : moment;
+}
+
+function momentIn(text: string, context: ValueContext): Outcome<Moment> {
   const exact = isoMomentOf(text) ?? (EPOCH.test(text) ? epochMoment(Number(text), context) : undefined);
   if (exact) return found(exact);
   if (text.length > LONGEST_DATE || DURATION.test(text)) return invalid(text, 'is not a date');

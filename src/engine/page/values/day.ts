@@ -12,7 +12,6 @@ const NUMERIC = /(?<![\d.]|\d[/-]|\bv|version )(\d{1,4}) ?([./-]) ?(\d{1,2}) ?\2
 const TOKEN = new RegExp(`\\d+|${WORD.source}`, 'gu');
 /** Words that may stand between a day, its month and its year. */
 const LINKING = /^(?:st|nd|rd|th|of|the|de|del|d|er|e|o|º|°|u|го|г|m|ngay|წლის|লা|ই|শে|রা|ঠা|พศ|คศ)$/;
-const BUDDHIST_ERA = 543;
 
 function todayOf({ now, timezone }: ValueContext): number {
   return midnightOf(momentAt(now ?? Date.now(), timezone).wall);
@@ -24,10 +23,11 @@ function existing(...days: (number | undefined)[]): Days {
 
 /** Two digits mean the year that is at most twenty years ahead. */
 function fullYear(digits: string, context: ValueContext): number {
-  if (digits.length > 2)
-    return Number(digits) - (context.locale?.startsWith('th') && Number(digits) > 2400 ? BUDDHIST_ERA : 0);
+  if (digits.length > 2) return Number(digits);
   const limit = new Date(todayOf(context)).getUTCFullYear() + 20;
-  return limit - ((limit - Number(digits)) % 100);
+  // A Thai page shortens the Buddhist year: 67 is 2567, our 2024.
+  const ours = Number(digits) + (context.locale?.startsWith('th') && Number(digits) > 45 ? 57 : 0);
+  return limit - ((limit - ours) % 100);
 }
 
 /** With no year, a page means the nearest such day, and more often a past one. */
@@ -54,8 +54,8 @@ export function numericDays(text: string, context: ValueContext): Days | undefin
 }
 
 function orderedDays([, a = '', mark, b = '', c = '']: RegExpMatchArray, context: ValueContext): Days {
-  // An Iranian page counts its years from another era, with other months.
-  if (context.locale?.startsWith('fa') && /^1[34]\d\d$/.test(a)) return [];
+  // With two digits, an Iranian page's year could be of either calendar.
+  if (context.locale?.startsWith('fa') && a.length < 4 && c.length < 4) return [];
   if (a.length === 4) return c.length > 2 ? [] : existing(dayOf(fullYear(a, context), Number(b), Number(c)));
   if (a.length === 3 || c.length % 2) return [];
   const order = context.locale && dateOrderOf(context.locale);

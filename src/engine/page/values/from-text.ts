@@ -5,7 +5,8 @@ import { readBoolean, readEnum } from './choice.js';
 import { readMoment } from './date.js';
 import { readMoney } from './money.js';
 import { readNumber } from './number.js';
-import { ambiguous, BLANK, found, type Parsed } from './parsed.js';
+import { ambiguous, BLANK, found, invalid, type Parsed } from './parsed.js';
+import { isStandIn } from './placeholders.js';
 
 export type ScalarType = Exclude<ValueType, { kind: 'array' | 'object' }>;
 
@@ -20,6 +21,7 @@ export function isBlank(text: string, { kind }: ValueType): boolean {
 
 export function scalarFromText(written: string, type: ScalarType, context: ValueContext): Parsed {
   const text = written.trim();
+  if (isStandIn(text)) return invalid(text, 'stands in for a value that a script fills in');
   if (type.kind === 'enum') {
     const choice = readEnum(text, type.values);
     return choice.state !== 'found' && isBlank(text, type) ? BLANK : choice;

@@ -9,7 +9,16 @@ import {
   WHOLE_CURRENCIES,
 } from './currencies.js';
 import { decimalMarkOf } from './locale.js';
-import { decimalOf, hasMinus, LONGEST_VALUE, type MarkRole, type Numeral, numeralsIn } from './numerals.js';
+import {
+  decimalOf,
+  hasMinus,
+  isSameNumeral,
+  LONGEST_VALUE,
+  type MarkRole,
+  type Numeral,
+  numeralsIn,
+  unknownScale,
+} from './numerals.js';
 import { ambiguous, found, invalid, type Outcome } from './parsed.js';
 import { plain } from './plain.js';
 
@@ -36,11 +45,14 @@ const SUPERSEDED =
 const DOUBTFUL_SIGN = /^(?:[LQR]|KM|MK|LE|DT|SR|QR|BD|ALL|TOP|TRY|CUP|GEL|PEN|MAD|SOS|AMD|PHP)$/;
 /** Where these are at home, a point marks the decimals. */
 const POINT_SIGN = /^(?:\$|£|US\$|USD|GBP)$/;
+/** Words that follow a price and leave its amount alone. */
+const QUALIFIER =
+  /^(?:ea|each|only|off|net|nett|netto|brutto|gross|total|ttc|ht|iva|vat|btw|mwst|kdv|in[ck]l|ex[ck]l|pp|pcm|pw|ono|obo|vb|vhb|neu|new|used|sale|monthly|yearly|mtl|monatlich|mensuel|mensual|mensal|cada|st|stk|stück|pz|szt|ks|шт|versand|seulement|pièce|chacun|c|un|ud|cad|税込|税抜|起|から|부터)$/i;
 const THRESHOLD = /orders? (?:over |above |of )?$/i;
 const REMARK = /\([^()]*\p{L}[^()]*$/u;
 const RANGE = /^ ?(?:[-–—~]|to|bis|à|до) ?$/;
 const STARTING = /^(?:from|ab|von|de|desde|vanaf|od|от) $/i;
-/** Other ways to write a price, such as "1.837, 32 €", "19€99", "$19⁹⁹", "50,-", "£5m" and "99p", each made plain. */
+/** Other ways to write a price, such as "1.837, 32 €", "19€99", "$19⁹⁹", "50,-" and "99p", each made plain. */
 const REPAIRS: [RegExp, string | ((...parts: string[]) => string)][] = [
   [/(\p{Sc})\.+(\d\d)(?![.,]?\d)/gu, '$1 0.$2'],
   [/(\d) ?([.,]) ?(\d\d)(?![\d%]|[.,]\d)/g, '$1$2$3'],
@@ -52,7 +64,6 @@ const REPAIRS: [RegExp, string | ((...parts: string[]) => string)][] = [
   ],
   [/^(\p{Sc} ?\d+) (\d\d)$/gu, '$1.$2'],
   [/\b(US|AU|CA?|NZ|HK) \$/g, '$1$$'],
-  [/(\p{Sc}[\d.]+)(m|[bB])\b/gu, (_, amount, scale) => `${amount} ${scale === 'm' ? 'million' : 'billion'}`],
   [/(?<![\d.,£$])(\d\d?)(¢|p$)/g, (_, cents = '', sign) => `${sign === 'p' ? '£' : '$'}0.${cents.padStart(2, '0')}`],
 ];
 
@@ -60,7 +71,7 @@ const REPAIRS: [RegExp, string | ((...parts: string[]) => string)][] = [
 export function readMoney(written: string, context: MoneyContext): Outcome<Money> {
   if (written.length > LONGEST_VALUE) return invalid(written, 'is too long to be a price');
   const text = repaired(plain(written));
-  const all = pricedIn(text);
+  const all = pricedIn(text, context);
   if (!all.length && FREE.test(text)) return found(moneyOf('0', undefined, context));
   const prices = likeliest(text, all);
   const [price] = prices;
@@ -68,10 +79,11 @@ export function readMoney(written: string, context: MoneyContext): Outcome<Money
   const range = rangeWith(text, price, all);
   // "From 26 to 50 €" states a starting price, as "From 26 €" does.
   const start = range && STARTING.test(text.slice(0, range[0].from)) ? range[0] : undefined;
-  if (start) return amountOf(text, { ...start, sign: price.sign }, context);
-  if (range || prices.some(({ digits }) => digits !== price.digits)) {
+  if (start && start.power === range?.[1].power) return amountOf(text, { ...start, sign: price.sign }, context);
+  if (range || prices.some((other) => !isSameNumeral(other, price))) {
     return ambiguous(text, 'has several prices: narrow the selector, or give a pattern');
   }
+  if (mayBeScaled(text, price, context)) return unknownScale(price.digits);
   const sign = price.sign ?? signIn(text) ?? signIn(plain(context.currencyHint ?? ''));
   return amountOf(text, { ...price, sign }, context);
 }
@@ -86,7 +98,7 @@ export interface Mention {
 /** Every amount in a text that has a currency sign beside it. */
 export function priceMentions(written: string, context: ValueContext): Mention[] {
   const text = repaired(plain(written));
-  const all = pricedIn(text);
+  const all = pricedIn(text, context);
   const withRanges = all.map((price, index) => {
     const next = all[index + 1];
     return !price.sign && next?.signFollows && RANGE.test(text.slice(price.to, next.from))
@@ -148,9 +160,35 @@ function rangeWith(text: string, price: Priced, all: Priced[]): [Priced, Priced]
   return next && joined(price, next) && !/^ ?[%\p{L}]/u.test(text.slice(next.to)) ? [price, next] : undefined;
 }
 
-function pricedIn(text: string): Priced[] {
+/** Whether a word that no table knows stands where a scale would: alone after a small amount, or before its currency. */
+function mayBeScaled(
+  text: string,
+  { digits, end, power, sign, signFollows }: Priced,
+  { locale }: ValueContext,
+): boolean {
+  if (power || (sign && signFollows)) return false;
+  const [written, word = ''] = /^ ?([\p{L}\p{M}]+)\.? ?/u.exec(text.slice(end)) ?? [];
+  if (!written || QUALIFIER.test(word) || signFrom(text, end + Number(text[end] === ' '))) return false;
+  // In "5 UK£" the letters belong to the sign.
+  if (end + written.length < text.length)
+    return !sign && !/^ ?[A-Z]{2,3}$/.test(written) && signFrom(text, end + written.length) !== undefined;
+  if (!/^\d{1,3}(?:[.,]\d\d?)?$/.test(digits)) return false;
+  if (/[.,]\d$/.test(digits) || (/^\d[.,]/.test(digits) && /^(?:₹|Rs)/.test(sign ?? ''))) return true;
+  // Cents show a price that is written out, in a currency that has them.
+  if (/[.,]/.test(digits)) return WHOLE_CURRENCIES.has(currencyOf(sign, {}) ?? '') || (!locale && /[^ -ɏ]/.test(word));
+  return !(locale ? /^en\b/i.test(locale) : POINT_SIGN.test(sign ?? '$')) || /[^ -~]/.test(word);
+}
+
+function pricedIn(text: string, { locale }: ValueContext): Priced[] {
   let taken = 0;
-  const numerals = numeralsIn(text);
+  const numerals = numeralsIn(text, locale, (start, end) => {
+    const letters = /^ ?\p{L}{1,2} ?/u.exec(text.slice(end, end + 4))?.[0] ?? '';
+    const before = signUntil(text, start - Number(text[start - 1] === ' '));
+    // In "5 KM" and "20 TL" the letters are the currency.
+    return (
+      before ?? (signFrom(text, end + Number(text[end] === ' ')) ? undefined : signFrom(text, end + letters.length))
+    );
+  });
   return numerals.map((numeral, index) => {
     const price = withSign(text, numeral, taken, numerals[index + 1]);
     taken = price.to;

@@ -1,6 +1,6 @@
 import type { ValueContext } from '../../../contracts/field.js';
 import { decimalMarkOf } from './locale.js';
-import { decimalOf, hasMinus, LONGEST_VALUE, type MarkRole, numeralsIn } from './numerals.js';
+import { decimalOf, hasMinus, isSameNumeral, LONGEST_VALUE, type MarkRole, numeralsIn } from './numerals.js';
 import { ambiguous, found, invalid, type Outcome } from './parsed.js';
 import { plain } from './plain.js';
 
@@ -16,13 +16,13 @@ export function readNumber(written: string, kind: 'int' | 'number', context: Val
   const text = plain(written).replace(/(?<=\d ?[ck]?m)[23]\b/g, '');
   const vulgar = VULGAR.exec(text);
   if (vulgar) return checkedNumber(Number(vulgar[1] ?? 0) + fractionValue(vulgar[2] ?? ''), kind, text);
-  const numerals = numeralsIn(text);
+  const numerals = numeralsIn(text, context.locale, (start) => /\p{Sc}(?= ?$)/u.exec(text.slice(0, start))?.[0]);
   const [numeral, second] = numerals;
   if (!numeral) return invalid(text, 'has no number');
   const isScore = second && numerals.length === 2 && OUT_OF.test(text.slice(numeral.end, second.start));
   const isFraction =
     /[¼-¾⅐-⅞]/.test(text) || (isScore && /^[1-7]\/[23468]$/.test(text.slice(numeral.start, second.end)));
-  if (isFraction || (!isScore && numerals.some(({ digits }) => digits !== numeral.digits))) {
+  if (isFraction || (!isScore && numerals.some((other) => !isSameNumeral(other, numeral)))) {
     return ambiguous(text, 'has several numbers: narrow the selector, or give a pattern');
   }
   const decimal = decimalOf(numeral, markRole(kind === 'int' && !numeral.power, context));
