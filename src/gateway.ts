@@ -24,6 +24,7 @@ import { createWorker } from './engine/runner/worker.js';
 import { createBrowser } from './engine/web/browser/manager.js';
 import { checkAddress, createGate } from './engine/web/gate.js';
 import { createHttp } from './engine/web/http.js';
+import { proxiedFetch } from './engine/web/proxied-fetch.js';
 import { createContext } from './resolvers/context.js';
 import { runQuery, runSubscription } from './resolvers/execute.js';
 import type { Result } from './resolvers/reply.js';
@@ -234,10 +235,19 @@ async function namedModel({
   modelKey,
   modelContext,
   onlyHosts,
+  proxy,
+  noProxyFor,
 }: Settings): Promise<Model | undefined> {
   if (model === undefined) return undefined;
   const { createModel } = await import('./engine/agent/providers/index.js');
-  return createModel({ model, url: modelUrl, apiKey: modelKey, inputTokens: modelContext, onlyHosts });
+  return createModel({
+    model,
+    url: modelUrl,
+    apiKey: modelKey,
+    inputTokens: modelContext,
+    onlyHosts,
+    fetch: proxiedFetch({ proxy, noProxy: noProxyFor }),
+  });
 }
 
 function reportToStderr(error: unknown): void {

@@ -1,4 +1,4 @@
-import type { Profile } from './profile.js';
+import type { Profile, StoredCookie } from './profile.js';
 import type { HeaderMap, Snapshot } from './snapshot.js';
 
 /** For each host. A rate of 0 is no limit. */
@@ -22,6 +22,17 @@ export interface Access {
   /** Sent to `hosts` alone. */
   headers?: HeaderMap;
   profile?: Profile;
+  /** Without one, cookies that are not the profile's last for one chain of redirects. */
+  jar?: CookieJar;
+}
+
+/** The cookies of one visit, such as the pages of a list. */
+export interface CookieJar {
+  readonly byPort: Record<string, StoredCookie[]>;
+  isEmpty(): boolean;
+  headerFor(url: URL): Promise<string | undefined>;
+  keep(url: URL, setCookie: string[]): Promise<void>;
+  add(url: URL, cookies: StoredCookie[]): Promise<void>;
 }
 
 export interface WebRequest {

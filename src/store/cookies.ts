@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { Cookie, defaultPath, domainMatch, getPublicSuffix, pathMatch } from 'tough-cookie';
 import type { StoredCookie } from '../contracts/profile.js';
 
@@ -5,6 +6,7 @@ import type { StoredCookie } from '../contracts/profile.js';
 // takes in subdomains, and `expires` is in epoch seconds, or -1 for a session cookie.
 
 const MAX_COOKIES = 300;
+const MAX_BYTES = 4096;
 const LONGEST_LIFE_SECONDS = 400 * 86_400;
 const SAME_SITE: Record<string, StoredCookie['sameSite']> = { strict: 'Strict', none: 'None' };
 
@@ -31,9 +33,10 @@ export function belongsTo(home: URL, { domain }: StoredCookie): boolean {
 /** The cookies that a reply from `url` may set. One that it deletes comes back already expired. */
 export function parseSetCookies(lines: string[], url: URL): StoredCookie[] {
   return lines.flatMap((line) => {
-    const cookie = Cookie.parse(line);
+    const cookie = Cookie.parse(textOf(line), { loose: true });
     const domain = cookie && domainOf(cookie, url.hostname);
-    if (!cookie || !domain) return [];
+    if (!cookie || !domain || (cookie.secure && !isSecure(url)) || (cookie.sameSite === 'none' && !cookie.secure))
+      return [];
     const { key: name, value, httpOnly, secure } = cookie;
     const path = cookie.path ?? defaultPath(url.pathname);
     return {
@@ -71,20 +74,52 @@ export function isLive({ expires }: StoredCookie): boolean {
 
 /** `cookies` with `changes` applied, and without those that have expired. */
 export function withCookies(cookies: StoredCookie[], changes: StoredCookie[]): StoredCookie[] {
-  const byKey = new Map([...cookies, ...changes].map((cookie) => [cookieKey(cookie), cookie]));
+  const byKey = new Map([...cookies, ...changes].filter(isAcceptable).map((cookie) => [cookieKey(cookie), cookie]));
   return [...byKey.values()].filter(isLive).slice(-MAX_COOKIES);
 }
 
+/** Chromium drops any other, and refuses a whole list that holds one. */
+function isAcceptable({ name, value, domain, path, secure }: StoredCookie): boolean {
+  if (!(name || value) || Buffer.byteLength(name + value) > MAX_BYTES || /[^\t -~\x80-\uffff]|;/.test(name + value))
+    return false;
+  if (/^__host-/i.test(name || value)) return secure && path === '/' && !domain.startsWith('.');
+  return secure || !/^__secure-/i.test(name || value);
+}
+
+// A header is bytes, and a cookie is text, in UTF-8 as a browser has it. Other bytes are kept as private characters.
+
+function textOf(header: string): string {
+  const bytes = Buffer.from(header, 'latin1');
+  return isUtf8(bytes)
+    ? bytes.toString()
+    : header.replace(/[\x80-\xff]/g, (byte) => String.fromCharCode(0xf700 + byte.charCodeAt(0)));
+}
+
+function bytesOf(text: string): string {
+  // Earlier releases stored the bytes themselves.
+  if (!/[^\t -\xff]/.test(text) && isUtf8(Buffer.from(text, 'latin1'))) return text;
+  return Buffer.from(text, /[\uf780-\uf7ff]/.test(text) ? 'latin1' : 'utf8').toString('latin1');
+}
+
+/** As in browsers, loopback counts as secure. */
+function isSecure({ protocol, hostname }: URL): boolean {
+  return protocol === 'https:' || /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+}
+
 export function cookieHeader(cookies: StoredCookie[], url: URL): string | undefined {
-  const { hostname, pathname, protocol } = url;
-  // As in browsers, loopback counts as secure.
-  const secure = protocol === 'https:' || /^(localhost|127(\.\d+){3}|\[::1\])$/.test(hostname);
+  const { hostname, pathname } = url;
+  const secure = isSecure(url);
   const reaches = ({ domain }: StoredCookie): boolean =>
     domain.startsWith('.') ? `.${hostname}`.endsWith(domain) : domain === hostname;
   const sent = cookies
     .filter(
-      (cookie) => reaches(cookie) && pathMatch(pathname, cookie.path) && (secure || !cookie.secure) && isLive(cookie),
+      (cookie) =>
+        reaches(cookie) &&
+        pathMatch(pathname, cookie.path) &&
+        (secure || !cookie.secure) &&
+        isLive(cookie) &&
+        isAcceptable(cookie),
     )
     .sort((a, b) => b.path.length - a.path.length);
-  return sent.map(({ name, value }) => (name ? `${name}=${value}` : value)).join('; ') || undefined;
+  return sent.map(({ name, value }) => bytesOf(name ? `${name}=${value}` : value)).join('; ') || undefined;
 }

@@ -1,12 +1,13 @@
 import { pipeline, Readable, type Transform } from 'node:stream';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { createBrotliDecompress, createGunzip, createInflate, createInflateRaw, inflateRawSync } from 'node:zlib';
-import { messageOf } from '../../contracts/failure.js';
+import { messageOf, SitegraphError } from '../../contracts/failure.js';
 
 type Chunks = AsyncIterable<Uint8Array>;
 type Decoder = (chunks: Chunks, maxBytes: number) => Chunks;
 
-export const ACCEPT_ENCODING = 'gzip, deflate, br, zstd';
+/** Node 20 has no zstd of its own. It is still read from a server that sends it unasked. */
+export const ACCEPT_ENCODING = 'gzip, deflate, br';
 
 const ZLIB = { chunkSize: 64 * 1024 };
 const MAX_CODINGS = 4;
@@ -48,6 +49,12 @@ export async function readBody(stream: Readable, contentEncoding: string | undef
   }
 }
 
+/** Whether a text is still compressed, in a way that is not known. Servers also put a charset in this header. */
+export function isUndecoded(contentEncoding: string | undefined, text: string): boolean {
+  const codings = contentEncoding?.toLowerCase().split(/ *, */) ?? [];
+  return codings.some((name) => !DECODERS.has(name)) && /[^\t\n\r -\ufffc]/.test(text);
+}
+
 /** Events cost a good deal less than iteration does. */
 function readPlain(stream: Readable, maxBytes: number): Promise<Body> {
   return new Promise((resolve, reject) => {
@@ -85,7 +92,7 @@ async function* through(chunks: Chunks, create: (first: Uint8Array) => Transform
 
 const GZIP = { plainHeader: Buffer.of(0x1f, 0x8b, 8, 0), headerBytes: 10 } as const;
 
-/** Caching plugins append comments to a finished gzip stream. Browsers ignore them; zlib takes them for a damaged second one. */
+/** Caching plugins append comments to a finished gzip stream. Browsers ignore them, and a missing checksum too; zlib does not. */
 async function* gunzip(chunks: Chunks, maxBytes: number): Chunks {
   const input: Uint8Array[] = [];
   let given = 0;
@@ -103,7 +110,7 @@ async function* gunzip(chunks: Chunks, maxBytes: number): Chunks {
   } catch (error) {
     const all = Buffer.concat(input);
     const oneStream = all.lastIndexOf(GZIP.plainHeader) === 0;
-    if (messageOf(error) !== 'incorrect header check' || !oneStream) throw error;
+    if (!/^(?:incorrect header check|unexpected end of file)$/.test(messageOf(error)) || !oneStream) throw error;
     yield inflateRawSync(all.subarray(GZIP.headerBytes), { maxOutputLength: maxBytes }).subarray(given);
   }
 }
@@ -111,6 +118,8 @@ async function* gunzip(chunks: Chunks, maxBytes: number): Chunks {
 const ZSTD = {
   /** The library shifts its whole window after each block, so time goes with windows, not with output. */
   shiftedBytes: 4 * 1024 ** 3,
+  /** Chromium's limit. */
+  windowBytes: 8 * 1024 ** 2,
   sliceBytes: 4096,
 } as const;
 
@@ -123,15 +132,20 @@ async function* unzstd(chunks: Chunks, maxBytes: number): Chunks {
     const window = (decompressor as unknown as { s?: { w?: Uint8Array } }).s?.w?.length ?? 0;
     size += block.length;
     shifted += window;
-    if (Math.max(size, window) > maxBytes || shifted > ZSTD.shiftedBytes) throw new Overflow();
+    if (window > Math.max(maxBytes, ZSTD.windowBytes) || shifted > ZSTD.shiftedBytes)
+      throw new SitegraphError('TOO_LARGE', 'The reply is compressed with a zstd window too large to unpack.');
+    if (size > maxBytes) throw new Overflow();
     blocks.push(block);
   });
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length; at += ZSTD.sliceBytes) {
       if (started) await breathe();
       started = true;
-      decompressor.push(chunk.subarray(at, at + ZSTD.sliceBytes));
-      yield* blocks.splice(0);
+      try {
+        decompressor.push(chunk.subarray(at, at + ZSTD.sliceBytes));
+      } finally {
+        yield* blocks.splice(0);
+      }
     }
   }
   if (started) decompressor.push(new Uint8Array(), true);

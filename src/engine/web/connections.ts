@@ -1,43 +1,89 @@
-import { request as httpRequest } from 'node:http';
-import { connect, isIP, type LookupFunction } from 'node:net';
-import { unescape as percentDecode } from 'node:querystring';
-import type { Duplex } from 'node:stream';
+import { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { messageOf, SitegraphError } from '../../contracts/failure.js';
-import { unbracket } from './address.js';
-import type { Gate, Passage } from './gate.js';
-import { portOf } from './hosts.js';
-
-const CONNECT_MS = 15_000;
-/** Chromium's own limit; Node's 16 KB is too small for some real sites. */
-export const HEADER_BYTES = 256 * 1024;
+import type { Gate, Passage, Quirks } from './gate.js';
+import { HEADER_BYTES, type Incoming, type Outgoing } from './messages.js';
+import { basicAuthorization, CONNECT_MS, checkBeforeProxy, openTunnel, TLS } from './sockets.js';
 
 /** Kept-alive connections to the addresses that the gate allows. */
 export interface Connections {
-  dispatcherFor(passage: Passage): Promise<Dispatcher>;
+  /** Resolves once the reply's head has come. */
+  request(passage: Passage, outgoing: Outgoing): Promise<Incoming>;
+  /** Takes note of an error in a reply's body. True if a second try would read it. */
+  isSloppyAfter(error: unknown, passage: Passage): boolean;
   close(): Promise<void>;
 }
 
+const MOST_QUIRKY_POOLS = 100;
+const MOST_TRIES = 4;
+
 export function createConnections(gate: Gate): Connections {
   // Separate pools, so that a caller's URL never rides a connection that a source opened to a private address.
-  const pools = new Map<'proxied' | 'trusted' | 'public', Promise<Dispatcher>>();
+  const pools = new Map<string, Promise<Dispatcher>>();
 
-  async function createPool({ proxy, trusted }: Passage): Promise<Dispatcher> {
-    const { Agent, ProxyAgent } = await import('undici');
+  async function createPool({ proxy, trusted }: Passage, { ca, http2: allowH2 = false }: Quirks): Promise<Dispatcher> {
+    const { Agent, ProxyAgent, buildConnector } = await import('undici');
     // The caller sets one deadline for the whole exchange.
-    const options = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: HEADER_BYTES };
-    if (proxy)
-      return new ProxyAgent({ ...options, uri: proxy.origin, token: basicAuthorization(proxy), proxyTunnel: false });
-    return new Agent({ ...options, connect: { lookup: pinnedLookup(gate, trusted), timeout: CONNECT_MS } });
+    const options = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: HEADER_BYTES, allowH2 };
+    const requestTls = { ...TLS, ...(ca && { ca }), allowH2, timeout: CONNECT_MS };
+    if (proxy) {
+      const token = basicAuthorization(proxy);
+      return new ProxyAgent({ ...options, uri: proxy.origin, token, proxyTunnel: false, requestTls });
+    }
+    const secure = buildConnector(requestTls);
+    return new Agent({
+      ...options,
+      connect(target, done) {
+        openTunnel(gate, { url: new URL(`${target.protocol}//${target.host}`), trusted }).then(
+          (httpSocket) =>
+            target.protocol === 'https:' ? secure({ ...target, httpSocket }, done) : done(null, httpSocket),
+          (error: Error) => done(error, null),
+        );
+      },
+    });
+  }
+
+  async function requestOnce(passage: Passage, outgoing: Outgoing, quirks: Quirks): Promise<Incoming> {
+    const { url, proxy, trusted } = passage;
+    if (quirks.sloppy) return (await import('./sloppy-http.js')).sloppyRequest(gate, passage, outgoing, quirks);
+    if (proxy) await checkBeforeProxy(gate, passage);
+    const kind = proxy ? 'proxied' : trusted ? 'trusted' : 'public';
+    const key = quirks.ca || quirks.http2 ? `${kind} ${url.origin} ${quirks.http2} ${quirks.ca?.at(-1)}` : kind;
+    const pool = pools.get(key) ?? createPool(passage, quirks);
+    pools.delete(key);
+    pools.set(key, pool);
+    for (const [oldest, unused] of pools) {
+      if (pools.size <= MOST_QUIRKY_POOLS) break;
+      pools.delete(oldest);
+      unused.then((each) => each.close()).catch(() => {});
+    }
+    return (await pool).request({ origin: url.origin, path: url.pathname + url.search, ...outgoing });
   }
 
   return {
-    async dispatcherFor(passage) {
-      if (passage.proxy) await checkBeforeProxy(gate, passage);
-      const kind = passage.proxy ? 'proxied' : passage.trusted ? 'trusted' : 'public';
-      const pool = pools.get(kind) ?? createPool(passage);
-      pools.set(kind, pool);
-      return pool;
+    async request(passage, outgoing) {
+      const { origin } = passage.url;
+      const mayRepeat = /^(?:GET|HEAD)$/.test(outgoing.method) && !outgoing.body;
+      for (let tries = 1; ; tries++) {
+        const quirks = gate.quirks.get(origin) ?? {};
+        const outcome = await requestOnce(passage, outgoing, quirks).catch((error: unknown) => ({ error }));
+        const code = 'error' in outcome ? codeInHead(outcome.error) : String(outcome.statusCode);
+        const isOdd = ODD_SERVER.test(code) && tries < MOST_TRIES && !outgoing.signal.aborted;
+        const found = isOdd ? await (await import('./quirks.js')).quirksBehind(code, gate, passage, quirks) : undefined;
+        if (found) gate.quirks.set(origin, found);
+        // A handshake that failed has sent nothing. A stream cannot be read twice.
+        const wasUnsent = HANDSHAKE.test(code) && !(outgoing.body instanceof Readable);
+        const again = found && (mayRepeat || wasUnsent);
+        if ('error' in outcome && !again) throw outcome.error;
+        if ('error' in outcome) continue;
+        if (!again) return outcome;
+        outcome.body.on('error', () => {}).destroy();
+      }
+    },
+    isSloppyAfter(error, { url: { origin } }) {
+      const isSyntax = codeOf(error).startsWith('HPE_');
+      if (isSyntax) gate.quirks.set(origin, { ...gate.quirks.get(origin), sloppy: true });
+      return isSyntax;
     },
     async close() {
       const open = [...pools.values()];
@@ -47,69 +93,20 @@ export function createConnections(gate: Gate): Connections {
   };
 }
 
-/** A raw connection to the passage's host and port, for traffic that we only relay. */
-export async function openTunnel(gate: Gate, passage: Passage): Promise<Duplex> {
-  const { url, trusted, proxy } = passage;
-  if (proxy) {
-    await checkBeforeProxy(gate, passage);
-    return tunnelThrough(proxy, `${url.hostname}:${portOf(url)}`);
-  }
-  return new Promise((resolve, reject) => {
-    const target = { host: unbracket(url.hostname), port: portOf(url), lookup: pinnedLookup(gate, trusted) };
-    const socket = connect({ ...target, noDelay: true, timeout: CONNECT_MS }, () => resolve(socket.setTimeout(0)));
-    socket.on('timeout', () => socket.destroy(connectTimeout())).on('error', reject);
-  });
+const HANDSHAKE = /^UNABLE_TO_(?:VERIFY_LEAF|GET_ISSUER)|NO_APPLICATION_PROTOCOL$/;
+/** The codes and statuses that a server's quirk may be behind. */
+const ODD_SERVER = new RegExp(`${HANDSHAKE.source}|^(?:HPE_|505$|426$)`);
+
+/** undici reports any fault in a head that has a length as a wrong length. */
+function codeInHead(error: unknown): string {
+  return codeOf(error).replace('UND_ERR_RES_CONTENT', 'HPE');
 }
 
-async function tunnelThrough(proxy: URL, authority: string): Promise<Duplex> {
-  const request = proxy.protocol === 'https:' ? (await import('node:https')).request : httpRequest;
-  const authorization = basicAuthorization(proxy);
-  const headers = { host: authority, ...(authorization && { 'proxy-authorization': authorization }) };
-  const target = { host: unbracket(proxy.hostname), port: portOf(proxy), method: 'CONNECT', path: authority };
-  return new Promise((resolve, reject) => {
-    const asking = request({ ...target, headers, agent: false, timeout: CONNECT_MS });
-    asking.on('connect', ({ statusCode }, socket, head) => {
-      if (statusCode === 200) {
-        socket.unshift(head);
-        return resolve(socket.setTimeout(0));
-      }
-      socket.destroy();
-      reject(new Error(`the outbound proxy answered ${statusCode}`));
-    });
-    asking
-      .on('timeout', () => asking.destroy(connectTimeout()))
-      .on('error', reject)
-      .end();
-  });
-}
-
-/** The socket connects to the very addresses that were checked, so a second answer from DNS has no effect. */
-function pinnedLookup(gate: Gate, trusted: boolean): LookupFunction {
-  return (hostname, options, done) => {
-    gate.resolve(hostname, trusted).then(
-      (addresses) =>
-        options.all ? done(null, addresses) : done(null, addresses[0]?.address ?? '', addresses[0]?.family),
-      (error: Error) => done(error, []),
-    );
-  };
-}
-
-/** A proxy resolves names itself. We refuse those that we can see are private, and leave it those we cannot resolve. */
-async function checkBeforeProxy(gate: Gate, { url, trusted }: Passage): Promise<void> {
-  if (trusted || isIP(unbracket(url.hostname))) return;
-  await gate.resolve(url.hostname, false).catch((error: unknown) => {
-    if (error instanceof SitegraphError) throw error;
-  });
-}
-
-/** The header for the user and password that an address holds, if it holds any. */
-export function basicAuthorization({ username, password }: URL): string | undefined {
-  if (!username && !password) return undefined;
-  return `Basic ${Buffer.from(`${percentDecode(username)}:${percentDecode(password)}`).toString('base64')}`;
-}
-
-function connectTimeout(): Error {
-  return Object.assign(new Error('connect timed out'), { code: 'ETIMEDOUT' });
+/** Of a reply that undici would not read, the code starts with `HPE_`. */
+function codeOf(error: unknown): string {
+  const { code = '', name, message } = Object(error) as { code?: unknown; name?: string; message?: string };
+  const isSyntax = name === 'HTTPParserError' || /^(?:bad response|bad upgrade)$/.test(message ?? '');
+  return isSyntax && !String(code).startsWith('HPE_') ? 'HPE_INVALID' : String(code);
 }
 
 const CAUSES: [code: RegExp, cause: string, hint: string][] = [
@@ -127,7 +124,7 @@ const CAUSES: [code: RegExp, cause: string, hint: string][] = [
 /** The failure that an error from a socket, a parser or a decompressor stands for. */
 export function networkError(error: unknown, { url, proxy }: Passage): SitegraphError {
   if (error instanceof SitegraphError) return error;
-  const code = String((error as { code?: unknown } | undefined)?.code ?? '');
+  const code = codeOf(error);
   const site = proxy ? `${url.host} (through the proxy ${proxy.host})` : url.host;
   if (code === 'UND_ERR_INVALID_ARG')
     return new SitegraphError('BAD_INPUT', `The request to ${site} is not valid: ${messageOf(error)}.`);

@@ -1,5 +1,6 @@
 import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
+import { LRUCache } from 'lru-cache';
 import type { Pacer } from '../../contracts/coordination.js';
 import { SitegraphError } from '../../contracts/failure.js';
 import type { Access, Pacing } from '../../contracts/web.js';
@@ -30,9 +31,21 @@ export interface Passage {
   proxy?: URL;
 }
 
+/** What a server needs of a client, beyond the standard. Browsers do all of these. */
+export interface Quirks {
+  /** Its replies break HTTP's syntax. */
+  sloppy?: boolean;
+  /** It speaks HTTP/2 alone. */
+  http2?: boolean;
+  /** The trusted roots, with the intermediate certificates that it does not send. */
+  ca?: string[];
+}
+
 /** Decides where traffic may go, and when. HTTP and the browser's proxy both ask it. */
 export interface Gate extends Pace {
   readonly ignoreRobots: boolean;
+  /** By origin, for the few servers that have any. */
+  readonly quirks: LRUCache<string, Quirks>;
   /** Judges all that can be judged without a lookup. Throws FORBIDDEN. */
   check(url: URL, access: Access): Passage;
   /** The addresses of a name that may be connected to. Connect to these, and never resolve the name again. */
@@ -49,6 +62,7 @@ export function createGate(settings: GateSettings): Gate {
   return {
     ...createPace(settings, settings.pacer),
     ignoreRobots: settings.ignoreRobots ?? false,
+    quirks: new LRUCache({ max: 1000, ttl: 3_600_000 }),
 
     check(url, access) {
       if (url.protocol !== 'http:' && url.protocol !== 'https:') {
@@ -112,7 +126,7 @@ function privateHost(hostname: string): SitegraphError {
   );
 }
 
-function parseProxy(address: string): URL {
+export function parseProxy(address: string): URL {
   const whole = address.includes('://') ? address : `http://${address}`;
   if (/^https?:/i.test(whole) && URL.canParse(whole)) return new URL(whole);
   // The address may hold a password, so the message leaves it out.

@@ -1,10 +1,10 @@
 import type { HeaderMap } from '../../contracts/snapshot.js';
 import type { Access, WebRequest } from '../../contracts/web.js';
 import { ACCEPT_ENCODING } from './body.js';
-import { basicAuthorization } from './connections.js';
 import { parseUrl } from './gate.js';
 import { isAmong } from './hosts.js';
 import type { Hop } from './redirect.js';
+import { basicAuthorization } from './sockets.js';
 
 /** The name that a robots.txt uses for us. */
 export const PRODUCT_TOKEN = 'Sitegraph';

@@ -4,8 +4,9 @@ import { LIMITS } from '../../contracts/limits.js';
 import type { HeaderMap } from '../../contracts/snapshot.js';
 import type { Access, Http, WebReply, WebRequest } from '../../contracts/web.js';
 import { snapshotOf } from '../page/decode.js';
-import { createChainCookies } from './chain-cookies.js';
+import { isUndecoded } from './body.js';
 import { createConnections } from './connections.js';
+import { createCookieJar } from './cookie-jar.js';
 import { type Gate, type Passage, parseUrl } from './gate.js';
 import { firstHop, headersOf } from './headers.js';
 import { type Hop, nextHop } from './redirect.js';
@@ -56,6 +57,9 @@ export function createHttp(gate: Gate): HttpClient {
     if (status >= 500) throw robotsUnreachable(replyOf(arrival));
     if (status >= 300) return '';
     const text = new TextDecoder().decode(bytes);
+    if (isUndecoded(arrival.answer.headers['content-encoding'], text)) {
+      throw new SitegraphError('NETWORK', `${request.url} cannot be decoded, so we cannot tell what the site allows.`);
+    }
     return whole ? text : text.slice(0, text.lastIndexOf('\n') + 1);
   }
 
@@ -106,14 +110,16 @@ export function createHttp(gate: Gate): HttpClient {
     limits: { bytes: number; redirects: number },
     wanted: (hop: Hop) => boolean = () => true,
   ): Promise<Arrival> {
-    const cookies = createChainCookies(request.access.profile);
+    // Many sites set a cookie and redirect to see whether it comes back.
+    const { profile, jar } = request.access;
+    const cookies = jar ?? createCookieJar(profile);
     let hop = firstHop(request);
     for (let redirects = 0; ; redirects++) {
-      const answer = await visit(hop, request, limits.bytes, cookies.headerFor(hop.url));
+      const answer = await visit(hop, request, limits.bytes, await cookies.headerFor(hop.url));
       const next = request.redirect === 'manual' ? undefined : nextHop(hop, answer, request.access.hosts);
+      if (next || jar) await cookies.keep(hop.url, answer.setCookie);
       if (!next || redirects === limits.redirects || !wanted(next))
         return { url: hop.url, answer, cutShort: next !== undefined };
-      await cookies.keep(hop.url, answer.setCookie);
       hop = next;
     }
   }

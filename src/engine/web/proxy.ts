@@ -5,11 +5,14 @@ import { SitegraphError } from '../../contracts/failure.js';
 import { filterEntries } from '../../contracts/json.js';
 import { LIMITS } from '../../contracts/limits.js';
 import type { Access } from '../../contracts/web.js';
-import { createConnections, HEADER_BYTES, networkError, openTunnel } from './connections.js';
+import { createConnections, networkError } from './connections.js';
 import { type Gate, type Passage, parseUrl } from './gate.js';
 import { CONNECTION_HEADERS } from './headers.js';
 import { portOf } from './hosts.js';
+import { HEADER_BYTES, type Headers } from './messages.js';
 import { ResendBarrier } from './resend-barrier.js';
+import { openTunnel } from './sockets.js';
+import { verifiedTunnel } from './verified-tunnel.js';
 
 /** The browser's only way out. It sees what Playwright's routing does not: redirect targets, sockets and workers. */
 export interface BrowserProxy {
@@ -17,6 +20,8 @@ export interface BrowserProxy {
   server: string;
   /** Why the latest request to this address's host and port was dropped, if it was. */
   refusalOf(url: string): SitegraphError | undefined;
+  /** Chromium does not trust this site's certificate. From now on the gateway judges it. False if it did already. */
+  verify(url: string): boolean;
   /** A write is about to leave for this address. Until `answered` settles, Chromium cannot send it a second time. */
   expectWrite(url: string, answered: Promise<boolean>): void;
   close(): Promise<void>;
@@ -24,13 +29,12 @@ export interface BrowserProxy {
 
 const REMEMBERED_REFUSALS = 200;
 
-type Headers = Record<string, string | string[] | undefined>;
-
 /** A refused request gets no reply, since a made-up error page could be read as the site's own. */
 export async function startProxy(gate: Gate, access: () => Access): Promise<BrowserProxy> {
   const connections = createConnections(gate);
   const refusals = new Map<string, SitegraphError>();
   const tunnels = new Set<Duplex>();
+  const doubted = new Set<string>();
   const barrier = new ResendBarrier();
 
   async function pass(address: string, client: Duplex, relay: (passage: Passage) => Promise<void>): Promise<void> {
@@ -59,22 +63,16 @@ export async function startProxy(gate: Gate, access: () => Access): Promise<Brow
     const gone = new AbortController();
     response.on('close', () => response.writableFinished || gone.abort());
     const hasBody = 'content-length' in request.headers || 'transfer-encoding' in request.headers;
-    const [dispatcher, line] = [await connections.dispatcherFor(passage), barrier.line(endpointOf(url))];
+    const line = barrier.line(endpointOf(url));
     await line.clear();
-    const reply = await dispatcher
-      .request({
-        origin: url.origin,
-        path: url.pathname + url.search,
-        method: request.method ?? 'GET',
-        headers: endToEnd(request.headers),
-        body: hasBody ? request : undefined,
-        signal: gone.signal,
-      })
+    const outgoing = { method: request.method ?? 'GET', headers: endToEnd(request.headers), signal: gone.signal };
+    const reply = await connections
+      .request(passage, { ...outgoing, body: hasBody ? request : undefined })
       .catch((error: unknown) => {
         line.close();
         throw error;
       });
-    reply.body.on('error', () => {});
+    reply.body.on('error', (error) => connections.isSloppyAfter(error, passage));
     response.writeHead(reply.statusCode, endToEnd(reply.headers));
     if (reply.headers['content-length'] === undefined) response.flushHeaders();
     let size = 0;
@@ -87,10 +85,20 @@ export async function startProxy(gate: Gate, access: () => Access): Promise<Brow
     response.end();
   }
 
-  async function relayTunnel(passage: Passage, client: Duplex, head: Buffer): Promise<void> {
-    const site = await openTunnel(gate, passage);
-    if (client.destroyed) return void site.destroy();
-    client.write('HTTP/1.1 200 Connection Established\r\n\r\n');
+  async function relayTunnel(passage: Passage, browser: Duplex, head: Buffer): Promise<void> {
+    const { origin } = passage.url;
+    const trustsMore = process.env.NODE_EXTRA_CA_CERTS || gate.quirks.get(origin)?.ca || doubted.has(origin);
+    const socket = await openTunnel(gate, passage);
+    if (browser.destroyed) return void socket.destroy();
+    browser.on('close', () => socket.destroy()).write('HTTP/1.1 200 Connection Established\r\n\r\n');
+    const ends = { site: socket, client: browser };
+    // Chromium may in turn trust an authority that Node does not, so it has its say unless it has had it.
+    const unverified = async (error: unknown): Promise<typeof ends> => {
+      if (doubted.has(origin) || browser.destroyed) throw error;
+      return { ...ends, site: await openTunnel(gate, passage) };
+    };
+    const { site, client } = trustsMore ? await verifiedTunnel(gate, passage, ends).catch(unverified) : ends;
+    if (browser.destroyed) return void site.destroy();
     const line = barrier.line(endpointOf(passage.url));
     for (const side of [client, site]) side.on('end', line.close).on('error', line.close).on('close', line.close);
     const cleared = new Transform({ transform: (chunk, _, done) => line.clear().then(() => done(null, chunk), done) });
@@ -116,6 +124,7 @@ export async function startProxy(gate: Gate, access: () => Access): Promise<Brow
   return {
     server: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     refusalOf: (url) => (URL.canParse(url) ? refusals.get(endpointOf(new URL(url))) : undefined),
+    verify: (url) => doubted.size < doubted.add(new URL(url).origin).size,
     expectWrite: (url, answered) => barrier.expect(endpointOf(new URL(url)), answered),
     async close() {
       server.close();

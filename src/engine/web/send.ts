@@ -22,7 +22,7 @@ export interface Answer extends Body {
   setCookie: string[];
 }
 
-/** One request and its reply, under one deadline. It follows no redirect and never tries twice. */
+/** One request and its reply, under one deadline. It follows no redirect, and sends no write twice. */
 export async function send(connections: Connections, message: Message): Promise<Answer> {
   const { passage, method, body, maxBytes, timeoutMs, signal } = message;
   const { url } = passage;
@@ -32,11 +32,8 @@ export async function send(connections: Connections, message: Message): Promise<
   signal.addEventListener('abort', cancel, { once: true });
   const timer = setTimeout(() => exchange.abort(tooSlow(url, timeoutMs)), timeoutMs);
 
-  async function exchangeBytes(): Promise<Answer> {
-    const dispatcher = await connections.dispatcherFor(passage);
-    const target = { origin: url.origin, path: url.pathname + url.search };
-    const reply = await dispatcher.request({
-      ...target,
+  async function exchangeBytes(isFirst = true): Promise<Answer> {
+    const reply = await connections.request(passage, {
       method,
       headers: message.headers,
       body,
@@ -47,6 +44,10 @@ export async function send(connections: Connections, message: Message): Promise<
     try {
       const content = await readBody(reply.body, headers['content-encoding'], maxBytes);
       return { status: reply.statusCode, headers, setCookie: [setCookie].flat(), ...content };
+    } catch (error) {
+      // Chunks can be as sloppy as headers.
+      if (!isFirst || !connections.isSloppyAfter(error, passage) || method !== 'GET') throw error;
+      return await exchangeBytes(false);
     } finally {
       if (!reply.body.readableEnded) reply.body.on('error', () => {}).destroy();
     }

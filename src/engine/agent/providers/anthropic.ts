@@ -17,8 +17,14 @@ const STOPS: Record<Anthropic.StopReason, StopReason> = {
   schema_enforcement_failed: 'malformed',
 };
 
-export function connect({ id, url, apiKey }: Connection): Send {
-  const client = new Anthropic({ ...CLIENT_OPTIONS, baseURL: url.replace(/\/v1$/, ''), apiKey, authToken: null });
+export function connect({ id, url, apiKey, fetch }: Connection): Send {
+  const client = new Anthropic({
+    ...CLIENT_OPTIONS,
+    fetch,
+    baseURL: url.replace(/\/v1$/, ''),
+    apiKey,
+    authToken: null,
+  });
 
   async function send(request: ModelRequest, allowance: Allowance): Promise<ModelReply> {
     const body = bodyOf(id, request, { ...allowance });

@@ -21,9 +21,9 @@ type Feature = keyof typeof FEATURES;
 
 const STOPS: Record<string, StopReason> = { length: 'truncated', content_filter: 'refused', error: 'malformed' };
 
-export function connect({ id, url, apiKey }: Connection): Send {
+export function connect({ id, url, apiKey, fetch }: Connection): Send {
   const lacking = new Set<Feature>();
-  let client = clientOf(url, apiKey);
+  let client = clientOf(url, apiKey, fetch);
 
   async function send(request: ModelRequest): Promise<ModelReply> {
     const used = featuresOf(request).filter((feature) => !lacking.has(feature));
@@ -34,7 +34,7 @@ export function connect({ id, url, apiKey }: Connection): Send {
       const lack = used.find((feature) => rejected(error, FEATURES[feature]));
       if (lack) lacking.add(lack);
       else if (error instanceof OpenAI.NotFoundError && new URL(asked.baseURL).pathname === '/') {
-        client = clientOf(`${url}/v1`, apiKey);
+        client = clientOf(`${url}/v1`, apiKey, fetch);
       } else throw error;
       return send(request);
     }
@@ -43,10 +43,10 @@ export function connect({ id, url, apiKey }: Connection): Send {
   return send;
 }
 
-function clientOf(baseURL: string, apiKey: string | undefined): OpenAI {
+function clientOf(baseURL: string, apiKey: string | undefined, fetch: Connection['fetch']): OpenAI {
   // Left undefined, each of these would be read from the environment, where it is meant for OpenAI alone.
   const account = { apiKey: apiKey ?? 'none', adminAPIKey: null, organization: null, project: null };
-  return new OpenAI({ ...CLIENT_OPTIONS, ...account, baseURL });
+  return new OpenAI({ ...CLIENT_OPTIONS, fetch, ...account, baseURL });
 }
 
 function featuresOf({ schema, tools }: ModelRequest): Feature[] {

@@ -5,6 +5,7 @@ export interface Connection {
   id: string;
   url: string;
   apiKey?: string;
+  fetch?: typeof fetch;
 }
 
 /** One try. What it throws is judged by `withRetries`. */

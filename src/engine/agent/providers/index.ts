@@ -13,6 +13,8 @@ export interface ModelSettings {
   inputTokens?: number;
   /** When given, the model's server must be among these. */
   onlyHosts?: string[];
+  /** In place of the global one, to go through a proxy. */
+  fetch?: typeof fetch;
 }
 
 interface Provider {
@@ -49,7 +51,7 @@ export function createModel(settings: ModelSettings): Model {
 
   async function complete(request: ModelRequest): Promise<ModelReply> {
     requireAllowed(url, settings.onlyHosts);
-    const connection = { id, url, apiKey: keyOf(settings, provider) };
+    const connection = { id, url, apiKey: keyOf(settings, provider), fetch: settings.fetch };
     sender ??= provider.load().then(({ connect }) => connect(connection));
     const send = await sender;
     return withRetries(() => send(request), { ...connection, name: settings.model, signal: request.signal });

@@ -8,9 +8,9 @@ import { strictSchema } from './strict-schema.js';
 const FEWEST_TOKENS = 16;
 
 /** Uses Responses, since Chat Completions refuses tools on current reasoning models. */
-export function connect({ id, url, apiKey }: Connection): Send {
+export function connect({ id, url, apiKey, fetch }: Connection): Send {
   const baseURL = new URL(url).pathname === '/' ? `${url}/v1` : url;
-  const client = new OpenAI({ ...CLIENT_OPTIONS, baseURL, apiKey });
+  const client = new OpenAI({ ...CLIENT_OPTIONS, fetch, baseURL, apiKey });
   const send = async (request: ModelRequest, enforce: boolean): Promise<ModelReply> =>
     replyOf(await client.responses.create(bodyOf(id, request, enforce), { signal: request.signal }));
   return (request) =>

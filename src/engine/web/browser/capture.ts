@@ -63,6 +63,7 @@ export async function capture(driver: Capturable): Promise<Snapshot> {
     headers: response?.headers() ?? {},
     kind,
     body,
+    ...(!main.characterSet.startsWith('UTF') && { encoding: main.characterSet.toLowerCase() }),
     rendered: true,
     fetchedAt: Date.now(),
     traffic: [...traffic.exchanges],

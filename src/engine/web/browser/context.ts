@@ -2,7 +2,8 @@ import type { BrowserContext, Browser as Chromium } from 'playwright-core';
 import { stableJson } from '../../../contracts/json.js';
 import type { Profile, StorageState } from '../../../contracts/profile.js';
 import type { TabOptions } from '../../../contracts/tab.js';
-import type { Access } from '../../../contracts/web.js';
+import { isWebAddress } from '../../../contracts/url-template.js';
+import type { Access, CookieJar } from '../../../contracts/web.js';
 import type { Gate } from '../gate.js';
 import { USER_AGENT } from '../headers.js';
 import { type BrowserProxy, startProxy } from '../proxy.js';
@@ -87,6 +88,7 @@ export class Context {
 
   async takePage(access: Access): Promise<GuardedPage> {
     if (access.profile) await this.loadCookies(access.profile);
+    if (access.jar && !access.jar.isEmpty()) await this.#context.addCookies(Object.values(access.jar.byPort).flat());
     for (const [parked, timer] of this.#parked) {
       clearTimeout(timer);
       this.#parked.delete(parked);
@@ -120,6 +122,11 @@ export class Context {
   async keepStorage(profile: Profile): Promise<void> {
     await profile.keepStorageState(await this.#context.storageState());
     this.#stored = profile.storageState().cookies;
+  }
+
+  /** Hands on what the page at `url` has been given, to the next page of its list. */
+  async fillJar(jar: CookieJar, url: string): Promise<void> {
+    if (isWebAddress(url)) await jar.add(new URL(url), await this.#context.cookies(url));
   }
 
   async close(): Promise<void> {

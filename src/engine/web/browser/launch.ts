@@ -1,6 +1,7 @@
 import type { BrowserType, Browser as Chromium } from 'playwright-core';
 import { SitegraphError } from '../../../contracts/failure.js';
 import { filterEntries } from '../../../contracts/json.js';
+import { proxyIdentity } from '../verified-tunnel.js';
 import { firstLine } from './errors.js';
 import { findBrowser } from './find.js';
 
@@ -36,19 +37,21 @@ const UNSEEN_ARGUMENTS = [
 ];
 
 const LIST_SWITCHES = ['--disable-features=', '--blink-settings='];
-const SECRET_VARIABLE = /^SITEGRAPH_|KEY|TOKEN|SECRET|PASSWORD/i;
+/** Secrets, and the proxy that Chromium's own requests would take around the gate. */
+const WITHHELD_VARIABLE = /^SITEGRAPH_|KEY|TOKEN|SECRET|PASSWORD|_PROXY$|^SOCKS_/i;
 
 export async function launch({ executable, visible = false }: LaunchOptions): Promise<Chromium> {
   const executablePath = findBrowser(executable, { visible });
   const { chromium } = await import('playwright-core');
-  const args = visible ? ARGUMENTS : await addToDefaults(chromium, [...ARGUMENTS, ...UNSEEN_ARGUMENTS]);
+  const always = [...ARGUMENTS, `--ignore-certificate-errors-spki-list=${proxyIdentity().fingerprint}`];
+  const args = visible ? always : await addToDefaults(chromium, [...always, ...UNSEEN_ARGUMENTS]);
   const start = (chromiumSandbox: boolean): Promise<Chromium> =>
     chromium.launch({
       executablePath,
       chromiumSandbox,
       headless: !visible,
       args,
-      env: filterEntries(process.env, (_, name) => !SECRET_VARIABLE.test(name)),
+      env: filterEntries(process.env, (_, name) => !WITHHELD_VARIABLE.test(name)),
       // The gateway lets its runs finish before it closes the browser.
       handleSIGINT: false,
       handleSIGTERM: false,

@@ -102,6 +102,7 @@ async function lend<Result>(
       // What was done by hand with no profile, such as signing in, must not show in another caller's run.
       spoiled = (tab.driven && !access.profile) || holdsCachedData(tab.traffic, page);
       await giveBack(context, page, tab, request, succeeded);
+      spoiled ||= access.jar?.isEmpty() === false;
     }
   } catch (error) {
     throw pool.dead && !(error instanceof SitegraphError) && !signal.aborted ? crashed('The browser') : error;
@@ -141,6 +142,8 @@ async function giveBack(
   await tab.end();
   try {
     if (access.profile) await within(TIDYING_MS, 'The page', context.keepStorage(access.profile));
+    if (access.jar && succeeded)
+      await within(TIDYING_MS, 'The page', context.fillJar(access.jar, page.driver.page.url()));
   } catch (error) {
     if (succeeded) throw error;
   } finally {

@@ -75,6 +75,10 @@ export class Watch {
     return this.#pulse.version;
   }
 
+  get saysLoading(): boolean {
+    return this.#pulse.saysLoading;
+  }
+
   get overdue(): boolean {
     return Date.now() - this.#start > LONGEST_WAIT_MS;
   }
@@ -144,7 +148,8 @@ export async function settle(driver: Driver, ready?: (snapshot: Snapshot) => boo
       const snapshot = await driver.snapshot();
       last = { version, exchanges, snapshot, accepted: ready?.(snapshot) ?? true };
     }
-    if (last.accepted || overdue || watch.isCalm(PATIENCE.missing)) return warned(last.snapshot, watch.unfinished());
+    if (last.accepted || overdue || watch.isCalm(PATIENCE.missing))
+      return warned(watch.saysLoading ? { ...last.snapshot, saysLoading: true } : last.snapshot, watch.unfinished());
   }
 }
 

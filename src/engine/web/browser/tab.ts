@@ -74,6 +74,10 @@ export class LentTab implements Tab {
     try {
       await driver.open(url, LIMITS.fetchMs);
     } catch (error) {
+      if (/ERR_CERT_AUTHORITY_INVALID/.test(messageOf(error)) && this.#context.proxy.verify(guard.destination)) {
+        await page.waitForURL(/^chrome-error:/, { waitUntil: 'domcontentloaded', timeout: OPENING_MS }).catch(() => {});
+        return this.#open(url);
+      }
       const redirected = /interrupted by another navigation/.test(messageOf(error)) && !guard.refusal;
       if (!redirected && !ANSWERED.test(messageOf(error))) throw this.#navigationFailure(error);
       await page.waitForURL((now) => redirected || now.protocol === 'chrome-error:', { waitUntil: 'domcontentloaded' });

@@ -22,7 +22,8 @@ export function installProbe(): void {
   const LOADING_TEXT =
     /^(loading|fetching|please wait|lädt|wird geladen|chargement|cargando|読み込み中|加载中)(?:[\p{L} ]{0,24}(?:\.{3}|…))?$/iu;
   const LOADING_CSS =
-    '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),.spinner,.skeleton,.loading,.loader,.is-loading';
+    '[aria-busy=true],[role=progressbar]:not([aria-valuenow]),.spinner,.skeleton,.loading,.loader,.is-loading,' +
+    '.spinner-border,.spinner-grow,.animate-spin,.fa-spin,[class*=skeleton i]:empty';
   const { setTimeout: later, requestAnimationFrame: nextFrame } = window;
   const id = Math.random();
   const timers = new Map<number, { delay: number; round: number }>();

@@ -1,6 +1,7 @@
 export interface Serialized {
   url: string;
   contentType: string;
+  characterSet: string;
   /** Holds `marker` once for each of `frames`, where its content belongs. */
   html: string;
   frames: { src: string; visible: boolean }[];
@@ -101,13 +102,14 @@ export function serialize({ marker, isFrame }: { marker: string; isFrame: boolea
   }
 
   survey(document);
-  const { documentElement, body, compatMode, contentType } = document;
+  const { documentElement, body, compatMode, contentType, characterSet } = document;
   const doctype = compatMode === 'CSS1Compat' ? '<!DOCTYPE html>' : '';
   const html = isFrame ? all(body?.childNodes ?? []) : doctype + all(documentElement ? [documentElement] : []);
   Reflect.set(window, Symbol.for('sitegraph.frames'), frames);
   return {
     url: location.href,
     contentType,
+    characterSet,
     html,
     frames: frames.map((frame) => ({
       src: (frame as HTMLIFrameElement).src,
