@@ -8,6 +8,7 @@ export { type Failure, type FailureCode, SitegraphError } from './contracts/fail
 export type { Money } from './contracts/field.js';
 export type { MatchContext, Stage, StageContext } from './contracts/stage.js';
 export type { AdapterRequest } from './contracts/web.js';
+export { decodeBytes } from './engine/page/encoding.js';
 export { type DateOptions, type MoneyOptions, parseDate, parseMoney } from './engine/page/values/index.js';
 export { defineAgent, defineTool } from './sources/agent.js';
 export { action, defineInterface, defineSource, entity, list, one, type SourceDefinition } from './sources/define.js';

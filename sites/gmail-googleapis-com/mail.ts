@@ -1,4 +1,4 @@
-import type { AdapterContext } from 'sitegraph';
+import { type AdapterContext, decodeBytes } from 'sitegraph';
 import { call } from './api.js';
 
 interface Part {
@@ -67,7 +67,7 @@ function decode(bytes: Uint8Array, contentType: string | null): string {
     return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     const charset = /charset="?([\w-]+)/i.exec(contentType ?? '')?.[1];
-    return new TextDecoder(charset ?? 'latin1').decode(bytes);
+    return decodeBytes(bytes, charset ?? 'latin1');
   }
 }
 

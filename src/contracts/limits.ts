@@ -39,4 +39,10 @@ export const LIMITS = {
   answerCharacters: 100_000,
   pdfBytes: 32 * MB,
   pdfPages: 1000,
+  /** Of a CSV file, or of all a workbook's sheets. */
+  sheetCells: 500_000,
+  /** The XML in a Word or Excel file, unpacked. */
+  officeBytes: 64 * MB,
+  /** The protocol's own. */
+  sitemapBytes: 50 * MB,
 } as const;

@@ -6,6 +6,22 @@ import type { StructuredViews } from './structured.js';
 export interface ContentOptions {
   /** Leave out menus, banners, adverts and the like. The default. */
   main?: boolean;
+  /** CSS. Give all of what these match, and nothing else. */
+  only?: string[];
+  /** CSS. Leave out what these match. */
+  without?: string[];
+  extractor?: Extractor;
+}
+
+export const EXTRACTORS = ['SITEGRAPH', 'READABILITY'] as const;
+export type Extractor = (typeof EXTRACTORS)[number];
+
+/** How a caller wants a page to be reached. */
+export interface Rendering {
+  /** True for the browser always, false for never. Otherwise it starts for a page that is not whole without it. */
+  render?: boolean;
+  /** CSS. The page is rendered, and waited for until this matches. */
+  waitFor?: string;
 }
 
 export interface Link {

@@ -37,6 +37,11 @@ export interface ProductDescription {
   reviewCount: number | null;
 }
 
+/** One size or colour of a product, as its structured data states it. */
+export interface Variant extends Pick<Product, 'name' | 'price' | 'listPrice' | 'sku' | 'availability'> {
+  url: string | null;
+}
+
 export interface Product extends ProductDescription {
   /** What a buyer pays now. */
   price: Money | null;
@@ -44,6 +49,7 @@ export interface Product extends ProductDescription {
   listPrice: Money | null;
   sku: string | null;
   availability: Availability;
+  variants: Variant[];
   /** Where the structured data and the visible page disagree. */
   warnings: Warning[];
 }

@@ -2,7 +2,11 @@ import { CONTENT_SETS, isSetAside } from '../../content/sites.js';
 import type { Predictions } from '../corpora.js';
 import type { EvalSet, Run } from '../set.js';
 
-const TEXT = 'query ($url: URL!, $html: String) { page(url: $url, html: $html) { text } }';
+const TEXT = `query ($url: URL!, $html: String) {
+  page(url: $url, html: $html) { text readerView: text(extractor: READABILITY) }
+}`;
+
+type Page = Record<'text' | 'readerView', string | null>;
 
 /** The model was trained on four sites in five, so only the figure for the fifth says how it does on a new site. */
 function contentSet(name: string): EvalSet {
@@ -10,13 +14,18 @@ function contentSet(name: string): EvalSet {
     name,
     async predict({ corpora, query, note }) {
       const predictions: Predictions = {};
+      const readerViews: Predictions = {};
       for (const item of corpora.load(name).cases) {
         const variables = { url: item.url || 'https://page.example/', html: corpora.read(item).toString() };
-        predictions[item.id] = (await query<{ page: { text: string | null } }>(TEXT, variables)).page.text;
+        const { page } = await query<{ page: Page }>(TEXT, variables);
+        predictions[item.id] = page.text;
+        readerViews[item.id] = page.readerView;
       }
       note(
         `most of these sites were trained on; on those that were set aside: ${scoreSetAside(name, predictions, corpora)}`,
       );
+      const { f1 } = corpora.score(name, readerViews) as Record<string, number>;
+      note(`Readability: F1 ${f1.toFixed(3)}; on those set aside: ${scoreSetAside(name, readerViews, corpora)}`);
       return predictions;
     },
   };

@@ -1,6 +1,6 @@
 import { isObject, type Json, type JsonObject } from '../../contracts/json.js';
 import { type Element, isElement, isText, memoize, type ParentNode, type Text } from '../page/dom.js';
-import { UNSEEN } from '../page/text.js';
+import { isUnseen } from '../page/text.js';
 import { jsonRoots, jsonSources } from '../read/rules/json-roots.js';
 import { textKey } from '../read/rules/keys.js';
 import { rootsOf, type Scope } from '../read/rules/scope.js';
@@ -38,7 +38,9 @@ export const shownIn = memoize((scope: Scope): Shown => {
       else if (isElement(node))
         visit(
           node,
-          node.name === 'title' ? isElement(parent) && parent.name === 'head' : isSeen && !UNSEEN.has(node.name),
+          node.name === 'title' && isUnseen(node)
+            ? isElement(parent) && parent.name === 'head'
+            : isSeen && !isUnseen(node),
         );
       else if (isSeen && isText(node) && node.data.trim()) {
         shown.nodes.push({ node, start: shown.text.length });

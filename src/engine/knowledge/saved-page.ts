@@ -13,6 +13,7 @@ export const SavedPage = z.object({
   kind: z.enum(['html', 'json', 'xml', 'text']),
   rendered: z.boolean(),
   language: z.string().optional(),
+  encoding: z.string().optional(),
   /** What "yesterday" on the page is counted from. */
   fetchedAt: z.iso.datetime(),
   body: z.string(),
@@ -32,14 +33,24 @@ export function savedPageOf(snapshot: Snapshot, { redact }: Credentials): SavedP
     kind,
     rendered,
     language: headers['content-language'],
+    encoding: snapshot.encoding,
     fetchedAt: new Date(fetchedAt).toISOString(),
     body: withoutPageTokens(redact(body)),
   };
 }
 
-export function snapshotOfSaved({ url, kind, rendered, language, fetchedAt, body }: SavedPage): Snapshot {
+export function snapshotOfSaved({ url, kind, rendered, language, encoding, fetchedAt, body }: SavedPage): Snapshot {
   const headers: HeaderMap = language ? { 'content-language': language } : {};
-  return { url, status: 200, headers, kind, body, rendered, fetchedAt: Date.parse(fetchedAt) };
+  return {
+    url,
+    status: 200,
+    headers,
+    kind,
+    body,
+    ...(encoding && { encoding }),
+    rendered,
+    fetchedAt: Date.parse(fetchedAt),
+  };
 }
 
 /** How a page was reached. What a model found on one view says nothing of another. */

@@ -1,12 +1,17 @@
 import type { ValueContext } from '../../contracts/field.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { documentOf, first, isElement, memoize } from './dom.js';
+import { all, documentOf, first, isElement, memoize } from './dom.js';
+
+const SESSION_PAIR =
+  /[?&;](?:s|\w{0,5}sid|\w{0,8}sess(?:ion)?[_-]?(?:id|key|token)?|visit(?:or)?(?:_?id)?)=[\w.-]{8,}/gi;
 
 const ownContext = memoize(
   (snapshot: Snapshot): ValueContext => ({
     baseUrl: baseOf(snapshot),
     locale: localeOf(snapshot),
     now: snapshot.fetchedAt,
+    encoding: snapshot.encoding,
+    sessionIds: sessionIdsOf(snapshot),
   }),
 );
 
@@ -14,6 +19,24 @@ const ownContext = memoize(
 export function contextOf(snapshot: Snapshot, settings: ValueContext = {}): ValueContext {
   const own = ownContext(snapshot);
   return { ...settings, ...own, locale: settings.locale ?? own.locale };
+}
+
+/** These names are used for records too. A session's is the one whose value most of the page's links carry. */
+function sessionIdsOf(snapshot: Snapshot): string[] | undefined {
+  if (snapshot.kind !== 'html' || snapshot.body.search(SESSION_PAIR) < 0) return undefined;
+  const { origin } = new URL(snapshot.url);
+  const links = new Set(
+    all(documentOf(snapshot), 'a[href]:not([href^="#"])').flatMap(
+      ({ attribs }) => URL.parse(attribs.href ?? '', snapshot.url)?.href ?? [],
+    ),
+  );
+  const own = [...links].filter((link) => link.startsWith(`${origin}/`));
+  const carried = own.flatMap((link) => link.match(SESSION_PAIR)?.map((pair) => pair.slice(1)) ?? []);
+  const [id] = carried;
+  // A search word is carried along too, and has no digit.
+  const isSession =
+    id && /=.*\d/.test(id) && carried.every((each) => each === id) && carried.length > Math.max(1, own.length / 2);
+  return isSession ? [id] : undefined;
 }
 
 function baseOf(snapshot: Snapshot): string {

@@ -1,7 +1,7 @@
 import { Element, Text } from 'domhandler';
 import { cellsUnder, headedCells, isCell, isHeaderRow } from './columns.js';
 import { type ChildNode, isElement, isText, memoize, type ParentNode } from './dom.js';
-import { BLOCKS, textOf, UNSEEN } from './text.js';
+import { BLOCKS, isUnseen, textOf } from './text.js';
 
 export const LONGEST_LABEL = 48;
 /** How many elements may wrap a label and nothing else. */
@@ -59,7 +59,7 @@ const textsIn = memoize((root: ParentNode): Texts => ({ nodes: collect(root, [])
 function collect(parent: ParentNode, nodes: Text[]): Text[] {
   for (const node of parent.children) {
     if (isText(node)) nodes.push(node);
-    else if (isElement(node) && !UNSEEN.has(node.name) && node.name !== 'select') collect(node, nodes);
+    else if (isElement(node) && !isUnseen(node) && node.name !== 'select') collect(node, nodes);
   }
   return nodes;
 }
@@ -172,7 +172,7 @@ function elementsAfter(node: ChildNode): Element[] {
 
 function isShown(node: ChildNode): boolean {
   if (isText(node)) return !FILLER.test(node.data);
-  if (!isElement(node) || UNSEEN.has(node.name)) return false;
+  if (!isElement(node) || isUnseen(node)) return false;
   return 'datetime' in node.attribs || node.children.some(isShown);
 }
 

@@ -2,6 +2,7 @@ import { Buffer } from 'node:buffer';
 import { gunzipSync } from 'node:zlib';
 import { decodeXML } from 'entities';
 import { SitegraphError } from '../../contracts/failure.js';
+import { LIMITS } from '../../contracts/limits.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 
 export interface Sitemap {
@@ -10,12 +11,12 @@ export interface Sitemap {
   sitemaps: string[];
 }
 
-/** The protocol's own limit. */
-const MOST_BYTES = 50 * 1024 * 1024;
 const ROOT = /<(\w+:)?(urlset|sitemapindex)[\s>]/;
 
 /** The addresses in a sitemap: XML or a plain list, gzipped or not. Undefined for anything else, such as an app's shell. */
 export function sitemapOf(snapshot: Snapshot): Sitemap | undefined {
+  // gzip's signature, in base64.
+  if (snapshot.kind === 'binary' && !snapshot.body.startsWith('H4s')) return undefined;
   const text = snapshot.kind === 'binary' ? unzipped(snapshot) : snapshot.body;
   const root = ROOT.exec(text.slice(0, 4096));
   const whole = (addresses: string[]): string[] =>
@@ -33,7 +34,7 @@ export function sitemapOf(snapshot: Snapshot): Sitemap | undefined {
 
 function unzipped({ body, url }: Snapshot): string {
   try {
-    return gunzipSync(Buffer.from(body, 'base64'), { maxOutputLength: MOST_BYTES }).toString();
+    return gunzipSync(Buffer.from(body, 'base64'), { maxOutputLength: LIMITS.sitemapBytes }).toString();
   } catch {
     throw new SitegraphError('UNREADABLE', `${url} is damaged, or unpacks to more than 50 MB.`);
   }

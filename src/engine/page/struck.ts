@@ -9,7 +9,7 @@ import {
   matches,
   memoize,
 } from './dom.js';
-import { BLOCKS, collapse, elementsIn, isHidden, lineOf, rawTextOf, textOf, UNSEEN } from './text.js';
+import { BLOCKS, collapse, elementsIn, isHidden, isUnseen, lineOf, rawTextOf, textOf } from './text.js';
 
 const STRUCK_TAGS = new Set(['del', 's', 'strike']);
 const STRUCK_NAME =
@@ -99,7 +99,7 @@ export function partStruck(element: Element, document: Document): { standing: st
   const parts = { standing: '', struck: '' };
   const visit = (node: AnyNode, into: keyof typeof parts): void => {
     if (isText(node)) parts[into] += node.data;
-    if (!isElement(node) || UNSEEN.has(node.name)) return;
+    if (!isElement(node) || isUnseen(node)) return;
     const inner = into === 'struck' || strikes(node, document) ? 'struck' : 'standing';
     if (BLOCKS.has(node.name) || node.name === 'br') parts[inner] += ' ';
     for (const child of node.children) visit(child, inner);

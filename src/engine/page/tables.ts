@@ -2,7 +2,9 @@ import { Element, Text } from 'domhandler';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Table } from '../../contracts/structured.js';
 import { all, type ChildNode, isElement, type ParentNode } from './dom.js';
-import { shiftedNumber } from './notation.js';
+import { picturedText, tickOf } from './icons.js';
+import { formulaOf, shiftedNumber } from './notation.js';
+import { markOf } from './notes.js';
 import { elementsOf, textOf } from './text.js';
 import { isHidden } from './visibility.js';
 
@@ -58,15 +60,24 @@ export function tableOf(table: Element): Table {
 
 /** Cells often hide a key to sort by, which would run into their value. One that hides all has only that to give. */
 function shownText(cell: Element): string {
-  if (!cell.children.some(isElement) || !all(cell, '*').some((part) => isHidden(part) || shiftedNumber(part)))
-    return textOf(cell);
+  if (!cell.children.some(isElement)) return textOf(cell);
+  const writtenAs = (part: Element): string | undefined => {
+    const mark = markOf(part);
+    return mark ? `[${mark}]` : (formulaOf(part)?.text ?? shiftedNumber(part) ?? ligatureOf(part));
+  };
+  if (!all(cell, '*').some((part) => isHidden(part) || writtenAs(part) !== undefined)) return textOf(cell);
   const shown = (node: ChildNode): ChildNode[] => {
     if (!isElement(node)) return [node];
-    const number = shiftedNumber(node);
-    if (number) return [new Text(number)];
-    return isHidden(node) ? [] : [new Element(node.name, {}, node.children.flatMap(shown))];
+    const text = writtenAs(node);
+    if (text !== undefined) return [new Text(text)];
+    return isHidden(node) || node.name === 'rt' ? [] : [new Element(node.name, {}, node.children.flatMap(shown))];
   };
   return textOf(new Element(cell.name, {}, cell.children.flatMap(shown))) || textOf(cell);
+}
+
+/** An icon font draws the word "check" as a tick. */
+function ligatureOf(element: Element): string | undefined {
+  return element.attribs.class?.includes('material-') ? tickOf(element) : undefined;
 }
 
 export function gridOf(table: Element): Grid {
@@ -132,13 +143,4 @@ function isLayout(table: Element): boolean {
   if (/^(?:presentation|none)$/.test(roleOf(table))) return true;
   const cells = nearest(table, isCell);
   return !cells.some(({ name }) => name === 'th') && nearest(table, isTable).length > 0;
-}
-
-/** A tick or a flag says in its label what the cell means. */
-function picturedText(cell: Element): string {
-  const labelOf = ({ attribs }: Element): string => attribs.alt ?? attribs['aria-label'] ?? '';
-  return nearest(cell, (element) => labelOf(element) !== '')
-    .map(labelOf)
-    .join(' ')
-    .trim();
 }

@@ -2,7 +2,7 @@
 
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { parentOf } from './css/query.js';
-import { type AnyNode, documentOf, type Element, isElement, isText, type ParentNode } from './html/index.js';
+import { type AnyNode, documentOf, type Element, isElement, isText, isXml, type ParentNode } from './html/index.js';
 import { memoize } from './memoize.js';
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
@@ -19,6 +19,11 @@ const BLOCK = '\u0002';
 const SPACES = /[\t\n\f\r \u00a0]+/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they stand for breaks until the spaces are collapsed
 const BREAKS = / ?[\u0001\u0002][\u0001\u0002 ]*/g;
+
+/** In XML, a `title` or a `desc` is data like any other. */
+export function isUnseen(element: Element): boolean {
+  return UNSEEN.has(element.name) && !isXml(element);
+}
 
 export function collapse(text: string): string {
   return text.replace(SPACES, ' ').trim();
@@ -39,12 +44,24 @@ export function rawTextOf(node: AnyNode): string {
   return 'children' in node ? node.children.map(rawTextOf).join('') : '';
 }
 
+/** The pronunciation above a word. Run on, it would break the word up. */
+function isReading(element: Element): boolean {
+  const { name } = element;
+  return (name === 'rt' || name === 'rp' || name === 'rtc') && !isXml(element);
+}
+
+/** Whether an XML element marks up a part of a sentence, and is not a field of its own. */
+function isInText({ prev, next }: Element): boolean {
+  return [prev, next].some((node) => node && isText(node) && node.data.trim());
+}
+
 function gather(node: AnyNode): string {
   if (!('children' in node)) return '';
   let text = '';
   for (const child of node.children) {
     if (isText(child)) text += child.data;
-    else if (!isElement(child) || UNSEEN.has(child.name)) continue;
+    else if (!isElement(child) || isUnseen(child) || isReading(child)) continue;
+    else if (isXml(child) && !isInText(child)) text += BLOCK + gather(child) + BLOCK;
     else if (child.name === 'br') text += LINE;
     else if (BLOCKS.has(child.name)) text += BLOCK + gather(child) + BLOCK;
     else if (child.name === 'td' || child.name === 'th') text += ` ${gather(child)} `;
@@ -55,7 +72,7 @@ function gather(node: AnyNode): string {
 
 /** What a person reads on a page of any kind. */
 export function pageText(snapshot: Snapshot): string {
-  return snapshot.kind === 'html' ? textOf(documentOf(snapshot)) : snapshot.body;
+  return snapshot.original ?? (snapshot.kind === 'html' ? textOf(documentOf(snapshot)) : snapshot.body);
 }
 
 const HIDDEN_STYLE = /display\s*:\s*none|visibility\s*:\s*hidden/i;
@@ -69,7 +86,7 @@ const FRAME_NAME =
 const EDGE_NAME = /(^|\s)((site|global)[-_]?)?(header|footer|masthead)(\s|$)/i;
 
 export function elementsIn(parent: ParentNode): Element[] {
-  return parent.children.filter((child): child is Element => isElement(child) && !UNSEEN.has(child.name));
+  return parent.children.filter((child): child is Element => isElement(child) && !isUnseen(child));
 }
 
 /** The element, then its parent, and so on to the root. */

@@ -3,12 +3,14 @@ import { UNSEEN } from './text.js';
 
 const NOT_TEXT = new Set([
   ...UNSEEN,
-  ...'svg canvas video audio object embed map select datalist textarea input rp annotation annotation-xml'.split(' '),
+  ...'svg canvas video audio object embed map select datalist textarea input rp rt rtc annotation annotation-xml'.split(
+    ' ',
+  ),
 ]);
 const HIDING_STYLE = /(?:^|;)\s*(?:display\s*:\s*none|visibility\s*:\s*hidden)/i;
 /** Text for screen readers, icon fonts' ligatures, a heading's permalink and a code block's furniture. */
 const FURNITURE =
-  /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text|material-(?:icons|symbols)\S*|headerlink|hash-link|header-anchor|mw-editsection|linenos?|linenodiv|line-numbers-rows|\S*syntax-highlighter-line-number|hljs-ln-numbers|copybtn|copy-button|katex-html)(?:\s|$)/;
+  /(?:^|\s)(?:sr-only|visually-?hidden|screen-reader-text|material-(?:icons|symbols)\S*|headerlink|hash-link|header-anchor|mw-editsection|linenos?|linenodiv|line-numbers-rows|\S*syntax-highlighter-line-number|hljs-ln-numbers|cm-gutters|CodeMirror-(?:gutters|gutter-wrapper|measure)|ace_gutter|margin-view-overlays|copybtn|copy-button|katex-html)(?:\s|$)/;
 const FOLDED = /accordion|collaps|tab-?(?:pane|content)|tabs?__|panel|faq|answer|spoiler|toggle|read-?more/i;
 
 /** Nothing in it is part of the page's text. */

@@ -1,7 +1,7 @@
 import { type Json, parsedJson } from '../../contracts/json.js';
 import type { Selector } from '../../contracts/selector.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { all, documentOf, type Element, first, isElement, type ParentNode } from '../page/dom.js';
+import { all, documentOf, type Element, first, isElement, isXml, type ParentNode } from '../page/dom.js';
 import { embeddedJson } from '../page/embedded/index.js';
 import { labelled } from '../page/labels.js';
 import { jsonLdOf } from '../page/metadata/index.js';
@@ -52,7 +52,7 @@ function textsOf({ css, label, attr }: Selector, root: ParentNode, isFirstEnough
 }
 
 function textAt(element: Element, attr: string | undefined, isLabelled: boolean): string | undefined {
-  const name = attr ?? VALUE_ATTRIBUTES[element.name];
+  const name = attr ?? (isXml(element) ? undefined : VALUE_ATTRIBUTES[element.name]);
   if (name === undefined) return element.name === 'script' ? rawTextOf(element) : textOf(element);
   // A label leads to a cell, and the attribute is often on the link or image within it.
   return attributeOf(element, name) ?? (isLabelled ? attributeOf(first(element, `[${name}]`), name) : undefined);

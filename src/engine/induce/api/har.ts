@@ -10,13 +10,13 @@ const Entry = z.object({
     method: z.string(),
     url: z.string().refine(URL.canParse, 'must be a whole address'),
     headers: Pairs,
-    postData: z.object({ mimeType: z.string().optional(), text: z.string().optional(), params: Pairs }).nullish(),
+    postData: z.object({ mimeType: z.string().nullish(), text: z.string().optional(), params: Pairs }).nullish(),
   }),
   response: z.object({
     status: z.number(),
     headers: Pairs,
     content: z
-      .object({ mimeType: z.string().optional(), text: z.string().nullish(), encoding: z.string().nullish() })
+      .object({ mimeType: z.string().nullish(), text: z.string().nullish(), encoding: z.string().nullish() })
       .default({}),
   }),
 });
@@ -60,7 +60,8 @@ function placeOfFault(text: string): string {
 }
 
 function exchangeOf({ request, response }: z.infer<typeof Entry>): Exchange {
-  const { text, encoding, mimeType = '' } = response.content;
+  const { text, encoding } = response.content;
+  const mimeType = response.content.mimeType ?? '';
   const { postData } = request;
   const form = new URLSearchParams(postData?.params.map(({ name, value }) => [name, value])).toString();
   const isText = /json|text\/(plain|html)|^$/.test(mimeType);

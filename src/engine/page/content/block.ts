@@ -8,6 +8,10 @@ export interface Style {
   struck?: boolean;
   /** The element that makes it code, which tells two neighbours from one with parts. */
   code?: Element;
+  /** The text is TeX. */
+  tex?: 'inline' | 'display';
+  /** The text is the mark of the note with this label. */
+  note?: string;
 }
 
 /** Text in one style. A line break is `\n`; an image's text is its description. */
@@ -15,13 +19,19 @@ export interface Span {
   text: string;
   style: Style;
   image?: string;
+  /** The `image` is a player, to be linked to. */
+  plays?: boolean;
+  /** The `image` is all that its cell says, so its description counts as text. */
+  isWord?: boolean;
 }
 
 /** A list item or a quotation around a block. */
 export interface Nest {
   outer: Nest | undefined;
-  /** `- `, `3. ` or `> `. */
+  /** `- `, `3. `, `> `, or a note's `[^2]: `. */
   marker: string;
+  /** What opens an item that is ticked or not: `[x] `, `✗ `. */
+  tick?: string;
   /** The list, or the quotation itself. */
   owner: Element;
 }
@@ -63,6 +73,6 @@ export interface Flow {
 
 export function textOfSpans(spans: Span[]): string {
   let text = '';
-  for (const span of spans) if (span.image === undefined) text += span.text;
+  for (const span of spans) if (span.image === undefined || span.isWord) text += span.text;
   return text.includes('  ') ? text.replace(/ {2,}/g, ' ').trim() : text.trim();
 }

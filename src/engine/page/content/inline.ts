@@ -10,6 +10,7 @@ const MARKS = [
 const MARKUP =
   /[*`[\]]|\\(?=[!-/:-@[-`{-~]|$)|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|<(?=[a-zA-Z/!?])|&(?=#?\w+;)|~(?=~)/gu;
 const MAYBE_MARKUP = /[*`[\]\\_<&~]/;
+const RAW_TEX = /(\\\(.{1,500}?\\\)|\\\[.{1,1000}?\\\]|\$\$[^$]{1,1000}\$\$)/;
 const LINE_MARKUP = /^(?:(?=#{1,6}(?: |$)|>|[-+](?: |$)|[-=]+$|-{3})|(\d{1,9})(?=[.)](?: |$)))/gm;
 
 /** Spans as Markdown, with absolute addresses. A line break stays a bare `\n`. */
@@ -52,16 +53,35 @@ function unmarked(spans: Span[], baseUrl: string): string {
   for (const span of spans) {
     if (span.style.code && span.image === undefined) code += span.text;
     else {
-      markdown += codeSpan(code) + (span.image === undefined ? escaped(span.text) : image(span, baseUrl));
+      markdown += codeSpan(code) + (span.image === undefined ? written(span) : image(span, baseUrl));
       code = '';
     }
   }
   return markdown + codeSpan(code);
 }
 
-function image({ image: source = '', text }: Span, baseUrl: string): string {
+function written({ text, style }: Span): string {
+  if (style.note) return `[^${style.note}]`;
+  if (style.tex) return formula(text, style.tex === 'display');
+  if (!/[\\$]/.test(text)) return escaped(text);
+  // TeX that a script would have set. Escaped, it would mean something else.
+  return text
+    .split(RAW_TEX)
+    .map((part, at) =>
+      at % 2 && /[\\_^=]/.test(part.slice(2, -2)) ? formula(part.slice(2, -2).trim(), part[1] !== '(') : escaped(part),
+    )
+    .join('');
+}
+
+/** Spaces mean nothing to TeX, and keep a reader that knows no maths from seeing a tag or a link in it. */
+function formula(tex: string, isDisplay: boolean): string {
+  const fence = isDisplay ? '$$' : '$';
+  return fence + tex.replace(/<(?=[a-zA-Z/!?])|\](?=[(:[])/g, '$& ').replace(/(?<!\\)[$`]/g, '\\$&') + fence;
+}
+
+function image({ image: source = '', text, plays }: Span, baseUrl: string): string {
   const address = absolute(source, baseUrl);
-  return address ? `![${escaped(text)}](${destination(address)})` : '';
+  return address ? `${plays ? '' : '!'}[${escaped(text)}](${destination(address)})` : '';
 }
 
 function codeSpan(code: string): string {

@@ -25,8 +25,8 @@ export class Line {
     if (spaced.endsWith(' ')) this.space();
   }
 
-  addImage(image: string, description: string, style: Style): void {
-    this.push({ text: description.replace(SPACES, ' ').trim(), style, image });
+  addImage(image: string, description: string, style: Style, plays?: boolean): void {
+    this.push({ text: description.replace(SPACES, ' ').trim(), style, image, plays });
   }
 
   space(): void {

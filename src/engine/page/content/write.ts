@@ -10,7 +10,7 @@ export function writeMarkdown(blocks: Block[], baseUrl: string): string {
     const body = bodyOf(block, baseUrl);
     if (!body) continue;
     const nests = nestsOf(block);
-    const opening = nests.map((nest) => (begun.has(nest) ? indentOf(nest) : nest.marker)).join('');
+    const opening = nests.map((nest) => (begun.has(nest) ? indentOf(nest) : nest.marker + (nest.tick ?? ''))).join('');
     if (markdown) markdown += separator(previous, nests, begun);
     markdown += opening + indented(body, nests.map(indentOf).join(''));
     for (const nest of nests) begun.add(nest);
@@ -26,6 +26,8 @@ export function writeText(blocks: Block[]): string {
   for (const block of blocks) {
     if (!block.text) continue;
     if (previous) text += isItem(block.nest) && isItem(previous.nest) && block.nest !== previous.nest ? '\n' : '\n\n';
+    const { nest } = block;
+    if (nest && nest !== previous?.nest) text += nest.tick ?? (isNote(nest) ? nest.marker.replace(/[\^:]/g, '') : '');
     text += block.kind === 'heading' ? headingText(block.spans) : block.text;
     previous = block;
   }
@@ -76,7 +78,7 @@ function table(head: Span[][], rows: Span[][][], baseUrl: string): string {
 }
 
 /** Outermost first. */
-function nestsOf(block: Block): Nest[] {
+export function nestsOf(block: Block): Nest[] {
   let { nest } = block;
   // Sites quote code to indent it, and a marker on each line would get in the way of copying it.
   while (block.kind === 'code' && nest && !isItem(nest)) nest = nest.outer;
@@ -89,7 +91,12 @@ function isItem(nest: Nest | undefined): boolean {
   return nest !== undefined && nest.marker !== '> ';
 }
 
+function isNote({ marker }: Nest): boolean {
+  return marker.startsWith('[^');
+}
+
 function indentOf(nest: Nest): string {
+  if (isNote(nest)) return '    ';
   return isItem(nest) ? ' '.repeat(nest.marker.length) : nest.marker;
 }
 

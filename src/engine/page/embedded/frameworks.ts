@@ -1,5 +1,5 @@
-import { isObject, type Json, mapValues, parsedJson } from '../../../contracts/json.js';
-import { literalAt } from '../script-literal.js';
+import { isObject, type Json, type JsonObject, mapValues, parsedJson } from '../../../contracts/json.js';
+import { literalAt, setKey } from '../script-literal.js';
 
 /** Shared parts are written once but walked many times, so a small page could unfold without end. */
 const MOST_NODES = 200_000;
@@ -39,10 +39,47 @@ export function appliedLiteral(script: string, start: number): Json | undefined 
   const literalStart = script.indexOf('{', start + body + 1);
   const end = literalAt(script, literalStart)?.end;
   const call = end && /^;?\s*\}\)?\((.*?)\){1,2};?\s*$/s.exec(script.slice(end))?.[1];
-  const values = typeof call === 'string' ? literalAt(`[${call}]`, 0)?.value : undefined;
+  const values =
+    typeof call === 'string'
+      ? literalAt(`[${call.replace(/(?<=^|,)Array\(\d+\)(?=,|$)/g, '[]')}]`, 0)?.value
+      : undefined;
   if (!Array.isArray(values)) return undefined;
   const names = new Map(
     (head[1] ?? '').split(',').map((name, index): [string, Json] => [name.trim(), values[index] ?? null]),
   );
-  return literalAt(script, literalStart, { names })?.value;
+  assign(script.slice(start + head[0].length, start + body + 1), names);
+  const state = literalAt(script, literalStart, { names })?.value;
+  return state === undefined ? undefined : copyOf(state);
+}
+
+const ASSIGNMENT = /\s*([\w$]+)(?:\.([\w$]+)|\[(\d{1,5})\]|\["([^"\\]*)"\])\s*=\s*/y;
+
+/** An object that is used twice is passed in empty, and filled before the `return`: `a.id=1;b[0]=a;`. */
+function assign(statements: string, names: Map<string, Json>): void {
+  for (let at = 0; ; ) {
+    ASSIGNMENT.lastIndex = at;
+    const [written, name = '', ...keys] = ASSIGNMENT.exec(statements) ?? [];
+    if (!written) return;
+    const literal = literalAt(statements, at + written.length, { names });
+    const target = names.get(name);
+    const isFit = Array.isArray(target) ? keys[1] !== undefined : isObject(target);
+    if (literal && isFit) setKey(target as JsonObject, keys.find((key) => key !== undefined) ?? '', literal.value);
+    at = statements.indexOf(';', literal?.end ?? at) + 1;
+    if (!at) return;
+  }
+}
+
+/** A tree, though the objects may refer to each other. */
+function copyOf(state: Json): Json {
+  let left = MOST_NODES;
+  const path = new Set<Json>();
+  const copy = (value: Json): Json => {
+    if (value === null || typeof value !== 'object') return value;
+    if (path.has(value) || path.size > DEEPEST || left-- < 0) return null;
+    path.add(value);
+    const own = Array.isArray(value) ? Array.from(value, (item) => copy(item ?? null)) : mapValues(value, copy);
+    path.delete(value);
+    return own;
+  };
+  return copy(state);
 }

@@ -1,8 +1,14 @@
-import { type ChildNode, isText, type ParentNode, Text } from 'domhandler';
+import { type ChildNode, type Element, isText, type ParentNode, Text } from 'domhandler';
 
 export const HTML = 'http://www.w3.org/1999/xhtml';
 export const SVG = 'http://www.w3.org/2000/svg';
 export const MATHML = 'http://www.w3.org/1998/Math/MathML';
+/** Stands for every vocabulary of an XML document but XHTML. */
+export const XML = 'urn:xml';
+
+export function isXml({ namespace }: Element): boolean {
+  return namespace === XML;
+}
 
 export function append(parent: ParentNode, node: ChildNode): void {
   const { children } = parent;

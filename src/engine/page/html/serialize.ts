@@ -7,18 +7,19 @@ const VOID = new Set(
 );
 const UNESCAPED = new Set('iframe noembed noframes noscript plaintext script style xmp'.split(' '));
 
-/** A node's markup, its own tags included, as `outerHTML` gives it. */
-export function htmlOf(node: AnyNode): string {
+/** A node's markup, its own tags included, as `outerHTML` gives it, but for the nodes to be left `without`. */
+export function htmlOf(node: AnyNode, without?: ReadonlySet<AnyNode>): string {
+  if (without?.has(node)) return '';
   if (isText(node)) return isOneOf(node.parent, UNESCAPED) ? node.data : escapeText(node.data);
   if (isComment(node)) return `<!--${node.data}-->`;
   if (isDirective(node)) return `<${node.data}>`;
-  if (!isTag(node)) return innerHtmlOf(node);
-  return isOneOf(node, VOID) ? startTagOf(node) : `${startTagOf(node)}${innerHtmlOf(node)}</${node.name}>`;
+  if (!isTag(node)) return innerHtmlOf(node, without);
+  return isOneOf(node, VOID) ? startTagOf(node) : `${startTagOf(node)}${innerHtmlOf(node, without)}</${node.name}>`;
 }
 
-export function innerHtmlOf(node: AnyNode): string {
+export function innerHtmlOf(node: AnyNode, without?: ReadonlySet<AnyNode>): string {
   let html = '';
-  if ('children' in node) for (const child of node.children) html += htmlOf(child);
+  if ('children' in node) for (const child of node.children) html += htmlOf(child, without);
   return html;
 }
 

@@ -1,5 +1,6 @@
 import type { TextItem } from 'pdfjs-dist/types/src/display/api.js';
 import { entryOf } from '../../../contracts/entry-of.js';
+import { asRead, flipped, rightToLeftShare } from './direction.js';
 
 /** Words that stand together on one line: a line of a column, or a cell. `y` is the baseline, and grows downwards. */
 export interface Fragment {
@@ -19,7 +20,6 @@ const SAME_LINE = 0.5;
 const SUPERSCRIPTS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 /** Word's bullet, a glyph of the Symbol font. */
 const PRIVATE_BULLET = '\uf0b7';
-const RIGHT_TO_LEFT = /[\p{Script=Arabic}\p{Script=Hebrew}]/u;
 /** TeX draws an accent and its letter apart. */
 const ACCENTS: Record<string, string> = {
   '´': '\u0301',
@@ -43,7 +43,7 @@ export function fragmentsOf(items: TextItem[]): Fragment[][] {
     const [cos, sin] = [Math.cos((turns * Math.PI) / 12), Math.sin((turns * Math.PI) / 12)];
     const left = x * cos + y * sin;
     const piece = {
-      text: item.str,
+      text: item.dir === 'rtl' ? flipped(item.str) : item.str,
       left,
       right: left + item.width,
       y: x * sin - y * cos,
@@ -58,7 +58,21 @@ export function fragmentsOf(items: TextItem[]): Fragment[][] {
   }
   const lengthOf = (group: Fragment[]): number => group.reduce((length, { text }) => length + text.length, 0);
   for (const fragment of [...groups.values()].flat()) fragment.text = tidied(fragment.text);
-  return [...groups.values()].sort((a, b) => lengthOf(b) - lengthOf(a));
+  return [...groups.values()].sort((a, b) => lengthOf(b) - lengthOf(a)).map(inReadingDirection);
+}
+
+/** A right-to-left page is mirrored, so that its columns, cells and indents too are read from where they start. */
+function inReadingDirection(fragments: Fragment[]): Fragment[] {
+  const share = rightToLeftShare(fragments.map(({ text }) => text).join(''));
+  if (!share) return fragments;
+  const isMirrored = share > 0.5;
+  return rowsOf(fragments)
+    .flatMap(cellsOf)
+    .map((cell) => ({
+      ...cell,
+      text: asRead(cell.text, isMirrored),
+      ...(isMirrored && { left: -cell.right, right: -cell.left }),
+    }));
 }
 
 /** Fragments on one baseline, from top to bottom and each from left to right. */
@@ -85,10 +99,6 @@ export function cellsOf(row: Fragment[]): Fragment[] {
   return cells;
 }
 
-export function isRightToLeft(text: string): boolean {
-  return RIGHT_TO_LEFT.test(text) && !/[a-z]/i.test(text);
-}
-
 function onOneLine(a: Fragment, b: Fragment): boolean {
   return Math.abs(a.y - b.y) < SAME_LINE * Math.min(Math.max(a.size, b.size), 1.6 * Math.min(a.size, b.size));
 }
@@ -105,13 +115,12 @@ function isOverprint(last: Fragment, next: Fragment): boolean {
 
 function absorb(last: Fragment, next: Fragment): void {
   const space = next.left - last.right > WORD_GAP * Math.min(last.size, next.size) ? ' ' : '';
-  const backwards = isRightToLeft(last.text) && isRightToLeft(next.text);
   // Written plainly, a footnote's number would become one more digit of the figure before it.
   const isRaised = next.size < 0.85 * last.size && last.y - next.y > 0.15 * last.size && /^\d{1,3}$/.test(next.text);
   const text = isRaised ? next.text.replace(/\d/g, (digit) => SUPERSCRIPTS.charAt(Number(digit))) : next.text;
   // A drop capital, or the number that opens a footnote, does not set the line's size.
   if (!isRaised && text.length > last.text.length) Object.assign(last, { y: next.y, size: next.size });
-  last.text = backwards ? text + space + last.text : last.text + space + text;
+  last.text += space + text;
   last.right = Math.max(last.right, next.right);
 }
 

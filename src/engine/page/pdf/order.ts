@@ -1,4 +1,4 @@
-import { cellsOf, type Fragment, isRightToLeft, rowsOf } from './fragments.js';
+import { cellsOf, type Fragment, rowsOf } from './fragments.js';
 
 /** The cells on one line of one column. */
 export type Row = Fragment[];
@@ -24,8 +24,7 @@ export function inReadingOrder(fragments: Fragment[], cuts = 0): Row[] {
     const inside = band.flat();
     const sides = [inside.filter(({ left }) => left < x), inside.filter(({ left }) => left >= x)] as const;
     if (!areColumns(band, x, sides)) continue;
-    const backwards = inside.filter(({ text }) => isRightToLeft(text)).length * 2 > inside.length;
-    const parts = [rows.slice(0, start).flat(), ...(backwards ? sides.toReversed() : sides), rows.slice(end).flat()];
+    const parts = [rows.slice(0, start).flat(), ...sides, rows.slice(end).flat()];
     return parts.flatMap((part) => inReadingOrder(part, cuts + 1));
   }
   return rows.map(cellsOf);
@@ -62,19 +61,50 @@ function trimmed({ x, start, end }: Gutter, rows: Row[]): Gutter {
 }
 
 function areColumns(band: Row[], x: number, sides: readonly [Fragment[], Fragment[]]): boolean {
-  if (sides.some((side) => side.length < FEWEST_LINES)) return false;
+  if (sides[0].length < FEWEST_LINES || !sides[1].length) return false;
   const drawn = band.flat().sort((a, b) => a.order - b.order);
   const crossings = drawn.filter(
     (next, index) => index && next.left < x !== (drawn[index - 1] as Fragment).left < x,
   ).length;
   const isProse = sides.every((side) => shareOf(side, ({ text }) => text.length >= PROSE_LINE, true) > 0.6);
+  // The last column of a text may have only a line or two, which is drawn after all the rest.
+  if (sides[1].length < FEWEST_LINES) return isProse && crossings === 1 && fills(sides[0], x);
   if (crossings > Math.max(2, 0.3 * Math.min(sides[0].length, sides[1].length))) {
     // Drawn across, as a table is. Only sentences that run on from line to line say otherwise.
-    return isProse && sides.every((side) => shareOf(side, ({ text }) => /^\p{Ll}/u.test(text)) > 0.4);
+    return (
+      isProse && fills(sides[0], x) && sides.every((side) => shareOf(side, ({ text }) => /^\p{Ll}/u.test(text)) > 0.4)
+    );
   }
   const paired = band.filter((row) => row.some(({ left }) => left < x) && row.some(({ left }) => left >= x));
   const fewerLines = Math.min(...sides.map((side) => rowsOf(side).length));
-  return isProse || paired.length < 0.7 * fewerLines;
+  return isProse || sides.every(runsOn) || (crossings === 1 && areAlike(sides)) || paired.length < 0.7 * fewerLines;
+}
+
+/** Prose is broken into lines where it meets the gutter. A cell ends where its text does. */
+function fills(side: Fragment[], x: number): boolean {
+  const start = side.reduce((least, { left }) => Math.min(least, left), x);
+  return shareOf(side, ({ right }) => right - start > 0.7 * (x - start), true) > 0.4;
+}
+
+/** One list in two columns, such as an index, has the same kind of entry in both. A table has not. */
+function areAlike(sides: readonly [Fragment[], Fragment[]]): boolean {
+  const [one = 0, other = 0] = sides.map((side) => {
+    const lines = rowsOf(side);
+    const letters = side.reduce((sum, { text }) => sum + (text.match(/\p{L}/gu)?.length ?? 0), 0);
+    return lines.length >= 2 * FEWEST_LINES && lines.every((line) => cellsOf(line).length === 1)
+      ? letters / lines.length
+      : 0;
+  });
+  return Math.min(one, other) > Math.max(5, 0.8 * Math.max(one, other));
+}
+
+/** A narrow column has short lines, with gaps if it is justified. They are still phrases that go on from the line above. */
+function runsOn(side: Fragment[]): boolean {
+  const lines = rowsOf(side).map((row) => row.map(({ text }) => text).join(' '));
+  const going = lines.filter((line) =>
+    /^(?:[\p{Ll}\p{Lo}].*\S \S*\p{L}.*[^:]|.*[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}]{8}.*)$/u.test(line),
+  );
+  return going.length > 0.5 * lines.length;
 }
 
 function shareOf(fragments: Fragment[], test: (fragment: Fragment) => boolean, byLength = false): number {

@@ -1,5 +1,5 @@
 import { type AnyNode, all, type Element, isElement, isText } from '../../page/dom.js';
-import { elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf, textOf, UNSEEN } from '../../page/text.js';
+import { elementsIn, isFrame, isHidden, isUnseen, lineOf, namesOf, parentOf, textOf } from '../../page/text.js';
 import { folderOf, isAdvert } from './rows.js';
 import { isNoRecord } from './strangers.js';
 
@@ -63,7 +63,7 @@ function addressesIn(row: Element): string[] {
 /** A sign for each text, in no order: `9` for one that is mostly a figure, `a` for words. */
 function textKindsIn(row: Element): string {
   const kindsIn = (node: AnyNode): string[] => {
-    if (isElement(node)) return UNSEEN.has(node.name) ? [] : node.children.flatMap(kindsIn);
+    if (isElement(node)) return isUnseen(node) ? [] : node.children.flatMap(kindsIn);
     const text = isText(node) ? node.data : '';
     return /\p{L}{4}/u.test(text) ? ['a'] : /\d/.test(text) ? ['9'] : /\p{L}/u.test(text) ? ['a'] : [];
   };

@@ -1,7 +1,7 @@
 import { headedCells, isCell } from '../../page/columns.js';
 import { type AnyNode, type Element, isElement, isText, type ParentNode } from '../../page/dom.js';
 import { LONGEST_LABEL, labelKey, labelled } from '../../page/labels.js';
-import { lineOf, textOf, UNSEEN } from '../../page/text.js';
+import { isUnseen, lineOf, textOf } from '../../page/text.js';
 
 /** How many texts back a label may stand: a value may be the third link after it. */
 const TEXTS_BACK = 4;
@@ -9,7 +9,7 @@ const TEXTS_BACK = 4;
 function* textsUpTo(node: AnyNode): Generator<string> {
   if (isText(node)) {
     if (/[\p{L}\p{N}]/u.test(node.data)) yield node.data;
-  } else if (isElement(node) && !UNSEEN.has(node.name)) {
+  } else if (isElement(node) && !isUnseen(node)) {
     for (const child of node.children.toReversed()) yield* textsUpTo(child);
   }
 }

@@ -18,6 +18,8 @@ export interface Offer {
   price?: Money;
   listPrice?: Money;
   stock?: Stock;
+  /** Of its variant. */
+  name?: string;
   sku?: string;
   url?: string;
 }
@@ -90,6 +92,7 @@ function offersOf(item: JsonObject, context: ValueContext): Offer[] {
     ...variants.flatMap((variant) =>
       offersOf(variant, context).map((offer) => ({
         ...offer,
+        name: textsOf(variant, 'name')[0] ?? offer.name,
         sku: offer.sku ?? textsOf(variant, 'sku')[0],
         url: offer.url ?? textsOf(variant, 'url')[0],
       })),
@@ -117,6 +120,7 @@ function offersIn(offer: JsonObject, context: ValueContext): Offer[] {
       priceOf(offer, 'lowPrice'),
     listPrice: priceOf(specifications.find(isFormer), 'price'),
     stock: stockOf(textsOf(offer, 'availability', '@id')[0]),
+    name: textsOf(offer, 'name')[0],
     sku: textsOf(offer, 'sku')[0],
     url: textsOf(offer, 'url')[0],
   };

@@ -10,6 +10,7 @@ import { pricingOf } from './price.js';
 import { shownPrices } from './shown-prices.js';
 import { skuConflict, skuOf } from './sku.js';
 import { shownStock, stockOf } from './stock.js';
+import { withVariants } from './variants.js';
 
 /** The product that a page is about, or null if it is about none, or about several. */
 export const productOf = memoize((snapshot: Snapshot): Product | null => {
@@ -38,7 +39,7 @@ function productBy(claims: Claims, snapshot: Snapshot): Product | null {
   const signs = [pricing.price, onShow.canBuy, onShow.stated, sku].filter(Boolean);
   if (signs.length < signsNeeded(snapshot, claims)) return null;
   const { stock, warning } = stockOf(chosen ?? claims.offers, onShow);
-  return {
+  const product: Omit<Product, 'variants'> = {
     ...descriptionOf(claims.items, snapshot),
     price: pricing.price ?? null,
     listPrice: pricing.listPrice ?? null,
@@ -46,6 +47,7 @@ function productBy(claims: Claims, snapshot: Snapshot): Product | null {
     availability: stock ?? 'UNKNOWN',
     warnings: [pricing.warning, warning, skuConflict(sku, scene)].filter((each) => each !== undefined),
   };
+  return withVariants(product, claims.offers, snapshot.url);
 }
 
 /** Shops put `og:type` "product" on their lists too, so it needs some support. */
