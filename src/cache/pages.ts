@@ -1,7 +1,7 @@
 import type { Cache, Scope } from '../contracts/cache.js';
 import { digest } from '../contracts/json.js';
 import { type Load, validatorsOf } from '../contracts/load.js';
-import type { PageData, PageResult } from '../contracts/page.js';
+import type { PageData, PageResult, Rendering } from '../contracts/page.js';
 import { batchOf } from './batch.js';
 import { allowsStale, isFresh, MISSING_TTL_MS } from './freshness.js';
 
@@ -21,7 +21,7 @@ export async function loadPages(
   cache: Cache,
   scope: Scope,
   urls: string[],
-  keepMs = PAGE_TTL_MS,
+  { keepMs = PAGE_TTL_MS, ...rendering }: Rendering & { keepMs?: number } = {},
 ): Promise<PageResult[]> {
   const addresses = urls.map(pageAddress);
   const results = new Map<string, PageResult>();
@@ -32,7 +32,7 @@ export async function loadPages(
   }
   await Promise.all(
     [...sites].map(async ([origin, own]) => {
-      const loaded = await loadSite(cache, scope, origin, [...own], keepMs);
+      const loaded = await loadSite(cache, scope, origin, [...own], keepMs, rendering);
       for (const [index, url] of [...own].entries()) results.set(url, loaded[index] as PageResult);
     }),
   );
@@ -45,9 +45,11 @@ async function loadSite(
   origin: string,
   urls: string[],
   keepMs: number,
+  { render, waitFor }: Rendering,
 ): Promise<PageResult[]> {
   const keyspace = await cache.keyspace(scope, { name: origin, origin });
-  const keyOf = (url: string): string => `${keyspace}page:${digest(url, 32)}`;
+  const way = render === undefined && waitFor === undefined ? '' : digest([render ?? null, waitFor ?? null]);
+  const keyOf = (url: string): string => `${keyspace}page${way}:${digest(url, 32)}`;
   const answers = (entry: Entry): boolean =>
     isFresh(scope, entry.fetchedAt, PAGE_TTL_MS) &&
     (entry.state === 'loaded' || entry.fetchedAt > scope.startedAt - MISSING_TTL_MS);
@@ -73,6 +75,8 @@ async function loadSite(
           input: {},
           fields: [],
           url,
+          render,
+          waitFor,
           validators: old && validatorsFor(old, url),
         });
         const current = loaded.state === 'unchanged' ? { ...(old as PageData), fetchedAt: loaded.fetchedAt } : loaded;

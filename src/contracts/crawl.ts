@@ -1,13 +1,26 @@
 import { z } from 'zod';
 import type { Warning } from './failure.js';
-import type { Section } from './page.js';
+import { EXTRACTORS, type Section } from './page.js';
+
+const Patterns = z.array(z.string().regex(/^[/*]/, 'Expected a path that starts with / or *')).default([]);
 
 export const CrawlInput = z.strictObject({
   url: z.url({ protocol: /^https?$/, error: 'Expected an address that starts with http:// or https://' }),
   /** The path to stay in. By default, the folder of `url`. */
   within: z.string().startsWith('/').optional(),
   /** Paths to leave out. Each is matched from the start of the path, and `*` is any text. */
-  exclude: z.array(z.string().regex(/^[/*]/, 'Expected a path that starts with / or *')).default([]),
+  exclude: Patterns,
+  /** Paths to keep to, in the same form. */
+  include: Patterns,
+  /** Go on to the host's subdomains too. */
+  subdomains: z.boolean().default(false),
+  /** Find the pages, and read none of them. */
+  addressesOnly: z.boolean().default(false),
+  render: z.boolean().optional(),
+  waitFor: z.string().optional(),
+  only: z.array(z.string()).default([]),
+  without: z.array(z.string()).default([]),
+  extractor: z.enum(EXTRACTORS).default('SITEGRAPH'),
   /** The most pages to request. */
   limit: z.int().min(1).max(1_000_000).default(10_000),
   /** The most links to follow from `url` or from a page in a sitemap. */

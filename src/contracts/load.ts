@@ -12,6 +12,8 @@ export const PageCursor = z.object({
   url: z.string().optional(),
   /** Rows to pass over, in a list that grows by scrolling or clicking. */
   skip: z.int().optional(),
+  /** The cookies that the pages before it set, encrypted. */
+  session: z.string().optional(),
 });
 export type PageCursor = z.infer<typeof PageCursor>;
 
@@ -34,6 +36,10 @@ export const Load = z.object({
   validators: Validators.optional(),
   /** The adapter's answer is still fresh, and lacked these fields. */
   pastApi: z.boolean().optional(),
+  /** For `page`: true for the browser always, false for never. */
+  render: z.boolean().optional(),
+  /** For `page`: CSS that the rendered page must come to match. */
+  waitFor: z.string().optional(),
 });
 export type Load = z.infer<typeof Load>;
 

@@ -5,7 +5,7 @@ import type { RunEvent } from './events.js';
 import type { EvidenceStore, Screenshots } from './evidence.js';
 import type { Json } from './json.js';
 import type { Knowledge } from './knowledge.js';
-import type { PageResult, PageViews, SearchResult } from './page.js';
+import type { PageResult, PageViews, Rendering, SearchResult } from './page.js';
 import type { Profiles } from './profile.js';
 import type { Outcome, RunRecord, ScrapeRequest } from './run.js';
 import type { Catalog } from './source.js';
@@ -58,7 +58,7 @@ export interface Services {
 /** The web beyond the sources: any page, a search and a crawl, behind the cache. */
 export interface Pages {
   /** Those that the cache cannot answer make one run for each site. */
-  load(scope: Scope, urls: string[]): Promise<PageResult[]>;
+  load(scope: Scope, urls: string[], rendering?: Rendering): Promise<PageResult[]>;
   views(): Promise<PageViews>;
   search(scope: Scope, text: string, first: number): Promise<SearchResult>;
   crawl(scope: Scope, input: CrawlInput): AsyncGenerator<CrawlEvent>;

@@ -73,7 +73,7 @@ class Pager {
     let apiFailure: Failure | undefined;
     let earlier: FieldResults[] = [];
     for (;;) {
-      visited.add(JSON.stringify(cursor));
+      visited.add(placeOf(cursor));
       // A list that scrolls starts at its top each time, so one that is read whole doubles.
       const limit = offset + Math.min(first - this.given, Math.max(LIMITS.rowsPerQuery, this.given));
       const page = await load(cursor, limit);
@@ -106,7 +106,7 @@ class Pager {
       earlier = page.rows;
       if (page.unreached) return this.given === first ? this.end('LIMIT') : this.cutShort(page.unreached);
       if (!page.next) return apiFailure && this.resumeAfter ? this.cutShort(apiFailure) : this.end('EXHAUSTED');
-      if (visited.has(JSON.stringify(page.next))) return this.end('REPEATED_PAGE');
+      if (visited.has(placeOf(page.next))) return this.end('REPEATED_PAGE');
       if (this.given === first) return this.end('LIMIT');
       emptyPages = this.given > before ? 0 : emptyPages + 1;
       if (emptyPages >= EMPTY_PAGES && !apiFailure) return this.end('REPEATED_PAGE');
@@ -198,6 +198,10 @@ class Pager {
   private end(end: ListEnd): TurnedPages {
     return { rows: this.rows, end, endsShort: this.endsShort, failures: this.failures, warnings: this.warnings };
   }
+}
+
+function placeOf(cursor: PageCursor | undefined): string {
+  return JSON.stringify({ ...cursor, session: undefined });
 }
 
 function markOf(identity: string): string {

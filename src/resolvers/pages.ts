@@ -1,7 +1,7 @@
 import DataLoader from 'dataloader';
 import { explain, SitegraphError } from '../contracts/failure.js';
 import { LIMITS } from '../contracts/limits.js';
-import type { Link, PageData, PageResult, PageViews, SearchHit } from '../contracts/page.js';
+import type { ContentOptions, Link, PageData, PageResult, PageViews, Rendering, SearchHit } from '../contracts/page.js';
 import { htmlSnapshot, type Snapshot } from '../contracts/snapshot.js';
 import { type Context, given } from './context.js';
 import type { Path } from './reply.js';
@@ -21,24 +21,33 @@ export type Leading<Value> = Value & { branch: Branch };
 const BATCH_SIZE = 25;
 
 export function openPage(
-  args: ScopeArgs & { url: string; html?: string | null },
+  args: ScopeArgs & { url: string; html?: string | null; render?: boolean | null; waitFor?: string | null },
   context: Context,
   path: Path,
 ): OpenPage | Promise<OpenPage | undefined> {
   const branch = openBranch(context, args, path);
-  const { url, html } = args;
-  if (typeof html !== 'string') return followTo({ url, branch }, path);
+  const { html, render, waitFor } = given(args);
+  if (html === undefined) return followTo({ url: args.url, branch }, path, { render, waitFor });
+  if (render || waitFor) {
+    throw new SitegraphError('BAD_INPUT', 'html is read as it is, so it cannot be rendered.', {
+      hint: 'Leave out html, or render and waitFor.',
+    });
+  }
   if (html.length > LIMITS.replyBytes) {
     throw new SitegraphError('TOO_LARGE', `The html is larger than ${LIMITS.replyBytes / 2 ** 20} MB.`, {
       hint: 'Send a part of it.',
     });
   }
-  const snapshot = htmlSnapshot(url, html.replace(/^\ufeff/, ''));
+  const snapshot = htmlSnapshot(args.url, html.replace(/^\ufeff/, ''));
   return { state: 'loaded', snapshot, fetchedAt: snapshot.fetchedAt, branch, supplied: true };
 }
 
 /** Undefined when the site has no such page. The pages that one tick asks for load together. */
-export async function followTo({ url, branch }: Leading<{ url: string }>, path: Path): Promise<OpenPage | undefined> {
+export async function followTo(
+  { url, branch }: Leading<{ url: string }>,
+  path: Path,
+  rendering: Rendering = {},
+): Promise<OpenPage | undefined> {
   if (!/^https?:/i.test(url)) {
     throw new SitegraphError('FORBIDDEN', `A ${new URL(url).protocol} address cannot be fetched.`, {
       hint: 'Give an http: or https: address.',
@@ -46,8 +55,8 @@ export async function followTo({ url, branch }: Leading<{ url: string }>, path: 
   }
   const { services, reply } = branch.context;
   const make = (): DataLoader<string, PageResult> =>
-    new DataLoader((urls) => services.pages.load(branch, [...urls]), { maxBatchSize: BATCH_SIZE });
-  const page = await branch.once('pages', make).load(url);
+    new DataLoader((urls) => services.pages.load(branch, [...urls], rendering), { maxBatchSize: BATCH_SIZE });
+  const page = await branch.once(`pages ${JSON.stringify(rendering)}`, make).load(url);
   if (page.state === 'failed') throw SitegraphError.from(page.failure);
   if (page.state === 'missing') return undefined;
   if (page.unrendered && branch.context.whole?.isKept) throw SitegraphError.from(page.unrendered);
@@ -75,7 +84,7 @@ export async function readable(page: OpenPage): Promise<Snapshot> {
 export async function content<View extends 'markdown' | 'text' | 'sections'>(
   page: OpenPage,
   view: View,
-  args: { main?: boolean | null },
+  args: { [Name in keyof ContentOptions]: ContentOptions[Name] | null },
   path: Path,
 ): Promise<Awaited<ReturnType<PageViews[View]>>> {
   const views = await viewsOf(page);
@@ -91,7 +100,11 @@ export async function metadata(page: OpenPage): Promise<Awaited<ReturnType<PageV
 }
 
 export async function tables(page: OpenPage, path: Path): Promise<Awaited<ReturnType<PageViews['tables']>>> {
-  const found = await (await viewsOf(page)).tables(await readable(page));
+  const views = await viewsOf(page);
+  const found = await views.tables(await readable(page));
+  // A table that is too large says so itself.
+  for (const warning of await views.omissions(page.snapshot))
+    if (warning.code !== 'TRUNCATED') page.branch.context.reply.warn(warning, path);
   if (page.unrendered && !found.length) throw SitegraphError.from(page.unrendered);
   if (found.some(({ truncated }) => truncated)) {
     page.branch.context.reply.warn(

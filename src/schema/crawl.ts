@@ -2,7 +2,7 @@ import { CRAWL_CHANGES, CRAWL_STATUSES, type CrawlEvent, type CrawlTotals } from
 import { crawlEvent, followCrawl } from '../resolvers/crawl.js';
 import { type Builder, objectType } from './builder.js';
 import { scopeArgs } from './common.js';
-import { SectionType } from './page.js';
+import { contentArgs, renderingArgs, SectionType } from './page.js';
 
 function inCapitals<Value extends string>(values: readonly Value[]): Record<string, { value: Value }> {
   return Object.fromEntries(values.map((value) => [value.toUpperCase(), { value }]));
@@ -58,6 +58,11 @@ export function declareCrawl(builder: Builder): void {
         url: t.arg({ type: 'URL', required: true }),
         within: t.arg.string({ description: 'The path to stay in. By default, the folder of `url`.' }),
         exclude: t.arg.stringList({ description: 'Starts of paths to leave out, in which * is any text.' }),
+        include: t.arg.stringList({ description: 'Starts of paths to keep to, in the same form.' }),
+        subdomains: t.arg.boolean({ description: "Go on to the host's subdomains too." }),
+        addressesOnly: t.arg.boolean({ description: 'Find the pages, and give no content.' }),
+        ...renderingArgs(builder),
+        ...contentArgs(builder),
         limit: t.arg.int({ defaultValue: 10_000, description: 'The most pages to request.' }),
         depth: t.arg.int({ description: 'The most links to follow from `url` or from a page in a sitemap.' }),
         restart: t.arg.boolean({ description: 'Begin anew, though the last crawl did not finish.' }),

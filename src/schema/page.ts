@@ -1,4 +1,4 @@
-import type { Link, SearchHit, Section } from '../contracts/page.js';
+import { EXTRACTORS, type Link, type SearchHit, type Section } from '../contracts/page.js';
 import {
   content,
   followTo,
@@ -12,9 +12,33 @@ import {
   viewsOf,
   webSearch,
 } from '../resolvers/pages.js';
-import { type Builder, objectType } from './builder.js';
+import { type Builder, declared, objectType } from './builder.js';
 import { PolicyType, scopeArgs, TierType } from './common.js';
 import { PageArticleType, PageProductType, TableType } from './structured.js';
+
+const ExtractorType = declared((builder) =>
+  builder.enumType('Extractor', {
+    description: "What picks a page's main content. READABILITY is Firefox's Reader View, written by turndown.",
+    values: EXTRACTORS,
+  }),
+);
+
+export const contentArgs = declared((builder) =>
+  builder.args((t) => ({
+    only: t.stringList({ description: 'CSS. Give all of what these match, and nothing else.' }),
+    without: t.stringList({ description: 'CSS. Leave out what these match.' }),
+    extractor: t.field({ type: ExtractorType(builder), defaultValue: 'SITEGRAPH' }),
+  })),
+);
+
+export const renderingArgs = declared((builder) =>
+  builder.args((t) => ({
+    render: t.boolean({
+      description: 'True for the browser always, false for never. By default, when the page needs it.',
+    }),
+    waitFor: t.string({ description: 'CSS. Render the page, and wait until this matches.' }),
+  })),
+);
 
 export const SectionType = objectType<Section>(
   'PageSection',
@@ -52,6 +76,7 @@ export const PageType: ReturnType<typeof objectType<OpenPage>> = objectType<Open
   (t, builder) => {
     const args = {
       main: t.arg.boolean({ defaultValue: true, description: 'Leave out menus, banners, adverts and the like.' }),
+      ...contentArgs(builder),
     };
     return {
       url: t.field({
@@ -116,10 +141,11 @@ export function declarePages(builder: Builder): void {
   builder.queryFields((t) => ({
     page: t.field({
       type: PageType(builder),
-      description: 'Any page or PDF, with no source. Null with no error when the site has no such page.',
+      description: 'Any page or document, with no source. Null with no error when the site has no such page.',
       args: {
         url: t.arg({ type: 'URL', required: true }),
         html: t.arg.string({ description: 'Read this as the page at `url`, and fetch nothing.' }),
+        ...renderingArgs(builder),
         ...scopeArgs(builder),
       },
       resolve: (_, args, context, { path }) => openPage(args, context, path),

@@ -1,4 +1,4 @@
-import { type Article, AVAILABILITIES, type Product, type Table } from '../contracts/structured.js';
+import { type Article, AVAILABILITIES, type Product, type Table, type Variant } from '../contracts/structured.js';
 import { declared, objectType } from './builder.js';
 import { MoneyType } from './common.js';
 
@@ -25,6 +25,15 @@ const AvailabilityType = declared((builder) =>
   }),
 );
 
+const VariantType = objectType<Variant>('PageProductVariant', 'One size or colour of a product.', (t, builder) => ({
+  name: t.exposeString('name'),
+  sku: t.exposeString('sku'),
+  url: t.expose('url', { type: 'URL' }),
+  price: t.expose('price', { type: MoneyType(builder) }),
+  listPrice: t.expose('listPrice', { type: MoneyType(builder) }),
+  availability: t.expose('availability', { type: AvailabilityType(builder) }),
+}));
+
 export const PageProductType = objectType<Product>(
   'PageProduct',
   'The product that a page is about.',
@@ -41,6 +50,10 @@ export const PageProductType = objectType<Product>(
     gtin: t.exposeString('gtin', { description: 'An EAN, UPC or ISBN-13 with a right check digit.' }),
     mpn: t.exposeString('mpn', { description: "The maker's part number." }),
     availability: t.expose('availability', { type: AvailabilityType(builder) }),
+    variants: t.expose('variants', {
+      type: [VariantType(builder)],
+      description: 'None for a product that comes in one form.',
+    }),
     images: t.expose('images', { type: ['URL'] }),
     rating: t.exposeFloat('rating', { description: "Out of 5, whatever the shop's own scale." }),
     reviewCount: t.exposeInt('reviewCount'),

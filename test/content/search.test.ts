@@ -48,6 +48,13 @@ describe('webSearch through SearXNG', () => {
     expect((await gateway.query(SEARCH, { first: 50 })).extensions.cost.fetches).toBe(0);
   });
 
+  it("passes the server's limiter, which wants a language", async () => {
+    const { gateway } = await withSearxng((visit) =>
+      visit.headers['accept-language'] ? searxPage(visit) : { status: 429 },
+    );
+    expect((await gateway.query(SEARCH, { first: 2 })).data.webSearch).toHaveLength(2);
+  });
+
   it('leads from a hit to its page', async () => {
     const { gateway } = await withSearxng(searxPage);
     expect((await gateway.query('{ webSearch(text: "k", first: 1) { page { text } } }')).data.webSearch).toEqual([

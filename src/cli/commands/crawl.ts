@@ -2,15 +2,20 @@ import { CRAWL_CHANGES, CRAWL_STATUSES, type CrawlEvent, CrawlInput, type CrawlT
 import { describeIssues } from '../../contracts/failure.js';
 import { filterEntries } from '../../contracts/json.js';
 import { type CommandSpec, repeated, say, UsageError } from '../command.js';
-import { PROFILE_FLAG, sayProblems, webAddress, wholeNumber } from '../page-flags.js';
+import { PROFILE_FLAG, sayProblems, webAddress, wholeNumber, withReadingFlags } from '../page-flags.js';
 
 interface Options extends Omit<CrawlInput, 'url'> {
   changes?: boolean;
   profile?: string;
 }
 
-const CRAWL = `subscription ($url: URL!, $within: String, $exclude: [String!], $limit: Int, $depth: Int, $restart: Boolean, $profile: ID) {
-  crawl(url: $url, within: $within, exclude: $exclude, limit: $limit, depth: $depth, restart: $restart, profile: $profile) {
+const ARGUMENTS = Object.entries({
+  ...{ url: 'URL!', within: 'String', exclude: '[String!]', include: '[String!]', subdomains: 'Boolean' },
+  ...{ limit: 'Int', depth: 'Int', restart: 'Boolean', addressesOnly: 'Boolean', profile: 'ID' },
+  ...{ render: 'Boolean', waitFor: 'String', only: '[String!]', without: '[String!]', extractor: 'Extractor' },
+});
+const CRAWL = `subscription (${ARGUMENTS.map(([name, type]) => `$${name}: ${type}`)}) {
+  crawl(${ARGUMENTS.map(([name]) => `${name}: $${name}`)}) {
     url status change title markdown hash sections { path anchor hash markdown } duplicateOf reason { code message }
     totals { queued ${[...CRAWL_STATUSES, ...CRAWL_CHANGES].join(' ')} }
   }
@@ -20,7 +25,7 @@ const PROGRESS_MS = 5000;
 export const command: CommandSpec<Options> = {
   summary: 'print every page under an address as JSON Lines of Markdown',
   declare: (crawl) =>
-    crawl
+    withReadingFlags(crawl)
       .argument('<url>')
       .option('--within <path>', 'the path to stay in (the folder of the url)')
       .option(
@@ -28,13 +33,19 @@ export const command: CommandSpec<Options> = {
         'leave out paths that start so, with * for any text; give it again for more',
         repeated,
       )
+      .option('--include <path>', 'keep to paths that start so, in the same form', repeated)
+      .option('--subdomains', "go on to the host's subdomains too")
+      .option('--addresses-only', "print each page's address, and no content")
       .option('--limit <n>', 'the most pages to request (10000)', wholeNumber)
       .option('--depth <n>', 'the most links to follow', wholeNumber)
       .option('--changes', 'print only the pages that were added, changed or removed')
       .option('--restart', 'begin anew, though the last crawl did not finish')
       .option(...PROFILE_FLAG),
-  async run({ args: [address = ''], options: { within, exclude, limit, depth, restart, changes, profile }, open }) {
-    const input = CrawlInput.safeParse({ url: webAddress(address), within, exclude, limit, depth, restart });
+  async run({ args: [address = ''], options: { changes, profile, ...flags }, open }) {
+    const own = filterEntries(flags, (_, name) => name in CrawlInput.shape);
+    const input = CrawlInput.safeParse({ ...own, url: webAddress(address) });
+    if (changes && flags.addressesOnly)
+      throw new UsageError('--changes compares content, which --addresses-only does not read.');
     if (!input.success) throw new UsageError(`--${describeIssues(input.error)}.`);
     const progress = new Progress();
     for await (const result of await (await open()).subscribe<{ crawl: CrawlEvent }>(CRAWL, {
@@ -47,7 +58,9 @@ export const command: CommandSpec<Options> = {
       }
       const { totals, ...line } = result.data.crawl;
       const [status, change] = [line.status.toLowerCase(), line.change?.toLowerCase()];
-      if (!changes || (change && change !== 'unchanged')) await writeLine({ ...line, status, change });
+      const json = JSON.stringify(filterEntries({ ...line, status, change }, (value) => value !== null));
+      if (flags.addressesOnly) await (status === 'fetched' && writeLine(line.url));
+      else if (!changes || (change && change !== 'unchanged')) await writeLine(json);
       progress.note(result.data.crawl, status === 'failed');
     }
     return progress.finish();
@@ -55,9 +68,8 @@ export const command: CommandSpec<Options> = {
 };
 
 /** The crawl counts a page as delivered when we ask for the next, so the line must have left this process by then. */
-function writeLine(line: object): Promise<void> {
-  const json = JSON.stringify(filterEntries({ ...line }, (value) => value !== null));
-  return new Promise((resolve) => process.stdout.write(`${json}\n`, () => resolve()));
+function writeLine(line: string): Promise<void> {
+  return new Promise((resolve) => process.stdout.write(`${line}\n`, () => resolve()));
 }
 
 class Progress {

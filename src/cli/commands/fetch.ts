@@ -1,16 +1,23 @@
 import { Option } from 'commander';
-import { type CommandSpec, print, printJson, say } from '../command.js';
-import { PROFILE_FLAG, sayProblems, webAddress, wholeNumber } from '../page-flags.js';
+import { type CommandSpec, print, printJson, say, UsageError } from '../command.js';
+import {
+  PROFILE_FLAG,
+  type ReadingFlags,
+  sayProblems,
+  webAddress,
+  wholeNumber,
+  withReadingFlags,
+} from '../page-flags.js';
 
 const SELECTIONS = {
-  markdown: 'kind title markdown(main: $main)',
-  text: 'text(main: $main)',
+  markdown: 'kind title markdown($content)',
+  text: 'text($content)',
   html: 'kind html',
   links: 'links { url }',
-  json: 'url kind title pageCount markdown(main: $main) links { url text }',
+  json: 'url kind title pageCount markdown($content) links { url text }',
 };
 
-interface Options {
+interface Options extends ReadingFlags {
   format: keyof typeof SELECTIONS;
   full?: boolean;
   profile?: string;
@@ -27,20 +34,27 @@ interface Page {
 }
 
 export const command: CommandSpec<Options> = {
-  summary: 'print a page or a PDF as Markdown',
+  summary: 'print a page or a document as Markdown',
   declare: (fetch) =>
-    fetch
+    withReadingFlags(fetch)
       .argument('<url>')
       .addOption(new Option('--format <format>', 'what to print').choices(Object.keys(SELECTIONS)).default('markdown'))
       .option('--full', 'the whole page, with its menus and footer')
       .option(...PROFILE_FLAG)
       .option('--max-age <seconds>', 'take nothing older from the cache; 0 reads afresh', wholeNumber),
-  async run({ args: [address = ''], options: { format, full, profile, maxAge }, open }) {
+  async run({
+    args: [address = ''],
+    options: { format, full, profile, maxAge, render, waitFor, only, without, extractor = 'SITEGRAPH' },
+    open,
+  }) {
     const url = webAddress(address);
-    const selection = SELECTIONS[format].replace('$main', String(!full));
+    const content = `main: ${!full}, only: ${JSON.stringify(only ?? [])}, without: ${JSON.stringify(without ?? [])}, extractor: ${extractor}`;
+    if (!SELECTIONS[format].includes('$content') && (only || without || extractor !== 'SITEGRAPH'))
+      throw new UsageError(`--only, --without and --extractor have no effect on --format ${format}.`);
+    const selection = SELECTIONS[format].replace('$content', () => content);
     const result = await (await open()).query<{ page: Page | null }>(
-      `query ($url: URL!, $profile: ID, $policy: Policy) { page(url: $url, profile: $profile, policy: $policy) { ${selection} } }`,
-      { url, profile, policy: { maxAgeSeconds: maxAge } },
+      `query ($url: URL!, $profile: ID, $policy: Policy, $render: Boolean, $waitFor: String) { page(url: $url, render: $render, waitFor: $waitFor, profile: $profile, policy: $policy) { ${selection} } }`,
+      { url, profile, render, waitFor, policy: { maxAgeSeconds: maxAge } },
     );
     if (!sayProblems(result)) return 1;
     const page = result.data?.page;
@@ -49,7 +63,7 @@ export const command: CommandSpec<Options> = {
       return refuse(`UNREADABLE: ${url} is ${page.kind}, not HTML. Leave out --format html.`);
     if (format === 'json') printJson(page);
     else if (format === 'links') print(page.links.map((link) => link.url).join('\n'));
-    else print(format === 'markdown' ? withHeadline(page) : (page[format] ?? ''));
+    else print(format === 'markdown' && !only && !without ? withHeadline(page) : (page[format] ?? ''));
     return 0;
   },
 };

@@ -4,6 +4,7 @@ import { type FieldResults, hasState } from '../../contracts/reading.js';
 import { lookupOf, mayRead, type Shape } from '../../contracts/source.js';
 import type { Tier } from '../../contracts/tier.js';
 import { noteRoute } from '../learn/route.js';
+import { inListSession } from '../reach/list-session.js';
 import { ROWS } from '../read/lesson.js';
 import { type Job, nameOf } from '../run/job.js';
 import { completeIdentity, toResults } from './accept.js';
@@ -11,7 +12,11 @@ import { climb, type Goal, noWay } from './climb.js';
 import type { Attempt, Seen } from './rungs/rung.js';
 
 /** Reads one page of a list. All of its rows come from one rung. */
-export async function readList(job: Job): Promise<LoadOutcome<ListData>> {
+export function readList(job: Job): Promise<LoadOutcome<ListData>> {
+  return inListSession(job, readPage);
+}
+
+async function readPage(job: Job): Promise<LoadOutcome<ListData>> {
   const goal = new ListGoal(job);
   const plan = await climb(goal);
   const outcome = goal.outcome();

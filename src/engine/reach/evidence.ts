@@ -1,6 +1,8 @@
 import { type FailureCode, failureOf } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
+import type { Operation } from '../../contracts/source.js';
 import type { Tab, TabOptions } from '../../contracts/tab.js';
+import type { Access } from '../../contracts/web.js';
 import { createEvidenceStore, createScreenshots } from '../../store/evidence.js';
 import { withoutPageTokens } from '../page/scrub.js';
 import type { Visitor } from '../run/job.js';
@@ -25,8 +27,8 @@ export interface TabUse<Result> extends Pick<TabOptions, 'isolated' | 'isWriting
 
 /** One counted browser page. If the work on it fails, the run keeps a screenshot and a redacted Snapshot. */
 export async function withTab<Result>(
-  { run, access, source }: Visitor,
-  { isolated, isWriting, failed }: TabUse<Result>,
+  { run, access, source, operation }: Visitor,
+  { isolated = hasOwnSession(access, operation), isWriting, failed }: TabUse<Result>,
   use: (tab: Tab) => Promise<Result>,
 ): Promise<Result> {
   const { locale, timezone } = source?.values ?? {};
@@ -57,6 +59,11 @@ export async function withTab<Result>(
     // Only now has the profile been given the page's new cookies and tokens, and so only now can they be redacted.
     if (evidence) await keep(run, evidence).catch(run.deps.report);
   }
+}
+
+/** A site may keep a search in its session, which another search in the same context would replace. */
+function hasOwnSession({ jar, profile }: Access, operation: Operation | undefined): boolean {
+  return jar !== undefined && (!jar.isEmpty() || (!profile && Boolean(operation?.input.length)));
 }
 
 function keep({ id, deps }: Run, { snapshot, screenshot }: Evidence): Promise<void> {

@@ -33,6 +33,8 @@ export class Pages {
     return entryOf(this.#seen, `${rendered} ${url}`, async () => {
       if (!shared) return load();
       const snapshot = recentPage(visitor, url, rendered) ?? (await load());
+      // A page that belongs to this visit's session is no use to another.
+      if (visitor.access.jar?.isEmpty() === false) return snapshot;
       visitor.run.deps.knowledge.recentPages.set(recentKey(visitor, url, rendered), {
         runId: visitor.run.id,
         snapshot,

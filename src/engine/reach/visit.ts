@@ -1,12 +1,16 @@
-import { SitegraphError } from '../../contracts/failure.js';
+import { type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
 import type { Validators } from '../../contracts/load.js';
 import type { HeaderMap, Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import type { Tier } from '../../contracts/tier.js';
 import type { WebRequest } from '../../contracts/web.js';
+import { consentOn } from '../page/stand-ins/consent.js';
+import { notFoundOn } from '../page/stand-ins/not-found.js';
 import type { Visitor } from '../run/job.js';
 import { pageViews } from '../views/page-views.js';
+import { createCookieJar } from '../web/cookie-jar.js';
 import { failureOfReply } from '../web/status.js';
+import { checkConsent, declineInTab, declineRequest } from './consent.js';
 import { type TabUse, withTab } from './evidence.js';
 import { checkSignedIn } from './session.js';
 
@@ -23,12 +27,36 @@ export async function fetchSnapshot(
   return snapshot;
 }
 
+/** A GET that ends on the page asked for, if the consent page in its way can be declined with no browser. */
+export async function fetchPastConsent(
+  visitor: Visitor,
+  request: Omit<WebRequest, 'access' | 'signal'>,
+): Promise<Snapshot> {
+  const { access } = visitor;
+  const visiting = { ...visitor, access: { ...access, jar: access.jar ?? createCookieJar(access.profile) } };
+  const snapshot = await fetchSnapshot(visiting, request, 'HTML');
+  const control = consentOn(snapshot, request.url)?.decline;
+  const declining = control && declineRequest(snapshot, control);
+  if (!declining) return snapshot;
+  try {
+    await fetchSnapshot(visiting, declining, 'HTML');
+  } catch (error) {
+    if (failureOf(error).code === 'ROBOTS') return snapshot;
+    throw error;
+  }
+  return fetchSnapshot(visiting, request, 'HTML');
+}
+
 /** A page over plain HTTP, checked and in a form to be read. A 304 comes back as it is. */
 export async function fetchPage(visitor: Visitor, url: string, validators?: Validators): Promise<Snapshot> {
-  const snapshot = await fetchSnapshot(visitor, { url, headers: conditionalHeaders(validators) }, 'HTML');
+  const snapshot = await fetchPastConsent(visitor, { url, headers: conditionalHeaders(validators) });
   if (snapshot.status === 304 && validators) return snapshot;
   checkPage(visitor, snapshot);
-  return pageViews.readable(snapshot);
+  // As DRIFT, since the browser or a stage may get past it.
+  checkConsent(snapshot, url, 'DRIFT');
+  const page = await pageViews.readable(snapshot);
+  for (const warning of page.warnings ?? []) visitor.run.warn(warning);
+  return page;
 }
 
 export interface VisitOptions<Result> extends TabUse<Result> {
@@ -51,7 +79,8 @@ export function visitPage<Result = Snapshot>(
   const started = performance.now();
   return withTab(visitor, options, async (tab) => {
     await tab.goto(url);
-    const snapshot = await settle(tab);
+    let snapshot = await settle(tab);
+    if (await declineInTab(tab, snapshot, url)) snapshot = await settle(tab);
     run.logVisit(snapshot, 'BROWSER', started);
     if (!unchecked) checkPage(visitor, snapshot);
     return use ? use(snapshot, tab) : (snapshot as Result);
@@ -62,9 +91,20 @@ export function conditionalHeaders({ etag, lastModified }: Validators = {}): Hea
   return { ...(etag && { 'if-none-match': etag }), ...(lastModified && { 'if-modified-since': lastModified }) };
 }
 
+/** `failureOfReply`, and NOT_FOUND for a page that only says so in words. A list may be empty in much the same words. */
+export function failureOfPage(snapshot: Snapshot, isList = false): Failure | undefined {
+  const failure = failureOfReply(snapshot);
+  const notice = failure ? undefined : notFoundOn(snapshot);
+  if (!notice || (isList && !notice.isSure)) return failure;
+  return { code: 'NOT_FOUND', message: `${snapshot.url} answered ${snapshot.status}, but says "${notice.words}".` };
+}
+
 /** Throws unless this is a reply to read: not an error, a wall, or what the site shows to a stranger. */
 export function checkReply(visitor: Visitor, snapshot: Snapshot, askedUrl = visitor.url): void {
-  const failure = failureOfReply(snapshot);
+  const failure =
+    visitor.operation?.kind === 'action'
+      ? failureOfReply(snapshot)
+      : failureOfPage(snapshot, visitor.operation?.kind === 'list');
   // Some sites answer a dead login with 404, or with 200 and a form, so the status alone proves nothing.
   if (!failure || failure.code === 'NOT_FOUND' || failure.code === 'FORBIDDEN')
     checkSignedIn(visitor, snapshot, askedUrl);

@@ -7,6 +7,7 @@ import type { Operation, Source, Subject } from '../../contracts/source.js';
 import { fillTemplate } from '../../contracts/url-template.js';
 import type { Access } from '../../contracts/web.js';
 import type { Owner } from '../knowledge/examples.js';
+import { createCookieJar } from '../web/cookie-jar.js';
 import type { Run } from './run.js';
 
 /**
@@ -59,7 +60,10 @@ export function createJob({ batch = new Batch(), ...parts }: Omit<Job, 'input' |
   // A list with no url of its own is the page that its example shows.
   if (!byKey && !operation.input.length) url ??= examples[0]?.url;
   if (load.cursor?.url !== undefined) url = ownPage(load.cursor.url, source);
-  const job = { ...parts, batch, input, url };
+  // A list's pages are one visit, and share the cookies that they set.
+  const access =
+    operation.kind === 'list' ? { ...parts.access, jar: createCookieJar(parts.access.profile) } : parts.access;
+  const job = { ...parts, access, batch, input, url };
   batch.jobs.push(job);
   return job;
 }

@@ -7,7 +7,7 @@ import type { FullDeps } from '../run/deps.js';
 /** The readers and the crawler are loaded on first use. */
 export function createPages(cache: Cache, deps: FullDeps): Pages {
   return {
-    load: (scope, urls) => loadPages(cache, scope, urls),
+    load: (scope, urls, rendering) => loadPages(cache, scope, urls, rendering),
     views: async () => (await import('../views/page-views.js')).pageViews,
     search: (scope, text, first) =>
       loadSearch(cache, scope, { text, first }, [deps.searxng ?? null, deps.searchEngines ?? null]),

@@ -2,19 +2,23 @@ import { FAILURES, type Failure, failureOf, SitegraphError } from '../../contrac
 import type { Json } from '../../contracts/json.js';
 import { LIMITS } from '../../contracts/limits.js';
 import type { LoadOutcome, Validators } from '../../contracts/load.js';
-import type { PageData } from '../../contracts/page.js';
+import type { PageData, Rendering } from '../../contracts/page.js';
 import { failuresIn } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { forwardingOf } from '../page/shell.js';
+import type { Tab } from '../../contracts/tab.js';
+import { checkCss, documentOf, first } from '../page/dom.js';
+import { forwardingOf, mayRenderMore } from '../page/shell.js';
+import { consentOn } from '../page/stand-ins/consent.js';
 import { cheapestPage } from '../reach/cheapest-page.js';
+import { checkConsent } from '../reach/consent.js';
 import { accessFor, checkSignedIn, signedIn } from '../reach/session.js';
-import { conditionalHeaders, fetchSnapshot, visitPage } from '../reach/visit.js';
+import { conditionalHeaders, failureOfPage, fetchPastConsent, fetchSnapshot, visitPage } from '../reach/visit.js';
 import type { Visitor } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { pageViews } from '../views/page-views.js';
-import { failureOfReply } from '../web/status.js';
 import type { TaskResult } from './task.js';
 
+type Wanted = Rendering & { validators?: Validators };
 type PageOutcome = LoadOutcome<PageData>;
 
 /** A reply that never ends fails within half a minute, the second attempt included. A policy's `maxMs` replaces this. */
@@ -31,7 +35,7 @@ export async function runPage(run: Run, previous?: TaskResult): Promise<TaskResu
     loads.map(async (load, index): Promise<PageOutcome> => {
       const kept = earlier[index];
       if (kept && !(kept.state === 'failed' && FAILURES[kept.failure.code].retry)) return kept;
-      return await reach(visitor, load.url ?? url, load.validators).catch((error) => ({
+      return await reach(visitor, load.url ?? url, load).catch((error) => ({
         state: 'failed',
         failure: failureOf(error),
       }));
@@ -56,25 +60,47 @@ async function readOne(visitor: Visitor, url: string): Promise<TaskResult> {
   return { output, tier: snapshot.rendered ? 'BROWSER' : 'HTML', failures: unrendered ? [unrendered] : [] };
 }
 
-function reach(visitor: Visitor, url: string, validators?: Validators): Promise<PageOutcome> {
-  return signedIn({ ...visitor, url }, (who) => reachOnce(who, url, validators));
+function reach(visitor: Visitor, url: string, wanted: Wanted = {}): Promise<PageOutcome> {
+  return signedIn({ ...visitor, url }, (who) => reachOnce(who, url, wanted));
 }
 
-/** Plain HTTP first, and the browser only for an empty shell. Throws for all but a page, a 404 and a 304. */
-async function reachOnce(visitor: Visitor, url: string, validators?: Validators): Promise<PageOutcome> {
+/** Plain HTTP first, and the browser only for a page that is not whole. Throws for all but a page, a 404 and a 304. */
+async function reachOnce(visitor: Visitor, url: string, wanted: Wanted): Promise<PageOutcome> {
   const { run } = visitor;
   if (!run.allows('HTML')) throw aboveMaxTier(`${url} can only be read from its page`, 'HTML');
-  const { last, obstacle } = await cheapestPage(
-    async (rendered) =>
-      rendered ? outcomeOf(visitor, await render(visitor, url)) : fetchStatic(visitor, url, validators),
-    async (plain) => plain.state === 'loaded' && (await pageViews.isUnfinished(plain.snapshot)),
-    run.request.mode === 'INTERACTIVE',
-  );
-  if (!obstacle) return last;
+  checkRendering(wanted);
+  const { validators, waitFor, render: always = waitFor !== undefined || undefined } = wanted;
+  const inBrowser = async (): Promise<PageOutcome> => outcomeOf(visitor, await render(visitor, url, waitFor));
+  const get = async (rendered: boolean): Promise<PageOutcome> => {
+    if (!rendered) return fetchStatic(visitor, url, validators);
+    if (always === false)
+      throw new SitegraphError('BUDGET', `${url} is filled by its scripts.`, { hint: 'Leave out render: false.' });
+    if (!always) return inBrowser();
+    // A browser shows no PDF or workbook, and there is nothing in one to render.
+    return inBrowser().catch((error) => (failureOf(error).code === 'UNREADABLE' ? get(false) : Promise.reject(error)));
+  };
+  const isEmpty = async (page: PageOutcome): Promise<boolean> =>
+    page.state === 'loaded' &&
+    ((await pageViews.isUnfinished(page.snapshot)) ||
+      (consentOn(page.snapshot, url) !== undefined && mayRenderMore(page.snapshot)));
+  const { last, obstacle } = await cheapestPage(get, isEmpty, always === true || run.request.mode === 'INTERACTIVE');
+  if (last.state === 'loaded') checkConsent(last.snapshot, url);
   // The shell still has its title and metadata to give.
-  if (last.state === 'loaded' && isOurOwnLimit(obstacle) && !run.signal.aborted)
+  if (obstacle && last.state === 'loaded' && isOurOwnLimit(obstacle) && !run.signal.aborted)
     return { ...last, unrendered: obstacle };
-  throw SitegraphError.from(obstacle);
+  if (obstacle) throw SitegraphError.from(obstacle);
+  const mayFill = last.state === 'loaded' && !last.snapshot.rendered && always !== false && run.allows('BROWSER');
+  if (!mayFill || !(await pageViews.hasLatePart(last.snapshot))) return last;
+  // Most of the page is there, so whatever becomes of the browser, it is given. Its views warn of the part.
+  const filled = await inBrowser().catch(() => void run.signal.throwIfAborted());
+  return filled?.state === 'loaded' && !consentOn(filled.snapshot, url) ? filled : last;
+}
+
+function checkRendering({ render, waitFor }: Rendering): void {
+  const fault = waitFor === undefined ? undefined : checkCss(waitFor);
+  if (fault) throw new SitegraphError('BAD_INPUT', `waitFor is not a valid selector: ${fault}.`);
+  if (waitFor !== undefined && render === false)
+    throw new SitegraphError('BAD_INPUT', 'waitFor needs the browser.', { hint: 'Leave out render: false.' });
 }
 
 async function fetchStatic(visitor: Visitor, url: string, validators?: Validators): Promise<PageOutcome> {
@@ -83,7 +109,7 @@ async function fetchStatic(visitor: Visitor, url: string, validators?: Validator
     run.policy.maxMs ?? (run.state.attempts > 1 ? PATIENCE_MS / 2 : PATIENCE_MS),
     LIMITS.runMs,
   );
-  const reply = await fetchSnapshot(visitor, { url, headers: conditionalHeaders(validators), timeoutMs }, 'HTML');
+  const reply = await fetchPastConsent(visitor, { url, headers: conditionalHeaders(validators), timeoutMs });
   if (reply.status === 304 && validators) return { state: 'unchanged', fetchedAt: reply.fetchedAt };
   return outcomeOf(visitor, await forwarded(visitor, reply, timeoutMs));
 }
@@ -112,12 +138,28 @@ function isOurOwnLimit({ code }: Failure): boolean {
   return code === 'NO_BROWSER' || code === 'BUDGET';
 }
 
-async function render(visitor: Visitor, url: string): Promise<Snapshot> {
+async function render(visitor: Visitor, url: string, waitFor?: string): Promise<Snapshot> {
   if (!visitor.run.allows('BROWSER'))
     throw aboveMaxTier(`${url} is filled by its scripts, which takes a browser`, 'BROWSER');
   // The page's own requests can hold tokens, and this Snapshot is bound for the cache.
-  const { traffic: _, ...snapshot } = await visitPage(visitor, url, { unchecked: true });
+  const { traffic: _, ...snapshot } = await visitPage(visitor, url, {
+    unchecked: true,
+    use: async (opened, tab) => (waitFor && !failureOfPage(opened) ? awaited(visitor, tab, opened, waitFor) : opened),
+  });
   return snapshot;
+}
+
+async function awaited({ run }: Visitor, tab: Tab, opened: Snapshot, css: string): Promise<Snapshot> {
+  const isThere = (snapshot: Snapshot): boolean => first(documentOf(snapshot), css) !== undefined;
+  // A second attempt waits again, so the two share the time.
+  const until = Date.now() + (run.policy.maxMs ?? PATIENCE_MS) / 2.5;
+  let snapshot = opened;
+  if (!isThere(snapshot)) await tab.reveal();
+  while (!isThere(snapshot) && Date.now() < until) snapshot = await tab.settle(isThere);
+  if (isThere(snapshot)) return snapshot;
+  throw new SitegraphError('TIMEOUT', `Nothing on ${snapshot.url} came to match ${css}.`, {
+    hint: "Correct waitFor, or raise the policy's maxMs.",
+  });
 }
 
 function aboveMaxTier(why: string, tier: string): SitegraphError {
@@ -126,7 +168,7 @@ function aboveMaxTier(why: string, tier: string): SitegraphError {
 
 function outcomeOf(visitor: Visitor, snapshot: Snapshot): PageOutcome {
   const { fetchedAt } = snapshot;
-  const failure = failureOfReply(snapshot);
+  const failure = failureOfPage(snapshot);
   if (visitor.access.profile && (!failure || failure.code === 'NOT_FOUND')) checkSignedIn(visitor, snapshot);
   if (failure?.code === 'NOT_FOUND') return { state: 'missing', fetchedAt };
   if (failure) throw SitegraphError.from(failure);

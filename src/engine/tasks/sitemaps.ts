@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { failureOf, parseInput, SitegraphError } from '../../contracts/failure.js';
+import { LIMITS } from '../../contracts/limits.js';
 import { type Sitemap, sitemapOf } from '../page/sitemap.js';
 import { accessFor } from '../reach/session.js';
 import { fetchSnapshot } from '../reach/visit.js';
@@ -10,7 +11,13 @@ import { failureOfReply } from '../web/status.js';
 import { isInside } from './crawl/bounds.js';
 import type { TaskResult } from './task.js';
 
-const SitemapsInput = z.object({ origin: z.url(), folder: z.string() });
+const SitemapsInput = z.object({
+  origin: z.url(),
+  folder: z.string(),
+  subdomains: z.boolean().optional(),
+  /** The one sitemap to read, with those that it names. */
+  start: z.url().nullish(),
+});
 
 const MOST_FILES = 200;
 const MOST_PAGES = 1_000_000;
@@ -18,10 +25,12 @@ const MOST_PAGES = 1_000_000;
 /** Lists the pages within a crawl's bounds that the site's sitemaps name. One that cannot be read is a warning. */
 export async function runSitemaps(run: Run): Promise<TaskResult> {
   const bounds = parseInput(SitemapsInput, run.request.input, 'The bounds of the crawl');
-  const { origin, folder } = bounds;
+  const { origin, folder, start } = bounds;
   const visitor = { run, access: await accessFor(run, { url: origin }) };
-  const declared = await declaredIn(visitor, origin);
-  const guesses = [`${origin}${folder}sitemap.xml`, `${origin}/sitemap.xml`].filter((url) => !declared.includes(url));
+  const declared = start ? [start] : await declaredIn(visitor, origin);
+  const guesses = [`${origin}${folder}sitemap.xml`, `${origin}/sitemap.xml`].filter(
+    (url) => !start && !declared.includes(url),
+  );
   const files = new Set([...declared, ...guesses]);
   const pages = new Set<string>();
   let read = 0;
@@ -46,7 +55,7 @@ async function declaredIn(visitor: Visitor, origin: string): Promise<string[]> {
 
 async function readSitemap(visitor: Visitor, url: string, isGuess: boolean): Promise<Sitemap | undefined> {
   try {
-    const snapshot = await fetchSnapshot(visitor, { url }, 'HTML');
+    const snapshot = await fetchSnapshot(visitor, { url, maxBytes: LIMITS.sitemapBytes }, 'HTML');
     const failure = failureOfReply(snapshot);
     if (failure) throw SitegraphError.from(failure);
     const sitemap = sitemapOf(snapshot);

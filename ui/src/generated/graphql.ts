@@ -52,6 +52,11 @@ export type DraftShape =
   | 'LIST'
   | 'RECORD';
 
+/** What picks a page's main content. READABILITY is Firefox's Reader View, written by turndown. */
+export type Extractor =
+  | 'READABILITY'
+  | 'SITEGRAPH';
+
 /** A value that a page shows, and the name to give it. */
 export type FieldExample = {
   field: Scalars['String']['input'];

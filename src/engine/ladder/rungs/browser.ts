@@ -3,6 +3,8 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Tab } from '../../../contracts/tab.js';
 import { memoize } from '../../page/dom.js';
 import { mayRenderMore } from '../../page/shell.js';
+import { consentOn } from '../../page/stand-ins/consent.js';
+import { checkConsent } from '../../reach/consent.js';
 import type { Plan } from '../../reach/plan.js';
 import { collectRows, hasRows } from '../../reach/rendered-rows.js';
 import { type Played, playStages } from '../../reach/stages/index.js';
@@ -76,14 +78,16 @@ function render(
     },
     async use(opened, tab) {
       let snapshot = !hasAll(opened) && (await tab.reveal()) ? await tab.settle(ready) : opened;
-      if (readable(snapshot)) return read(snapshot, tab);
+      const isThere = (now: Snapshot): boolean => readable(now) && !consentOn(now, job.url as string);
+      if (isThere(snapshot)) return read(snapshot, tab);
       // A cookie banner or an age gate may stand in the way.
-      const lacks = (now: Played): string[] => (readable(now.snapshot) ? [] : ['its fields']);
+      const lacks = (now: Played): string[] => (isThere(now.snapshot) ? [] : ['its fields']);
       const played = await playStages(job, tab, { from: snapshot, lacks, agent: agentOf(job, tab) });
       if (played.snapshot !== snapshot) {
         snapshot = await tab.settle(ready);
         checkPage(job, snapshot);
       }
+      checkConsent(snapshot, job.url as string);
       return read(snapshot, tab);
     },
   });

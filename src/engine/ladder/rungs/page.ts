@@ -1,12 +1,17 @@
 import type { Failure } from '../../../contracts/failure.js';
 import type { Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import { missingPartsOf } from '../../page/content/index.js';
+import { latePartOf } from '../../page/content/late-parts.js';
 import { isShell, mayRenderMore } from '../../page/shell.js';
 import type { Plan } from '../../reach/plan.js';
 import type { Job } from '../../run/job.js';
 import { goesByPages, isList, type Seen, seenOn, type Want } from './rung.js';
 
 // What the static and the rendered page have in common: one reader, and one judgement of what it found.
+
+/** In characters. */
+const PASSAGE = 300;
 
 /** Whether there is a page, and a way to read any of these fields or the list's rows from it: static, `rendered` or either. */
 export function readsPage(plan: Plan, fields: string[], rendered?: boolean): boolean {
@@ -27,6 +32,9 @@ export function judgeRecord({ job, notes }: Plan, readings: Readings, snapshot: 
   const stranger = otherRecord(job, readings, snapshot);
   if (stranger) return seen(allFailed(Object.keys(readings), stranger));
   const entries = Object.entries(readings);
+  // A passage that was read may be only a part of the text.
+  if (entries.some(([, reading]) => reading.state === 'found' && JSON.stringify(reading.value).length > PASSAGE))
+    for (const warning of missingPartsOf(snapshot)) job.run.warn(warning);
   const unmatched = entries
     .filter(([, reading]) => reading.state === 'absent' && reading.unmatched)
     .map(([name]) => name);
@@ -42,7 +50,9 @@ export function judgeRecord({ job, notes }: Plan, readings: Readings, snapshot: 
   }
   if (!mayRenderMore(snapshot)) return seen(readings);
   const incomplete =
-    !anyFound || entries.some(([, reading]) => reading.state === 'failed' && reading.failure.code === 'DRIFT');
+    !anyFound ||
+    latePartOf(snapshot) !== undefined ||
+    entries.some(([, reading]) => reading.state === 'failed' && reading.failure.code === 'DRIFT');
   return seen(
     readings,
     unmatched.filter((name) => notes.route[name]?.rendered ?? incomplete),

@@ -33,7 +33,7 @@ const LONG_TEXT = 40;
 
 /** Learns the operations of one source in one run. Lists and their entities teach each other, so they share it. */
 export class Learner {
-  private readonly visits = new Map<boolean, Pages>();
+  private readonly visits = new Map<string, Pages>();
   private readonly drafts = new Map<Operation, Promise<Learned>>();
   /** The recipes of the lists whose rows were asked for. */
   private readonly listRecipes = new Map<Operation, Pick<Recipe, 'unlearned'>>();
@@ -69,7 +69,11 @@ export class Learner {
   }
 
   pagesOf(operation: Operation): Pages {
-    return entryOf(this.visits, operation.auth, () => new Pages(this.jobOf(operation), this.depth === 'quick'));
+    return entryOf(
+      this.visits,
+      `${operation.auth} ${operation.kind === 'list'}`,
+      () => new Pages(this.jobOf(operation), this.depth === 'quick'),
+    );
   }
 
   /** A job that loads nothing, for the login, the checks and the revisions that every page of an operation passes. */

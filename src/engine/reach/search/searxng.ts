@@ -19,8 +19,12 @@ export function searxng(address: string): Backend {
   const endpoint = `${server.origin}${server.pathname.replace(/\/(?:search\/?)?$/, '')}/search`;
   const login =
     server.username && btoa(`${decodeURIComponent(server.username)}:${decodeURIComponent(server.password)}`);
-  // Its limiter turns away a client that does not accept HTML.
-  const headers = { accept: 'application/json, text/html;q=0.9', ...(login && { authorization: `Basic ${login}` }) };
+  // Its limiter turns away a client that does not accept HTML, or names no language. With `*`, its own default is searched in.
+  const headers = {
+    accept: 'application/json, text/html;q=0.9',
+    'accept-language': '*',
+    ...(login && { authorization: `Basic ${login}` }),
+  };
   return {
     name: 'searxng',
     async page(run, text, number) {

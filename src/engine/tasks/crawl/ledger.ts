@@ -10,7 +10,9 @@ const Pass = z.object({
   number: z.int(),
   finished: z.boolean(),
   /** Known once the first page has answered, since it may redirect. */
-  bounds: z.object({ origin: z.string(), folder: z.string() }).optional(),
+  bounds: z.object({ origin: z.string(), folder: z.string(), subdomains: z.boolean().optional() }).optional(),
+  /** The crawl began at a sitemap, and reads no other. */
+  fromSitemap: z.boolean().optional(),
   mapped: z.boolean(),
 });
 type Pass = z.infer<typeof Pass>;
@@ -83,6 +85,10 @@ export class Ledger {
 
   get mapped(): boolean {
     return this.pass.mapped;
+  }
+
+  get fromSitemap(): boolean {
+    return this.pass.fromSitemap === true;
   }
 
   async note(change: Partial<Pass>): Promise<void> {
