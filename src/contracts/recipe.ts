@@ -30,6 +30,8 @@ export const Recipe = z.object({
   /** Lists only. */
   rows: RowsRule.optional(),
   paging: Paging.optional(),
+  /** Controls that looked as if they turned the page, and led to no other rows. */
+  notPaging: z.array(z.string()).optional(),
   rules: Rules,
   /** For the rendered page, when it shows fields that the static one lacks. */
   rendered: Rules.optional(),

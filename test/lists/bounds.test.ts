@@ -126,6 +126,48 @@ it.each<[string, (page: number) => string]>([
   expect(await ask()).toMatchObject(whole(STOCK));
 });
 
+describe('a pager', () => {
+  const paged =
+    (pager: (page: number) => string): Route =>
+    ({ url }) =>
+      html(grid(fiveOn(numberIn(url))) + pager(numberIn(url)));
+
+  it.each(['filter-bar', 'facet-results', 'gallery-footer'])('is followed inside an element named %s', async (name) => {
+    const ask = await open(
+      paged((page) => `<div class="${name}"><div class="pager">${to(page + 1, 'Next')}</div></div>`),
+    );
+    expect(await ask()).toMatchObject(whole(STOCK));
+  });
+
+  it('is followed by its numbers, past an arrow that skips to the end', async () => {
+    const numbers = (now: number) => [1, 2, 3].map((page) => (page === now ? `<b>${page}</b> ` : to(page, page)));
+    const ask = await open(paged((page) => `<p>${numbers(page).join('')}${to(3, '»')}</p>`));
+    expect(await ask()).toMatchObject(whole(STOCK));
+  });
+
+  describe('that the judge is unsure of', () => {
+    const first = html(`${grid(fiveOn(1))}<a href="?after=x9">Nesaf</a>`);
+
+    it('is followed once a visit has shown other rows', async () => {
+      const ask = await open(({ url }) => (url.search ? html(grid(fiveOn(2))) : first));
+      expect(await ask()).toMatchObject(whole(STOCK.slice(0, 10)));
+    });
+
+    it('is passed over once a visit has shown the same rows', async () => {
+      expect(await (await open(first))()).toMatchObject(whole(fiveOn(1)));
+    });
+
+    it('fails the list, which keeps its rows, when it cannot be visited', async () => {
+      const ask = await open(({ url }) => (url.search ? { status: 404 } : first));
+      expect(await ask()).toMatchObject({
+        names: namesOf(fiveOn(1)),
+        end: 'FAILED',
+        errors: [expect.stringContaining('NOT_LEARNED')],
+      });
+    });
+  });
+});
+
 describe('an address in an attribute', () => {
   it.each([
     (page: number) => `<button hx-get="/things?page=${page}">Load more</button>`,

@@ -51,14 +51,23 @@ it.each([
   expect(nextOf(listed(pager))).toBeUndefined();
 });
 
-it.each(['<a href="?k=2">Toys</a> <a href="?k=3">Games</a>', '<a href="?cat=2">Toys</a>', '<button>Delete</button>'])(
-  'does not so much as try %s',
-  (links) => expect(nextOf(listed(links), listed(links), true)).toBeUndefined(),
-);
+it.each([
+  '<a href="?k=2">Toys</a> <a href="?k=3">Games</a>',
+  '<a href="?cat=2">Toys</a>',
+  '<button>Delete</button>',
+  '<div class="pager"><button>Delete</button></div>',
+  '<a href="?remove=5&token=a81Bc92x">Tynnu</a>',
+])('does not so much as try %s', (links) => expect(nextOf(listed(links), listed(links), true)).toBeUndefined());
+
+it('does not try an earlier page from the last one', () => {
+  const last = listed('<a href="/things/61-">61-</a> <a href="/things/91-">91-</a>', '/things/121-');
+  expect(nextOf(last, last, true)).toBeUndefined();
+});
 
 it.each([
   ['<div><button class="a">1</button><button class="b">2</button><button class="b">3</button></div>', '.a + button'],
   ['<div><button disabled><svg></svg></button><button id="on"><svg></svg></button></div>', '#on'],
+  ['<p>Showing 4 of 90</p><button id="mwy">Mwy</button>', '#mwy'],
 ])('tries a click in %s', (pager, css) => {
   expect(nextOf(listed(pager), listed(pager), true)).toEqual({ kind: 'click', css: expect.stringContaining(css) });
 });

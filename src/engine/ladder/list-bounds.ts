@@ -1,14 +1,14 @@
 import type { Failure, Warning } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { fillTemplate } from '../../contracts/url-template.js';
-import { pageToTurn, rowsRulesOn } from '../learn/memory/page-read.js';
-import { documentOf } from '../page/dom.js';
+import { pageToTurn, pagingOf, rowsRulesOn } from '../learn/memory/page-read.js';
+import { documentOf, type Element, matches } from '../page/dom.js';
 import { textOf } from '../page/text.js';
 import type { Plan } from '../reach/plan.js';
 import { laidOut } from '../read/list/layouts.js';
 import { nextLetterOn } from '../read/list/letters.js';
-import { elementRows } from '../read/list/rows.js';
-import { scriptedLink } from '../read/list/scripted-link.js';
+import { CHANCE, type Control, pagingControls } from '../read/list/pager/judged.js';
+import { elementRows, type ListPage } from '../read/list/rows.js';
 import { statedMore } from '../read/list/stated-more.js';
 import { unmatchedRows } from '../read/list/unmatched.js';
 import { nameOf } from '../run/job.js';
@@ -60,7 +60,7 @@ function byLetter(plan: Plan, snapshot: Snapshot): Bounds {
   return { warnings: [{ code: 'TRUNCATED', message }] };
 }
 
-/** The failure of a list that ends on a page which says that there is more. */
+/** The failure of a list that ends on a page which says that there is more, or has a control that may lead to more. */
 function unreached(plan: Plan, snapshot: Snapshot, given: number): Failure | undefined {
   const { job } = plan;
   const page = pageToTurn(plan, snapshot);
@@ -68,12 +68,27 @@ function unreached(plan: Plan, snapshot: Snapshot, given: number): Failure | und
   // A browser that went past its first Snapshot has seen more than that says.
   if (!page || skipped + given > page.count) return undefined;
   const words = statedMore(page, job.load.cursor && !skipped ? undefined : page.count);
-  const address = words || snapshot.rendered ? undefined : scriptedLink(page);
-  if (!words && !address) return undefined;
-  const sign = words ? `says "${words}"` : `has a control for ${address}`;
+  const control = words ? undefined : untakenControl(plan, page);
+  if (!words && !control) return undefined;
+  const label = control && (control.url ?? `"${textOf(control.elements[0] as Element).slice(0, 40) || 'an icon'}"`);
+  const sign = words ? `says "${words}"` : `has a control that may turn the page (${label})`;
   return {
     code: 'NOT_LEARNED',
     message: `${nameOf(job)} may have more rows: ${page.snapshot.url} ${sign}, and no way to them was found.`,
     hint: 'Give the list a next selector, put its page parameter in its url (as in &pageno=1), or write an api.',
   };
+}
+
+/** A control that the judge cannot rule out, and that learning has not. */
+function untakenControl(plan: Plan, { snapshot, elements }: ListPage): Control | undefined {
+  const paging = pagingOf(plan);
+  // Where pages count down, the last offers only those that came before it.
+  if (paging?.kind === 'countdown') return undefined;
+  const tried = plan.reader.recipe?.notPaging ?? [];
+  return pagingControls(snapshot, elements, CHANCE.doubt).find(({ by, elements: own }) => {
+    if (by === 'attribute') return !snapshot.rendered;
+    // A list that has a way on ends where that does, though a script may leave its last button in place.
+    if (plan.job.operation.next || (paging && by === 'click')) return false;
+    return !own.some((element) => tried.some((css) => matches(element, css)));
+  });
 }

@@ -81,4 +81,6 @@ function usualWays(page: ListPage): Paging[] {
 export interface PagingGuess {
   paging: Paging;
   sure: boolean;
+  /** So unlikely that it is dropped if it cannot be tried. */
+  isLongShot?: boolean;
 }

@@ -2,13 +2,13 @@ import type { Paging } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { all, documentOf, type Element, matches } from '../../page/dom.js';
 import { classesOf, collapse, elementsIn, lineOf, namesOf, parentOf, rawTextOf, textOf } from '../../page/text.js';
-import { addressOf, type Control, pagingControls } from '../../read/list/controls.js';
+import { addressOf } from '../../read/list/controls.js';
 import { countsDown } from '../../read/list/count-down.js';
+import { turnOf } from '../../read/list/page-numbers.js';
+import { CHANCE, type Control, pagingControls } from '../../read/list/pager/judged.js';
 import type { ListPage } from '../../read/list/rows.js';
-import { scriptedLink } from '../../read/list/scripted-link.js';
 import { hooksOf } from '../hooks.js';
 import { jsonGuesses, type PagingGuess } from './json-guesses.js';
-import { unmarkedButton, unmarkedLinks } from './unmarked-paging.js';
 
 const SCROLLS =
   /infinite[-_ ]?(scroll|load)|endless|IntersectionObserver|onscroll|["'`]scroll["'`]|sentinel|load[-_]?more|revealed/i;
@@ -19,16 +19,19 @@ const GUESSES = 3;
 export function guessPaging(page: ListPage): PagingGuess[] {
   const { snapshot, json } = page;
   if (snapshot.kind === 'json') return jsonGuesses(page);
-  const controls = pagingControls(snapshot, page.elements)
-    .toSorted((a, b) => Number(a.doubtful) - Number(b.doubtful) || Number(!a.url) - Number(!b.url))
+  const controls = pagingControls(snapshot, page.elements);
+  // A link needs no browser, so a sure one comes before any button.
+  const shown = controls
+    .filter(({ by }) => by !== 'attribute')
+    .toSorted((a, b) => Number(isSureLink(b)) - Number(isSureLink(a)))
     .slice(0, GUESSES);
+  const isKept = controls.some(({ by }) => by === 'attribute');
   const scrolling: PagingGuess[] = mayScroll(page) ? [{ paging: { kind: 'scroll' }, sure: false }] : [];
   return [
     ...(countsDown(page) ? [{ paging: { kind: 'countdown' }, sure: false } as const] : []),
-    ...controls.flatMap((control) => controlGuesses(snapshot, control)),
-    ...(controls.some(({ doubtful }) => !doubtful) ? [] : unmarkedGuesses(page)),
+    ...shown.flatMap((control) => controlGuesses(snapshot, control)),
     ...(json === undefined ? [] : jsonGuesses(page)),
-    ...(scriptedLink(page) ? [{ paging: { kind: 'attribute' }, sure: false } as const] : []),
+    ...(isKept ? [{ paging: { kind: 'attribute' }, sure: false } as const] : []),
     ...scrolling,
   ];
 }
@@ -48,26 +51,25 @@ function mayScroll({ snapshot, elements, count }: ListPage): boolean {
   return Number(total) > count;
 }
 
-function unmarkedGuesses(page: ListPage): PagingGuess[] {
-  const button = unmarkedButton(page);
-  const clicks: Paging[] = button ? [{ kind: 'click', css: controlSelector(page.snapshot, button) }] : [];
-  return [...unmarkedLinks(page), ...clicks].map((paging) => ({ paging, sure: false }));
+function isSureLink({ by, chance }: Control): boolean {
+  return by === 'link' && chance >= CHANCE.sure;
 }
 
-function controlGuesses(snapshot: Snapshot, { element, url, doubtful }: Control): PagingGuess[] {
+function controlGuesses(snapshot: Snapshot, control: Control): PagingGuess[] {
+  const element = control.elements[0] as Element;
   const css = controlSelector(snapshot, element);
-  if (url) return [{ paging: { kind: 'link', css }, sure: !doubtful }];
   // A form that posts its page number often takes it by GET too, which needs no browser.
-  const byForm: PagingGuess[] = addressOf(snapshot, element, true)
-    ? [{ paging: { kind: 'link', css }, sure: false }]
-    : [];
-  return [...byForm, { paging: { kind: 'click', css }, sure: false }];
+  const kinds = control.url ? ['link'] : addressOf(snapshot, element, true) ? ['link', 'click'] : ['click'];
+  const [sure, isLongShot] = [isSureLink(control), control.chance < CHANCE.doubt];
+  return kinds.map((kind) => ({ paging: { kind, css } as Paging, sure, isLongShot }));
 }
 
 /** A selector for the control that holds on later pages, where the pager has other links. A browser can use it too. */
 function controlSelector(snapshot: Snapshot, control: Element): string {
   const document = documentOf(snapshot);
   const { name } = control;
+  const menu = name === 'option' && lineOf(control).find((at) => at.name === 'select');
+  if (menu) return `${menu.attribs.name ? `select[name=${JSON.stringify(menu.attribs.name)}]` : pathTo(menu)} option`;
   const quoted = (attribute: string): string[] => {
     const value = control.attribs[attribute];
     return value && !/\d/.test(value) ? [`${name}[${attribute}=${JSON.stringify(value)}]`] : [];
@@ -107,7 +109,21 @@ function controlSelector(snapshot: Snapshot, control: Element): string {
     return found.includes(control) && found.every(isTwin);
   };
   const saysNext = (css: string): number => Number(/next|more|right|older/i.test(css));
-  return candidates.filter(fits).sort((a, b) => saysNext(b) - saysNext(a))[0] ?? pathTo(control);
+  const [best] = candidates.filter(fits).sort((a, b) => saysNext(b) - saysNext(a));
+  return (best && saysNext(best) ? best : undefined) ?? byAddress(snapshot, control) ?? best ?? pathTo(control);
+}
+
+/** The links whose addresses are like this one's up to its number or token. A reader takes the one that goes on by the least. */
+function byAddress(snapshot: Snapshot, link: Element): string | undefined {
+  const url = link.name === 'a' ? addressOf(snapshot, link) : undefined;
+  if (!url || turnOf(snapshot.url, url).kind !== 'number') return undefined;
+  const here = new URL(snapshot.url).searchParams;
+  const changed = [...new URL(url).searchParams].filter(([name, value]) => here.get(name) !== value);
+  if (changed.length > 1) return undefined;
+  const [name] = changed[0] ?? [];
+  const lead = name ? `${name}=` : /([^\d?#]*)\d+\D*$/.exec(link.attribs.href?.split(/[?#]/)[0] ?? '')?.[1];
+  const css = `a[href*=${JSON.stringify(lead)}]`;
+  return lead && matches(link, css) ? css : undefined;
 }
 
 /** What tells the number of the current page, which stands before the control, from the other numbers. */

@@ -68,7 +68,8 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
     };
   }
 
-  const turned = lesson.hasNext ? undefined : await learnPaging(pages, lesson, pass, rule);
+  const notPaging: string[] = [];
+  const turned = lesson.hasNext ? undefined : await learnPaging(pages, lesson, pass, rule, notPaging);
   const later = turned?.snapshot;
   const learned = later ? withoutRepeatedRows(rule, lesson, pass, later) : rule;
   const read = (snapshot: Snapshot): Readings[] => rowsOf(readWith(learned, lesson, snapshot));
@@ -78,7 +79,8 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
   const unlearned = faults.filter(
     ({ field = '' }) => !(field in learned.rules.fields) && !lesson.inDetail.includes(field),
   );
-  const isInDoubt = !lesson.hasNext && !turned && pass.pagings.length > 0 && pages.hindrances.size > 0;
+  const isInDoubt =
+    !lesson.hasNext && !turned && pass.pagings.some(({ isLongShot }) => !isLongShot) && pages.hindrances.size > 0;
   if (isInDoubt) {
     const hint = 'Run sitegraph learn with a browser and no limit on fetches.';
     doubts.push({
@@ -93,6 +95,7 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
       reach,
       ...learned,
       paging: turned?.paging,
+      ...(notPaging.length > 0 && { notPaging }),
       ...(unlearned.length > 0 && { unlearned }),
       learnedFrom,
       verified: { ...verified, ...(turned && { paging: later !== undefined }) },
@@ -190,15 +193,19 @@ function rowsOf(reading: ListReading): Readings[] {
   return reading.state === 'found' ? reading.rows : [];
 }
 
-/** The first way on that leads to rows not seen before. One that could not be tried stands if nothing else does. */
+/**
+ * The first way on that leads to rows not seen before. One that could not be tried stands if nothing else does. The
+ * selectors of likely controls that led to none are added to `notPaging`.
+ */
 export async function learnPaging(
   pages: Pages,
   lesson: ListLesson,
   pass: Pick<Pass, 'pagings' | 'examples'>,
   rule: ListRule,
+  notPaging: string[] = [],
 ): Promise<{ paging: Paging; snapshot?: Snapshot } | undefined> {
   let untried: Paging | undefined;
-  for (const { paging, sure } of pass.pagings.slice(0, PAGINGS_TRIED)) {
+  for (const { paging, sure, isLongShot } of pass.pagings.slice(0, PAGINGS_TRIED)) {
     const paged = { ...rule, paging };
     const start = pass.examples.find((snapshot) => nextOf(paged, lesson, snapshot));
     if (!start) continue;
@@ -209,6 +216,8 @@ export async function learnPaging(
     }
     // A plain link is the way on even if its page failed just now; so is a button or a cursor that could not be tried.
     if (sure) return { paging };
+    if (isLongShot) continue;
+    if (turned && 'css' in paging && !notPaging.includes(paging.css)) notPaging.push(paging.css);
     const isStated = paging.kind === 'cursor' ? !paging.path.includes('*') : 'css' in paging;
     if (!turned && isStated && pages.hindrances.size > 0) untried ??= paging;
   }

@@ -12,7 +12,7 @@ import { marksOf } from '../../page/markup.js';
 import { collapse, textOf } from '../../page/text.js';
 import { parseValue } from '../../page/values/index.js';
 import type { Plan } from '../../reach/plan.js';
-import { pagingControls } from '../../read/list/controls.js';
+import { CHANCE, pagingControls } from '../../read/list/pager/judged.js';
 import { findRows } from '../../read/list/read-list.js';
 import type { ListPage } from '../../read/list/rows.js';
 import { statedMore } from '../../read/list/stated-more.js';
@@ -193,7 +193,7 @@ function unpaged(plan: Plan, { snapshot, hasNext }: PageRead): [string, Sign][] 
   // Learning has tried every way on from an example's page.
   const isNew = wasPaged || !reader.recipe || !job.operation.examples.some(({ url }) => url === snapshot.url);
   const isOffered =
-    (isNew && snapshot.kind === 'html' && pagingControls(snapshot, page.elements).some(({ doubtful }) => !doubtful)) ||
+    (isNew && pagingControls(snapshot, page.elements, CHANCE.sure).length > 0) ||
     (isNew && isFirst && mayGoOn(page, wasPaged));
   return isOffered
     ? [[PARTS.paging, { kind: 'failed', why: 'the way to the next page matches nothing, though the page offers one' }]]

@@ -5,12 +5,13 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { all, documentOf, type Element } from '../../page/dom.js';
 import { isHidden, lineOf } from '../../page/text.js';
 import { valuesAt } from '../json-path.js';
-import { addressOf, isDisabled, pagingControls, saysBack } from './controls.js';
+import { addressOf, isDisabled } from './controls.js';
 import { pageBelow } from './count-down.js';
 import { saysLast } from './json-paging.js';
-import { turnOf, withParameter } from './page-numbers.js';
+import { goesOn, turnOf, withParameter } from './page-numbers.js';
+import { CHANCE, type Control, pagingControls } from './pager/judged.js';
+import { saysBack } from './pager/wording.js';
 import type { ListPage } from './rows.js';
-import { scriptedLink } from './scripted-link.js';
 
 /** How the list goes on, or nothing at its end. */
 export function nextPageOf(page: ListPage, paging?: Paging): NextPage | undefined {
@@ -19,17 +20,15 @@ export function nextPageOf(page: ListPage, paging?: Paging): NextPage | undefine
   if (paging?.kind === 'click') return canClick(page.snapshot, paging.css) ? paging : linkOn(page);
   if (!paging || paging.kind === 'link') return linkOn(page, paging?.css);
   if (paging.kind === 'countdown' || paging.kind === 'attribute') {
-    const address = paging.kind === 'countdown' ? pageBelow(page) : scriptedLink(page);
+    const address = paging.kind === 'countdown' ? pageBelow(page) : keptLink(page);
     return address ? { kind: 'url', url: address } : undefined;
   }
   const url = paging.kind === 'cursor' ? afterCursor(page, paging) : afterCount(page, paging);
-  return url && goesOn(page.snapshot.url, url) ? { kind: 'url', url } : undefined;
+  return url && goesOn(turnOf(page.snapshot.url, url)) ? { kind: 'url', url } : undefined;
 }
 
-/** A last page may link to itself, or back to the first. */
-function goesOn(from: string, to: string): boolean {
-  const turn = turnOf(from, to);
-  return turn.kind !== 'same' && !(turn.kind === 'number' && turn.named && turn.by < 0);
+function keptLink({ snapshot, elements }: ListPage): string | undefined {
+  return pagingControls(snapshot, elements).find(({ by }) => by === 'attribute')?.url;
 }
 
 function canClick(snapshot: Snapshot, css: string): boolean {
@@ -37,20 +36,18 @@ function canClick(snapshot: Snapshot, css: string): boolean {
 }
 
 /**
- * A pager's links change places from page to page, so the plain signs of a next link come first. The learned
- * selector settles what they leave in doubt.
+ * A pager's links change places from page to page, so a link that the judge is sure of comes first. The learned
+ * selector, which has led to other rows before, settles what the judge leaves in doubt.
  */
 function linkOn({ snapshot, elements }: ListPage, css?: string): NextPage | undefined {
   if (snapshot.kind === 'json') return headerLink(snapshot);
-  const controls = pagingControls(snapshot, elements).filter((control) => control.url);
-  const learned = css
-    ? all(documentOf(snapshot), css).filter((element) => !isDisabled(element) && !saysBack(element))
-    : [];
-  const control =
-    controls.find(({ element }) => learned.includes(element)) ??
-    controls.find(({ doubtful, oneOn }) => !doubtful || (oneOn && css));
+  const links = pagingControls(snapshot, elements).filter(({ by }) => by === 'link');
+  const sure = links.filter(({ chance }) => chance >= CHANCE.sure);
+  const learned = css ? all(documentOf(snapshot), css).filter((element) => !isDisabled(element)) : [];
+  const isLearned = (link: Control): boolean => link.elements.some((element) => learned.includes(element));
+  const control = sure.find(isLearned) ?? sure[0] ?? links.find(isLearned);
   const rows = new Set(elements);
-  const outside = learned.filter((element) => !lineOf(element).some((at) => rows.has(at)));
+  const outside = learned.filter((element) => !saysBack(element) && !lineOf(element).some((at) => rows.has(at)));
   const url = control?.url ?? nearestAddress(snapshot, outside);
   return url ? { kind: 'url', url } : undefined;
 }
@@ -63,7 +60,7 @@ function nearestAddress(snapshot: Snapshot, links: Element[]): string | undefine
   };
   const urls = links
     .flatMap((link) => addressOf(snapshot, link, true) ?? [])
-    .filter((url) => goesOn(snapshot.url, url));
+    .filter((url) => goesOn(turnOf(snapshot.url, url)));
   // An address with no number may be page 1 already, where "first" and "previous" lead.
   const numbers = urls.map((url) => turnOf(snapshot.url, url)).flatMap((turn) => (turn.kind === 'number' ? turn : []));
   const isFirst =
@@ -79,7 +76,7 @@ function nearestAddress(snapshot: Snapshot, links: Element[]): string | undefine
 function headerLink(snapshot: Snapshot): NextPage | undefined {
   const href = /<([^>]+)>[^,<]*\brel="?next\b/.exec(snapshot.headers.link ?? '')?.[1];
   const url = href && URL.canParse(href, snapshot.url) ? new URL(href, snapshot.url).href : undefined;
-  return url && goesOn(snapshot.url, url) ? { kind: 'url', url } : undefined;
+  return url && goesOn(turnOf(snapshot.url, url)) ? { kind: 'url', url } : undefined;
 }
 
 function afterCursor({ snapshot, json = null }: ListPage, paging: Paging & { kind: 'cursor' }): string | undefined {

@@ -4,7 +4,7 @@ import type { Preview } from '../../../contracts/learning.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { leadsInLinks } from '../../learn/examples/leads.js';
 import { callersPages, type Pages } from '../../reach/pages.js';
-import { pagingControls } from '../../read/list/controls.js';
+import { CHANCE, pagingControls } from '../../read/list/pager/judged.js';
 import type { Run } from '../../run/run.js';
 import type { TaskResult } from '../task.js';
 import { inertHtml } from './inert.js';
@@ -33,7 +33,7 @@ export async function runPreview(run: Run): Promise<TaskResult> {
     inertHtml(snapshot, parts),
   ]);
   const { missing } = parts;
-  const nextPage = snapshot.kind === 'html' ? pagingControls(snapshot, [])[0]?.url : undefined;
+  const nextPage = pagingControls(snapshot, [], CHANCE.doubt).find(({ by }) => by === 'link')?.url;
   return {
     output: { url: snapshot.url, siblings, missing },
     detail: { html, rendered: snapshot.rendered, missing, siblings, nextPage } satisfies Preview,
