@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 
@@ -52,16 +51,4 @@ export async function openCorpora(path: string): Promise<Corpora> {
   const verdicts: Corpora['verdicts'] = (set, id, prediction) =>
     judge(set, { [id]: prediction }).find((item: Case) => item.id === id).verdicts;
   return { ...lists, ...(await import(pathToFileURL(join(path, 'score.mjs')).href)), verdicts };
-}
-
-/** One site in three, or one case in three where there are no sites, is not looked at while rules are tuned. */
-export function isHeldOut({ site, id }: Case): boolean {
-  return (
-    createHash('sha256')
-      .update(site ?? id)
-      .digest()
-      .readUInt32BE() %
-      3 ===
-    0
-  );
 }

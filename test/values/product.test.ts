@@ -112,6 +112,29 @@ describe('a product', () => {
     expect(product('', `<p>$5</p>${buy}${body}`, url).sku).toBe(sku);
   });
 
+  it('is found on a page whose data describes only the products that it suggests', () => {
+    const suggested = ['Delta', 'Sled', 'Parafoil'].map((name) => data({ name, sku: 'X-9', offers: offer })).join('');
+    expect(product(suggested, `<p class="price">$20</p><p>SKU: K-1</p>${buy}`)).toMatchObject({
+      price: { amount: '20' },
+      sku: 'K-1',
+    });
+  });
+
+  it.each([
+    ['<p class="price">1299 dram</p>', '1299'],
+    ['<p class="price">$41.67 excl. VAT</p><p class="price">$50.00</p>', '50.00'],
+    ['<p class="price">$40 plus shipping</p><p>$4 shipping</p>', '40'],
+    ['<script>var state = {product: {name: "Box Kite", price: 64.5}}</script>', '64.5'],
+  ])('reads the price in %s', (body, amount) => {
+    expect(product('', `${body}<p>SKU: K-1</p>${buy}`).price.amount).toBe(amount);
+  });
+
+  it('takes a point before three digits for thousands, unless the language says otherwise', () => {
+    const body = `<p class="price">$3.499</p><p>SKU: K-1</p>${buy}`;
+    expect(productOf(htmlSnapshot('https://shop.example/p', `<h1>Box Kite</h1>${body}`)).price.amount).toBe('3499');
+    expect(product('', body).price.amount).toBe('3.499');
+  });
+
   it('is null on an article and on a list of products', () => {
     const names = ['Delta', 'Sled', 'Parafoil'];
     const tiles = names.map(

@@ -1,5 +1,6 @@
-import { type Case, isHeldOut, type Predictions } from '../corpora.js';
-import type { EvalSet, Run } from '../set.js';
+import { familyOf } from '../../judge/families.js';
+import { mean } from '../learning/shares.js';
+import type { EvalSet } from '../set.js';
 
 interface Reply {
   page: { product: { price: { amount: string } | null; sku: string | null; availability: string } | null } | null;
@@ -9,32 +10,13 @@ const QUERY = `query ($url: URL!, $html: String!) {
   page(url: $url, html: $html) { product { price { amount } sku availability } }
 }`;
 
-/** The scorer takes whole sets, so a part is scored here, by the same measure: the mean of each field's F1. */
-function scoreOf(cases: Case[], predictions: Predictions, { corpora }: Run): string {
-  const { labels } = corpora.load<unknown, Record<string, string[]>>('products');
-  const scores = ['price', 'sku', 'availability'].map((field) => {
-    const cells = cases.map(({ id }) => ({
-      truths: labels[id]?.[field] ?? [],
-      guess: (predictions[id] as Record<string, string | null>)[field],
-    }));
-    const hits = cells.filter(
-      ({ truths, guess }) =>
-        guess && truths.some((truth) => (field === 'price' ? Number(truth) === Number(guess) : truth === guess)),
-    );
-    return (
-      (2 * hits.length) /
-      (cells.filter(({ guess }) => guess).length + cells.filter(({ truths }) => truths.length).length)
-    );
-  });
-  return `${(scores.reduce((a, b) => a + b) / scores.length).toFixed(3)} on ${cases.length} pages`;
-}
-
 export default {
   name: 'products',
   async predict(run) {
-    const { cases } = run.corpora.load('products');
-    const predictions: Predictions = {};
+    const { cases, labels } = run.corpora.load<unknown, Record<string, string[]>>('products');
+    const predictions: Record<string, Record<string, string | null>> = {};
     for (const item of cases) {
+      if (!run.enter(familyOf(item))) continue;
       const { page } = await run.query<Reply>(QUERY, { url: item.url, html: run.corpora.read(item).toString() });
       predictions[item.id] = {
         price: page?.product?.price?.amount ?? null,
@@ -42,15 +24,28 @@ export default {
         // The labels say InStock unless the page plainly says otherwise.
         availability: page?.product?.availability === 'OUT_OF_STOCK' ? 'OutOfStock' : 'InStock',
       };
+      for (const [field, guess] of Object.entries(predictions[item.id])) {
+        const truths = labels[item.id][field] ?? [];
+        if (guess ? !isAmong(truths, guess, field) : truths.length)
+          run.miss(`${item.id} ${item.site} ${field}: wanted ${truths.join(' or ')}, got ${guess}`);
+      }
     }
-    run.note(
-      `shops tuned on: ${scoreOf(
-        cases.filter((item) => !isHeldOut(item)),
-        predictions,
-        run,
-      )}`,
-    );
-    run.note(`shops held out: ${scoreOf(cases.filter(isHeldOut), predictions, run)}`);
     return predictions;
   },
+  /** The corpora's scorer takes whole sets, so the pages that were read are scored here, by the same measure. */
+  score(predictions, { corpora }) {
+    const { labels } = corpora.load<unknown, Record<string, string[]>>('products');
+    const read = Object.entries(predictions as Record<string, Record<string, string | null>>);
+    const scores = ['price', 'sku', 'availability'].map((field): [string, number] => {
+      const cells = read.map(([id, guesses]) => ({ truths: labels[id][field] ?? [], guess: guesses[field] }));
+      const given = cells.filter(({ guess }) => guess);
+      const hits = given.filter(({ truths, guess }) => isAmong(truths, guess as string, field));
+      return [field, (2 * hits.length) / (given.length + cells.filter(({ truths }) => truths.length).length)];
+    });
+    return { pages: read.length, f1: mean(scores.map(([, f1]) => f1)), ...Object.fromEntries(scores) };
+  },
 } satisfies EvalSet;
+
+export function isAmong(truths: string[], guess: string, field: string): boolean {
+  return truths.some((truth) => (field === 'price' ? Number(truth) === Number(guess) : truth === guess));
+}

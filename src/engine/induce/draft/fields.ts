@@ -9,7 +9,7 @@ import { listed, localName, textsOf, typesOf } from '../../page/metadata/items.j
 import { metaContents } from '../../page/metadata/meta-tags.js';
 import { contentElements, isFrame, lineOf, textOf } from '../../page/text.js';
 import { priceText } from '../../views/product/price-text.js';
-import { shownPrices } from '../../views/product/shown-prices.js';
+import { isPlausible, shownPrices } from '../../views/product/shown-prices.js';
 import { type Guess, guessType, nameFrom } from './guess.js';
 
 export interface ProposedRecord {
@@ -103,8 +103,7 @@ function inPage(snapshot: Snapshot, tablesOnly: boolean): Seen[] {
   const content = contentElements(document);
   const heading = content.find((element) => element.name === 'h1' && textOf(element));
   const title = heading ? textOf(heading) : metaContents(snapshot, 'og:title')[0];
-  const shown = shownPrices(snapshot, contextOf(snapshot)).find(({ former, score }) => !former && score > 0)?.spot
-    .element;
+  const shown = shownPrices(snapshot, contextOf(snapshot)).find(isPlausible)?.spot.element;
   const price =
     shown &&
     lineOf(shown)

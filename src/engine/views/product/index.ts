@@ -7,8 +7,10 @@ import { sceneOf } from '../../page/metadata/scene.js';
 import { type Claims, claimsOf, foreignName, type Offer } from './claims.js';
 import { descriptionOf } from './description.js';
 import { pricingOf } from './price.js';
-import { shownPrices } from './shown-prices.js';
-import { skuConflict, skuOf } from './sku.js';
+import { priceCandidates } from './price-candidates.js';
+import { ranked } from './ranked.js';
+import { skuOf } from './sku.js';
+import { skuCandidates } from './sku-candidates.js';
 import { shownStock, stockOf } from './stock.js';
 import { withVariants } from './variants.js';
 
@@ -16,7 +18,6 @@ import { withVariants } from './variants.js';
 export const productOf = memoize((snapshot: Snapshot): Product | null => {
   if (snapshot.kind !== 'html') return null;
   const claims = claimsOf(snapshot, contextOf(snapshot));
-  if (claims.isListing) return null;
   const product = productBy(claims, snapshot);
   const foreign = foreignName(claims.items, snapshot);
   if (!product || !foreign) return product;
@@ -32,26 +33,31 @@ function productBy(claims: Claims, snapshot: Snapshot): Product | null {
   const scene = sceneOf(snapshot);
   const chosen = chosenOffers(claims.offers, snapshot.url);
   const currency = claims.offers.find(({ price }) => price?.currency)?.price?.currency ?? undefined;
-  const shown = shownPrices(snapshot, { ...context, currency });
-  const pricing = pricingOf(chosen ?? claims.offers, shown);
+  const offers = chosen ?? claims.offers;
+  const pricing = pricingOf(offers, ranked(priceCandidates(snapshot, offers, { ...context, currency })));
   const onShow = shownStock(scene);
-  const sku = chosen?.[0]?.sku ?? skuOf(snapshot, claims.items, pricing.offer, scene);
-  const signs = [pricing.price, onShow.canBuy, onShow.stated, sku].filter(Boolean);
+  const sku = skuOf(ranked(skuCandidates(snapshot, claims.items, pricing.offer)), scene, chosen?.[0]?.sku);
+  const hasPrice = pricing.isPlain || (pricing.price && onShow.canBuy);
+  // A category's address has a number too.
+  const hasSku = sku.isShown || (sku.code && !sku.warning && pricing.price);
+  const signs = [hasPrice, onShow.canBuy, onShow.stated, hasSku].filter(Boolean);
   if (signs.length < signsNeeded(snapshot, claims)) return null;
-  const { stock, warning } = stockOf(chosen ?? claims.offers, onShow);
+  const { stock, warning } = stockOf(offers, onShow);
   const product: Omit<Product, 'variants'> = {
     ...descriptionOf(claims.items, snapshot),
     price: pricing.price ?? null,
     listPrice: pricing.listPrice ?? null,
-    sku: sku ?? null,
+    sku: sku.code ?? null,
     availability: stock ?? 'UNKNOWN',
-    warnings: [pricing.warning, warning, skuConflict(sku, scene)].filter((each) => each !== undefined),
+    warnings: [pricing.warning, warning, sku.warning].filter((each) => each !== undefined),
   };
   return withVariants(product, claims.offers, snapshot.url);
 }
 
 /** Shops put `og:type` "product" on their lists too, so it needs some support. */
-function signsNeeded(snapshot: Snapshot, { items, offers }: Claims): number {
+function signsNeeded(snapshot: Snapshot, { items, offers, isListing }: Claims): number {
+  // A product's page may mark up only the other products that it suggests.
+  if (isListing) return 3;
   if (items.length + offers.length > 0) return 0;
   return /^(?:og:)?product(?:\.item)?$/i.test(metaContents(snapshot, 'og:type')[0] ?? '') ? 1 : 2;
 }

@@ -26,17 +26,27 @@ export function holderOf(element: Element, document: Document, context: ValueCon
     const text = texts[level];
     if (text === undefined || (level > 0 && text.length > LONGEST_PARTS)) break;
     if (continuesWithCents(text, texts[level + 1] ?? '')) continue;
-    const mentions = priceMentions(text, context);
+    const mentions = mentionsIn(text, context);
     if (mentions.length > (level ? 1 : 2)) break;
     if (mentions.length) return { element: holder, text, mentions };
   }
-  // A style sheet or a picture may supply the sign.
+  // A style sheet or a picture may supply the sign, or it is one that no table has.
   const [text = ''] = texts;
-  const isBare = /^[\d\s.,'-]+$/.test(text) && line.slice(0, 2).some((each) => PRICE_NAME.test(namesOf(each)));
+  const isBare =
+    /^(?:\p{L}{1,8}: ?)?[\d\s.,'-]+[\p{L}.*]{0,5}$/u.test(text) &&
+    line.slice(0, 2).some((each) => PRICE_NAME.test(namesOf(each)));
   const money = isBare ? readMoney(text, context) : undefined;
   return money?.state === 'found'
     ? { element, text, mentions: [{ money: money.value, before: '', after: '' }] }
     : undefined;
+}
+
+/** In an unknown language "$3.499" is ambiguous, but few shops ask for tenths of a cent. */
+function mentionsIn(text: string, context: ValueContext): Mention[] {
+  const mentions = priceMentions(text, context);
+  return mentions.length || !/[1-9]\d*\.\d{3}(?!\d)/.test(text)
+    ? mentions
+    : priceMentions(text, { ...context, locale: 'es' });
 }
 
 function continuesWithCents(text: string, outer: string): boolean {

@@ -1,74 +1,64 @@
 import type { Warning } from '../../../contracts/failure.js';
 import type { Money } from '../../../contracts/field.js';
 import type { Offer } from './claims.js';
-import { isBeside, type ShownPrice } from './shown-prices.js';
+import type { PriceCandidate } from './price-candidates.js';
+import { CHANCE, type Ranked } from './ranked.js';
+import { isBeside, isPlausible, type ShownPrice } from './shown-prices.js';
 
 export interface Pricing {
   price?: Money;
   listPrice?: Money;
   /** The offer that the price belongs to. */
   offer?: Offer;
+  /** The judge is sure of the price, or the page's markup calls it one. */
+  isPlain?: boolean;
   warning?: Warning;
 }
 
-const SCORE = {
-  /** A shown price needs this much to count at all, */
-  plausible: -2.5,
-  /** to stand with no other evidence, */
-  alone: -1,
-  /** and to overrule structured data. */
-  overrules: 1.2,
-  /** Two prices this close cannot be told apart. */
-  tie: 0.25,
-  /** A price this far behind the best is some other product's. */
-  outshone: 4,
-} as const;
+type Judged = Ranked<PriceCandidate>;
 
 /** In texts from the headline. */
-const FAR = 100;
+const NEAR = 40;
 
 function isSame(one: Money | undefined, other: Money | undefined): boolean {
   return !!one && !!other && Math.abs(Number(one.amount) - Number(other.amount)) < 0.0051;
 }
 
-/** What a buyer pays, from the structured offers and the prices on show, each a check on the other. */
-export function pricingOf(offers: Offer[], shown: ShownPrice[]): Pricing {
-  const priced = offers.filter(({ price }) => price);
-  const current = shown.filter(({ former, score }) => !former && score > SCORE.plausible);
-  const former = shown.filter(
-    (price) => price.former && !current.some((each) => isSame(each.money, price.money) && each.score >= price.score),
-  );
-  const [best] = current;
-  const isOffered = ({ money, score }: ShownPrice): boolean =>
-    score > (best?.score ?? 0) - SCORE.outshone &&
-    priced.some(({ price }) => isSame(price, money)) &&
-    !former.some((old) => isSame(old.money, money));
-  const agreed = current.find(isOffered);
-  const offer = priced.find(({ price }) => isSame(price, agreed?.money)) ?? priced[0];
-  const claimed = offer?.price;
-  const pricing = !claimed
-    ? shownOnly(current)
-    : agreed
-      ? confirmed(agreed.money, claimed)
-      : disputed(claimed, best, former);
-  const source = agreed ?? (isSame(best?.money, pricing.price) ? best : undefined);
-  return {
-    ...pricing,
-    offer,
-    listPrice: pricing.price && listPriceOf(pricing.price, source, former, [offer, ...offers]),
-  };
+/** What a buyer pays: the likeliest amount, with a warning where the page and its structured data differ. */
+export function pricingOf(offers: Offer[], amounts: Judged[]): Pricing {
+  const claimed = amounts.find(({ offer }) => offer);
+  const best = amounts.find(({ chance }) => chance >= CHANCE.given) ?? claimed;
+  if (!best) return {};
+  const pricing = claimed ? checked(best, claimed, amounts) : unstated(best, amounts[1]);
+  const former = amounts.flatMap(({ shown }) => shown.filter((price) => price.former));
+  const offer = claimed?.offer;
+  const listPrice = listPriceOf(best.money, best.shown[0], former, [offer, ...offers]);
+  return { ...pricing, offer, listPrice, isPlain: best.chance >= CHANCE.sure || !!best.shown[0]?.features.priceNamed };
 }
 
-/** With no structured data, a near tie between two amounts is reported, and so is a remote one. */
-function shownOnly(current: ShownPrice[]): Pricing {
-  const [best] = current;
-  if (!best || best.score <= SCORE.alone) return {};
-  const rival = current.find(({ money, score }) => !isSame(money, best.money) && score > best.score - SCORE.tie);
-  const doubt = rival
-    ? `it could be ${rival.money.amount}`
-    : Math.abs(best.spot.distance) > FAR && 'it stands far from the title';
+function unstated(best: Judged, rival?: Judged): Pricing {
+  const isRivalled = rival && rival.chance > best.chance / 2;
+  if (best.chance >= CHANCE.sure && !isRivalled) return { price: best.money };
+  const doubt = isRivalled ? `it could be ${rival.money.amount}` : 'little marks it as the price';
   const message = `The page has no structured price. ${best.money.amount} is given, but ${doubt}.`;
-  return { price: best.money, warning: doubt ? { code: 'AMBIGUOUS', message, field: 'price' } : undefined };
+  return { price: best.money, warning: { code: 'AMBIGUOUS', message, field: 'price' } };
+}
+
+/** The structured price may be stale or leave out tax, and the page may show none. */
+function checked(best: Judged, claimed: Judged, amounts: Judged[]): Pricing {
+  const stated = claimed.offer?.price as Money;
+  if (best === claimed && best.shown.some(isPlausible)) return confirmed(best.money, stated);
+  const isOnShow = ({ shown: [first] }: Judged): boolean =>
+    !!first && isPlausible(first) && Math.abs(first.spot.distance) < NEAR;
+  const other = best === claimed ? amounts.find((each) => !each.offer && isOnShow(each)) : best;
+  if (!other) return { price: best.shown.length ? joined(best.money, stated) : stated };
+  const message =
+    `The page shows the price ${other.money.amount}, but its structured data says ${stated.amount}. ` +
+    `The ${best === claimed ? 'structured' : 'shown'} price is given.`;
+  return {
+    price: best === claimed ? stated : joined(best.money, stated),
+    warning: { code: 'CONFLICT', message, field: 'price' },
+  };
 }
 
 /** The amounts agree. A template may still state one currency whatever the page shows. */
@@ -77,27 +67,6 @@ function confirmed(shown: Money, claimed: Money): Pricing {
     return { price: joined(shown, claimed) };
   const message = `The page shows its price in ${shown.currency}, but its structured data says ${claimed.currency}. The shown currency is given.`;
   return { price: shown, warning: { code: 'CONFLICT', message, field: 'price' } };
-}
-
-/** The structured price is not the one on show: it is stale, leaves out tax, or the page shows none. */
-function disputed(claimed: Money, best: ShownPrice | undefined, former: ShownPrice[]): Pricing {
-  if (!best || best.score <= SCORE.alone) return { price: claimed };
-  if (isSame(claimed, best.money)) return confirmed(best.money, claimed);
-  const { money, score, spot } = best;
-  const isConverted = money.currency !== null && claimed.currency !== null && money.currency !== claimed.currency;
-  // Cents that a style sheet sets apart are read as part of the units, or not at all.
-  const isMisread = [Math.round(Number(claimed.amount) * 100), Math.trunc(Number(claimed.amount))].includes(
-    Number(money.amount),
-  );
-  const isPlain = score > SCORE.overrules || (spot.distance > 0 && spot.distance <= 5);
-  const trustsPage = former.some((each) => isSame(each.money, claimed)) || (isPlain && !isConverted && !isMisread);
-  const message =
-    `The page shows the price ${money.amount}, but its structured data says ${claimed.amount}. ` +
-    `The ${trustsPage ? 'shown' : 'structured'} price is given.`;
-  return {
-    price: trustsPage ? joined(money, claimed) : claimed,
-    warning: { code: 'CONFLICT', message, field: 'price' },
-  };
 }
 
 /** The page has the amount as written and the symbol; the structured data says whose dollar that is. */
@@ -114,8 +83,8 @@ function listPriceOf(
   former: ShownPrice[],
   offers: (Offer | undefined)[],
 ): Money | undefined {
-  const isNear = ({ spot, score }: ShownPrice): boolean =>
-    !spot.hidden && (source ? isBeside(spot, source.spot) : score > SCORE.overrules);
+  const isNear = ({ spot }: ShownPrice): boolean =>
+    !spot.hidden && isBeside(spot, source?.spot ?? { ...spot, distance: 0 });
   const candidates = [
     ...former.filter(isNear).map(({ money }) => money),
     ...offers.flatMap((offer) => (offer?.listPrice && isSame(offer.price, price) ? [offer.listPrice] : [])),

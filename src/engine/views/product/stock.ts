@@ -59,7 +59,7 @@ function isOneOfBadges(element: Element): boolean {
   return isBadge(element) && (element.parent?.children.filter(isElement).filter(isBadge).length ?? 0) > 1;
 }
 
-function isBuyButton({ element }: Spot): boolean {
+export function isBuyButton({ element }: Spot): boolean {
   const { name, attribs } = element;
   const isControl =
     name === 'button' ||

@@ -43,6 +43,10 @@ export const OTHER_AMOUNT = phrase(
     'доставка, скидка, экономия, в месяц, мес, кредит, рассрочк[аиу], бонус(?:ов|ы)?, 送料, 运费, 배송비',
 );
 
+export const WITHOUT_TAX = phrase(
+  'ex(?:cl?)?\\.? (?:vat|tax|gst|btw|moms), excluding \\w+, exkl\\.? (?:mwst|moms), zzgl\\.? mwst, netto, ht, sin iva, sem iva, iva esclusa, bez (?:dph|vat|pdv), без ндс, 税抜',
+);
+
 /** Names for the shop's own number, best first. Makers' numbers and bar codes are not among them. */
 export const SKU_LABELS = [
   'sku, asin, (?:item|product|article|stock|catalog(?:ue)?|style|listing) ?(?:number|no|nr|code|id|#), art(?:ikel)?[.-]{0,2} ?(?:nr|nummer|no), ' +
