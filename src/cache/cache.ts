@@ -6,6 +6,7 @@ import type { Backend } from './backend.js';
 /** Entries of another format are out of reach, and expire. */
 const FORMAT = 1;
 const MEMORY_CHARACTERS = 32_000_000;
+const SCANNED_CHARACTERS = 2_000_000;
 /** How long an entry stays after its ttl, for conditional refetches and `staleIfError`. */
 const STALE_MS = 7 * 86_400_000;
 
@@ -26,6 +27,8 @@ export interface CacheParts {
 export function createCache(parts: CacheParts): Cache & { close(): Promise<void> } {
   const { backend, generations, profileRevision, stamp, report } = parts;
   const memory = new LRUCache<string, object>({ maxSize: MEMORY_CHARACTERS, maxEntrySize: MEMORY_CHARACTERS / 4 });
+  /** The latest entries of scans, as text: rows that are near each other often link to the same record. */
+  const scanned = new LRUCache<string, string>({ maxSize: SCANNED_CHARACTERS, sizeCalculation: (text) => text.length });
   const flights = new Map<string, Promise<unknown>>();
   const unwritten = new Map<string, { key: string; value: string; ttl: number }>();
   let writing: Promise<unknown> = Promise.resolve();
@@ -46,9 +49,15 @@ export function createCache(parts: CacheParts): Cache & { close(): Promise<void>
     return writing;
   }
 
-  async function fromBackend(key: string): Promise<{ entry: object; size: number } | undefined> {
+  function toBackend(key: string, value: string, ttlMs: number): void {
+    if (parts.holdsSecret?.(value)) return;
+    if (!unwritten.size) writeSoon();
+    unwritten.set(key, { key, value, ttl: Math.ceil(ttlMs + STALE_MS) });
+  }
+
+  async function fromBackend(key: string, isScan?: boolean): Promise<{ entry: object; size: number } | undefined> {
     try {
-      const text = unwritten.get(key)?.value ?? (await backend.get(key));
+      const text = (isScan ? scanned.get(key) : undefined) ?? unwritten.get(key)?.value ?? (await backend.get(key));
       return text === undefined ? undefined : { entry: JSON.parse(text), size: text.length };
     } catch (error) {
       return void report(error);
@@ -85,21 +94,27 @@ export function createCache(parts: CacheParts): Cache & { close(): Promise<void>
 
     peek: <Entry>(key: string) => memory.get(key) as Entry | undefined,
 
-    async get<Entry>(key: string, good: (entry: Entry) => boolean) {
+    async get<Entry>(key: string, good: (entry: Entry) => boolean, isScan?: boolean) {
       const near = memory.get(key);
       if (near && good(near as Entry)) return near as Entry;
       // Another process may have stored a newer one, and so may this one while we ask.
-      const far = await fromBackend(key);
-      if (far && memory.get(key) === near) memory.set(key, far.entry, { size: far.size });
+      const far = await fromBackend(key, isScan);
+      if (far && (near || !isScan) && memory.get(key) === near) memory.set(key, far.entry, { size: far.size });
       return (memory.get(key) ?? far?.entry) as Entry | undefined;
     },
 
     set(key, entry, ttlMs) {
       const value = JSON.stringify(entry);
       memory.set(key, entry, { size: value.length });
-      if (parts.holdsSecret?.(value)) return;
-      if (!unwritten.size) writeSoon();
-      unwritten.set(key, { key, value, ttl: Math.ceil(ttlMs + STALE_MS) });
+      scanned.delete(key);
+      toBackend(key, value, ttlMs);
+    },
+
+    setScanned(key, entry, ttlMs) {
+      const value = JSON.stringify(entry);
+      memory.delete(key);
+      scanned.set(key, value);
+      toBackend(key, value, ttlMs);
     },
 
     share<Result>(scope: Scope, key: string, load: () => Promise<Result>) {

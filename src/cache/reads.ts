@@ -59,7 +59,11 @@ class CachedRead<Kind extends Data> {
       loads.map(async (load) => {
         const key =
           keyspace + digest([source.edition, operation.name, operation.contract, load.input, load.cursor], 32);
-        return { key, load, entry: await cache.get<Entry<Kind>>(key, (entry) => this.answers(entry, load)) };
+        return {
+          key,
+          load,
+          entry: await cache.get<Entry<Kind>>(key, (entry) => this.answers(entry, load), scope.isScan),
+        };
       }),
     );
 
@@ -117,8 +121,9 @@ class CachedRead<Kind extends Data> {
     } else loaded = old && result.state === 'loaded' ? this.kind.merge(old, result, this.fresh) : result;
 
     const storable = loaded.state === 'loaded' ? this.kind.storable(loaded) : loaded;
+    if (storable && this.scope.isScan) this.cache.setScanned(key, storable, this.operation.ttlMs);
     // Text cut from a page keeps the whole page in memory, and a copy does not.
-    if (storable) this.cache.set(key, JSON.parse(JSON.stringify(storable)), this.operation.ttlMs);
+    else if (storable) this.cache.set(key, JSON.parse(JSON.stringify(storable)), this.operation.ttlMs);
     return loaded;
   }
 

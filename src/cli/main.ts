@@ -41,6 +41,8 @@ async function invoke(spec: CommandSpec, command: Command): Promise<number> {
     gateways.push(gateway);
     // After a few long-lived trees, V8 would make all later ones in its old space, where they cost a quarter more CPU.
     setFlagsFromString('--no-allocation-site-pretenuring');
+    // On a machine with much memory, V8 would let garbage grow to three times what is in use before it collects any.
+    setFlagsFromString('--heap-growing-percent=100');
     for (const { file, message } of gateway.services.catalog.problems) say(`${file}: ${message}`);
     return gateway;
   }

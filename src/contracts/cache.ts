@@ -26,6 +26,8 @@ export interface Scope {
   readonly basis: Basis;
   /** Loads in flight are shared within one lane alone. */
   readonly lane?: string;
+  /** It reads whole lists, and is unlikely to want a page twice. */
+  readonly isScan?: boolean;
   /** Runs a request under this profile and what is left of the budget, and counts its cost. */
   submit(request: ScrapeRequest): Promise<Outcome>;
   /** Counts a run that another caller started and this one waited for. */
@@ -45,9 +47,11 @@ export interface Cache {
   /** From memory alone. */
   peek<Entry>(key: string): Entry | undefined;
   /** Looks on disk unless memory has an entry that is `good`. What it returns may be neither good nor fresh. */
-  get<Entry>(key: string, good: (entry: Entry) => boolean): Promise<Entry | undefined>;
+  get<Entry>(key: string, good: (entry: Entry) => boolean, isScan?: boolean): Promise<Entry | undefined>;
   /** Entries are shared, so none may be changed afterwards. They outlive `ttlMs`, to serve as stale data. */
   set(key: string, entry: object, ttlMs: number): void;
+  /** The same for a scan, whose entries would fill memory and push out those that queries want. */
+  setScanned(key: string, entry: object, ttlMs: number): void;
   /** Calls `load` unless a scope with the same limits is already loading `key`. */
   share<Result>(scope: Scope, key: string, load: () => Promise<Result>): Promise<Result>;
   holds(basis: Basis): Promise<boolean>;

@@ -11,6 +11,8 @@ export interface KeptRow extends DatasetRow {
   seen: number;
   /** A digest of what its list showed of it. */
   mark: string;
+  group: string;
+  isWhole: boolean;
 }
 
 export interface RowUpdate {

@@ -59,6 +59,7 @@ export function openBranch(context: Context, args: ScopeArgs, path?: Path): Bran
       policy,
       startedAt,
       lane: context.whole?.lane,
+      isScan: context.whole !== undefined,
       basis: context.reply.basis,
       count,
       waitedFor: (runId) => runs.has(runId),

@@ -21,7 +21,9 @@ export async function inBatches(
   for (let start = 0; start < rows.length; start += size) {
     const batch = rows.slice(start, start + size);
     let count = 0;
-    const values = batch.map((row) => `(${row.map(() => (isPostgres ? `$${++count}` : '?'))})`).join();
-    await db.executeQuery(CompiledQuery.raw(statement(values), batch.flat()));
+    const values = isPostgres
+      ? batch.map((row) => `(${row.map(() => `$${++count}`)})`)
+      : Array(batch.length).fill(`(${batch[0]?.map(() => '?')})`);
+    await db.executeQuery(CompiledQuery.raw(statement(values.join()), ([] as Cell[]).concat(...batch)));
   }
 }

@@ -1,4 +1,5 @@
 import { type RawBuilder, sql } from 'kysely';
+import type { Leaf } from '../../contracts/column.js';
 import type { Condition, Dataset, FoundRow, RowQuery } from '../../contracts/dataset.js';
 import { SitegraphError } from '../../contracts/failure.js';
 import type { Json } from '../../contracts/json.js';
@@ -9,11 +10,28 @@ type Sql = RawBuilder<unknown>;
 
 const SIGNS = { eq: '=', lt: '<', lte: '<=', gt: '>', gte: '>=' } as const;
 
+/** A filter on one field is wide if more than this share of the rows pass it. */
+const WIDE_SHARE = 0.1;
+
+type Test = Extract<Condition, { leaf: Leaf }>;
+
+/** The tests that every matching row passes. */
+const requiredIn = (condition?: Condition): Test[] =>
+  condition && 'all' in condition
+    ? condition.all.flatMap(requiredIn)
+    : condition && 'leaf' in condition
+      ? [condition]
+      : [];
+const nameOf = ({ path }: Leaf): string => path.join('.');
+
 const joined = (parts: Sql[], word: 'and' | 'or'): Sql =>
   parts.length ? sql`(${sql.join(parts, sql.raw(` ${word} `))})` : sql.raw(String(word === 'and'));
 
 /** A query of one dataset's typed table. */
 export class Finder {
+  /** The fields whose index SQLite is kept from using. */
+  private readonly unindexed = new Set<string>();
+
   constructor(
     private readonly db: Database,
     private readonly isPostgres: boolean,
@@ -23,11 +41,13 @@ export class Finder {
   ) {}
 
   async count(): Promise<number> {
+    await this.steer();
     const { rows } = await sql<{ count: number }>`select count(*) as count ${this.matching()}`.execute(this.db);
     return Number(rows[0]?.count);
   }
 
   async find(limit: number, after?: number): Promise<FoundRow[]> {
+    await this.steer(this.query.order?.[0]?.leaf);
     const last = after === undefined ? undefined : await this.sortValues(after);
     const seqs: number[] = [];
     for (const [range, order] of this.ranges(last)) {
@@ -50,6 +70,32 @@ export class Finder {
     });
   }
 
+  /**
+   * SQLite would fetch half of a table row by row through an index, which takes ten times as long as reading all of it
+   * in order. So it gets no index for a wide filter, nor one for the order when a text has to be searched.
+   */
+  private async steer(sortedBy?: Leaf): Promise<void> {
+    if (this.isPostgres) return;
+    const tests = requiredIn(this.query.where);
+    const sorted = sortedBy && nameOf(sortedBy);
+    const names = new Set(tests.map(({ leaf }) => nameOf(leaf)).concat(sorted ?? []));
+    const isSearch = tests.some(({ operator }) => operator === 'contains');
+    // One index then answers by itself.
+    if (!isSearch && names.size < 2) return;
+    for (const name of names) {
+      const own = tests.filter(({ leaf, operator }) => nameOf(leaf) === name && operator !== 'contains');
+      if (name === sorted ? !isSearch : !own.length) continue;
+      const beyond = sql`select 1 from ${sql.id(this.table.name)} where ${this.test({ all: own })}
+        limit 1 offset ${Math.ceil(this.dataset.count * WIDE_SHARE)}`;
+      if ((await beyond.execute(this.db)).rows.length) this.unindexed.add(name);
+    }
+  }
+
+  private column(leaf: Leaf): Sql {
+    const column = this.table.column(leaf);
+    return this.unindexed.has(nameOf(leaf)) ? sql`+${column}` : column;
+  }
+
   private matching(): Sql {
     const { seq, where } = this.query;
     if (seq < (this.dataset.pruned?.seq ?? 0)) expired();
@@ -64,7 +110,7 @@ export class Finder {
     if ('any' in condition) return joined(each(condition.any), 'or');
     if ('not' in condition) return sql`(${this.test(condition.not)}) is not true`;
     const { leaf, operator, value } = condition;
-    const column = this.table.column(leaf);
+    const column = this.column(leaf);
     if (operator === 'isNull') return value ? sql`${column} is null` : sql`${column} is not null`;
     if (operator === 'ne') return sql`${column} is distinct from ${cellOf(value, leaf)}`;
     if (operator === 'contains')
@@ -76,7 +122,7 @@ export class Finder {
 
   private get sorts(): { column: Sql; isDescending: boolean }[] {
     const given = (this.query.order ?? []).map(({ leaf, isDescending }) => ({
-      column: this.table.column(leaf),
+      column: this.column(leaf),
       isDescending,
     }));
     return [...given, { column: sql`place`, isDescending: false }];

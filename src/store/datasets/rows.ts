@@ -19,11 +19,13 @@ export function rowWriter(db: Database, isPostgres: boolean, dataset: Dataset, n
     .innerJoin('dataset_changes as change', (join) =>
       join.onRef('change.dataset', '=', 'row.dataset').onRef('change.seq', '=', 'row.seq'),
     )
-    .select(['row.id', 'row.seq', 'row.seen', 'row.mark', 'change.key', 'change.place', 'change.data', 'change.unread'])
+    .select(['row.id', 'row.seq', 'row.seen', 'row.mark', 'row.source as group', 'row.whole'])
+    .select(['change.key', 'change.place', 'change.data', 'change.unread'])
     .where('row.dataset', '=', dataset.id);
   const kept = async (query: typeof rowsOf): Promise<KeptRow[]> =>
     (await query.execute()).map((row) => ({
       ...row,
+      isWhole: row.whole === 1,
       key: JSON.parse(row.key),
       data: JSON.parse(row.data as string),
       unread: JSON.parse(row.unread ?? '[]'),
@@ -50,6 +52,13 @@ export function rowWriter(db: Database, isPostgres: boolean, dataset: Dataset, n
         `insert into dataset_changes (dataset, seq, kind, key, at, prior, place, data, unread) values ${values}`,
     );
 
+  /** Changes no indexed column, and so costs far less than storing the rows again. */
+  async function see(column: 'id' | 'mark', values: string[], seen: number): Promise<void> {
+    if (!values.length) return;
+    const update = db.updateTable('dataset_rows').set({ seen });
+    await update.where('dataset', '=', dataset.id).where(column, 'in', values).execute();
+  }
+
   return {
     async get(keys) {
       const ids = keys.map(idOf);
@@ -61,6 +70,7 @@ export function rowWriter(db: Database, isPostgres: boolean, dataset: Dataset, n
     async put(group, seen, rows) {
       const changes: Cell[][] = [];
       const current: Cell[][] = [];
+      const onlySeen: string[] = [];
       for (const { row, old, isChanged, mark, isWhole } of rows) {
         if (row.unread.length) dataset.hasUnread = true;
         if (isChanged) changes.push(change(old ? 'CHANGED' : 'ADDED', row.key, old, row));
@@ -70,8 +80,11 @@ export function rowWriter(db: Database, isPostgres: boolean, dataset: Dataset, n
           await update.where('dataset', '=', dataset.id).where('seq', '=', old.seq).execute();
         }
         const seq = old && !isChanged ? old.seq : dataset.seq;
-        current.push([dataset.id, idOf(row.key), seq, group, seen, mark, Number(isWhole)]);
+        if (old?.seq === seq && old.mark === mark && old.group === group && old.isWhole === isWhole)
+          onlySeen.push(old.id);
+        else current.push([dataset.id, idOf(row.key), seq, group, seen, mark, Number(isWhole)]);
       }
+      await see('id', onlySeen, seen);
       await insertChanges(changes);
       await inBatches(
         db,
@@ -83,11 +96,7 @@ export function rowWriter(db: Database, isPostgres: boolean, dataset: Dataset, n
       );
     },
 
-    async touch(marks, seen) {
-      if (!marks.length) return;
-      const update = db.updateTable('dataset_rows').set({ seen });
-      await update.where('dataset', '=', dataset.id).where('mark', 'in', marks).execute();
-    },
+    touch: (marks, seen) => see('mark', marks, seen),
 
     async removeUnseen(group, since, after, limit) {
       const unseen = rowsOf.where('row.source', '=', group).where('row.seen', '<', since);
