@@ -1,4 +1,4 @@
-import type { Column } from '../contracts/column.js';
+import { type Column, valueAt } from '../contracts/column.js';
 import type { DatasetRow } from '../contracts/dataset.js';
 import { FAILURES, type FailureCode } from '../contracts/failure.js';
 import { isObject, type Json, stableJson } from '../contracts/json.js';
@@ -14,7 +14,7 @@ const PASSING: FailureCode[] = ['LOGIN_REQUIRED', 'BLOCKED', 'BUDGET', 'CANCELLE
  */
 export function merged(
   columns: Column[],
-  { data, failures }: ReadRow,
+  { data, failures }: Omit<ReadRow, 'doubts'>,
   old?: DatasetRow,
 ): Omit<DatasetRow, 'key'> | undefined {
   if (!failures.length) return { data, unread: [] };
@@ -26,6 +26,25 @@ export function merged(
     data: { ...data, ...Object.fromEntries(failed.map((name) => [name, old?.data[name] ?? null])) },
     unread: failed.filter((name) => old?.data[name] === undefined || old.unread.includes(name)),
   };
+}
+
+/** The doubts that would be changes. A value in doubt is taken where there is none to keep, as a query gives it. */
+export function doubtedChanges({ data, doubts }: ReadRow, old?: DatasetRow): ReadRow['failures'] {
+  return doubts.flatMap(({ code, message, path }) => {
+    const column = String(path[0]);
+    if (old?.data[column] === undefined || old.unread.includes(column)) return [];
+    // Within a list, items may have moved, so the whole of it is compared.
+    const index = path.findIndex((step) => typeof step === 'number');
+    const [was, is] = [old.data, data].map((row) =>
+      valueAt(row, (index < 0 ? path : path.slice(0, index)) as string[]),
+    );
+    if (stableJson(was ?? null) === stableJson(is ?? null)) return [];
+    return {
+      code,
+      path,
+      message: `${message} The stored value stays until that is settled, by an answer or a selector.`,
+    };
+  });
 }
 
 /** Whether a user would call two rows the same. 64.50 is 64.5, and a column that is missing is null. */

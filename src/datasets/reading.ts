@@ -24,11 +24,18 @@ import type { Feed, Plan } from './plan.js';
 /** A longer page is resolved, and stored, in parts. */
 const BATCH_ROWS = 200;
 
+/** The warnings with which a value may be the wrong one. */
+const DOUBTS = ['CONFLICT', 'AMBIGUOUS'];
+
+type Fault = Failure & { path: (string | number)[] };
+
 /** A row with its selection resolved. */
 export interface ReadRow {
   data: JsonObject;
   /** Each with the path of its value within the row. An empty path stands for all of it. */
-  failures: (Failure & { path: (string | number)[] })[];
+  failures: Fault[];
+  /** The same for the values that are given, but in doubt. */
+  doubts: Fault[];
 }
 
 /** Some of a feed's rows. Resolving one is what loads its own page. */
@@ -44,7 +51,7 @@ export type Reading = (
   after?: Json,
 ) => Promise<Omit<Ending, 'warnings'>>;
 
-export interface ReadingOptions extends Omit<Whole, 'take'> {
+export interface ReadingOptions extends Omit<Whole, 'take' | 'warned'> {
   warn(warning: Warning): void;
 }
 
@@ -56,10 +63,14 @@ export async function startReading(plan: Plan, given: Context, { warn, ...option
   const { schema, document, variableValues, operationName } = plan.operation;
   const lists = new Map<string, { info: GraphQLResolveInfo; list: WholeList }>();
   const take: Whole['take'] = (info, list) => lists.set(responsePathAsArray(info.path).join('.'), { info, list });
-  const context: Context = { ...given, whole: { ...options, take } };
+  const doubts: Fault[] = [];
+  const warned: Whole['warned'] = (path, { code, message }) =>
+    DOUBTS.includes(code) && doubts.push({ code: 'DRIFT', message, path });
+  const context: Context = { ...given, whole: { ...options, take, warned } };
   const request = { document, variables: variableValues ?? {}, operationName: operationName ?? undefined };
   const top: Result = await runQuery(schema, context, request);
   top.extensions.warnings.forEach(warn);
+  const topFaults = { failures: faultsIn(top.errors), doubts: doubts.splice(0) };
 
   function resolverOf(feed: Feed, info: GraphQLResolveInfo): Batch['resolve'] {
     const rows = { type: new GraphQLList(feed.type as GraphQLOutputType) };
@@ -73,9 +84,9 @@ export async function startReading(plan: Plan, given: Context, { warn, ...option
     return async (listed) => {
       if (!listed.length) return [];
       const rootValue = { rows: listed.map(({ node }) => node) };
-      const { data, errors = [], extensions } = context.reply.finish(await execute({ ...args, rootValue }));
+      const { data, errors, extensions } = context.reply.finish(await execute({ ...args, rootValue }));
       extensions.warnings.forEach(warn);
-      return rowsIn(data?.rows as Json[], errors, ['rows']);
+      return rowsIn(data?.rows as Json[], { failures: faultsIn(errors), doubts: doubts.splice(0) }, ['rows']);
     };
   }
 
@@ -84,10 +95,11 @@ export async function startReading(plan: Plan, given: Context, { warn, ...option
     const taken = lists.get(path.join('.'));
     if (taken) return { ...taken.list, resolve: resolverOf(feed, taken.info) };
     const value = valueAt(top.data as Json, path) ?? null;
-    const errors = (top.errors ?? []).filter((error) => path.every((step, at) => step === (error.path?.[at] ?? step)));
-    if (value === null && errors[0]) throw SitegraphError.from(failureIn(errors[0]));
+    const isOwn = (fault: Fault): boolean => path.every((step, at) => step === (fault.path[at] ?? step));
+    const own = { failures: topFaults.failures.filter(isOwn), doubts: topFaults.doubts.filter(isOwn) };
+    if (value === null && own.failures[0]) throw new SitegraphError(own.failures[0].code, own.failures[0].message);
     if (kind === 'list') throw new SitegraphError('NOT_FOUND', `The site has nothing at ${path.join('.')}.`);
-    const read = value === null ? [] : rowsIn(value, errors, path);
+    const read = value === null ? [] : rowsIn(value, own, path);
     return {
       resolve: async (listed) => listed.map(({ node }) => node as ReadRow),
       async read(_, takeRows) {
@@ -128,18 +140,24 @@ function rowsDocument(info: GraphQLResolveInfo): DocumentNode {
   return { kind: Kind.DOCUMENT, definitions: [operation, ...Object.values(info.fragments)] };
 }
 
-/** The record or the array of them at `path` of a result, each with its own errors. */
-function rowsIn(value: Json, errors: readonly GraphQLError[], path: string[]): ReadRow[] {
+/** The record or the array of them at `path` of a result, each with its own faults. */
+function rowsIn(value: Json, faults: Omit<ReadRow, 'data'>, path: string[]): ReadRow[] {
   const items = Array.isArray(value) ? value : [value];
-  const rows = items.map((data): ReadRow => ({ data: (data ?? {}) as JsonObject, failures: [] }));
-  for (const error of errors) {
-    const steps = error.path?.slice(path.length) ?? [];
-    const index = Array.isArray(value) ? Number(steps.shift()) : 0;
-    rows[index]?.failures.push({ ...failureIn(error), path: items[index] === null ? [] : steps });
+  const rows = items.map((data): ReadRow => ({ data: (data ?? {}) as JsonObject, failures: [], doubts: [] }));
+  for (const kind of ['failures', 'doubts'] as const) {
+    for (const fault of faults[kind]) {
+      const steps = fault.path.slice(path.length);
+      const index = Array.isArray(value) ? Number(steps.shift()) : 0;
+      rows[index]?.[kind].push({ ...fault, path: items[index] === null ? [] : steps });
+    }
   }
   return rows;
 }
 
-function failureIn({ message, extensions }: GraphQLError): Failure {
-  return { code: extensions.code as FailureCode, message };
+function faultsIn(errors: readonly GraphQLError[] = []): Fault[] {
+  return errors.map(({ message, extensions, path = [] }) => ({
+    code: extensions.code as FailureCode,
+    message,
+    path: [...path],
+  }));
 }

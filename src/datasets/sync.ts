@@ -8,7 +8,7 @@ import type { Services } from '../contracts/services.js';
 import { createContext } from '../resolvers/context.js';
 import type { Listed } from '../resolvers/whole.js';
 import type { Key } from './key.js';
-import { isSame, merged } from './merge.js';
+import { doubtedChanges, isSame, merged } from './merge.js';
 import { type Feed, type Plan, refusal, succeeding } from './plan.js';
 import { type Batch, type ReadRow, startReading } from './reading.js';
 import { countUnseen, judgeMissing } from './removal.js';
@@ -17,6 +17,7 @@ import { countUnseen, judgeMissing } from './removal.js';
 const MOST_READINGS = 3;
 const KEPT_FAILURES = 5;
 const REMOVED_AT_ONCE = 500;
+const LEAD_CHARACTERS = 32;
 const PROGRESS_MS = 1000;
 
 export interface SyncParts {
@@ -32,7 +33,10 @@ export interface SyncParts {
   announce(): void;
 }
 
-/** A row's identity, a dot, and all that its list shows of it, as digests. */
+/**
+ * A row's identity, a dot, and all that its list shows of it, as digests. It opens with the row's own first letters:
+ * lists tend to be sorted, so one page's marks then lie together in their index, and far less of it is written.
+ */
 type Mark = string;
 const identityIn = (mark: Mark): string | undefined => mark.split('.', 1)[0];
 
@@ -180,8 +184,12 @@ export class Syncing {
   }
 
   private markOf({ group, shape }: Feed, { key, shown }: Listed): Mark {
-    const values = digest(`${this.edition} ${group} ${JSON.stringify(shown())}`);
-    return `${key === undefined ? values : digest(`${group} ${shape?.name} ${key}`)}.${values}`;
+    const text = JSON.stringify(shown());
+    const values = digest(`${this.edition} ${group} ${text}`);
+    const lead = String(key ?? text.slice(text.indexOf(':')))
+      .slice(0, LEAD_CHARACTERS)
+      .replace(/\W/g, '');
+    return `${lead}${key === undefined ? values : digest(`${group} ${shape?.name} ${key}`)}.${values}`;
   }
 
   private async updates(
@@ -210,12 +218,16 @@ export class Syncing {
         return [];
       }
       taken.set(id, mark);
-      const row = merged(columns, read, old);
+      const doubted = doubtedChanges(read, old);
+      for (const { code, message } of doubted) this.fail({ code, message });
+      counts.failed += Number(doubted.length > 0 && !read.failures.length);
+      const failures = [...read.failures, ...doubted];
+      const row = merged(columns, { data: read.data, failures }, old);
       if (!row) return [];
       const isChanged = !old || !isSame(columns, old.data, row.data);
       if (isChanged) counts[old ? 'changed' : 'added'] += 1;
       if (reading) this.progress.hasMoved = true;
-      return { row: { key, ...row }, old, isChanged, mark, isWhole: !read.failures.length };
+      return { row: { key, ...row }, old, isChanged, mark, isWhole: !failures.length };
     });
   }
 

@@ -1,4 +1,5 @@
 import DataLoader from 'dataloader';
+import { responsePathAsArray } from 'graphql';
 import { explain, SitegraphError } from '../contracts/failure.js';
 import { LIMITS } from '../contracts/limits.js';
 import type { ContentOptions, Link, PageData, PageResult, PageViews, Rendering, SearchHit } from '../contracts/page.js';
@@ -123,7 +124,11 @@ export async function subject<View extends 'article' | 'product'>(
 ): Promise<Awaited<ReturnType<PageViews[View]>>> {
   const found = await (await viewsOf(page))[view](await readable(page));
   if (page.unrendered && !found) throw SitegraphError.from(page.unrendered);
-  for (const warning of found?.warnings ?? []) page.branch.context.reply.warn(warning, path);
+  const { reply, whole } = page.branch.context;
+  for (const warning of found?.warnings ?? []) {
+    reply.warn(warning, path);
+    whole?.warned?.(responsePathAsArray(path).concat(warning.field ?? []), warning);
+  }
   return found as Awaited<ReturnType<PageViews[View]>>;
 }
 

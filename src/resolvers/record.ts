@@ -1,3 +1,4 @@
+import { responsePathAsArray } from 'graphql';
 import type { RecordHandle } from '../contracts/extend.js';
 import { type Failure, SitegraphError } from '../contracts/failure.js';
 import type { LinkType, ValueType } from '../contracts/field.js';
@@ -79,11 +80,14 @@ export class RecordNode implements RecordHandle {
 
   private show(result: FieldResult, type: ValueType, path: Path): unknown {
     if (result.state === 'failed') throw SitegraphError.from(result.failure);
-    const { reply } = this.branch.context;
+    const { reply, whole } = this.branch.context;
     if (result.from.stale)
       reply.warn({ code: 'STALE', message: `${this.source.name} is not answering, so older values are given.` }, path);
     if (result.state === 'absent') return null;
-    if (result.warning) reply.warn(result.warning, path);
+    if (result.warning) {
+      reply.warn(result.warning, path);
+      whole?.warned?.(responsePathAsArray(path), result.warning);
+    }
     return this.present(result.value, type, result.from, result.linked);
   }
 

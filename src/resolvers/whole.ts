@@ -11,6 +11,8 @@ export interface Whole {
   /** The policy to use in place of the document's. */
   policy?(asked: Policy): Policy;
   lane?: string;
+  /** Hears of each value that is given with a warning, where the reply has each warning once. */
+  warned?(path: (string | number)[], warning: Warning): void;
 }
 
 export interface WholeList {

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { defineSource, entity, list, z } from 'sitegraph';
+import { defineSource, entity, list, money, one, z } from 'sitegraph';
 import { describe, expect, it, vi } from 'vitest';
 import { errorsOf, startGateway, tempFolder } from '../support/gateway.js';
 import { startSite } from '../support/site.js';
@@ -39,6 +39,15 @@ describe('a sync', () => {
     shop.toys[0].price = '1.5';
     await toys.sync();
     expect(await toys.news()).toEqual([]);
+  });
+
+  it('leaves a query no older answer than the one that it has read', async () => {
+    const { shop, toys } = await startSynced({ count: 1 });
+    const stock = async () => (await toys.ask('{ shop { toy(slug: "toy-1") { stock } } }')).shop.toy.stock;
+    expect([await stock(), shop.site.visits.length]).toEqual([1, 0]);
+    shop.toys[0].stock = 0;
+    await toys.sync();
+    expect([await stock(), shop.site.hits('/toys/toy-1')]).toEqual([0, 1]);
   });
 
   it('can skip the detail pages of rows that the list shows as before, but not those that failed', async () => {
@@ -161,6 +170,39 @@ describe('an outage is no change', () => {
     expect([(await toys.sync()).status, (await toys.sync()).status]).toEqual([status, status]);
     shop.intercept = () => undefined;
     expect([(await toys.sync()).status, await toys.news()]).toEqual(['SUCCEEDED', []]);
+  });
+
+  it.each([
+    ['the product of a page', (origin) => `{ page(url: "${origin}/p/kite") { product { name price { amount } } } }`],
+    ['a learned field', () => '{ shop { toy(url: "/p/kite") { name price { amount } } } }'],
+  ])('keeps the last good value of %s while the page disagrees with itself', async (_, documentAt) => {
+    const pageOf = (name, shown, stated = shown) => {
+      const data = { '@type': 'Product', name, offers: { '@type': 'Offer', price: stated, priceCurrency: 'EUR' } };
+      return `<html lang="en"><script type="application/ld+json">${JSON.stringify(data)}</script>
+        <main><h1>${name}</h1><p class="price">€${shown}</p><button>Add to basket</button></main>`;
+    };
+    const site = await startSite({
+      '/p/kite': pageOf('Kite', '20.50'),
+      '/p/loom': pageOf('Loom', '83.25'),
+      '/p/top': pageOf('Top', '4.75'),
+    });
+    const examples = [
+      { url: '/p/loom', name: 'Loom', price: '€83.25' },
+      { url: '/p/top', name: 'Top', price: '€4.75' },
+    ];
+    const Toy = entity('Toy', { fields: { name: z.string(), price: money() }, examples });
+    const source = defineSource({ name: 'shop', origin: site.origin, queries: { toy: one(Toy) } });
+    const toys = clientOf(await startGateway({ sources: [source] }));
+    await toys.save({ document: documentAt(site.origin) });
+    await toys.sync();
+    site.routes['/p/kite'] = pageOf('Kite', '31.50', '20.50');
+    expect(await toys.sync()).toMatchObject({
+      status: 'PARTIAL',
+      output: { changed: 0, failed: 1 },
+      failure: { code: 'DRIFT', message: expect.stringContaining('The stored value stays') },
+    });
+    site.routes['/p/kite'] = pageOf('Kite', '31.50');
+    expect(await toys.sync()).toMatchObject({ status: 'SUCCEEDED', output: { changed: 1 } });
   });
 
   it('keeps a row that slips to a page that has been read', async () => {
