@@ -69,7 +69,20 @@ export function timeOf(text: string): number {
 
 /** A time, or the start of a day, as a flag or a parameter gives it. */
 export const Time = z
-  .union([z.iso.datetime({ offset: true, local: true }), z.iso.date()], 'Expected a time such as 2026-03-01T09:30:00Z')
+  .string()
+  // A space stands for the T, or for a + that an address did not escape.
+  .overwrite((text) =>
+    text
+      .trim()
+      .replace(/^([\d-]+) /, '$1T')
+      .replace(/ (\d\d:\d\d)$/, '+$1'),
+  )
+  .pipe(
+    z.union(
+      [z.iso.datetime({ offset: true, local: true }), z.iso.date()],
+      'Expected a time such as 2026-03-01T09:30:00Z',
+    ),
+  )
   .transform(timeOf);
 
 /** Names that need no quotes in SQL: `price.amount` is `price_amount`. No two differ by case alone. */

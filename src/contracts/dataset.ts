@@ -179,6 +179,11 @@ export async function datasetNamed(datasets: Pick<DatasetReads, 'get' | 'list'>,
   });
 }
 
+/** A reader that is ahead of a dataset would miss its next changes, and not know it. */
+export function beyondHistory(name: string, seq: number, after: number): string {
+  return `"${name}" has only ${seq} changes, and none numbered ${after}. If it has been removed or restored, start again from 0.`;
+}
+
 /** Every row of a query, a page at a time. Later changes do not show, since the query names its `seq`. */
 export async function* pagesOf(
   reads: DatasetReads,

@@ -94,6 +94,8 @@ export interface Announcement {
   ended?: { operation?: string; tier?: Tier; cost: Cost; ms: number };
 }
 export const EVENTS_CHANNEL = 'events';
+/** Carries a `runId` and a failure when that run's end could not be stored, so that no event will tell of it. */
+export const UNSTORED_CHANNEL = 'unstored';
 
 export const INTERACTION_KINDS = ['CODE', 'CONFIRMATION', 'TEXT'] as const;
 

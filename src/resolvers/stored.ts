@@ -2,6 +2,7 @@ import type { GraphQLResolveInfo } from 'graphql';
 import { z } from 'zod';
 import { type Column, leavesOf, timeOf } from '../contracts/column.js';
 import {
+  beyondHistory,
   type Change,
   type Condition,
   type Dataset,
@@ -158,12 +159,13 @@ export async function followChanges(
   return datasets.follow(dataset, after);
 }
 
-function checkAfter({ name, pruned }: Dataset, after: number, { reply }: Context, path: Path): number {
+function checkAfter({ name, pruned, seq }: Dataset, after: number, { reply }: Context, path: Path): number {
   if (after < 0) throw new SitegraphError('BAD_INPUT', `"after" must not be negative, and is ${after}.`);
   if (pruned && !after)
     reply.warn(
       { code: 'TRUNCATED', message: `The changes of "${name}" up to ${pruned.seq} are no longer kept.` },
       path,
     );
+  if (after > seq) reply.warn({ code: 'NOT_FOUND', message: beyondHistory(name, seq, after) }, path);
   return after;
 }

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, openSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, openSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { DatabaseSync } from '@photostructure/sqlite';
@@ -179,6 +179,25 @@ describe('sitegraph dataset', () => {
     });
   });
 
+  it('ends with an error when the store has no room, and goes on once it has', async () => {
+    const items = Array.from({ length: 4200 }, (_, id) => ({ id, name: `Item ${id} `.repeat(30) }));
+    const cwd = await projectOf('name: z.string()', items);
+    await commandIn(cwd)('dataset', 'save', 'items', '{ site { items { nodes { name } } } }');
+    const limited = ['-c', 'ulimit -f 1500; exec "$@"', '-', process.execPath, CLI, 'dataset', 'sync', 'items'];
+    const child = spawn('bash', [...limited, '--only-hosts', '127.0.0.1'], { cwd });
+    onTestFinished(() => void child.kill('SIGKILL'));
+    const [[code], said] = await Promise.all([once(child, 'exit'), text(child.stderr)]);
+    expect([code, said]).toEqual([
+      1,
+      expect.stringMatching(/CRASH: The disk .* is full.*Nothing that was stored is lost/),
+    ]);
+    expireLeases(join(cwd, '.sitegraph'));
+    expect(await commandIn(cwd)('dataset', 'sync', 'items')).toMatchObject({
+      code: 0,
+      stdout: 'items has 4200 rows: 4200 added, 0 changed, 0 removed.\n',
+    });
+  });
+
   it('names a misuse', async () => {
     const { shop } = await startSynced({ count: 1 });
     const misuses = {
@@ -232,8 +251,10 @@ describe('sitegraph dataset', () => {
   it('exports typed Parquet, CSV and JSON Lines, and leaves nothing behind when it cannot', async () => {
     const { folder, exportTo, sync } = await startItems();
     await sync('name price { amount } ok day at tags');
+    writeFileSync(join(folder, 'a.CSV'), '', { mode: 0o600 });
     for (const file of ['a.parquet', 'a.CSV', 'a.jsonl'])
       expect(await exportTo(file)).toMatchObject({ code: 0, stderr: 'Exported 3 rows.\n' });
+    expect(statSync(join(folder, 'a.CSV')).mode & 0o777).toBe(0o600);
     const rows = await parquetReadObjects({ file: await asyncBufferFromFile(join(folder, 'a.parquet')) });
     expect(rows.slice(0, 2)).toEqual([
       {
@@ -260,7 +281,7 @@ describe('sitegraph dataset', () => {
       at: null,
       tags: [],
     });
-    expect((await exportTo('empty.parquet', '--as-of', '2001-01-01')).code).toBe(0);
+    expect((await exportTo('empty.parquet', '--as-of', '2001-01-01 09:30')).code).toBe(0);
     expect(await parquetReadObjects({ file: await asyncBufferFromFile(join(folder, 'empty.parquet')) })).toEqual([]);
 
     writeFileSync(join(folder, 'notes.sqlite'), 'These are my notes, and no database.');

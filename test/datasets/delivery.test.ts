@@ -31,6 +31,13 @@ it('replays changes from any seq to a subscriber, and then follows', async () =>
   expect(await next()).toBeUndefined();
 });
 
+it('warns a reader who is ahead of the changes', async () => {
+  const { gateway } = await startSynced({ count: 3 });
+  const warningsAfter = async (seq) =>
+    (await gateway.query(`{ dataset(name: "toys") { changes(after: ${seq}) { seq } } }`)).extensions.warnings;
+  expect([await warningsAfter(3), await warningsAfter(4)]).toMatchObject([[], [{ code: 'NOT_FOUND' }]]);
+});
+
 describe('a webhook', () => {
   it('gets every change, signed and in order, though it is down and the gateway restarts', async () => {
     const receiver = await startReceiver();

@@ -1,7 +1,7 @@
 import { Option } from 'commander';
 import { getOperationAST } from 'graphql';
 import { Time } from '../../contracts/column.js';
-import { datasetNamed } from '../../contracts/dataset.js';
+import { beyondHistory, datasetNamed } from '../../contracts/dataset.js';
 import type { JsonObject } from '../../contracts/json.js';
 import { TEXT_FORMATS, type TextFormat } from '../../datasets/text.js';
 import type { Gateway } from '../../gateway.js';
@@ -105,6 +105,7 @@ const ACTIONS: Record<string, Action> = {
       const [dataset, write] = [await datasetNamed(datasets, name), rowOutput()];
       let seq = Number(after);
       if (!seq && dataset.pruned) say(`The changes up to ${dataset.pruned.seq} are no longer kept.`);
+      if (seq > dataset.seq) say(beyondHistory(name, dataset.seq, seq));
       while (seq < dataset.seq) {
         const changes = await datasets.changes(dataset, seq, CHANGES_AT_ONCE);
         await write(changes.map((change) => `${JSON.stringify(change)}\n`).join(''));

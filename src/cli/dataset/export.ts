@@ -1,5 +1,5 @@
-import { createWriteStream, realpathSync, renameSync, rmSync, statSync } from 'node:fs';
-import { extname } from 'node:path';
+import { createWriteStream, existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, extname } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Dataset, DatasetReads } from '../../contracts/dataset.js';
 import { messageOf, SitegraphError } from '../../contracts/failure.js';
@@ -50,6 +50,10 @@ export async function exportDataset(reads: DatasetReads, dataset: Dataset, seq: 
     for await (const text of datasetText(reads, dataset, seq, kind as TextFormat)) await write(text);
     return;
   }
+  if (kind !== 'postgres' && !existsSync(dirname(to)))
+    throw new SitegraphError('BAD_INPUT', `${to} could not be written: there is no folder ${dirname(to)}.`, {
+      hint: 'Make it first.',
+    });
   try {
     if (kind === 'sqlite' || kind === 'postgres') {
       const { exportTable } = await import('../../store/datasets/export-table.js');
@@ -81,6 +85,8 @@ async function replaceFile(path: string, write: (partial: string) => Promise<voi
   const real = old ? realpathSync(path) : path;
   const partial = `${real}.${process.pid}.partial`;
   try {
+    // The rows may be private, so a file that others could not read stays so.
+    writeFileSync(partial, '', { mode: old?.mode });
     await write(partial);
     renameSync(partial, real);
   } finally {

@@ -1,6 +1,6 @@
 import { Repeater } from '@repeaterjs/repeater';
-import { type Announcement, EVENTS_CHANNEL, type RunEvent } from '../../contracts/events.js';
-import { SitegraphError } from '../../contracts/failure.js';
+import { type Announcement, EVENTS_CHANNEL, type RunEvent, UNSTORED_CHANNEL } from '../../contracts/events.js';
+import { type Failure, SitegraphError } from '../../contracts/failure.js';
 import { covers } from '../../contracts/grant.js';
 import { hasEnded } from '../../contracts/run.js';
 import type { ActivityFilter } from '../../contracts/services.js';
@@ -19,10 +19,15 @@ export function followRun({ store, bus }: FullDeps, id: string, after: number): 
       EVENTS_CHANNEL,
       (message) => (message as unknown as Announcement).runId === id && wake(),
     );
+    const stopListening = bus.subscribe(UNSTORED_CHANNEL, (message) => {
+      const { runId, ...failure } = message as unknown as Failure & { runId: string };
+      if (runId === id) stop(SitegraphError.from(failure));
+    });
     void stop.then(() => {
       open = false;
       clearInterval(poll);
       unsubscribe();
+      stopListening();
       wake();
     });
     while (open) {

@@ -1,3 +1,4 @@
+import { UNSTORED_CHANNEL } from '../../contracts/events.js';
 import { FAILURES, type Failure, failureOf, parseInput, SitegraphError } from '../../contracts/failure.js';
 import { LIMITS } from '../../contracts/limits.js';
 import {
@@ -35,7 +36,15 @@ export async function runScrape(input: ScrapeRequest, given: Deps, signal?: Abor
     (request.id !== undefined && (await deps.store.runs.get(request.id))) || (await storeRun(request, deps));
   if (hasEnded(record.status)) return record;
 
-  return execute(record, request, deps, signal).finally(deps.leases.hold(record.id));
+  const release = deps.leases.hold(record.id);
+  try {
+    return await execute(record, request, deps, signal);
+  } catch (error) {
+    deps.bus.publish(UNSTORED_CHANNEL, { runId: record.id, ...failureOf(error) });
+    throw error;
+  } finally {
+    release();
+  }
 }
 
 async function execute(
