@@ -9,7 +9,12 @@ const shops = await openShops();
 const origins = Object.entries(shops).map(([name, { origin }]) => `${name}=${origin}`);
 const env = { ...process.env, SITEGRAPH_ONLY_HOSTS: '127.0.0.1', SITEGRAPH_ORIGIN: origins.join() };
 const label = ({ name, cents }) => `${name}: ${(cents / 100).toFixed(2)} EUR`;
-const truth = () => Object.fromEntries(Object.entries(shops).map(([name, { goods }]) => [name, goods.map(label)]));
+const goods = () => Object.values(shops).flatMap((shop) => shop.goods);
+const truth = () =>
+  goods()
+    .sort((a, b) => a.cents - b.cents)
+    .map(label);
+const sitegraph = (...args) => execFileSync('npx', ['sitegraph', ...args], { env, stdio: 'inherit' });
 
 async function serve() {
   const gateway = spawn('npx', ['sitegraph', 'serve', '--port', '0'], { env, detached: true });
@@ -27,47 +32,58 @@ async function serve() {
 }
 
 async function until(isSo) {
-  for (const end = Date.now() + 120_000; !isSo(); await sleep(50)) assert.ok(Date.now() < end, `Never so: ${isSo}`);
+  for (const end = Date.now() + 120_000; !(await isSo()); await sleep(50))
+    assert.ok(Date.now() < end, `Never so: ${isSo}`);
 }
 
+/** Changes a price, waits until a sync has stored it, and gives what should be reported. */
 async function changePrice(shop, index, cents) {
-  shop.goods[index].cents = cents;
-  await until(() => reports.length > 0);
-  assert.deepEqual(reports.splice(0), [[label(shop.goods[index])]]);
-  console.log(`changed: ${label(shop.goods[index])}`);
+  const good = Object.assign(shop.goods[index], { cents });
+  await until(async () => (await compare(url)).includes(label(good)));
+  return `CHANGED ${label(good)}`;
+}
+
+/** Connects, takes the next changes, and leaves. */
+async function take(count) {
+  const taken = [];
+  for await (const change of changesAfter(url, seq)) {
+    seq = change.seq;
+    if (taken.push(change.news) === count) return taken;
+  }
 }
 
 rmSync('.sitegraph', { recursive: true, force: true });
-execFileSync('npx', ['sitegraph', 'codegen', '--out', 'generated'], { env, stdio: 'inherit' });
-const { compare, watch } = await createJiti(import.meta.url).import('./monitor.ts');
+sitegraph('dataset', 'save', 'prices', 'prices.graphql', '--schedule', '1s');
+sitegraph('codegen', '--out', 'generated');
+const { changesAfter, compare } = await createJiti(import.meta.url).import('./monitor.ts');
 const url = await serve();
+let seq = 0;
 
-assert.deepEqual(await compare(url), { prices: truth(), failures: [] });
-console.log('one query read all three shops');
+const first = truth();
+assert.deepEqual((await take(first.length)).sort(), first.map((offer) => `ADDED ${offer}`).sort());
+assert.deepEqual(await compare(url), first);
+const start = new Date().toISOString();
+console.log('one dataset has all three shops');
 
-const reports = [];
-const stop = new AbortController();
-const watching = watch(url, (news) => reports.push(news), stop.signal);
-await until(() => reports.length === 3);
-assert.deepEqual(reports.splice(0).sort(), Object.values(truth()).sort());
-await changePrice(shops.brewly, 1, 7499);
+const { hearth, brewly, kruse } = shops;
+const dip = [await changePrice(brewly, 1, 7499), await changePrice(brewly, 1, 8860)];
+assert.deepEqual(await take(2), dip);
+console.log(`while no client was connected: ${dip.join(', then ')}`);
 
 console.log('hearth goes down, and kruse is redesigned');
-const { hearth, kruse } = shops;
 Object.assign(hearth, { down: true, requests: 0 });
 kruse.redesign();
 kruse.requests = 0;
-await until(() => hearth.requests >= 6 && kruse.requests >= 10);
-assert.deepEqual(reports, [], 'Neither an outage nor a redesign is a change.');
-await changePrice(kruse, 2, 119900);
+await until(() => hearth.requests >= 6 && kruse.requests >= 2);
+const cut = await changePrice(kruse, 2, 119900);
+assert.deepEqual(await take(1), [cut], 'Neither an outage nor a redesign is a change.');
 
 console.log('hearth is back');
 hearth.down = false;
-await changePrice(hearth, 0, 5900);
+const last = await changePrice(hearth, 0, 5900);
+assert.deepEqual(await take(1), [last]);
 
-assert.deepEqual(await compare(url), { prices: truth(), failures: [] });
-assert.deepEqual(reports, []);
-stop.abort();
-await watching;
-console.log('no false change, and no wrong price');
+assert.deepEqual(await compare(url), truth());
+assert.deepEqual(await compare(url, start), first);
+console.log('no false change, no wrong price, and the first prices can still be read');
 process.exit();

@@ -1,50 +1,37 @@
-import { createClient, graphql, type OfferFragment } from './generated/index.js';
+import { createClient, graphql } from './generated/index.js';
 
-graphql(`fragment Offer on Product { name price { amount currency } }`);
-
-const Prices = graphql(`
-  query Prices {
-    hearth { products { nodes { ...Offer } } }
-    brewly { products { nodes { ...Offer } } }
-    kruse { products { nodes { ...Offer } } }
+const Cheapest = graphql(`
+  query Cheapest($asOf: DateTime) {
+    stored {
+      prices(orderBy: [{ price: { amount: ASC } }], asOf: $asOf, first: 100) {
+        nodes { name price { amount currency } }
+      }
+    }
   }
 `);
 
-// GraphQL allows a subscription one root field.
-const Hearth = graphql(`subscription Hearth { shop: hearth(everySeconds: 1) { products { nodes { ...Offer } } } }`);
-const Brewly = graphql(`subscription Brewly { shop: brewly(everySeconds: 1) { products { nodes { ...Offer } } } }`);
-const Kruse = graphql(`subscription Kruse { shop: kruse(everySeconds: 1) { products { nodes { ...Offer } } } }`);
+const Changes = graphql(`
+  subscription Changes($after: Int) {
+    changes(dataset: "prices", after: $after) { seq kind before after }
+  }
+`);
 
-type Offers = { products?: { nodes: OfferFragment[] } | null } | null | undefined;
+type Offer = { name?: string | null; price?: { amount?: string | null; currency?: string | null } | null };
 
-const priceList = (shop: Offers): string[] =>
-  (shop?.products?.nodes ?? []).map(({ name, price }) => `${name}: ${price?.amount} ${price?.currency}`);
+const label = ({ name, price }: Offer): string => `${name}: ${price?.amount} ${price?.currency}`;
 
-/** Every shop's prices, in one query, and what could not be read. */
-export async function compare(url: string): Promise<{ prices: Record<string, string[]>; failures: string[] }> {
-  const { data, errors = [] } = await createClient({ url }).query(Prices);
-  return {
-    prices: { hearth: priceList(data?.hearth), brewly: priceList(data?.brewly), kruse: priceList(data?.kruse) },
-    failures: errors.map(({ message }) => message),
-  };
+/** Every shop's offers, the cheapest first, as they are or as they were. No shop is asked. */
+export async function compare(url: string, asOf?: string): Promise<string[]> {
+  const { data, errors } = await createClient({ url }).query(Cheapest, { asOf });
+  if (errors) throw new Error(errors[0]?.message);
+  return data?.stored?.prices?.nodes.map(label) ?? [];
 }
 
-/** Reports each shop's prices at first, and from then on those that are new. */
-export async function watch(url: string, report: (news: string[]) => void, signal: AbortSignal): Promise<void> {
-  const client = createClient({ url });
-  const shops = [
-    client.subscribe(Hearth, {}, signal),
-    client.subscribe(Brewly, {}, signal),
-    client.subscribe(Kruse, {}, signal),
-  ];
-  await Promise.all(
-    shops.map(async (replies) => {
-      let known: string[] = [];
-      for await (const { data, errors = [] } of replies) {
-        const prices = priceList(data?.shop);
-        report([...prices.filter((price) => !known.includes(price)), ...errors.map(({ message }) => message)]);
-        known = prices;
-      }
-    }),
-  );
+/** The changes after the one numbered `seq`: those that were missed, and then each new one. */
+export async function* changesAfter(url: string, seq: number): AsyncGenerator<{ seq: number; news: string }> {
+  for await (const { data, errors } of createClient({ url }).subscribe(Changes, { after: seq })) {
+    if (!data) throw new Error(errors?.[0]?.message);
+    const { kind, before, after } = data.changes;
+    yield { seq: data.changes.seq, news: `${kind} ${label((after ?? before) as Offer)}` };
+  }
 }
