@@ -5,6 +5,7 @@ import { availableParallelism, cpus, loadavg } from 'node:os';
 import { join, resolve } from 'node:path';
 import { openCorpora } from '../eval/corpora.js';
 import type { Row } from './row.js';
+import { datasets } from './rows/datasets.js';
 import { markdown } from './rows/markdown.js';
 import { browser, discovered } from './rows/rendered.js';
 import { repeated } from './rows/repeated.js';
@@ -13,7 +14,18 @@ import { start } from './rows/start.js';
 import { articles, docs, learned } from './rows/static.js';
 import { PEERS, Stage } from './stage.js';
 
-const ROWS: Record<string, Row> = { docs, articles, learned, browser, discovered, markdown, repeated, start, scaling };
+const ROWS: Record<string, Row> = {
+  docs,
+  articles,
+  learned,
+  browser,
+  discovered,
+  markdown,
+  repeated,
+  start,
+  scaling,
+  datasets,
+};
 
 function faultIn(corpora: string, lab: string, names: string[]): string | undefined {
   const unknown = names.filter((name) => !Object.hasOwn(ROWS, name));

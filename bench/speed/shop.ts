@@ -1,11 +1,11 @@
 /** A list of products, as a page and as the source that reads it. */
 export const PRODUCT_FIELDS = 'name maker town price stock added';
 
-export function shopPage(rows: number): string {
-  const row = (_: unknown, n: number): string =>
+export function shopPage(rows: number, from = 0, scatter = (n: number): number => n): string {
+  const row = (n: number): string =>
     `<li class="card"><h2>Product number ${n}</h2><p class="maker">Maker ${n % 7}</p><p class="town">Town ${n % 5}</p>` +
-    `<p class="price">${n}.50</p><p class="stock">${n * 3}</p><time datetime="2024-03-1${n % 10}">March</time></li>`;
-  return `<!doctype html><title>Products</title><h1>Products</h1><ul>${Array.from({ length: rows }, row).join('\n')}</ul>`;
+    `<p class="price">${scatter(n)}.50</p><p class="stock">${scatter(n * 3)}</p><time datetime="2024-03-1${n % 10}">March</time></li>`;
+  return `<!doctype html><title>Products</title><h1>Products</h1><ul>${Array.from({ length: rows }, (_, at) => row(from + at)).join('\n')}</ul>`;
 }
 
 export function shopSource(origin: string, name = 'shop'): string {

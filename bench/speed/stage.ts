@@ -5,6 +5,8 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { Pool } from 'undici';
 
@@ -32,6 +34,23 @@ export interface Peer {
   ask<Answer>(job: object): Promise<Answer>;
 }
 
+/** What one command used, from its start to its end. */
+export interface Usage {
+  cpuMs: number;
+  peakMb: number;
+  /** The end of what it printed. */
+  lastWords: string;
+}
+
+/** Has a process write what it used to its fourth stream as it ends. */
+const TELL_USAGE = `data:text/javascript,import { writeSync } from 'node:fs';
+  process.on('exit', () => writeSync(3, JSON.stringify(process.resourceUsage())));`;
+
+function profiling(): string[] {
+  const profiles = process.env.BENCH_PROFILES;
+  return profiles ? ['--cpu-prof', `--cpu-prof-dir=${profiles}`] : [];
+}
+
 /** Starts what one row needs, and ends it all afterwards. */
 export class Stage {
   readonly #endings: (() => unknown)[] = [];
@@ -53,18 +72,17 @@ export class Stage {
   project(sources: string[]): string {
     const folder = mkdtempSync(join(tmpdir(), 'sitegraph-bench-'));
     this.#endings.push(() => rmSync(folder, { recursive: true, force: true }));
-    for (const [index, text] of sources.entries()) {
+    for (const [index, source] of sources.entries()) {
       mkdirSync(join(folder, 'sites', `site-${index}`), { recursive: true });
-      writeFileSync(join(folder, 'sites', `site-${index}`, 'source.ts'), text);
+      writeFileSync(join(folder, 'sites', `site-${index}`, 'source.ts'), source);
     }
     return folder;
   }
 
   /** `sitegraph serve` with its defaults: the store and the cache on disk, and no pacing on loopback. */
-  async gateway(project: string): Promise<Endpoint & { stop(): Promise<void> }> {
-    const profiles = process.env.BENCH_PROFILES;
-    const flags = profiles ? ['--cpu-prof', `--cpu-prof-dir=${profiles}`] : [];
-    const child = spawn(process.execPath, [...flags, CLI, 'serve', '--port', '0', '--only-hosts', '127.0.0.1'], {
+  async gateway(project: string, flags: string[] = []): Promise<Endpoint & { stop(): Promise<void> }> {
+    const args = [...profiling(), CLI, 'serve', '--port', '0', '--only-hosts', '127.0.0.1', ...flags];
+    const child = spawn(process.execPath, args, {
       cwd: project,
       stdio: ['ignore', 'ignore', 'pipe'],
     });
@@ -80,6 +98,22 @@ export class Stage {
       child.once('exit', () => reject(new Error(`The gateway did not start: ${said}`)));
     });
     return { ...this.endpoint(child.pid as number, origin), stop };
+  }
+
+  /** Runs `sitegraph` to its end. */
+  async command(project: string, args: string[]): Promise<Usage> {
+    const all = [...profiling(), '--import', TELL_USAGE, CLI, ...args, '--only-hosts', '127.0.0.1'];
+    const child = spawn(process.execPath, all, { cwd: project, stdio: ['ignore', 'pipe', 'pipe', 'pipe'] });
+    this.#endings.push(() => end(child, () => child.kill()));
+    const ends = ['', ''];
+    for (const [at, stream] of [child.stdout, child.stderr].entries())
+      stream?.on('data', (chunk) => {
+        ends[at] = `${ends[at]}${chunk}`.slice(-500);
+      });
+    const [told, [code]] = await Promise.all([text(child.stdio[3] as Readable), once(child, 'close')]);
+    if (code !== 0) throw new Error(`sitegraph ${args[0]} failed: ${ends[1]}`);
+    const { userCPUTime, systemCPUTime, maxRSS }: NodeJS.ResourceUsage = JSON.parse(told);
+    return { cpuMs: (userCPUTime + systemCPUTime) / 1000, peakMb: maxRSS / 1024, lastWords: ends.join('') };
   }
 
   endpoint(pid: number, origin: string): Endpoint {

@@ -13,7 +13,7 @@ const programs = findServers();
 /** Tests that need Redis and PostgreSQL are skipped without them, except in CI, where they fail. */
 export const lacksServers = !process.env.CI && !(programs.redis && programs.postgres);
 
-async function freePort() {
+export async function freePort() {
   const server = createServer().listen(0, '127.0.0.1');
   await once(server, 'listening');
   const { port } = server.address() as AddressInfo;
@@ -39,7 +39,7 @@ export async function startProgram(path, args, ready: RegExp, options = {}) {
     child.kill(signal);
     return exited;
   }
-  return { stop, output: () => output };
+  return { pid: child.pid as number, stop, output: () => output };
 }
 
 /** A Redis that keeps nothing on disk, so that `restart` loses all that it held. */
@@ -85,6 +85,7 @@ export async function startPostgres() {
   );
   const urlOf = (name) => `postgres://test@127.0.0.1:${port}/${name}`;
   return {
+    pid: server.pid,
     /** The address of a new, empty database. */
     async database() {
       const [name, client] = [`t${randomUUID().replaceAll('-', '')}`, new pg.Client(urlOf('postgres'))];
