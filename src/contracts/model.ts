@@ -45,6 +45,10 @@ export interface Model {
   readonly name: string;
   /** About how many tokens one request may hold. */
   readonly inputTokens: number;
+  /** What a request and its reply may hold together, where the server has such a limit. */
+  readonly contextTokens?: number;
+  /** The room that a reply gets at first, thinking included. */
+  readonly replyTokens?: number;
   /** Retries what may pass. Throws a SitegraphError for an outage, a bad key or a spent quota, or the signal's reason. */
   complete(request: ModelRequest): Promise<ModelReply>;
 }

@@ -123,7 +123,15 @@ export const Settings = z.strictObject({
   }),
   modelContext: setting(number(z.int().min(500)).optional(), {
     value: 'TOKENS',
-    description: 'the most input that the model takes; longer pages are read in parts',
+    description: 'what a request and its reply may hold; longer pages are read in parts',
+  }),
+  modelReply: setting(number(z.int().min(64)).optional(), {
+    value: 'TOKENS',
+    description: "the room for a model's reply, thinking included (8192)",
+  }),
+  modelSeconds: setting(number(z.number().positive().max(86_400)).optional(), {
+    value: 'N',
+    description: 'how long one call to the model may take (600)',
   }),
   redis: setting(z.url({ protocol: /^rediss?$/, error: 'Expected redis://HOST:PORT' }).optional(), {
     value: 'URL',

@@ -1,7 +1,10 @@
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import { z } from 'zod';
+import { checkModel } from '../../src/engine/agent/check-model.js';
+import { consult } from '../../src/engine/agent/consult.js';
 import { createModel } from '../../src/engine/agent/providers/index.js';
 import { answerIn, callsIn } from '../../src/engine/agent/reply-text.js';
+import { hostFor } from '../support/agent-host.js';
 import { anthropicError, MODEL_KEY, openaiError, startModelServer } from '../support/model-server.js';
 
 const ASK = { system: 'Be brief.', prompt: 'Name a kite.', maxTokens: 500 };
@@ -88,6 +91,27 @@ describe.each(['anthropic', 'openai', 'compatible'])('the %s provider', (provide
     expect((await model.complete(ASK)).stop).toBe('overflow');
   });
 
+  it('streams, and asks again when the stream breaks off', async () => {
+    const { server, model } = await connect(provider, [{ text: 'Box kite', events: 1 }, { text: 'Delta' }]);
+    expect((await model.complete(ASK)).text).toBe('Delta');
+    expect(server.bodies.map(({ stream }) => stream)).toEqual([true, true]);
+  });
+
+  it('gives up on a reply that takes longer than its time', async () => {
+    const { server, model } = await connect(provider, [], { seconds: 0.5 });
+    for (const path of Object.keys(server.routes))
+      server.routes[path] = ({ response }) => void response.writeHead(200, { 'content-type': 'text/event-stream' }).write(': thinking\n\n');
+    await expect(model.complete(ASK)).rejects.toThrow('did not finish its reply in 0.5 s');
+    expect(server.visits).toHaveLength(1);
+  });
+
+  it('gives more room to a reply that was all thinking', async () => {
+    const stop = { anthropic: 'max_tokens', openai: 'max_output_tokens', compatible: 'length' }[provider];
+    const { server, model } = await connect(provider, [{ stop }, { text: 'Delta' }], { replyTokens: 1000 });
+    expect((await consult(hostFor(model), 'test', { system: 'Be brief.', prompt: 'Name a kite.' })).text).toBe('Delta');
+    expect(server.bodies.map((body) => body.max_tokens ?? body.max_output_tokens)).toEqual([1000, 4000]);
+  });
+
   it("stops with the signal's reason", async () => {
     const stop = new AbortController();
     const { model } = await connect(provider, () => {
@@ -155,6 +179,30 @@ describe('a compatible server', () => {
       { name: 'click', input: { ref: 'e4' } },
     ]);
     expect(server.bodies).toHaveLength(3);
+  });
+
+  it.each([
+    [{ contextTokens: 8192 }, 3],
+    [{}, 6],
+  ])('with a context of 8,192 passes the checks, given %j', async (settings, requests) => {
+    const { server, model } = await connect(
+      'compatible',
+      ({ max_tokens, messages, tools }) => {
+        if (max_tokens + JSON.stringify([messages, tools]).length / 4 > 8192)
+          return failing(400, openaiError(`'max_tokens' or 'max_completion_tokens' is too large: ${max_tokens}. This model's maximum context length is 8192 tokens`));
+        return tools ? { calls: [{ name: 'report', input: { sum: 5 } }] } : { text: '{"sum":5}' };
+      },
+      settings,
+    );
+    expect((await checkModel(model)).map(({ ok }) => ok)).toEqual([true, true, true]);
+    expect(server.bodies).toHaveLength(requests);
+  });
+
+  it('is asked for whole replies once it has refused to stream', async () => {
+    const { model } = await connect('compatible', ({ stream }) =>
+      stream ? failing(400, openaiError('Cannot use tools with stream')) : { calls: [{ name: 'click', input: {} }] },
+    );
+    expect((await model.complete({ ...ASK, tools: [CLICK] })).calls).toEqual([{ name: 'click', input: {} }]);
   });
 
   it('fails on an error inside a 200', async () => {

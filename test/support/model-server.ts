@@ -5,8 +5,8 @@ import { type Reply, startSite, type Visit } from './site.js';
 
 export const MODEL_KEY = 'test-key-0123456789';
 
-/** What the model says, or else a whole HTTP reply. `stop` is in the provider's own words. */
-export type Turn = { text?: string; calls?: { name: string; input: unknown }[]; stop?: string } | { http: Reply };
+/** What the model says, or else a whole HTTP reply. `stop` is in the provider's own words. The stream breaks off after `events`. */
+export type Turn = { text?: string; calls?: { name: string; input: unknown }[]; stop?: string; events?: number } | { http: Reply };
 
 /**
  * Speaks Anthropic's Messages and OpenAI's Responses and Chat Completions, and answers 400 to what those APIs are
@@ -30,7 +30,9 @@ export async function startModelServer(turns: Turn[] | ((body) => Turn) = []) {
       bodies.push(body);
       const turn = typeof turns === 'function' ? turns(body) : turns.shift();
       if (!turn) return { status: 400, json: errorOf('The test has no further turn.') };
-      return 'http' in turn ? turn.http : { json: replyOf(turn, body) };
+      if ('http' in turn) return turn.http;
+      const whole = replyOf(turn, body);
+      return body.stream ? streamOf(EVENTS.get(replyOf)(whole).slice(0, turn.events)) : { json: whole };
     };
   const site = await startSite({
     '/v1/messages': route(anthropicFault, anthropicError, message),
@@ -115,3 +117,56 @@ function completion({ text = null, calls = [], stop }, { model }) {
     },
   } satisfies OpenAI.ChatCompletion;
 }
+
+export const streamOf = (events) => ({
+  headers: { 'content-type': 'text/event-stream' },
+  body: events.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join(''),
+});
+
+const halves = (text: string) => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];
+
+function messageEvents({ content, stop_reason, usage, ...rest }) {
+  const blocks = content.flatMap((block, index) => {
+    const [start, deltas] =
+      block.type === 'text'
+        ? [{ ...block, text: '' }, halves(block.text).map((text) => ({ type: 'text_delta', text }))]
+        : block.type === 'tool_use'
+          ? [{ ...block, input: {} }, halves(written(block.input)).map((partial_json) => ({ type: 'input_json_delta', partial_json }))]
+          : [block, []];
+    return [
+      { type: 'content_block_start', index, content_block: start },
+      ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
+      { type: 'content_block_stop', index },
+    ];
+  });
+  return [
+    { type: 'message_start', message: { ...rest, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } } },
+    ...blocks,
+    { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: usage.output_tokens } },
+    { type: 'message_stop' },
+  ];
+}
+
+function responseEvents(response) {
+  return [
+    { type: 'response.created', response: { ...response, status: 'in_progress', output: [] } },
+    { type: `response.${response.status}`, response },
+  ];
+}
+
+function completionEvents({ choices: [{ message, finish_reason }], usage }) {
+  const deltas = [
+    ...halves(message.content ?? '').map((content) => ({ content })),
+    ...(message.tool_calls ?? []).flatMap(({ id, function: { name, arguments: text } }, index) => [
+      { tool_calls: [{ index, id, function: { name } }] },
+      ...halves(text).map((half) => ({ tool_calls: [{ index, function: { arguments: half } }] })),
+    ]),
+  ];
+  return [...deltas.map((delta) => ({ choices: [{ delta }] })), { choices: [{ delta: {}, finish_reason }] }, { choices: [], usage }];
+}
+
+const EVENTS = new Map([
+  [message, messageEvents],
+  [response, responseEvents],
+  [completion, completionEvents],
+]);

@@ -14,7 +14,8 @@ export interface ModelCheck {
 }
 
 const SYSTEM = 'This is a test of the connection. Do as you are asked, briefly.';
-const CALL_MS = 120_000;
+/** A named model keeps to --model-seconds. This is for one of the user's own. */
+const CALL_MS = 3_600_000;
 const Sum = z.object({ sum: z.int() });
 
 /** One call of each kind that Sitegraph makes. Each resolves with whether the reply was right. */

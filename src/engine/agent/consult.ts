@@ -1,5 +1,6 @@
 import { messageOf, SitegraphError } from '../../contracts/failure.js';
 import type { Model, ModelReply, ModelRequest, StopReason } from '../../contracts/model.js';
+import { withoutThinking } from './reply-text.js';
 
 /** A model, with the budget and the log of the run that pays for it. */
 export interface ModelAccess {
@@ -13,7 +14,13 @@ export interface ModelAccess {
 }
 
 /** Room for thinking and for a page of rows, and within what every current model can write. */
-const REPLY_TOKENS = 8192;
+export const REPLY_TOKENS = 8192;
+/** A reply that is cut short is tried once more, with this many times the room. */
+const MORE_ROOM = 4;
+/** With less, a request that fills the context would be answered by a cut reply, and not as an overflow. */
+const LEAST_ROOM = 256;
+/** What a chat template and a prompted schema's own words add to a request. */
+const FRAMING_TOKENS = 256;
 const FEWEST_REPLY_TOKENS = 64;
 /** On the low side for English, since addresses and numbers take more tokens than prose. */
 export const CHARACTERS_PER_TOKEN = 3;
@@ -23,7 +30,7 @@ export const CORRECTIONS = 2;
 
 const STOPPED: Record<Exclude<StopReason, 'done'>, { cause: string; hint: string }> = {
   refused: { cause: 'refused to answer', hint: 'Reword the objective or the instruction.' },
-  truncated: { cause: 'reached its output limit, so its reply was truncated', hint: 'Ask for less at once.' },
+  truncated: { cause: 'reached its output limit, so its reply was truncated', hint: 'Ask for less at once, or raise --model-reply.' },
   overflow: {
     cause: 'cannot hold the request in its context window',
     hint: "Raise the server's context size, or give the true size as --model-context.",
@@ -37,11 +44,32 @@ export async function consult(
   purpose: string,
   question: Omit<ModelRequest, 'maxTokens' | 'signal'>,
 ): Promise<ModelReply> {
+  const { contextTokens = Number.POSITIVE_INFINITY, replyTokens = REPLY_TOKENS } = access.model;
+  const request = { ...question, system: access.redact(question.system), prompt: access.redact(question.prompt) };
+  const free = contextTokens - FRAMING_TOKENS - Math.ceil(Buffer.byteLength(JSON.stringify(request)) / CHARACTERS_PER_TOKEN);
+  const roomFor = (wanted: number): number => Math.min(wanted, Math.max(free, LEAST_ROOM));
+  const [room, more] = [roomFor(replyTokens), roomFor(replyTokens * MORE_ROOM)];
+  const reply = await call(access, purpose, request, room);
+  // Rows that are too many for one reply are asked for in parts. A step, or thinking, cannot be divided.
+  const needsRoom = reply.stop === 'truncated' && (question.tools !== undefined || isAllThinking(reply));
+  return needsRoom && more > room ? call(access, purpose, request, more) : reply;
+}
+
+function isAllThinking({ text, calls, usage }: ModelReply): boolean {
+  const answer = withoutThinking(text);
+  return !calls.length && (answer ? /^<(think|thinking|reasoning)>/i.test(answer) : text !== '' || usage.output > 0);
+}
+
+async function call(
+  access: ModelAccess,
+  purpose: string,
+  request: Omit<ModelRequest, 'maxTokens' | 'signal'>,
+  room: number,
+): Promise<ModelReply> {
   const { model, signal } = access;
   signal.throwIfAborted();
-  const request = { ...question, system: access.redact(question.system), prompt: access.redact(question.prompt) };
   const asked = tokensIn(JSON.stringify(request));
-  const maxTokens = Math.min(REPLY_TOKENS, access.tokensLeft() - asked);
+  const maxTokens = Math.min(room, access.tokensLeft() - asked);
   if (maxTokens < FEWEST_REPLY_TOKENS) {
     throw outOfTokens(`the next call needs about ${asked}, and ${Math.max(0, access.tokensLeft())} are left`);
   }
@@ -57,7 +85,7 @@ export async function consult(
     ? reply.usage
     : { ...reply.usage, input: asked, output: tokensIn(reply.text + JSON.stringify(reply.calls)) };
   await access.charge(purpose, { ...reply, usage: reply.stop === 'overflow' ? reply.usage : usage });
-  if (reply.stop === 'truncated' && maxTokens < REPLY_TOKENS) throw outOfTokens('the last reply was truncated');
+  if (reply.stop === 'truncated' && maxTokens < room) throw outOfTokens('the last reply was truncated');
   return reply;
 }
 

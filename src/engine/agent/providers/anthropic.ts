@@ -1,6 +1,7 @@
 import Anthropic from '@anthropic-ai/sdk';
+import { MessageStream } from '@anthropic-ai/sdk/lib/MessageStream';
 import type { ModelReply, ModelRequest, StopReason } from '../../../contracts/model.js';
-import { CLIENT_OPTIONS, type Connection, rejected, type Send, withPromptedSchema } from './connection.js';
+import { CLIENT_OPTIONS, type Connection, gather, rejected, type Send, withPromptedSchema } from './connection.js';
 import { type Allowance, strictSchema } from './strict-schema.js';
 
 const ALLOWANCE: Allowance = { schemas: 20, unions: 16, optionals: 24 };
@@ -33,7 +34,10 @@ export function connect({ id, url, apiKey, fetch }: Connection): Send {
       // A paused turn is resumed by sending it back unchanged, thinking blocks and all.
       const paused = turns.map(({ content }) => ({ role: 'assistant', content }) as Anthropic.MessageParam);
       const messages = [...body.messages, ...paused];
-      turns.push(await client.messages.create({ ...body, messages }, { signal: request.signal }));
+      const call = client.messages.create({ ...body, messages, stream: true }, { signal: request.signal });
+      turns.push(
+        await gather(call, (events): Promise<Anthropic.Message> => MessageStream.fromReadableStream(events.toReadableStream()).finalMessage()),
+      );
     } while (turns.at(-1)?.stop_reason === 'pause_turn' && turns.length <= RESUMES);
     return replyOf(turns);
   }

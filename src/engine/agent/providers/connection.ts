@@ -14,7 +14,8 @@ export type Send = (request: ModelRequest) => Promise<ModelReply>;
 /** The SDKs' own retries are off, since they repeat even a spent quota and obey any `Retry-After`. */
 export const CLIENT_OPTIONS = {
   maxRetries: 0,
-  timeout: 300_000,
+  // `withRetries` keeps the time, since an SDK's own limit ends with the reply's headers.
+  timeout: 86_400_000,
   logLevel: 'off',
   fetchOptions: { redirect: 'error' },
 } as const;
@@ -30,6 +31,20 @@ export class ReportedError extends Error {
     this.status = Number(code) >= 400 ? Number(code) : 502;
     this.code = typeof code === 'string' ? code : undefined;
   }
+}
+
+/** Reads a streamed reply. Some servers and proxies answer in one piece, whatever was asked for. */
+export async function gather<Events, Whole>(
+  call: { withResponse(): Promise<{ data: Events; response: Response }> },
+  join: (events: Events) => Promise<Whole>,
+): Promise<Whole> {
+  const { data, response } = await call.withResponse();
+  return response.headers.get('content-type')?.includes('json') ? (response.json() as Promise<Whole>) : join(data);
+}
+
+/** Half a reply must never pass for a whole one. */
+export function brokenOff(): ReportedError {
+  return new ReportedError('the reply broke off');
 }
 
 /** Whether the server turned down the request's form, in words that match `about`. */

@@ -1,6 +1,7 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { Model, ModelReply, ModelRequest } from '../../../contracts/model.js';
 import { isWebAddress } from '../../../contracts/url-template.js';
+import { REPLY_TOKENS } from '../consult.js';
 import type { Connection, Send } from './connection.js';
 import { withRetries } from './retry.js';
 
@@ -9,8 +10,11 @@ export interface ModelSettings {
   model: string;
   url?: string;
   apiKey?: string;
-  /** About how many tokens one request may hold. */
-  inputTokens?: number;
+  /** What a request and its reply may hold together. */
+  contextTokens?: number;
+  replyTokens?: number;
+  /** For one try of one call. */
+  seconds?: number;
   /** When given, the model's server must be among these. */
   onlyHosts?: string[];
   /** In place of the global one, to go through a proxy. */
@@ -21,25 +25,28 @@ interface Provider {
   url?: string;
   /** A compatible server has none, so that a key meant for OpenAI never goes to another host. */
   keyVariable?: string;
-  inputTokens: number;
+  /** A hosted model's context is far larger than any request that is worth its price. */
+  contextTokens?: number;
   load(): Promise<{ connect(connection: Connection): Send }>;
 }
 
 const KEY_VARIABLE = 'SITEGRAPH_MODEL_KEY';
+const HOSTED_INPUT_TOKENS = 60_000;
+const DEFAULT_SECONDS = 600;
+/** The share of a context that requests leave free for the reply. */
+const REPLY_SHARE = 0.25;
 const PROVIDERS: Record<string, Provider> = {
   anthropic: {
     url: 'https://api.anthropic.com',
     keyVariable: 'ANTHROPIC_API_KEY',
-    inputTokens: 60_000,
     load: () => import('./anthropic.js'),
   },
   openai: {
     url: 'https://api.openai.com/v1',
     keyVariable: 'OPENAI_API_KEY',
-    inputTokens: 60_000,
     load: () => import('./openai.js'),
   },
-  compatible: { inputTokens: 12_000, load: () => import('./compatible.js') },
+  compatible: { contextTokens: 16_000, load: () => import('./compatible.js') },
 };
 
 /** Checks the settings and nothing more: the SDK is loaded, and the key looked for, on the first call. */
@@ -47,6 +54,7 @@ export function createModel(settings: ModelSettings): Model {
   const [, kind = '', id = ''] = /^(\w+):(\S+)$/.exec(settings.model) ?? [];
   const provider = providerOf(kind, settings.model);
   const url = serverOf(settings, provider);
+  const { contextTokens = provider.contextTokens, replyTokens = REPLY_TOKENS, seconds = DEFAULT_SECONDS } = settings;
   let sender: Promise<Send> | undefined;
 
   async function complete(request: ModelRequest): Promise<ModelReply> {
@@ -54,10 +62,13 @@ export function createModel(settings: ModelSettings): Model {
     const connection = { id, url, apiKey: keyOf(settings, provider), fetch: settings.fetch };
     sender ??= provider.load().then(({ connect }) => connect(connection));
     const send = await sender;
-    return withRetries(() => send(request), { ...connection, name: settings.model, signal: request.signal });
+    return withRetries((signal) => send({ ...request, signal }), { ...connection, name: settings.model, seconds, signal: request.signal });
   }
 
-  return { name: settings.model, inputTokens: settings.inputTokens ?? provider.inputTokens, complete };
+  const inputTokens = contextTokens
+    ? contextTokens - Math.min(replyTokens, Math.floor(contextTokens * REPLY_SHARE))
+    : HOSTED_INPUT_TOKENS;
+  return { name: settings.model, inputTokens, contextTokens, replyTokens, complete };
 }
 
 function providerOf(kind: string, model: string): Provider {

@@ -1,7 +1,7 @@
 import OpenAI from 'openai';
 import type { JsonObject } from '../../../contracts/json.js';
 import type { ModelReply, ModelRequest, StopReason } from '../../../contracts/model.js';
-import { argumentsOf, CLIENT_OPTIONS, type Connection, ReportedError, rejected, type Send } from './connection.js';
+import { argumentsOf, brokenOff, CLIENT_OPTIONS, type Connection, gather, ReportedError, rejected, type Send } from './connection.js';
 import { strictSchema } from './strict-schema.js';
 
 /** The least that the API takes for `max_output_tokens`. */
@@ -11,8 +11,10 @@ const FEWEST_TOKENS = 16;
 export function connect({ id, url, apiKey, fetch }: Connection): Send {
   const baseURL = new URL(url).pathname === '/' ? `${url}/v1` : url;
   const client = new OpenAI({ ...CLIENT_OPTIONS, fetch, baseURL, apiKey });
-  const send = async (request: ModelRequest, enforce: boolean): Promise<ModelReply> =>
-    replyOf(await client.responses.create(bodyOf(id, request, enforce), { signal: request.signal }));
+  const send = async (request: ModelRequest, enforce: boolean): Promise<ModelReply> => {
+    const call = client.responses.create({ ...bodyOf(id, request, enforce), stream: true }, { signal: request.signal });
+    return replyOf(await gather(call, lastResponse));
+  };
   return (request) =>
     send(request, true).catch((error: unknown) => {
       if (!rejected(error, /schema|strict/i)) throw error;
@@ -46,6 +48,16 @@ function bodyOf(
       text: { format: { type: 'json_schema', name: 'answer', ...openaiSchema(request.schema, enforce) } },
     }),
   };
+}
+
+/** The event that ends a stream holds the whole response. */
+async function lastResponse(events: AsyncIterable<OpenAI.Responses.ResponseStreamEvent>): Promise<OpenAI.Responses.Response> {
+  for await (const event of events) {
+    if (event.type === 'error') throw new ReportedError(event);
+    if (event.type === 'response.completed' || event.type === 'response.incomplete' || event.type === 'response.failed')
+      return event.response;
+  }
+  throw brokenOff();
 }
 
 function replyOf(response: OpenAI.Responses.Response): ModelReply {

@@ -76,14 +76,20 @@ const OTHERWISE: Omit<Kind, 'when'> = {
 
 /** The only layer that repeats a call to a model. */
 export async function withRetries(
-  send: () => Promise<ModelReply>,
-  { name, url, apiKey, signal }: Connection & { name: string; signal?: AbortSignal },
+  send: (signal: AbortSignal) => Promise<ModelReply>,
+  { name, url, apiKey, seconds, signal }: Connection & { name: string; seconds: number; signal?: AbortSignal },
 ): Promise<ModelReply> {
   for (let tries = 1; ; tries++) {
+    const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
     try {
-      return await send();
+      return await send(signal ? AbortSignal.any([signal, timeout]) : timeout);
     } catch (error) {
       signal?.throwIfAborted();
+      if (timeout.aborted) {
+        throw new SitegraphError('AGENT_FAILED', `The model ${name} did not finish its reply in ${seconds} s.`, {
+          hint: 'Raise --model-seconds.',
+        });
+      }
       const fault = faultOf(error);
       if (fault.status === 413 || (fault.status !== 429 && OVERFLOW.test(fault.text))) {
         return { stop: 'overflow', text: '', calls: [], usage: { input: 0, output: 0, cached: 0 } };
