@@ -133,3 +133,36 @@ it('generates an adapter from traffic without its secrets, which is inert until 
   await gateway.query(`mutation { approveAdapter(${named}, hash: "${hash}") { approved } }`);
   expect((await call()).data.callAdapter).toEqual([{ name: 'Delta', size: '9' }]);
 });
+
+describe('a token that the site echoes', () => {
+  const TOKEN = 'blue-heron-at-dawn';
+  const routes = {
+    '/': `<h1>Kites</h1><p id=who></p><script>fetch('/api/me', { headers: { authorization: 'Bearer ' + atob('${btoa(TOKEN)}') } })
+      .then((reply) => reply.json()).then(({ note }) => { who.textContent = note })</script>`,
+    '/api/me': ({ headers }) =>
+      headers.authorization === `Bearer ${TOKEN}` ? { json: { name: 'Ada', note: `You sent ${TOKEN}` } } : { status: 401 },
+  };
+
+  it('is kept from the model that writes an adapter, and given to the adapter', async () => {
+    const { origin } = await startSite(routes);
+    const code = "async (_, { headers }) => (await (await fetch('/api/me', { headers })).json()).name";
+    const model = scriptedModel([{ json: { description: 'Who I am', code } }]);
+    const gateway = await startGateway({ model });
+    const { data } = await gateway.query(`mutation { generateAdapter(url: "${origin}/", name: "me", description: "Who am I") { hash } }`);
+    expect(model.requests[0].prompt).toContain('You sent');
+    expect(JSON.stringify(model.requests)).not.toContain(TOKEN);
+    const named = `origin: "${origin}", name: "me"`;
+    await gateway.query(`mutation { approveAdapter(${named}, hash: "${data.generateAdapter.hash}") { approved } }`);
+    expect((await gateway.query(`mutation { callAdapter(${named}) }`)).data.callAdapter).toBe('Ada');
+  });
+
+  it('is kept from an agent, whose visit teaches the token and the endpoint', async () => {
+    const { origin } = await startSite(routes);
+    const model = scriptedModel([{ tool: 'done', input: { evidence: 'Kites' } }]);
+    const gateway = await startGateway({ model });
+    await gateway.services.runs.submit({ url: origin, objective: 'Look at the kites' });
+    expect(model.requests[0].prompt).toContain('You sent {{token:authorization}}');
+    const { data } = await gateway.query(`{ knowledge(origin: "${origin}") { tokenNames endpoints { url seen } } }`);
+    expect(data.knowledge).toEqual({ tokenNames: ['authorization'], endpoints: [{ url: `${origin}/api/me`, seen: 1 }] });
+  });
+});

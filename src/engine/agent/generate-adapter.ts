@@ -68,7 +68,7 @@ export function draftAdapter(access: ModelAccess, brief: AdapterBrief): Promise<
 
 function faultIn(code: string): string | undefined {
   if (!/^\s*async\b/.test(code)) return 'It must be one async function expression';
-  if (code.includes(REMOVED) || code.includes('{{secret')) return 'It holds a placeholder: use credentials.NAME';
+  if (code.includes(REMOVED) || /\{\{(secret|token)/.test(code)) return 'It holds a placeholder: use credentials.NAME';
   try {
     new Script(`(${code.trim().replace(/;$/, '')}\n)`);
     return undefined;

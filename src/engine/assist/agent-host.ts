@@ -6,7 +6,7 @@ import { agentCaller } from '../agent/call-agent.js';
 import type { AgentHost } from '../agent/host.js';
 import { snapshotOf } from '../page/decode.js';
 import { createAdapterContext } from '../reach/adapter-context.js';
-import { takeScreenshot } from '../reach/evidence.js';
+import { takeScreenshot, withTab } from '../reach/evidence.js';
 import { search } from '../reach/search/index.js';
 import { fetchSnapshot } from '../reach/visit.js';
 import { ask } from '../run/interaction.js';
@@ -68,11 +68,7 @@ export function agentHostOf(job: Job, needer = nameOf(job)): AgentHost {
       await takeScreenshot(run, tab);
       requireOpen(snapshot);
     },
-    withTab: (use) =>
-      run.deps.web.withTab({ access, signal: run.signal, isolated: true }, (tab) => {
-        run.spend('browserPages');
-        return use(tab);
-      }),
+    withTab: (use) => withTab(job, { isolated: true }, use),
   };
 }
 

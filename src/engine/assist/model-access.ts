@@ -7,13 +7,17 @@ const DEFAULT_TOKENS = 500_000;
 
 /** The run's model, on the run's budget. Throws NO_MODEL, naming `needer`, when there is none. */
 export function modelAccessOf(run: Run, needer = 'This run'): ModelAccess {
-  const { model, credentials } = run.deps;
+  const { model, credentials, knowledge } = run.deps;
   const { cost } = run.state;
   if (!model) throw noModel(needer);
   return {
     model,
     signal: run.signal,
-    redact: (value) => credentials.redact(value),
+    redact(value) {
+      const { values } = knowledge.tokens;
+      for (const { traffic } of run.tabs) values.notice(traffic);
+      return values.redact(credentials.redact(value));
+    },
     tokensLeft: () => (run.policy.maxTokens ?? DEFAULT_TOKENS) - cost.modelTokens,
     charge(purpose, { usage, stop }): void {
       cost.modelCalls += 1;

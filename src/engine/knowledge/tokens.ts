@@ -6,6 +6,7 @@ import type { Profile } from '../../contracts/profile.js';
 import type { Exchange, HeaderMap } from '../../contracts/snapshot.js';
 import { isTokenHeader, tokenParameters } from '../induce/api/credentials.js';
 import { type Sealed, type Shelf, sealed, siteKey } from './shelf.js';
+import { TokenValues } from './token-values.js';
 
 const Texts = z.record(z.string(), z.string());
 const Sent = z.object({ headers: Texts, parameters: Texts });
@@ -30,6 +31,7 @@ const MARGIN_MS = 5000;
 
 /** The tokens that a site's scripts were seen to send, in the vault. */
 export class TokenStore {
+  readonly values = new TokenValues();
   readonly #stored: Sealed<Tokens>;
   readonly #loaded = new Map<string, Promise<Tokens | undefined>>();
 
@@ -42,6 +44,7 @@ export class TokenStore {
     const key = keyOf(holder);
     // What cannot be opened is seen again on the next visit.
     const tokens = await entryOf(this.#loaded, key, () => this.#stored.get(key).catch(() => undefined));
+    for (const { headers, parameters } of Object.values(tokens?.byOrigin ?? {})) this.values.add({ ...parameters, ...headers });
     return tokens?.session === sessionOf(holder) ? tokens.byOrigin : undefined;
   }
 

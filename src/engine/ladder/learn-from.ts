@@ -32,7 +32,7 @@ export async function keepModelWork(job: Job, work: ModelWork): Promise<void> {
 
 async function discoverFrom(plan: Plan, snapshot: Snapshot, { rows, next }: Seen): Promise<void> {
   const { run, load } = plan.job;
-  const isKept = await observe(plan, snapshot, load.cursor ? [] : rows.map(valuesOf), isList(plan) ? !next : undefined);
+  const isKept = observe(plan, snapshot, load.cursor ? [] : rows.map(valuesOf), isList(plan) ? !next : undefined);
   // A caller who counts fetches or time has not asked to pay for later callers.
   const isRationed = run.policy.maxFetches !== undefined || run.policy.maxMs !== undefined;
   if (isKept && !isRationed) await (await import('../learn/api/discover.js')).discover(plan);

@@ -1,11 +1,12 @@
 import { type FailureCode, failureOf } from '../../contracts/failure.js';
-import type { Snapshot } from '../../contracts/snapshot.js';
+import type { Exchange, Snapshot } from '../../contracts/snapshot.js';
 import type { Operation } from '../../contracts/source.js';
 import type { Tab, TabOptions } from '../../contracts/tab.js';
 import type { Access } from '../../contracts/web.js';
 import { createEvidenceStore, createScreenshots } from '../../store/evidence.js';
+import { inputsOf } from '../induce/api/fill.js';
 import { withoutPageTokens } from '../page/scrub.js';
-import type { Visitor } from '../run/job.js';
+import { type Job, siteOf, type Visitor } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { within } from '../web/browser/errors.js';
 
@@ -23,14 +24,18 @@ interface Evidence {
 export interface TabUse<Result> extends Pick<TabOptions, 'isolated' | 'isWriting'> {
   /** Whether a result is a failure too. */
   failed?(result: Result): boolean;
+  /** The site that the visit teaches about, where the visitor has no source. */
+  origin?: string;
 }
 
-/** One counted browser page. If the work on it fails, the run keeps a screenshot and a redacted Snapshot. */
+/** One counted browser page, whose tokens and endpoints are learned. If the work on it fails, the run keeps a screenshot and a redacted Snapshot. */
 export async function withTab<Result>(
-  { run, access, source, operation }: Visitor,
-  { isolated = hasOwnSession(access, operation), isWriting, failed }: TabUse<Result>,
+  visitor: Visitor,
+  { isolated = hasOwnSession(visitor.access, visitor.operation), isWriting, failed, origin }: TabUse<Result>,
   use: (tab: Tab) => Promise<Result>,
 ): Promise<Result> {
+  const { run, access, source } = visitor;
+  let traffic: readonly Exchange[] = [];
   const { locale, timezone } = source?.values ?? {};
   const options: TabOptions = { access, signal: run.signal, isolated, isWriting, locale, timezone };
   let evidence: Evidence | undefined;
@@ -44,8 +49,9 @@ export async function withTab<Result>(
   }
 
   try {
-    return await run.deps.web.withTab(options, async (tab) => {
+    const result = await run.deps.web.withTab(options, async (tab) => {
       run.spend('browserPages');
+      run.tabs.add(tab);
       try {
         const result = await use(tab);
         if (failed?.(result)) await look(tab);
@@ -53,12 +59,31 @@ export async function withTab<Result>(
       } catch (error) {
         if (!SELF_EXPLAINING.includes(failureOf(error).code)) await look(tab);
         throw error;
+      } finally {
+        run.tabs.delete(tab);
+        traffic = [...tab.traffic];
+        run.deps.knowledge.tokens.values.notice(traffic);
       }
     });
+    await learnFromTraffic(visitor, source?.origin || origin, traffic).catch(run.deps.report);
+    return result;
   } finally {
     // Only now has the profile been given the page's new cookies and tokens, and so only now can they be redacted.
     if (evidence) await keep(run, evidence).catch(run.deps.report);
   }
+}
+
+async function learnFromTraffic(
+  { run, access: { profile }, operation, input = {} }: Visitor & Partial<Pick<Job, 'input'>>,
+  origin: string | undefined,
+  traffic: readonly Exchange[],
+): Promise<void> {
+  if (!origin || !traffic.length) return;
+  const { endpoints, tokens } = run.deps.knowledge;
+  const isAddress = operation?.byKey === true && operation.shape.key === 'url' && input.url !== undefined;
+  const inputs = inputsOf(input, isAddress);
+  endpoints.note(siteOf(run, origin), traffic, isAddress ? [inputs['url.stem'] ?? ''] : Object.values(inputs));
+  await tokens.keep({ origin, profile }, traffic);
 }
 
 /** A site may keep a search in its session, which another search in the same context would replace. */

@@ -77,7 +77,7 @@ export function visitPage<Result = Snapshot>(
   const { run } = visitor;
   const { settle = (tab) => tab.settle(), unchecked, use } = options;
   const started = performance.now();
-  return withTab(visitor, options, async (tab) => {
+  return withTab(visitor, { origin: URL.canParse(url) ? new URL(url).origin : undefined, ...options }, async (tab) => {
     await tab.goto(url);
     let snapshot = await settle(tab);
     if (await declineInTab(tab, snapshot, url)) snapshot = await settle(tab);

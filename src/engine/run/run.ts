@@ -1,3 +1,4 @@
+import type { Tab } from '../../contracts/tab.js';
 import { setMaxListeners } from 'node:events';
 import { type Announcement, EVENTS_CHANNEL, type EventBody, type RunEvent } from '../../contracts/events.js';
 import { type Failure, SitegraphError, type Warning } from '../../contracts/failure.js';
@@ -22,6 +23,8 @@ export class Run {
   agentSteps = 0;
   /** A failed page has been kept. A batch can fail a hundred times in the same way, and one picture shows it. */
   hasEvidence = false;
+  /** The tabs that it has on loan. */
+  readonly tabs = new Set<Tab>();
   lastScreenshot?: { number: number; image: string };
   private readonly createdAt: number;
   private unstored: RunEvent[] = [];

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { parseInput, SitegraphError } from '../../contracts/failure.js';
 import { draftAdapter } from '../agent/generate-adapter.js';
 import { modelAccessOf } from '../assist/model-access.js';
+import { sentValues } from '../knowledge/tokens.js';
 import { accessFor } from '../reach/session.js';
 import { visitPage } from '../reach/visit.js';
 import type { Run } from '../run/run.js';
@@ -29,11 +30,12 @@ export async function runGenerateAdapter(run: Run): Promise<TaskResult> {
   const { origin } = new URL(url);
   const isReachable = (address: URL): boolean => address.origin === origin || source.hosts.includes(address.host);
   const traffic = (snapshot.traffic ?? []).filter((exchange) => isReachable(new URL(exchange.url)));
+  const sent = (await run.deps.knowledge.tokens.held({ origin, profile: access.profile }))?.[origin];
   const draft = await draftAdapter(model, {
     origin,
     description,
     traffic,
-    secretNames: Object.keys(access.profile?.secrets ?? {}),
+    secretNames: Object.keys({ ...sentValues(sent), ...access.profile?.secrets }),
   });
   const adapter = await run.deps.knowledge.adapters.propose({ origin, name, ...draft, profile: run.request.profile });
   return { output: { origin, name, hash: adapter.hash }, detail: adapter, tier: 'MODEL' };

@@ -88,6 +88,24 @@ export function addBuildingTools(tools: Toolbox, runCommand: RunCommand): void {
       ),
   });
 
+  tools.add('generate_adapter', {
+    description:
+      "Has the gateway's model write an adapter from the JSON that a page fetches, and answers with its code and hash. It cannot be called until a person has approved that hash.",
+    input: {
+      url: z.string().describe('A page that loads the data with scripts.'),
+      name: z.string(),
+      description: z.string().describe('What the adapter is to do.'),
+      profile,
+    },
+    run: (variables) =>
+      tools.field(
+        `mutation ($url: URL!, $profile: ID, $name: String!, $description: String!) {
+          generateAdapter(url: $url, profile: $profile, name: $name, description: $description) { name description code hash approved }
+        }`,
+        variables,
+      ),
+  });
+
   tools.add('call_adapter', {
     description: 'Calls a stored adapter, and answers with what it returns.',
     input: { origin, name: z.string(), args: z.unknown().optional(), profile },

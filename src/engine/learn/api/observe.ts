@@ -1,28 +1,22 @@
 import { type JsonObject, stableJson } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { matchTemplate } from '../../../contracts/url-template.js';
-import { holderOf, inputsOfJob } from '../../reach/api/replay.js';
+import { inputsOfJob } from '../../reach/api/replay.js';
 import type { Plan } from '../../reach/plan.js';
-import { type Job, siteOf } from '../../run/job.js';
+import type { Job } from '../../run/job.js';
 
 const MOST_VISITS = 4;
 
-/** Notes a rendered page's endpoints and tokens, and keeps it for discovery. Says whether it did. */
-export async function observe(
+/** Keeps a rendered page for discovery. Says whether it did. */
+export function observe(
   { job, memory, isStaged }: Plan,
   { traffic, url }: Snapshot,
   records: JsonObject[],
   isWhole?: boolean,
-): Promise<boolean> {
-  const { run, source, operation } = job;
+): boolean {
+  const { run, operation } = job;
   if (!traffic?.length) return false;
   const inputs = records.length ? inputsOfJob(job) : {};
-  run.deps.knowledge.endpoints.note(
-    siteOf(run, source.origin),
-    traffic,
-    operation.byKey && operation.shape.key === 'url' ? [inputs['url.stem'] ?? ''] : Object.values(inputs),
-  );
-  await run.deps.knowledge.tokens.keep(holderOf(job), traffic).catch(run.deps.report);
   // The author's own adapter is the way to the API, and a staged page's requests may depend on the steps before them.
   const hasValues = records.some((record) => Object.values(record).some((value) => value !== null));
   if (!hasValues || operation.api || operation.batch || run.request.learn === false || isStaged) return false;
