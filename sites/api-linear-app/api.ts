@@ -26,14 +26,57 @@ export interface Connection<Item = Node> {
 
 /** Runs a document that has one root field, and gives that field's value. */
 export async function call<Value = Node>(ctx: AdapterContext, query: string, variables: object = {}): Promise<Value> {
-  const { token } = ctx.secrets;
+  const { token, refresh_token: canRenew } = ctx.secrets;
+  // A write is never sent twice, so it starts with a new token.
+  if (canRenew && (!token || /^\s*mutation\b/.test(query))) {
+    await renew(ctx);
+    return send(ctx, query, variables);
+  }
+  return send<Value>(ctx, query, variables).catch(async (error) => {
+    if (!canRenew || error.code !== 'LOGIN_REQUIRED') throw error;
+    if (ctx.secrets.token === token) await renew(ctx);
+    return send(ctx, query, variables);
+  });
+}
+
+async function send<Value>(ctx: AdapterContext, query: string, variables: object): Promise<Value> {
+  const { token, refresh_token: isOAuth } = ctx.secrets;
   // An API key goes without "Bearer". An OAuth token is sent by the profile, with it.
-  const headers = token && !token.startsWith('lin_oauth_') ? { authorization: token } : undefined;
+  const headers = token && !isOAuth && !token.startsWith('lin_oauth_') ? { authorization: token } : undefined;
   const reply = await ctx.fetch('/graphql', { headers, json: { query, variables } });
   // Linear reports errors in the body, under a 200 too.
   const error: ApiError | undefined = (await reply.json().catch(() => null))?.errors?.[0];
   if (error && reply.status !== 401 && reply.status !== 429) throw failureOf(error, reply.headers);
   return Object.values<Value>((await ctx.json(reply)).data)[0] as Value;
+}
+
+/** By origin and refresh token, which is good for one renewal: calls that meet an expired token together share it. */
+const renewals = new Map<string, Promise<Record<string, string>>>();
+
+async function renew(ctx: AdapterContext): Promise<void> {
+  const key = `${ctx.origin} ${ctx.secrets.refresh_token}`;
+  const renewal = renewals.get(key) ?? newTokens(ctx);
+  renewals.set(key, renewal);
+  try {
+    await ctx.keepSecrets(await renewal);
+  } finally {
+    if (renewals.get(key) === renewal) renewals.delete(key);
+  }
+}
+
+async function newTokens(ctx: AdapterContext): Promise<Record<string, string>> {
+  const { refresh_token = '', client_id = '', client_secret } = ctx.secrets;
+  const reply = await ctx.fetch('/oauth/token', {
+    body: new URLSearchParams({ grant_type: 'refresh_token', refresh_token, client_id, ...(client_secret && { client_secret }) }),
+  });
+  if (reply.status === 400 || reply.status === 401) {
+    const { error = reply.status } = await reply.json().catch(() => ({}));
+    throw new SitegraphError('LOGIN_REQUIRED', `Linear would not renew the profile's token (${error}).`, {
+      hint: 'Authorise the app again, and save its refresh_token, client_id and client_secret.',
+    });
+  }
+  const given = await ctx.json(reply);
+  return { token: given.access_token, refresh_token: given.refresh_token ?? refresh_token };
 }
 
 function failureOf({ message, extensions = {} }: ApiError, headers: Headers): SitegraphError {

@@ -204,6 +204,14 @@ it.each([
   );
 });
 
+it("reads with a browser's saved state", async () => {
+  const { site, gateway } = await start();
+  const storageState = [{ name: 'tenant.session.token', value: 'alive-session', domain: '127.0.0.1', path: '/' }];
+  await gateway.services.profiles.save({ id: 'browser', origin: site.origin, storageState });
+  const { data, errors } = await gateway.query('{ jira(profile: "browser") { viewer { name } } }');
+  expect([errors, data.jira.viewer.name]).toEqual([undefined, expect.any(String)]);
+});
+
 it("reads with a signed-in browser's cookies", async () => {
   const { read } = await start({ cookie: 'tenant.session.token=alive-session' });
   expect((await read('issues(project: "ENG", first: 1) { nodes { key } }')).issues.nodes).toEqual([{ key: 'ENG-1' }]);

@@ -129,6 +129,28 @@ it('sends an OAuth token with Bearer', async () => {
   expect(await read('viewer { name }')).toEqual({ viewer: { name: 'Ann' } });
 });
 
+it('renews an OAuth token once for several calls, keeps the next refresh token, and renews before a write', async () => {
+  let [issued, live] = [0, ''];
+  const route = async ({ url, headers, body }) => {
+    if (url.pathname === '/oauth/token') {
+      if (new URLSearchParams(body).get('refresh_token') !== `refresh-${issued}`) return { status: 400, json: { error: 'invalid_grant' } };
+      live = `access-${++issued}`;
+      return { json: { access_token: live, refresh_token: `refresh-${issued}`, expires_in: 86399 } };
+    }
+    if (headers.authorization !== `Bearer ${live}`) return refusal(200, 'authentication error', 'AUTHENTICATION_ERROR');
+    const { query, variables } = JSON.parse(body);
+    return { json: await graphql({ schema, rootValue, source: query, variableValues: variables }) };
+  };
+  const secrets = { token: 'lin_oauth_old', refresh_token: 'refresh-0', client_id: 'app', client_secret: 'app-secret' };
+  const { read, write, codesOf } = await startSource('linear', route, secrets);
+  expect(await read('viewer { name } issue(id: "ENG-2") { title }')).toEqual({ viewer: { name: 'Ann' }, issue: { title: 'Issue 2' } });
+  expect(issued).toBe(1);
+  await write(`linearCreateIssue(profile: "me", team: "${TEAM_ID}", title: "Torn") { issue { title } }`);
+  expect(issued).toBe(2);
+  [issued, live] = [9, 'revoked'];
+  expect(await codesOf('teams { end }')).toEqual(['LOGIN_REQUIRED']);
+});
+
 it('waits out a rate limit that is about to end, and reports one that is not', async () => {
   const { site, read, codesOf, interrupt } = await start();
   const until = (ms) =>
