@@ -58,6 +58,26 @@ describe('a value from a model', () => {
     ['<p>Red</p>', 'json', { colours: ['Red', 'Blue'] }],
   ])('is not found in %s', async (html, kind, answer) => expect(await readOne(html, kind, answer)).toBe('failed'));
 
+  it.each([
+    ['<p>Only 2 left</p>', 'boolean', { quote: 'Only 2 left', value: true }, true],
+    ['<p>Back in the spring</p>', STOCK, { quote: 'Back in the spring', value: 'SOLD_OUT' }, 'SOLD_OUT'],
+    ['<p>A kite</p>', 'boolean', { quote: 'Only 2 left', value: true }, 'failed'],
+    ['<p>Sold out</p>', 'boolean', { quote: 'Sold out', value: true }, 'failed'],
+    ['<p>Not in stock</p>', 'boolean', { quote: 'in stock', value: true }, 'failed'],
+    ['<p>Only 2 left</p>', STOCK, { quote: 'Only 2 left', value: 'SCARCE' }, 'failed'],
+  ])('is judged from a quote of %s', async (html, kind, answer, value) =>
+    expect(await readOne(html, kind, answer)).toEqual(value),
+  );
+
+  it('is marked as inferred when only the model can say what its quote means', async () => {
+    const model = scriptedModel([{ json: { it: { quote: 'Hurry along', value: true } } }]);
+    const { it } = await extractRecord(accessTo(model), {
+      snapshot: pageOf('<p>Hurry along</p>'),
+      fields: [field('it', 'boolean')],
+    });
+    expect(it).toEqual({ state: 'found', value: true, evidence: 'Hurry along', inferred: true });
+  });
+
   it("is read by the page's locale", async () => {
     expect(await readOne('<p>1.249,50 €</p>', 'money', '1.249,50 €', 'de')).toEqual(euros('1249.50'));
   });

@@ -22,9 +22,24 @@ export function answerSchema(fields: Field[]): JsonObject {
 }
 
 function propertyOf({ type, description, inferred }: Field): JsonObject {
-  const { description: form, ...schema } = schemaOf(type);
+  const { description: form, ...schema } = !inferred && isChoice(type) ? quotedChoice(type) : schemaOf(type);
   const notes = [description, inferred ? 'JUDGED: your own answer, from what the page says' : form].filter(Boolean);
   return { ...nullable(schema), ...(notes.length && { description: notes.join('. ') }) };
+}
+
+export function isChoice({ kind }: ValueType): boolean {
+  return kind === 'boolean' || kind === 'enum';
+}
+
+/** A page seldom writes "true" or an enum's own name, so the model says what its words come to. */
+function quotedChoice(type: ValueType): JsonObject {
+  return {
+    type: 'object',
+    description: 'Copy the words of the page that settle it as quote, and give what they mean as value',
+    properties: { quote: { type: 'string' }, value: schemaOf(type) },
+    required: ['quote', 'value'],
+    additionalProperties: false,
+  };
 }
 
 function nullable(schema: JsonObject): JsonObject {

@@ -1,11 +1,13 @@
 import type { Field, ValueType } from '../../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
-import { valueFromJson } from '../../page/values/index.js';
+import { parseValue, valueFromJson } from '../../page/values/index.js';
+import { isChoice } from './answer-schema.js';
 import type { PageText } from './page-text.js';
-import { type Sighting, sight } from './sight.js';
+import { copyOf, isAlwaysDenied, type Sighting, sight } from './sight.js';
 
 /** What a model's value is worth. A `reason` is a sentence, for the model and then for the caller. */
-export type Grounded = ({ state: 'found' } & Sighting) | { state: 'blank' } | { state: 'rejected'; reason: string };
+export type Grounded =
+  ({ state: 'found'; judged?: boolean } & Sighting) | { state: 'blank' } | { state: 'rejected'; reason: string };
 
 const BLANK: Grounded = { state: 'blank' };
 
@@ -17,6 +19,7 @@ export function ground(value: Json | undefined, field: Pick<Field, 'type' | 'inf
   if (type.kind === 'array') return groundItems(Array.isArray(value) ? value : [value], type.of, page);
   if (type.kind === 'object') return groundObject(value, type.fields, page);
   if (type.kind === 'json') return groundJson(value, page);
+  if (isChoice(type) && isObject(value)) return groundChoice(value, type, page);
   const sighted = sight(value, type, page);
   if (typeof sighted === 'string') return { state: 'rejected', reason: sighted };
   return sighted ? { state: 'found', ...sighted } : BLANK;
@@ -33,15 +36,37 @@ function judged(value: Json, type: ValueType, page: PageText): Grounded {
   return 'reason' in parsed ? { state: 'rejected', reason: parsed.reason } : parsed;
 }
 
+/** The quote must be on the page. Where our own parser can read it, it must not mean something else. */
+function groundChoice({ quote, value = null }: JsonObject, type: ValueType, page: PageText): Grounded {
+  const claimed = value === null ? BLANK : judged(value, type, page);
+  if (claimed.state !== 'found') return claimed;
+  const evidence = typeof quote === 'string' ? copyOf(quote, page) : undefined;
+  if (!evidence)
+    return { state: 'rejected', reason: `The quote ${JSON.stringify(quote ?? '').slice(0, 120)} is not on the page.` };
+  // "In stock" is on the page that says "Not in stock" too.
+  if (isAlwaysDenied(evidence, page))
+    return { state: 'rejected', reason: `"${evidence}" is only part of what the page says. Quote the whole phrase.` };
+  const read = parseValue(evidence, type, page.context);
+  if (read.state !== 'found') return { state: 'found', value: claimed.value, evidence, judged: true };
+  if (read.value === claimed.value) return { state: 'found', value: claimed.value, evidence };
+  return {
+    state: 'rejected',
+    reason: `"${evidence}" means ${JSON.stringify(read.value)}, not ${JSON.stringify(value)}.`,
+  };
+}
+
 /** One bad item fails the array, since a shorter one would pass for the whole. */
 function groundItems(items: Json[], type: ValueType, page: PageText): Grounded {
   const values: Json[] = [];
+  let isJudged = false;
   for (const [index, item] of items.entries()) {
     const grounded = ground(item, { type }, page);
     if (grounded.state === 'rejected') return { ...grounded, reason: `Item ${index + 1}: ${grounded.reason}` };
-    if (grounded.state === 'found') values.push(grounded.value);
+    if (grounded.state !== 'found') continue;
+    values.push(grounded.value);
+    isJudged ||= grounded.judged === true;
   }
-  return { state: 'found', value: values };
+  return { state: 'found', value: values, judged: isJudged };
 }
 
 function groundObject(value: Json, fields: Field[], page: PageText): Grounded {
@@ -56,7 +81,7 @@ function groundObject(value: Json, fields: Field[], page: PageText): Grounded {
     }
     object[name] = grounded.state === 'found' ? grounded.value : null;
   }
-  return { state: 'found', value: object };
+  return { state: 'found', value: object, judged: results.some(([, each]) => each.state === 'found' && each.judged) };
 }
 
 /** With no type to go by, every word and number within it must be on the page. */

@@ -77,7 +77,12 @@ function readingsOf(answer: JsonObject, page: PageText, request: ExtractRequest)
 function readingOf(grounded: Grounded, field: Field, { url }: PageText): Reading {
   if (grounded.state === 'found') {
     const evidence = grounded.evidence?.slice(0, EVIDENCE_CHARACTERS);
-    return { state: 'found', value: grounded.value, evidence, ...(isInferred(field) && { inferred: true }) };
+    return {
+      state: 'found',
+      value: grounded.value,
+      evidence,
+      ...((grounded.judged || isInferred(field)) && { inferred: true }),
+    };
   }
   if (grounded.state === 'blank' && field.optional) return { state: 'absent', unmatched: true };
   // NOT_LEARNED lets the ladder climb: the value may be a click away.

@@ -22,6 +22,7 @@ const NUMERALS = [
 ];
 const PRICE_WORD = /price|cost|total|fee|amount|preis|prix|precio|prezzo|preço|prijs|pris|cena|цена|価格|价格/i;
 const LONGEST_PHRASE = 200;
+const DENIAL = /(\b(not|no|never|non|nicht|kein\w*|pas|niet|não|nie)|n['’]t)( (longer|yet|currently|mehr|plus))?[ -]$/i;
 
 /** Finds one of a model's scalars on the page. A string is the reason why not; undefined is a blank. */
 export function sight(given: Json, type: ValueType, page: PageText): Sighting | string | undefined {
@@ -44,7 +45,7 @@ export function sight(given: Json, type: ValueType, page: PageText): Sighting | 
 }
 
 /** The page's spelling of a text, if it has it. */
-function copyOf(text: string, { words, markup }: PageText): string | undefined {
+export function copyOf(text: string, { words, markup }: PageText): string | undefined {
   const unmarked = text.replace(/!?\[([^\]]*)\]\([^)]*\)/g, '$1').replace(/\\(?=\S)|\*+|`/g, '');
   for (const [haystack, needle] of [
     [words, text],
@@ -123,6 +124,15 @@ const numeralsOf = memoize((page: PageText): Map<number, Numeral[]> => {
   }
   return byValue;
 });
+
+/** Whether a word of denial stands before these words, wherever the page has them. */
+export function isAlwaysDenied(quote: string, { words }: PageText): boolean {
+  let spot = words.find(quote);
+  if (!spot) return false;
+  while (spot && DENIAL.test(words.text.slice(Math.max(0, spot.start - 30), spot.start)))
+    spot = words.find(quote, spot.end);
+  return !spot;
+}
 
 function phrasesOf({ words }: PageText, parting: RegExp): string[] {
   const phrases = words.text.split(parting).map((phrase) => phrase.trim());
