@@ -176,9 +176,13 @@ async function writtenSamples(
   }
 }
 
-function samplesOf(written: unknown[], { name, inputSchema }: Operation): Workflow['samples'] {
+export function samplesOf(
+  written: unknown[],
+  { name, inputSchema }: Operation,
+  list = `${name}.inputs`,
+): Workflow['samples'] {
   return written.map((sample, index) => {
-    const where = `${name}.inputs[${index}]`;
+    const where = `${list}[${index}]`;
     const { url, ...rest } = checked(z.looseObject({ url: z.url({ protocol: /^https?$/ }) }), sample, where);
     return {
       url,

@@ -103,6 +103,24 @@ it("learns a workflow from its samples, and prints the agent's steps as stages",
   expect(JSON.parse(stdout).data).toEqual({ track: { status: 'On its way' } });
 });
 
+it("takes samples from a site folder's own inputs.yaml, and names a fault in it", async () => {
+  const { origin, requestedPaths } = await startSite({ '*': '<h1>Delivered</h1>' });
+  const files = (samples) => ({
+    'workflows/track.ts': `import { defineWorkflow, z } from 'sitegraph';
+      export default defineWorkflow({ objective: 'Track it', input: { code: z.string() }, output: { status: z.string() } });`,
+    'sites/post/source.ts': `import { defineSource, one, z } from 'sitegraph';
+      export default defineSource({ name: 'post', origin: '${origin}', queries: {
+        parcel: one(z.object({ status: z.string() }), { url: '/parcels/{code}', input: { code: z.string() }, read: { status: 'h1' } }) } });`,
+    'sites/post/inputs.yaml': samples,
+  });
+  const cwd = tempFolder(files(`track:\n  - { url: "${origin}/", code: AB12 }\nparcel:\n  - code: CD34`));
+  expect((await runCli(['workflow'], { cwd })).stdout).toMatch(/track +query +1 /);
+  expect((await runCli(['learn', 'post'], { cwd })).stderr).toContain('parcel {"code":"CD34"}: SUCCEEDED');
+  expect(requestedPaths()).toContain('/parcels/CD34');
+  const mistyped = await runCli(['learn', 'post'], { cwd: tempFolder(files('parcle: []')) });
+  expect(mistyped.stderr).toMatch(/inputs.yaml.*"parcle" is no operation/);
+});
+
 it('generates an adapter from traffic without its secrets, which is inert until approved', async () => {
   const site = await startSite({
     '/': {
@@ -140,7 +158,9 @@ describe('a token that the site echoes', () => {
     '/': `<h1>Kites</h1><p id=who></p><script>fetch('/api/me', { headers: { authorization: 'Bearer ' + atob('${btoa(TOKEN)}') } })
       .then((reply) => reply.json()).then(({ note }) => { who.textContent = note })</script>`,
     '/api/me': ({ headers }) =>
-      headers.authorization === `Bearer ${TOKEN}` ? { json: { name: 'Ada', note: `You sent ${TOKEN}` } } : { status: 401 },
+      headers.authorization === `Bearer ${TOKEN}`
+        ? { json: { name: 'Ada', note: `You sent ${TOKEN}` } }
+        : { status: 401 },
   };
 
   it('is kept from the model that writes an adapter, and given to the adapter', async () => {
@@ -148,7 +168,9 @@ describe('a token that the site echoes', () => {
     const code = "async (_, { headers }) => (await (await fetch('/api/me', { headers })).json()).name";
     const model = scriptedModel([{ json: { description: 'Who I am', code } }]);
     const gateway = await startGateway({ model });
-    const { data } = await gateway.query(`mutation { generateAdapter(url: "${origin}/", name: "me", description: "Who am I") { hash } }`);
+    const { data } = await gateway.query(
+      `mutation { generateAdapter(url: "${origin}/", name: "me", description: "Who am I") { hash } }`,
+    );
     expect(model.requests[0].prompt).toContain('You sent');
     expect(JSON.stringify(model.requests)).not.toContain(TOKEN);
     const named = `origin: "${origin}", name: "me"`;
@@ -163,6 +185,9 @@ describe('a token that the site echoes', () => {
     await gateway.services.runs.submit({ url: origin, objective: 'Look at the kites' });
     expect(model.requests[0].prompt).toContain('You sent {{token:authorization}}');
     const { data } = await gateway.query(`{ knowledge(origin: "${origin}") { tokenNames endpoints { url seen } } }`);
-    expect(data.knowledge).toEqual({ tokenNames: ['authorization'], endpoints: [{ url: `${origin}/api/me`, seen: 1 }] });
+    expect(data.knowledge).toEqual({
+      tokenNames: ['authorization'],
+      endpoints: [{ url: `${origin}/api/me`, seen: 1 }],
+    });
   });
 });

@@ -8,11 +8,11 @@ export const command: CommandSpec<{ profile?: string; allowWrites?: boolean }> =
     learn
       .argument('<name>', "the source's name or its folder, or a workflow's name")
       .option('--profile <id>', 'the identity to read as')
-      .option('--allow-writes', 'do the samples of a workflow that writes'),
+      .option('--allow-writes', 'do the samples of a workflow or an action that writes'),
   async run({ args: [name], options, open }) {
     const { learnSource } = await import('../learning.js');
     const { PACKAGE_SITES } = await import('../../sources/built-in.js');
-    const { learnWorkflow, saveLearnedStages } = await import('../learn-stages.js');
+    const { learnSamples, learnWorkflow, saveLearnedStages } = await import('../learn-stages.js');
     const gateway = await open();
     const workflow = gateway.services.catalog.workflows.get(name ?? '');
     if (workflow) return (await learnWorkflow(gateway, workflow, options)) ? 0 : 1;
@@ -23,7 +23,8 @@ export const command: CommandSpec<{ profile?: string; allowWrites?: boolean }> =
       });
     }
     const isLearned = await learnSource(gateway, source, options.profile, print);
+    const areServed = await learnSamples(gateway, source, options);
     await saveLearnedStages(gateway, source);
-    return isLearned ? 0 : 1;
+    return isLearned && areServed ? 0 : 1;
   },
 };

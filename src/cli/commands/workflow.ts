@@ -1,5 +1,6 @@
 import { SitegraphError } from '../../contracts/failure.js';
 import { workflowNamed } from '../../contracts/source.js';
+import { allSamples } from '../../sources/site-samples.js';
 import { type CommandSpec, print, say, table } from '../command.js';
 
 interface Options {
@@ -17,20 +18,25 @@ export const command: CommandSpec<Options> = {
       .option('--profile <id>', 'run them as this profile')
       .option('--allow-writes', 'run the samples of a workflow that writes'),
   async run({ args: [name], options: { host, profile, allowWrites }, open }) {
-    const { catalog, runs } = (await open()).services;
+    const { services, settings } = await open();
+    const { catalog, runs } = services;
     if (name === undefined) {
-      const rows = [...catalog.workflows].map(([field, { operation, samples, file }]) => [
-        field,
-        operation.kind === 'action' ? 'mutation' : 'query',
-        String(samples.length),
-        file,
-      ]);
+      const rows = await Promise.all(
+        [...catalog.workflows].map(async ([field, workflow]) => [
+          field,
+          workflow.operation.kind === 'action' ? 'mutation' : 'query',
+          String((await allSamples(workflow, settings.sites)).length),
+          workflow.file,
+        ]),
+      );
       if (rows.length) print(table([['WORKFLOW', 'KIND', 'SAMPLES', 'FILE'], ...rows]));
       else say('No workflows. Each is a file in workflows/, beside sites/.');
       return 0;
     }
     const workflow = workflowNamed(catalog, name);
-    const samples = workflow.samples.filter(({ url }) => host === undefined || new URL(url).host === host);
+    const samples = (await allSamples(workflow, settings.sites)).filter(
+      ({ url }) => host === undefined || new URL(url).host === host,
+    );
     if (!samples.length) {
       throw new SitegraphError('BAD_INPUT', `${name} has no samples${host ? ` for ${host}` : ''}.`, {
         hint: `Add them to ${workflow.file.replace(/\..*/, '')}/inputs.yaml.`,
