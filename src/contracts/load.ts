@@ -68,7 +68,9 @@ export interface ListData extends Seen {
   warnings?: Warning[];
 }
 
-export type Loaded<Data> = Data | { state: 'missing'; fetchedAt: number } | { state: 'failed'; failure: Failure };
+/** `evidence` is the page's own words, where an agent found that there is none. */
+export type Loaded<Data> =
+  Data | { state: 'missing'; fetchedAt: number; evidence?: string } | { state: 'failed'; failure: Failure };
 
 /** What the engine answers. `unchanged` means that the validators still hold. */
 export type LoadOutcome<Data> = Loaded<Data> | { state: 'unchanged'; fetchedAt: number };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { Failure, Warning } from './failure.js';
-import { type Json, JsonObjectSchema, JsonSchema } from './json.js';
+import { type Failure, SitegraphError, type Warning } from './failure.js';
+import { isObject, type Json, JsonObjectSchema, JsonSchema } from './json.js';
 import { Load } from './load.js';
 import type { FieldResults, Provenance } from './reading.js';
 import { Tier } from './tier.js';
@@ -71,6 +71,26 @@ export const ScrapeRequest = RunInput.extend({
   attachment: z.unknown().optional(),
 });
 export type ScrapeRequest = z.infer<typeof ScrapeRequest>;
+
+type RunMode = (typeof RUN_MODES)[number];
+
+/** A request as a program may write it: with `intent` for `objective`, and a mode in lower case. */
+export type WrittenRequest = Omit<ScrapeRequest, 'mode'> & { intent?: string; mode?: RunMode | Lowercase<RunMode> };
+
+export function spelledOut(written: WrittenRequest): ScrapeRequest {
+  if (!isObject(written as unknown)) return written as ScrapeRequest;
+  const { intent, mode, ...request } = written;
+  if (intent !== undefined && (request.objective ?? intent) !== intent) {
+    throw new SitegraphError('BAD_INPUT', 'The request has an intent and a different objective.', {
+      hint: 'They are two names for one thing. Give one of them.',
+    });
+  }
+  return {
+    ...request,
+    ...(intent !== undefined && { objective: intent }),
+    ...(mode !== undefined && { mode: (typeof mode === 'string' ? mode.toUpperCase() : mode) as RunMode }),
+  };
+}
 
 export function taskOf(request: ScrapeRequest): string {
   if (request.task) return request.task;

@@ -66,12 +66,14 @@ export interface Stage<Inputs = JsonObject, Outputs = Values> {
   writes?: boolean;
   /** It is the way to these fields alone. The others are read from the page as it was before. */
   leadsTo?: readonly string[];
+  /** Of stages that match together, the lowest variant runs, and one with none goes first. If it fails, only higher ones go on. */
+  variant?: number;
   match(ctx: MatchContext<Inputs, Outputs>): boolean | Promise<boolean>;
   run(ctx: StageContext<Inputs, Outputs>): unknown;
 }
 
 /** Two stages for one state would match together. */
 export function isSameState(one: StageData, other: StageData): boolean {
-  const stateOf = ({ match: { url, visible } }: StageData): string => stableJson([url, visible?.[0]]);
+  const stateOf = ({ match: { url, visible }, variant }: StageData): string => stableJson([url, visible?.[0], variant]);
   return stateOf(one) === stateOf(other);
 }

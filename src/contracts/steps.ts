@@ -25,6 +25,8 @@ export const Target = z
     partial: z.boolean().optional(),
     /** The row or the form to look in: what `css` matches, if it holds an element with just this `text`. */
     within: z.strictObject({ css: Text, text: Text.optional() }).optional(),
+    /** Of all that fit, the first that shows. Without it, exactly one must fit. */
+    first: z.literal(true).optional(),
     /** CSS for the element of each frame on the way down. */
     frames: z.array(z.string()).optional(),
   })
@@ -34,9 +36,26 @@ export const Target = z
   .refine(({ role, name }) => role !== undefined || name === undefined, { error: 'needs a role for its name' });
 export type Target = z.infer<typeof Target>;
 
+/** A state of the page, as data. */
+export const PageState = z.strictObject({
+  /** A URL template, such as `/issues/{number}`. Its host and any further parameters do not count. */
+  url: Text.optional(),
+  /** Parameters that the address must have, with these values. */
+  query: z.record(z.string(), Text).optional(),
+  visible: z.array(Target).optional(),
+  absent: z.array(Target).optional(),
+});
+export type PageState = z.infer<typeof PageState>;
+
 function step<const Kind extends string, Shape extends z.ZodRawShape>(kind: Kind, shape: Shape) {
-  /** With `effect`, the step could change something on the site, so a write is recorded as started before it. */
-  return z.strictObject({ do: z.literal(kind), ...shape, effect: z.boolean().optional() });
+  return z.strictObject({
+    do: z.literal(kind),
+    ...shape,
+    /** The step could change something on the site, so a write is recorded as started before it. */
+    effect: z.boolean().optional(),
+    /** What the page must show just before it, or the step is not done. */
+    requires: PageState.optional(),
+  });
 }
 
 /** All that a recorded or a learned stage can do. Anything more is code, which people write. */
@@ -83,15 +102,6 @@ export interface StepResult {
   download?: { name: string; url: string; bytes: Uint8Array };
 }
 
-/** A state of the page, as data. */
-export const PageState = z.strictObject({
-  /** A URL template, such as `/issues/{number}`. Its host and any further parameters do not count. */
-  url: Text.optional(),
-  visible: z.array(Target).optional(),
-  absent: z.array(Target).optional(),
-});
-export type PageState = z.infer<typeof PageState>;
-
 /** A stage that a machine can write: recorded from a demonstration, or learned from an agent's run. */
 export const StageData = z.strictObject({
   title: z.string().min(1),
@@ -104,6 +114,8 @@ export const StageData = z.strictObject({
   leadsTo: z.array(z.string()).optional(),
   /** The title of a stage that must have run first. */
   after: z.string().optional(),
+  /** Its rank among other ways to the same end. See `Stage`. */
+  variant: z.int().min(1).optional(),
   match: PageState,
   steps: z.array(Step),
   /** What the page must show after the steps. */
@@ -164,9 +176,10 @@ export function withPlaceholders(text: string, inputs: StepScope['inputs']): str
 }
 
 /** As messages and events show it. */
-export function describeTarget({ role, name, label, placeholder, text, css, within }: Target): string {
+export function describeTarget({ role, name, label, placeholder, text, css, within, first }: Target): string {
   const quoted = (word: string, value: string | undefined): string => (value === undefined ? '' : `${word} "${value}"`);
   const parts = [
+    first && 'the first',
     role && (quoted(role, name) || role),
     quoted('label', label),
     quoted('placeholder', placeholder),
@@ -174,4 +187,25 @@ export function describeTarget({ role, name, label, placeholder, text, css, with
     css,
   ];
   return [...parts, within && `in ${within.css}`, quoted('with', within?.text)].filter(Boolean).join(' ');
+}
+
+export function describeState({ url, query = {}, visible = [], absent = [] }: PageState): string {
+  const parts = [
+    url && `the address ${url}`,
+    ...Object.entries(query).map(([name, value]) => `the parameter ${name}=${value}`),
+    ...visible.map(describeTarget),
+    ...absent.map((target) => `no ${describeTarget(target)}`),
+  ];
+  return parts.filter(Boolean).join(', ');
+}
+
+export function hasQuery(url: string, { query = {} }: PageState, inputs: StepScope['inputs']): boolean {
+  return Object.entries(query).every(([name, value]) =>
+    new URL(url).searchParams.getAll(name).includes(fillPlaceholders(value, { inputs })),
+  );
+}
+
+/** The names of the inputs that a step, a target or a state holds. */
+export function inputsIn(data: unknown): string[] {
+  return placeholdersIn(JSON.stringify(data)).flatMap(({ kind, name }) => (kind === 'input' ? [name] : []));
 }

@@ -16,6 +16,32 @@ export interface TabOptions {
   timezone?: string;
 }
 
+/** Where an element stands among its like. Each target finds this very element now. */
+export interface Place {
+  /** Its own words. */
+  text: string;
+  /** Where it leads, if it is a link. */
+  href?: string;
+  /** It takes a value or opens a menu. */
+  isField: boolean;
+  /** It is in the site's navigation, header or footer. */
+  isNavigation: boolean;
+  /** Its name without the counts in it. */
+  steady?: Target;
+  row?: {
+    /** How many rows have such an element. */
+    count: number;
+    /** The row has several values beside it. */
+    hasValues: boolean;
+    /** Every other row's element has the same words, as an Edit button does. */
+    isShared: boolean;
+    /** As that of the first row; or of the first that shows an input, if its row does. */
+    first?: Target;
+    /** As that of the one row that shows an input. */
+    byInput?: Target;
+  };
+}
+
 /** One browser page, lent to a run. */
 export interface Tab {
   /** A page that has been driven through this is not lent again, so listeners and routes need no cleaning up. */
@@ -42,6 +68,8 @@ export interface Tab {
    * target holds that input's placeholder. Throws DRIFT at once for a ref that is gone.
    */
   targetOf(ref: string, inputs?: StepScope['inputs']): Promise<Target>;
+  /** For a ref that `targetOf` has just found. A tab without it knows of no lists. */
+  placeOf?(ref: string, inputs: StepScope['inputs']): Promise<Place>;
   /**
    * Does one step and waits for the page to take it in. Throws DRIFT unless its target is exactly one element, and
    * FORBIDDEN for a secret of the tab's profile anywhere but in a field of that profile's origin.

@@ -14,6 +14,7 @@ const StageCode = z.strictObject({
   for: z.union([z.string(), z.array(z.string())]).optional(),
   writes: z.boolean().optional(),
   leadsTo: z.array(z.string()).optional(),
+  variant: z.int().min(1).optional(),
   match: Code,
   run: Code,
 });

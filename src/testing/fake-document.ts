@@ -77,9 +77,11 @@ export function locate(document: Document, target: Target, inputs: StepScope['in
         fits(target.text, () => collapse(textOf(element))),
     );
   // Text belongs to the innermost element that holds it.
-  return target.text === undefined
-    ? found
-    : found.filter((outer) => !all(outer, '*').some((inner) => found.includes(inner)));
+  const innermost =
+    target.text === undefined
+      ? found
+      : found.filter((outer) => !all(outer, '*').some((inner) => found.includes(inner)));
+  return target.first ? innermost.slice(0, 1) : innermost;
 }
 
 /** What a form would send. */

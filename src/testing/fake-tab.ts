@@ -6,6 +6,7 @@ import { htmlSnapshot, type Snapshot } from '../contracts/snapshot.js';
 import {
   describeTarget,
   fillPlaceholders,
+  hasQuery,
   type PageState,
   type Step,
   type StepResult,
@@ -66,10 +67,11 @@ export class FakeTab implements Tab {
     return { role, name: withPlaceholders(name, inputs) };
   }
 
-  async shows({ url, visible = [], absent = [] }: PageState, inputs: StepScope['inputs']): Promise<boolean> {
+  async shows(state: PageState, inputs: StepScope['inputs']): Promise<boolean> {
+    const { url, visible = [], absent = [] } = state;
     const isShown = (target: Target): boolean => locate(this.#document, target, inputs).length > 0;
     const isHere = !url || matchTemplate(fillPlaceholders(url, { inputs }), this.#shown.url) !== undefined;
-    return isHere && visible.every(isShown) && !absent.some(isShown);
+    return isHere && hasQuery(this.#shown.url, state, inputs) && visible.every(isShown) && !absent.some(isShown);
   }
 
   async perform(step: Step, { inputs, baseUrl = this.#shown.url, startEffect }: StepScope): Promise<StepResult> {

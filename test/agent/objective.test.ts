@@ -131,6 +131,38 @@ describe('an objective', () => {
       expect((await ask(deps, n, { mode: 'CONTENT', schema: undefined })).output).toEqual({ price: n + 0.25 });
   });
 
+  it('has its schema planned where the agent finds the values, and then needs no model', async () => {
+    const hidden = (n) => ({ html: '<h1>Kite</h1><button>Show</button>', clicks: { Show: product(n) } });
+    const model = scriptedModel([
+      turn(['click', 'Show']),
+      { tool: 'done', input: { evidence: 'Price', hasValues: true } },
+      { json: { name: 'Kite', isList: false, fields: [{ name: 'price', type: 'number' }] } },
+      readsPrice,
+    ]);
+    const deps = await testDeps({ pages: { '/kites/1': hidden(1), '/kites/2': hidden(2) }, model });
+    for (const n of [1, 2]) {
+      const { output } = await ask(deps, n, { mode: 'INTERACTIVE', schema: undefined });
+      expect(output).toMatchObject({ url: `${SHOP}/kites/${n}`, data: { price: n + 0.25 } });
+    }
+  });
+
+  it('is null when the agent finds that there is none', async () => {
+    const model = scriptedModel([
+      { json: { price: null } },
+      { tool: 'done', input: { none: true, evidence: 'No companies found' } },
+    ]);
+    const deps = await testDeps({ pages: { '/kites/1': '<h1>Register</h1><p>No companies found</p>' }, model });
+    expect(await ask(deps, 1)).toMatchObject({ status: 'SUCCEEDED', output: null });
+  });
+
+  it('may be given as an intent, with its mode in lower case', async () => {
+    const deps = await testDeps({ pages, model: scriptedModel(readsPrice) });
+    const written = { objective: undefined, intent: 'Get the price', mode: 'content' };
+    expect((await ask(deps, 1, written)).output).toEqual({ price: 1.25 });
+    expect(deps.model.requests[0].prompt).toContain('Get the price');
+    await expect(ask(deps, 1, { intent: 'Get the name' })).rejects.toThrow(/different objective/);
+  });
+
   it.each([
     [{}, undefined, 'NO_MODEL', /--model/],
     [{ schema: { type: 'object' } }, [], 'BAD_INPUT', /properties/],

@@ -100,7 +100,8 @@ describe.each(['anthropic', 'openai', 'compatible'])('the %s provider', (provide
   it('gives up on a reply that takes longer than its time', async () => {
     const { server, model } = await connect(provider, [], { seconds: 0.5 });
     for (const path of Object.keys(server.routes))
-      server.routes[path] = ({ response }) => void response.writeHead(200, { 'content-type': 'text/event-stream' }).write(': thinking\n\n');
+      server.routes[path] = ({ response }) =>
+        void response.writeHead(200, { 'content-type': 'text/event-stream' }).write(': thinking\n\n');
     await expect(model.complete(ASK)).rejects.toThrow('did not finish its reply in 0.5 s');
     expect(server.visits).toHaveLength(1);
   });
@@ -189,7 +190,12 @@ describe('a compatible server', () => {
       'compatible',
       ({ max_tokens, messages, tools }) => {
         if (max_tokens + JSON.stringify([messages, tools]).length / 4 > 8192)
-          return failing(400, openaiError(`'max_tokens' or 'max_completion_tokens' is too large: ${max_tokens}. This model's maximum context length is 8192 tokens`));
+          return failing(
+            400,
+            openaiError(
+              `'max_tokens' or 'max_completion_tokens' is too large: ${max_tokens}. This model's maximum context length is 8192 tokens`,
+            ),
+          );
         return tools ? { calls: [{ name: 'report', input: { sum: 5 } }] } : { text: '{"sum":5}' };
       },
       settings,

@@ -133,7 +133,8 @@ it('renews an OAuth token once for several calls, keeps the next refresh token, 
   let [issued, live] = [0, ''];
   const route = async ({ url, headers, body }) => {
     if (url.pathname === '/oauth/token') {
-      if (new URLSearchParams(body).get('refresh_token') !== `refresh-${issued}`) return { status: 400, json: { error: 'invalid_grant' } };
+      if (new URLSearchParams(body).get('refresh_token') !== `refresh-${issued}`)
+        return { status: 400, json: { error: 'invalid_grant' } };
       live = `access-${++issued}`;
       return { json: { access_token: live, refresh_token: `refresh-${issued}`, expires_in: 86399 } };
     }
@@ -143,7 +144,10 @@ it('renews an OAuth token once for several calls, keeps the next refresh token, 
   };
   const secrets = { token: 'lin_oauth_old', refresh_token: 'refresh-0', client_id: 'app', client_secret: 'app-secret' };
   const { read, write, codesOf } = await startSource('linear', route, secrets);
-  expect(await read('viewer { name } issue(id: "ENG-2") { title }')).toEqual({ viewer: { name: 'Ann' }, issue: { title: 'Issue 2' } });
+  expect(await read('viewer { name } issue(id: "ENG-2") { title }')).toEqual({
+    viewer: { name: 'Ann' },
+    issue: { title: 'Issue 2' },
+  });
   expect(issued).toBe(1);
   await write(`linearCreateIssue(profile: "me", team: "${TEAM_ID}", title: "Torn") { issue { title } }`);
   expect(issued).toBe(2);

@@ -63,7 +63,10 @@ function openaiSchemaFault(formats) {
 
 export function responsesFault(body) {
   const tools = body.tools ?? [];
-  const extra = unknownKey(body, 'model input instructions tools tool_choice text store max_output_tokens reasoning stream');
+  const extra = unknownKey(
+    body,
+    'model input instructions tools tool_choice text store max_output_tokens reasoning stream',
+  );
   return (
     firstOf([
       [extra, `Unsupported parameter: ${extra}`],
@@ -76,7 +79,10 @@ export function responsesFault(body) {
 
 export function chatFault(body) {
   const tools = (body.tools ?? []).map((tool) => tool.function ?? {});
-  const extra = unknownKey(body, 'model messages tools response_format max_tokens max_completion_tokens stream stream_options');
+  const extra = unknownKey(
+    body,
+    'model messages tools response_format max_tokens max_completion_tokens stream stream_options',
+  );
   return (
     firstOf([
       [extra, `Unsupported parameter: ${extra}`],

@@ -6,7 +6,8 @@ import { type Reply, startSite, type Visit } from './site.js';
 export const MODEL_KEY = 'test-key-0123456789';
 
 /** What the model says, or else a whole HTTP reply. `stop` is in the provider's own words. The stream breaks off after `events`. */
-export type Turn = { text?: string; calls?: { name: string; input: unknown }[]; stop?: string; events?: number } | { http: Reply };
+export type Turn =
+  { text?: string; calls?: { name: string; input: unknown }[]; stop?: string; events?: number } | { http: Reply };
 
 /**
  * Speaks Anthropic's Messages and OpenAI's Responses and Chat Completions, and answers 400 to what those APIs are
@@ -120,7 +121,9 @@ function completion({ text = null, calls = [], stop }, { model }) {
 
 export const streamOf = (events) => ({
   headers: { 'content-type': 'text/event-stream' },
-  body: events.map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`).join(''),
+  body: events
+    .map((event) => `${event.type ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`)
+    .join(''),
 });
 
 const halves = (text: string) => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];
@@ -131,7 +134,10 @@ function messageEvents({ content, stop_reason, usage, ...rest }) {
       block.type === 'text'
         ? [{ ...block, text: '' }, halves(block.text).map((text) => ({ type: 'text_delta', text }))]
         : block.type === 'tool_use'
-          ? [{ ...block, input: {} }, halves(written(block.input)).map((partial_json) => ({ type: 'input_json_delta', partial_json }))]
+          ? [
+              { ...block, input: {} },
+              halves(written(block.input)).map((partial_json) => ({ type: 'input_json_delta', partial_json })),
+            ]
           : [block, []];
     return [
       { type: 'content_block_start', index, content_block: start },
@@ -140,7 +146,10 @@ function messageEvents({ content, stop_reason, usage, ...rest }) {
     ];
   });
   return [
-    { type: 'message_start', message: { ...rest, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } } },
+    {
+      type: 'message_start',
+      message: { ...rest, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
+    },
     ...blocks,
     { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: usage.output_tokens } },
     { type: 'message_stop' },
@@ -162,7 +171,11 @@ function completionEvents({ choices: [{ message, finish_reason }], usage }) {
       ...halves(text).map((half) => ({ tool_calls: [{ index, function: { arguments: half } }] })),
     ]),
   ];
-  return [...deltas.map((delta) => ({ choices: [{ delta }] })), { choices: [{ delta: {}, finish_reason }] }, { choices: [], usage }];
+  return [
+    ...deltas.map((delta) => ({ choices: [{ delta }] })),
+    { choices: [{ delta: {}, finish_reason }] },
+    { choices: [], usage },
+  ];
 }
 
 const EVENTS = new Map([

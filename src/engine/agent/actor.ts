@@ -17,11 +17,14 @@ import { cut, verb } from './verb.js';
 export const actor = defineAgent({
   name: 'actor',
   system: `You reach an objective on a website, in as few steps as you can.
-What you do is recorded and will be repeated for other inputs without you. So take the way that would work for any input: type inputs whole, use the site's own search to find a record, and click links instead of typing their addresses.
+What you do is recorded and will be repeated for other inputs without you. So take the way that would work for any input: type inputs whole, use the site's own search to find a record, and click links instead of typing their addresses. For the newest, the cheapest or the like, have the site filter and sort its list, and take the first row. Say with pick why you click an element.
+If the page shows that what is asked for does not exist, call done with none.
 When values are wanted, bring them all onto the page and call done: they are then read from it for you.`,
   input: { objective: z.string() },
   output: {
     evidence: z.string().describe('A few words, copied from one line of the page, that show the objective is reached'),
+    none: z.boolean().optional().describe('There is no such thing, and the evidence says so'),
+    hasValues: z.boolean().optional().describe('The objective asks for values, and this page shows them'),
     summary: z.string().optional().describe('One sentence for the user: what you did, or the answer'),
   },
   tools: ['browser', 'search', 'fetch'],
@@ -45,11 +48,16 @@ export interface Errand {
   harvest?: Harvest;
   /** It is done only once it has changed something. */
   writes?: boolean;
+  /** Stages have used an input to reach the present page. */
+  isLed?: boolean;
 }
 
 export interface Achievement {
   summary?: string;
   evidence: string;
+  /** The page says that there is no such thing. */
+  none?: boolean;
+  hasValues?: boolean;
   snapshot: Snapshot;
   marks: Mark[];
   end: Footing;
@@ -70,12 +78,19 @@ export function act(errand: Errand, tab: Tab, host: AgentHost): Promise<Achievem
   return Drive.over(tab, host, inputs, async (drive) => {
     let snapshot: Snapshot | undefined;
     let emptyHarvests = 0;
+    drive.isLed = errand.isLed === true;
 
     async function accept(output: z.output<typeof actor.output>): Promise<void> {
       const evidence = fillPlaceholders(output.evidence, { inputs });
       requireSteady(drive);
       snapshot = drive.download ?? (await tab.settle());
       const outline = await tab.outline();
+      if (output.none) {
+        if (drive.beforeWrite?.wrote)
+          throw notDone('The site has been sent a change, so it is too late to say that there is none.');
+        if (!timesShown(evidence, outline)) throw notDone(`The page does not show "${evidence}".`);
+        return drive.trail.spoil('it found that there is none');
+      }
       if (errand.writes && !drive.beforeWrite) throw notDone('Nothing has been sent to the site yet.');
       if (drive.beforeWrite?.wrote) requireAccepted(snapshot, tab);
       // Where values are read, they are the evidence.
@@ -95,7 +110,7 @@ export function act(errand: Errand, tab: Tab, host: AgentHost): Promise<Achievem
       async ({ url }) =>
         (harvest as Harvest).read(url ? await host.read(url) : (drive.download ?? (await tab.settle()))),
     );
-    const { evidence, summary } = await runLoop(
+    const { evidence, summary, none, hasValues } = await runLoop(
       { ...loop, verbs: [...loop.verbs, ...(harvest ? [extract] : [])], accept },
       host,
     );
@@ -104,6 +119,8 @@ export function act(errand: Errand, tab: Tab, host: AgentHost): Promise<Achievem
     return {
       summary,
       evidence,
+      none,
+      hasValues,
       snapshot: snapshot as Snapshot,
       marks,
       spoiled,
@@ -162,10 +179,10 @@ function timesShown(text: string, outline: string): number {
   return times;
 }
 
-/** Counts and ids change from run to run, so the longest stretch without a digit is kept. */
+/** Counts, ids and the names in quotes change from run to run, so the longest stretch without them is kept. */
 async function confirmationOf(evidence: string, { tab, inputs }: Drive): Promise<string | undefined> {
   const stretches = withPlaceholders(evidence, inputs)
-    .split(/\S*\d\S*/)
+    .split(/["“«„][^"“”»{]*["“”»]|\S*\d\S*/)
     .map((stretch) => stretch.trim());
   const [text] = stretches.sort((a, b) => b.length - a.length);
   return text && (await tab.shows({ visible: [{ text, partial: true }] }, inputs)) ? text : undefined;

@@ -30,7 +30,10 @@ export const CORRECTIONS = 2;
 
 const STOPPED: Record<Exclude<StopReason, 'done'>, { cause: string; hint: string }> = {
   refused: { cause: 'refused to answer', hint: 'Reword the objective or the instruction.' },
-  truncated: { cause: 'reached its output limit, so its reply was truncated', hint: 'Ask for less at once, or raise --model-reply.' },
+  truncated: {
+    cause: 'reached its output limit, so its reply was truncated',
+    hint: 'Ask for less at once, or raise --model-reply.',
+  },
   overflow: {
     cause: 'cannot hold the request in its context window',
     hint: "Raise the server's context size, or give the true size as --model-context.",
@@ -46,18 +49,21 @@ export async function consult(
 ): Promise<ModelReply> {
   const { contextTokens = Number.POSITIVE_INFINITY, replyTokens = REPLY_TOKENS } = access.model;
   const request = { ...question, system: access.redact(question.system), prompt: access.redact(question.prompt) };
-  const free = contextTokens - FRAMING_TOKENS - Math.ceil(Buffer.byteLength(JSON.stringify(request)) / CHARACTERS_PER_TOKEN);
+  const free =
+    contextTokens - FRAMING_TOKENS - Math.ceil(Buffer.byteLength(JSON.stringify(request)) / CHARACTERS_PER_TOKEN);
   const roomFor = (wanted: number): number => Math.min(wanted, Math.max(free, LEAST_ROOM));
   const [room, more] = [roomFor(replyTokens), roomFor(replyTokens * MORE_ROOM)];
   const reply = await call(access, purpose, request, room);
-  // Rows that are too many for one reply are asked for in parts. A step, or thinking, cannot be divided.
-  const needsRoom = reply.stop === 'truncated' && (question.tools !== undefined || isAllThinking(reply));
+  // Rows that are too many for one reply are asked for in parts. Thinking cannot be divided.
+  const needsRoom = reply.stop === 'truncated' && isSpentOnThinking(reply);
   return needsRoom && more > room ? call(access, purpose, request, more) : reply;
 }
 
-function isAllThinking({ text, calls, usage }: ModelReply): boolean {
-  const answer = withoutThinking(text);
-  return !calls.length && (answer ? /^<(think|thinking|reasoning)>/i.test(answer) : text !== '' || usage.output > 0);
+/** Most of it went on what is not the answer, whether that is shown or only counted. */
+function isSpentOnThinking({ text, calls, usage }: ModelReply): boolean {
+  const said = withoutThinking(text).replace(/^<(think|thinking|reasoning)>.*/is, '');
+  const answer = said + (calls.length ? JSON.stringify(calls) : '');
+  return !answer || answer.length < Math.max(usage.output, text.length / 2);
 }
 
 async function call(

@@ -1,13 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { stableJson } from '../../contracts/json.js';
-import { isSameState } from '../../contracts/stage.js';
-import { placeholdersIn, type StageData } from '../../contracts/steps.js';
+import type { StageData } from '../../contracts/steps.js';
 import { allowsFolder } from '../../contracts/workflow.js';
 import { folderNameOf, type LoadedStage } from '../../sources/load-stages.js';
 import { defineStage } from '../../sources/stage.js';
 import { type Achievement, act, type Errand } from '../agent/actor.js';
-import { type Journey, learnStages } from '../agent/browse/learn-stages.js';
+import { type Journey, type Lesson, learnStages } from '../agent/browse/learn-stages.js';
 import { chooseStage, showsSign } from '../agent/choose-stage.js';
 import { patchPlaybook } from '../induce/playbook.js';
 import type { Notes } from '../knowledge/stored-layer.js';
@@ -15,6 +14,7 @@ import { learnedStages, type Plan } from '../reach/plan.js';
 import { workflowOf } from '../reach/stages/cast.js';
 import type { Help } from '../reach/stages/index.js';
 import type { Stuck } from '../reach/stages/loop.js';
+import type { Play } from '../reach/stages/play.js';
 import type { Job } from '../run/job.js';
 import { agentHostOf } from './agent-host.js';
 import { playbookPatchOf } from './playbook-lines.js';
@@ -33,6 +33,12 @@ export interface AgentSteps {
   objection?: string;
   /** The operation's learned stages, if they have changed. */
   stages?: StageData[];
+  /** The same without the ways that failed. It may stand for `stages` once it has served their inputs too. */
+  repaired?: StageData[];
+  /** The stages may not be used until the agent has borne them out on another input. */
+  needsProof?: boolean;
+  /** What to note beside them. */
+  notes?: Partial<Pick<Notes, 'unproven' | 'served'>>;
   evidence: string;
 }
 
@@ -47,23 +53,23 @@ export class Guide {
   readonly #known: Known;
   readonly #replays: boolean;
   readonly #errand: Brief | undefined;
-  /** The titles of the stages that ran to their end, and of one that broke off. */
-  #before: { ran: string[]; broken?: string } = { ran: [] };
+  /** What the stages had come to when the agent took over. */
+  #before: Pick<Stuck, 'named' | 'ran'> & Pick<Journey, 'led'> & { refused?: boolean } = { named: [], ran: [] };
   readonly #choices: Notes['choices'] = [];
 
-  /** With no errand, no model is called. Without `replays`, learned stages are only told to the agent. */
-  constructor({ job, layers, notes }: Plan, errand?: Brief, replays = true) {
-    const known = { stages: learnedStages(layers), choices: notes.choices };
+  /** With no errand, no model is called. `replays` is whether learned stages run or are only told to the agent, or others to run. */
+  constructor({ job, layers, notes }: Plan, errand?: Brief, replays: boolean | StageData[] = true) {
+    const known = { stages: Array.isArray(replays) ? replays : learnedStages(layers), choices: notes.choices };
     this.#job = job;
     this.#known = known;
     this.#errand = errand;
-    this.#replays = replays;
+    this.#replays = replays !== false;
     this.help = {
       extra: replays
         ? known.stages.map((data) => ({ ...defineStage(data), name: data.title, file: `learned/${data.title}` }))
         : [],
       onStuck: (stuck, play) =>
-        stuck.failure.code === 'MANY_STAGES' ? this.#choose(stuck) : this.#takeOver(stuck, play.history),
+        stuck.failure.code === 'MANY_STAGES' ? this.#choose(stuck) : this.#takeOver(stuck, play),
     };
   }
 
@@ -84,16 +90,34 @@ export class Guide {
   /** Nothing if no agent had a part, or if the workflow may not write to this site's folder. */
   steps(objection = this.objection()): AgentSteps | undefined {
     if (!this.consulted || !this.#mayUseFolder('write')) return undefined;
-    const learned = this.#newStages();
-    const added = 'stages' in learned && !objection ? this.#job.run.deps.credentials.redact(learned.stages) : [];
-    const kept = this.#known.stages.filter((stage) => !this.#isReplaced(stage, added));
-    const isSame = !added.length && kept.length === this.#known.stages.length;
-    return {
-      choices: this.#choices,
-      objection,
-      stages: isSame ? undefined : [...kept, ...added].slice(-MOST_STAGES),
-      evidence: `The agent's steps ended on ${this.achievement?.end.url}, which showed "${this.achievement?.evidence}".`,
-    };
+    const { achievement } = this;
+    const evidence = `The agent's steps ended on ${achievement?.end.url}, which showed "${achievement?.evidence}".`;
+    const steps = { choices: this.#choices, objection, evidence };
+    const lesson = this.#newStages();
+    if (objection || 'refused' in lesson || !lesson.stages.length) return steps;
+    const { needsProof } = lesson;
+    const added = this.#job.run.deps.credentials.redact(lesson.stages);
+    if (!this.#replays) return { ...steps, needsProof, ...(this.hasStages ? { repaired: added } : { stages: added }) };
+
+    const { named, ran } = this.#before;
+    const known = this.#known.stages;
+    const hasRun = ({ title }: StageData): boolean => ran.some((stage) => stage.title === title);
+    const stages = [...known, ...added];
+    if (stages.length > MOST_STAGES) {
+      // The oldest ways are the likeliest to be for a design that is gone.
+      const idle = known
+        .filter((stage) => !hasRun(stage) && stage.title !== this.#before.led?.by)
+        .slice(0, stages.length - MOST_STAGES);
+      return { ...steps, needsProof, stages: stages.filter((stage) => !idle.includes(stage)) };
+    }
+    // A sign-in runs only now and then, and a stage that broke off may have done part of the way.
+    const kept = known.filter((stage) => hasRun(stage) || JSON.stringify(stage.steps).includes('{{secret.'));
+    const mayReplace =
+      kept.length < known.length &&
+      named.length === known.length &&
+      added.every(({ after }) => !after || [...kept, ...added].some(({ title }) => title === after));
+    const repaired = mayReplace ? [...kept, ...added.map(({ variant: _, ...stage }) => stage)] : undefined;
+    return { ...steps, needsProof, stages, repaired };
   }
 
   async #choose({ stages, tab }: Stuck): Promise<{ run: LoadedStage } | undefined> {
@@ -110,17 +134,17 @@ export class Guide {
     return { run: stage };
   }
 
-  async #takeOver({ failure, stages, tab }: Stuck, history: readonly string[]): Promise<'done' | undefined> {
+  async #takeOver({ failure, stages, tab, named, ran }: Stuck, { used, refused }: Play): Promise<'done' | undefined> {
     if (!this.#errand) return undefined;
     const job = this.#job;
     const broken = stages[0]?.title;
     this.consulted = true;
-    this.#before = { ran: history.filter((title) => title !== broken), broken };
+    this.#before = { named, ran, led: { ...used }, refused };
     const notes = [broken && `The usual way has just failed: ${failure.message}`, await this.#playbook()]
       .filter(Boolean)
       .join('\n\n');
     this.achievement = await act(
-      { ...this.#errand, objective: objectiveOf(job), inputs: job.input, notes },
+      { ...this.#errand, objective: objectiveOf(job), inputs: job.input, notes, isLed: used.inputs.length > 0 },
       tab,
       agentHostOf(job),
     );
@@ -146,35 +170,29 @@ export class Guide {
     });
   }
 
-  #newStages(): { stages: StageData[] } | { refused: string } {
+  #newStages(): Lesson | { refused: string } {
     const { achievement } = this;
     if (achievement?.spoiled) return { refused: achievement.spoiled };
     if (!achievement) return { stages: [] };
+    if (this.#before.refused) return { refused: 'the record was not as its stages require' };
     const { operation, input, load, run } = this.#job;
     const { stages } = this.#known;
-    const earlier = stages.filter(({ title }) => this.#before.ran.includes(title));
+    const { named, ran, led } = this.#before;
     const byAddress = operation.byKey && operation.shape.key === 'url';
-    const spent = [
-      ...inputsInAddress(this.#job),
-      ...placeholdersIn(JSON.stringify(earlier.map(({ steps }) => steps))).map(({ name }) => name),
-    ];
+    const spent = [...inputsInAddress(this.#job), ...(led?.inputs ?? [])];
+    const isAnotherWay = named.some((stage) => !ran.includes(stage));
     return learnStages({
       ...achievement,
       operation: operation.name,
       objective: objectiveOf(this.#job),
       inputs: input,
       spent,
+      led,
+      variant: isAnotherWay ? Math.max(...named.map(({ variant = 0 }) => variant)) + 1 : undefined,
       leadsTo: this.#errand?.leadsTo,
       startsAnywhere: byAddress || load.url !== undefined || run.request.url !== undefined,
       writes: this.#errand?.writes === true || achievement.marks.some(({ wrote }) => wrote),
-      earlier: Math.max(0, ...stages.map(({ title }) => Number(/ (\d+):/.exec(title)?.[1] ?? 0))),
+      earlier: Math.max(0, ...[...stages, ...named].map(({ title }) => Number(/ (\d+):/.exec(title)?.[1] ?? 0))),
     });
-  }
-
-  /** A stage that did not run stays as a variant, unless a new one is for the same state. */
-  #isReplaced(known: StageData, added: StageData[]): boolean {
-    const { title } = known;
-    if (title === this.#before.broken || (!this.#replays && added.length)) return true;
-    return !this.#before.ran.includes(title) && added.some((stage) => isSameState(stage, known));
   }
 }

@@ -5,6 +5,7 @@ import { Recipe } from '../../contracts/recipe.js';
 import { Revision } from '../../contracts/revision.js';
 import { Rules } from '../../contracts/rule.js';
 import type { Subject } from '../../contracts/source.js';
+import { StageData } from '../../contracts/steps.js';
 
 /** A recipe learned from examples, on which the operation's revisions lie. */
 export const LearnedLayer = z.object({
@@ -30,6 +31,19 @@ export const Notes = z.object({
   neverSeen: z.record(z.string(), z.record(z.string(), z.array(z.string()))).default({}),
   /** Which of several stages that match together is to run, and the words on the page that say so. */
   choices: z.array(z.object({ among: z.array(z.string()), run: z.string(), sign: z.string() })).default([]),
+  /** Stages that wait for the agent to bear them out, with digests of what they were learned for and laid over. */
+  unproven: z.object({ stages: z.array(StageData), asked: z.string(), over: z.string() }).optional(),
+  /** The calls that taught the stages in force, and where each ended. A repair must serve them too. */
+  served: z
+    .array(
+      z.object({
+        input: JsonObjectSchema,
+        url: z.string().optional(),
+        profile: z.string().optional(),
+        end: z.string(),
+      }),
+    )
+    .optional(),
   /** The JSON Schema that a model planned for an objective which came with none. */
   schema: JsonObjectSchema.optional(),
   /** A digest of answers that could not be learned, and why not. With `at`, an outage was the cause. */

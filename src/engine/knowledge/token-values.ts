@@ -21,14 +21,18 @@ export class TokenValues {
     for (const exchange of traffic) {
       if (this.#noticed.has(exchange)) continue;
       this.#noticed.add(exchange);
-      for (const [name, value] of Object.entries(exchange.requestHeaders)) if (isTokenHeader(name, value)) this.add({ [name]: value });
+      for (const [name, value] of Object.entries(exchange.requestHeaders))
+        if (isTokenHeader(name, value)) this.add({ [name]: value });
       this.add(tokenParameters(exchange, (text) => text));
-      for (const [, name = '', value = ''] of exchange.responseBody?.matchAll(ISSUED) ?? []) if (/\d/.test(value)) this.add({ [name]: value });
+      for (const [, name = '', value = ''] of exchange.responseBody?.matchAll(ISSUED) ?? [])
+        if (/\d/.test(value)) this.add({ [name]: value });
     }
   }
 
   add({ cookie = '', ...tokens }: Record<string, string>): void {
-    const cookies = [...cookie.matchAll(/([^=;\s]+)=([^;]*)/g)].map(([, name = '', value = '']) => [name, value] as const);
+    const cookies = [...cookie.matchAll(/([^=;\s]+)=([^;]*)/g)].map(
+      ([, name = '', value = '']) => [name, value] as const,
+    );
     for (const [name, value] of [...Object.entries(tokens), ...cookies])
       if (CREDENTIAL.test(name) || NOISE.test(value)) this.#names.set(value, name);
   }

@@ -44,7 +44,8 @@ export class TokenStore {
     const key = keyOf(holder);
     // What cannot be opened is seen again on the next visit.
     const tokens = await entryOf(this.#loaded, key, () => this.#stored.get(key).catch(() => undefined));
-    for (const { headers, parameters } of Object.values(tokens?.byOrigin ?? {})) this.values.add({ ...parameters, ...headers });
+    for (const { headers, parameters } of Object.values(tokens?.byOrigin ?? {}))
+      this.values.add({ ...parameters, ...headers });
     return tokens?.session === sessionOf(holder) ? tokens.byOrigin : undefined;
   }
 

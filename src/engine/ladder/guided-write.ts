@@ -1,4 +1,4 @@
-import { failureOf } from '../../contracts/failure.js';
+import { failureOf, SitegraphError } from '../../contracts/failure.js';
 import { filterEntries } from '../../contracts/json.js';
 import type { Readings } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
@@ -18,6 +18,14 @@ export async function guidedWrite(plan: Plan, mustWrite = true): Promise<Written
   const harvest = fields.length ? new RecordHarvest(job, fields) : undefined;
   const guide = new Guide(plan, run.deps.model && run.allows('AGENT') ? { harvest, writes: mustWrite } : undefined);
   const done = await writeByStages(plan, guide.help);
+  if (guide.achievement?.none) {
+    const { snapshot, evidence } = guide.achievement;
+    throw new SitegraphError(
+      'NOT_FOUND',
+      `There is nothing to change, and nothing was sent: ${snapshot.url} says "${evidence}".`,
+      { hint: 'Check the inputs.' },
+    );
+  }
   const snapshot = { ...(guide.achievement?.snapshot ?? (done.snapshot as Snapshot)), staged: true };
   const readings = { ...recall(plan, snapshot), ...withoutFailures(done.readings) };
   let tier: Tier = guide.consulted ? 'AGENT' : 'BROWSER';

@@ -55,7 +55,8 @@ class RecordGoal implements Goal {
 
   accept(attempt: Attempt, tier: Tier, fields: string[]): boolean {
     if (attempt.state === 'read') this.take(attempt, tier);
-    else if (!this.origin) this.verdict = attempt;
+    // A page that gave no value was only where the agent's search began.
+    else if (!this.origin || (attempt.evidence && !hasState(this.results, 'found'))) this.verdict = attempt;
     else {
       const message = `${this.job.url} was not found, though the record exists.`;
       this.fail({ code: 'DRIFT', message, hint: "Check the entity's url." }, fields);

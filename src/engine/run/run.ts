@@ -1,9 +1,9 @@
-import type { Tab } from '../../contracts/tab.js';
 import { setMaxListeners } from 'node:events';
 import { type Announcement, EVENTS_CHANNEL, type EventBody, type RunEvent } from '../../contracts/events.js';
 import { type Failure, SitegraphError, type Warning } from '../../contracts/failure.js';
 import type { Json } from '../../contracts/json.js';
 import type { Outcome, Policy, RunRecord, RunState, ScrapeRequest } from '../../contracts/run.js';
+import type { Tab } from '../../contracts/tab.js';
 import { costsMore, type Tier } from '../../contracts/tier.js';
 import type { FullDeps } from './deps.js';
 import type { TimeLimit } from './time-limit.js';

@@ -9,7 +9,9 @@ import {
   type RunRecord,
   type RunStatus,
   ScrapeRequest,
+  spelledOut,
   taskOf,
+  type WrittenRequest,
 } from '../../contracts/run.js';
 import { type Deps, type FullDeps, withDefaults } from '../run/deps.js';
 import { Run } from '../run/run.js';
@@ -29,9 +31,9 @@ const loadedTasks = new Map<string, Task>();
  * The one pipeline. It resolves however the run ends, and rejects only for a request that is not valid or a store
  * that cannot be written. A request with the id of a stored run takes that run up again.
  */
-export async function runScrape(input: ScrapeRequest, given: Deps, signal?: AbortSignal): Promise<Outcome> {
+export async function runScrape(input: WrittenRequest, given: Deps, signal?: AbortSignal): Promise<Outcome> {
   const deps = withDefaults(given);
-  const request = checkRequest(input);
+  const request = checkRequest(spelledOut(input));
   const record =
     (request.id !== undefined && (await deps.store.runs.get(request.id))) || (await storeRun(request, deps));
   if (hasEnded(record.status)) return record;

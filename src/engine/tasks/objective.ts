@@ -2,19 +2,24 @@ import { SitegraphError } from '../../contracts/failure.js';
 import type { Json, JsonObject } from '../../contracts/json.js';
 import { type Wanted, wantedBy } from '../../contracts/json-schema.js';
 import { type FieldResults, hasState, valuesOf } from '../../contracts/reading.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
 import { noModel } from '../agent/consult.js';
 import { planFields, schemaOfPlan } from '../agent/plan-fields.js';
 import { Guide } from '../assist/guide.js';
+import { RecordHarvest } from '../assist/harvest.js';
 import { modelAccessOf, readable } from '../assist/model-access.js';
 import { playbookPatchOf } from '../assist/playbook-lines.js';
 import { objectiveOf } from '../assist/question.js';
 import { patchPlaybook } from '../induce/playbook.js';
+import { toResults } from '../ladder/accept.js';
 import { guidedWrite } from '../ladder/guided-write.js';
 import { keepModelWork } from '../ladder/learn-from.js';
 import { readRecord } from '../ladder/read-record.js';
-import { playGuided } from '../ladder/rungs/guided-read.js';
 import { fullestPage } from '../ladder/rungs/model-read.js';
+import { playGuided } from '../ladder/rungs/play-guided.js';
+import { proven } from '../ladder/rungs/prove-stages.js';
 import { outputsOf, writeOnce } from '../ladder/write.js';
+import { verifiedValues } from '../learn/model/record-rules.js';
 import { learnedStages, planOf } from '../reach/plan.js';
 import { signedIn } from '../reach/session.js';
 import type { Job } from '../run/job.js';
@@ -28,11 +33,15 @@ const RECIPE_VERSION = 1;
 export async function runObjective(run: Run): Promise<TaskResult> {
   const url = checked(run);
   const { mode, allowWrites, learn = true } = run.request;
-  const schema = run.request.schema ?? (mode === 'CONTENT' ? await plannedSchema(run, url) : undefined);
+  const schema = run.request.schema ?? (await plannedSchema(run, url));
   const wanted = schema === undefined ? undefined : wantedBy(schema);
   const job = await objectiveJob(run, url, wanted);
   if (!run.deps.model && !(await isTaught(job))) throw noModel('An objective');
   const result = await (allowWrites ? change(job, wanted) : wanted ? read(job, wanted) : browse(job));
+  if (wanted && run.request.schema === undefined && mode !== 'CONTENT' && result.output !== undefined) {
+    const page = result.provenance?.[0]?.url ?? url;
+    result.output = { ...accountOf(page, undefined), data: result.output };
+  }
   return { ...result, recipe: learn && result.output !== undefined ? await recipeOf(job, schema) : undefined };
 }
 
@@ -52,15 +61,24 @@ async function isTaught(job: Job): Promise<boolean> {
   return layers.length > 0 || notes.choices.length > 0;
 }
 
-/** The schema that the sentence asks for. It is planned once, so that what is learned for it can be found again. */
-async function plannedSchema(run: Run, url: string): Promise<JsonObject> {
+/**
+ * The schema that the sentence asks for. It is planned once, so that what is learned for it can be found again. Where
+ * the values may lie behind steps, that is after the agent has first reached them.
+ */
+async function plannedSchema(run: Run, url: string): Promise<JsonObject | undefined> {
+  const { mode, allowWrites } = run.request;
+  if (!mode || allowWrites) return undefined;
   const job = await objectiveJob(run, url, undefined);
   const known = (await planOf(job)).notes.schema;
-  if (known) return known;
-  const access = modelAccessOf(run, 'An objective');
+  if (known || mode !== 'CONTENT') return known;
+  modelAccessOf(run, 'An objective');
   requireTier(run, 'MODEL');
-  const page = await readable(await signedIn(job, (who) => fullestPage(who)));
-  const schema = schemaOfPlan(await planFields(access, page, objectiveOf(job)));
+  return planOn(job, await signedIn(job, (who) => fullestPage(who)));
+}
+
+async function planOn(job: Job, page: Snapshot): Promise<JsonObject> {
+  const { run } = job;
+  const schema = schemaOfPlan(await planFields(modelAccessOf(run), await readable(page), objectiveOf(job)));
   if (run.request.learn !== false) await run.deps.knowledge.layers.note(job, () => ({ schema }));
   return schema;
 }
@@ -73,6 +91,7 @@ function requireTier(run: Run, tier: 'BROWSER' | 'MODEL' | 'AGENT'): void {
 async function read(job: Job, wanted: Wanted): Promise<TaskResult> {
   const outcome = await readRecord(job);
   if (outcome.state === 'failed') throw SitegraphError.from(outcome.failure);
+  if (outcome.state === 'missing' && outcome.evidence) return { output: null, tier: 'AGENT' };
   if (outcome.state !== 'loaded') throw new SitegraphError('NOT_FOUND', `There is no page at ${job.url}.`);
   return recordResult(outcome.fields, wanted);
 }
@@ -94,8 +113,33 @@ async function browse(job: Job): Promise<TaskResult> {
       async ({ snapshot }) => ({ guide, snapshot }),
     );
   });
-  await keepModelWork(job, { snapshot, steps: guide.steps() });
-  return { output: accountOf(snapshot.url, guide.achievement), tier: guide.consulted ? 'AGENT' : 'BROWSER' };
+  const { achievement } = guide;
+  const output = accountOf(snapshot.url, achievement);
+  if (run.request.mode && achievement?.hasValues && !achievement.none) {
+    const { output: data = null, ...result } = await readPlanned(job, guide, snapshot);
+    return { ...result, output: { ...output, data }, tier: 'AGENT' };
+  }
+  if (!achievement?.none) await keepModelWork(job, await proven(plan, { snapshot, steps: guide.steps() }, []));
+  return { output, tier: guide.consulted ? 'AGENT' : 'BROWSER' };
+}
+
+/** Plans a schema on the page that the agent reached, and reads it. The steps go to the operation that has this schema. */
+async function readPlanned(bare: Job, guide: Guide, snapshot: Snapshot): Promise<TaskResult> {
+  const wanted = wantedBy(await planOn(bare, snapshot));
+  const job = await objectiveJob(bare.run, bare.url as string, wanted);
+  const harvest = new RecordHarvest(job, wanted.fields);
+  await harvest.read(snapshot);
+  const { readings } = harvest;
+  const steps = harvest.lacking() ? undefined : guide.steps();
+  if (steps?.stages) {
+    const stages = steps.stages.map((stage) => ({ ...stage, for: [job.operation.name] }));
+    const work = { snapshot, steps: { ...steps, stages }, answers: { readings, pagesNeeded: 1 as const } };
+    await keepModelWork(job, await proven(await planOf(job), work, [verifiedValues(readings)]));
+  }
+  return recordResult(
+    toResults(job, readings, { tier: 'AGENT', url: snapshot.url, fetchedAt: snapshot.fetchedAt }),
+    wanted,
+  );
 }
 
 async function change(job: Job, wanted: Wanted | undefined): Promise<TaskResult> {
@@ -109,8 +153,9 @@ async function change(job: Job, wanted: Wanted | undefined): Promise<TaskResult>
   return { output: {}, ...recordResult(outputsOf(job, written), wanted), tier };
 }
 
-function accountOf(url: string, achievement: Guide['achievement']): Json {
-  return { url, summary: achievement?.summary ?? null, evidence: achievement?.evidence ?? null };
+function accountOf(url: string, achievement: Guide['achievement']): JsonObject {
+  const { summary = null, evidence = null, none } = achievement ?? {};
+  return { url, summary, evidence, ...(none && { none }) };
 }
 
 function recordResult(fields: FieldResults, { bare }: Wanted): TaskResult {

@@ -1,17 +1,25 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { placeholdersIn, type Step, type StepResult, type Target } from '../../../contracts/steps.js';
+import { inputsIn, placeholdersIn, type Step, type StepResult, type Target } from '../../../contracts/steps.js';
 import type { Tab } from '../../../contracts/tab.js';
 import { linesOf, partsOf } from '../extract/parts.js';
 import type { AgentHost } from '../host.js';
-import { generalTarget } from './general-target.js';
+import { queryOf } from './addresses.js';
+import { type Aim, aimAt, type Pick } from './aim.js';
 import { Trail } from './trail.js';
 import { guardWrites, type WriteGuard } from './write-guard.js';
 
 /** These could change a site even when no request shows it, as over a socket. */
 const COMMITTING: readonly Step['do'][] = ['click', 'press', 'check', 'select', 'upload'];
 const LOOKING: readonly Step['do'][] = ['back', 'wait', 'scroll', 'tab'];
+
+/** What the agent says of a step, beyond the step itself. */
+export interface Reasons {
+  pick?: Pick;
+  /** Words that the page must show for the step to be right. */
+  onlyIf?: string[];
+}
 
 /** A tab in an agent's hands: what it is shown of it, what it may do there, and what it has done. */
 export class Drive {
@@ -24,6 +32,8 @@ export class Drive {
   beforeWrite: { outline: string; wrote: boolean } | undefined;
   /** The text of the last file that came, if it has any. */
   download: Snapshot | undefined;
+  /** Stages have used an input before the agent took over. */
+  isLed = false;
   readonly #host: AgentHost;
   #guard: WriteGuard | undefined;
   #seen = { url: '', part: 0, parts: 1, outline: '' };
@@ -84,11 +94,15 @@ export class Drive {
   }
 
   /** Does the step that `make` builds for an element of the last outline. */
-  async on(ref: string, make: (target: Target) => Step): Promise<string> {
-    return (await this.#stepOn(ref, make)).said;
+  async on(ref: string, make: (target: Target) => Step, reasons?: Reasons): Promise<string> {
+    return (await this.#stepOn(ref, make, reasons)).said;
   }
 
-  async #stepOn(written: string, make: (target: Target) => Step): Promise<StepResult & { said: string }> {
+  async #stepOn(
+    written: string,
+    make: (target: Target) => Step,
+    { pick, onlyIf = [] }: Reasons = {},
+  ): Promise<StepResult & { said: string }> {
     this.stumbled = true;
     const ref = written.replace(/^\[?(ref=)?|\]$/g, '');
     if (!this.#seen.outline.includes(`[ref=${ref}]`)) {
@@ -96,14 +110,27 @@ export class Drive {
         hint: 'Use a ref from the page below.',
       });
     }
-    const step = make(await generalTarget(this.tab, ref, this.inputs));
+    for (const text of onlyIf) {
+      if (await this.tab.shows({ visible: [{ text, partial: true }] }, this.inputs)) continue;
+      throw new SitegraphError('DRIFT', `The page does not show "${text}", so the step was not done.`);
+    }
+    const { inputs, tab, trail } = this;
+    const isLed =
+      this.isLed || inputsIn([trail.marks.map(({ step }) => step), queryOf(tab.page.url(), inputs)]).length > 0;
+    let aim: Aim = await aimAt(tab, ref, { inputs, pick, isLed });
+    const step = make(aim.target);
     await this.#checkField(step, ref);
     const { label, isHarmless } = controlIn(this.#seen.outline, ref);
     const done = await this.#perform(step, isHarmless).catch(async (error: unknown) => {
       // The page changed between our naming the element and looking for it. Nothing was done, so it is named anew, once.
       if (!(error instanceof SitegraphError && /elements? fits?\b/.test(error.message))) throw error;
-      return this.#perform(make(await generalTarget(this.tab, ref, this.inputs)), isHarmless);
+      aim = await aimAt(tab, ref, { inputs, pick, isLed });
+      return this.#perform(make(aim.target), isHarmless);
     });
+    const { title } = aim;
+    const isTitle = title && (await tab.page.title().catch(() => '')).includes(title);
+    const particular = isTitle ? { why: `"${title}" is one record's title`, words: title } : aim.particular;
+    Object.assign(trail.marks.at(-1) ?? {}, { particular, conditions: onlyIf });
     return { ...done, said: `${label}: ${done.said}` };
   }
 

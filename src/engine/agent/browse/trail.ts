@@ -1,12 +1,15 @@
 import type { JsonObject } from '../../../contracts/json.js';
 import type { Step, Target } from '../../../contracts/steps.js';
 import type { Tab } from '../../../contracts/tab.js';
+import type { Particular } from './aim.js';
 
 /** The page just before a step. */
 export interface Footing {
   url: string;
   /** The inputs whose values it showed, by name. */
   shown: string[];
+  /** By input, the strictest target that found its value: as a whole text, as part of one, or in a field. */
+  signs?: Record<string, Target>;
   /** The targets of earlier steps that it did not show. */
   gone: Target[];
 }
@@ -19,6 +22,9 @@ export interface Mark extends Footing {
   commits: boolean;
   /** A request that writes was seen. */
   wrote: boolean;
+  particular?: Particular;
+  /** Words of the page without which, by the agent's account, the step would be wrong. */
+  conditions?: string[];
 }
 
 /** What an agent has done in a tab, with enough of each page to know it again. */
@@ -36,10 +42,17 @@ export class Trail {
 
   async footing(): Promise<Footing> {
     const shows = (target: Target): Promise<boolean> => this.#tab.shows({ visible: [target] }, this.#inputs);
-    const footing: Footing = { url: this.#tab.page.url(), shown: [], gone: [] };
+    const signs: Record<string, Target> = {};
+    const footing: Footing = { url: this.#tab.page.url(), shown: [], signs, gone: [] };
     for (const [name, value] of Object.entries(this.#inputs)) {
       const isText = (typeof value === 'string' && value.trim()) || typeof value === 'number';
-      if (isText && (await shows(inputText(name)))) footing.shown.push(name);
+      if (!isText) continue;
+      const whole = { text: `{{input.${name}}}` };
+      const field = { css: `input[value="{{input.${name}}}"]` };
+      if (await shows(inputText(name))) {
+        footing.shown.push(name);
+        signs[name] = (await shows(whole)) ? whole : inputText(name);
+      } else if (!/["\\\n]/.test(String(value)) && (await shows(field))) signs[name] = field;
     }
     for (const [first] of legsOf(this.marks)) {
       const target = first && targetOf(first.step);

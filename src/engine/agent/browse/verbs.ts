@@ -3,9 +3,23 @@ import type { BrowserVerb } from '../../../contracts/agent.js';
 import { withPlaceholders } from '../../../contracts/steps.js';
 import { cut, type Verb, verb } from '../verb.js';
 import { withInputs } from './addresses.js';
+import { PICKS } from './aim.js';
 import type { Drive } from './drive.js';
 
 const ref = z.string().describe('The ref of an element on the current page, such as e12');
+const pick = z
+  .enum(PICKS)
+  .optional()
+  .describe(
+    'Why this element. fixed: it is part of the site, whatever its data. input: it or its row shows an input. first: it is in the first row of a list, or the first that shows an input. judged: you compared or reasoned.',
+  );
+const onlyIf = z
+  .array(z.string().min(1))
+  .max(5)
+  .optional()
+  .describe(
+    'For the step that makes a change: words on this page that the objective requires of the record, such as its state',
+  );
 const LONGEST_WAIT_SECONDS = 10;
 const RESULT_CHARACTERS = 20_000;
 
@@ -24,8 +38,9 @@ export function browserVerbs(drive: Drive): Record<BrowserVerb | 'evaluate', Ver
     click: verb(
       'click',
       'Clicks an element.',
-      { ref, confirm: z.boolean().optional().describe('Accept the dialog that the click opens') },
-      ({ ref, confirm }) => drive.on(ref, (target) => ({ do: 'click', target, ...(confirm && { confirm }) })),
+      { ref, pick, onlyIf, confirm: z.boolean().optional().describe('Accept the dialog that the click opens') },
+      ({ ref, confirm, ...reasons }) =>
+        drive.on(ref, (target) => ({ do: 'click', target, ...(confirm && { confirm }) }), reasons),
     ),
     fill: verb('fill', "Replaces a field's text.", { ref, value: z.string() }, ({ ref, value }) =>
       drive.on(ref, (target) => ({ do: 'fill', target, value: general(value) })),
@@ -39,8 +54,8 @@ export function browserVerbs(drive: Drive): Record<BrowserVerb | 'evaluate', Ver
     check: verb(
       'check',
       'Sets a checkbox, a switch or a radio button.',
-      { ref, checked: z.boolean().default(true) },
-      ({ ref, checked }) => drive.on(ref, (target) => ({ do: 'check', target, checked })),
+      { ref, pick, checked: z.boolean().default(true) },
+      ({ ref, checked, pick }) => drive.on(ref, (target) => ({ do: 'check', target, checked }), { pick }),
     ),
     press: verb(
       'press',

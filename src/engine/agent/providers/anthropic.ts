@@ -36,7 +36,11 @@ export function connect({ id, url, apiKey, fetch }: Connection): Send {
       const messages = [...body.messages, ...paused];
       const call = client.messages.create({ ...body, messages, stream: true }, { signal: request.signal });
       turns.push(
-        await gather(call, (events): Promise<Anthropic.Message> => MessageStream.fromReadableStream(events.toReadableStream()).finalMessage()),
+        await gather(
+          call,
+          (events): Promise<Anthropic.Message> =>
+            MessageStream.fromReadableStream(events.toReadableStream()).finalMessage(),
+        ),
       );
     } while (turns.at(-1)?.stop_reason === 'pause_turn' && turns.length <= RESUMES);
     return replyOf(turns);

@@ -3,9 +3,9 @@ import type { ModelReply, ModelRequest, StopReason, ToolSpec } from '../../../co
 import {
   argumentsOf,
   brokenOff,
-  gather,
   CLIENT_OPTIONS,
   type Connection,
+  gather,
   ReportedError,
   rejected,
   type Send,
@@ -40,7 +40,9 @@ export function connect({ id, url, apiKey, fetch }: Connection): Send {
       const [body, options] = [bodyOf(id, request, used), { signal: request.signal }];
       if (!used.includes('stream')) return replyOf(await asked.chat.completions.create(body, options));
       const counted = used.includes('usage') && { stream_options: { include_usage: true } };
-      return replyOf(await gather(asked.chat.completions.create({ ...body, ...counted, stream: true }, options), joined));
+      return replyOf(
+        await gather(asked.chat.completions.create({ ...body, ...counted, stream: true }, options), joined),
+      );
     } catch (error) {
       if (rejected(error, REPLY_TOO_LONG)) {
         if (request.maxTokens <= SHORTEST_REPLY) throw error;
@@ -65,7 +67,13 @@ function clientOf(baseURL: string, apiKey: string | undefined, fetch: Connection
 }
 
 function featuresOf({ schema, tools }: ModelRequest): Feature[] {
-  return ['maxTokens', 'usage', 'stream', ...(schema ? ['schema' as const] : []), ...(tools?.length ? ['tools' as const] : [])];
+  return [
+    'maxTokens',
+    'usage',
+    'stream',
+    ...(schema ? ['schema' as const] : []),
+    ...(tools?.length ? ['tools' as const] : []),
+  ];
 }
 
 function bodyOf(model: string, request: ModelRequest, used: Feature[]): OpenAI.ChatCompletionCreateParamsNonStreaming {
@@ -95,7 +103,10 @@ function withPromptedTools(system: string, tools: ToolSpec[]): string {
 
 /** The parts of a completion that are read. */
 interface Completion {
-  choices?: { finish_reason: string; message?: Pick<OpenAI.ChatCompletionMessage, 'content' | 'refusal' | 'tool_calls'> }[];
+  choices?: {
+    finish_reason: string;
+    message?: Pick<OpenAI.ChatCompletionMessage, 'content' | 'refusal' | 'tool_calls'>;
+  }[];
   usage?: OpenAI.CompletionUsage | null;
   error?: unknown;
 }

@@ -62,7 +62,12 @@ export function createModel(settings: ModelSettings): Model {
     const connection = { id, url, apiKey: keyOf(settings, provider), fetch: settings.fetch };
     sender ??= provider.load().then(({ connect }) => connect(connection));
     const send = await sender;
-    return withRetries((signal) => send({ ...request, signal }), { ...connection, name: settings.model, seconds, signal: request.signal });
+    return withRetries((signal) => send({ ...request, signal }), {
+      ...connection,
+      name: settings.model,
+      seconds,
+      signal: request.signal,
+    });
   }
 
   const inputTokens = contextTokens

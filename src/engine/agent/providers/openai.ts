@@ -1,7 +1,16 @@
 import OpenAI from 'openai';
 import type { JsonObject } from '../../../contracts/json.js';
 import type { ModelReply, ModelRequest, StopReason } from '../../../contracts/model.js';
-import { argumentsOf, brokenOff, CLIENT_OPTIONS, type Connection, gather, ReportedError, rejected, type Send } from './connection.js';
+import {
+  argumentsOf,
+  brokenOff,
+  CLIENT_OPTIONS,
+  type Connection,
+  gather,
+  ReportedError,
+  rejected,
+  type Send,
+} from './connection.js';
 import { strictSchema } from './strict-schema.js';
 
 /** The least that the API takes for `max_output_tokens`. */
@@ -51,7 +60,9 @@ function bodyOf(
 }
 
 /** The event that ends a stream holds the whole response. */
-async function lastResponse(events: AsyncIterable<OpenAI.Responses.ResponseStreamEvent>): Promise<OpenAI.Responses.Response> {
+async function lastResponse(
+  events: AsyncIterable<OpenAI.Responses.ResponseStreamEvent>,
+): Promise<OpenAI.Responses.Response> {
   for await (const event of events) {
     if (event.type === 'error') throw new ReportedError(event);
     if (event.type === 'response.completed' || event.type === 'response.incomplete' || event.type === 'response.failed')

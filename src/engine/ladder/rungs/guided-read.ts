@@ -1,36 +1,28 @@
-import type { Readings } from '../../../contracts/reading.js';
+import type { Field } from '../../../contracts/field.js';
+import { byName } from '../../../contracts/json.js';
+import type { Reading, Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import type { Tab } from '../../../contracts/tab.js';
 import { Guide } from '../../assist/guide.js';
 import { RecordHarvest, RowsHarvest } from '../../assist/harvest.js';
 import { fieldsToRead } from '../../assist/question.js';
 import { readByRule, recall, stagedListRule, stagedRecordRules } from '../../learn/model/recall.js';
-import { withTab } from '../../reach/evidence.js';
+import { verifiedValues } from '../../learn/model/record-rules.js';
 import type { Plan } from '../../reach/plan.js';
 import { collectRows } from '../../reach/rendered-rows.js';
-import { type Played, playStages } from '../../reach/stages/index.js';
+import type { Played } from '../../reach/stages/index.js';
 import { pageOfRows } from './model-read.js';
-import { agentOf, isList, type Seen, seenOn } from './rung.js';
-
-/** Plays the stages under a guide, and hands over the page that they end on. */
-export function playGuided<Result>(
-  { job, reader }: Plan,
-  guide: Guide,
-  lacks: (played: Played) => string[],
-  use: (played: Played, tab: Tab) => Promise<Result>,
-): Promise<Result> {
-  return withTab(job, { isolated: guide.mayConsult }, async (tab) => {
-    const played = await playStages(job, tab, { ...guide.help, read: reader.record, lacks, agent: agentOf(job, tab) });
-    // The agent's own Snapshot is the one that its values were found on, and may be a file.
-    const snapshot = guide.achievement?.snapshot ?? played.snapshot;
-    const staged = played.acted || Boolean(guide.achievement?.marks.length);
-    return use({ ...played, snapshot: staged ? { ...snapshot, staged } : snapshot }, tab);
-  });
-}
+import { playGuided } from './play-guided.js';
+import { proven } from './prove-stages.js';
+import { type Attempt, isList, type Seen, seenOn } from './rung.js';
 
 /** A record or a list's first page, by the stages that agents have taught; with `byAgent`, by an agent where they end. */
-export async function readGuided(plan: Plan, names: string[], byAgent: boolean): Promise<Seen> {
-  if (isList(plan)) return readRows(plan, byAgent);
+export async function readGuided(plan: Plan, names: string[], byAgent: boolean): Promise<Attempt> {
+  const seen = await (isList(plan) ? readRows(plan, byAgent) : readRecordAnyWay(plan, names, byAgent));
+  if (seen.state !== 'read' || !seen.byModel) return seen;
+  return { ...seen, byModel: await proven(plan, seen.byModel, seen.rows.map(verifiedValues)) };
+}
+
+async function readRecordAnyWay(plan: Plan, names: string[], byAgent: boolean): Promise<Attempt> {
   const { seen, isDeadEnd } = await readRecord(plan, names, byAgent, true);
   return isDeadEnd ? (await readRecord(plan, names, byAgent, false)).seen : seen;
 }
@@ -41,7 +33,7 @@ function readRecord(
   names: string[],
   byAgent: boolean,
   replays: boolean,
-): Promise<{ seen: Seen; isDeadEnd: boolean }> {
+): Promise<{ seen: Attempt; isDeadEnd: boolean }> {
   const { job } = plan;
   const all = fieldsToRead(job);
   const fields = all.filter(({ name }) => names.includes(name));
@@ -64,6 +56,11 @@ function readRecord(
 
   return playGuided(plan, guide, lacks, async (played) => {
     const { snapshot } = played;
+    if (guide.achievement?.none)
+      return {
+        seen: noneOf(fields, fields.length === all.length, snapshot, guide.achievement.evidence),
+        isDeadEnd: false,
+      };
     if (byAgent && !guide.achievement && unknownOn(played).length) await harvest.read(snapshot);
     const objection = isTaken
       ? 'its stages lead to other fields'
@@ -78,6 +75,15 @@ function readRecord(
     });
     return { seen, isDeadEnd: answered.some(({ state }) => state === 'failed') && guide.hasStages && !guide.consulted };
   });
+}
+
+/** There is no such record; or it has none of these values, where it exists and may lack them. */
+function noneOf(fields: Field[], isWhole: boolean, snapshot: Snapshot, evidence: string): Attempt {
+  const mayLack = fields.every(({ optional, type }) => type.kind === 'array' || (optional && !isWhole));
+  if (!mayLack) return { state: 'missing', fetchedAt: snapshot.fetchedAt, evidence };
+  const empty = ({ type }: Field): Reading =>
+    type.kind === 'array' ? { state: 'found', value: [], evidence } : { state: 'absent' };
+  return seenOn(snapshot, { rows: [byName(fields, empty)], tier: 'AGENT' });
 }
 
 function objectionTo(harvest: RecordHarvest, last: Snapshot): string | undefined {
@@ -95,6 +101,7 @@ function readRows(plan: Plan, byAgent: boolean): Promise<Seen> {
     acted && !guide.hasStages && read?.(snapshot).state === 'found' ? [] : ['its rows'];
 
   return playGuided(plan, guide, lacks, async ({ snapshot }, tab) => {
+    if (guide.achievement?.none) return seenOn(snapshot, { rows: [], tier: 'AGENT' });
     if (read && !guide.achievement && (!byAgent || read(snapshot).state === 'found')) {
       const rows = await collectRows(job, tab, snapshot, read);
       return seenOn(snapshot, {

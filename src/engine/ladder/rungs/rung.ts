@@ -32,7 +32,7 @@ export interface Seen extends Rows {
 }
 
 /** `missing`: the site says that there is no such thing. `unchanged`: the load's validators still hold. */
-export type Attempt = Seen | { state: 'missing' | 'unchanged'; fetchedAt: number };
+export type Attempt = Seen | { state: 'missing' | 'unchanged'; fetchedAt: number; evidence?: string };
 
 /** What came of one rung, with the session vouched for, each value held to its schema, and any repair made. */
 export interface Tried {

@@ -32,9 +32,14 @@ export async function learnFromModel(job: Job, { snapshot, answers, list, steps 
     (await locks.hold(`samples/${operationKey(job)}`, () =>
       rulesFromAnswers(job, snapshot, answers.readings, answers.pagesNeeded),
     ));
-  const { stages, objection, choices = [] } = steps ?? {};
+  const { stages, objection, choices = [], notes } = steps ?? {};
+  if (notes) await knowledge.layers.note(job, () => notes);
+  if (notes?.unproven) {
+    const message = `${nameOf(job)} will need the agent once more, to check its steps on another input.`;
+    run.warn({ code: 'UNPROVEN', message });
+  }
   if (choices.length)
-    await knowledge.layers.note(job, (notes) => ({ choices: [...choices, ...notes.choices].slice(0, MOST_CHOICES) }));
+    await knowledge.layers.note(job, (known) => ({ choices: [...choices, ...known.choices].slice(0, MOST_CHOICES) }));
   if (objection)
     run.warn({ code: 'NOT_LEARNED', message: `${nameOf(job)} will need the agent again, since ${objection}.` });
 

@@ -19,6 +19,9 @@ export interface Stuck {
   snapshot: Snapshot;
   /** Those that matched together, or the one that failed or made no progress. */
   stages: LoadedStage[];
+  /** All that name the operation, and those of them that ran to their end. */
+  named: LoadedStage[];
+  ran: LoadedStage[];
 }
 
 export interface LoopOptions {
@@ -47,6 +50,8 @@ export class StageLoop {
   readonly #spent = new Set<LoadedStage>();
   /** The stage that has just added to a list among the outputs and turned the page. */
   #gathering?: LoadedStage;
+  /** Stages below this variant are out, since one of them has failed. */
+  #lowestVariant = 0;
   /** The last stage's own `success` held. */
   confirmed = false;
   /** The page that was left for the sake of some fields, and those fields. */
@@ -65,7 +70,7 @@ export class StageLoop {
 
   /** The site's stages that name this operation, and whose turn never came. */
   get passedOver(): LoadedStage[] {
-    return [...this.#named].filter((stage) => !this.#ran.has(stage));
+    return [...this.#named].filter((stage) => !this.#ran.has(stage) && stage.variant === undefined);
   }
 
   async run(): Promise<Snapshot> {
@@ -133,8 +138,11 @@ export class StageLoop {
       }
       const stages = [...own, ...((atHome && this.#options.extra) || [])].filter((stage) => !this.#spent.has(stage));
       for (const stage of stages) if (stage.for !== undefined) this.#named.add(stage);
-      const fits = await Promise.all(stages.map((stage) => this.#matches(stage)));
-      return { matching: stages.filter((_, index) => fits[index]) };
+      const open = stages.filter(({ variant = 0 }) => variant >= this.#lowestVariant);
+      const fits = await Promise.all(open.map((stage) => this.#matches(stage)));
+      const matching = open.filter((_, index) => fits[index]);
+      const lowest = Math.min(...matching.map(({ variant = 0 }) => variant));
+      return { matching: matching.filter(({ variant = 0 }) => variant === lowest) };
     });
   }
 
@@ -192,9 +200,13 @@ export class StageLoop {
 
   async #stuck(failure: Failure, snapshot: Snapshot, stages: LoadedStage[]): Promise<Snapshot | undefined> {
     const mayTakeOver = !this.#job.run.state.effectStarted && this.#play.history.length < MOST_STAGES;
-    const help = mayTakeOver
-      ? await this.#options.onStuck?.({ failure, tab: this.#tab, snapshot, stages }, this.#play)
-      : undefined;
+    const [failed, another] = stages;
+    if (mayTakeOver && failed && !another && !this.#play.refused) {
+      this.#lowestVariant = (failed.variant ?? 0) + 1;
+      if ((await this.#candidates(snapshot)).matching.length) return snapshot;
+    }
+    const stuck = { failure, tab: this.#tab, snapshot, stages, named: [...this.#named], ran: [...this.#ran] };
+    const help = mayTakeOver ? await this.#options.onStuck?.(stuck, this.#play) : undefined;
     if (!help) throw SitegraphError.from(failure);
     if (help !== 'done') return this.#runOwn(help.run, snapshot);
     this.#play.done();

@@ -8,7 +8,14 @@ import type { Readings } from '../../../contracts/reading.js';
 import { type SelectorInput, toSelector } from '../../../contracts/selector.js';
 import type { Exchange, Snapshot } from '../../../contracts/snapshot.js';
 import type { StageContext } from '../../../contracts/stage.js';
-import { describeTarget, type PageState, type Step, withPlaceholders } from '../../../contracts/steps.js';
+import {
+  describeState,
+  describeTarget,
+  inputsIn,
+  type PageState,
+  type Step,
+  withPlaceholders,
+} from '../../../contracts/steps.js';
 import type { Tab } from '../../../contracts/tab.js';
 import { contextOf } from '../../page/context.js';
 import { readSelectors } from '../../read/selectors.js';
@@ -30,6 +37,10 @@ export class Play implements StageContext {
   readonly agents: StageContext['agents'];
   /** A stage has said that the operation is complete. */
   finished = false;
+  /** A step's `requires` did not hold. No other stage may do what it would not. */
+  refused = false;
+  /** The inputs that its steps have used so far, and the last stage that used one. */
+  readonly used: { inputs: string[]; by?: string } = { inputs: [] };
   readonly #job: Job;
   readonly #tab: Tab;
   /** What `read` found, so that those outputs keep their selector and evidence. */
@@ -110,6 +121,12 @@ export class Play implements StageContext {
       const counted = step.do === 'click' || step.do === 'fill' || step.do === 'select' ? step : undefined;
       const report = (worked: boolean): unknown =>
         counted && countUse(this.#job, { action: counted.do, selector: describeTarget(counted.target), ok: worked });
+      const { requires } = step;
+      if (requires && !(await this.eventually(() => this.shows(requires)))) {
+        this.refused = true;
+        const message = `${this.page.url()} may be the wrong record, so the ${step.do} was not done: it requires ${describeState(requires)}.`;
+        throw new SitegraphError('DRIFT', message);
+      }
       this.#performing = true;
       try {
         const { download } = await this.#tab.perform(step, {
@@ -120,6 +137,9 @@ export class Play implements StageContext {
         if (download && step.do === 'download' && step.output)
           this.outputs[step.output] = new TextDecoder().decode(download.bytes);
         report(true);
+        const inputs = inputsIn(step);
+        if (inputs.length)
+          Object.assign(this.used, { inputs: [...this.used.inputs, ...inputs], by: this.history.at(-1) });
       } catch (error) {
         if (error instanceof SitegraphError && error.code === 'DRIFT') report(false);
         throw error;
@@ -131,13 +151,7 @@ export class Play implements StageContext {
 
   readonly expect = async (state: PageState): Promise<void> => {
     if (await this.eventually(() => this.shows(state))) return;
-    const { url, visible = [], absent = [] } = state;
-    const wanted = [
-      url && `the address ${url}`,
-      ...visible.map(describeTarget),
-      ...absent.map((target) => `no ${describeTarget(target)}`),
-    ];
-    throw new SitegraphError('DRIFT', `${this.page.url()} does not show ${wanted.filter(Boolean).join(', ')}.`);
+    throw new SitegraphError('DRIFT', `${this.page.url()} does not show ${describeState(state)}.`);
   };
 
   readonly read = async (written: Record<string, SelectorInput>): Promise<void> => {

@@ -25,17 +25,41 @@ const REGIONS = roles(
 const INLINE = roles('text strong emphasis code mark time superscript subscript deletion insertion');
 const CELLS = roles('cell gridcell columnheader rowheader');
 const STATES = ['checked', 'disabled', 'expanded', 'invalid', 'pressed', 'required', 'selected'];
+/** How pages tick an item without telling the accessibility tree. */
+const TICKED =
+  '.checked, .is-checked, .ticked, [data-state=checked], [aria-checked=true], label:has(input:checked), input:checked + label';
 const LONGEST_ADDRESS = 80;
 const HIDDEN = '••••';
 
 /** The page as indented lines: text as it reads, and each control as `role "name" [ref=e7]`. */
 export async function outlineOf(page: Page): Promise<string> {
   const tree = (await page.ariaSnapshotJSON({ mode: 'ai' })) as AriaNode[];
+  await markTicked(page, tree);
   const values = passwordFields(page).map((fields) =>
     fields.evaluateAll((inputs: HTMLInputElement[]) => inputs.map(({ value }) => value)).catch(() => []),
   );
   const passwords = (await Promise.all(values)).flat().map((value) => value.replace(/\s+/g, ' ').trim());
   return linesOf(tree.map((node) => withoutPasswords(node, passwords.filter(Boolean)))).join('\n');
+}
+
+async function markTicked(page: Page, tree: AriaNode[]): Promise<void> {
+  const bare = (text: string): string => text.replace(/\s+/g, '');
+  const texts = await page
+    .locator(TICKED)
+    .filter({ visible: true })
+    .allInnerTexts()
+    .catch(() => []);
+  const ticked = new Set(texts.map(bare).filter(Boolean));
+  if (!ticked.size) return;
+  const within = (node: AriaNode | string): AriaNode[] =>
+    typeof node === 'string' ? [] : [node, ...(node.children ?? []).flatMap(within)];
+  const textOf = (node: AriaNode | string): string =>
+    typeof node === 'string' ? node : (node.name ?? node.text ?? (node.children ?? []).map(textOf).join(''));
+  for (const node of tree.flatMap(within)) {
+    if (!node.ref || node.checked || !isControl(node) || !ticked.has(bare(textOf(node)))) continue;
+    const element = page.getByRef(node.ref).and(page.locator(`${TICKED}, :is(${TICKED}) > :only-child`));
+    node.checked = (await element.count().catch(() => 0)) > 0;
+  }
 }
 
 export function passwordFields(page: Page): Locator[] {
@@ -120,11 +144,13 @@ function controlOf(node: AriaNode, ownName?: string): string {
   const isField = FIELDS.has(node.role);
   const name = ownName ?? node.name ?? (isField ? node.placeholder : textUnder(node));
   const value = isField && ownName === undefined ? childrenOf(node).map(textUnder).join(' ') : '';
+  // A control that a style sheet has switched off gets no ref.
+  const isInert = !node.ref && (node.role === 'button' || node.role === 'combobox');
   const address = node.url && node.url.length <= LONGEST_ADDRESS && !/^(#$|javascript:)/.test(node.url) && node.url;
   return [
     node.role === 'generic' ? 'clickable' : node.role,
     name && JSON.stringify(name),
-    ...STATES.filter((state) => node[state]).map((state) => `[${state}]`),
+    ...STATES.filter((state) => node[state] || (state === 'disabled' && isInert)).map((state) => `[${state}]`),
     node.ref && `[ref=${node.ref}]`,
     value && `= ${JSON.stringify(value)}`,
     address,

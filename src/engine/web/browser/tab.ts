@@ -4,7 +4,7 @@ import { LIMITS } from '../../../contracts/limits.js';
 import type { NextPage } from '../../../contracts/reading.js';
 import type { Exchange, Snapshot } from '../../../contracts/snapshot.js';
 import type { PageState, Step, StepResult, StepScope, Target } from '../../../contracts/steps.js';
-import type { Tab } from '../../../contracts/tab.js';
+import type { Place, Tab } from '../../../contracts/tab.js';
 import { clickOn, reveal, scrollOn } from './advance.js';
 import type { Context, GuardedPage, Outside } from './context.js';
 import { Driver } from './driver.js';
@@ -12,6 +12,7 @@ import { firstLine } from './errors.js';
 import type { Loan } from './guard.js';
 import { outlineOf, passwordFields, showingSecrets } from './outline.js';
 import { perform } from './perform.js';
+import { placeOf } from './place.js';
 import { calm, settle } from './settle.js';
 import { shows, targetOf } from './target.js';
 
@@ -121,6 +122,10 @@ export class LentTab implements Tab {
     throw new SitegraphError('DRIFT', `The page has no element with the ref ${ref} any more.`, {
       hint: 'Take a new outline.',
     });
+  }
+
+  placeOf(ref: string, inputs: StepScope['inputs']): Promise<Place> {
+    return placeOf(this.#current.driver.page.getByRef(ref), inputs);
   }
 
   async perform(step: Step, scope: StepScope): Promise<StepResult> {

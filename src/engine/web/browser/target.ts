@@ -1,6 +1,7 @@
 import type { ElementHandle, Frame, FrameLocator, Locator, Page } from 'playwright-core';
 import {
   fillPlaceholders,
+  hasQuery,
   type PageState,
   type StepScope,
   type Target,
@@ -30,18 +31,17 @@ export function locate(page: Page, target: Target, inputs: Inputs): Locator {
     target.text !== undefined && scope.getByText(text(target.text), { exact }),
     target.css !== undefined && scope.locator(css(target.css)),
   ];
-  return parts.filter((part) => part !== false).reduce((both, part) => both.and(part));
+  const all = parts.filter((part) => part !== false).reduce((both, part) => both.and(part));
+  return target.first ? all.filter({ visible: true }).first() : all;
 }
 
 function cssEscaped(value: string): string {
   return value.replace(/[^A-Za-z_]/gu, (sign) => `\\${sign.codePointAt(0)?.toString(16)} `);
 }
 
-export async function shows(
-  page: Page,
-  { url, visible = [], absent = [] }: PageState,
-  inputs: Inputs,
-): Promise<boolean> {
+export async function shows(page: Page, state: PageState, inputs: Inputs): Promise<boolean> {
+  const { url, visible = [], absent = [] } = state;
+  if (!hasQuery(page.url(), state, inputs)) return false;
   const template =
     url && fillPlaceholders(url, { inputs, escape: (value) => encodeURIComponent(value).replaceAll('%2F', '/') });
   if (template && !(page.url().startsWith('http') && matchTemplate(template, page.url()))) return false;
@@ -75,7 +75,7 @@ export async function targetOf(locator: Locator, inputs: Inputs): Promise<Target
 }
 
 function* candidates(
-  { label, placeholder, text, css, around }: Marks,
+  { label, placeholder, text, caption, css, around }: Marks,
   roles: Target[],
   inputs: Inputs,
 ): Generator<Target> {
@@ -95,6 +95,7 @@ function* candidates(
       texts.filter((each) => /^\{\{[\w.]+\}\}$/.test(named(each))).map((each) => ({ css, text: named(each) })),
     );
   if (row) for (const target of best) yield { ...target, within: row };
+  if (caption) yield { css: `${caption.box}:has(:text-is(${JSON.stringify(caption.text)}):visible)` };
   yield* own;
   for (const { css, texts } of around) {
     for (const within of [{ css }, ...texts.slice(0, 2).map((each) => ({ css, text: named(each) }))]) {
@@ -104,7 +105,7 @@ function* candidates(
 }
 
 /** Playwright tells an element's role and name only as the end of a line of code. A name that it shortened fits as a part. */
-async function roleOf(locator: Locator, text: string | undefined): Promise<Target[]> {
+export async function roleOf(locator: Locator, text: string | undefined): Promise<Target[]> {
   const code = String(await locator.normalize().catch(() => ''));
   const call = /getByRole\('(\w+)'(?:, \{ name: '((?:[^'\\]|\\.)*)'[^}]*\})?\)(?:\.(?:first|nth)\(\d*\))?$/;
   const [, role, written] = call.exec(code) ?? [];
@@ -117,7 +118,7 @@ async function roleOf(locator: Locator, text: string | undefined): Promise<Targe
     : [];
 }
 
-function findsOnly(locator: Locator, element: ElementHandle<Element>): Promise<boolean> {
+export function findsOnly(locator: Locator, element: ElementHandle<Element>): Promise<boolean> {
   return locator
     .evaluateAll((found, wanted) => {
       const shown =
@@ -127,7 +128,7 @@ function findsOnly(locator: Locator, element: ElementHandle<Element>): Promise<b
     .catch(() => false);
 }
 
-async function framePath(frame: Frame | null): Promise<string[]> {
+export async function framePath(frame: Frame | null): Promise<string[]> {
   const parent = frame?.parentFrame();
   if (!frame || !parent) return [];
   const element = (await frame.frameElement()) as ElementHandle<Element>;

@@ -3,6 +3,8 @@ export interface Marks {
   label?: string;
   placeholder?: string;
   text?: string;
+  /** For a box with a menu in it: what the box is, and the words that it shows while closed. */
+  caption?: { box: string; text: string };
   css: string[];
   /** Its ancestors from the nearest out, each with the short texts inside it. */
   around: { css: string; texts: string[] }[];
@@ -64,10 +66,19 @@ export function marksOf(element: Element): Marks {
         `input[name=${quoted(element.getAttribute('name') ?? '')}][value=${quoted(element.getAttribute('value') ?? '')}]`,
       ]
     : [];
+  // A drop-down's whole text has all of its options, which change with the site's data.
+  const MENU = '[role=listbox], [role=menu], [role=option], [role=menuitem], .menu, .dropdown-menu, select, input';
+  const isBox = element.querySelector(MENU) !== null && !element.matches('label, select');
+  const shown = [...(isBox ? element.querySelectorAll(':not(:has(*))') : [])].find(
+    (leaf) => tidy(leaf.textContent) && leaf.checkVisibility() && !element.contains(leaf.closest(MENU)),
+  );
+  const role = element.getAttribute('role');
+  const box = role ? `${element.localName}[role=${quoted(role)}]` : withClasses(element);
   return {
+    caption: shown && { box, text: tidy(shown.textContent) as string },
     label: tidy((element as HTMLInputElement).labels?.[0]?.textContent),
     placeholder: tidy(element.getAttribute('placeholder')),
-    text: isField ? undefined : tidy(element.textContent),
+    text: isField || isBox ? undefined : tidy(element.textContent),
     css: [...idOf(element), ...choice, ...byAttribute(element), withClasses(element)],
     around,
     path: steps.join(' > '),
