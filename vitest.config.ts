@@ -23,6 +23,7 @@ export default defineConfig({
     projects: [
       { extends: true, test: { name: 'main', include: ['test/**/*.test.ts'], exclude: ['test/lab/**'] } },
       { extends: true, test: { name: 'lab', include: ['test/lab/**/*.test.ts'], testTimeout: 300_000 } },
+      { extends: true, test: { name: 'agent-bench', include: ['bench/agent/*.test.ts'], testTimeout: 7_200_000 } },
     ],
   },
 });

@@ -67,7 +67,12 @@ async function renew(ctx: AdapterContext): Promise<void> {
 async function newTokens(ctx: AdapterContext): Promise<Record<string, string>> {
   const { refresh_token = '', client_id = '', client_secret } = ctx.secrets;
   const reply = await ctx.fetch('/oauth/token', {
-    body: new URLSearchParams({ grant_type: 'refresh_token', refresh_token, client_id, ...(client_secret && { client_secret }) }),
+    body: new URLSearchParams({
+      grant_type: 'refresh_token',
+      refresh_token,
+      client_id,
+      ...(client_secret && { client_secret }),
+    }),
   });
   if (reply.status === 400 || reply.status === 401) {
     const { error = reply.status } = await reply.json().catch(() => ({}));
