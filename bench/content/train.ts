@@ -1,7 +1,7 @@
 // The main-content model.
 import { writeFileSync } from 'node:fs';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
-import { chancesOf } from '../../src/engine/judge/forest.js';
+import { type Columns, chancesOf, type Forest } from '../../src/engine/judge/forest.js';
 import type { Flow } from '../../src/engine/page/content/block.js';
 import { flowOf } from '../../src/engine/page/content/flow.js';
 import { aboutOf } from '../../src/engine/page/content/main/about.js';
@@ -11,11 +11,15 @@ import { type Survey, surveyOf, wordsOf } from '../../src/engine/page/content/ma
 import { writeText } from '../../src/engine/page/content/write.js';
 import { documentOf } from '../../src/engine/page/html/index.js';
 import type { Case, Corpora } from '../eval/corpora.js';
-import { boost, type Sample } from '../judge/boost.js';
+import { boost, seeded } from '../judge/boost.js';
+import { tableOf } from '../judge/table.js';
 import { align } from './align.js';
 import { CONTENT_SETS, foldOf, isSetAside } from './sites.js';
 
-interface Page extends Sample {
+interface Page {
+  columns: Columns;
+  targets: number[];
+  weights: number[];
   set: string;
   item: Case;
   flow: Flow;
@@ -32,6 +36,8 @@ const SETTINGS = {
   smoothing: 3,
   leafWeight: 0.6,
 };
+/** Lighter blocks are sampled, and the drawn ones stand for the rest. */
+const LIGHTEST = 0.01;
 const INNER_FOLDS = 3;
 const OUTER_FOLDS = 4;
 /** The smaller sets count for a little more a page. */
@@ -55,20 +61,29 @@ function pagesOf(corpora: Corpora, set: string): Page[] {
   });
 }
 
+function forestOf(pages: Page[]): Forest {
+  const random = seeded(1);
+  const blocks = pages.map(({ columns, targets, weights }) =>
+    weights.flatMap((weight, block) => {
+      if (random() * LIGHTEST >= weight) return [];
+      const features = Object.fromEntries(Object.entries(columns).map(([name, column]) => [name, column[block]]));
+      return { features, target: targets[block], weight: Math.max(weight, LIGHTEST) };
+    }),
+  );
+  return boost(tableOf(blocks), SETTINGS);
+}
+
 /** The second round learns from first-round verdicts on sites that the first round had not seen, as it will meet them. */
 function train(pages: Page[]): ContentModel {
   const foldFor = ({ item }: Page): number => foldOf(item, INNER_FOLDS);
   const partial = Array.from({ length: INNER_FOLDS }, (_, fold) =>
-    boost(
-      pages.filter((page) => foldFor(page) !== fold),
-      SETTINGS,
-    ),
+    forestOf(pages.filter((page) => foldFor(page) !== fold)),
   );
   const judged = pages.map((page) => {
     const first = chancesOf(partial[foldFor(page)], page.columns, page.targets.length);
     return { ...page, columns: { ...page.columns, ...consensusFeatures(page.survey, first) } };
   });
-  return { first: boost(pages, SETTINGS), second: boost(judged, SETTINGS) };
+  return { first: forestOf(pages), second: forestOf(judged) };
 }
 
 /** Scores every page with a model that saw no page of its site. */

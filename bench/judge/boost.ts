@@ -1,13 +1,5 @@
-import type { Columns, Forest, Tree } from '../../src/engine/judge/forest.js';
-
-/** Things that are not independent evidence, such as a page's blocks: their features, their answers, and how much each matters. */
-export interface Sample {
-  columns: Columns;
-  targets: number[];
-  weights: number[];
-  /** The log-odds that the trees start from. */
-  start?: number[];
-}
+import type { Forest, Tree } from '../../src/engine/judge/forest.js';
+import { columnsOf, type Table } from './table.js';
 
 export interface Settings {
   trees: number;
@@ -22,81 +14,68 @@ export interface Settings {
 }
 
 const BINS = 32;
-/** Lighter blocks are sampled, and the drawn ones stand for the rest. */
-const LIGHTEST = 0.01;
 
-interface Table {
+interface Growth {
+  table: Table;
+  settings: Settings;
+  random(): number;
   /** For each feature, the thresholds between its bins, and each row's bin. */
   cuts: number[][];
   bins: Uint8Array[];
-  rows: { page: number; target: number; weight: number; start: number }[];
-  settings: Settings;
-  directions: number[];
+  /** For each of the table's entries, its place in a histogram. */
+  places: Int32Array;
+  /** Each row's gradient and curvature. */
+  slopes: Float64Array;
 }
 
-/** Gradient boosting of the logistic loss, on binned features. The same samples give the same forest. */
-export function boost(samples: Sample[], settings: Settings): Forest {
-  const random = seeded(1);
-  const features = Object.keys(samples[0]?.columns ?? {});
-  const table = tableOf(samples, features, settings, random);
-  const { rows } = table;
-  const odds = Float64Array.from(rows, ({ start }) => start);
-  const slopes = new Float64Array(rows.length * 2);
+/** Gradient boosting of the logistic loss, on binned features, from the odds of `start`. The same table gives the same forest. */
+export function boost(table: Table, settings: Settings, start = table.targets.map(() => 0)): Forest {
+  const { names, starts, features, values, targets, weights, groups } = table;
+  const cuts = columnsOf(table).map((column) => cutsOf(column.values));
+  const bins = cuts.map((own) => new Uint8Array(targets.length).fill(binOf(0, own)));
+  const places = new Int32Array(values.length);
+  for (let row = 0; row < targets.length; row++) {
+    for (let at = starts[row]; at < starts[row + 1]; at++) {
+      bins[features[at]][row] = binOf(values[at], cuts[features[at]]);
+      places[at] = (features[at] * BINS + bins[features[at]][row]) * 2;
+    }
+  }
+  const growth = {
+    table,
+    settings,
+    cuts,
+    bins,
+    places,
+    random: seeded(1),
+    slopes: new Float64Array(targets.length * 2),
+  };
+  const rows = Int32Array.from(targets.keys()).filter((row) => weights[row] > 0);
+  const odds = start.slice();
   const trees: Tree[] = [];
   while (trees.length < settings.trees) {
-    // Whole pages are left out, since the blocks of one page are not independent evidence.
-    const drawn = samples.map(() => random() < settings.pageShare);
-    const members: number[] = [];
-    for (const [index, { page, target, weight }] of rows.entries()) {
-      if (!drawn[page]) continue;
-      const chance = 1 / (1 + Math.exp(-odds[index]));
-      slopes[index * 2] = (target - chance) * weight;
-      slopes[index * 2 + 1] = chance * (1 - chance) * weight;
-      members.push(index);
+    const drawn = Array.from({ length: (groups.at(-1) ?? 0) + 1 }, () => growth.random() < settings.pageShare);
+    const members = rows.filter((row) => drawn[groups[row]]);
+    for (const row of members) {
+      const chance = 1 / (1 + Math.exp(-odds[row]));
+      growth.slopes[row * 2] = (targets[row] - chance) * weights[row];
+      growth.slopes[row * 2 + 1] = chance * (1 - chance) * weights[row];
     }
-    const tree = grow(table, slopes, Int32Array.from(members), settings.depth, random);
-    for (let index = 0; index < rows.length; index++) odds[index] += voteOf(tree, table, index);
-    trees.push(withThresholds(tree, table));
+    const tree = grow(growth, members, settings.depth, histogram(growth, members));
+    for (const row of rows) odds[row] += voteOf(tree, bins, row);
+    trees.push(withThresholds(tree, cuts));
   }
-  return { features, trees };
+  return { features: names, trees };
 }
 
-function tableOf(samples: Sample[], features: string[], settings: Settings, random: () => number): Table {
-  const rows = samples.flatMap(({ targets, weights, start }, page) =>
-    weights.flatMap((weight, block) =>
-      random() * LIGHTEST < weight
-        ? { page, block, target: targets[block], weight: Math.max(weight, LIGHTEST), start: start?.[block] ?? 0 }
-        : [],
-    ),
-  );
-  const table: Table = {
-    rows,
-    cuts: [],
-    bins: [],
-    settings,
-    directions: features.map((name) => settings.directions?.[name] ?? 0),
-  };
-  for (const name of features) {
-    const columns = samples.map((sample) => sample.columns[name]);
-    const values = new Float64Array(rows.length).map((_, index) => columns[rows[index].page][rows[index].block]);
-    const cuts = cutsOf(values);
-    table.cuts.push(cuts);
-    table.bins.push(new Uint8Array(rows.length).map((_, index) => binOf(values[index], cuts)));
-  }
-  return table;
-}
-
-/** Quantiles, short enough to print. The commonest value gets one bin, so that rare ones keep their share of the rest. */
+/** Quantiles of the values that are not 0, short enough to print. 0 has a bin of its own. */
 function cutsOf(values: Float64Array): number[] {
-  const sorted = values.filter((_, index) => index % 5 === 0).sort();
-  const median = sorted[sorted.length >> 1];
-  const rest = sorted.filter((value) => value !== median);
+  const sorted = values.toSorted();
   const quantiles = Array.from(
     { length: BINS - 3 },
-    (_, bin) => rest[Math.floor((bin * rest.length) / (BINS - 3))] ?? median,
+    (_, bin) => sorted[Math.floor((bin * sorted.length) / (BINS - 3))] ?? 0,
   );
-  const below = rest.findLast((value) => value < median) ?? median;
-  return [...new Set([median, below, ...quantiles].map((value) => Number(value.toPrecision(3))))].sort((a, b) => a - b);
+  const cuts = [0, sorted[0] < 0 ? -1e-6 : 0, ...quantiles].map((value) => Number(value.toPrecision(3)));
+  return [...new Set(cuts)].sort((a, b) => a - b);
 }
 
 function binOf(value: number, cuts: number[]): number {
@@ -105,62 +84,72 @@ function binOf(value: number, cuts: number[]): number {
   return bin;
 }
 
-/** A tree whose thresholds are still bins. `slopes` holds each row's gradient and curvature. */
-function grow(table: Table, slopes: Float64Array, members: Int32Array, depth: number, random: () => number): Tree {
-  const { smoothing, leafWeight, featureShare, rate } = table.settings;
-  let gradient = 0;
-  let curvature = 0;
-  for (const row of members) {
-    gradient += slopes[row * 2];
-    curvature += slopes[row * 2 + 1];
-  }
-  const worth = (g: number, h: number): number => (g * g) / (h + smoothing);
-  let best = { gain: worth(gradient, curvature) + 0.02, feature: -1, bin: 0 };
-  for (let feature = 0; depth > 0 && feature < table.bins.length; feature++) {
-    if (random() > featureShare) continue;
-    const sums = histogram(table.bins[feature], slopes, members);
-    for (let bin = 0, g = 0, h = 0; bin < table.cuts[feature].length; bin++) {
-      g += sums[bin * 2];
-      h += sums[bin * 2 + 1];
-      const gain = worth(g, h) + worth(gradient - g, curvature - h);
-      const rise = (gradient - g) / (curvature - h + smoothing) - g / (h + smoothing);
-      if (gain > best.gain && Math.min(h, curvature - h) >= leafWeight && rise * table.directions[feature] >= 0)
-        best = { gain, feature, bin };
-    }
-  }
-  if (best.feature < 0) return Number(((rate * gradient) / (curvature + smoothing)).toFixed(3));
-  const bins = table.bins[best.feature];
-  const side = (low: boolean): Tree =>
-    grow(
-      table,
-      slopes,
-      members.filter((row) => bins[row] <= best.bin === low),
-      depth - 1,
-      random,
-    );
-  return [best.feature, best.bin, side(true), side(false)];
-}
-
-function histogram(bins: Uint8Array, slopes: Float64Array, members: Int32Array): Float64Array {
-  const sums = new Float64Array(BINS * 2);
+/** The gradient and curvature in each bin of each feature but that of 0, and at last those of all the members. */
+function histogram({ table: { starts, names }, places, slopes }: Growth, members: Int32Array): Float64Array {
+  const sums = new Float64Array(names.length * BINS * 2 + 2);
   for (let index = 0; index < members.length; index++) {
     const row = members[index];
-    sums[bins[row] * 2] += slopes[row * 2];
-    sums[bins[row] * 2 + 1] += slopes[row * 2 + 1];
+    const gradient = slopes[row * 2];
+    const curvature = slopes[row * 2 + 1];
+    for (let at = starts[row], end = starts[row + 1]; at < end; at++) {
+      sums[places[at]] += gradient;
+      sums[places[at] + 1] += curvature;
+    }
+    sums[sums.length - 2] += gradient;
+    sums[sums.length - 1] += curvature;
   }
   return sums;
 }
 
-function voteOf(tree: Tree, { bins }: Table, row: number): number {
+/** A tree whose thresholds are still bins. */
+function grow(growth: Growth, members: Int32Array, depth: number, sums: Float64Array): Tree {
+  const { smoothing, leafWeight, featureShare, rate, directions = {} } = growth.settings;
+  const [gradient, curvature] = sums.slice(-2);
+  const worth = (g: number, h: number): number => (g * g) / (h + smoothing);
+  let best = { gain: worth(gradient, curvature) + 0.02, feature: -1, bin: 0 };
+  for (let feature = 0; depth > 0 && feature < growth.cuts.length; feature++) {
+    if (growth.random() > featureShare) continue;
+    const [cuts, direction] = [growth.cuts[feature], directions[growth.table.names[feature]] ?? 0];
+    const own = sums.slice(feature * BINS * 2, (feature + 1) * BINS * 2);
+    const rest = [gradient, curvature];
+    for (let at = 0; at < own.length; at++) rest[at % 2] -= own[at];
+    own.set(rest, binOf(0, cuts) * 2);
+    for (let bin = 0, g = 0, h = 0; bin < cuts.length; bin++) {
+      g += own[bin * 2];
+      h += own[bin * 2 + 1];
+      const gain = worth(g, h) + worth(gradient - g, curvature - h);
+      const rise = (gradient - g) / (curvature - h + smoothing) - g / (h + smoothing);
+      if (gain > best.gain && Math.min(h, curvature - h) >= leafWeight && rise * direction >= 0)
+        best = { gain, feature, bin };
+    }
+  }
+  if (best.feature < 0) return Number(((rate * gradient) / (curvature + smoothing)).toFixed(3));
+  const bins = growth.bins[best.feature];
+  const sides = [members.filter((row) => bins[row] <= best.bin), members.filter((row) => bins[row] > best.bin)];
+  const lesser = sides[0].length < sides[1].length ? sides[0] : sides[1];
+  const counted = histogram(growth, lesser);
+  const [low, high] = sides.map((side) =>
+    grow(growth, side, depth - 1, side === lesser ? counted : minus(sums, counted)),
+  );
+  return [best.feature, best.bin, low, high];
+}
+
+function minus(sums: Float64Array, part: Float64Array): Float64Array {
+  const rest = sums.slice();
+  for (let at = 0; at < rest.length; at++) rest[at] -= part[at];
+  return rest;
+}
+
+function voteOf(tree: Tree, bins: Uint8Array[], row: number): number {
   let node = tree;
   while (typeof node !== 'number') node = bins[node[0]][row] <= node[1] ? node[2] : node[3];
   return node;
 }
 
-function withThresholds(tree: Tree, table: Table): Tree {
+function withThresholds(tree: Tree, cuts: number[][]): Tree {
   if (typeof tree === 'number') return tree;
   const [feature, bin, low, high] = tree;
-  return [feature, table.cuts[feature][bin], withThresholds(low, table), withThresholds(high, table)];
+  return [feature, cuts[feature][bin], withThresholds(low, cuts), withThresholds(high, cuts)];
 }
 
 export function seeded(seed: number): () => number {

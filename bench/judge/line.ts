@@ -1,43 +1,41 @@
-import type { Sample } from './boost.js';
+import { columnsOf, type Table } from './table.js';
 
 export interface Line {
   bias: number;
   slopes: number[];
+  /** The log-odds that it gives each row. */
+  odds: Float64Array;
 }
 
-const SWEEPS = 40;
+const SWEEPS = 20;
 
 /** Logistic regression by coordinate descent. `ridge` draws the slopes to 0, and a direction keeps one to its sign. */
-export function fitLine(samples: Sample[], ridge: number, directions: Record<string, number> = {}): Line {
-  const names = Object.keys(samples[0]?.columns ?? {});
-  const targets = Float64Array.from(samples.flatMap((sample) => sample.targets));
-  const weights = Float64Array.from(samples.flatMap((sample) => sample.weights));
-  const columns = [
-    ...names.map((name) => sparse(samples.flatMap((sample) => Array.from(sample.columns[name])))),
-    sparse(Array.from(targets, () => 1)),
-  ];
+export function fitLine(table: Table, ridge: number, directions: Record<string, number> = {}): Line {
+  const { names, targets, weights } = table;
+  const columns = [...columnsOf(table), { rows: Int32Array.from(targets.keys()), values: targets.map(() => 1) }];
   const slopes = columns.map(() => 0);
-  const odds = new Float64Array(targets.length);
-  for (let sweep = 0; sweep < SWEEPS; sweep++) {
+  const [odds, chances] = [targets.map(() => 0), targets.map(() => 0.5)];
+  // A few features depend on each other more, and cost little.
+  for (let sweep = 0; sweep < (names.length > 1 ? SWEEPS : SWEEPS * 3); sweep++) {
     for (const [feature, { rows, values }] of columns.entries()) {
       const pull = feature < names.length ? ridge : 1e-6;
-      let [gradient, curvature] = [-pull * slopes[feature], pull];
+      let gradient = -pull * slopes[feature];
+      let curvature = pull;
       for (let at = 0; at < rows.length; at++) {
         const row = rows[at];
-        const chance = 1 / (1 + Math.exp(-odds[row]));
-        gradient += (targets[row] - chance) * weights[row] * values[at];
-        curvature += chance * (1 - chance) * weights[row] * values[at] * values[at];
+        const weighed = weights[row] * values[at];
+        gradient += (targets[row] - chances[row]) * weighed;
+        curvature += chances[row] * (1 - chances[row]) * weighed * values[at];
       }
       const wanted = slopes[feature] + Math.max(-1, Math.min(1, gradient / curvature));
       const step = (wanted * (directions[names[feature]] ?? 0) < 0 ? 0 : wanted) - slopes[feature];
+      if (Math.abs(step) < 1e-3) continue;
       slopes[feature] += step;
-      for (let at = 0; step && at < rows.length; at++) odds[rows[at]] += step * values[at];
+      for (let at = 0; at < rows.length; at++) {
+        odds[rows[at]] += step * values[at];
+        chances[rows[at]] = 1 / (1 + Math.exp(-odds[rows[at]]));
+      }
     }
   }
-  return { bias: slopes.pop() as number, slopes };
-}
-
-function sparse(column: number[]): { rows: Int32Array; values: Float64Array } {
-  const rows = Int32Array.from(column.keys()).filter((row) => column[row] !== 0);
-  return { rows, values: Float64Array.from(rows, (row) => column[row]) };
+  return { bias: slopes.pop() as number, slopes, odds };
 }
