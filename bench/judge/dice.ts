@@ -21,6 +21,13 @@ export class Dice {
     return items[this.between(0, items.length - 1)];
   }
 
+  shuffled<Item>(items: readonly Item[]): Item[] {
+    return items
+      .map((item) => ({ item, place: this.#random() }))
+      .sort((a, b) => a.place - b.place)
+      .map(({ item }) => item);
+  }
+
   /** One of the choices in a text such as "Next, Older posts". */
   of(choices: string): string {
     return this.pick(choices.split(', '));

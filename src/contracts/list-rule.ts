@@ -15,10 +15,13 @@ export const ElementRows = z.object({
   layout: Layout.optional(),
   /** One element of each row. */
   css: z.string(),
-  /** Other selectors that gave the same rows, tried when `css` matches nothing. */
+  /** Other selectors that gave the same rows, or nearly so, tried when `css` matches nothing. */
   otherwise: z.array(z.string()).optional(),
   /** A sibling of the same make is a row too, whatever its class: one that is sold out, say. */
   alike: z.literal(true).optional(),
+  /** Things that an example showed to be no rows: CSS for them, or digests of their texts. */
+  not: z.array(z.string()).optional(),
+  notTexts: z.array(z.string()).optional(),
   /** How many siblings before and after that element may belong to its row. */
   before: Count.optional(),
   after: Count.optional(),

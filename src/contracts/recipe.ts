@@ -4,7 +4,8 @@ import { isObject, parsedJson } from './json.js';
 import { Paging, RowsRule } from './list-rule.js';
 import { Rules } from './rule.js';
 
-export const RECIPE_VERSION = 1;
+/** Version 1 differs in that its locators have a `weight`. */
+export const RECIPE_VERSION = 2;
 
 /** How the Snapshot that a recipe reads is got. */
 export const Reach = z.object({ tier: z.enum(['HTML', 'BROWSER']) });
@@ -22,7 +23,7 @@ export type Verification = z.infer<typeof Verification>;
 
 /** How to reach and read one operation. It holds no time, so learning an unchanged site again changes nothing. */
 export const Recipe = z.object({
-  version: z.literal(RECIPE_VERSION),
+  version: z.literal([1, RECIPE_VERSION]),
   operation: z.string(),
   /** A digest of the fields and examples that it was learned for. When they change, it is out of date. */
   lesson: z.string(),

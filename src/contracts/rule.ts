@@ -5,6 +5,8 @@ import { filterEntries } from './json.js';
 export const Locator = z.strictObject({
   /** In a row of several sibling elements, which one. */
   node: z.int().nonnegative().optional(),
+  /** The nearest such element before the row that gives a value, as a heading does for the rows under it. */
+  above: z.string().optional(),
   /** The value beside or under this text. */
   label: z.string().optional(),
   /** What follows the heading that has this word, or one of these `a|b`, up to the next heading. */
@@ -17,8 +19,15 @@ export const Locator = z.strictObject({
   outline: z.string().optional(),
   /** An attribute in place of the text. */
   attr: z.string().optional(),
-  /** In place of all the text: the text outside child elements, or each stretch of it as a match of its own. */
-  text: z.enum(['own', 'stretches']).optional(),
+  /**
+   * In place of all the text: the text outside child elements, each stretch of it as a match of its own, or what is
+   * chosen, ticked or typed in a control.
+   */
+  text: z.enum(['own', 'stretches', 'state']).optional(),
+  /** The text around, after or before the child that this CSS matches. */
+  without: z.string().optional(),
+  since: z.string().optional(),
+  until: z.string().optional(),
   /** Embedded JSON: `json-ld:Type`, `microdata:Type` or a script's name. Left out, `json` reads the reply or row. */
   from: z.string().optional(),
   /** A dotted path. Arrays are passed through; `*` is any key, `**` any depth, `a|b` both, `key=value` a filter. */
@@ -35,6 +44,9 @@ export const Locator = z.strictObject({
   after: z.string().min(1).optional(),
   /** The text before this. */
   before: z.string().min(1).optional(),
+  /** Which `after` or `before`, where it is not the first: 1 is the second, -1 the last. */
+  afterNth: z.int().optional(),
+  beforeNth: z.int().optional(),
   /** The text that is built like this: `9` is a number, `999` that many digits, `*` a word and `**` any text. `…` at an end is text to leave out. */
   like: z.string().min(1).optional(),
   /** With the colon after its label, as the examples had it. */
@@ -50,20 +62,31 @@ export const Locator = z.strictObject({
   sum: z.literal(true).optional(),
   /** Settles `03/05/2024` or `1.249` as the examples did, where the page's own language does not. */
   locale: z.string().optional(),
+  /** What stood in its place where an example had no value, such as "Price on request". */
+  none: z.string().optional(),
   /** Its value stands among related items, where any other locator's is doubted. */
   aside: z.literal(true).optional(),
-  /** It gave an example's list only nearly, so it is not enough alone on the examples' template. */
+  /** It gave an example's list only nearly, or another value, so it is not enough alone on the examples' template. */
   rough: z.literal(true).optional(),
   /** A rough one gave every example's whole list, and always these items besides, each told by the classes around it. */
   extra: z.array(z.string()).optional(),
-  /** Its say in a vote. */
-  weight: z.number().positive(),
-  /** It votes only when the others fail, or the template has changed. */
+  /** The chance that a value which it gives is right, and that it gives one where there is one. */
+  precision: z.number().min(0).max(1).optional(),
+  recall: z.number().min(0).max(1).optional(),
+  /** The chance that it is the right one, where locators that fit the examples differ. */
+  contested: z.number().min(0).max(1).optional(),
+  /** In a recipe of version 1, in place of those three: its say beside the rule's other locators. */
+  weight: z.number().positive().optional(),
+  /** It gives the examples as the best locator does, and other values on other pages, so it is asked on every read. */
+  rival: z.literal(true).optional(),
+  /** Nothing but its place tells this rival from the best locator, so neither is believed against the other. */
+  tied: z.literal(true).optional(),
+  /** No example bore it out. It is asked only when the others do not settle the value. */
   standby: z.literal(true).optional(),
 });
 export type Locator = z.infer<typeof Locator>;
-/** A locator before it has been weighed. */
-export type Way = Omit<Locator, 'weight' | 'standby'>;
+/** A locator before it has been judged. */
+export type Way = Omit<Locator, 'precision' | 'recall' | 'contested' | 'weight' | 'rival' | 'tied' | 'standby'>;
 
 const Range = z.tuple([z.number(), z.number()]);
 
@@ -86,23 +109,42 @@ export const ValueProfile = z.strictObject({
 });
 export type ValueProfile = z.infer<typeof ValueProfile>;
 
-/** A value, or an array of values, that locators vote on. */
-export const VotedRule = z.strictObject({
+const Locators = z.strictObject({
   /** The best first, then its witnesses. */
   locators: z.array(Locator).min(1),
   shape: ValueProfile.optional(),
   /** The value is one that the page strikes through, as a former price is. */
   struck: z.literal(true).optional(),
+  /** No other price stood beside the examples'. */
+  alone: z.literal(true).optional(),
   /** An example had no value, and the locators rightly matched nothing on it. */
   seenAbsent: z.literal(true).optional(),
   /** The labels of the values around it, which are not its own. */
   neighbours: z.array(z.string()).optional(),
   /** The forms of the unlabelled values beside it, which move into its place when it is missing. */
   beside: z.array(z.string()).optional(),
-  /** CSS for the elements beside its own bare one, which do so too. */
+  /** CSS for the elements beside its own, which do so too. */
   unlike: z.array(z.string()).optional(),
   /** How many bare elements of one tag it stood among, with some after it. Among fewer, it may be the one missing. */
   among: z.int().positive().optional(),
+});
+
+/** An example that the rule does not give. Both texts are digests. */
+const Exception = z.strictObject({
+  /** All the text of its row or page. For as long as that stays, so does `value`. */
+  text: z.string(),
+  /** Left out when the example's value is not on its page. */
+  value: z.json().optional(),
+  /** What the rule reads there instead, which is not believed anywhere. */
+  reads: z.string().optional(),
+});
+export type Exception = z.infer<typeof Exception>;
+
+/** A value, or an array of values, that locators speak for. */
+export const VotedRule = Locators.extend({
+  /** Another place, which only some pages or rows have, and which comes first on those. */
+  unless: Locators.optional(),
+  exceptions: z.array(Exception).optional(),
 });
 export type VotedRule = z.infer<typeof VotedRule>;
 
@@ -142,45 +184,32 @@ export const Rules = z.strictObject({
 });
 export type Rules = z.infer<typeof Rules>;
 
+const TEXTS = { own: 'own text', stretches: 'stretches of text', state: 'as it is set' } as const;
+
 /** As provenance, tables and messages show it. */
 export function describeLocator(locator: Way): string {
-  const {
-    node,
-    label,
-    heading,
-    prose,
-    css,
-    outline,
-    attr,
-    text,
-    from,
-    json,
-    url,
-    split,
-    items,
-    nth,
-    after,
-    before,
-    like,
-    colon,
-    as,
-    sum,
-  } = locator;
+  const { node, above, label, heading, prose, css, outline, attr, text, without, since, until } = locator;
+  const { from, json, url, split, items, nth, after, afterNth, before, beforeNth, like, colon, as, sum } = locator;
+  const mark = (text: string, place = 0): string => `${JSON.stringify(text)}${place ? `[${place}]` : ''}`;
   const parts = [
+    above && `${above} above the row`,
     node !== undefined && `element ${node + 1}`,
     label && `label "${label}"`,
     heading && `heading "${heading}"`,
     prose && 'main text',
     `${css ?? ''}${attr ? `@${attr}` : ''}`,
     outline && `in outline "${outline}"`,
-    text && (text === 'own' ? 'own text' : 'stretches of text'),
+    text && TEXTS[text],
+    without && `without ${without}`,
+    since && `since ${since}`,
+    until && `until ${until}`,
     json !== undefined && `${from ?? 'json'} ${json}`.trim(),
     url && `url ${url}`,
     split && `split at ${JSON.stringify(split)}`,
     items && (items === 'people' ? 'as people' : 'without bullets'),
     nth !== undefined && `[${nth}]`,
-    after && `after ${JSON.stringify(after)}`,
-    before && `before ${JSON.stringify(before)}`,
+    after && `after ${mark(after, afterNth)}`,
+    before && `before ${mark(before, beforeNth)}`,
     like && `like ${JSON.stringify(like)}`,
     colon && 'with its colon',
     as && `as ${as}`,

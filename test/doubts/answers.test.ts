@@ -266,7 +266,7 @@ describe('something that looks like a row', () => {
   const QUERY = '{ forum { topics { nodes { name } } } }';
   async function start(notItems?) {
     const site = await startSite({
-      '/': `<main>${rows.join('')}<article class="extra">${row(4, 'Abacus', 18)}</article></main>`,
+      '/': `<main>${rows.join('')}<section><h2>New</h2><p>${row('abacus', 'Abacus', 18)}</p></section></main>`,
     });
     const examples = [
       {
@@ -292,7 +292,7 @@ describe('something that looks like a row', () => {
     const { errors } = await gateway.query(QUERY);
     const [doubt] = await doubtsOf(gateway);
     expect(errors).toMatchObject([
-      { message: expect.stringContaining('"Abacus 18" looks like a row'), extensions: { doubt: doubt.id } },
+      { message: expect.stringContaining('Abacus 18" looks like a row'), extensions: { doubt: doubt.id } },
     ]);
     expect([doubt.field, doubt.choices.toSorted()]).toEqual([null, [false, true]]);
     expect((await gateway.query(SETTLE, { id: doubt.id, value: 'maybe' })).errors[0].message).toContain(

@@ -165,7 +165,8 @@ describe('an article after a redesign', () => {
   it("has its title without the site's name", () => {
     const head =
       '<meta property="og:site_name" content="Hill Post"><meta property="og:title" content="More wind today | Hill Post">';
-    const { read } = learn({ title: 'string' }, [[old, { title: 'Kites fly' }]]);
-    expect(read(page(`<article>${ABOUT}</article>`, { head }))).toEqual({ title: 'More wind today' });
+    const { readings } = learn({ title: 'string' }, [[old, { title: 'Kites fly' }]]);
+    const { title } = readings(page(`<article><h1>More wind today</h1>${ABOUT}</article>`, { head }));
+    expect([title.value, title.choices, title.warning]).toEqual(['More wind today', undefined, undefined]);
   });
 });

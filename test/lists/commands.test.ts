@@ -31,7 +31,7 @@ describe('learn and check', () => {
     expect(learned.stderr).toContain(`200 ${shop.origin}/p/kite`);
 
     const recipe = JSON.parse(read('recipes/Thing.json'));
-    expect(recipe.version).toBe(1);
+    expect(recipe.version).toBe(2);
     expect(recipe.verified.pages.length).toBeGreaterThan(1);
     expect(recipe.verified.pages.filter((url: string) => recipe.learnedFrom.includes(url))).toEqual([]);
     expect(JSON.parse(read('recipes/things.json')).verified.paging).toBe(true);

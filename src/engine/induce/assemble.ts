@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Locator, type VotedRule, type Way } from '../../contracts/rule.js';
+import type { Locator, VotedRule, Way } from '../../contracts/rule.js';
 import { headedCells } from '../page/columns.js';
 import type { Element } from '../page/dom.js';
 import { labelKey, labelled, labelsIn } from '../page/labels.js';
@@ -8,52 +8,51 @@ import { isAside } from '../read/rules/aside.js';
 import { isPath, isPositional, isShown } from '../read/rules/ballots.js';
 import { elementsAt } from '../read/rules/elements.js';
 import { boxOf, type Hit } from '../read/rules/locate.js';
+import { pricesBeside } from '../read/rules/prices-beside.js';
 import { rootsOf, type Scope } from '../read/rules/scope.js';
 import { formOf, shapeOf } from '../read/rules/shape.js';
 import { shownText } from '../read/rules/shown.js';
 import { isSiteName, withoutSiteName } from '../read/rules/site-name.js';
 import { withoutSubheadings } from '../read/rules/subheadings.js';
+import type { Rated } from './rate.js';
+import { differAt, locatorOf } from './rate.js';
 import { standbysFor } from './standbys.js';
-import { asListed, fitOf, hitsOf, isWanted, type Trial } from './trials.js';
+import { asListed, fitOf, isExact, isWanted, type Trial } from './trials.js';
 import { guardsOf } from './unmarked.js';
 import { isOfAmounts, type Lesson, type Subject } from './wanted.js';
 
-const KEPT = { locators: 12, perOrigin: 4, neighbours: 12, leastShare: 0.06 } as const;
-/** A witness with less than this share of the best locator's weight would call the vote too often. */
-const WITNESS_SHARE = 0.15;
+const KEPT = { locators: 12, perOrigin: 4, perBasis: 3, rivals: 3, neighbours: 12 } as const;
+/** A locator with less than this share of the best one's precision is not worth keeping, or asking on every read. */
+const SHARE = { kept: 0.3, asked: 0.6 } as const;
 
-/** A lighter label is only the text that happened to come before the value. */
-const SURE_LABEL = 0.3;
+const SIGNS =
+  'name placeName otherName shown usual h1 aside inFrame beside hidden above constant unheard otherForm'.split(' ');
 
-/** The rule that the trials bear out. They come with the heaviest first. */
-export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): VotedRule {
-  const kept = withWitnessSecond(diverse(trials.filter((trial) => !isOutdone(trial, trials))));
+/** The rule that the trials bear out. They come with the best first. */
+export function assemble(trials: Rated[], lessons: Lesson[], subject: Subject): VotedRule {
+  const standing = trials.filter((trial) => !isOutdone(trial, trials));
+  const rivals = rivalsAmong(standing);
+  const kept = withWitnessSecond([...new Set([...diverse(standing), ...rivals])], rivals);
   const shown = lessons.filter(({ items }) => items.length).map(({ items }) => items.map(({ value }) => value));
   const beside = kept[0] && isPositional(kept[0].way) ? formsBeside(kept[0]) : [];
   const neighbours = neighboursOf(kept, lessons);
   const isRough = (hits: Hit[], index: number): boolean => {
     const lesson = lessons[index] as Lesson;
-    return subject.isArray && hits.length > 0 && fitOf(asListed(hits, lesson), lesson.items, true) < 1;
+    return hits.length > 0 && fitOf(subject.isArray ? asListed(hits, lesson) : hits, lesson.items, subject.isArray) < 1;
   };
-  const marked = (way: Way, hits: Hit[][]): Way =>
-    !way.prose && hits.some(isRough) ? { ...way, rough: true, ...extraOf(hits, lessons) } : way;
+  const marksOf = ({ way, hits }: Trial): Partial<Locator> =>
+    !way.prose && hits.some(isRough) ? { rough: true, ...(subject.isArray && extraOf(hits, lessons)) } : {};
   return {
     locators: [
-      ...kept.map(({ way, weight, hits }) =>
-        locatorOf(
-          { ...marked(way, hits), ...(hits.some(([hit]) => isAside(hit?.piece.element)) && { aside: true }) },
-          weight,
-        ),
+      ...kept.map((trial) =>
+        locatorOf(trial, {
+          ...marksOf(trial),
+          ...(trial.hits.some(([hit]) => isAside(hit?.piece.element)) && { aside: true }),
+          ...(rivals.includes(trial) && { rival: true, ...(isTied(trial, kept[0] as Rated) && { tied: true }) }),
+        }),
       ),
-      ...standbysFor(kept, trials, lessons, subject).map(({ way, weight }) =>
-        locatorOf(
-          marked(
-            way,
-            lessons.map(({ scope }) => (subject.isArray ? hitsOf(way, subject, scope) : [])),
-          ),
-          weight,
-          true,
-        ),
+      ...standbysFor(kept, trials, lessons, subject).map((trial) =>
+        locatorOf(trial, { ...marksOf(trial), standby: true }),
       ),
     ],
     ...((subject.type.kind === 'string' || subject.isArray) && {
@@ -67,11 +66,20 @@ export function assemble(trials: Trial[], lessons: Lesson[], subject: Subject): 
       },
     }),
     ...(subject.struck && { struck: true }),
+    ...(isAlone(kept.find(isSeen), lessons, subject) && { alone: true }),
     ...(lessons.some(({ items }) => !items.length) && { seenAbsent: true }),
     ...(neighbours && { neighbours }),
     ...(beside.length > 0 && { beside }),
     ...(kept[0] && !neighbours && guardsOf(kept[0], subject)),
   };
+}
+
+/** The examples' values are prices, with no other beside them. */
+function isAlone(trial: Trial | undefined, lessons: Lesson[], subject: Subject): boolean {
+  const prices = lessons.flatMap(({ scope }, index) => trial?.hits[index]?.map((hit) => ({ hit, scope })) ?? []);
+  const isLone = ({ hit, scope }: (typeof prices)[number]): boolean =>
+    /^.{0,20}\p{Sc}.{0,20}$/u.test(String(hit.piece.raw)) && !pricesBeside(hit, {}, { ...subject, scope }).length;
+  return !subject.isArray && prices.length > 0 && prices.every(isLone);
 }
 
 /** One example cannot show that they are steady, and a box that also holds wanted items tells nothing. */
@@ -94,11 +102,6 @@ function namesSite({ items, scope: { snapshot } }: Lesson): boolean {
   return items.some(({ written }) => isSiteName(written, snapshot) || withoutSiteName(written, snapshot) !== written);
 }
 
-/** With its keys in the schema's order, so that the same locator always has the same text. */
-export function locatorOf(way: Way, weight: number, standby?: true): Locator {
-  return Locator.parse({ ...way, weight: Math.max(0.01, Math.round(weight * 100) / 100), ...(standby && { standby }) });
-}
-
 function originOf({ hits }: Trial): unknown {
   return hits.flat()[0]?.piece.origin;
 }
@@ -110,20 +113,41 @@ function basisOf({ way }: Trial): string {
   return `${way.css?.match(/[.#[][^\s.#[>:]+/)?.[0] ?? isPositional(way)} ${way.attr} ${way.url} ${way.prose} ${/\p{L}/u.test(way.before ?? '')} ${way.like}`;
 }
 
-function diverse(trials: Trial[]): Trial[] {
-  const least = (trials[0]?.weight ?? 0) * KEPT.leastShare;
-  const kept: Trial[] = [];
+/** The best of each class of locators that the examples cannot tell from the best one, and that differs from it elsewhere. */
+function rivalsAmong([best, ...rest]: Rated[]): Rated[] {
+  const chosen = best ? [best] : [];
+  for (const trial of rest) {
+    const isClose = trial.precision >= SHARE.asked * (best?.precision ?? 1) && isExact(trial);
+    if (isClose && chosen.length <= KEPT.rivals && chosen.every((other) => differAt(trial, other) >= 0))
+      chosen.push(trial);
+  }
+  return chosen.slice(1);
+}
+
+/** They are in two places, and no sign that a person could go by is there for one and not for the other. */
+function isTied(rival: Rated, best: Rated): boolean {
+  const has = ({ features }: Rated, sign: string): boolean => Number(features[sign] ?? 0) > 0.5;
+  return originOf(rival) !== originOf(best) && SIGNS.every((sign) => has(rival, sign) === has(best, sign));
+}
+
+function diverse(all: Rated[]): Rated[] {
+  const [best] = all as [Rated];
+  const addsToBest = ({ recall, fits }: Rated): boolean =>
+    recall >= SHARE.kept * best.recall || fits.some((fit, index) => fit > (best.fits[index] as number));
+  const trials = all.filter((trial) => trial.precision >= SHARE.kept * best.precision && addsToBest(trial));
+  const kept: Rated[] = [];
   for (const trial of trials) {
-    if (kept.length >= KEPT.locators || trial.weight < least) break;
+    if (kept.length >= KEPT.locators) break;
     const fellows = kept.filter((other) => originOf(other) === originOf(trial));
-    if (fellows.length < KEPT.perOrigin && !fellows.some((other) => basisOf(other) === basisOf(trial)))
+    const isCommon = kept.filter((other) => basisOf(other) === basisOf(trial)).length >= KEPT.perBasis;
+    if (!isCommon && fellows.length < KEPT.perOrigin && !fellows.some((other) => basisOf(other) === basisOf(trial)))
       kept.push(trial);
   }
-  // However light, these two notice what the others cannot: a change in what is shown, and a change of name.
-  const shown = kept.find(isSeen) ?? trials.find(isSeen);
+  // However poor, these two notice what the others cannot: a change in what is shown, and a change of name.
+  const shown = kept.find(isSeen) ?? all.find(isSeen);
   const isPathToShown = (trial: Trial): boolean =>
     isPath(trial.way) && shown !== undefined && originOf(trial) === originOf(shown);
-  const path = kept.find(isPathToShown) ?? trials.find(isPathToShown);
+  const path = kept.find(isPathToShown) ?? all.find(isPathToShown);
   return [...new Set([...kept, ...[shown, path].filter((trial) => trial !== undefined)])];
 }
 
@@ -132,11 +156,18 @@ function isSeen({ hits }: Trial): boolean {
 }
 
 /** The second locator is asked on every read, so it is the best one that does not fail with the first. */
-function withWitnessSecond([best, ...rest]: Trial[]): Trial[] {
+function withWitnessSecond([best, ...rest]: Rated[], rivals: Rated[]): Rated[] {
   if (!best) return [];
-  const agreeing = rest.filter(({ fits }) => fits.every((fit, index) => fit === best.fits[index]));
+  const agreeing = rest.filter(
+    (trial) =>
+      !rivals.includes(trial) &&
+      differAt(trial, best) < 0 &&
+      trial.fits.every((fit, index) => fit === best.fits[index]),
+  );
   const independent = agreeing.filter(
-    (trial) => originOf(trial) !== originOf(best) && trial.weight >= best.weight * WITNESS_SHARE,
+    (trial) =>
+      originOf(trial) !== originOf(best) &&
+      trial.precision * trial.recall >= SHARE.asked * best.precision * best.recall,
   );
   // Metadata is checked against what the page shows, and not against more metadata.
   const shown = isSeen(best) ? [] : independent.filter(isSeen);
@@ -157,12 +188,14 @@ function isCheap({ way: { from, prose, label, heading }, hits }: Trial): boolean
 }
 
 /** When the value has a label of its own, the labels of the values around it. */
-function neighboursOf(kept: Trial[], lessons: Lesson[]): string[] | undefined {
+function neighboursOf(kept: Rated[], lessons: Lesson[]): string[] | undefined {
+  // A text that is neither marked as a label nor like the field's name may only have come before the value.
   const labelledTrial = kept.find(
-    ({ way, weight }) =>
+    ({ way, features, precision }) =>
       way.label !== undefined &&
       way.nth === undefined &&
-      weight >= Math.max(SURE_LABEL, (kept[0] as Trial).weight * 0.5),
+      precision >= SHARE.asked * (kept[0] as Rated).precision &&
+      (features.markedLabel || Number(features.name) > 0.5 || Number(features.values) > 1),
   );
   const label = labelledTrial?.way.label;
   if (label === undefined) return undefined;
@@ -188,7 +221,7 @@ function labelsAround(value: Element, label: string, scope: Scope): string[] {
   return [];
 }
 
-/** A locator that strays on the examples, when a heavier one does not, would stray on other pages too. */
+/** A locator that strays on the examples, when a better one does not, would stray on other pages too. */
 function isOutdone({ fits, hits }: Trial, [best]: Trial[]): boolean {
   return best?.fits.every((fit) => fit === 1) === true && fits.some((fit, index) => fit < 0.9 && hits[index]?.length);
 }

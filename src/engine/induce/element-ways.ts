@@ -1,49 +1,51 @@
 import type { Field } from '../../contracts/field.js';
 import type { Way } from '../../contracts/rule.js';
-import { type Element, isElement, memoize } from '../page/dom.js';
+import { type Element, isElement } from '../page/dom.js';
 import { labelsIn } from '../page/labels.js';
-import { lineOf } from '../page/text.js';
+import { elementsIn, lineOf, parentOf } from '../page/text.js';
 import { elementsAt, HEADINGS } from '../read/rules/elements.js';
 import { isWithin, labelsOf } from '../read/rules/label-of.js';
 import { fellowsOf, rootsOf, type Scope } from '../read/rules/scope.js';
 import { shownText } from '../read/rules/shown.js';
-import { type Hook, hooksOf, tagOf } from './hooks.js';
+import { type Hook, hooksOf, isAtLeast, tagOf } from './hooks.js';
 import { likenessOf } from './names.js';
 
-/** A way to a place, and how much is expected of it before it has been tried. */
-export interface Proposal {
-  way: Way;
-  weight: number;
-}
-
-const WEIGHT = {
-  label: 1.1,
-  unmarkedLabel: 0.6,
-  strayText: 0.12,
-  heading: 0.8,
-  anchored: 0.85,
-  path: 0.22,
-  own: 0.6,
-} as const;
 const ANCHORS = 3;
 const MIXED = { characters: 3000, labels: 25 } as const;
 
-const markedLabelsIn = memoize((scope: Scope) => new Set(rootsOf(scope).flatMap((root) => labelsIn(root, true))));
-
-/** The ways to an element. With `many`, ways that also reach its fellows. */
-export function elementWays(element: Element, scope: Scope, field: Field, many: boolean): Proposal[] {
+/** The ways to an element, the plainest first. With `many`, ways that also reach its fellows. */
+export function elementWays(element: Element, scope: Scope, field: Field, many: boolean): Way[] {
   const line = lineIn(element, scope);
   const own = likeliest(hooksOf(element), field).slice(0, 4);
+  const [hook] = own as [Hook];
   const isRoot = scope.nodes?.includes(element);
-  return [
-    ...(isRoot ? [{ way: nodeOf(element, scope), weight: WEIGHT.own }] : []),
-    ...own.map(({ css, weight }) => ({ way: { css }, weight })),
-    ...combined(element, own),
-    ...anchored(line, own[0] as Hook, field),
-    ...byLabel(element, scope, own[0] as Hook, field),
-    ...(many ? byHeading(element, scope) : []),
-    ...(isRoot ? [] : byPath(line, scope, many)),
+  const kinds = [
+    isRoot ? [nodeOf(element, scope)] : [],
+    [...own.map(({ css }) => css), ...combined(element, own)].map((css) => ({ css })),
+    byLabel(element, scope, hook),
+    isRoot ? [] : byPath(line, scope, many),
+    anchored(line, hook, field).map((css) => ({ css })),
+    many ? byHeading(element, scope) : byMark(line, field).map((css) => ({ css })),
   ];
+  // The first of each kind comes before the second of any.
+  return kinds
+    .flatMap((ways) => ways.map((way, place) => ({ way, place })))
+    .sort((a, b) => a.place - b.place)
+    .map(({ way }) => way);
+}
+
+/** The ways to an element that stands above a row and speaks for it. */
+export function waysAbove(element: Element, field: Field): Way[] {
+  const [parent, own] = [parentOf(element), likeliest(hooksOf(element), field).slice(0, 2)];
+  const within = parent
+    ? likeliest(hooksOf(parent), field)
+        .slice(0, 1)
+        .map(({ css }) => `${css} > ${tagOf(element)}`)
+    : [];
+  const spanning = element.attribs.colspan ? [`${tagOf(element)}[colspan]`] : [];
+  return [...new Set([...spanning, ...own.map(({ css }) => css), ...within, tagOf(element)])].map((above) => ({
+    above,
+  }));
 }
 
 /** The element and its ancestors, as far as the scope reaches. */
@@ -57,63 +59,66 @@ function nodeOf(root: Element, { nodes = [] }: Scope): Way {
   return nodes.length > 1 ? { node: nodes.indexOf(root) } : {};
 }
 
+/** Those that speak of the field come first. */
 function likeliest(hooks: Hook[], field: Field): Hook[] {
-  const promise = ({ css, weight }: Hook): number => weight * (1 + likenessOf(css, field));
-  return hooks.toSorted((a, b) => promise(b) - promise(a));
+  const isNamed = ({ css, kind }: Hook): number => Number(kind !== 'tag' && likenessOf(css, field) > 0.5);
+  return hooks.toSorted((a, b) => isNamed(b) - isNamed(a));
 }
 
 /** Two hooks together often single out what neither does. */
-function combined(element: Element, [first, second]: Hook[]): Proposal[] {
+function combined(element: Element, [first, second]: Hook[]): string[] {
   if (!first || !second || /^[\w*]/.test(first.css)) return [];
   const pair = /^[\w*]/.test(second.css) ? [] : [`${first.css}${second.css}`];
-  return [`${tagOf(element)}${first.css}`, ...pair].map((css) => ({ way: { css }, weight: first.weight * 0.9 }));
+  return [`${tagOf(element)}${first.css}`, ...pair];
 }
 
-function anchored(line: Element[], own: Hook, field: Field): Proposal[] {
+function anchored(line: Element[], own: Hook, field: Field): string[] {
   const anchors = line
-    .map((at, distance) => ({ distance, hook: likeliest(hooksOf(at), field)[0] as Hook, isBody: at.name === 'body' }))
-    .filter(({ distance, hook, isBody }) => distance > 0 && !isBody && hook.weight > 0.2);
+    .map((at, distance) => ({ distance, hook: likeliest(hooksOf(at), field)[0] as Hook, tag: at.name }))
+    .filter(
+      ({ distance, hook, tag }) => distance > 0 && tag !== 'body' && (hook.kind !== 'tag' || /^h[2-4]$/.test(tag)),
+    );
   const telling = anchors
     .slice(ANCHORS)
     .filter(({ hook }) => /^(?:#|main|article)/.test(hook.css) || likenessOf(hook.css, field) > 0.7);
-  const proposals = [...anchors.slice(0, ANCHORS), ...telling.slice(0, 2)].flatMap(({ distance, hook }) => {
-    const weight = Math.max(hook.weight * 0.95 ** distance, own.weight) * WEIGHT.anchored;
+  const once = [...anchors.slice(0, ANCHORS), ...telling.slice(0, 2)].flatMap(({ distance, hook }) => {
     const between = line.slice(1, distance).reverse().map(tagOf);
-    const direct =
-      distance <= 3 ? [{ way: { css: [hook.css, ...between, own.css].join(' > ') }, weight: weight * 0.9 }] : [];
-    return [{ way: { css: `${hook.css} ${own.css}` }, weight }, ...direct];
+    return [`${hook.css} ${own.css}`, ...(distance <= 3 ? [[hook.css, ...between, own.css].join(' > ')] : [])];
   });
   const [near, ...farther] = anchors;
-  const twice = farther.slice(0, 2).map(({ hook }) => ({
-    way: { css: `${hook.css} ${near?.hook.css} ${own.css}` },
-    weight: Math.min(hook.weight, near?.hook.weight ?? 0) * WEIGHT.anchored * 0.8,
-  }));
-  return [...proposals, ...twice];
+  return [...once, ...farther.slice(0, 2).map(({ hook }) => `${hook.css} ${near?.hook.css} ${own.css}`)];
 }
 
-function byLabel(element: Element, scope: Scope, own: Hook, field: Field): Proposal[] {
+/** By an icon or another element with no text, in the value's element or just before it. */
+function byMark([element, parent]: Element[], field: Field): string[] {
+  if (!element || !parent) return [];
+  const siblings = elementsIn(parent);
+  const hooksIn = (mark: Element | undefined): string[] => {
+    if (!mark || shownText(mark)) return [];
+    const titles = ['title', 'alt', 'aria-label'].flatMap((name): Hook[] =>
+      /^[\p{L} ]{3,30}$/u.test(mark.attribs[name] ?? '')
+        ? [{ css: `[${name}="${mark.attribs[name]}"]`, kind: 'named' }]
+        : [],
+    );
+    const hooks = likeliest([...hooksOf(mark), ...titles], field).filter(({ kind }) => kind !== 'tag');
+    return hooks.slice(0, 2).map(({ css }) => css);
+  };
+  return [
+    ...hooksIn(elementsIn(element)[0]).map((css) => `${tagOf(element)}:has(> ${css})`),
+    ...hooksIn(siblings[siblings.indexOf(element) - 1]).map((css) => `${css} + ${tagOf(element)}`),
+  ];
+}
+
+function byLabel(element: Element, scope: Scope, own: Hook): Way[] {
   const root = scope.nodes?.find((node) => isWithin(element, node)) ?? rootsOf(scope)[0];
   // A value with no element of its own has its label in the same element as itself.
   const inner = shownText(element).length < MIXED.characters ? labelsIn(element, true).slice(0, MIXED.labels) : [];
   const labels = root ? labelsOf(element, root).slice(0, 2) : [];
-  return [...labels, ...inner].flatMap((label) => {
-    const isMarked =
-      markedLabelsIn(scope).has(label) ||
-      lineOf(element)
-        .slice(0, 3)
-        .some(({ name }) => name === 'td' && scope.nodes);
-    // A text that is neither marked as a label nor like the field's name may be the value before this one.
-    const mayBeValue = likenessOf(label, field) < 0.5 && (!isMarked || /\d/.test(label));
-    const weight = mayBeValue ? WEIGHT.strayText : isMarked ? WEIGHT.label : WEIGHT.unmarkedLabel;
-    const within = [...new Set([tagOf(element), own.css])].map((css) => ({
-      way: { label, css },
-      weight: weight * 0.9,
-    }));
-    return [{ way: { label }, weight }, ...(inner.includes(label) ? [] : within)];
-  });
+  const within = labels.flatMap((label) => [...new Set([tagOf(element), own.css])].map((css) => ({ label, css })));
+  return [...[...labels, ...inner].map((label) => ({ label })), ...within];
 }
 
-function byHeading(element: Element, scope: Scope): Proposal[] {
+function byHeading(element: Element, scope: Scope): Way[] {
   const css = tagOf(element);
   const before = lineOf(element)
     .slice(0, 5)
@@ -127,7 +132,7 @@ function byHeading(element: Element, scope: Scope): Proposal[] {
     .slice(0, 2);
   return titles
     .map((title) => /(?<=^\P{L}*)\p{L}{2,}(?: \p{L}+){0,2}/u.exec(shownText(title))?.[0].toLowerCase())
-    .flatMap((heading) => (heading ? { way: { heading, css }, weight: WEIGHT.heading } : []));
+    .flatMap((heading) => (heading ? { heading, css } : []));
 }
 
 function stepTo(element: Element): string {
@@ -136,9 +141,9 @@ function stepTo(element: Element): string {
 }
 
 /** By counting, from the nearest ancestor that can be named. With `many`, each level in turn goes uncounted. */
-function byPath(line: Element[], scope: Scope, many: boolean): Proposal[] {
+function byPath(line: Element[], scope: Scope, many: boolean): Way[] {
   const soleHook = (at: Element): Hook | undefined =>
-    hooksOf(at).find(({ css, weight }) => weight >= 0.45 && elementsAt({ css }, scope).length === 1);
+    hooksOf(at).find((hook) => isAtLeast(hook, 'meaningful') && elementsAt({ css: hook.css }, scope).length === 1);
   const named = line.findIndex((at, distance) => distance > (many ? 1 : 0) && soleHook(at));
   const top = named < 0 ? line.length - 1 : named;
   const anchor = line[top] as Element;
@@ -149,11 +154,14 @@ function byPath(line: Element[], scope: Scope, many: boolean): Proposal[] {
   // A column is one cell of every row, or of every row under the first.
   const row = many ? steps.findLastIndex(({ name }) => name === 'tr') : -1;
   const columns = (row < 0 ? [] : ['tr', 'tr + tr']).map((rows) => steps.map(stepTo).with(row, rows));
-  return [...paths, ...columns].map((path) => {
+  // A row that lacks an early part still ends as the others do.
+  const fromEnd = (at: Element): string =>
+    `${tagOf(at)}:nth-last-of-type(${fellowsOf(at).toReversed().indexOf(at) + 1})`;
+  const counted = many ? -1 : steps.findIndex((at) => fellowsOf(at).length > 1);
+  const backwards =
+    scope.nodes && counted >= 0 ? [steps.map(stepTo).with(counted, fromEnd(steps[counted] as Element))] : [];
+  return [...paths, ...columns, ...backwards].map((path) => {
     const css = [start, ...path].join(' > ');
-    return {
-      way: { ...(start === ':scope' && nodeOf(anchor, scope)), css },
-      weight: WEIGHT.path * 0.95 ** steps.length,
-    };
+    return { ...(start === ':scope' && nodeOf(anchor, scope)), css };
   });
 }

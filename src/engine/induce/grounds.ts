@@ -6,7 +6,9 @@ import { describeLocator } from '../../contracts/rule.js';
 import { isPositional } from '../read/rules/ballots.js';
 import type { Scope } from '../read/rules/scope.js';
 import type { Example } from './induce.js';
-import { nameOf } from './propose.js';
+import { nameOf } from './names.js';
+import type { Rated } from './rate.js';
+import { described, rated } from './rate.js';
 import { trialsOf } from './search.js';
 import { soleValue } from './sole-value.js';
 import { spotsOf } from './spots.js';
@@ -24,8 +26,8 @@ const AGREEMENT = {
   /** How many different values must be found in one place, and on what share of the pages. */
   values: 2,
   share: 0.5,
-  /** How far that place must lead one that differs from it. */
-  lead: 1.5,
+  /** The odds on that place must be this many times those on one that differs from it. */
+  lead: 4,
   /** A value of this many characters is not in a place by chance, and one of twice as many is not on a page by chance. */
   characters: 4,
 } as const;
@@ -44,7 +46,9 @@ export function fromMemory(subject: Subject, remembered: Example[], siblings: Sc
   });
   const valued = lessons.filter(({ items }) => items.length).length;
   const current = lessons.filter((lesson) => !lesson.items.length || isStanding(lesson, subject));
-  const trials = current.some(({ items }) => items.length) ? trialsOf(current, subject) : [];
+  const trials = current.some(({ items }) => items.length)
+    ? rated(described(trialsOf(current, subject), current, [], subject))
+    : [];
   const [winner, rival] = contenders(trials, [...lessons.map(({ scope }) => scope), ...siblings], subject);
   if (!winner)
     return { examples: [], account: `No one place has the values remembered from ${valued} pages.`, isDoubtful: true };
@@ -58,7 +62,7 @@ export function fromMemory(subject: Subject, remembered: Example[], siblings: Sc
   const mayLinger = isPositional(winner.way) && new Set(values).size === 1 && /^[\d.]+$/.test(values[0] as string);
   if (mayLinger || !isEnough(values, valued, nameOf(winner.way, subject) > 0.5))
     return { examples, account: `Too few pages agree: ${where}.`, isDoubtful: true };
-  if (rival && rival.weight * AGREEMENT.lead > winner.weight) {
+  if (rival && oddsOn(rival) * AGREEMENT.lead > oddsOn(winner)) {
     return {
       examples,
       account: `${where}, but so has ${describeLocator(rival.way)}, and they differ elsewhere.`,
@@ -66,6 +70,10 @@ export function fromMemory(subject: Subject, remembered: Example[], siblings: Sc
     };
   }
   return { examples, account: `${where}.` };
+}
+
+function oddsOn({ precision }: Rated): number {
+  return precision / (1 - precision);
 }
 
 /** A value that is now struck through has changed, though metadata may go on giving it. */
@@ -91,10 +99,10 @@ function isEnough(values: string[], pages: number, isNamed: boolean): boolean {
 }
 
 /** The best of the trials that are right most often, then those that give another value than it on some page. */
-function contenders(trials: Trial[], scopes: Scope[], subject: Subject): Trial[] {
+function contenders(trials: Rated[], scopes: Scope[], subject: Subject): Rated[] {
   const rights = ({ fits }: Trial): number => fits.filter((fit) => isRight(fit, subject)).length;
   const most = Math.max(...trials.map(rights));
-  const camps = new Map<string, { trial: Trial; says: string[] }>();
+  const camps = new Map<string, { trial: Rated; says: string[] }>();
   for (const trial of trials.filter((each) => rights(each) === most).slice(0, 40)) {
     const says = scopes.map((scope) => sayOf(hitsOf(trial.way, subject, scope)));
     entryOf(camps, says.join('\n'), () => ({ trial, says }));

@@ -1,28 +1,12 @@
 import type { Way } from '../../contracts/rule.js';
 import { toSelector } from '../../contracts/selector.js';
-import type { Proposal } from './element-ways.js';
 import { meaningOf, spaced, stemmed } from './names.js';
 import type { Subject } from './wanted.js';
 
-const WEIGHT = {
-  property: 1.6,
-  microdata: 1.2,
-  itemprop: 0.8,
-  label: 1.25,
-  meta: 0.7,
-  element: 1,
-  prose: 1.8,
-  knownHeading: 1,
-  heading: 0.7,
-  parts: 1,
-  className: 0.4,
-} as const;
-/** What is left of the weight for each step down a list of alternatives. */
-const FALLBACK = 0.8;
 const MOST_LABELS = 5;
 
 /** Where a field of this name and type usually is, on any page. */
-export function guessesFor(subject: Subject): Proposal[] {
+export function guessesFor(subject: Subject): Way[] {
   const { field, isArray, type } = subject;
   const meaning = meaningOf(field);
   const camel = spaced(field.name).replace(/ (.)/g, (_, letter: string) => letter.toUpperCase());
@@ -31,8 +15,7 @@ export function guessesFor(subject: Subject): Proposal[] {
     ? meaning.properties.filter((path) => isCount || !path.includes('|'))
     : [camel];
   const words = [spaced(field.name), ...(meaning?.names ?? []).filter((name) => stemmed(name) !== stemmed(field.name))];
-  const graded = (ways: Way[], weight: number): Proposal[] =>
-    ways.map((way, index) => ({ way, weight: weight * FALLBACK ** Math.min(index, 3) }));
+
   const typed = (from: string): Way[] => properties.map((json) => ({ from, json, ...measureFor(json, subject) }));
   const metas = (meaning?.metas ?? []).map((name) => ({
     css: `meta[name="${name}" i], meta[property="${name}"]`,
@@ -41,55 +24,36 @@ export function guessesFor(subject: Subject): Proposal[] {
   }));
   const isText = type.kind === 'string';
   const isList = isArray && isText && !meaning?.prose && !meaning?.people && !meaning?.metas?.length;
-  // Structured data seldom keeps the breaks between paragraphs.
-  const flattened = meaning?.prose && isArray ? 0.4 : 1;
   const stem = stemmed(field.name);
-  const guesses = [
-    ...graded(typed('json-ld:*'), WEIGHT.property * flattened),
-    ...graded(typed('microdata:*'), WEIGHT.microdata * flattened),
-    ...graded(
-      properties
-        .filter((name) => /^\w{8,}$/.test(name))
-        .map((name) => ({ css: `[itemprop="${name}"]:not(meta)`, ...timeUnitOf(subject) })),
-      WEIGHT.itemprop * flattened,
-    ),
-    ...(meaning?.people ? metas.map((way) => ({ way, weight: WEIGHT.element })) : graded(metas, WEIGHT.meta)),
-    ...(meaning?.elements ?? []).map((css) => ({ way: toSelector(css), weight: WEIGHT.element })),
-    ...(meaning?.prose && isText && isArray ? [{ way: { prose: true as const }, weight: WEIGHT.prose }] : []),
+  const guesses: Way[] = [
+    ...typed('json-ld:*'),
+    ...typed('microdata:*'),
+    ...properties
+      .filter((name) => /^\w{8,}$/.test(name))
+      .map((name) => ({ css: `[itemprop="${name}"]:not(meta)`, ...timeUnitOf(subject) })),
+    ...metas,
+    ...(meaning?.elements ?? []).map(toSelector),
+    ...(meaning?.prose && isText && isArray ? [{ prose: true as const }] : []),
     ...(isList
       ? underHeading(meaning?.headings ?? [...new Set(words.map(stemmed))], meaning?.headings !== undefined)
       : []),
     ...(isCount && meaning?.parts ? addedUp(meaning.parts, subject) : []),
     ...(isList || meaning?.prose
       ? []
-      : words.slice(0, MOST_LABELS).map((label, index) => ({
-          way: { label, ...labelledPart(subject) },
-          weight: WEIGHT.label * (index ? FALLBACK : 1),
-        }))),
-    ...(/^[a-z]+$/.test(stem) && !meaning?.prose
-      ? [{ way: namedClass(stem, isList, subject), weight: WEIGHT.className }]
-      : []),
+      : words.slice(0, MOST_LABELS).map((label) => ({ label, ...labelledPart(subject) }))),
+    ...(/^[a-z]+$/.test(stem) && !meaning?.prose ? [namedClass(stem, isList, subject)] : []),
   ];
-  const asPeople = ({ way: { split, ...way }, weight }: Proposal): Proposal => ({
-    way: { ...way, items: 'people' },
-    weight,
-  });
-  return isArray && meaning?.people ? guesses.map(asPeople) : guesses;
+  return isArray && meaning?.people ? guesses.map(({ split, ...way }) => ({ ...way, items: 'people' })) : guesses;
 }
 
-function underHeading(words: string[], isKnown: boolean): Proposal[] {
-  const heading = words.join('|');
-  const items = { way: { heading, css: 'li' }, weight: isKnown ? WEIGHT.knownHeading : WEIGHT.heading };
-  return isKnown ? [items, { way: { heading, css: 'p' }, weight: WEIGHT.heading }] : [items];
+function underHeading(words: string[], isKnown: boolean): Way[] {
+  return (isKnown ? ['li', 'p'] : ['li']).map((css) => ({ heading: words.join('|'), css }));
 }
 
-function addedUp(parts: string[], subject: Subject): Proposal[] {
+function addedUp(parts: string[], subject: Subject): Way[] {
   const reading: Way = { as: 'minutes', ...timeUnitOf(subject), sum: true };
   const classOf = (part: string): string => part.replace(/(\w+) ?/g, '[class*="$1" i]');
-  return [{ label: parts.join('|') }, { css: parts.map(classOf).join(', ') }].map((way) => ({
-    way: { ...way, ...reading },
-    weight: WEIGHT.parts,
-  }));
+  return [{ label: parts.join('|') }, { css: parts.map(classOf).join(', ') }].map((way) => ({ ...way, ...reading }));
 }
 
 function timeUnitOf({ field, type }: Subject): Way {

@@ -1,33 +1,17 @@
 import { type Element, memoize } from '../page/dom.js';
 import { classesOf } from '../page/text.js';
 
-/** A simple selector for an element, and how likely it is to mean the same on other pages. */
+/** What a simple selector may go by. Those that are likelier to hold on other pages come first. */
+const KINDS = ['itemprop', 'named', 'id', 'class', 'stem', 'flag', 'meaningful', 'link', 'style', 'tag'] as const;
+
+/** A simple selector for an element. */
 export interface Hook {
   css: string;
-  weight: number;
+  kind: (typeof KINDS)[number];
 }
 
-/** Higher is likelier to hold on other pages, and through a redesign. */
-const WEIGHT = {
-  itemprop: 0.9,
-  named: 0.8,
-  id: 0.75,
-  class: 0.65,
-  stem: 0.55,
-  flag: 0.5,
-  link: 0.4,
-  style: 0.25,
-  tag: 0.15,
-} as const;
-const TAG_WEIGHT: Record<string, number> = {
-  h1: 0.9,
-  title: 0.45,
-  time: 0.5,
-  article: 0.45,
-  main: 0.45,
-  address: 0.4,
-  h2: 0.25,
-};
+/** Tags that say what an element is for. */
+const MEANINGFUL = /^(?:title|time|article|main|address)$/;
 
 /** Attributes whose value names the element's job. */
 const NAMING =
@@ -63,13 +47,11 @@ function stemOf(name: string): string | undefined {
 
 function classHook(name: string): Hook[] {
   if (!IDENTIFIER.test(name) || STATE.test(name)) return [];
-  if (STYLE.test(name)) return [{ css: `.${name}`, weight: WEIGHT.style }];
+  if (STYLE.test(name)) return [{ css: `.${name}`, kind: 'style' }];
   if (!isGenerated(name))
-    return [
-      { css: `.${name}`, weight: /-\d+$/.test(name) ? WEIGHT.style : /\d$/.test(name) ? WEIGHT.flag : WEIGHT.class },
-    ];
+    return [{ css: `.${name}`, kind: /-\d+$/.test(name) ? 'style' : /\d$/.test(name) ? 'flag' : 'class' }];
   const stem = stemOf(name);
-  return [stem ? { css: `[class*="${stem}"]`, weight: WEIGHT.stem } : { css: `.${name}`, weight: WEIGHT.style }];
+  return [stem ? { css: `[class*="${stem}"]`, kind: 'stem' } : { css: `.${name}`, kind: 'style' }];
 }
 
 function attributeHook(name: string, value: string, tag: string): Hook[] {
@@ -77,20 +59,20 @@ function attributeHook(name: string, value: string, tag: string): Hook[] {
     // A framework may number the boxes around a control, and put the control's own name last.
     const ending = /(?<=\d.*)[_:-][a-z]{3,}[a-z\d]?$/i.exec(value)?.[0];
     if (ending && !isGenerated(ending) && /^[a-z]+\d+[_:]|[_:][a-z]+\d+[_:]/i.test(value))
-      return [{ css: `[id$="${ending}"]`, weight: WEIGHT.id }];
+      return [{ css: `[id$="${ending}"]`, kind: 'id' }];
     if (IDENTIFIER.test(value) && !isGenerated(value))
-      return [{ css: `#${value}`, weight: /\d$/.test(value) ? WEIGHT.style : WEIGHT.id }];
+      return [{ css: `#${value}`, kind: /\d$/.test(value) ? 'style' : 'id' }];
     const stem = stemOf(value);
-    return stem ? [{ css: `[id^="${stem}"]`, weight: WEIGHT.flag }] : [];
+    return stem ? [{ css: `[id^="${stem}"]`, kind: 'flag' }] : [];
   }
   if (name === 'href' && tag === 'a') return linkHook(value);
   const isPlain = /^[\p{L}\w :./-]{1,60}$/u.test(value) && !isGenerated(value);
-  if (name === 'itemprop' && isPlain) return [{ css: `[itemprop="${value}"]`, weight: WEIGHT.itemprop }];
+  if (name === 'itemprop' && isPlain) return [{ css: `[itemprop="${value}"]`, kind: 'itemprop' }];
   if (NAMING.test(name) && isPlain && !/^no(?:follow|opener|referrer)|^\d+$/.test(value)) {
-    return [{ css: `${/^(?:meta|link|input|a)$/.test(tag) ? tag : ''}[${name}="${value}"]`, weight: WEIGHT.named }];
+    return [{ css: `${/^(?:meta|link|input|a)$/.test(tag) ? tag : ''}[${name}="${value}"]`, kind: 'named' }];
   }
   return /^data-[a-z-]+$/.test(name) && !value && !name.startsWith('data-v-')
-    ? [{ css: `[${name}]`, weight: WEIGHT.flag }]
+    ? [{ css: `[${name}]`, kind: 'flag' }]
     : [];
 }
 
@@ -100,7 +82,16 @@ function linkHook(href: string): Hook[] {
     href,
   )?.[1];
   const hook = folder ?? /^(?:mailto|tel):/.exec(href)?.[0];
-  return hook ? [{ css: `a[href*="${hook}"]`, weight: WEIGHT.link }] : [];
+  return hook ? [{ css: `a[href*="${hook}"]`, kind: 'link' }] : [];
+}
+
+function kindOfTag(name: string): Hook['kind'] {
+  return name === 'h1' ? 'named' : name.includes('-') ? 'class' : MEANINGFUL.test(name) ? 'meaningful' : 'tag';
+}
+
+/** It is at least as lasting as one of this kind. */
+export function isAtLeast({ kind }: Hook, least: Hook['kind']): boolean {
+  return KINDS.indexOf(kind) <= KINDS.indexOf(least);
 }
 
 export function tagOf({ name }: Element): string {
@@ -109,12 +100,14 @@ export function tagOf({ name }: Element): string {
 
 /** An element's simple selectors, the most lasting first. Its tag is always among them. */
 export const hooksOf = memoize((element: Element): Hook[] =>
-  [
-    ...Object.entries(element.attribs).flatMap(([name, value]) => attributeHook(name, value, element.name)),
-    ...classesOf(element).flatMap(classHook),
-    {
-      css: tagOf(element),
-      weight: TAG_WEIGHT[element.name] ?? (element.name.includes('-') ? WEIGHT.class : WEIGHT.tag),
-    },
-  ].sort((a, b) => b.weight - a.weight),
+  (
+    [
+      ...Object.entries(element.attribs).flatMap(([name, value]) => attributeHook(name, value, element.name)),
+      ...classesOf(element).flatMap(classHook),
+      {
+        css: tagOf(element),
+        kind: kindOfTag(element.name),
+      },
+    ] satisfies Hook[]
+  ).sort((a, b) => KINDS.indexOf(a.kind) - KINDS.indexOf(b.kind)),
 );

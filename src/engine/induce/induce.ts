@@ -1,9 +1,10 @@
 import type { Field, ValueContext } from '../../contracts/field.js';
 import { byName, type Json, type JsonObject } from '../../contracts/json.js';
-import type { Rule, Rules } from '../../contracts/rule.js';
+import type { Rule, Rules, Way } from '../../contracts/rule.js';
+import { Locator } from '../../contracts/rule.js';
+import { isPositional } from '../read/rules/ballots.js';
 import { rowsAt } from '../read/rules/read-rules.js';
 import type { Scope } from '../read/rules/scope.js';
-import { locatorOf } from './assemble.js';
 import { induceField, type Learned } from './induce-field.js';
 import { templateOf } from './landmarks.js';
 import { objectsIn, rowWays } from './nested.js';
@@ -44,11 +45,7 @@ function induceFields({ fields, examples, siblings = [], settings = {} }: Induct
   problems: Problem[];
 } {
   const learned = fields.flatMap((field) => {
-    const given = examples.flatMap(({ scope, values }) => {
-      const value = Object.hasOwn(values, field.name) ? values[field.name] : undefined;
-      const others = Object.entries(values).flatMap(([name, other]) => (name === field.name ? [] : other));
-      return value === undefined ? [] : { scope, value, others: others.filter((other) => typeof other === 'string') };
-    });
+    const given = givenFor(field, examples);
     if (!given.length || field.inferred) return [];
     const subject = subjectOf(field, fields, settings);
     const induceOne = subject.type.kind === 'object' ? induceObjects : induceValues;
@@ -64,6 +61,14 @@ interface Given {
   scope: Scope;
   value: Json;
   others: string[];
+}
+
+export function givenFor({ name }: Field, examples: Example[]): Given[] {
+  return examples.flatMap(({ scope, values }) => {
+    const value = Object.hasOwn(values, name) ? values[name] : undefined;
+    const others = Object.entries(values).flatMap(([other, each]) => (other === name ? [] : each));
+    return value === undefined ? [] : { scope, value, others: others.filter((other) => typeof other === 'string') };
+  });
 }
 
 function induceValues(given: Given[], siblings: Scope[], subject: Subject): Learned {
@@ -110,23 +115,13 @@ function induceObjects(given: Given[], siblings: Scope[], subject: Subject): Lea
   let problem: Problem | undefined;
   for (const best of ways.slice(0, 4)) {
     const rows = examples.flatMap(({ scope, objects }) =>
-      rowsAt(best.way, scope).map((row, index) => ({ scope: row, values: objects[index] as JsonObject })),
+      rowsAt(best, scope).map((row, index) => ({ scope: row, values: objects[index] as JsonObject })),
     );
     const learned = learn(rows.slice(0, 12), []);
-    const startOf = ({ way }: typeof best): unknown =>
-      rowsAt(way, first.scope).map(({ nodes, item }) => nodes?.[0] ?? item)[0];
-    const each = ways.filter(
-      (other) => other === best || (startOf(other) === startOf(best) && other.weight > best.weight / 2),
-    );
+    const startOf = (way: Way): unknown => rowsAt(way, first.scope).map(({ nodes, item }) => nodes?.[0] ?? item)[0];
+    const spares = ways.filter((other) => other !== best && !isPositional(other) && startOf(other) === startOf(best));
     if (learned.rule)
-      return {
-        rule: {
-          each: [best, ...each.filter((other) => other !== best)]
-            .slice(0, 3)
-            .map(({ way, weight }) => locatorOf(way, weight)),
-          ...learned.rule,
-        },
-      };
+      return { rule: { each: [best, ...spares].slice(0, 3).map((way) => Locator.parse(way)), ...learned.rule } };
     problem ??= learned.problem;
   }
   const items = first.objects.map((value) => ({ value, keys: [], written: JSON.stringify(value) }));

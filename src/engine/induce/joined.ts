@@ -1,11 +1,9 @@
 import { entryOf } from '../../contracts/entry-of.js';
-import { stableJson } from '../../contracts/json.js';
-import type { JoinedRule } from '../../contracts/rule.js';
-import { lessCut } from './adjust.js';
+import type { JoinedRule, Way } from '../../contracts/rule.js';
 import { assemble } from './assemble.js';
-import type { Proposal } from './element-ways.js';
 import { propose } from './propose.js';
-import { heaviestFirst, hitsOf, isWanted, type Trial, tryOut } from './trials.js';
+import { described, rated } from './rate.js';
+import { hitsOf, isWanted, type Trial, textOfWay, tryOut } from './trials.js';
 import type { Lesson, Subject } from './wanted.js';
 
 /** A longer array that no one locator gives is not a few values put together. */
@@ -16,13 +14,11 @@ const WAYS_PER_ITEM = 120;
 export function joinedRule(lessons: Lesson[], subject: Subject, arrayTrials: Trial[]): JoinedRule | undefined {
   if (lessons.some(({ items }) => items.length > MOST_ITEMS)) return undefined;
   const single = { ...subject, isArray: false };
-  const singles = likeliestForEach(lessons, single).flatMap((proposal) => {
-    const several =
-      lessons.some(({ scope }) => hitsOf(proposal.way, single, scope).length > 1) && proposal.way.nth === undefined;
-    const ways = several
-      ? [0, 1, -1].map((nth) => ({ way: { ...proposal.way, nth }, weight: proposal.weight * 0.4 }))
-      : [proposal];
-    return ways.flatMap((way) => tryOut(way, lessons, single) ?? []);
+  const singles = likeliestForEach(lessons, single).flatMap((way) => {
+    const several = way.nth === undefined && lessons.some(({ scope }) => hitsOf(way, single, scope).length > 1);
+    return (several ? [0, 1, -1].map((nth) => ({ ...way, nth })) : [way]).flatMap((each) =>
+      tryOut(each, lessons, single),
+    );
   });
   const isPure = ({ hits }: Trial): boolean =>
     hits.every((each, index) => each.every((hit) => isWanted(hit, lessons[index]?.items ?? [])));
@@ -30,7 +26,7 @@ export function joinedRule(lessons: Lesson[], subject: Subject, arrayTrials: Tri
   const several = arrayTrials.filter(
     ({ hits, fits }) => hits.some((each) => each.length > 1) && fits.some((fit) => fit < 1),
   );
-  for (const trial of [...singles, ...several].filter(isPure).sort((a, b) => b.weight - a.weight)) {
+  for (const trial of [...singles, ...several].filter(isPure)) {
     entryOf(camps, itemsGiven(trial).join('\n'), () => []).push(trial);
   }
   const covered = new Set<string>();
@@ -56,11 +52,8 @@ export function joinedRule(lessons: Lesson[], subject: Subject, arrayTrials: Tri
         items: items.filter((item) => hits[index]?.some((hit) => isWanted(hit, [item]))),
       }));
       const exact = camp.map((trial) => ({ ...trial, fits: trial.fits.map(() => 1) }));
-      const rule = assemble(
-        heaviestFirst(lessCut(exact, subject)),
-        own,
-        hits.some((each) => each.length > 1) ? subject : single,
-      );
+      const part = hits.some((each) => each.length > 1) ? subject : single;
+      const rule = assemble(rated(described(exact, own, [], part)), own, part);
       // The usual places for the field would give another part, but a part's label may be reworded.
       const isLabelled = rule.locators[0]?.label !== undefined;
       return { ...rule, locators: rule.locators.filter(({ standby, label }) => !standby || (isLabelled && label)) };
@@ -68,17 +61,13 @@ export function joinedRule(lessons: Lesson[], subject: Subject, arrayTrials: Tri
   return { parts };
 }
 
-/** The heaviest ways to each item, so that one which is all over the page leaves room for the others. */
-function likeliestForEach(lessons: Lesson[], single: Subject): Proposal[] {
-  const proposals = Array.from({ length: MOST_ITEMS }, (_, index) => {
+/** The plainest ways to each item, so that one which is all over the page leaves room for the others. */
+function likeliestForEach(lessons: Lesson[], single: Subject): Way[] {
+  const ways = Array.from({ length: MOST_ITEMS }, (_, index) => {
     const own = lessons.map((lesson) => ({ ...lesson, items: lesson.items.slice(index, index + 1) }));
-    return heaviestFirst(propose(own, single)).slice(0, WAYS_PER_ITEM);
+    return propose(own, single).slice(0, WAYS_PER_ITEM);
   });
-  const seen = new Set<string>();
-  return heaviestFirst(proposals.flat()).filter(({ way }) => {
-    const key = stableJson(way);
-    return !seen.has(key) && seen.add(key);
-  });
+  return [...new Map(ways.flat().map((way) => [textOfWay(way), way])).values()];
 }
 
 function itemsGiven({ hits }: Trial): string[] {

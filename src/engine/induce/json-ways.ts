@@ -1,12 +1,11 @@
 import { isObject } from '../../contracts/json.js';
+import type { Way } from '../../contracts/rule.js';
 import { escapeKey } from '../read/json-path.js';
-import { isVocabulary, subjectsOf } from '../read/rules/json-roots.js';
+import { isVocabulary } from '../read/rules/json-roots.js';
 import type { Scope } from '../read/rules/scope.js';
-import type { Proposal } from './element-ways.js';
 import { isGenerated } from './hooks.js';
 import { type Leaf, trailOf } from './inventory.js';
 
-const WEIGHT = { 'json-ld': 1.2, microdata: 0.8, reply: 1, state: 0.5, aside: 0.4 } as const;
 /** In a list of pairs, the key whose value says what the pair is about. */
 const NAMING_KEYS = ['name', 'label', 'key', 'propertyID', 'property', 'type', 'title', 'code', '@type'];
 /** schema.org says through these what a thing stands for, and the reader follows them by itself. */
@@ -30,7 +29,7 @@ function filterOf({ value }: Leaf, next: Leaf | undefined): string | undefined {
 }
 
 /** The paths to a value in JSON: through every item of its arrays, through the one that is named, or by number. */
-export function jsonWays(leaf: Leaf, many: boolean, { snapshot }: Scope): Proposal[] {
+export function jsonWays(leaf: Leaf, many: boolean, { snapshot }: Scope): Way[] {
   const { from } = leaf;
   const trail = trailOf(leaf);
   const slug = from === undefined ? '' : (/([^/]+)\/?$/.exec(snapshot.url.replace(/[?#].*/, ''))?.[1] ?? '');
@@ -42,23 +41,12 @@ export function jsonWays(leaf: Leaf, many: boolean, { snapshot }: Scope): Propos
       .join('.');
   const open = pathBy(() => undefined);
   const filtered = pathBy(filterOf);
-  const isPair =
-    filtered !== open && /=.*\.(?:values?|val|content|data)$/.test(filtered) && !filtered.includes('@type=');
-  const kind = from === undefined ? 'reply' : isVocabulary(from) ? (from.split(':')[0] as 'json-ld') : 'state';
-  const paths = new Map([
-    [pathBy((at) => String(at.step)), many || isPair ? 0.15 : 0.45],
-    [filtered, isPair ? 1 : 0.4],
-    [open, isPair ? 0.3 : 1],
-  ]);
   const keys = open.split(/(?<!\\)\./);
-  if (kind === 'state' && keys.length > 3 && !open.endsWith('*')) paths.set(`**.${keys.slice(-2).join('.')}`, 0.5);
+  const isDeep = from !== undefined && !isVocabulary(from) && keys.length > 3 && !open.endsWith('*');
   const spoken = isVocabulary(from) ? open.replace(SPOKEN_KEYS, '') : '';
-  if (spoken && spoken !== open) paths.set(spoken, 1).set(open, 0.7);
-  const isAside = isVocabulary(from) && from?.split(':')[1] !== (subjectsOf(snapshot)[0] ?? from?.split(':')[1]);
-  const depth = (isAside ? WEIGHT.aside : 1) * 0.85 ** (isVocabulary(from) ? Math.max(0, keys.length - 1) : 0);
-  return [...paths].flatMap(([json, share]) => {
-    const proposal = { way: { ...(from !== undefined && { from }), json }, weight: WEIGHT[kind] * share * depth };
-    const withSteps = { way: { ...proposal.way, as: 'steps' as const }, weight: proposal.weight * 1.01 };
-    return many && json === spoken && /Instructions|step/.test(json) ? [withSteps, proposal] : proposal;
+  const paths = [spoken || open, open, filtered, pathBy((at) => String(at.step))];
+  return [...new Set([...paths, ...(isDeep ? [`**.${keys.slice(-2).join('.')}`] : [])])].flatMap((json): Way[] => {
+    const way = { ...(from !== undefined && { from }), json };
+    return many && json === spoken && /Instructions|step/.test(json) ? [{ ...way, as: 'steps' }, way] : [way];
   });
 }

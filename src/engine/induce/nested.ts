@@ -3,11 +3,13 @@ import { isObject, type Json, type JsonObject } from '../../contracts/json.js';
 import type { Way } from '../../contracts/rule.js';
 import type { Element } from '../page/dom.js';
 import { lineOf } from '../page/text.js';
+import { isPositional } from '../read/rules/ballots.js';
 import { rowsAt } from '../read/rules/read-rules.js';
 import type { Scope } from '../read/rules/scope.js';
-import { elementWays, type Proposal } from './element-ways.js';
+import { elementWays } from './element-ways.js';
 import { trailOf } from './inventory.js';
 import { jsonWays } from './json-ways.js';
+import { nameOf } from './names.js';
 import { type Spot, spotsOf } from './spots.js';
 import { type Subject, subjectOf, wantedIn } from './wanted.js';
 
@@ -24,7 +26,7 @@ export function objectsIn(given: Json): JsonObject[] {
 }
 
 /** The ways to the rows that hold an array's objects, one row for each object of every example. The best come first. */
-export function rowWays(examples: Objects[], fields: Field[], subject: Subject): Proposal[] {
+export function rowWays(examples: Objects[], fields: Field[], subject: Subject): Way[] {
   const { scope, objects: [object] = [] } = examples.find(({ objects }) => objects.length) ?? {};
   if (!scope || !object) return [];
   const spots = fields.flatMap((field) => {
@@ -33,24 +35,26 @@ export function rowWays(examples: Objects[], fields: Field[], subject: Subject):
     return typeof items === 'string' || !items[0] ? [] : [spotsOf(items[0], inner, scope)];
   });
   const proposals = [...inElements(spots, scope, subject), ...inJson(spots, scope)];
-  const fits = ({ way }: Proposal): boolean =>
+  const fits = (way: Way): boolean =>
     examples.every((example) => rowsAt(way, example.scope).length === example.objects.length);
-  const unique = new Map<string, Proposal>(proposals.map((proposal) => [JSON.stringify(proposal.way), proposal]));
-  return [...unique.values()].filter(fits).sort((a, b) => b.weight - a.weight);
+  const unique = new Map(proposals.map((way) => [JSON.stringify(way), way]));
+  // One that speaks of the field comes first, and one that only counts or goes by a bare tag last.
+  const rankOf = (way: Way): number => Number(isPositional(way) || /^\w+$/.test(way.css ?? '.')) - nameOf(way, subject);
+  return [...unique.values()].filter(fits).sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 /** The nearest elements that hold a value of each field. */
-function inElements(spots: Spot[][], scope: Scope, { field }: Subject): Proposal[] {
+function inElements(spots: Spot[][], scope: Scope, { field }: Subject): Way[] {
   const lines = spots.map((each) => each.flatMap(({ piece }) => (piece.element ? [lineOf(piece.element)] : [])));
   const holdsAll = (element: Element): boolean => lines.every((each) => each.some((line) => line.includes(element)));
   const holders = (lines[0] ?? []).flatMap((line) => line.filter(holdsAll).slice(0, 2));
   return [...new Set(holders)].slice(0, TRIED * 2).flatMap((holder) => elementWays(holder, scope, field, true));
 }
 
-function inJson([spots = []]: Spot[][], scope: Scope): Proposal[] {
+function inJson([spots = []]: Spot[][], scope: Scope): Way[] {
   return spots.slice(0, TRIED * 2).flatMap(({ leaf }) => {
     const items = leaf ? trailOf(leaf).filter(({ step, value }) => typeof step === 'number' && isObject(value)) : [];
     const holders = [...items, ...(leaf?.parent?.parent ? [leaf.parent] : [])];
-    return holders.flatMap((holder) => jsonWays(holder, true, scope)).filter(({ way }: { way: Way }) => !way.as);
+    return holders.flatMap((holder) => jsonWays(holder, true, scope)).filter((way) => !way.as);
   });
 }

@@ -1,13 +1,14 @@
 import type { Way } from '../../contracts/rule.js';
+import { first } from '../page/css/select.js';
+import { TICK_BOX } from '../page/ticks.js';
 import { isJson } from '../read/rules/scope.js';
-import type { Proposal } from './element-ways.js';
 import { hooksOf } from './hooks.js';
 import { shownIn } from './inventory.js';
 import { likenessOf, stemmed } from './names.js';
 import type { Lesson, Subject } from './wanted.js';
 
 /** A yes or no that a page shows by having a badge or a button at all. Only a name can tell that from chance. */
-export function presenceWays(lessons: Lesson[], { field }: Subject): Proposal[] {
+export function presenceWays(lessons: Lesson[], { field }: Subject): Way[] {
   const answers = new Set(lessons.map(({ items }) => items[0]?.value));
   return lessons.flatMap(({ scope, items: [item] }) => {
     if (!item || isJson(scope)) return [];
@@ -19,6 +20,9 @@ export function presenceWays(lessons: Lesson[], { field }: Subject): Proposal[] 
     // A mark on a page whose answer is no could as well be on every page, unless a page that lacks it says yes.
     if (!item.value && answers.size < 2) return [];
     return shown.elements.flatMap((element) => {
+      // A cell, a control or its caption is there for a no as well.
+      const isSlot = /^(?:td|th|dd|dt|label|input)$/.test(element.name) || first(element, TICK_BOX);
+      if (isSlot && answers.size < 2) return [];
       const [start = 0, end = 0] = shown.spans.get(element) ?? [];
       const saysIt = end - start <= name.length + 12 && shown.text.slice(start, end).includes(name);
       const states = (element.attribs.class?.match(/(?<=^|\s)[a-z][\w-]*(?=\s|$)/gi) ?? []).map((each) => `.${each}`);
@@ -26,7 +30,7 @@ export function presenceWays(lessons: Lesson[], { field }: Subject): Proposal[] 
         const likeness = likenessOf(css, field);
         const isTelling =
           likeness >= (answers.size > 1 ? 0.4 : 0.8) || (saysIt && answers.size > 1 && /^[.#[]/.test(css));
-        return isTelling ? { way: { css, as }, weight: 0.3 + 0.5 * likeness } : [];
+        return isTelling ? { css, as } : [];
       });
     });
   });

@@ -3,11 +3,12 @@ import { quoted } from '../../contracts/quoted.js';
 import type { Reading } from '../../contracts/reading.js';
 import { describeLocator } from '../../contracts/rule.js';
 import { textKey } from '../read/rules/keys.js';
+import type { Hit } from '../read/rules/locate.js';
 import type { Scope } from '../read/rules/scope.js';
 import { shownText } from '../read/rules/shown.js';
 import { hooksOf, tagOf } from './hooks.js';
 import { leavesIn, shownIn, trailOf } from './inventory.js';
-import type { Disagreement } from './siblings.js';
+import type { Trial } from './trials.js';
 import type { Lesson } from './wanted.js';
 
 /** Why a field was not learned. Only an `ambiguous` field still has a rule. */
@@ -17,6 +18,12 @@ export interface Problem {
   failure: Failure;
   /** The example at fault, or the page that would settle the matter. */
   url?: string;
+}
+
+/** Two locators that the examples cannot tell apart, and a page on which they differ. */
+export interface Disagreement {
+  scope: Scope;
+  sides: { trial: Pick<Trial, 'way'>; hits: Hit[] }[];
 }
 
 function problem(field: string, kind: Problem['kind'], message: string, hint: string, scope?: Scope): Problem {
@@ -87,7 +94,7 @@ export function ambiguous(field: string, { scope, sides }: Disagreement): Proble
     field,
     'ambiguous',
     `its value is in several places, which differ on ${url}: ${says.join(', but ')}.`,
-    `Add ${url} as an example to settle it.`,
+    `Say which with sitegraph doubts, or add ${url} as an example.`,
     scope,
   );
 }

@@ -1,89 +1,71 @@
-import { stableJson } from '../../contracts/json.js';
-import { isPath } from '../read/rules/ballots.js';
+import type { Way } from '../../contracts/rule.js';
 import { isJson, isRow } from '../read/rules/scope.js';
-import {
-  lessAround,
-  lessChance,
-  lessCut,
-  lessNear,
-  lessPartial,
-  readyForMore,
-  withDateOrder,
-  withoutBullets,
-  withProvenLabel,
-} from './adjust.js';
+import { mean } from '../read/rules/shape.js';
 import { leansOnValue } from './anchors.js';
-import type { Proposal } from './element-ways.js';
 import { guessesFor } from './guesses.js';
-import { meaningOf } from './names.js';
+import { meaningOf, nameOf } from './names.js';
 import { presenceWays } from './presence.js';
 import { propose } from './propose.js';
 import { refinements } from './refine.js';
 import { signWays } from './sign-ways.js';
-import { heaviestFirst, isExact, scaled, type Trial, tryOut } from './trials.js';
+import type { Trial } from './trials.js';
+import { isExact, textOfWay, tryOut } from './trials.js';
 import { countedFromBothEnds } from './unmarked.js';
-import { isLong, type Lesson, type Subject } from './wanted.js';
+import type { Lesson, Subject } from './wanted.js';
+import { isLong } from './wanted.js';
+import { isItem, readyForMore, withDateOrder, withoutBullets } from './widen.js';
 
-const MOST = { lessons: 3, longLessons: 2, proposals: 400, exact: 40 } as const;
-/** A locator that can give only one item fits an example that has one, and may cut a later array short. */
-const LONE_ITEM = 0.5;
+const MOST = { lessons: 4, longLessons: 2, ways: 360 } as const;
 
-/** Every locator that gives some of the examples' values, the heaviest first. */
+/** Every way that gives some of the examples' values. Those that give most come first, and of them the plainest. */
 export function trialsOf(lessons: Lesson[], subject: Subject): Trial[] {
-  const trials = tried(lessons, subject).map((trial) => withDateOrder(trial, subject));
-  if (!subject.isArray || lessons.some(({ items }) => items.length > 1)) {
-    const weighed = lessPartial(lessCut(lessChance(trials.map(withProvenLabel), lessons, subject), subject));
-    return heaviestFirst(
-      (subject.isArray ? lessNear(weighed) : lessAround(weighed)).map((trial) => withoutBullets(trial, subject)),
-    );
-  }
-  const many = trials.filter(({ fits }) => fits.every(Number.isInteger));
-  const known = new Set(many.map(({ way }) => stableJson(way)));
-  const lone = trialsOf(lessons, { ...subject, isArray: false }).filter(({ way }) => !known.has(stableJson(way)));
-  return heaviestFirst(
-    [...lessChance(many, lessons, subject), ...lone.map((trial) => scaled(trial, LONE_ITEM))].map((trial) =>
-      readyForMore(trial, subject),
-    ),
+  const trials = tried(lessons, subject).map((trial) => withoutBullets(withDateOrder(trial, subject), subject));
+  if (!subject.isArray || lessons.some(({ items }) => items.length > 1)) return fittestFirst(trials);
+  // An array of one item is also given by any way to a single value.
+  const many = trials.filter(({ way, fits }) => way.split !== ' ' && fits.every(Number.isInteger));
+  // But where it is a link or an item of its own, so will any others be.
+  const isItemized = many.some(
+    (trial) => isExact(trial) && trial.hits.flat().every(({ piece }) => piece.element && isItem(piece.element)),
   );
+  const singles = trialsOf(lessons, { ...subject, isArray: false }).filter(
+    ({ way }) => !isItemized || way.json !== undefined || way.attr === 'content',
+  );
+  const both = [...many, ...singles].map((trial) => readyForMore(trial, subject));
+  return fittestFirst(both);
+}
+
+function fittestFirst(trials: Trial[]): Trial[] {
+  const once = new Map(trials.map((trial) => [textOfWay(trial.way), trial]));
+  const fitOf = ({ fits }: Trial): number => Math.round(20 * mean(fits));
+  return [...once.values()].sort((a, b) => fitOf(b) - fitOf(a));
 }
 
 function tried(lessons: Lesson[], subject: Subject): Trial[] {
-  const priors = new Map<Trial, number>();
-  const seen = new Set<string>();
-  const exact: Trial[] = [];
-  const run = (proposal: Proposal): void => {
-    const key = stableJson(proposal.way);
-    const trial = seen.has(key) ? undefined : tryOut(proposal, lessons, subject);
-    seen.add(key);
-    if (trial) priors.set(trial, proposal.weight);
-    if (trial && isExact(trial)) exact.push(trial);
-  };
-  for (const proposal of heaviestFirst(proposalsFor(lessons, subject)).slice(0, MOST.proposals)) {
-    // Once enough locators fit, the lighter ones would not be kept even if they did too.
-    const isOutweighed = exact.filter(({ weight }) => weight > proposal.weight).length >= MOST.exact;
-    if (!isOutweighed || isPath(proposal.way)) run(proposal);
-  }
-  if (!subject.isArray) countedFromBothEnds([...priors.keys()], lessons).forEach(run);
-  if (subject.isArray && !exact.some(({ weight }) => weight >= 1)) refinements(priors, lessons).forEach(run);
-  return [...priors.keys()];
+  const run = (ways: Way[]): Trial[] => ways.flatMap((way) => tryOut(way, lessons, subject));
+  const trials = run(waysFor(lessons, subject).filter((way) => !isByChance(way, lessons, subject)));
+  return [...trials, ...run(subject.isArray ? refinements(trials, lessons) : countedFromBothEnds(trials, lessons))];
 }
 
-function proposalsFor(lessons: Lesson[], subject: Subject): Proposal[] {
+/** Someone who gives one small number saw it on the page, whose scripts and attributes hold every small number. */
+function isByChance(way: Way, lessons: Lesson[], subject: Subject): boolean {
+  const keys = new Set(lessons.flatMap(({ items }) => items.map(({ keys }) => keys[0])));
+  const isUnseen = way.from !== undefined || (way.attr !== undefined && !lessons.some(({ scope }) => isRow(scope)));
+  return isUnseen && /^\d{1,3}$/.test([...keys].join()) && nameOf(way, subject) <= 0.5;
+}
+
+function waysFor(lessons: Lesson[], subject: Subject): Way[] {
   const shown = lessons.filter(({ items }) => items.length);
-  const found = propose(shown.slice(0, shown.some(isLong) ? MOST.longLessons : MOST.lessons), subject).filter(
-    ({ way }) => !leansOnValue(way, lessons, subject),
-  );
+  const most = shown.some(isLong) ? MOST.longLessons : MOST.lessons;
+  // The latest examples are corrections, and show what the first ones could not.
+  const found = propose(shown.length > most ? [...shown.slice(0, most / 2), ...shown.slice(-most / 2)] : shown, subject)
+    .slice(0, MOST.ways)
+    .filter((way) => way.css !== 'meta' && !leansOnValue(way, lessons, subject));
   const guessed = lessons.some(({ scope }) => isRow(scope) || isJson(scope)) ? [] : guessesFor(subject);
-  if (!subject.isArray)
-    return [
-      ...found,
-      ...guessed,
-      ...(subject.type.kind === 'boolean' ? [...signWays(lessons, subject), ...presenceWays(lessons, subject)] : []),
-    ];
-  if (!meaningOf(subject.field)?.people) return [...found, ...guessed];
+  const signs =
+    subject.type.kind === 'boolean' ? [...signWays(lessons, subject), ...presenceWays(lessons, subject)] : [];
+  if (!subject.isArray) return [...guessed, ...signs, ...found];
+  if (!meaningOf(subject.field)?.people) return [...guessed, ...found];
   // An example with one author says nothing of how the site lists two.
-  const asPeople = found.map(
-    ({ way: { split, after, ...way }, weight }): Proposal => ({ way: { ...way, items: 'people' }, weight }),
-  );
-  return [...asPeople, ...guessed, ...found.map((proposal) => scaled(proposal, LONE_ITEM))];
+  const asPeople = found.map(({ split, after, afterNth, ...way }): Way => ({ ...way, items: 'people' }));
+  return [...guessed, ...asPeople.flatMap((way, index) => [way, found[index] as Way]).slice(0, MOST.ways)];
 }

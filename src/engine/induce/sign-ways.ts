@@ -4,18 +4,14 @@ import { namesOf } from '../page/text.js';
 import { elementsAt } from '../read/rules/elements.js';
 import { isJson, isRow } from '../read/rules/scope.js';
 import { plainSense, signOf } from '../read/rules/signs.js';
-import { elementWays, type Proposal } from './element-ways.js';
+import { elementWays } from './element-ways.js';
 import { shownIn } from './inventory.js';
-import { likenessOf } from './names.js';
-import { nameOf } from './propose.js';
+import { likenessOf, nameOf } from './names.js';
 import type { Lesson, Subject } from './wanted.js';
 
 const MOST = { places: 60, characters: 24 } as const;
-/** It reads all that the text alone does, and blanks too. */
-const OVER_TEXT = 1.05;
-
 /** A yes or no that a cell shows by a tick, an icon or a blank. */
-export function signWays(lessons: Lesson[], subject: Subject): Proposal[] {
+export function signWays(lessons: Lesson[], subject: Subject): Way[] {
   const shown = lessons.filter(({ items, scope }) => items.length && !isJson(scope));
   const { scope } = shown.find(({ items }) => items[0]?.value) ?? shown[0] ?? {};
   if (!scope) return [];
@@ -32,11 +28,9 @@ export function signWays(lessons: Lesson[], subject: Subject): Proposal[] {
     .filter(isPlace)
     .slice(0, MOST.places)
     .flatMap((element) => elementWays(element, scope, subject.field, false))
-    .flatMap(({ way, weight }) => {
+    .flatMap((way) => {
       const signs = signsAt(way, shown, subject);
-      return signs
-        ? { way: { ...way, as: 'sign' as const, ...signs }, weight: weight * OVER_TEXT * (1 + nameOf(way, subject)) }
-        : [];
+      return signs ? { ...way, as: 'sign' as const, ...signs } : [];
     });
 }
 

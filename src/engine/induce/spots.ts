@@ -1,13 +1,18 @@
 import { entryOf } from '../../contracts/entry-of.js';
 import type { Field } from '../../contracts/field.js';
 import type { Way } from '../../contracts/rule.js';
-import { type Element, memoize } from '../page/dom.js';
-import { lineOf, namesOf, parentOf } from '../page/text.js';
+import type { Snapshot } from '../../contracts/snapshot.js';
+import { type Element, first, memoize } from '../page/dom.js';
+import { elementsIn, lineOf, namesOf, parentOf } from '../page/text.js';
+import { lastOf, placeOn } from '../read/rules/above.js';
 import { isVocabulary } from '../read/rules/json-roots.js';
 import { textKey } from '../read/rules/keys.js';
+import { isWithin } from '../read/rules/label-of.js';
 import { fromElement, type Piece, piecesAt, withoutMarkup } from '../read/rules/pieces.js';
 import { isRow, type Scope } from '../read/rules/scope.js';
-import { type Cut, cutsOf } from './cuts.js';
+import { chooserOf } from '../read/rules/state.js';
+import { cutsOf } from './cuts.js';
+import { hooksOf } from './hooks.js';
 import { holderOf, holderOfLeaf, type Leaf, leavesIn, shownIn } from './inventory.js';
 import { likenessOf } from './names.js';
 import { needleOf } from './needles.js';
@@ -18,13 +23,16 @@ export interface Spot {
   piece: Piece;
   /** How the place is read: an attribute, its own text, a part of the address. */
   way: Way;
-  cuts: Cut[];
+  cuts: Way[];
   leaf?: Leaf;
+  /** It stands above the row, and not in it. */
+  isAbove?: boolean;
 }
 type Place = Omit<Spot, 'cuts'>;
 
 /** A small number is in a hundred places, and only the likeliest are worth a look. */
-const MOST = { occurrences: 80, places: 150, spots: 30 } as const;
+const MOST = { occurrences: 80, places: 150, spots: 30, above: 6, children: 4 } as const;
+const STATE: Way = { text: 'state' };
 const NEVER_VALUES =
   /^(?:style|on\w+|d|points|srcset|sizes|viewbox|width|height|tabindex|[xy]\d?|colspan|rowspan|type|target|transform|fill.*|stroke.*)$/i;
 
@@ -68,22 +76,86 @@ function search(wanted: Wanted, subject: Subject, scope: Scope): Spot[] {
       : place.key.includes(key);
   const shows = ({ piece: { raw } }: Place): boolean =>
     needle ? String(raw).search(needle) >= 0 : textKey(String(raw)).includes(key);
+  const shown = (within: Scope): Element[] => (needle ? holdersOfMatch(needle, within) : holdersOfText(key, within));
   const places: Place[] = [
-    ...shownPlaces(needle ? holdersOfMatch(needle, scope) : holdersOfText(key, scope), scope).filter(shows),
+    ...[...shownPlaces(shown(scope), scope), ...controlPlaces(scope)].filter(shows),
     ...attributesIn(scope)
-      .filter((place) => holds(place) && (place.attr !== 'class' || /^(?:string|enum|int)$/.test(type.kind)))
+      .filter(
+        (place) =>
+          holds(place) &&
+          !chooserOf(place.element, scope.snapshot) &&
+          (place.attr !== 'class' || /^(?:string|enum|int)$/.test(type.kind)),
+      )
       .flatMap(({ element, attr }) => fromElement(element, { attr }, scope).map((piece) => ({ piece, way: { attr } }))),
     ...scalarsIn(scope).filter(holds).flatMap(leafPlaces),
     ...addressPlaces(subject, scope),
   ];
-  const likeliest = places.length <= MOST.spots ? places : likeliestFirst(places, key, field);
-  const spots: Spot[] = [];
-  for (const place of likeliest.slice(0, MOST.places)) {
-    const cuts = cutsOf(place.piece, wanted, { ...subject, scope }, isArray, needle);
-    if (cuts.length && spots.push({ ...place, cuts }) >= MOST.spots) break;
-  }
-  return spots;
+  const cutFrom = (some: Place[]): Spot[] => {
+    const spots: Spot[] = [];
+    for (const place of some.slice(0, MOST.places)) {
+      const cuts = cutsOf(place.piece, wanted, { ...subject, scope }, isArray, needle);
+      if (cuts.length && spots.push({ ...place, cuts }) >= MOST.spots) break;
+    }
+    return withoutDetours(spots, subject);
+  };
+  const spots = cutFrom(likeliestFirst(places, key, field));
+  const row = lastOf(scope);
+  const isOwn = ({ piece: { element }, way }: Spot): boolean =>
+    !!element && !way.attr && !scope.nodes?.slice(0, -1).some((node) => isWithin(element, node));
+  if (!row || isArray || type.kind === 'boolean' || !subject.looksAbove || spots.some(isOwn)) return spots;
+  const page = pageOf(scope.snapshot);
+  const above = nearestAbove(shown(page), row, scope).flatMap((holder) => shownPlaces([holder], page));
+  const outside = above.filter((place) => shows(place) && !lineOf(row).includes(place.piece.element as Element));
+  return [
+    ...cutFrom(outside)
+      .slice(0, MOST.above)
+      .map((spot) => ({ ...spot, isAbove: true })),
+    ...spots,
+  ];
 }
+
+/** Whether a reading takes a part of its text, or all of it. */
+function isCut({ after, before, split, like }: Way): boolean {
+  return (after ?? before ?? split ?? like) !== undefined;
+}
+
+/**
+ * A value is not cut out of the box around an element that gives it, since all else in the box would have to stay as it
+ * is. The words that lead up to it on its line are no such detour. Nor is a link's text taken for its address, or the other way round.
+ */
+function withoutDetours(spots: Spot[], { isArray, type }: Subject): Spot[] {
+  const shown = spots.filter(({ piece, way }) => piece.element && !way.attr);
+  if (/^(?:url|link)$/.test(type.kind) && shown.length < spots.length)
+    return spots.filter((spot) => !shown.includes(spot));
+  const isShownWhole = type.kind === 'string' && shown.some(({ cuts }) => !cuts.every(isCut));
+  return spots.flatMap((spot) => {
+    const { element, raw } = spot.piece;
+    if (isShownWhole && /^(?:href|src)$/.test(spot.way.attr ?? '')) return [];
+    const isAround = ({ piece }: Spot): boolean => lineOf(piece.element as Element).indexOf(element as Element) > 0;
+    const inner = shown.includes(spot) ? shown.filter(isAround) : [];
+    if (!inner.length) return spot;
+    if (/^(?:html|body|tr)$/.test(element?.name ?? '') || (!isArray && String(raw).includes('\n'))) return [];
+    if (isArray || inner.every(({ cuts }) => cuts.every(isCut))) return spot;
+    const cuts = spot.cuts.filter((cut) => !isCut(cut) || (/\p{L}/u.test(cut.after ?? '') && cut.before === undefined));
+    return cuts.length ? { ...spot, cuts } : [];
+  });
+}
+
+const pageOf = memoize((snapshot: Snapshot): Scope => ({ snapshot }));
+
+function nearestAbove(holders: Element[], row: Element, { snapshot }: Scope): Element[] {
+  const distanceTo = (holder: Element): number => placeOn(snapshot, row) - placeOn(snapshot, holder);
+  return holders.filter((holder) => distanceTo(holder) > 0).sort((a, b) => distanceTo(a) - distanceTo(b));
+}
+
+const controlPlaces = memoize((scope: Scope): Place[] =>
+  shownIn(scope)
+    .elements.filter(
+      ({ name, attribs }) =>
+        /^(?:select|textarea|input)$/.test(name) && !/^(?:password|hidden)$/i.test(attribs.type ?? ''),
+    )
+    .flatMap((control) => fromElement(control, STATE, scope).map((piece) => ({ piece, way: STATE }))),
+);
 
 /** A page may repeat its subject's name hundreds of times, so the first place of each kind comes before a second of any. */
 function likeliestFirst(places: Place[], key: string, field: Field): Place[] {
@@ -140,7 +212,8 @@ function lengthOf(element: Element, scope: Scope): number {
 }
 
 /** A value may also be read from what is just around its element, and from that element's own text alone. */
-function shownPlaces(holders: Element[], scope: Scope): Place[] {
+function shownPlaces(all: Element[], scope: Scope): Place[] {
+  const holders = all.filter((holder) => !chooserOf(holder, scope.snapshot));
   const around = holders.flatMap((holder) =>
     lineOf(holder)
       .slice(1, 4)
@@ -148,14 +221,26 @@ function shownPlaces(holders: Element[], scope: Scope): Place[] {
   );
   const inner = new Set(holders);
   return [...new Set([...holders, ...around])].flatMap((element) => {
+    if (element.children.length < 4 && first(element, 'select')) return [];
     const isMixed = inner.has(element) && element.children.length > 1;
-    const ways: Way[] = [
-      ...(lengthOf(element, scope) < 20_000 ? [{}] : []),
-      ...(isMixed ? ([{ text: 'own' }, { text: 'stretches' }] as const) : []),
+    const placesOf = (way: Way): Place[] => fromElement(element, way, scope).map((piece) => ({ piece, way }));
+    const whole = lengthOf(element, scope) < 20_000 ? placesOf({}) : [];
+    const own = isMixed ? [...placesOf({ text: 'own' }), ...placesOf({ text: 'stretches' })] : [];
+    const places = [...whole, ...own];
+    const around = isMixed && lengthOf(element, scope) < 2000 ? aroundChildren(element).flatMap(placesOf) : [];
+    return [
+      ...places.filter(({ piece }, index) => places.findIndex((other) => other.piece.raw === piece.raw) === index),
+      ...around.filter(({ piece }) => piece.raw !== whole[0]?.piece.raw),
     ];
-    const places = ways.flatMap((way) => fromElement(element, way, scope).map((piece) => ({ piece, way })));
-    return places.filter(({ piece }, index) => places.findIndex((other) => other.piece.raw === piece.raw) === index);
   });
+}
+
+/** The text without each kind of child, before it and after it. */
+function aroundChildren(element: Element): Way[] {
+  const hooks = elementsIn(element).flatMap((child) => hooksOf(child)[0]?.css ?? []);
+  // Between many line breaks, a value is one of the text's lines or stretches.
+  const kinds = new Set(hooks.filter((css) => css !== 'br' || hooks.indexOf(css) === hooks.lastIndexOf(css)));
+  return [...kinds].slice(0, MOST.children).flatMap((css) => [{ without: css }, { until: css }, { since: css }]);
 }
 
 function leafPlaces({ leaf, text, isMarkup }: { leaf: Leaf; text: string; isMarkup: boolean }): Place[] {

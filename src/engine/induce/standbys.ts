@@ -1,50 +1,64 @@
-import { stableJson } from '../../contracts/json.js';
 import type { Way } from '../../contracts/rule.js';
+import type { Features } from '../judge/forest.js';
 import { outlineOf } from '../read/rules/outline.js';
 import { isJson, isRow } from '../read/rules/scope.js';
-import type { Proposal } from './element-ways.js';
+import type { Described } from './features/peers.js';
 import { guessesFor } from './guesses.js';
 import { tagOf } from './hooks.js';
-import { fitOf, heaviestFirst, hitsOf, isExact, scaled, type Trial } from './trials.js';
+import type { Rated } from './rate.js';
+import { described, rated } from './rate.js';
+import { fitOf, hitsOf, isExact, type Trial, textOfWay, trialOf } from './trials.js';
 import { colonOf, type Lesson, type Subject } from './wanted.js';
 
-const MOST_GUESSES = 14;
-const WEIGHT = { heading: 1.1, label: 0.7, outline: 0.8, least: 0.15 } as const;
-/** What is left of the weight of a place that the examples had nothing in, and that has only its name to speak for it. */
-const UNPROVEN = 0.7;
+const MOST_STANDBYS = 14;
+const LEAST_PRECISION = 0.1;
 
-/** Places where a redesign may leave the value, and that the examples do not speak against. */
-export function standbysFor(kept: Trial[], trials: Trial[], lessons: Lesson[], subject: Subject): Proposal[] {
-  const isPage = lessons.every(({ scope }) => !isJson(scope) && !isRow(scope));
-  const known = new Map(kept.map(({ way, weight }) => [stableJson(way), weight]));
-  const shareOn = (way: Way, { scope, items }: Lesson): number => {
-    const hits = hitsOf(way, subject, scope);
-    const share = hits.length ? fitOf(hits, items, subject.isArray) ** 2 : UNPROVEN;
-    // How well the main text is found depends on the template, so a miss on this one says little of the next.
-    return way.prose ? Math.max(share, UNPROVEN) : share;
-  };
-  const guesses = (isPage ? [...guessesFor(subject), ...(subject.isArray ? underSameWords(trials) : [])] : [])
-    .map((guess) => ({ ...guess, way: { ...guess.way, ...colonOf(lessons) } }))
-    .map((guess) => scaled(guess, Math.min(...lessons.map((lesson) => shareOn(guess.way, lesson)))))
-    // A place that only nearly fits has little say beside one that is exact, and needs more once that one is gone.
-    .filter(({ way, weight }) => weight >= WEIGHT.least && weight * UNPROVEN > (known.get(stableJson(way)) ?? 0));
-  return [...heaviestFirst(guesses).slice(0, MOST_GUESSES), ...(isPage ? byOutline(kept, lessons, subject) : [])];
+/** Places where a redesign may leave the value. With no examples, they are all that there is to go by. */
+export function guessesDescribed(ways: Way[], lessons: Lesson[], subject: Subject): Described[] {
+  const trials = ways.map((way) => trialOf({ ...way, ...(lessons.length > 0 && colonOf(lessons)) }, lessons, subject));
+  return described(trials, lessons, [], subject).map((each) => ({ ...each, features: asStandby(each.features) }));
+}
+
+/** A guess is judged on changed pages, where everything counts for something else, so its features have other names. */
+function asStandby(features: Features): Features {
+  return Object.fromEntries(
+    Object.entries({ ...features, guess: 1 }).map(([name, value]) => [`standby ${name}`, value]),
+  );
+}
+
+/** The usual places for such a value, and what is left of the examples' own after most redesigns. */
+export function standbyWays(trials: Trial[], lessons: Lesson[], subject: Subject): Way[] {
+  if (lessons.some(({ scope }) => isJson(scope) || isRow(scope))) return [];
+  return [
+    ...guessesFor(subject),
+    ...(subject.isArray ? underSameWords(trials) : []),
+    ...byOutline(trials.slice(0, 12), lessons, subject),
+  ];
+}
+
+export function standbysFor(kept: Trial[], trials: Trial[], lessons: Lesson[], subject: Subject): Rated[] {
+  const known = new Set(kept.map(({ way }) => textOfWay(way)));
+  const ways = standbyWays([...kept, ...trials], lessons, subject).filter((way) => !known.has(textOfWay(way)));
+  const standbys = rated(guessesDescribed(ways, lessons, subject)).filter(
+    ({ precision }) => precision >= LEAST_PRECISION,
+  );
+  return standbys.slice(0, MOST_STANDBYS);
 }
 
 /** A redesign changes a list's markup and keeps the words above it, in whatever language. */
-function underSameWords(trials: Trial[]): Proposal[] {
+function underSameWords(trials: Trial[]): Way[] {
   const near = trials.filter(({ fits }) => fits.every((fit) => fit >= 0.75));
   const words = near.flatMap(
     ({ way }) => /^[\p{L} ]{4,}(?![\p{L} ]*\|)/u.exec(way.heading ?? way.label ?? '')?.[0].trim() ?? [],
   );
   return [...new Set(words)].slice(0, 2).flatMap((word) => [
-    { way: { heading: word, css: 'li' }, weight: WEIGHT.heading },
-    { way: { label: word, css: 'li' }, weight: WEIGHT.label },
+    { heading: word, css: 'li' },
+    { label: word, css: 'li' },
   ]);
 }
 
 /** The value's element by its outline, if on every example no element with another value has the same. */
-function byOutline(kept: Trial[], lessons: Lesson[], subject: Subject): Proposal[] {
+function byOutline(kept: Trial[], lessons: Lesson[], subject: Subject): Way[] {
   const ways = kept.filter(isExact).flatMap(({ way: { css, label, heading, node, nth, ...reading }, hits }) => {
     const piece = hits.flat()[0]?.piece;
     const isInBody =
@@ -62,5 +76,5 @@ function byOutline(kept: Trial[], lessons: Lesson[], subject: Subject): Proposal
       return (subject.isArray || hits.length < 2) && fitOf(hits, items, subject.isArray) === 1;
     });
   const way = ways.find(fits);
-  return way ? [{ way, weight: WEIGHT.outline }] : [];
+  return way ? [way] : [];
 }

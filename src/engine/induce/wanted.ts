@@ -32,6 +32,8 @@ export interface Subject {
   others: Field[];
   /** The examples' values are struck through on their pages. */
   struck?: boolean;
+  /** A row's value may stand above it. */
+  looksAbove?: boolean;
 }
 
 export function subjectOf(field: Field, fields: Field[], settings: ValueContext): Subject {

@@ -1,4 +1,6 @@
+import absence from './generated/absence.js';
 import answer from './generated/answer.js';
+import contested from './generated/contested.js';
 import nextPage from './generated/nextPage.js';
 import precision from './generated/precision.js';
 import product from './generated/product.js';
@@ -6,8 +8,12 @@ import recall from './generated/recall.js';
 import row from './generated/row.js';
 
 export const TRAINED = {
+  /** Does this page or row have no value for the field? */
+  absence,
   /** Is this the field's value on this page or row? */
   answer,
+  /** Where locators that fit the examples give different values, is this one's right? */
+  contested,
   /** Does this control lead to the next page of the list? */
   nextPage,
   /** Where this locator gives a value, is it the right one? */

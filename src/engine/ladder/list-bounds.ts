@@ -1,16 +1,16 @@
 import type { Failure, Warning } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { fillTemplate } from '../../contracts/url-template.js';
-import { pageToTurn, pagingOf, rowsRulesOn } from '../learn/memory/page-read.js';
+import { pageToTurn, pagingOf } from '../learn/memory/page-read.js';
 import { documentOf, type Element, matches } from '../page/dom.js';
 import { textOf } from '../page/text.js';
 import type { Plan } from '../reach/plan.js';
-import { laidOut } from '../read/list/layouts.js';
+
+import { leftoversOf, possibleRows } from '../read/list/leftovers.js';
 import { nextLetterOn } from '../read/list/letters.js';
 import { CHANCE, type Control, pagingControls } from '../read/list/pager/judged.js';
 import { elementRows, type ListPage } from '../read/list/rows.js';
 import { statedMore } from '../read/list/stated-more.js';
-import { unmatchedRows } from '../read/list/unmatched.js';
 import { nameOf } from '../run/job.js';
 import type { Seen } from './rungs/rung.js';
 
@@ -28,22 +28,21 @@ export function boundsOf(plan: Plan, snapshot: Snapshot, { rows, next }: Seen): 
   };
 }
 
-function unmatched(plan: Plan, snapshot: Snapshot): Warning[] {
-  for (const rule of snapshot.kind === 'html' ? rowsRulesOn(plan, snapshot) : []) {
-    if (!('css' in rule)) return [];
-    const rows = elementRows(documentOf(laidOut(snapshot, rule.layout)), rule).flat();
-    if (!rows.length) continue;
-    const missed = rule.layout ? [] : unmatchedRows(rows, rule.css, rule.ordinary);
-    if (!missed[0]) return [];
-    const cure =
-      rule.css === plan.job.operation.rows
-        ? 'Widen rows in the source, or end it in :not(…) to leave them out on purpose.'
-        : 'If they belong to the list, add one to its examples.';
-    const sample = textOf(missed[0]).replace(/\s+/g, ' ').slice(0, 60);
-    const message = `${nameOf(plan.job)} may lack rows: on ${snapshot.url}, ${rule.css} does not match ${missed.length} more of their kind, such as "${sample}". ${cure}`;
-    return [{ code: 'TRUNCATED', message }];
-  }
-  return [];
+/** Rows that the author's own selector leaves out. Beside learned rows, they are taken or become a doubt. */
+function unmatched({ job, reader }: Plan, snapshot: Snapshot): Warning[] {
+  const css = job.operation.rows;
+  if (css === undefined || reader.recipe?.rows || snapshot.kind !== 'html') return [];
+  const rows = elementRows(documentOf(snapshot), { css });
+  const missed = rows.length
+    ? possibleRows(leftoversOf(rows, { css }, snapshot)).filter(
+        ({ features, confidence }) => confidence > 0.5 && !features.narrowed,
+      )
+    : [];
+  if (!missed[0]) return [];
+  const cure = 'Widen rows in the source, or end it in :not(…) to leave them out on purpose.';
+  const sample = textOf(missed[0].head).replace(/\s+/g, ' ').slice(0, 60);
+  const message = `${nameOf(job)} may lack rows: on ${snapshot.url}, ${css} does not match ${missed.length} more of their kind, such as "${sample}". ${cure}`;
+  return [{ code: 'TRUNCATED', message }];
 }
 
 /** An index of initials is followed by a learned list whose own address names no letter. */

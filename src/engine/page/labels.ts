@@ -2,6 +2,7 @@ import { Element, Text } from 'domhandler';
 import { cellsUnder, headedCells, isCell, isHeaderRow } from './columns.js';
 import { type ChildNode, isElement, isText, memoize, type ParentNode } from './dom.js';
 import { BLOCKS, isUnseen, textOf } from './text.js';
+import { boxCaptioned } from './ticks.js';
 
 export const LONGEST_LABEL = 48;
 /** How many elements may wrap a label and nothing else. */
@@ -9,6 +10,8 @@ const WRAPPERS = 5;
 const INLINE_LABEL = /^\s*([^:：]{1,48}?)\s*(?::(?!\/\/)|：)\s*(\S.*)$/s;
 const CALLED_LABEL = /(?:^|\s)(?:[a-z]+[_-]*)?(?:label|lbl)$/i;
 const FILLER = /^[\s:：=|·•–—-]*$/;
+
+const DASH = /^[–—-]+$/;
 
 /** A text that may name a value. `rest` is what follows the colon in "Label: value". */
 interface Mention {
@@ -120,14 +123,26 @@ function valuesOf({ node, rest }: Mention, root: ParentNode): Element[] {
   if (rest !== undefined) return [wrap([new Text(rest), ...lineFrom(node.next, node)], node.parent)];
   let label: ChildNode = node;
   for (let depth = 0; depth <= WRAPPERS && label !== root; depth++) {
+    const box = isElement(label) && boxCaptioned(label);
+    if (box && box.attribs.type?.toLowerCase() === 'checkbox') return [box];
     if (isElement(label) && isCell(label)) return cellsFor(label);
     if (isElement(label) && label.name === 'dt') return definitionsOf(label);
     const next = nextShown(label);
+    const dash = dashAfter(label, next);
+    if (dash) return [dash];
     if (next) return repeatsLabel(next, label, node) ? [] : [valueFrom(next, label)];
     if (!label.parent || !isElement(label.parent) || hasTextBefore(label)) break;
     label = label.parent;
   }
   return [];
+}
+
+/** A dash that has a box of its own, or ends its label's, stands for no value. Any other only leads to the value. */
+function dashAfter(label: ChildNode, next: ChildNode | undefined): Element | undefined {
+  for (let node = label.next; node && node !== next; node = node.next) {
+    if (isElement(node) && DASH.test(textOf(node)) && (!next || BLOCKS.has(node.name))) return node;
+  }
+  return undefined;
 }
 
 function cellsFor(label: Element): Element[] {

@@ -67,7 +67,7 @@ function listReaderOf(source: Source, operation: Operation, recipe?: Recipe): Re
     failure.field ?? '',
     { state: 'failed', failure },
   ]);
-  const options = { settings: source.values, hasDetail: hasDetail(source, operation) };
+  const options = { settings: source.values, hasDetail: hasDetail(source, operation), isWritten: rows !== undefined };
   return (snapshot) => {
     const context = contextOf(snapshot, source.values);
     const reading = readList(rule, shape.fields, snapshot, {

@@ -4,7 +4,7 @@ import { stableJson } from '../../../contracts/json.js';
 import { type Rule, without } from '../../../contracts/rule.js';
 import { readRules } from '../../read/rules/read-rules.js';
 import { induce } from '../induce.js';
-import { nameOf } from '../propose.js';
+import { nameOf } from '../names.js';
 import { refuted } from '../verify.js';
 import { subjectOf } from '../wanted.js';
 import type { Candidate } from './candidates.js';

@@ -1,19 +1,22 @@
+import { entryOf } from '../../../contracts/entry-of.js';
 import type { Field, ValueContext } from '../../../contracts/field.js';
 import type { Json, JsonObject } from '../../../contracts/json.js';
 import type { ElementRows, Layout, RowsRule } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf, type Element } from '../../page/dom.js';
-import { lineOf, textOf } from '../../page/text.js';
+import { lineOf, parentOf, textOf } from '../../page/text.js';
 import { ordinaryMarks } from '../../read/list/adverts.js';
 import { areSuggestions } from '../../read/list/empty.js';
 import { laidOut } from '../../read/list/layouts.js';
 import { findRows } from '../../read/list/read-list.js';
-import { isAdvert, withAlike } from '../../read/list/rows.js';
+import { digestOfRow, isAdvert, withAlike } from '../../read/list/rows.js';
 import type { Scope } from '../../read/rules/scope.js';
 import { findValue } from '../find.js';
 import { jsonListsIn, narrowed } from './json-rows.js';
-import { type LocatedRows, locateRows, type Sighting } from './locate-rows.js';
-import { selectorsFor } from './row-selector.js';
+import type { LocatedRows, Sighting } from './locate-rows.js';
+import { locateKinds } from './locate-rows.js';
+import { disowning } from './not-rows.js';
+import { nearSelector, selectorsFor } from './row-selector.js';
 
 /** Some of the rows of one page, as a person saw them. */
 export interface ListExample {
@@ -45,20 +48,48 @@ interface Lesson {
 }
 
 const ITEMS_SEARCHED = 500;
+const MOST_KINDS = 6;
 
 export function rowsInElements({ fields, examples, settings, later }: Lesson, layout?: Layout): RowsFound | undefined {
   const pages = examples.flatMap(({ snapshot: given, records }) => {
     const snapshot = laidOut(given, layout);
     if (snapshot.kind !== 'html' && snapshot.kind !== 'xml') return [];
-    const located = locateRows(records.map((record) => sight({ snapshot }, fields, record, settings)));
-    return located ? [{ snapshot, records, located: later ? withoutFixtures(located, later) : located }] : [];
+    const located = locateKinds(records.map((record) => sight({ snapshot }, fields, record, settings)));
+
+    const kept = located && later ? withoutFixtures(located, later) : located;
+    return kept
+      ? {
+          snapshot,
+          records,
+          located: kept,
+          fixtures: located?.heads.filter((head) => !kept.heads.includes(head)) ?? [],
+        }
+      : [];
   });
   // A page with one row says less about where rows are than a page with many.
   const telling = pages.some(({ located }) => located.heads.length > 1)
     ? pages.filter(({ located }) => located.heads.length > 1)
     : pages;
-  const rule = telling.length ? (ruleFor(telling) ?? ruleFor(telling.slice(0, 1))) : undefined;
-  if (!rule) return undefined;
+  const isOneKind = new Set(telling.flatMap(({ located }) => located.heads.map(({ name }) => name))).size === 1;
+  const exact = (isOneKind && ruleFor(telling)) || unionOf(telling);
+  if (!exact) return undefined;
+  const near =
+    exact.css.includes(':nth-of-type') &&
+    nearSelector(telling.map(({ snapshot, located }) => ({ document: documentOf(snapshot), elements: located.heads })));
+  const notTexts = pages.flatMap(({ fixtures }) => fixtures.map(digestOfRow));
+  const plain = {
+    ...exact,
+    ...(near && { otherwise: [...(exact.otherwise ?? []), near] }),
+    ...(notTexts.length > 0 && { notTexts }),
+  };
+  const known = pages.flatMap(({ located }) => located.examples.flatMap((head) => head ?? []));
+  const rule = examples.reduce<ElementRows>((narrowed, { snapshot: given, notRecords = [] }) => {
+    const snapshot = laidOut(given, layout);
+    return notRecords.reduce<ElementRows>(
+      (at, record) => disowning(at, sight({ snapshot }, fields, record, settings), known, snapshot),
+      narrowed,
+    );
+  }, plain);
   const found: RowsFound = { rule: { ...(layout && { layout }), ...rule }, examples: [], others: [] };
   for (const { snapshot, records, located } of pages) {
     for (const scope of findRows(rule, snapshot).scopes) {
@@ -111,6 +142,37 @@ function ruleFor(pages: { snapshot: Snapshot; located: LocatedRows }[]): Element
       ...(ignoreNotice && { ignoreNotice }),
     }
   );
+}
+
+/** For rows that no one selector finds: one for each page's, or for each kind's, all together. */
+function unionOf(pages: { snapshot: Snapshot; located: LocatedRows }[]): ElementRows | undefined {
+  const rules = pages.flatMap(({ snapshot, located }) => {
+    const whole =
+      pages.length > 1 &&
+      located.heads.every(({ name }) => name === located.heads[0]?.name) &&
+      ruleFor([{ snapshot, located }]);
+    const kinds = new Map<string, Element[]>();
+    for (const head of located.heads)
+      entryOf(
+        kinds,
+        lineOf(head)
+          .map(({ name }) => name)
+          .join(),
+        () => [],
+      ).push(head);
+    const groups =
+      kinds.size > 1
+        ? [...kinds.values()]
+        : [...new Set(located.heads.map(parentOf))].map((box) =>
+            located.heads.filter((head) => parentOf(head) === box),
+          );
+    return (
+      whole ||
+      groups.slice(0, MOST_KINDS).flatMap((heads) => ruleFor([{ snapshot, located: { ...located, heads } }]) ?? [])
+    );
+  });
+  const [first] = rules;
+  return first && { ...first, css: [...new Set(rules.map(({ css }) => css))].join(', '), otherwise: undefined };
 }
 
 function knownValues(fields: Field[], record: JsonObject): [Field, Json][] {

@@ -105,15 +105,23 @@ function learnLaidOut(lesson: ListLesson, plain: Learned | undefined): Learned |
     !examples.every(({ snapshot, records }) => records.every((record) => isShown(snapshot, record, lesson)))
   )
     return undefined;
-  let best = plain;
+  let [best, whole]: (Learned | undefined)[] = [plain];
   for (const layout of isEnough ? (['spans'] as const) : Layout.options) {
     if (examples.every(({ snapshot }) => laidOut(snapshot, layout) === snapshot)) continue;
     const found = rowsInElements(lesson, layout);
     const learned = found && learnRows(found, lesson);
-    if (learned && isWhole(learned, lesson) && isIdentified(learned)) return learned;
+    if (learned && isWhole(learned, lesson) && isIdentified(learned)) {
+      // One with far fewer rows than the page as it is may have run them together.
+      if (!plain || rowsIn(learned) * 2 > rowsIn(plain)) return learned;
+      whole ??= learned;
+    }
     if (learned && (!best || isBetter(learned, best)) && learned.placed.size > 1) best = learned;
   }
-  return best;
+  return whole ?? best;
+}
+
+function rowsIn({ found }: Learned): number {
+  return found.examples.length + found.others.length;
 }
 
 function learnRows(found: RowsFound, { fields, settings, identity }: ListLesson): Learned {
@@ -153,10 +161,9 @@ function withAddress(row: ExampleRow, identity: RowIdentity): ExampleRow {
 }
 
 function isBetter(one: Learned, other: Learned): boolean {
-  const rows = ({ found }: Learned): number => found.examples.length + found.others.length;
   const fields = ({ rule }: Learned): number => Object.keys(rule.rules.fields).length;
   if (one.placed.size !== other.placed.size) return one.placed.size > other.placed.size;
-  return fields(one) > fields(other) && rows(one) >= rows(other);
+  return fields(one) > fields(other) && rowsIn(one) >= rowsIn(other);
 }
 
 function notARow(values: JsonObject, url: string): Problem {

@@ -1,7 +1,10 @@
-import { type Element, first } from '../../page/dom.js';
+import { isCell } from '../../page/columns.js';
+import { all, type Element, first } from '../../page/dom.js';
 import { elementsIn, isFrame, isHidden, lineOf, parentOf } from '../../page/text.js';
+import { standsApart } from '../../read/list/boxes.js';
 import { likeness, makeupOf } from '../../read/list/repeats.js';
-import { counterpart, isLike, peersOf, standsApart } from './peers.js';
+import { folderOfAddress } from '../../read/list/rows.js';
+import { counterpart, isLike, peersOf } from './peers.js';
 
 /** Where a page shows one example row's values: for each value that it shows, every place. */
 export type Sighting = Element[][];
@@ -26,8 +29,38 @@ interface Candidate extends LocatedRows {
 const PLACES_TRIED = 6;
 const LONGEST_ROW = 8;
 
+/** The rows, of one kind or of several. An example that is not of the first kind shows another, with all its values. */
+export function locateKinds(sightings: Sighting[]): LocatedRows | undefined {
+  const alike = locateRows(sightings);
+  if (sightings.length < 3) return alike;
+  const isWhole = (head: Element | undefined, sighting: Sighting): boolean =>
+    sighting.every((places) => places.some((at) => lineOf(at).includes(head as Element)));
+  // A row may share a value with an example, and not be it.
+  const isMisplaced = (sighting: Sighting, index: number): boolean =>
+    !isWhole(alike?.examples[index], sighting) && isWhole(locateRows([sighting])?.examples[0], sighting);
+  const isOfOneKind = alike && (alike.before || alike.after || !sightings.slice(0, 2).some(isMisplaced));
+  const rows = isOfOneKind ? alike : (locateRows(sightings.slice(0, 2)) ?? alike);
+  if (!rows) return undefined;
+  for (const [index, sighting] of sightings.entries()) {
+    if (
+      !sighting.length ||
+      (rows.examples[index] && (rows.before || rows.after || isWhole(rows.examples[index], sighting)))
+    )
+      continue;
+    const other = locateRows([sighting]);
+    const [own, known] = [other?.examples[0], new Set(rows.heads.flatMap(lineOf))];
+    const isApart = (head: Element): boolean => !known.has(head) && !lineOf(head).some((at) => rows.heads.includes(at));
+    const isBetter = !rows.examples[index] || isWhole(own, sighting);
+    if (!other || !own || !isBetter || !isApart(own) || other.before !== rows.before || other.after !== rows.after)
+      continue;
+    const heads = new Set([...rows.heads, ...other.heads.filter(isApart)]);
+    rows.heads = all(lineOf(own).at(-1) as Element, '*').filter((element) => heads.has(element));
+  }
+  return { ...rows, examples: place(rows.heads, sightings).map((placing) => placing?.head) };
+}
+
 /** The repeated thing of which each example is one. */
-export function locateRows(sightings: Sighting[]): LocatedRows | undefined {
+function locateRows(sightings: Sighting[]): LocatedRows | undefined {
   const anchors = [...new Set(sightings.flatMap(anchorsOf))];
   const tried = new Set<Element>();
   const candidates = anchors.flatMap((anchor) =>
@@ -59,9 +92,14 @@ function isSectionOf(outer: Candidate, inner: Candidate, sightings: Sighting[]):
       places.some((at) => lineOf(at).includes(inner.examples[index] as Element)),
     );
   if (inner.shown < outer.shown && !lacksHeading) return false;
-  return outer.examples.some(
-    (section) => section && inner.heads.filter((head) => head !== section && lineOf(head).includes(section)).length > 2,
-  );
+  // Things that all lead to one address are the parts of one row.
+  const recordsIn = (section: Element): number =>
+    new Set(
+      inner.heads
+        .filter((head) => head !== section && lineOf(head).includes(section))
+        .map((head) => linkAround(head, head)?.attribs.href ?? head),
+    ).size;
+  return outer.examples.some((section) => section && recordsIn(section) > 2);
 }
 
 /** A row that has two prices does not become two rows, each of a price and the siblings around it. */
@@ -133,6 +171,8 @@ function candidateAt(
   const peers = peersOf(level, sightings.map(anchorsOf)).filter(
     (peer) => holdsAnchor.has(peer) || counterpart(level, anchor, peer),
   );
+  // The cells of a table's row are its parts, whatever they link to.
+  if (isCell(level) && holdsValuesApart(parentOf(level), sightings)) return undefined;
   const heads = oneForEachRow(peers, level, sightings);
   if (heads.length < 2 || !repeatsHere(level, anchor, heads, sightings)) return undefined;
   const placings = place(heads, sightings);
@@ -147,6 +187,20 @@ function candidateAt(
     doubled: sightings.some((sighting) => isDoubled(heads, sighting)),
     inFrame: lineOf(level).some((at) => isFrame(at) || isHidden(at) || (at !== level && standsApart(at))),
   };
+}
+
+/** An example has values in different children of the element, and none of them has all. */
+function holdsValuesApart(box: Element | undefined, sightings: Sighting[]): boolean {
+  const children = box ? elementsIn(box) : [];
+  return sightings.some((sighting) => {
+    const lines = sighting.map((places) => new Set(places.flatMap(lineOf)));
+    const holdsAll = (at: Element | undefined): boolean => lines.every((line) => line.has(at as Element));
+    return (
+      holdsAll(box) &&
+      !children.some(holdsAll) &&
+      sightings.filter(([places = []]) => places.some((at) => lineOf(at).includes(box as Element))).length === 1
+    );
+  });
 }
 
 function isDoubled(heads: Element[], sighting: Sighting): boolean {
@@ -210,7 +264,7 @@ function repeatsHere(level: Element, anchor: Element, heads: Element[], sighting
       twin !== link.attribs.href &&
       (isRich(level, sibling) ||
         /^(li|tr|dt)$/.test(level.name) ||
-        folderOf(twin) === folderOf(link.attribs.href ?? ''))
+        folderOfAddress(twin) === folderOfAddress(link.attribs.href))
     );
   });
   return alike.length * 2 > siblings.length;
@@ -223,10 +277,6 @@ function isRich(level: Element, sibling: Element): boolean {
 function linkAround(anchor: Element, level: Element): Element | undefined {
   const line = lineOf(anchor);
   return line.slice(0, line.indexOf(level) + 1).find(({ name }) => name === 'a') ?? first(anchor, 'a[href]');
-}
-
-function folderOf(href: string): string {
-  return href.replace(/\d+/g, '0').replace(/[^/=]+\/?$/, '');
 }
 
 interface Placing {

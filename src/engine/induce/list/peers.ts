@@ -1,5 +1,6 @@
 import { all, type Element, first } from '../../page/dom.js';
-import { classesOf, elementsIn, isFrame, isHidden, lineOf, namesOf, parentOf, textOf } from '../../page/text.js';
+import { elementsIn, isFrame, isHidden, lineOf, parentOf, textOf } from '../../page/text.js';
+import { headingOf, kindsOf, standsApart } from '../../read/list/boxes.js';
 import { likeness, makeupOf } from '../../read/list/repeats.js';
 
 /** How alike two elements' insides must be, with and without a class name in common. */
@@ -7,26 +8,6 @@ const ALIKE = { named: 0.2, unnamed: 0.45 } as const;
 /** Markup that says of itself that it is a row. */
 const ROW_TAGS = new Set(['tr', 'li', 'dt', 'article']);
 const SIDE = /left|right|middle|\d/g;
-const APART_NAME =
-  /related|recommend|similar|popular|trending|featured|sponsor|promo|suggest|recently|upsell|cross-?sell/i;
-const APART_HEADING = new RegExp(
-  [
-    APART_NAME.source,
-    'also (like|bought|viewed)|might like|most (read|viewed)|(best|top) ?sell|\\bpicks\\b|see also|more from',
-    'interessieren|gefallen|empf[eo]hl|ähnlich|beliebt|meistgelesen|aimerez|similaires|recommand|populaires|aussi',
-    'también|relacionad|recomend|destacad|piacert|correlat|consigliat|gerelateerd|aanbevolen|polecan|podobn',
-    'похож|рекоменд|популярн|おすすめ|関連|人気|推荐|相关|热门|추천',
-  ].join('|'),
-  'i',
-);
-
-/** Class names without those that only count or mark a state. */
-export function kindsOf(element: Element): string[] {
-  return classesOf(element).filter(
-    (name) => !/^(odd|even|alt|first|last|active|selected|current|row[01])$|\d{2,}$/.test(name),
-  );
-}
-
 /** Whether `other` could be another row of the kind that `row` is. */
 export function isLike(row: Element, other: Element): boolean {
   if (row === other) return true;
@@ -141,22 +122,5 @@ function isTwinContainer(ours: Element, other: Element): boolean {
   // Sections of one list are often named after their headings.
   return (
     id === otherId || (!!id && !!otherId && (ours.name === 'section' || kindsOf(ours).length > 0 || areHeadedAlike))
-  );
-}
-
-function headingOf(container: Element): Element | undefined {
-  const siblings = container.parent ? elementsIn(container.parent) : [];
-  return [elementsIn(container)[0], siblings[siblings.indexOf(container) - 1]].find(
-    (heading) => heading && /^h[2-6]$/.test(heading.name),
-  );
-}
-
-/** Under a name or a heading such as "You may also like". */
-export function standsApart(container: Element): boolean {
-  if (APART_NAME.test(namesOf(container))) return true;
-  const siblings = container.parent ? elementsIn(container.parent) : [];
-  const headings = [elementsIn(container)[0], siblings[siblings.indexOf(container) - 1]];
-  return headings.some(
-    (heading) => heading && /^(h[1-6]|header)$/.test(heading.name) && APART_HEADING.test(textOf(heading).slice(0, 80)),
   );
 }

@@ -30,11 +30,9 @@ const COST = {
 const CONTAINER_LEVELS = 5;
 const HOOKS_TRIED = 5;
 const SPARES = 2;
+const NEAR = 1.25;
 /** In `class="available item"`, the second word is the one that every row will have. */
 const NOUN = /(item|card|row|result|product|post|entry|tile|hit|listing|teaser|article|list|grid|table|feed)s?\W*$|^#/i;
-/** The least weight of a hook that names what an element is, and not how it looks. */
-const LASTING = 0.4;
-
 /** Selectors that match just the targets on every page, adverts aside. The likeliest to last comes first. */
 export function selectorsFor(
   targets: Target[],
@@ -72,18 +70,43 @@ export function selectorsFor(
   return { css: best.css, ...(otherwise.length > 0 && { otherwise }) };
 }
 
+/** For rows that only their place singles out: a selector by names that finds them and the fewest others, if those are few. */
+export function nearSelector(targets: Target[]): string | undefined {
+  const rows = targets.flatMap(({ elements }) => elements);
+  const inner = innerParts(rows)
+    .slice(0, 2)
+    .map((css) => `:has(${css})`)
+    .join('');
+  const near = ownParts(rows).flatMap((own) =>
+    containerParts(rows).map((container) => {
+      const css = container.css + own.css + inner;
+      return {
+        css,
+        cost: own.cost + container.cost,
+        found: targets.flatMap(({ document }) => all(document, css)).length,
+      };
+    }),
+  );
+  return near
+    .filter(
+      ({ css, found }) =>
+        /[.#]/.test(css) && !css.includes(':nth-of-type') && found >= rows.length && found <= rows.length * NEAR,
+    )
+    .sort((a, b) => a.found - b.found || a.cost - b.cost)[0]?.css;
+}
+
 /** Simple selectors that every one of the elements matches. */
 function sharedHooks(elements: Element[]): Part[] {
   return hooksOf(elements[0] as Element)
     .filter(({ css }) => /[.#[]/.test(css) && elements.every((element) => matches(element, css)))
     .slice(0, HOOKS_TRIED)
-    .map(({ css, weight }, rank) => ({
+    .map(({ css, kind }, rank) => ({
       css,
       cost:
         COST.hook +
         rank / 10 +
         (NOUN.test(css) ? 0 : COST.adjective) +
-        (weight < LASTING || describesContent(css) ? COST.fleeting : 0),
+        (kind === 'style' || describesContent(css) ? COST.fleeting : 0),
     }));
 }
 

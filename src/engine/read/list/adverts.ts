@@ -1,5 +1,5 @@
 import { all, type Element, first, isText } from '../../page/dom.js';
-import { classesOf, collapse, elementsIn, isHidden } from '../../page/text.js';
+import { classesOf, collapse, elementsIn, isHidden, lineOf, namesOf, parentOf, textOf } from '../../page/text.js';
 
 const words = (list: string): Set<string> => new Set(list.split('|'));
 
@@ -21,7 +21,7 @@ const LONGEST_BADGE = 60;
 
 /** The words by which an element says that it is an advert. */
 export function advertMarks(row: Element): string[] {
-  const marks = [...ownMarks(row), ...badgesIn(row), ...linkMarks(row)];
+  const marks = [...ownMarks(row), ...badgesIn(row, row), ...linkMarks(row)];
   // A grid often wraps each tile, advert or not, in the same cell.
   for (let inner = elementsIn(row); inner.length === 1; inner = elementsIn(inner[0] as Element)) {
     marks.push(...ownMarks(inner[0] as Element));
@@ -55,10 +55,34 @@ function ownMarks(element: Element): string[] {
     .flatMap((name) => (NOT_A_MARK.test(name) ? [] : (MARKED_NAME.exec(name)?.[1] ?? [])));
 }
 
-function badgesIn(element: Element): string[] {
+function badgesIn(element: Element, row: Element): string[] {
   // A row may be about advertising: its title and its tags are no badge.
   if (isHidden(element) || /^h[1-4]$/.test(element.name) || /\btag\b/.test(element.attribs.rel ?? '')) return [];
-  return [...badgeOf(element), ...elementsIn(element).flatMap(badgesIn)];
+  const own = badgeOf(element);
+  return [
+    ...(own.length && isSlot(element, row) ? [] : own),
+    ...elementsIn(element).flatMap((child) => badgesIn(child, row)),
+  ];
+}
+
+/** The rows beside this one have just such an element, with other words: a team's status may be "Promoted". */
+function isSlot(element: Element, row: Element): boolean {
+  const line = lineOf(element);
+  const steps = line.slice(0, line.indexOf(row)).reverse();
+  const twinIn = (other: Element): Element | undefined =>
+    steps.reduce<Element | undefined>((at, step) => {
+      const [ours, theirs] = [elementsIn(step.parent as Element), at ? elementsIn(at) : []];
+      const twin = ours.length === theirs.length ? theirs[ours.indexOf(step)] : undefined;
+      return twin?.name === step.name && classesOf(twin)[0] === classesOf(step)[0] ? twin : undefined;
+    }, other);
+  const isWord = (twin: Element | undefined): boolean =>
+    !!twin && /^\D{0,30}$/.test(textOf(twin)) && !badgeOf(twin).length && !first(twin, 'a');
+  const others = elementsIn(row.parent as Element)
+    .filter((other) => other !== row && other.name === row.name)
+    .slice(0, 8);
+  const isNamed =
+    element.name === 'td' || parentOf(element)?.name === 'td' || /status|state|result/i.test(namesOf(element));
+  return isNamed && others.filter((other) => isWord(twinIn(other))).length * 2 > others.length;
 }
 
 function badgeOf(element: Element): string[] {

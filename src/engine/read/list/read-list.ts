@@ -1,26 +1,34 @@
 import type { Field, ValueContext } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
+import { stableJson } from '../../../contracts/json.js';
 import type { ElementRows, JsonRows, ListRule, RowsRule } from '../../../contracts/list-rule.js';
-import { type ListReading, type Readings, valuesOf } from '../../../contracts/reading.js';
+import type { ListReading, Readings } from '../../../contracts/reading.js';
+import { valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import type { Element } from '../../page/dom.js';
 import { documentOf } from '../../page/dom.js';
 import { jsonDocuments } from '../../page/json-documents.js';
-import { textOf } from '../../page/text.js';
+import { collapse, textOf } from '../../page/text.js';
+import { placeOn } from '../rules/above.js';
 import { readRules } from '../rules/read-rules.js';
 import type { Scope } from '../rules/scope.js';
+import { withoutBorrowed } from './borrowed.js';
 import { withCutsMarked, withoutCutValues } from './cut-short.js';
 import { areSuggestions, looksEmpty, reportsError } from './empty.js';
 import { laidOut } from './layouts.js';
+import type { Leftover } from './leftovers.js';
+import { leftoversOf, possibleRows, ROW, readFeatures } from './leftovers.js';
 import { nextPageOf } from './next-page.js';
-import { withoutBorrowed, withoutConflicts } from './rivals.js';
-import { dressed, elementRows, holderOf, holdsNoRows, jsonRows, type ListPage } from './rows.js';
+import { dressed, elementRows, holderOf, holdsNoRows, jsonRows, type ListPage, withSiblings } from './rows.js';
+import type { ReadRow } from './strangers.js';
 import { hasValues, withoutStrangers } from './strangers.js';
-import { unmatchedRows } from './unmatched.js';
 
 export interface ListOptions {
   settings?: ValueContext;
   /** Each row has a page of its own, which supplies what the row cuts short. */
   hasDetail?: boolean;
+  /** The author wrote the selector for the rows, so nothing else is taken for one. */
+  isWritten?: boolean;
   /** Has the last word on a row, as an author's own selectors do. */
   amend?: (learned: Readings, row: Scope) => Readings;
 }
@@ -36,28 +44,35 @@ export interface FoundRows extends ListPage {
 export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, options: ListOptions = {}): ListReading {
   const found = findRows(rule.rows, snapshot);
   if (found.empty) return { state: 'found', rows: [] };
-  const read = found.scopes.map((scope) => {
-    const learned = withoutConflicts(readRules(rule.rules, fields, scope, options.settings));
+  const readRow = (scope: Scope): ReadRow => {
+    const learned = readRules(rule.rules, fields, scope, options.settings);
     return { scope, readings: options.amend?.(learned, scope) ?? learned };
-  });
+  };
+  const matched = found.scopes.map(readRow);
+  const others = possibleRows(readLeftovers(rule.rows, matched, readRow));
+  const taken = options.isWritten
+    ? []
+    : others.filter(({ confidence, readings }) => confidence >= ROW.sure && hasValues(readings));
+  const unsure = others
+    .filter((other) => !taken.includes(other))
+    .map(({ head, readings, confidence }) => ({
+      values: valuesOf(readings),
+      text: collapse(textOf(head)).slice(0, 120),
+      confidence,
+    }));
+  const placeOf = ({ scope }: ReadRow): number => placeOn(scope.snapshot, scope.original as Element);
+  const read = taken.length ? [...matched, ...taken].sort((a, b) => placeOf(a) - placeOf(b)) : matched;
   const rows = withoutBorrowed(withoutStrangers(read), fields, rule.rules).map(({ scope, readings }) =>
     options.hasDetail ? withoutCutValues(readings, fields, scope) : withCutsMarked(readings),
   );
   const readable = rows.filter((row) => !Object.keys(row).length || hasValues(row)).length;
   if (readable && readable * 2 >= found.count) {
-    const isPlain = 'css' in rule.rows && !rule.rows.layout && found.css !== undefined;
-    const unsure = (
-      isPlain ? unmatchedRows(found.elements, found.css as string, (rule.rows as ElementRows).ordinary) : []
-    ).map((element) => ({
-      values: valuesOf(readRules(rule.rules, fields, { snapshot, nodes: [element] }, options.settings)),
-      text: textOf(element).slice(0, 100),
-      confidence: 0.5,
-    }));
+    const page = { ...found, count: read.length, elements: [...found.elements, ...others.map(({ head }) => head)] };
     return {
       state: 'found',
       rows,
       ...(unsure.length > 0 && { unsure }),
-      next: nextPageOf(found, rule.paging),
+      next: nextPageOf(page, rule.paging),
       rowsCss: found.css,
     };
   }
@@ -69,6 +84,29 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
     state: 'failed',
     failure: { code: 'DRIFT', message: cause, hint: 'If the site has changed, learn the list again.' },
   };
+}
+
+/** What is left over beside the rows, each read as a row is. */
+export function readLeftovers(
+  rule: RowsRule,
+  rows: ReadRow[],
+  readRow: (scope: Scope) => ReadRow,
+): (Leftover & ReadRow)[] {
+  const snapshot = rows[0]?.scope.snapshot;
+  if (!snapshot || !('css' in rule)) return [];
+  const parts = rows.map(({ scope: { original, nodes = [] } }) =>
+    original && nodes.length === 1 ? [original] : nodes,
+  );
+  const leftovers = leftoversOf(parts, rule, snapshot);
+  const known = new Set(leftovers.length ? rows.map(({ readings }) => stableJson(valuesOf(readings))) : []);
+  const heads = new Set(
+    leftovers.map(({ head }) => head).filter(({ name }) => name === parts[0]?.[rule.before ?? 0]?.name),
+  );
+  return leftovers.map(({ head, features }) => {
+    const nodes = rule.before || rule.after ? withSiblings(head, rule, heads) : [dressed(head, rule.css)];
+    const row = readRow({ snapshot, nodes, original: nodes.length > 1 ? nodes[0] : head });
+    return { ...row, head, features: { ...features, ...readFeatures(row.readings, known) } };
+  });
 }
 
 export function describeRows(rows: RowsRule): string {
@@ -93,7 +131,11 @@ function findElementRows(rule: ElementRows, snapshot: Snapshot): FoundRows {
         ...none,
         // A browser's page has not been rewritten.
         css: css.includes('list-row') ? undefined : css,
-        scopes: rows.map((nodes) => ({ snapshot, nodes: rule.alike ? nodes.map((row) => dressed(row, css)) : nodes })),
+        scopes: rows.map((nodes) => ({
+          snapshot,
+          original: nodes[0],
+          nodes: rule.alike ? nodes.map((row) => dressed(row, css)) : nodes,
+        })),
         elements: rows.flat(),
         count: rows.length,
       };

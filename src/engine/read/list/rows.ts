@@ -1,8 +1,8 @@
-import { isObject, type Json } from '../../../contracts/json.js';
+import { digest, isObject, type Json } from '../../../contracts/json.js';
 import type { ElementRows, JsonRows } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { all, type Element, first, matches, type ParentNode } from '../../page/dom.js';
-import { elementsIn, isHidden, lineOf } from '../../page/text.js';
+import { elementsIn, isHidden, lineOf, textOf } from '../../page/text.js';
 import { valuesAt } from '../json-path.js';
 import { advertMarks } from './adverts.js';
 import { likeness, makeupOf } from './repeats.js';
@@ -15,8 +15,17 @@ export function elementRows(root: ParentNode, rule: ElementRows, css: string = r
   const heads = rule.alike ? withAlike(all(root, css)) : all(root, css);
   const isHead = new Set(heads);
   return heads
-    .filter((head) => !isAdvert(head, rule.ordinary))
+    .filter((head) => !isAdvert(head, rule.ordinary) && !isDisowned(head, rule))
     .map((head) => (rule.before || rule.after ? withSiblings(head, rule, isHead) : [head]));
+}
+
+/** An example showed that this, or its kind, is no row. */
+export function isDisowned(element: Element, { not, notTexts }: ElementRows): boolean {
+  return !!not?.some((css) => matches(element, css)) || !!notTexts?.includes(digestOfRow(element));
+}
+
+export function digestOfRow(element: Element): string {
+  return digest(textOf(element), 12);
 }
 
 /** The heads and their siblings of the same make, in order. */
@@ -49,14 +58,18 @@ export function dressed(row: Element, css: string): Element {
 
 /** Where a row's first link leads, without what is the row's own. */
 export function folderOf(row: Element): string | undefined {
-  return (row.name === 'a' ? row : first(row, 'a[href]'))?.attribs.href?.replace(/\d+/g, '0').replace(/[^/=]+\/?$/, '');
+  return folderOfAddress((row.name === 'a' ? row : first(row, 'a[href]'))?.attribs.href);
+}
+
+export function folderOfAddress(href: string | undefined): string | undefined {
+  return href?.replace(/\d+/g, '0').replace(/[^/=]+\/?$/, '');
 }
 
 export function isAdvert(element: Element, ordinary: string[] = []): boolean {
   return advertMarks(element).some((mark) => !ordinary.includes(mark));
 }
 
-function withSiblings(head: Element, rule: ElementRows, heads: Set<Element>): Element[] {
+export function withSiblings(head: Element, rule: ElementRows, heads: Set<Element>): Element[] {
   const siblings = head.parent ? elementsIn(head.parent) : [head];
   const at = siblings.indexOf(head);
   const runFrom = (direction: number): Element[] => {

@@ -3,6 +3,7 @@ import type { Json } from '../../../contracts/json.js';
 import type { Reading } from '../../../contracts/reading.js';
 import { describeLocator } from '../../../contracts/rule.js';
 import type { Ballot, Poll } from './ballots.js';
+import type { Answer } from './count.js';
 import { isVocabulary } from './json-roots.js';
 import { overlapOf } from './keys.js';
 import type { Hit } from './locate.js';
@@ -11,12 +12,14 @@ export type Found = Extract<Reading, { state: 'found' }>;
 
 const LONGEST_EVIDENCE = 200;
 
-/** The reading that a ballot gives. Those that agree with it may know more of a price. */
-export function found({ locator, hits }: Ballot, agreeing: Ballot[], { isArray, type }: Poll): Found {
+/** The reading that an answer gives. Its lesser ballots may know more of a price. */
+export function found({ ballots: agreeing }: Answer, { isArray, type }: Poll): Found {
+  const [{ locator, hits, beside }] = agreeing;
   const [hit] = hits as [Hit];
   let value: Json = isArray ? hits.map((item) => item.value) : hit.value;
   if (type.kind === 'money' && !isArray) value = fullest(agreeing.map((ballot) => ballot.hits[0]?.value as Money));
-  return { state: 'found', value, locator: describeLocator(locator), evidence: evidenceOf(hit) };
+  const place = beside ? `beside ${beside.piece.struck ? 'the struck-through ' : ''}` : '';
+  return { state: 'found', value, locator: `${place}${describeLocator(locator)}`, evidence: evidenceOf(hit) };
 }
 
 /** The page shows a price's symbol, and its metadata names the currency. */
@@ -35,11 +38,11 @@ function evidenceOf({ piece: { raw } }: Hit): string {
 }
 
 /** A ballot as a clause of a message. */
-export function said({ locator, hits }: Ballot): string {
+export function said({ locator, hits, beside }: Ballot): string {
   const [hit] = hits as [Hit];
   const text = typeof hit.value === 'string' ? hit.value : evidenceOf(hit);
   const more = hits.length > 1 ? ` and ${hits.length - 1} more` : '';
-  return `${describeLocator(locator)} gives ${JSON.stringify(text.slice(0, 80))}${more}`;
+  return `${beside ? 'the price beside ' : ''}${describeLocator(locator)} gives ${JSON.stringify(text.slice(0, 80))}${more}`;
 }
 
 /** Whether two texts are wordings of one answer, as a title is with and without the site's name. */
@@ -53,7 +56,7 @@ export function isRewording(a: Ballot, b: Ballot, { type }: Poll): boolean {
   return isPhrase && (overlapOf(ourWords, theirWords) >= 0.6 || (headsPage(a) && headsPage(b)));
 }
 
-function keyOf({ hits }: Ballot): string {
+export function keyOf({ hits }: Ballot): string {
   return hits.map(({ key }) => key).join('');
 }
 

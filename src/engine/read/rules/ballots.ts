@@ -1,15 +1,14 @@
-import type { Json } from '../../../contracts/json.js';
+import { isDeepStrictEqual } from 'node:util';
 import type { Locator, VotedRule, Way } from '../../../contracts/rule.js';
 import { matches } from '../../page/dom.js';
-import { parentOf } from '../../page/text.js';
-import { isAside } from './aside.js';
 import { spellingsOf } from './elements.js';
 import { lettersOf, textKey } from './keys.js';
 import { labelsOf } from './label-of.js';
-import { type Hit, locate, type Search, type Sighting } from './locate.js';
-import { fellowsOf, isRow, rootsOf } from './scope.js';
-import { formOf, shapeFit, trimmedToForm } from './shape.js';
-import { isSiteName, withoutSiteName } from './site-name.js';
+import type { Hit, Search, Sighting } from './locate.js';
+import { boxOf } from './locate.js';
+import { fellowsOf, rootsOf } from './scope.js';
+import { formOf, trimmedToForm } from './shape.js';
+import { withoutSiteName } from './site-name.js';
 import { withoutSubheadings } from './subheadings.js';
 
 /** One locator's say for one answer. */
@@ -18,9 +17,12 @@ export interface Ballot {
   /** One for a single value; an array's items. */
   hits: Hit[];
   keys: ReadonlySet<string>;
-  weight: number;
-  /** Found by its position under a label that the examples did not have: it can object, but cannot win alone. */
-  doubtful?: boolean;
+  /** Of a locator that gives several values, which this is, from 1. */
+  oneOf?: number;
+  /** Found by its position, under a label or among fellows that the examples did not have. */
+  isStray?: boolean;
+  /** It is not in the locator's own place, but a price beside this one. */
+  beside?: Hit;
 }
 
 /** One field's reading in progress. */
@@ -31,28 +33,11 @@ export interface Poll extends Search {
   isArray: boolean;
   /** The page still has the template that the rule was learned on. */
   intact: boolean;
+  landmarks?: string[];
 }
-
-/** What is left of a locator's weight when things are not as they were in the examples. */
-const DISCOUNT = {
-  /** It matches several values, and this is the first. */
-  firstOfSeveral: 0.5,
-  laterOfSeveral: 0.15,
-  /** It counts places in a template that has changed. */
-  position: 0.3,
-  /** Its few words come from boxes of different kinds, as a page's tags and its category do. */
-  scattered: 0.4,
-  /** It has landed among related items, where the examples' values were not. */
-  aside: 0.1,
-  /** A place that no example bore out has the site's own name, as templates do for want of a value. */
-  filler: 0.25,
-} as const;
 
 /** The most characters in an item that is a word or a name, and not a sentence. */
 export const SHORT_ITEM = 20;
-
-/** A form this long, such as `(9) 9-9`, says what a value is as well as a label does. */
-const TELLING_FORM = 5;
 
 export function isPositional({ nth, css, node, url, json }: Way): boolean {
   if (url !== undefined || json !== undefined) return false;
@@ -82,55 +67,31 @@ export function keysOf(hits: Hit[], isArray: boolean): Set<string> {
   return new Set(hits.map(({ key }) => (isArray && key.length > 12 ? lettersOf(key) : key)));
 }
 
-export function ballotsOf(locator: Locator, poll: Poll, sighting: Sighting = locate(locator, poll)): Ballot[] {
-  const { isArray, rule, intact } = poll;
+/** A locator's chances. Those of a recipe of version 1 follow from its weight beside the best one's. */
+export function chancesOf(
+  locator: Locator,
+  { locators }: VotedRule,
+): Record<'precision' | 'recall' | 'contested', number> {
+  const { weight = 1, precision, recall, contested } = locator;
+  const chance = (): number => 1 - 0.02 ** Math.min(1, weight / (locator.standby ? 2 : (locators[0]?.weight ?? 1)));
+  return { precision: precision ?? chance(), recall: recall ?? chance(), contested: contested ?? chance() ** 8 };
+}
+
+export function ballotsOf(locator: Locator, poll: Poll, sighting: Sighting): Ballot[] {
   const found = tidied(sighting.hits, poll);
-  if (!found.length) return [];
-  const answers = isArray
+  // What stood beside the list on every example, as a category does beside tags, is no sign of the list.
+  if (!found.length || isDeepStrictEqual(found.map(boxOf), locator.extra)) return [];
+  const answers = poll.isArray
     ? [itemsOf(found)]
     : distinct(found)
         .slice(0, 3)
         .map((hit) => [hit]);
-  const weight = locator.weight * (!intact && isPositional(locator) ? DISCOUNT.position : 1);
   return answers.flatMap((hits, index) => {
     const place = placeOf(locator, hits[0] as Hit, poll);
     if (place === 'taken') return [];
-    const share =
-      answers.length === 1
-        ? 1
-        : index
-          ? DISCOUNT.laterOfSeveral
-          : DISCOUNT.firstOfSeveral * (intact ? 1 : DISCOUNT.firstOfSeveral);
-    const region = !locator.aside && !isRow(poll.scope) && isAside(hits[0]?.piece.element) ? DISCOUNT.aside : 1;
-    // One article says nothing of how long the paragraphs of the next will be.
-    const fit = shapeFit(
-      hits.map(({ value }): Json => value),
-      locator.prose ? undefined : rule.shape,
-    );
-    const isFiller =
-      locator.standby &&
-      !rule.shape?.namesSite &&
-      hits.every(({ value }) => isSiteName(String(value), poll.scope.snapshot));
-    return {
-      locator,
-      hits,
-      keys: keysOf(hits, isArray),
-      weight:
-        weight *
-        share *
-        region *
-        fit *
-        (isFiller ? DISCOUNT.filler : 1) *
-        (!intact && isScattered(hits, rule) ? DISCOUNT.scattered : 1),
-      doubtful: place === 'unknown' && !(fit === 1 && (rule.shape?.form?.length ?? 0) >= TELLING_FORM),
-    };
+    const oneOf = answers.length > 1 ? index + 1 : undefined;
+    return { locator, hits, keys: keysOf(hits, poll.isArray), oneOf, isStray: place === 'unknown' };
   });
-}
-
-function isScattered(hits: Hit[], { shape }: VotedRule): boolean {
-  if (hits.length < 2 || (shape?.length[1] ?? 0) > SHORT_ITEM) return false;
-  const boxes = hits.map(({ piece }) => piece.element && parentOf(piece.element)?.attribs.class?.replace(/\d+/g, ''));
-  return new Set(boxes).size > 1;
 }
 
 /** Without what the examples show is not wanted: subheadings, a note after the value, the site's name after a title. */
@@ -166,14 +127,16 @@ export function intruderOf({ piece: { element } }: Hit, { rule, intact }: Poll):
 function placeOf(locator: Locator, hit: Hit, poll: Poll): 'own' | 'taken' | 'unknown' {
   const [{ piece }, { rule, scope }] = [hit, poll];
   if (isPositional(locator) && rule.beside?.includes(formOf(String(piece.raw)))) return 'taken';
-  const intruder = locator === rule.locators[0] && intruderOf(hit, poll);
+  const intruder = (locator === rule.locators[0] || isPositional(locator)) && intruderOf(hit, poll);
   if (intruder) return intruder;
-  if (!rule.neighbours || !piece.element || locator.label !== undefined) return 'own';
+  if (!rule.neighbours || !piece.element || (locator.label ?? locator.above) !== undefined) return 'own';
   const labels = rootsOf(scope).flatMap((root) => labelsOf(piece.element as NonNullable<typeof piece.element>, root));
   if (
     rule.locators.some(({ label }) => label !== undefined && spellingsOf(label).some((each) => labels.includes(each)))
   )
     return 'own';
   if (labels.some((label) => rule.neighbours?.includes(label))) return 'taken';
-  return (isPositional(locator) || locator.outline) && piece.origin !== 'head' ? 'unknown' : 'own';
+  if (!(isPositional(locator) || locator.outline) || piece.origin === 'head') return 'own';
+  // Where the template is as it was, another label is another fact.
+  return poll.intact && labels.length && rule.neighbours.length ? 'taken' : 'unknown';
 }

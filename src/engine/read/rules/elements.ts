@@ -4,6 +4,7 @@ import type { Way } from '../../../contracts/rule.js';
 import { all, type ChildNode, first, isElement, matches, memoize, type ParentNode } from '../../page/dom.js';
 import { labelKey, labelled } from '../../page/labels.js';
 import { isFrame, lineOf, textOf } from '../../page/text.js';
+import { elementsAbove } from './above.js';
 import { outlineOf } from './outline.js';
 import { rootsOf, type Scope } from './scope.js';
 
@@ -14,16 +15,17 @@ const foundIn = memoize((_: Scope) => new Map<string, Element[]>());
 
 /** The elements that a locator points at. Locators that differ only in how they read them share the search. */
 export function elementsAt(way: Way, scope: Scope): Element[] {
-  const key = `${way.node}|${way.label}|${way.heading}|${way.prose}|${way.css}|${way.outline}|${'standby' in way}`;
+  const key = `${way.node}|${way.above}|${way.label}|${way.heading}|${way.prose}|${way.css}|${way.outline}|${'standby' in way}`;
   return entryOf(foundIn(scope), key, () => search(way, scope));
 }
 
 function search(
-  { node, label, heading, prose, css, outline, sum, standby }: Way & { standby?: true },
+  { node, above, label, heading, prose, css, outline, sum, standby }: Way & { standby?: true },
   scope: Scope,
 ): Element[] {
   const roots = node === undefined ? rootsOf(scope) : rootsOf(scope).slice(node, node + 1);
   if (prose) return [];
+  if (above !== undefined) return elementsAbove(above, scope);
   if (outline !== undefined) return elementsAt({ css }, scope).filter((element) => outlineOf(element) === outline);
   let holders = roots;
   if (label !== undefined)

@@ -1,20 +1,23 @@
+import type { Text } from 'domhandler';
 import { headedCells, isCell } from '../../page/columns.js';
+import { all } from '../../page/css/select.js';
 import { type AnyNode, type Element, isElement, isText, type ParentNode } from '../../page/dom.js';
 import { LONGEST_LABEL, labelKey, labelled } from '../../page/labels.js';
-import { isUnseen, lineOf, textOf } from '../../page/text.js';
+import { isFrame, isUnseen, lineOf, textOf } from '../../page/text.js';
+import { boxCaptioned, isTickable } from '../../page/ticks.js';
 
 /** How many texts back a label may stand: a value may be the third link after it. */
 const TEXTS_BACK = 4;
 
-function* textsUpTo(node: AnyNode): Generator<string> {
+function* textsUpTo(node: AnyNode): Generator<Text> {
   if (isText(node)) {
-    if (/[\p{L}\p{N}]/u.test(node.data)) yield node.data;
+    if (/[\p{L}\p{N}]/u.test(node.data)) yield node;
   } else if (isElement(node) && !isUnseen(node)) {
     for (const child of node.children.toReversed()) yield* textsUpTo(child);
   }
 }
 
-function* textsBefore(element: Element, root: ParentNode): Generator<string> {
+function* textsBefore(element: Element, root: ParentNode): Generator<Text> {
   for (const holder of lineOf(element).slice(0, 6)) {
     if (holder === root) return;
     for (let before = holder.prev; before; before = before.prev) yield* textsUpTo(before);
@@ -26,13 +29,28 @@ export function isWithin(element: Element, holder: Element): boolean {
   return lineOf(element).some((at) => at === holder || holder.children.includes(at));
 }
 
+/** A page's title, a menu, a link or one of a control's choices may stand before a value, but does not name it. */
+function mayLabel(text: Text, value: Element): boolean {
+  const around = lineOf(value);
+  const own = lineOf(text.parent as Element).filter((at) => !around.includes(at));
+  if (own.some((at) => boxCaptioned(at))) return false;
+  const isMarked = /[:：]\s*$/.test(text.data) || own.some(({ name }) => name === 'th' || name === 'dt');
+  return isMarked || !own.some((at) => at.name === 'a' || at.name === 'h1' || isFrame(at));
+}
+
 /** The keys of the labels whose value is this element or holds it, the nearest first. */
 export function labelsOf(element: Element, root: ParentNode): string[] {
-  const texts: string[] = [];
-  for (const text of textsBefore(element, root)) if (texts.push(text) >= TEXTS_BACK) break;
+  const nodes: Text[] = [];
+  for (const node of textsBefore(element, root)) if (nodes.push(node) >= TEXTS_BACK) break;
+
   const cell = lineOf(element).slice(0, 4).find(isCell);
   const header = cell && headedCells(cell.parent as Element).find((headed) => headed.cell === cell)?.header;
-  if (header) texts.unshift(textOf(header));
+  // Under a header, the cells before a value are other columns.
+  const near = nodes.filter((node) => mayLabel(node, element) && (!header || isWithin(node.parent as Element, cell)));
+  const captions = isTickable(element)
+    ? all(lineOf(element).slice(0, 3).at(-1) as Element, 'label').filter((label) => boxCaptioned(label) === element)
+    : [];
+  const texts = [...captions.map(textOf), ...(header ? [textOf(header)] : []), ...near.map(({ data }) => data)];
   const keys = texts.map((text) => labelKey(text.split(/[:：]/)[0] as string));
   return [...new Set(keys)].filter(
     (key) =>

@@ -5,6 +5,7 @@ import type { Way } from '../../../contracts/rule.js';
 import { contextOf } from '../../page/context.js';
 import { memoize } from '../../page/dom.js';
 import { type Parsed, parseValue, valueFromJson } from '../../page/values/index.js';
+import { BLANK } from '../../page/values/parsed.js';
 import { withCents } from './cents.js';
 import { elementsAt } from './elements.js';
 import { valueKey } from './keys.js';
@@ -28,8 +29,8 @@ export interface Sighting {
   struck: Hit[];
   /** It matched a blank or a placeholder, which says that there is no value. */
   blank: boolean;
-  /** Why something that it matched could not be read. */
-  unread?: string;
+  /** Something that it matched and that could not be read. */
+  unread?: { text: string; reason: string };
 }
 
 /** What is being looked for, and where. */
@@ -45,9 +46,10 @@ export interface Search {
 }
 
 /** A field with such a name asks for the price before any reduction, struck through or not. */
-const USUAL_PRICE = /^(?:regular|normal|original|list|full|retail|base|standard)_?price|^(?:rrp|msrp)$/i;
+export const USUAL_PRICE = /^(?:regular|normal|original|list|full|retail|base|standard)_?price|^(?:rrp|msrp)$/i;
 
 const SECONDS = { seconds: 1, minutes: 60, hours: 3600 } as const;
+
 const NO_MATCH: Parsed = { state: 'invalid', reason: '' };
 /** These are read without knowing the page's language or base, so embedded JSON can give them without a tree. */
 const NEEDS_NO_CONTEXT = new Set(['string', 'boolean', 'enum', 'json']);
@@ -71,12 +73,13 @@ export function locate(way: Way, search: Search, mostElements = Number.POSITIVE_
   const wanted = wantsStruck ? standing.filter((piece) => piece.struck || piece.machine) : standing;
   const chosen = way.nth === undefined ? wanted : wanted.slice(way.nth, way.nth + 1 || undefined);
   for (const piece of [...chosen, ...matched.filter(isPassed)]) {
-    const parsed = parsePiece(piece, way, search);
+    const parsed = way.none !== undefined && piece.raw === way.none ? BLANK : parsePiece(piece, way, search);
     if (parsed.state === 'found') {
       const hit = { value: parsed.value, key: valueKey(parsed.value, search.type), piece };
       (isPassed(piece) ? sighting.struck : sighting.hits).push(hit);
     } else if (parsed.state === 'blank') sighting.blank = true;
-    else if (parsed.reason) sighting.unread ??= parsed.reason;
+    else if (parsed.reason) sighting.unread ??= { reason: parsed.reason, text: String(piece.raw) };
+    if (way.above !== undefined && sighting.hits.length) break;
   }
   return way.sum ? { ...sighting, hits: addedUp(sighting) } : sighting;
 }
@@ -127,16 +130,24 @@ function measure(text: string, { as }: Way): string | number | undefined {
   return seconds ? seconds / SECONDS[as] : undefined;
 }
 
-function cut(text: string, { after, before, like, colon, split }: Way): string | undefined {
+/** Where a mark stands in a text for the `nth` time, counted from the end if negative. */
+function placeIn(text: string, mark: string, nth = 0, start = 0): number {
+  if (!nth) return text.indexOf(mark, start);
+  const places: number[] = [];
+  for (let at = text.indexOf(mark, start); at >= 0; at = text.indexOf(mark, at + mark.length)) places.push(at);
+  return places.at(nth) ?? -1;
+}
+
+function cut(text: string, { after, afterNth, before, beforeNth, like, colon, split }: Way): string | undefined {
   let rest = text;
   if (after !== undefined) {
-    const at = rest.indexOf(after);
+    const at = placeIn(rest, after, afterNth);
     // Only the first piece of a split text has what leads into it.
     if (at < 0 && split === undefined) return undefined;
     if (at >= 0) rest = rest.slice(at + after.length).trimStart();
   }
   if (before !== undefined) {
-    const at = rest.indexOf(before, 1);
+    const at = placeIn(rest, before, beforeNth, 1);
     // A mere separator is missing whenever nothing follows the value.
     if (at < 0 && /[\p{L}\p{N}]/u.test(before)) return undefined;
     if (at >= 0) rest = rest.slice(0, at);

@@ -9,7 +9,7 @@ const UNITS: [keyof typeof SECONDS_IN, RegExp][] = [
   ['m', /^(m|mn|min\p{L}*|perc|dk|dakika|мин\p{L}*|分[钟鐘]?|분)$/u],
   ['s', /^(s|se[ckg]s?|se[ckg][uo]nd\p{L}*|сек\p{L}*|秒|초)$/u],
 ];
-const AMOUNT = /(\d+(?:[.,]\d+)?)(?:\s*(½|1\/2))?\s*(\p{L}*)/gu;
+const AMOUNT = /(\d+(?:[.,]\d+)?(?![/\d]))?\s*(?:(\d)\/(\d))?(?<=\d\s*)\s*(\p{L}*)/gu;
 
 /** The length of time in `PT1H30M`, "1 hr 30 mins", "1h30" or "1:30:00". A range counts as its upper end. */
 export function secondsIn(text: string): number | undefined {
@@ -21,13 +21,14 @@ export function secondsIn(text: string): number | undefined {
   if (clock) return Number(clock[1]) * 3600 + Number(clock[2]) * 60 + Number(clock[3]);
   let total: number | undefined;
   let previous = Number.POSITIVE_INFINITY;
-  for (const [, digits = '', half, word = ''] of text.toLowerCase().matchAll(AMOUNT)) {
+  const spelled = text.replace(/[¼-¾⅐-⅞]/g, (fraction) => ` ${fraction.normalize('NFKC').replace('⁄', '/')}`);
+  for (const [, digits = '', over = 0, under = 1, word = ''] of spelled.toLowerCase().matchAll(AMOUNT)) {
     const name = UNITS.find(([, pattern]) => pattern.test(word))?.[0] ?? (!word && previous === 3600 && 'm');
     if (!name) continue;
     // A unit that comes again starts a second length of time, and the text does not say which is meant.
     if (SECONDS_IN[name] >= previous) return undefined;
     previous = SECONDS_IN[name];
-    total = (total ?? 0) + (Number(digits.replace(',', '.')) + (half ? 0.5 : 0)) * previous;
+    total = (total ?? 0) + (Number(digits.replace(',', '.')) + Number(over) / Number(under)) * previous;
   }
   return total;
 }

@@ -12,8 +12,9 @@ import { elementsAt } from './elements.js';
 import { isVocabulary, jsonRoots } from './json-roots.js';
 import { proseIn } from './prose.js';
 import { isJson, isRow, type Scope } from './scope.js';
-import { firstText, ownTexts, shownText } from './shown.js';
+import { firstText, ownTexts, shownText, textAround } from './shown.js';
 import { senseOf, signOf } from './signs.js';
+import { stateOf } from './state.js';
 
 /** What a locator matched, before it is cut and parsed. */
 export interface Piece {
@@ -25,6 +26,8 @@ export interface Piece {
   element?: Element;
   holder?: JsonObject;
   struck?: boolean;
+  /** The text that it was split from. */
+  whole?: string;
 }
 
 /** Longer text with a line through a part of it is prose, not a former value. */
@@ -32,8 +35,9 @@ const LONGEST_STRUCK = 100;
 const MACHINE_ATTRIBUTE = /^(content|value|datetime|data-.*)$/;
 
 const BULLET = /^(?:[•◦▪▫▢□☐✓✔*·‣–—-]+\s*|(?:\p{L}{4,7} )?\d{1,2}(?:[.):](?!\d)\s*|\n+))/u;
-const BYLINE =
-  /^(?:(?:written|posted|story|text|words|recipe) )?(?:by|von|par|por|di|av|af|door|autor(?:in)?|author)s?:?\s+|^\p{L}+: /iu;
+const BYLINE = /^(?:(?:written|posted|story|text|words|recipe) )?(?:by|autor(?:in)?|author)s?:?\s+|^\p{L}+: /iu;
+/** These also begin names, such as Di Wang, so a whole name must follow. */
+const FOREIGN_BYLINE = /^(?:von|par|por|di|av|af|door)\s+(?=[^\s,;]+ (?!(?:and|und|et|och|og|en|e|y|&) )\S)/iu;
 const BETWEEN_PEOPLE = /\s*(?:[;|\n]|,(?! (?:jr|sr|inc|ph\.?d|m\.?d)\b)| (?:and|und|et|och|og|en|ve|&) )\s*/iu;
 
 /** Many locators reach the same elements, and differ only in how they cut their text. */
@@ -43,7 +47,9 @@ export function piecesAt(way: Way, type: ValueType, scope: Scope): Piece[] {
   const pieces = matchesOf(way, type, scope);
   if (way.split === undefined && way.items === undefined) return pieces;
   return pieces.flatMap((piece) =>
-    typeof piece.raw === 'string' ? itemsIn(piece.raw, way).map((raw) => ({ ...piece, raw })) : piece,
+    typeof piece.raw === 'string'
+      ? itemsIn(piece.raw, way).map((raw) => ({ ...piece, raw, whole: piece.raw as string }))
+      : piece,
   );
 }
 
@@ -52,7 +58,7 @@ function matchesOf(way: Way, type: ValueType, scope: Scope): Piece[] {
   if (way.url !== undefined) return fromUrl(way.url, scope);
   if (way.prose) return fromProse(scope);
   const elements = elementsAt(way, scope);
-  if (way.attr !== undefined || way.as === 'sign')
+  if ((way.attr ?? way.without ?? way.since ?? way.until) !== undefined || way.as === 'sign')
     return elements.flatMap((element) => fromElement(element, way, scope));
   const known = entryOf(textsIn(scope), way.text, () => new Map());
   return entryOf(known, elements, () =>
@@ -66,7 +72,7 @@ export function itemsIn(text: string, { split, items, after }: Way): string[] {
   if (items === 'bullets') return parts.map((part) => part.replace(BULLET, ''));
   if (items === 'people')
     return parts
-      .flatMap((part) => part.replace(BYLINE, '').split(BETWEEN_PEOPLE))
+      .flatMap((part) => part.replace(BYLINE, '').replace(FOREIGN_BYLINE, '').split(BETWEEN_PEOPLE))
       .filter((name) => name && !name.includes('://'));
   return parts;
 }
@@ -161,6 +167,8 @@ export function fromElement(element: Element, way: Way, { snapshot }: Scope): Pi
   }
   const origin = element.name === 'title' ? 'head' : (firstText(element) ?? element);
   const pieceOf = (raw: string, struck?: true): Piece => ({ raw, machine: false, origin, element, struck });
+  if (text === 'state') return stateOf(element, snapshot).map((raw) => pieceOf(raw));
+  if (way.without ?? way.since ?? way.until) return textAround(element, way).map((raw) => pieceOf(raw));
   const texts = text ? ownTexts(element, text) : [shownText(element)];
   const isShort = texts.some(
     (raw) => raw.length <= LONGEST_STRUCK && /\d/.test(raw) && !/^h[12]$|^title$/.test(element.name),

@@ -1,7 +1,7 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import { type Field, itemType, type ValueContext } from '../../../contracts/field.js';
 import { byName, type Json, type JsonObject, stableJson } from '../../../contracts/json.js';
-import type { Reading, Readings } from '../../../contracts/reading.js';
+import type { Judged, Reading, Readings } from '../../../contracts/reading.js';
 import {
   describeRule,
   type JoinedRule,
@@ -14,11 +14,12 @@ import {
 import { isHeaderRow } from '../../page/columns.js';
 import { follow } from '../json-path.js';
 import { refused } from './answers.js';
+import type { Poll } from './ballots.js';
+import { readVoted } from './decide.js';
 import { elementsAt } from './elements.js';
 import { jsonRoots } from './json-roots.js';
 import { isRow, type Scope } from './scope.js';
 import { isIntact, kindOf } from './template.js';
-import { readVoted } from './vote.js';
 
 /** Finding one of these says nothing of what kind of page this is. */
 const ON_ANY_PAGE = /title|name|head|description|summary|url|image|body|content|text/i;
@@ -28,6 +29,7 @@ export interface Page {
   scope: Scope;
   settings: ValueContext;
   intact: boolean;
+  landmarks?: string[];
 }
 
 /** What learned rules say about a page, a reply or a row. On one of another kind, every field fails as DRIFT. */
@@ -50,7 +52,7 @@ function readIfSameKind(rules: Rules, fields: Field[], scope: Scope, settings: V
   const intact = isIntact(rules.template, scope);
   const kind = intact ? 'same' : kindOf(rules.template, scope);
   if (kind === 'other') return undefined;
-  const page = { scope, settings, intact };
+  const page = { scope, settings, intact, landmarks: rules.template?.landmarks };
   const readings = fields.map((field): [string, Reading] => [
     field.name,
     readSafely(rules.fields[field.name] as Rule, field, page),
@@ -76,19 +78,11 @@ function readSafely(rule: Rule, field: Field, page: Page): Reading {
 export function readRule(rule: Rule, field: Field, page: Page): Reading {
   if ('parts' in rule) return readJoined(rule, field, page);
   if ('fields' in rule) return readNested(rule, field, page);
-  const { scope, settings, intact } = page;
-  const isArray = field.type.kind === 'array';
-  return readVoted({
-    scope,
-    settings,
-    intact,
-    name: field.name,
-    optional: field.optional,
-    rule,
-    isArray,
-    type: itemType(field.type),
-    struck: rule.struck,
-  });
+  return readVoted(pollOf(rule, field, page));
+}
+
+export function pollOf(rule: VotedRule, { name, optional, type }: Field, page: Page): Poll {
+  return { ...page, name, optional, rule, isArray: type.kind === 'array', type: itemType(type), struck: rule.struck };
 }
 
 function readJoined(rule: JoinedRule, field: Field, page: Page): Reading {
@@ -97,9 +91,10 @@ function readJoined(rule: JoinedRule, field: Field, page: Page): Reading {
   );
   const failed = readings.find(({ state }) => state === 'failed');
   const items = readings.flatMap((reading) => (reading.state === 'found' ? reading.value : []));
-  if (failed || !items.length) return failed ?? (readings[0] as Reading);
+  // The choices for one part are not those for the whole.
+  if (failed || !items.length) return { ...(failed ?? (readings[0] as Reading)), choices: undefined };
   const value = [...new Map(items.map((item) => [stableJson(item), item])).values()];
-  return { state: 'found', value, locator: describeRule(rule).locator };
+  return { state: 'found', value, locator: describeRule(rule).locator, confidence: leastOf(readings) };
 }
 
 /** The rows that hold an array's objects. */
@@ -120,6 +115,7 @@ function readNested(rule: NestedRule, field: Field, page: Page): Reading {
     ? (rule.each.map((way) => rowsAt(way, page.scope)).find((rows) => rows.length) ?? [])
     : [page.scope];
   const objects: Json[] = [];
+  let confidence = 1;
   for (const scope of scopes) {
     const object: JsonObject = {};
     for (const inner of fields) {
@@ -129,6 +125,7 @@ function readNested(rule: NestedRule, field: Field, page: Page): Reading {
         ? readRule(innerRule, { ...inner, name, optional: true }, { ...page, scope })
         : refused(name, 'no example shows it');
       if (reading.state === 'failed') return { state: 'failed', failure: { ...reading.failure, field: field.name } };
+      confidence = leastOf([reading, { confidence }]);
       object[inner.name] = reading.state === 'found' ? reading.value : null;
     }
     if (Object.values(object).every((value) => value === null)) continue;
@@ -139,7 +136,11 @@ function readNested(rule: NestedRule, field: Field, page: Page): Reading {
     for (const { name, optional } of fields) if (!optional) object[name] ??= [];
     objects.push(object);
   }
-  if (objects.length) return { state: 'found', value: rule.each ? objects : (objects[0] as Json), locator };
+  if (objects.length) return { state: 'found', value: rule.each ? objects : (objects[0] as Json), locator, confidence };
   const mayLack = page.intact && (field.optional || rule.each);
   return mayLack ? { state: 'absent', locator, unmatched: true } : refused(field.name, `${locator} matches nothing`);
+}
+
+function leastOf(parts: Judged[]): number {
+  return Math.min(...parts.map(({ confidence = 1 }) => confidence));
 }

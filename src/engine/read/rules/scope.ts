@@ -1,12 +1,16 @@
 import type { Json } from '../../../contracts/json.js';
+import { digest } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { documentOf, type Element, isElement, type ParentNode } from '../../page/dom.js';
+import { documentOf, type Element, isElement, memoize, type ParentNode } from '../../page/dom.js';
+import { textOf } from '../../page/text.js';
 
 /** What rules are learned on and read from: a whole Snapshot, or one row of it. */
 export interface Scope {
   snapshot: Snapshot;
   /** A row of a page: one element, or a run of siblings. */
   nodes?: Element[];
+  /** Where the row stands on its page, when `nodes` is a copy. */
+  original?: Element;
   /** A row of JSON. */
   item?: Json;
 }
@@ -29,3 +33,8 @@ export function rootsOf(scope: Scope): ParentNode[] {
 export function fellowsOf({ parent, name }: Element): Element[] {
   return parent?.children.filter(isElement).filter((child) => child.name === name) ?? [];
 }
+
+/** Equal for two rows or pages that show the same. */
+export const digestOf = memoize((scope: Scope): string =>
+  digest(isJson(scope) ? (scope.item ?? scope.snapshot.body) : rootsOf(scope).map(textOf), 12),
+);

@@ -1,8 +1,7 @@
 import type { Json } from '../../../contracts/json.js';
 import type { ValueProfile } from '../../../contracts/rule.js';
+import type { Features } from '../../judge/forest.js';
 
-/** The fit of a list with no number in it where the examples listed amounts, or with all its items run into one. */
-const UNLIKE = 0.1;
 /** However long the examples' items were, one that is a whole sentence is not too short. */
 const LONG_ITEM = 120;
 const ADDRESS = /^(?:https?:\/\/|www\.)\S+$/i;
@@ -21,7 +20,7 @@ export function formOf(text: string): string {
     .replace(/\s+/g, ' ');
 }
 
-function mean(numbers: number[]): number {
+export function mean(numbers: number[]): number {
   return numbers.reduce((sum, number) => sum + number, 0) / (numbers.length || 1);
 }
 
@@ -52,33 +51,42 @@ export function shapeOf(pages: Json[][], isArray: boolean): ValueProfile {
   };
 }
 
-/** 1 within `slack` times the range, and falling steeply beyond. */
-function ratioFit(value: number, [least, most]: [number, number], slack: number, floor: number): number {
-  const beyond = Math.max((least + floor) / (value + floor), (value + floor) / (most + floor)) / slack;
-  return beyond <= 1 ? 1 : 1 / beyond ** 2;
+/** How far a value lies below a range and above it, in powers of e. */
+function beyond(value: number, [least, most]: [number, number], floor: number): [number, number] {
+  return [(least + floor) / (value + floor), (value + floor) / (most + floor)].map((ratio) =>
+    Math.max(0, Math.log(ratio)),
+  ) as [number, number];
 }
 
-/** From 0, nothing like the examples, to 1. It is lenient, since a few examples say little of what else is usual. */
-export function shapeFit(items: Json[], shape: ValueProfile | undefined): number {
-  if (!shape) return 1;
+/** How a value, or an array's items, differ from the examples'. */
+export function shapeFeatures(items: Json[], shape: ValueProfile | undefined): Features {
+  if (!shape) return {};
   const { length, digits } = measuresOf(items);
-  const [fewest, most] = shape.digits;
-  const gap = Math.max(fewest - digits, digits - most);
-  if (shape.amounts && items.length > 2 && !items.some((item) => /\p{N}/u.test(String(item)))) return UNLIKE;
-  if (items.length === 1 && (shape.items?.[0] ?? 0) > 2 && length > 2 * Math.max(shape.length[1], LONG_ITEM))
-    return UNLIKE;
-  const lostDigits = digits === 0 && fewest >= 0.3;
-  const digitFit = lostDigits ? 0.3 : gap > 0.55 ? 0.3 : gap > 0.35 ? 0.6 : 1;
   const texts = items.map(String);
-  const formFit = shape.form === undefined || texts.every((text) => formOf(text) === shape.form) ? 1 : 0.5;
-  const lineFit = shape.oneLine && texts.filter((text) => text.includes('\n')).length * 2 > texts.length ? 0.5 : 1;
-  return (
-    formFit *
-    lineFit *
-    ratioFit(length, shape.items ? [Math.min(shape.length[0], LONG_ITEM), shape.length[1]] : shape.length, 3, 8) *
-    digitFit *
-    (shape.items ? Math.max(0.6, ratioFit(items.length, shape.items, 4, 2)) : 1)
-  );
+  const [fewest, most] = shape.digits;
+  const [shorter, longer] = beyond(length, [Math.min(shape.length[0], LONG_ITEM), shape.length[1]], 8);
+  const [fewer, more] = shape.items ? beyond(items.length, shape.items, 2) : [];
+  const hasForm = shape.form !== undefined && texts.every((text) => formOf(text) === shape.form);
+  return {
+    shorter,
+    longer,
+    fewer,
+    more,
+    digitGap: Math.max(0, fewest - digits, digits - most),
+    lostDigits: digits === 0 && fewest > 0,
+    lostLetters: most < 0.5 && !texts.some((text) => /\p{L}/u.test(text)) && shape.length[1] > 0,
+    lostAmounts: shape.amounts && !texts.some((text) => /\p{N}/u.test(text)),
+    sameForm: hasForm && Math.log1p(shape.form?.length ?? 0),
+    otherForm: shape.form !== undefined && !hasForm,
+    moreLines: shape.oneLine && mean(texts.map((text) => Number(text.includes('\n')))),
+    likeLabel: mean(texts.map((text) => Number(/[:：]$/.test(text)))),
+  };
+}
+
+/** It has plainly another build than the examples' values. */
+export function isMisshapen(items: Json[], shape: ValueProfile | undefined): boolean {
+  const { otherForm, lostDigits, lostAmounts, moreLines } = shapeFeatures(items, shape);
+  return Boolean(otherForm || lostDigits || lostAmounts || moreLines);
 }
 
 /** A value of the examples' form that has a note after it, on a line or behind a bar, without that note. */

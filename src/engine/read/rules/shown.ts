@@ -1,5 +1,6 @@
 import { Element } from 'domhandler';
-import { type AnyNode, isElement, isText, memoize, type ParentNode } from '../../page/dom.js';
+import type { Way } from '../../../contracts/rule.js';
+import { type AnyNode, isElement, isText, matches, memoize, type ParentNode } from '../../page/dom.js';
 import { collapse, textOf } from '../../page/text.js';
 
 const FOR_SCREEN_READERS = /(?:^|[\s_-])(?:sr-only|visually-?hidden|screen-reader-text)(?:[\s_]|$)/i;
@@ -36,6 +37,20 @@ export const shownText = memoize(
 export function ownTexts(element: Element, how: 'own' | 'stretches'): string[] {
   const stretches = element.children.filter(isText).map((node) => node.data);
   return (how === 'own' ? [stretches.join(' ')] : stretches).map(collapse).filter(Boolean);
+}
+
+/** An element's text without one kind of child, after the first of them, or before it. One with no such child has nothing after it. */
+export function textAround(element: Element, { without, since, until }: Way): string[] {
+  const { name, attribs, children } = element;
+  const isMark = (child: AnyNode): boolean => isElement(child) && matches(child, (without ?? since ?? until) as string);
+  const at = children.findIndex(isMark);
+  if (at < 0) return since === undefined ? [shownText(element)] : [];
+  const kept = without
+    ? children.filter((child) => !isMark(child))
+    : since
+      ? children.slice(at + 1)
+      : children.slice(0, at);
+  return [shownText(new Element(name, attribs, kept))];
 }
 
 export function firstText(node: AnyNode): AnyNode | undefined {

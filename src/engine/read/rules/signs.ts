@@ -1,5 +1,7 @@
 import type { Way } from '../../../contracts/rule.js';
+import { first } from '../../page/css/select.js';
 import { type Element, isElement } from '../../page/dom.js';
+import { boxCaptioned, isTickable, TICK_BOX } from '../../page/ticks.js';
 import { readBoolean } from '../../page/values/choice.js';
 import { shownText } from './shown.js';
 
@@ -12,7 +14,7 @@ const BLANK = /^[\s–—-]*$/;
 
 function iconsIn(element: Element): string[] {
   const { name, attribs, children } = element;
-  if (name === 'input') return ['checked' in attribs ? 'checked' : 'unchecked'];
+  if (name === 'input') return isTickable(element) ? ['checked' in attribs ? 'checked' : 'unchecked'] : [];
   if (name === 'path') return [`path ${attribs.d?.slice(0, 24)}`];
   const said = NAMING.map((attr) => attribs[attr]).find((text) => text && readBoolean(text).state === 'found');
   if (said) return [said];
@@ -22,6 +24,9 @@ function iconsIn(element: Element): string[] {
 
 /** What a place for a yes or a no shows: its text, or else its icons in angle brackets. Empty when it is blank. */
 export function signOf(element: Element): string {
+  // The words beside a tick box are there whether it is ticked or not.
+  const box = boxCaptioned(element) ?? first(element, TICK_BOX);
+  if (box) return signOf(box);
   const text = shownText(element);
   const icons = BLANK.test(text) ? iconsIn(element).join(' ').slice(0, 200) : undefined;
   return icons === undefined ? text : icons && `<${icons}>`;

@@ -6,24 +6,6 @@ import { refused } from '../rules/answers.js';
 import { isPositional } from '../rules/ballots.js';
 import type { ReadRow } from './strangers.js';
 
-/** Two wordings of a text can both be right, but of two numbers in a row only a label can choose. */
-export function withoutConflicts(readings: Readings): Readings {
-  for (const [field, reading] of Object.entries(readings)) {
-    if (reading.state !== 'found' || reading.warning?.code !== 'CONFLICT') continue;
-    if (typeof reading.value === 'string' || Array.isArray(reading.value) || reading.locator?.startsWith('label'))
-      continue;
-    const hint = 'Add this row to the examples.';
-    const { confidence, choices, warning } = reading;
-    readings[field] = {
-      state: 'failed',
-      failure: { code: 'DRIFT', field, message: warning.message, hint },
-      confidence,
-      choices,
-    };
-  }
-  return readings;
-}
-
 /** Where a row lacks an optional text, the required one after it moves into its place. Shown once, it is not both. */
 export function withoutBorrowed(rows: ReadRow[], fields: Field[], rules: Rules): ReadRow[] {
   const texts = fields.filter(({ type }) => type.kind === 'string');

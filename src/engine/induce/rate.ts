@@ -1,0 +1,103 @@
+import { Locator } from '../../contracts/rule.js';
+import { judge } from '../judge/judge.js';
+import { isPositional } from '../read/rules/ballots.js';
+import type { Scope } from '../read/rules/scope.js';
+import { isRow } from '../read/rules/scope.js';
+import { shownText } from '../read/rules/shown.js';
+import { exampleFeatures } from './features/examples.js';
+import type { Described } from './features/peers.js';
+import { amongPeers, onSiblings } from './features/peers.js';
+import { wayFeatures } from './features/way.js';
+import { guessesFor } from './guesses.js';
+import type { Trial } from './trials.js';
+import { textOfWay } from './trials.js';
+import type { Lesson, Subject } from './wanted.js';
+
+/** A trial with the judge's chances for it. */
+export interface Rated extends Described {
+  precision: number;
+  recall: number;
+  contested: number;
+}
+
+const MOST = { described: 240, finalists: 60, pages: 12, rows: 30 } as const;
+
+/** What the judge is told of each trial. The likeliest are tried on the siblings too, and only they are kept. */
+export function described(trials: Trial[], lessons: Lesson[], siblings: Scope[], subject: Subject): Described[] {
+  const usual = new Set(lessons.some(({ scope }) => isRow(scope)) ? [] : guessesFor(subject).map(textOfWay));
+  const featured = trials.slice(0, MOST.described).map(
+    (trial): Described => ({
+      ...trial,
+      says: [],
+      features: Object.assign(wayFeatures(trial.way, subject), exampleFeatures(trial, lessons, subject), {
+        usual: usual.has(textOfWay(trial.way)),
+      }),
+    }),
+  );
+  const isLabelled = featured.some(({ features }) => features.exact && features.markedLabel && !features.cuts);
+  const all = amongPeers(featured.filter((trial) => !isRespelled(trial) && !(isLabelled && isCutFromLines(trial))));
+  const [first] = siblings;
+  if (!first || !all.length) return all;
+  const finalists = isRow(first) ? rated(all).slice(0, MOST.finalists * 2) : rated(all).slice(0, MOST.finalists);
+  return onSiblings(finalists, lessons, siblings.slice(0, isRow(first) ? MOST.rows : MOST.pages), subject);
+}
+
+/** An address that has a name's letters, as `inagarten` has those of Ina Garten, does not give the name. */
+function isRespelled({ way, features }: Described): boolean {
+  const isCutFromMarkup = way.url !== undefined || ((way.attr ?? way.json) !== undefined && Boolean(features.cuts));
+  return isCutFromMarkup && Boolean(features.otherCase || features.runTogether);
+}
+
+/** Where a label gives the value whole, a cut of all the lines around it only depends on their order too. */
+function isCutFromLines({ way, features, hits }: Described): boolean {
+  const element = hits.flat()[0]?.piece.element;
+  const isCut =
+    Boolean(features.cuts || features.typed) || (way.text ?? way.without ?? way.since ?? way.until) !== undefined;
+  return (
+    isCut &&
+    way.label === undefined &&
+    !way.attr &&
+    !!element &&
+    shownText(element).includes('\n') &&
+    way.text !== 'state'
+  );
+}
+
+/** The best first: the one likeliest to be there and right. */
+export function rated(all: Described[]): Rated[] {
+  return all
+    .map((each) => ({
+      ...each,
+      precision: judge('precision', each.features),
+      recall: judge('recall', each.features),
+      contested: judge('contested', each.features),
+    }))
+    .sort((a, b) => worthOf(b) - worthOf(a));
+}
+
+/** A wrong value costs more than none. Of two that are about as good, one that goes by a name is easier to read. */
+function worthOf({ way, features, precision, recall, contested }: Rated): number {
+  // Words that stood before one value, and are not marked as a label, may be another value.
+  const isByChance = way.label !== undefined && !features.markedLabel && !features.name && Number(features.values) < 1;
+  const isNamed = !isPositional(way) && !features.bare && !features.path && !features.narrowed;
+  // A field is declared optional because some lack it, which a count that always finds something would never show.
+  const alwaysFinds = isPositional(way) ? Number(features.overheardOfOptional ?? 0) : 0;
+  return precision ** 3 * recall * contested ** 0.3 * (isByChance ? 0.8 : isNamed ? 1 : 0.95) * (1 - alwaysFinds / 2);
+}
+
+/** With its keys in the schema's order, so that the same locator always has the same text. */
+export function locatorOf({ way, precision, recall, contested }: Rated, marks: Partial<Locator> = {}): Locator {
+  const round = (chance: number): number => Math.round(chance * 1000) / 1000;
+  return Locator.parse({
+    ...way,
+    ...marks,
+    precision: round(precision),
+    recall: round(recall),
+    contested: round(contested),
+  });
+}
+
+/** The first sibling on which two that both speak there differ, or -1. */
+export function differAt(one: Described, other: Described): number {
+  return one.says.findIndex((say, index) => say && other.says[index] && say !== other.says[index]);
+}

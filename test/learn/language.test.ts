@@ -1,0 +1,111 @@
+import { describe, expect, it } from 'vitest';
+import { learn, page, rowsOf } from './support.js';
+
+describe("a control's state", () => {
+  const WOODS = ['Oak', 'Ash', 'Elm', 'Yew'];
+  const options = (wood, option) => WOODS.map((each) => option(each, each === wood)).join('');
+  const CONTROLS = {
+    chosen: (wood) =>
+      `<select id="wood" name="wood">${options(wood, (each, is) => `<option${is ? ' selected' : ''}>${each}</option>`)}</select>`,
+    ticked: (wood) =>
+      options(
+        wood,
+        (each, is) =>
+          `<label><input type="radio" name="wood" value="${each.length}"${is ? ' checked' : ''}> ${each}</label>`,
+      ),
+    typed: (wood) => `<input name="wood" value="${wood}">`,
+    written: (wood) => `<textarea name="wood">\n${wood}</textarea>`,
+  };
+
+  it.each(Object.keys(CONTROLS))('is what was %s, from one example or two', (name) => {
+    const form = (wood) =>
+      page(`<h1>Edit shelf</h1><form><label for="wood">Wood:</label>${CONTROLS[name](wood)}</form>`);
+    for (const shown of [['Ash'], ['Ash', 'Yew']]) {
+      const { read, problems } = learn(
+        { wood: 'string' },
+        shown.map((wood) => [form(wood), { wood }]),
+      );
+      expect(problems).toEqual([]);
+      expect(WOODS.map((wood) => read(form(wood)).wood)).toEqual(WOODS);
+    }
+  });
+});
+
+describe('a dash in place of a value', () => {
+  const PAIRS = {
+    'pairs in boxes': (label, value) => `<div><div>${label}</div><div>${value}</div></div>`,
+    'pairs in one box': (label, value) => `<div>${label}</div><div>${value}</div>`,
+    'pairs of spans': (label, value) => `<p><span class="key">${label}</span> <span>${value}</span></p>`,
+  };
+
+  it.each(Object.keys(PAIRS))('is null among %s', (name) => {
+    const record = (owner, region) =>
+      page(
+        `<h1>Server</h1><div class="facts">${Object.entries({ Size: 'Large', Owner: owner, Region: region })
+          .map(([label, value]) => PAIRS[name](label, value))
+          .join('')}</div>`,
+      );
+    const { read } = learn({ 'owner?': 'string' }, [
+      [record('Ann Lee', 'North'), { owner: 'Ann Lee' }],
+      [record('Bo Vik', 'South'), { owner: 'Bo Vik' }],
+    ]);
+    expect(['Cyd Roe', '—', '-'].map((owner) => read(record(owner, 'West')).owner)).toEqual(['Cyd Roe', null, null]);
+  });
+});
+
+describe('a second price beside the one that was learned', () => {
+  const product = (prices) => page(`<h1>Lamp</h1><div class="buy">${prices}</div>`);
+
+  it.each([
+    ['price', '<span class="price">£59.00</span> now <span class="price">£44.00</span>', 44],
+    ['regular-price', '<span class="regular-price">£80.00</span><span class="sale-price-wrapper">£64.00</span>', 64],
+  ])('is the price, or a doubt between the two, in .%s', (name, reduced, now) => {
+    const examples = [21, 35].map((price) => [product(`<span class="${name}">£${price}.00</span>`), { price }]);
+    const { price } = learn({ price: 'number' }, examples).readings(product(reduced));
+    expect(price.state === 'found' ? [price.value] : price.choices).toContain(now);
+  });
+});
+
+it('reads half an hour where it learned hours and minutes', () => {
+  const recipe = (time) => page(`<h1>Soup</h1><p class="time">${time}</p>`);
+  const { read } = learn({ minutes: 'int' }, [[recipe('1 hour 20 minutes'), { minutes: 80 }]]);
+  expect(['1/2 hour', '1 1/2 hours', '¾ hour'].map((time) => read(recipe(time)).minutes)).toEqual([30, 90, 45]);
+});
+
+it('keeps a first name that is also a word for "by"', () => {
+  const story = (byline) => page(`<h1>Rain</h1><p class="byline">${byline}</p>`);
+  const { read } = learn({ authors: 'string[]' }, [[story('Ann Lee and Bo Vik'), { authors: ['Ann Lee', 'Bo Vik'] }]]);
+  expect(['Di Wang', 'Von Miller and Di Wang'].map((byline) => read(story(byline)).authors)).toEqual([
+    ['Di Wang'],
+    ['Von Miller', 'Di Wang'],
+  ]);
+});
+
+describe('a yes or no of which the examples show only one', () => {
+  const field = (label, name) =>
+    `<div class="field-${name}"><label for="${name}">${label}:</label><input id="${name}" name="${name}"></div>`;
+  const form = (is) =>
+    page(
+      `<h1>Edit</h1><form>${field('Stock', 'stock')}<div class="field-active"><input type="checkbox" id="active" name="active"${is ? ' checked' : ''}><label for="active">Active</label></div>${field('Photo', 'photo')}</form>`,
+    );
+
+  it.each([true, false])('is the tick box before its caption, from %s', (active) => {
+    const { read } = learn({ active: 'boolean' }, [[form(active), { active }]]);
+    expect([true, false].map((is) => read(form(is)).active)).toEqual([true, false]);
+  });
+
+  it("is the icon in its cell, and not the cell's being there", () => {
+    const answers = [true, true, false, true, false];
+    const cells = answers.map(
+      (is, at) =>
+        `<tr class="row"><td>Kite ${at}<td class="field-active"><img src="/${is ? 'yes' : 'no'}.svg" alt="${is}">`,
+    );
+    const rows = rowsOf(page(`<table><tr><th>Name<th>Active${cells.join('')}</table>`), '.row');
+    const { read } = learn(
+      { active: 'boolean' },
+      rows.slice(0, 2).map((row) => [row, { active: true }]),
+      rows.slice(2),
+    );
+    expect(rows.map((row) => read(row).active)).toEqual(answers);
+  });
+});

@@ -1,0 +1,154 @@
+import { describe, expect, it } from 'vitest';
+import { induceList } from '../../src/engine/induce/list/induce-list.js';
+import { readList } from '../../src/engine/read/list/read-list.js';
+import { fieldsOf } from '../learn/support.js';
+import { page, valuesIn } from './pages.js';
+
+const each = (items, row) => items.map(row).join('\n');
+
+function learn(types, markup, records, notRecords?) {
+  const [fields, snapshot] = [fieldsOf(types), page(markup)];
+  const { rule, problems } = induceList({ fields, examples: [{ snapshot, records, notRecords }] });
+  const reading = (other = markup) => readList(rule, fields, page(other));
+  return { problems, reading, read: (other = markup) => valuesIn(reading(other)) };
+}
+
+describe('two counts that are equal in both examples', () => {
+  const TOPICS = [
+    { title: 'Which glue for oak', people: 3, replies: 3 },
+    { title: 'Paint that peels', people: 2, replies: 2 },
+    { title: 'Varnish or wax', people: 1, replies: 0 },
+    { title: 'Blunt chisels', people: 4, replies: 9 },
+    { title: 'A bench plan', people: 5, replies: 5 },
+  ];
+  const wanted = TOPICS.map(({ title, replies }) => ({ title, replies }));
+  const forum = (icons) =>
+    `<ul>${each(TOPICS, ({ title, people, replies }, index) => `<li><a href="/t/x${index}">${title}</a><span><i class="${icons[0]}"></i> ${people}</span><span><i class="${icons[1]}"></i> ${replies}</span></li>`)}</ul>`;
+  const types = { title: 'string', replies: 'int' };
+
+  it("are told apart by an icon's name", () => {
+    expect(learn(types, forum(['icon-people', 'icon-replies']), wanted.slice(0, 2)).read()).toEqual(wanted);
+  });
+
+  it('are a doubt on just the rows where they differ, when nothing names them', () => {
+    const { rows } = learn(types, forum(['icon-a', 'icon-b']), wanted.slice(0, 2)).reading();
+    expect(rows.map(({ replies }) => replies.value ?? replies.choices.toSorted())).toEqual([3, 2, [0, 1], [4, 9], 5]);
+  });
+});
+
+it('takes a table row for one row, though each of its cells links to the record', () => {
+  const jobs = ['Oak kite', 'Ash loom', 'Elm harp', 'Yew drum', 'Fir sled'].map((kind, at) => ({
+    job: `job-${at}`,
+    kind,
+  }));
+  const cell = (job, text) => `<td class="cell"><a class="link" href="/jobs/${job}">${text}</a></td>`;
+  const table = `<table>${each(jobs, ({ job, kind }, at) => `<tr><td>Running</td>${cell(job, job)}${cell(job, `r${at}f`)}${cell(job, kind)}</tr>`)}</table>`;
+  expect(learn({ job: 'string', kind: 'string' }, table, jobs.slice(0, 2)).read()).toEqual(jobs);
+});
+
+describe('rows beyond the kind that the examples show', () => {
+  const THREADS = 'House rules,Read this first,Oak or ash,Sharpening a plane,My first stool,Glue that holds,Old saws'
+    .split(',')
+    .map((title, at) => ({ title, author: ['Ann', 'Bo', 'Cyd'][at % 3] }));
+  const thread =
+    (name) =>
+    ({ title, author }) =>
+      `<li class="${name}"><a class="title" href="/t/${title.length}-${title[0]}">${title}</a> <span class="author">${author}</span></li>`;
+  const [pinned, rest] = [THREADS.slice(0, 2), THREADS.slice(2)];
+  const types = { title: 'string', author: 'string' };
+
+  const LAYOUTS = {
+    'pinned threads in the same box': `<ul>${each(pinned, thread('sticky'))}${each(rest, thread('thread'))}</ul>`,
+    'pinned threads in a box of their own': `<ul class="pinned">${each(pinned, thread('thread'))}</ul><ul class="threads">${each(rest, thread('thread'))}</ul>`,
+    'a first section': `<section id="news"><h2>News</h2><ul>${each(pinned, thread(''))}</ul></section><div><section id="tools"><h2>Tools</h2><ul>${each(rest, thread(''))}</ul></section></div>`,
+  };
+
+  it.each(Object.keys(LAYOUTS))('are taken or reported when the examples are %s', (name) => {
+    const reading = learn(types, LAYOUTS[name], pinned).reading();
+    expect([...valuesIn(reading), ...(reading.unsure ?? []).map(({ values }) => values)]).toEqual(THREADS);
+  });
+
+  it('are read once an example shows their other make', () => {
+    const cards = each(rest, ({ title, author }) => `<div class="card"><h3>${title}</h3><p><b>${author}</b></p></div>`);
+    const markup = `<ul>${each(pinned, thread('thread'))}</ul><div class="cards">${cards}</div>`;
+    expect(learn(types, markup, THREADS.slice(0, 3)).read()).toEqual(THREADS);
+  });
+
+  it('are left out with their kind once an example says that one is no row', () => {
+    const markup = LAYOUTS['pinned threads in the same box'];
+    expect(learn(types, markup, rest.slice(0, 2), [pinned[0]]).read()).toEqual(rest);
+  });
+});
+
+describe('a date above each group of rows', () => {
+  const DAYS = {
+    '2025-03-03': ['Flood warning lifted', 'Mill reopens'],
+    '2025-03-02': ['Bridge closed'],
+    '2025-02-27': ['Fair returns', 'New ferry'],
+  };
+  const spelled = (day) => new Date(day).toLocaleDateString('en-GB', { dateStyle: 'long', timeZone: 'UTC' });
+  const link = (title) => `<a href="/news/${title.length}">${title}</a>`;
+  const items = (titles) => `<ul>${each(titles, (title) => `<li>${link(title)}</li>`)}</ul>`;
+  const wanted = Object.entries(DAYS).flatMap(([date, titles]) => titles.map((title) => ({ title, date })));
+  const GROUPS = {
+    'a heading': (day, titles) => `<h2>${day}</h2>${items(titles)}`,
+    'a paragraph': (day, titles) => `<div class="day"><p class="date">${day}</p>${items(titles)}</div>`,
+    'a row of the table': (day, titles) =>
+      `<tr><th colspan="2">${day}</th></tr>${each(titles, (title) => `<tr><td>${link(title)}</td><td>Local</td></tr>`)}`,
+  };
+
+  it.each(Object.keys(GROUPS))('is read from %s', (name) => {
+    const groups = each(Object.entries(DAYS), ([day, titles]) => GROUPS[name](spelled(day), titles));
+    const markup = name.includes('table') ? `<table>${groups}</table>` : groups;
+    expect(learn({ title: 'string', date: 'date' }, markup, wanted.slice(0, 2)).read()).toEqual(wanted);
+  });
+});
+
+it('reads the text around a child, and the last part of a text', () => {
+  const places = [
+    ['Corn Hall', 'Market Street, Diss', 'Norfolk'],
+    ['The Maltings', 'Ely', 'Cambridgeshire'],
+    ['Guildhall', '2 High Row, Old Town, Bath', 'Somerset'],
+    ['Arc', 'Stockton', 'Durham'],
+  ];
+  const markup = `<ul>${each(places, ([name, street, county], at) => `<li><h3>${name} <span class="badge">${at + 2} events</span></h3><p>${street}, ${county}</p></li>`)}</ul>`;
+  const wanted = places.map(([name, , county]) => ({ name, county }));
+  expect(learn({ name: 'string', county: 'string' }, markup, wanted.slice(0, 2)).read()).toEqual(wanted);
+});
+
+it('keeps a team that was promoted', () => {
+  const teams = [
+    ['Avon', 'Champions'],
+    ['Bray', 'Safe'],
+    ['Colne', 'Promoted'],
+    ['Deal', 'Safe'],
+    ['Eye', 'Relegated'],
+  ].map(([team, status]) => ({ team, status }));
+  const table = `<table>${each(teams, ({ team, status }) => `<tr><td><a href="/teams/${team}">${team}</a></td><td>${status}</td></tr>`)}</table>`;
+  expect(learn({ team: 'string', status: 'string' }, table, teams.slice(0, 2)).read()).toEqual(teams);
+});
+
+it('learns a price from one row, and that words in its place mean none from another', () => {
+  const toys = [
+    ['Kite', 12],
+    ['Harp', null],
+    ['Loom', 30.5],
+    ['Sled', null],
+    ['Drum', 8],
+  ].map(([name, price]) => ({ name, price }));
+  const markup = `<ul>${each(toys, ({ name, price }) => `<li><h2>${name}</h2><p>${price ? `€${price.toFixed(2)}` : 'Price on request'}</p><p>by Ann</p></li>`)}</ul>`;
+  expect(learn({ name: 'string', 'price?': 'number' }, markup, toys.slice(0, 2)).read()).toEqual(toys);
+});
+
+it('keeps what two examples taught when a third is odd', () => {
+  const books = ['Emma', 'Ulysses', 'Dubliners', 'Persuasion', 'Middlemarch'].map((title, at) => ({
+    title,
+    year: 1815 + at * 11,
+  }));
+  const year = ({ title, year }) =>
+    title === 'Dubliners'
+      ? `<p>First printed in ${year}, <span class="year">1999</span></p>`
+      : `<span class="year">${year}</span>`;
+  const markup = `<ul>${each(books, (book) => `<li><h3>${book.title}</h3>${year(book)}</li>`)}</ul>`;
+  expect(learn({ title: 'string', year: 'int' }, markup, books.slice(0, 3)).read()).toEqual(books);
+});
