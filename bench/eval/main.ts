@@ -8,6 +8,7 @@ import * as built from '../../dist/engine/judge/judge.js';
 import * as source from '../../src/engine/judge/judge.js';
 import { forestsWithout, isInSample, isSealed } from '../judge/families.js';
 import { type Corpora, openCorpora } from './corpora.js';
+import { FLOORS } from './floors.js';
 import type { EvalSet, Run } from './set.js';
 
 const { values: flags, positionals } = parseArgs({
@@ -50,6 +51,11 @@ async function report(set: EvalSet, corpora: Corpora, query: Run['query']): Prom
   const line = { set: set.name, ...scores, cpuSeconds: (user + system) / 1e6 };
   console.log(JSON.stringify(line, (_, value) => (typeof value === 'number' ? Number(value.toFixed(3)) : value)));
   for (const note of notes) console.log(`  ${note}`);
+  const [right, wrong] = (flags.quick && !flags.sealed && FLOORS[set.name]) || [0, 1];
+  if (Number(scores.right) < right || Number(scores.wrong) > wrong) {
+    console.error(`  It has fallen: the sample must have at least ${right} right, and at most ${wrong} wrong.`);
+    process.exitCode = 1;
+  }
 }
 
 async function main([path, ...names]: string[]): Promise<number> {
@@ -78,4 +84,5 @@ async function main([path, ...names]: string[]): Promise<number> {
   }
 }
 
-process.exitCode = await main(positionals);
+const status = await main(positionals);
+process.exitCode ||= status;

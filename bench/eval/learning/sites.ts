@@ -36,7 +36,8 @@ function fieldOf(name: string, seeds: Page[], isChoice: boolean): Field {
 }
 
 export function isChoiceSet(corpora: Corpora, set: string): boolean {
-  return (corpora.load(set) as { metric?: string }).metric === 'choices';
+  // SWDE labels each spelling of a value that a page has.
+  return set === 'swde' || (corpora.load(set) as { metric?: string }).metric === 'choices';
 }
 
 export function* sitesOf(corpora: Corpora, set: string): Generator<Site> {
