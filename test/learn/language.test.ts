@@ -109,3 +109,14 @@ describe('a yes or no of which the examples show only one', () => {
     expect(rows.map((row) => read(row).active)).toEqual(answers);
   });
 });
+
+it('keeps the lines of a text that the page also has as one line', () => {
+  const issue = (...lines) =>
+    page(
+      `<h1>Issue</h1><div class="raw-body">${lines.join('\n')}</div><div class="shown">${lines.map((line) => `<p>${line}</p>`).join('')}</div>`,
+    );
+  const { read } = learn({ body: 'string' }, [
+    [issue('It squeaks.', 'Oil helps.'), { body: 'It squeaks.\n\nOil helps.' }],
+  ]);
+  expect(read(issue('It wobbles.', 'Glue helps.'))).toEqual({ body: 'It wobbles.\n\nGlue helps.' });
+});

@@ -35,7 +35,13 @@ export function described(trials: Trial[], lessons: Lesson[], siblings: Scope[],
     }),
   );
   const isLabelled = featured.some(({ features }) => features.exact && features.markedLabel && !features.cuts);
-  const all = amongPeers(featured.filter((trial) => !isRespelled(trial) && !(isLabelled && isCutFromLines(trial))));
+  // A text with lines is wanted from a place that keeps them.
+  const keepsLines =
+    lessons.some(({ items }) => items[0]?.written.trim().includes('\n')) &&
+    featured.some(({ features }) => features.exact && features.shown && !features.otherLines);
+  const isLesser = (trial: Described): unknown =>
+    isRespelled(trial) || (isLabelled && isCutFromLines(trial)) || (keepsLines && trial.features.otherLines);
+  const all = amongPeers(featured.filter((trial) => !isLesser(trial)));
   const [first] = siblings;
   if (!first || !all.length) return all;
   const finalists = isRow(first) ? rated(all).slice(0, MOST.finalists * 2) : rated(all).slice(0, MOST.finalists);

@@ -71,6 +71,7 @@ function spellingFeatures({ hits }: Trial, lessons: Lesson[], { type }: Subject)
   return {
     otherCase: differs(''),
     otherSpacing: differs(' '),
+    otherLines: texts.some(([a, b]) => a.includes('\n') !== b.includes('\n')),
     runTogether: texts.some(([a, b]) => !/\s/.test(a) && /\p{L} \p{L}/u.test(b)),
   };
 }

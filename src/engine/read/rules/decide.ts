@@ -9,6 +9,7 @@ import { answerFeatures } from './answer-features.js';
 import type { Found } from './answers.js';
 import { found, refused, said } from './answers.js';
 import type { Ballot, Poll } from './ballots.js';
+import { chancesOf } from './ballots.js';
 import type { Answer, Count } from './count.js';
 import { countOf, rivalOf } from './count.js';
 import { locate } from './locate.js';
@@ -22,6 +23,8 @@ const SURE_AT_ONCE = 0.93;
 /** A less likely answer is not offered as a choice, and one that is loses no warning by being outvoted. */
 const POSSIBLE = 0.04;
 const MOST_CHOICES = 4;
+/** A locator with less than this share of the best one's precision is clearly poorer. */
+const POORER = 0.9;
 /** A rival with this share of the winner's support is reported. */
 const NOTABLE = 0.4;
 
@@ -70,13 +73,22 @@ export function decide(poll: Poll): Decision {
   const agreed = quick && isAgreed(quick, poll) ? judged(quick) : [];
   if (quick && (agreed[0]?.confidence ?? 0) >= SURE_AT_ONCE) return { count: quick, choices: agreed };
 
-  const count = countOf(allAsked(poll), poll);
+  const count = asOnExample(countOf(allAsked(poll), poll), poll);
   const choices = evened(judged(count), poll);
   if (mayLack(count, poll)) {
     const likeliest = Math.max(0, ...choices.map(({ confidence }) => confidence));
     choices.push({ confidence: judge('absence', absenceFeatures(count, poll, likeliest)) });
   }
   return { count, choices: likeliestFirst(choices) };
+}
+
+/** Where the best places are empty as they were on an example with no value, a clearly poorer place does not supply one. */
+function asOnExample(count: Count, { rule, intact }: Poll): Count {
+  if (!intact || !rule.seenAbsent || count.sightings.slice(0, 2).some(({ hits }) => hits.length)) return count;
+  const least = POORER * chancesOf(rule.locators[0] as Locator, rule).precision;
+  const isPoor = ({ ballots }: Answer): boolean =>
+    ballots.every(({ locator }) => chancesOf(locator, rule).precision < least);
+  return count.answers.every(isPoor) ? { ...count, answers: [], silent: count.locators } : count;
 }
 
 /** The answers of locators that tie share their chances, and so do two figures in the place of one. */
