@@ -120,3 +120,16 @@ it('keeps the lines of a text that the page also has as one line', () => {
   ]);
   expect(read(issue('It wobbles.', 'Glue helps.'))).toEqual({ body: 'It wobbles.\n\nGlue helps.' });
 });
+
+it('does not take a name from elsewhere for an optional one whose own place is empty', () => {
+  const issue = (actor, assignee) =>
+    page(
+      `<h1>Issue</h1><div class="events">${actor && `<p class="event"><a class="who">${actor}</a></p>`}</div><div class="side">${assignee && `<a class="assignee">${assignee}</a>`}</div>`,
+    );
+  const examples = [
+    [issue('zoe', 'zoe'), { assignee: 'zoe' }],
+    [issue('', ''), { assignee: null }],
+  ];
+  const { read } = learn({ 'assignee?': 'string' }, examples, [issue('bjorn', ''), issue('lin', '')]);
+  expect([read(issue('ann', '')), read(issue('ann', 'maeve'))]).toEqual([{ assignee: null }, { assignee: 'maeve' }]);
+});

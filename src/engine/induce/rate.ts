@@ -45,7 +45,20 @@ export function described(trials: Trial[], lessons: Lesson[], siblings: Scope[],
   const [first] = siblings;
   if (!first || !all.length) return all;
   const finalists = isRow(first) ? rated(all).slice(0, MOST.finalists * 2) : rated(all).slice(0, MOST.finalists);
-  return onSiblings(finalists, lessons, siblings.slice(0, isRow(first) ? MOST.rows : MOST.pages), subject);
+  const tried = onSiblings(finalists, lessons, siblings.slice(0, isRow(first) ? MOST.rows : MOST.pages), subject);
+  return subject.field.optional ? withoutStandIns(tried) : tried;
+}
+
+/** A place with the field's name is empty on an example that has no value. Where it is empty again, one with no such name has something else. */
+function withoutStandIns(all: Described[]): Described[] {
+  const isNamed = ({ features }: Described): boolean =>
+    Math.max(Number(features.name), Number(features.placeName ?? 0)) > 0.5;
+  const own = all.filter(
+    ({ features }) => features.exact && features.rightlySilent && features.shown && Number(features.name) > 0.5,
+  );
+  const standsIn = ({ says }: Described): boolean =>
+    says.some((say, index) => say && own.every((place) => !place.says[index]));
+  return own.length ? all.filter((trial) => isNamed(trial) || !standsIn(trial)) : all;
 }
 
 /** An address that has a name's letters, as `inagarten` has those of Ina Garten, does not give the name. */
@@ -88,6 +101,7 @@ function worthOf({ way, features, precision, recall, contested }: Rated): number
   const isNamed = !isPositional(way) && !features.bare && !features.path && !features.narrowed;
   // A field is declared optional because some lack it, which a count that always finds something would never show.
   const alwaysFinds = isPositional(way) ? Number(features.overheardOfOptional ?? 0) : 0;
+
   return precision ** 3 * recall * contested ** 0.3 * (isByChance ? 0.8 : isNamed ? 1 : 0.95) * (1 - alwaysFinds / 2);
 }
 

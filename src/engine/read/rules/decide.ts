@@ -23,8 +23,8 @@ const SURE_AT_ONCE = 0.93;
 /** A less likely answer is not offered as a choice, and one that is loses no warning by being outvoted. */
 const POSSIBLE = 0.04;
 const MOST_CHOICES = 4;
-/** A locator with less than this share of the best one's precision is clearly poorer. */
-const POORER = 0.9;
+/** A locator that errs this many times as often as the best one is clearly poorer. */
+const POORER = 2.5;
 /** A rival with this share of the winner's support is reported. */
 const NOTABLE = 0.4;
 
@@ -82,13 +82,15 @@ export function decide(poll: Poll): Decision {
   return { count, choices: likeliestFirst(choices) };
 }
 
-/** Where the best places are empty as they were on an example with no value, a clearly poorer place does not supply one. */
+/** The best place is empty, as on an example with no value. Then a clearly poorer one gives none, and if it is there and blank, none does. */
 function asOnExample(count: Count, { rule, intact }: Poll): Count {
-  if (!intact || !rule.seenAbsent || count.sightings.slice(0, 2).some(({ hits }) => hits.length)) return count;
-  const least = POORER * chancesOf(rule.locators[0] as Locator, rule).precision;
+  if (!intact || !rule.seenAbsent || count.sightings[0]?.hits.length) return count;
+  const errorOf = (locator: Locator): number => 1 - chancesOf(locator, rule).precision;
   const isPoor = ({ ballots }: Answer): boolean =>
-    ballots.every(({ locator }) => chancesOf(locator, rule).precision < least);
-  return count.answers.every(isPoor) ? { ...count, answers: [], silent: count.locators } : count;
+    ballots.every(({ locator }) => errorOf(locator) > POORER * errorOf(rule.locators[0] as Locator));
+  return count.sightings[0]?.blank || count.answers.every(isPoor)
+    ? { ...count, answers: [], silent: count.locators }
+    : count;
 }
 
 /** The answers of locators that tie share their chances, and so do two figures in the place of one. */
