@@ -188,6 +188,18 @@ describe('from two example rows', () => {
     expect(read(page(layout(SECOND), '/things?page=2', sidebar))).toEqual(SECOND.map(recordOf));
   });
 
+  it('takes a row with two links for one, though the examples give only the text of the first', () => {
+    const table = (items: Item[]) =>
+      page(
+        `<table>${each(items, (item) => `<tr><td>${link(item)}<td>${item.price}<td><a href="/files/${item.name}.pdf">PDF</a>`)}</table>`,
+      );
+    const names = (items: Item[]) => items.map(({ name }) => ({ name }));
+    const read = learn(table(FIRST), names(FIRST.slice(0, 2)), [
+      { name: 'name', type: { kind: 'string' }, optional: false },
+    ]);
+    expect(read(table(SECOND))).toEqual(names(SECOND));
+  });
+
   it('learns the same rows whichever two are shown', () => {
     const pair = fc.uniqueArray(fc.constantFrom(...FIRST), { minLength: 2, maxLength: 2 });
     fc.assert(

@@ -178,7 +178,7 @@ function candidateAt(
   const placings = place(heads, sightings);
   const offsets = placings.flatMap((placing) => placing?.offsets ?? []);
   const [before, after] = [Math.max(0, ...offsets.map((offset) => -offset)), Math.max(0, ...offsets)];
-  return {
+  const candidate = {
     heads,
     examples: placings.map((placing) => placing?.head),
     before,
@@ -187,6 +187,10 @@ function candidateAt(
     doubled: sightings.some((sighting) => isDoubled(heads, sighting)),
     inFrame: lineOf(level).some((at) => isFrame(at) || isHidden(at) || (at !== level && standsApart(at))),
   };
+  // A link has no siblings to be unlike when it is alone in its cell, but its cell has.
+  const wrappers = widened(candidate).heads;
+  const wrapper = lineOf(level).find((at) => wrappers.includes(at)) ?? level;
+  return wrapper === level || repeatsHere(wrapper, anchor, wrappers, sightings) ? candidate : undefined;
 }
 
 /** An example has values in different children of the element, and none of them has all. */
