@@ -152,3 +152,40 @@ it('keeps what two examples taught when a third is odd', () => {
   const markup = `<ul>${each(books, (book) => `<li><h3>${book.title}</h3>${year(book)}</li>`)}</ul>`;
   expect(learn({ title: 'string', year: 'int' }, markup, books.slice(0, 3)).read()).toEqual(books);
 });
+
+describe('a further example', () => {
+  const ACTS = ['Harbour', 'Fisheries', 'Roads', 'Railways', 'Forests', 'Mills', 'Ferries', 'Markets'].map((word) => ({
+    title: `${word} Act`,
+    url: `https://shop.example/acts/${word.toLowerCase()}`,
+  }));
+  const types = { title: 'string', url: 'url' };
+  const link = ({ title, url }) => `<a href="${url}">${title}</a>`;
+  const items = (acts) => `<ul>${each(acts, (act) => `<li>${link(act)}</li>`)}</ul>`;
+
+  it('from a folded section brings in every section like it', () => {
+    const section = (acts, more) => `<div class="fold"${more}>${items(acts)}</div>`;
+    const folded = [2, 4, 6].map((at) => section(ACTS.slice(at, at + 2), ' hidden'));
+    const markup = section(ACTS.slice(0, 2), '') + folded.join('');
+    expect(learn(types, markup, ACTS.slice(0, 3)).read()).toEqual(ACTS);
+  });
+
+  it('is a row though nothing else is like it', () => {
+    const markup = `<div class="text">${items(ACTS.slice(0, 7))}<p>${link(ACTS[7])}</p></div>`;
+    expect(learn(types, markup, [...ACTS.slice(0, 2), ACTS[7]]).read()).toEqual(ACTS);
+  });
+
+  it('that is on no row is named, and costs nothing that the others taught', () => {
+    const markup = `${items(ACTS.slice(0, 7))}<h2>${ACTS[7].title}</h2>`;
+    const { read, problems } = learn(types, markup, [...ACTS.slice(0, 2), ACTS[7]]);
+    expect(read()).toEqual(expect.arrayContaining(ACTS.slice(0, 7)));
+    expect(problems.length + read().filter(({ url }) => url === 'DRIFT').length).toBeGreaterThan(0);
+  });
+});
+
+it('finds an address whose last word hundreds of others end in', () => {
+  const posts = Array.from({ length: 300 }, (_, at) => ({
+    url: `https://shop.example/read/${'x'.repeat(300 - at)}?page=1`,
+  }));
+  const markup = `<ul>${each(posts, ({ url }) => `<li><a href="${url}">Read</a></li>`)}</ul>`;
+  expect(learn({ url: 'url' }, markup, posts.slice(0, 2)).read()).toEqual(posts);
+});

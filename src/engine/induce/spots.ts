@@ -170,7 +170,10 @@ function likeliestFirst(places: Place[], key: string, field: Field): Place[] {
       (isVocabulary(leaf?.from) && !leaf?.parent?.parent) ||
       (piece.element && lineOf(piece.element).some(({ name }) => name === 'h1' || name === 'head'));
     const isPlain = leaf ? isVocabulary(leaf.from) : !way.attr || way.attr === 'content';
-    const wholeness = Math.min(1, key.length / String(piece.raw).length);
+    const raw = String(piece.raw);
+    // An address is sought by its last word, which may be a `1` that hundreds of others end in too.
+    const isAddress = URL.canParse(key) && raw.length > 3 && key.endsWith(raw.replace(/^[./]+/, ''));
+    const wholeness = isAddress ? 4 : Math.min(1, key.length / raw.length);
     return {
       place,
       weight:

@@ -6,6 +6,7 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { documentOf, type Element } from '../../page/dom.js';
 import { lineOf, parentOf, textOf } from '../../page/text.js';
 import { ordinaryMarks } from '../../read/list/adverts.js';
+import { kindsOf } from '../../read/list/boxes.js';
 import { areSuggestions } from '../../read/list/empty.js';
 import { laidOut } from '../../read/list/layouts.js';
 import { findRows } from '../../read/list/read-list.js';
@@ -151,21 +152,10 @@ function unionOf(pages: { snapshot: Snapshot; located: LocatedRows }[]): Element
       pages.length > 1 &&
       located.heads.every(({ name }) => name === located.heads[0]?.name) &&
       ruleFor([{ snapshot, located }]);
-    const kinds = new Map<string, Element[]>();
-    for (const head of located.heads)
-      entryOf(
-        kinds,
-        lineOf(head)
-          .map(({ name }) => name)
-          .join(),
-        () => [],
-      ).push(head);
-    const groups =
-      kinds.size > 1
-        ? [...kinds.values()]
-        : [...new Set(located.heads.map(parentOf))].map((box) =>
-            located.heads.filter((head) => parentOf(head) === box),
-          );
+
+    const groups = [pathOf, parentOf, (head: Element) => kindsOf(head).join()]
+      .map((kindOf) => groupedBy(located.heads, kindOf))
+      .find(({ length }) => length > 1) ?? [located.heads];
     return (
       whole ||
       groups.slice(0, MOST_KINDS).flatMap((heads) => ruleFor([{ snapshot, located: { ...located, heads } }]) ?? [])
@@ -173,6 +163,18 @@ function unionOf(pages: { snapshot: Snapshot; located: LocatedRows }[]): Element
   });
   const [first] = rules;
   return first && { ...first, css: [...new Set(rules.map(({ css }) => css))].join(', '), otherwise: undefined };
+}
+
+function pathOf(element: Element): string {
+  return lineOf(element)
+    .map(({ name }) => name)
+    .join();
+}
+
+function groupedBy(heads: Element[], kindOf: (head: Element) => unknown): Element[][] {
+  const kinds = new Map<unknown, Element[]>();
+  for (const head of heads) entryOf(kinds, kindOf(head), () => []).push(head);
+  return [...kinds.values()];
 }
 
 function knownValues(fields: Field[], record: JsonObject): [Field, Json][] {
@@ -233,12 +235,14 @@ export function rowsInJson(lesson: Lesson): RowsFound | undefined {
   return rowsUnder(rule, lesson);
 }
 
-/** Which of the rows that a rule finds the examples are. */
-export function rowsUnder(rule: RowsRule, lesson: Lesson): RowsFound | undefined {
+/** Which of the rows that a rule finds the examples are. With `isWhole`, an example must have all its values in its row. */
+export function rowsUnder(rule: RowsRule, lesson: Lesson, isWhole = false): RowsFound | undefined {
   const found: RowsFound = { rule, examples: [], others: [] };
   for (const { snapshot, records } of lesson.examples) {
     const { scopes } = findRows(rule, snapshot);
-    const rows = match(scopes, records, lesson);
+    const rows = match(scopes, records, lesson).filter(
+      ({ values, shown }) => !isWhole || shown === knownValues(lesson.fields, values).length,
+    );
     found.examples.push(...rows);
     found.others.push(...scopes.filter((scope) => !rows.some((row) => row.scope === scope)));
   }

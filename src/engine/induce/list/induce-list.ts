@@ -49,20 +49,14 @@ export function rowFields(fields: Field[], identity?: RowIdentity): Field[] {
 /** From a few rows of a page or a JSON reply, how to find all its rows, read each, and reach the next page. */
 export function induceList(lesson: ListLesson): InducedList {
   const { examples, fields, settings } = lesson;
-  const inElements = lesson.rows ? rowsUnder({ css: lesson.rows }, lesson) : rowsInElements(lesson);
-  const plain = inElements && learnRows(inElements, lesson);
-  const shown = lesson.rows ? plain : (learnLaidOut(lesson, plain) ?? plain);
-  // What a person sees comes first: embedded JSON often holds only some of the rows, or only the first page's.
-  const inJson = isWhole(shown, lesson) || lesson.rows ? undefined : rowsInJson(lesson);
-  const embedded = inJson && learnRows(inJson, lesson);
-  const best = embedded && (!shown || isBetter(embedded, shown)) ? embedded : shown;
+  const best = noWorseThanFromTwo(learnBest(lesson), lesson);
 
   const lost = examples.flatMap(({ snapshot, records: own }) =>
     own
       .filter((values) => !best?.placed.has(values))
       .flatMap((values) => {
         const { problems } = induce({ fields, examples: [{ scope: { snapshot }, values }], settings });
-        const missing = problems.filter(({ kind }) => kind === 'missing' || kind === 'invalid');
+        const missing = problems.filter(({ kind, url }) => url && (kind === 'missing' || kind === 'invalid'));
         return missing.length ? missing : [notARow(values, snapshot.url)];
       }),
   );
@@ -79,6 +73,33 @@ interface Learned {
   placed: Set<JsonObject>;
   rule: ListRule;
   problems: Problem[];
+}
+
+function learnBest(lesson: ListLesson): Learned | undefined {
+  const inElements = lesson.rows ? rowsUnder({ css: lesson.rows }, lesson) : rowsInElements(lesson);
+  const plain = inElements && learnRows(inElements, lesson);
+  const shown = lesson.rows ? plain : (learnLaidOut(lesson, plain) ?? plain);
+  // What a person sees comes first: embedded JSON often holds only some of the rows, or only the first page's.
+  const inJson = isWhole(shown, lesson) || lesson.rows ? undefined : rowsInJson(lesson);
+  const embedded = inJson && learnRows(inJson, lesson);
+  return embedded && (!shown || isBetter(embedded, shown)) ? embedded : shown;
+}
+
+/** An example that cannot be learned beside the first two must not cost the rows that those taught. */
+function noWorseThanFromTwo(learned: Learned | undefined, lesson: ListLesson): Learned | undefined {
+  const [page, ...others] = lesson.examples;
+  const isPlain = learned && !('layout' in learned.rule.rows) && isWhole(learned, lesson);
+  if (!page || lesson.rows || isPlain || (page.records.length < 3 && !others.length)) return learned;
+  const fromTwo = learnBest({ ...lesson, examples: [{ ...page, records: page.records.slice(0, 2) }] });
+  if (!fromTwo) return learned;
+  const keeps = (other: Learned | undefined): boolean =>
+    other !== undefined &&
+    [...fromTwo.placed].every((values) => other.placed.has(values)) &&
+    rowsIn(other) * 2 > rowsIn(fromTwo);
+  if (keeps(learned)) return learned;
+  const found = rowsUnder(fromTwo.rule.rows, lesson, true);
+  const underSameRows = found && learnRows(found, lesson);
+  return keeps(underSameRows) ? underSameRows : fromTwo;
 }
 
 /** Every example is a row, and every value of theirs has a rule. */

@@ -1,6 +1,6 @@
 import { isCell } from '../../page/columns.js';
 import { all, type Element, first } from '../../page/dom.js';
-import { elementsIn, isFrame, isHidden, lineOf, parentOf } from '../../page/text.js';
+import { elementsIn, isFrame, isHidden, lineOf, parentOf, textOf } from '../../page/text.js';
 import { standsApart } from '../../read/list/boxes.js';
 import { likeness, makeupOf } from '../../read/list/repeats.js';
 import { folderOfAddress } from '../../read/list/rows.js';
@@ -47,16 +47,30 @@ export function locateKinds(sightings: Sighting[]): LocatedRows | undefined {
       (rows.examples[index] && (rows.before || rows.after || isWhole(rows.examples[index], sighting)))
     )
       continue;
-    const other = locateRows([sighting]);
-    const [own, known] = [other?.examples[0], new Set(rows.heads.flatMap(lineOf))];
+    const known = new Set(rows.heads.flatMap(lineOf));
     const isApart = (head: Element): boolean => !known.has(head) && !lineOf(head).some((at) => rows.heads.includes(at));
-    const isBetter = !rows.examples[index] || isWhole(own, sighting);
-    if (!other || !own || !isBetter || !isApart(own) || other.before !== rows.before || other.after !== rows.after)
-      continue;
-    const heads = new Set([...rows.heads, ...other.heads.filter(isApart)]);
-    rows.heads = all(lineOf(own).at(-1) as Element, '*').filter((element) => heads.has(element));
+    const other = locateRows([sighting]);
+    const own = other?.examples[0];
+    const isKind = own && isApart(own) && other.before === rows.before && other.after === rows.after;
+    const odd = isKind ? own : rows.before || rows.after ? undefined : oddRow(sighting, rows.heads, isApart);
+    if (!odd || (rows.examples[index] && !isWhole(odd, sighting))) continue;
+    const heads = new Set([...rows.heads, ...(isKind ? other.heads.filter(isApart) : [odd])]);
+    rows.heads = all(lineOf(odd).at(-1) as Element, '*').filter((element) => heads.has(element));
   }
   return { ...rows, examples: place(rows.heads, sightings).map((placing) => placing?.head) };
+}
+
+/** An example that is like nothing else is still a row: the part outside the other rows that shows most of it. */
+function oddRow(sighting: Sighting, heads: Element[], isApart: (head: Element) => boolean): Element | undefined {
+  const lines = sighting.map((places) => new Set(places.flatMap(lineOf)));
+  const shownIn = (at: Element): number => lines.filter((line) => line.has(at)).length;
+  const longest = heads.reduce((most, head) => Math.max(most, textOf(head).length), 0);
+  const parts = anchorsOf(sighting)
+    .flatMap(lineOf)
+    .filter((at) => isApart(at) && textOf(at).length <= longest * 2);
+  const most = Math.max(...parts.map(shownIn));
+  const fullest = parts.filter((at) => shownIn(at) === most && most * 2 > sighting.length);
+  return fullest.find(({ name }) => name === heads[0]?.name) ?? fullest[0];
 }
 
 /** The repeated thing of which each example is one. */
@@ -143,6 +157,14 @@ function anchorsOf(sighting: Sighting): Element[] {
   return rarest.flatMap((places) => places.slice(0, PLACES_TRIED)).map(shownElement);
 }
 
+/** The elements around an example: around all of its values where a sibling of `level` has them, or else around any anchor. */
+function holdersOf(sighting: Sighting, level: Element): Set<Element> {
+  const lines = sighting.map((places) => new Set(places.flatMap(lineOf)));
+  const around = anchorsOf(sighting).flatMap(lineOf);
+  const whole = around.filter((at) => lines.every((line) => line.has(at)));
+  return new Set(whole.some(({ parent }) => parent === level.parent) ? whole : around);
+}
+
 function shownElement(place: Element): Element {
   return lineOf(place).findLast(({ name }) => name === 'svg') ?? place;
 }
@@ -168,9 +190,10 @@ function candidateAt(
   anchors: Element[],
 ): Candidate | undefined {
   const holdsAnchor = new Set(anchors.flatMap(lineOf));
-  const peers = peersOf(level, sightings.map(anchorsOf)).filter(
-    (peer) => holdsAnchor.has(peer) || counterpart(level, anchor, peer),
-  );
+  const peers = peersOf(
+    level,
+    sightings.map((sighting) => holdersOf(sighting, level)),
+  ).filter((peer) => holdsAnchor.has(peer) || counterpart(level, anchor, peer));
   // The cells of a table's row are its parts, whatever they link to.
   if (isCell(level) && holdsValuesApart(parentOf(level), sightings)) return undefined;
   const heads = oneForEachRow(peers, level, sightings);

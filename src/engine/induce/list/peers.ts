@@ -54,11 +54,10 @@ export function counterpart(row: Element, inner: Element, other: Element): Eleme
 
 /**
  * `row` and its like, in document order: its siblings, and its cousins where a grid or a grouped list is split over
- * containers of one kind. `known` has the places of each example: what holds one that is still wanted is part of the list
- * whatever it looks like.
+ * containers of one kind. `holders` are the elements around each example: what holds one that is still wanted is part of the list
+ * whatever it looks like, and so is a container like it.
  */
-export function peersOf(row: Element, known: Element[][] = []): Element[] {
-  const holders = known.map((places) => new Set(places.flatMap(lineOf)));
+export function peersOf(row: Element, holders: Set<Element>[] = []): Element[] {
   const line = lineOf(row);
   let peers = [row];
   for (const [depth, at] of line.entries()) {
@@ -66,19 +65,23 @@ export function peersOf(row: Element, known: Element[][] = []): Element[] {
     if (!parent || at.name === 'body') break;
     const path = line.slice(0, depth).reverse();
     const own = peers;
-    const among = (sibling: Element, trusted: boolean): Element[] => {
+    const among = (sibling: Element, shown: Element[]): Element[] => {
+      const trusted = shown.includes(sibling);
       if (sibling === at) return own;
-      if (depth === 0) return isLike(row, sibling) || (trusted && sibling.name === row.name) ? [sibling] : [];
-      if (!trusted && !isTwinContainer(at, sibling)) return [];
-      return descend(sibling, path, trusted).filter(
+      if (depth === 0)
+        return [row, ...shown].some((kind) => kind.name === row.name && isLike(kind, sibling)) ? [sibling] : [];
+      if (!trusted && ![at, ...shown].some((box) => isTwinContainer(box, sibling))) return [];
+      const isOfShownKind = trusted || !isTwinContainer(at, sibling);
+      return descend(sibling, path, isOfShownKind).filter(
         (cousin) => isLike(row, cousin) && (trusted || isClose(row, cousin)),
       );
     };
-    const alike = elementsIn(parent).flatMap((sibling) => among(sibling, false));
+    const alike = elementsIn(parent).flatMap((sibling) => among(sibling, []));
     const wanted = holders.filter((holder) => !alike.some((peer) => holder.has(peer)));
-    const isWanted = (sibling: Element): boolean =>
-      wanted.some((holder) => holder.has(sibling)) && isFrame(sibling) === isFrame(at);
-    peers = wanted.length ? elementsIn(parent).flatMap((sibling) => among(sibling, isWanted(sibling))) : alike;
+    const shown = elementsIn(parent).filter(
+      (sibling) => wanted.some((holder) => holder.has(sibling)) && isFrame(sibling) === isFrame(at),
+    );
+    peers = shown.length ? elementsIn(parent).flatMap((sibling) => among(sibling, shown)) : alike;
   }
   return peers;
 }

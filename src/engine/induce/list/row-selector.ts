@@ -150,7 +150,8 @@ function containerParts(rows: Element[]): Part[] {
     if (depth === 0) parts.push(...afterHeading(level, tag));
     path = `${tag} > ${path}`;
   }
-  return [...parts.slice(0, 40), { css: positionOf(rows), cost: COST.position }];
+  const isLevel = new Set(rows.map((row) => lineOf(row).length)).size === 1;
+  return [...parts.slice(0, 40), ...(isLevel ? [{ css: positionOf(rows), cost: COST.position }] : [])];
 }
 
 /** A bare list is often known by what stands before it. */
@@ -198,14 +199,22 @@ function filterOut(strays: Element[], rows: Element[]): Part | undefined {
       (css) => matches(stray, css) && !rows.some((row) => matches(row, css)),
     );
     const missing = inner.find((css) => !matches(stray, `:has(${css})`));
-    if (!mark && !missing) return byPlace(strays, rows);
-    marks.add(mark ?? `:not(:has(${missing}))`);
+    const sign = mark ?? (missing && `:not(:has(${missing}))`) ?? oddBuildOf(stray, rows);
+    if (!sign) return byPlace(strays, rows);
+    marks.add(sign);
   }
   if (marks.size > 3) return byPlace(strays, rows);
   return {
     css: [...marks].map((mark) => /^:not\((.*)\)$/.exec(mark)?.[1] ?? `:not(${mark})`).join(''),
     cost: COST.not + marks.size,
   };
+}
+
+/** A table's row with more cells than any of the list's, or a further link in the box of a row that is a link. */
+function oddBuildOf(stray: Element, rows: Element[]): string | undefined {
+  const cells = rows.reduce((most, row) => Math.max(most, elementsIn(row).length), 0);
+  const css = { tr: `:has(> :nth-child(${cells + 1}))`, a: ':not(:first-of-type)' }[stray.name];
+  return css && matches(stray, css) && !rows.some((row) => matches(row, css)) ? css : undefined;
 }
 
 const innerPartsOf = new WeakMap<Element[], string[]>();
