@@ -264,9 +264,9 @@ describe('something that looks like a row', () => {
     (each) => `<div class="item">${each}</div>`,
   );
   const QUERY = '{ forum { topics { nodes { name } } } }';
-  async function start(notItems?) {
+  async function start(notItems?, other = row('abacus', 'Abacus', 18)) {
     const site = await startSite({
-      '/': `<main>${rows.join('')}<section><h2>New</h2><p>${row('abacus', 'Abacus', 18)}</p></section></main>`,
+      '/': `<main>${rows.join('')}<section><h2>New</h2><p>${other}</p></section></main>`,
     });
     const examples = [
       {
@@ -298,6 +298,14 @@ describe('something that looks like a row', () => {
     expect((await gateway.query(SETTLE, { id: doubt.id, value: 'maybe' })).errors[0].message).toContain(
       'Give true or false',
     );
+    expect((await gateway.query(SETTLE, { id: doubt.id, value: false })).errors).toBeUndefined();
+    expect([await namesOf(gateway), await doubtsOf(gateway)]).toEqual([['Kite', 'Loom', 'Easel'], []]);
+  });
+
+  it('can be said not to be one though it has no value of its own', async () => {
+    const { gateway } = await start(undefined, row('more', 'Kite', 12).replace('</b>', '</b> and more'));
+    await gateway.query(QUERY);
+    const [doubt] = await doubtsOf(gateway);
     expect((await gateway.query(SETTLE, { id: doubt.id, value: false })).errors).toBeUndefined();
     expect([await namesOf(gateway), await doubtsOf(gateway)]).toEqual([['Kite', 'Loom', 'Easel'], []]);
   });

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import { Doubt, kindOf, mostTellingFirst } from '../../contracts/doubt.js';
-import { stableJson } from '../../contracts/json.js';
+import { JsonObjectSchema, stableJson } from '../../contracts/json.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Catalog } from '../../contracts/source.js';
 import type { Owner } from './examples.js';
@@ -11,6 +11,8 @@ import { operationKey, type Sealed, type Shelf, sealed } from './shelf.js';
 export const StoredDoubt = Doubt.extend({
   /** The names of the values in `row` that tell it from the page's other rows. */
   marks: z.array(z.string()).default([]),
+  /** For something with no value of its own to be named by: what says that it is no row. */
+  notRow: JsonObjectSchema.optional(),
   page: z.string().optional(),
   /** A model has been asked, and could not settle it. */
   asked: z.boolean().optional(),

@@ -36,8 +36,9 @@ export function withAnswers<Some extends Read>(plan: Plan, snapshot: Snapshot, r
   const notRows = [...job.operation.examples, ...plan.answers].flatMap(({ notRecords = [] }) => notRecords);
   const isNoRow = ({ values, text }: UnsureRow): boolean =>
     notRows.some((other) =>
-      Object.entries(other).every(([name, value]) =>
-        name in values ? agreement.isSame(name, value, values[name] ?? null) : text.includes(String(value)),
+      Object.entries(other).every(
+        ([name, value]) =>
+          (name in values && agreement.isSame(name, value, values[name] ?? null)) || text.includes(String(value)),
       ),
     );
   const chosen = (row: Readings, name: string, offered: Json[]): Json | undefined => {
@@ -72,7 +73,9 @@ export function doubtsOn(
   { rows, unsure = [] }: Read,
 ): Raised[] {
   const about = { source: source.name, operation: operation.name, profile, url };
-  const make = (parts: Pick<StoredDoubt, 'field' | 'row' | 'marks' | 'question' | 'choices'>): StoredDoubt => ({
+  const make = (
+    parts: Pick<StoredDoubt, 'field' | 'row' | 'marks' | 'notRow' | 'question' | 'choices'>,
+  ): StoredDoubt => ({
     id: `doubt_${digest([about, parts.field, parts.row, parts.choices])}`,
     ...about,
     ...parts,
@@ -104,9 +107,12 @@ export function doubtsOn(
   const ofRows = (operation.rows === undefined ? unsure : []).map(({ values, text, confidence }): Raised => {
     const marks = Object.keys(values).filter((name) => values[name] !== null);
     const question = `Is ${quoted(text)} on ${url} a row of ${operation.name}?`;
-    return {
-      doubt: make({ row: values, marks, question, choices: confidence >= 0.5 ? [true, false] : [false, true] }),
-    };
+    counts ??= countsIn(rows);
+    const isOwn = marks.some((name) => !counts?.has(stableJson([name, values[name]])));
+    const named = operation.shape.fields.find(({ type }) => type.kind === 'string');
+    const notRow = !isOwn && named ? { [named.name]: text } : undefined;
+    const choices = confidence >= 0.5 ? [true, false] : [false, true];
+    return { doubt: make({ row: values, marks, notRow, question, choices }) };
   });
 
   const raised = [...ofRows, ...ofValues];

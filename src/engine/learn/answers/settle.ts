@@ -30,7 +30,11 @@ export async function settle(plan: Plan, doubt: StoredDoubt, value: Json, byMode
   return teachOnSite(plan, answer);
 }
 
-function statementOf(plan: Plan, { field, row = {}, marks, question, choices }: StoredDoubt, value: Json): Statement {
+function statementOf(
+  plan: Plan,
+  { field, row = {}, marks, notRow, question, choices }: StoredDoubt,
+  value: Json,
+): Statement {
   const known = filterEntries(row, (_, name) => marks.includes(name));
   // A number that was typed is still that choice.
   const chosen = choices.find((choice) => typeof choice === 'number' && String(choice) === value) ?? value;
@@ -42,6 +46,7 @@ function statementOf(plan: Plan, { field, row = {}, marks, question, choices }: 
       `${quoted(value)} does not answer: ${question}`,
       "Give true or false, or the row's right values.",
     );
+  if (!value && notRow) return { records: [], notRecords: [notRow] };
   if (!marks.length)
     throw refusal(
       plan,

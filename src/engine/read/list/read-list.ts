@@ -41,6 +41,8 @@ export interface FoundRows extends ListPage {
   empty: boolean;
 }
 
+const LONGEST_START = 120;
+
 export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, options: ListOptions = {}): ListReading {
   const found = findRows(rule.rows, snapshot);
   if (found.empty) return { state: 'found', rows: [] };
@@ -57,7 +59,7 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
     .filter((other) => !taken.includes(other))
     .map(({ head, readings, confidence }) => ({
       values: valuesOf(readings),
-      text: collapse(textOf(head)).slice(0, 120),
+      text: startOf(collapse(textOf(head))),
       confidence,
     }));
   const placeOf = ({ scope }: ReadRow): number => placeOn(scope.snapshot, scope.original as Element);
@@ -84,6 +86,11 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
     state: 'failed',
     failure: { code: 'DRIFT', message: cause, hint: 'If the site has changed, learn the list again.' },
   };
+}
+
+/** It ends where a word does, so that it can be found on its page again. */
+function startOf(text: string): string {
+  return text.length > LONGEST_START ? text.slice(0, LONGEST_START).replace(/ \S*$/, '') : text;
 }
 
 /** What is left over beside the rows, each read as a row is. */
