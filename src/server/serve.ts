@@ -35,7 +35,12 @@ export async function serve(gateway: Gateway, options: ServeOptions = {}): Promi
   const replying = new Set<Promise<void>>();
 
   const server = createServer(
-    { requestTimeout: LIMITS.slowCallerMs, headersTimeout: LIMITS.slowCallerMs / 2 },
+    // With Node's five seconds, a busy moment resets a kept connection on which a request has just come.
+    {
+      requestTimeout: LIMITS.slowCallerMs,
+      headersTimeout: LIMITS.slowCallerMs / 2,
+      keepAliveTimeout: LIMITS.slowCallerMs,
+    },
     (request, response) => {
       const done = handle(parts, request, response);
       // A stream of events has no end to wait for.
