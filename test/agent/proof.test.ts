@@ -86,6 +86,11 @@ const sourceAt = (origin) =>
         input: { title: z.string() },
         objective: 'Open the newest issue with this title',
       }),
+      tagged: one(z.object({ tag: z.string() }), {
+        url: '/issues',
+        input: { title: z.string() },
+        objective: 'Find the tag of the issue with this title',
+      }),
       found: list(z.object({ title: z.string() }), {
         url: '/issues',
         input: { title: z.string() },
@@ -110,7 +115,9 @@ const sourceAt = (origin) =>
 async function start(options?) {
   const tracker = await startTracker();
   let turns = [];
+  const tags = [];
   const model = scriptedModel((request) => {
+    if (request.schema?.properties.tag) return { json: { tag: tags.shift() ?? null } };
     if (!request.tools) return { json: { votes: Number(/Votes\D+(\d+)/.exec(request.prompt)?.[1]) || null } };
     const next = turns.shift() ?? { tool: 'fail', input: { reason: 'No script.' } };
     return typeof next === 'function' ? next(request) : next;
@@ -137,7 +144,7 @@ async function start(options?) {
       warned: warnings.map(({ message }) => message).join(' '),
     };
   }
-  return { ...tracker, gateway, model, run };
+  return { ...tracker, gateway, model, run, tags };
 }
 
 const byLabel = turn(['fill', 'Label', { value: '{{input.label}}' }], ['click', 'Find']);
@@ -204,6 +211,17 @@ describe('a read of the newest issue with a label', () => {
     });
     expect(await run('newest', { label: 'wood' })).toMatchObject({ votes: undefined, code: 'AGENT_FAILED' });
   });
+});
+
+it("reads a search's only hit, and never another row that the search finds later", async () => {
+  const { run, add, tags } = await start();
+  tags.push('paint');
+  await run('tagged', { title: 'Gate peels' }, byTitle, done('Gate peels'));
+  expect(await run('tagged', { title: 'Pane cracked' })).toMatchObject({ output: { tag: 'glass' }, calls: 0 });
+  add('Step creaks less', 'glass');
+  tags.push('wood');
+  expect((await run('tagged', { title: 'Step creaks' })).output).toEqual({ tag: 'wood' });
+  expect(await run('tagged', { title: 'Beam' })).toMatchObject({ code: 'AGENT_FAILED' });
 });
 
 describe('a repair', () => {

@@ -218,7 +218,10 @@ function successOf(journey: Journey, write: Mark | undefined, requires: PageStat
       inputsIn(requires ?? {}).includes(name) ||
       (confirmation && String(inputs[name]).length < SHORTEST_SIGN)
     );
-  const appeared = end.shown.filter((name) => led.includes(name) && isNews(name)).map(inputText);
+  // A search for one code also finds the longer codes that hold it, so a read must show its input as this page did.
+  const appeared = end.shown
+    .filter((name) => led.includes(name) && isNews(name))
+    .flatMap((name) => (write ? inputText(name) : signOf(name, end)));
   const inFields = write ? [] : led.flatMap((name) => (end.shown.includes(name) ? [] : signOf(name, end)));
   const visible =
     appeared.length || !confirmation

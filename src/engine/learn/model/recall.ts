@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ListRule } from '../../../contracts/list-rule.js';
 import { hasState, type ListReading, type Readings } from '../../../contracts/reading.js';
 import { isByModel, isForStagedPage, type Layer } from '../../../contracts/revision.js';
@@ -11,6 +12,8 @@ import { readList } from '../../read/list/read-list.js';
 import { readRules } from '../../read/rules/read-rules.js';
 import { heldToSchema } from '../../read/schema.js';
 import type { Job } from '../../run/job.js';
+import { withOwnRowOnly } from './own-row.js';
+
 /** The layers that a model's answers taught for this view of the page, newest first. */
 export function taughtLayers(layers: Layer[], view: View): Layer[] {
   const fits = (layer: Layer): boolean =>
@@ -22,13 +25,24 @@ export function taughtLayers(layers: Layer[], view: View): Layer[] {
 export function recall({ job, layers, notes }: Plan, snapshot: Snapshot, view = viewOf(snapshot)): Readings {
   const fields = fieldsToRead(job);
   const readings: Readings = {};
+  const narrowed = view === 'staged' && snapshot.kind === 'html' ? withOwnRowOnly(snapshot, job.input) : undefined;
   for (const { rules, rows } of taughtLayers(layers, view)) {
     const open = fields.filter(({ name }) => !readings[name] && Object.hasOwn(rules?.fields ?? {}, name));
     if (!rules || rows || !open.length) continue;
     const found = readRules(rules, fields, { snapshot }, job.source.values);
     const read = heldToSchema(job.operation.shape, found, snapshot.url);
     if (!hasState(read, 'found')) continue;
-    for (const { name } of open) if (read[name] && read[name].state !== 'failed') readings[name] = read[name];
+    const own = narrowed && readRules(rules, fields, { snapshot: narrowed }, job.source.values);
+    for (const { name, type } of open) {
+      const [here, there] = [found[name], own?.[name]];
+      // Rules that were learned on a search with one hit take the first of several, which may be another record.
+      const isOthers =
+        type.kind !== 'array' &&
+        here?.state === 'found' &&
+        there?.state === 'found' &&
+        !isDeepStrictEqual(here.value, there.value);
+      if (read[name] && read[name].state !== 'failed' && !isOthers) readings[name] = read[name];
+    }
   }
   const neverSeen = notes.neverSeen[view] ?? {};
   const unseen = fields.filter(({ name }) => !readings[name] && Object.hasOwn(neverSeen, name));

@@ -15,8 +15,8 @@ export interface Marks {
 /** Runs in the page. */
 export function marksOf(element: Element): Marks {
   const ATTRIBUTES = ['data-testid', 'data-test', 'data-qa', 'name', 'aria-label', 'title', 'href', 'action', 'type'];
-  /** Names that a build or a framework makes up, and those of passing states. */
-  const UNSTABLE = /\d{2}|^\W|[:_]\w*\d|^(css|sc|jss)-|active|focus|hover|selected|open|visible|loading/i;
+  /** Names that a build or a framework makes up, those with a record's number, and those of passing states. */
+  const UNSTABLE = /\d{2}|[-_]\d$|^\W|[:_]\w*\d|^(css|sc|jss)-|active|focus|hover|selected|open|visible|loading/i;
   const tidy = (text: string | null | undefined): string | undefined => {
     const words = text?.replace(/\s+/g, ' ').trim();
     return words && words.length <= 100 ? words : undefined;
