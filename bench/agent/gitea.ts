@@ -1,9 +1,8 @@
 import { z } from 'sitegraph';
-import { done, type View } from './script.js';
 import { type Application, type Lab, WORDS } from './task.js';
 
 export async function gitea({ base, login }: Lab): Promise<Application> {
-  const name = `bench-${Date.now()}`;
+  const name = 'repairs';
   const home = `/${login.username}/${name}`;
   async function api(method: string, path: string, json?: object) {
     const headers = {
@@ -36,18 +35,7 @@ export async function gitea({ base, login }: Lab): Promise<Application> {
     for (const [at, word] of WORDS.entries()) await add(`${age} ${word} wobbles`, LABELS[at]);
 
   const url = `${home}/issues`;
-  const isIssue = ({ address }: View) => /issues\/\d+/.test(address);
-  const toNewest = ({ on, page, address, inputs }: View) => {
-    if (/labels=\d/.test(address)) return [on('click', /link "[^#"]*" \[ref=\w+\] \S*issues\/\d/, { pick: 'first' })];
-    return page.includes('option "All labels"')
-      ? [on('click', `option "${inputs.label}"`, { pick: 'input' })]
-      : [on('click', /\[ref=\w+\] = "Label /, { pick: 'fixed' })];
-  };
-  const toTitled = ({ on, address, inputs }: View) =>
-    /q=\w/.test(address)
-      ? [on('click', `link "${inputs.title}"`, { pick: 'input' })]
-      : [on('fill', 'searchbox', { value: '{{input.title}}' }), on('press', 'searchbox', { key: 'Enter' })];
-  const read = (page) => ({ grams: Number(/Weight: (\d+) g/.exec(page)?.[1]) });
+  const read = (body) => ({ grams: Number(/Weight: (\d+) g/.exec(body)?.[1]) });
   const output = { grams: z.int() };
 
   return {
@@ -61,8 +49,6 @@ export async function gitea({ base, login }: Lab): Promise<Application> {
         inputs: [...LABELS.slice(0, 6), LABELS[0]].map((label) => ({ label })),
         change: ({ label }) => add('Fresh crate wobbles', label),
         answer: async ({ label }) => read((await newest(label)).body),
-        act: (view) => (isIssue(view) ? done('Weight') : toNewest(view)),
-        read,
       },
       {
         name: 'issue by its title',
@@ -72,8 +58,6 @@ export async function gitea({ base, login }: Lab): Promise<Application> {
         inputs: WORDS.map((word) => ({ title: `Old ${word} wobbles` })),
         change: ({ title }) => add(`${title} again`),
         answer: async ({ title }) => read((await titled(title)).body),
-        act: (view) => (isIssue(view) ? done('Weight') : toTitled(view)),
-        read,
       },
       {
         name: 'comment on the newest issue with a label',
@@ -89,13 +73,6 @@ export async function gitea({ base, login }: Lab): Promise<Application> {
             ({ issue_url, body }) => `${issue_url.split('/').at(-1)} ${body}`,
           ),
         adds: async ({ label, comment }) => `${(await newest(label)).number} ${comment}`,
-        act(view) {
-          if (!isIssue(view)) return toNewest(view);
-          if (view.did(/sent a change/)) return done(view.inputs.comment);
-          return view.did(/Leave a comment/)
-            ? [view.on('click', 'button "Comment"', { pick: 'fixed', onlyIf: ['Open'] })]
-            : [view.on('fill', 'textbox "Leave a comment"', { value: '{{input.comment}}' })];
-        },
       },
       {
         name: 'create an issue with a label',
@@ -105,20 +82,6 @@ export async function gitea({ base, login }: Lab): Promise<Application> {
         change: ({ label }) => addLabel(label),
         facts: async () => (await issues()).map(({ title, labels }) => `${title}: ${labels.map(({ name }) => name)}`),
         adds: ({ title, label }) => `${title}: ${label}`,
-        act(view) {
-          const { on, did, inputs } = view;
-          if (isIssue(view)) return done(inputs.title);
-          if (did(/link "/))
-            return [
-              on('click', 'textbox "Title"', { pick: 'fixed' }),
-              on('click', 'button "Create Issue"', { pick: 'fixed' }),
-            ];
-          if (did(/Title/)) return [on('click', `link "${inputs.label}"`, { pick: 'input' })];
-          return [
-            on('fill', 'textbox "Title"', { value: '{{input.title}}' }),
-            on('click', /\[ref=\w+\] = "Labels/, { pick: 'fixed' }),
-          ];
-        },
       },
       {
         name: 'close an issue by its title',
@@ -128,12 +91,6 @@ export async function gitea({ base, login }: Lab): Promise<Application> {
         change: ({ title }) => add(`${title} less`),
         facts: async () => (await issues()).map(({ title, state }) => `${title}: ${state}`),
         adds: ({ title }) => `${title}: closed`,
-        act(view) {
-          if (!isIssue(view)) return toTitled(view);
-          return view.did(/sent a change/)
-            ? done('Reopen Issue')
-            : [view.on('click', 'button "Close Issue"', { pick: 'fixed' })];
-        },
       },
     ],
   };

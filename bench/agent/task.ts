@@ -1,8 +1,6 @@
-import type { Script } from './script.js';
-
 type Input = Record<string, string>;
 
-export interface Task extends Script {
+export interface Task {
   name: string;
   url: string;
   objective: string;

@@ -1,18 +1,19 @@
-// Twelve tasks on real applications, each checked against the application's own data. It writes to them.
+// Twelve tasks on fresh copies of real applications, each checked against the application's own data.
+// replies/ holds what a model wrote from each request alone.
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import { action, defineSource, one, z } from 'sitegraph';
-import { expect, it } from 'vitest';
-import { sitelab } from '../../test/lab/support/lab.js';
-import { startGateway } from '../../test/support/gateway.js';
-import { relayModel } from '../../test/support/recorded-model.js';
+import { expect, it, onTestFinished } from 'vitest';
+import { sitelabIn } from '../../test/lab/support/lab.js';
+import { startGateway, tempFolder } from '../../test/support/gateway.js';
+import { recordedModel } from '../../test/support/recorded-model.js';
+import { freePort } from '../../test/support/servers.js';
 import { djangoadmin } from './djangoadmin.js';
 import { gitea } from './gitea.js';
-import { modelOf } from './script.js';
 import type { Application, Lab, Task } from './task.js';
 import { wordpress } from './wordpress.js';
 
-const { SITELAB_HOME: HOME, SITEGRAPH_RELAY: RELAY, SITEGRAPH_TASKS: TASKS = '' } = process.env;
+const { SITEGRAPH_TASKS: TASKS = '' } = process.env;
 const FIRST_INPUTS = 2;
 const LEAST_FREE = 0.8;
 
@@ -23,7 +24,7 @@ async function runTask(task: Task, { base, login: { username, password } }: Lab,
   const operations = output
     ? { queries: { task: one(z.object(output), options) } }
     : { mutations: { task: action(options) } };
-  const model = RELAY ? relayModel(join(RELAY, task.name.replace(/\W+/g, '-')), base) : modelOf(task);
+  const model = recordedModel(new URL(`replies/${task.name.replace(/\W+/g, '-')}.json`, import.meta.url), base);
   const gateway = await startGateway({
     model,
     sources: [defineSource({ name: 'lab', origin: base, robots: false, login, ...operations })],
@@ -62,10 +63,11 @@ async function runTask(task: Task, { base, login: { username, password } }: Lab,
 }
 
 it.each(Object.entries({ gitea, djangoadmin, wordpress }))('%s', async (name, prepare) => {
-  if (!HOME) throw new Error('The benchmark changes its sites. Set SITELAB_HOME to a folder of their own.');
-  await sitelab('up', name);
-  const { base, login } = JSON.parse(await sitelab('truth', name));
-  const lab = { base, login, folder: join(HOME, name) };
+  const home = tempFolder();
+  await sitelabIn(home, 'up', name, String(await freePort()));
+  onTestFinished(async () => void (await sitelabIn(home, 'down', name)));
+  const { base, login } = JSON.parse(await sitelabIn(home, 'truth', name));
+  const lab = { base, login, folder: join(home, name) };
   const application = await prepare(lab);
   const results = [];
   for (const task of application.tasks.filter(({ name }) => name.match(TASKS)))

@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { z } from 'sitegraph';
-import { done, type View } from './script.js';
 import { type Application, type Lab, WORDS } from './task.js';
 
 export function wordpress({ folder }: Lab): Application {
@@ -18,32 +17,18 @@ export function wordpress({ folder }: Lab): Application {
     execFileSync('mariadb', [...client, '-e', statement], { encoding: 'utf8' })
       .split('\n')
       .filter(Boolean);
-  const stamp = Date.now().toString(36);
   let added = 0;
   const add = (title) =>
     sql(`INSERT INTO wp_posts (post_author, post_date, post_date_gmt, post_title, post_name, post_content, post_excerpt, to_ping, pinged, post_content_filtered)
-      VALUES (1, UTC_TIMESTAMP(), UTC_TIMESTAMP(), '${title}', 'new-${stamp}-${++added}',
-      '<p>Just in.</p><ul><li>Price: €12.00</li><li>In stock: ${300 + (Date.now() % 600)}</li></ul>', 'Just in.', '', '', '')`);
+      VALUES (1, UTC_TIMESTAMP(), UTC_TIMESTAMP(), '${title}', 'new-${++added}',
+      '<p>Just in.</p><ul><li>Price: €12.00</li><li>In stock: ${300 + added}</li></ul>', 'Just in.', '', '', '')`);
   const post = (column, where) =>
     sql(`SELECT ${column} FROM wp_posts WHERE post_status = 'publish' AND ${where} ORDER BY post_date DESC`)[0];
   const titles = sql(
     "SELECT post_title FROM wp_posts WHERE post_status = 'publish' AND post_title REGEXP '^(Copper|Smörgås) [a-z]+$' ORDER BY ID",
   );
 
-  const isPost = ({ address }: View) => /\/\d{4}\/\d\d\//.test(address);
-  const toPost = ({ on, address, inputs }: View) => {
-    if (!address.includes('?s='))
-      return [
-        on('fill', 'searchbox "Search"', { value: inputs.title ?? inputs.word }),
-        on('press', 'searchbox "Search"', { key: 'Enter' }),
-      ];
-    return [
-      inputs.title
-        ? on('click', `## link "${inputs.title}"`, { pick: 'input' })
-        : on('click', '## link', { pick: 'first' }),
-    ];
-  };
-  const read = (page) => ({ stock: Number(/In stock: (\d+)/.exec(page)?.[1]) });
+  const read = (content) => ({ stock: Number(/In stock: (\d+)/.exec(content)?.[1]) });
   const output = { stock: z.int() };
 
   return {
@@ -55,10 +40,8 @@ export function wordpress({ folder }: Lab): Application {
         objective: 'Find the stock in the newest post whose title has this word',
         output,
         inputs: [...WORDS.slice(0, 6), WORDS[0]].map((word) => ({ word })),
-        change: ({ word }) => add(`Walnut ${word} ${stamp}`),
+        change: ({ word }) => add(`Walnut ${word}`),
         answer: ({ word }) => read(post('post_content', `post_title LIKE '%${word}%'`)),
-        act: (view) => (isPost(view) ? done('In stock') : toPost(view)),
-        read,
       },
       {
         name: 'post by its title',
@@ -66,29 +49,17 @@ export function wordpress({ folder }: Lab): Application {
         objective: 'Find the stock in the post with this title',
         output,
         inputs: titles.slice(0, 7).map((title) => ({ title })),
-        change: ({ title }) => add(`${title} ${stamp}`),
+        change: ({ title }) => add(`${title} again`),
         answer: ({ title }) => read(post('post_content', `post_title = '${title}'`)),
-        act: (view) => (isPost(view) ? done('In stock') : toPost(view)),
-        read,
       },
       {
         name: 'comment on a post by its title',
         url: '/',
         objective: 'Add the comment to the post with this title',
-        inputs: titles
-          .slice(7, 14)
-          .map((title, at) => ({ title, comment: `Is it as good as the ${WORDS[at]} ${stamp}` })),
-        change: ({ title }) => add(`${title} ${stamp}`),
+        inputs: titles.slice(7, 14).map((title, at) => ({ title, comment: `Is it as good as the ${WORDS[at]}` })),
+        change: ({ title }) => add(`${title} again`),
         facts: () => sql("SELECT CONCAT(comment_post_ID, ' ', comment_content) FROM wp_comments"),
         adds: ({ title, comment }) => `${post('ID', `post_title = '${title}'`)} ${comment}`,
-        act(view) {
-          if (view.did(/sent a change/)) return done(view.inputs.comment);
-          if (!isPost(view)) return toPost(view);
-          return [
-            view.on('fill', 'textbox "Comment', { value: '{{input.comment}}' }),
-            view.on('click', 'button "Post Comment"', { pick: 'fixed' }),
-          ];
-        },
       },
     ],
   };

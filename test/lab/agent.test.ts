@@ -1,15 +1,12 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { action, defineSource, z } from 'sitegraph';
 import { scriptedModel } from 'sitegraph/testing';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { startGateway } from '../support/gateway.js';
-import { relayModel, replayModel } from '../support/recorded-model.js';
+import { recordedModel } from '../support/recorded-model.js';
 import { truthOf } from './support/lab.js';
 
 const FIXTURE = new URL('fixtures/gitea-comment.json', import.meta.url);
-/** Set it to a folder to record the replies anew: see `relayModel`. */
-const RELAY = process.env.SITEGRAPH_RELAY;
-const RUN_MS = RELAY ? 1_500_000 : 240_000;
+const RUN_MS = 240_000;
 
 const THINGS = ['Kettle', 'Ladder', 'Window', 'Lantern', 'Wheelbarrow', 'Doorbell'];
 const TROUBLES = ['rattles in the wind', 'needs fresh paint', 'has gone missing', 'squeaks at night'];
@@ -45,7 +42,7 @@ it("signs in to Gitea and comments by a model's own replies, then does it again 
 }, async () => {
   const { base, login } = await truthOf('gitea');
   const repository = await makeRepository({ base, login });
-  const model = RELAY ? relayModel(RELAY, base) : replayModel(JSON.parse(readFileSync(FIXTURE, 'utf8')), base);
+  const model = recordedModel(FIXTURE, base);
   const comment = action({
     url: `${repository.path}/issues`,
     objective: 'Sign in, find the issue that has this title, and add the comment to it',
@@ -71,11 +68,6 @@ it("signs in to Gitea and comments by a model's own replies, then does it again 
   ];
 
   const byAgent = await send('first', inputs[0]);
-  if (RELAY) {
-    mkdirSync(new URL('.', FIXTURE), { recursive: true });
-    writeFileSync(FIXTURE, `${JSON.stringify(model.recording, null, 2)}\n`);
-    writeFileSync(`${RELAY}/END`, '');
-  }
   expect(byAgent.errors).toBeUndefined();
   expect(byAgent.extensions.cost.modelCalls).toBeGreaterThan(0);
   expect(JSON.stringify(model.requests)).not.toContain(login.password);

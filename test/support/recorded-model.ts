@@ -1,26 +1,33 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Model, ModelReply, ModelRequest } from '../../src/contracts/model.js';
+import type { ModelReply } from '../../src/contracts/model.js';
 import { scriptedModel } from '../../src/testing/scripted-model.js';
 
 type Reply = Partial<Pick<ModelReply, 'text' | 'calls'>>;
 
-/** What a model was asked and what it wrote, with the site's origin, which differs from one lab to the next. */
-export interface Recording {
+/** What a model wrote, with the site's origin, which differs from one lab to the next. */
+interface Recording {
   origin: string;
-  exchanges: { prompt: string; reply: Reply }[];
+  /** `controls` has each ref of the reply as its line in the outline, and its place among the lines that are the same. */
+  exchanges: { reply: Reply; controls: Record<string, [label: string, place: number]> }[];
+}
+
+/** Gives the replies in `file`. With `SITEGRAPH_RELAY` set to a folder, it asks for them there and writes the file anew. */
+export function recordedModel(file: URL, origin: string) {
+  const relay = process.env.SITEGRAPH_RELAY;
+  return relay ? relayModel(relay, file, origin) : replayModel(JSON.parse(readFileSync(file, 'utf8')), origin);
 }
 
 /**
- * A model behind a folder. Each request is written to `NNN.request.json`, and whoever plays the model answers with
- * `NNN.reply.json`: `{ "text": "…", "calls": [{ "name": "TOOL", "input": {…} }] }`. They should see nothing else.
+ * Each request is written to `NAME-NNN.request.json`, and whoever plays the model answers with `NAME-NNN.reply.json`:
+ * `{ "text": "…", "calls": [{ "name": "TOOL", "input": {…} }] }`. They should see nothing else.
  */
-export function relayModel(folder: string, origin: string): Model & { recording: Recording } {
-  const recording: Recording = { origin, exchanges: [] };
+function relayModel(folder: string, file: URL, origin: string) {
+  const exchanges: Recording['exchanges'] = [];
   mkdirSync(folder, { recursive: true });
-  const model = scriptedModel(async ({ signal, ...request }) => {
-    const stem = join(folder, String(recording.exchanges.length + 1).padStart(3, '0'));
+  return scriptedModel(async ({ signal, ...request }) => {
+    const stem = join(folder, `${basename(file.pathname, '.json')}-${String(exchanges.length + 1).padStart(3, '0')}`);
     writeFileSync(`${stem}.tmp`, JSON.stringify(request, null, 2));
     renameSync(`${stem}.tmp`, `${stem}.request.json`);
     let reply: Reply | undefined;
@@ -28,10 +35,11 @@ export function relayModel(folder: string, origin: string): Model & { recording:
       await sleep(500, undefined, { signal });
       reply = wholeJson(`${stem}.reply.json`);
     }
-    recording.exchanges.push({ prompt: request.prompt, reply });
+    const used = controlsIn(request.prompt).filter(({ ref }) => JSON.stringify(reply).includes(`"${ref}"`));
+    exchanges.push({ reply, controls: Object.fromEntries(used.map(({ ref, label, place }) => [ref, [label, place]])) });
+    writeFileSync(file, `${JSON.stringify({ origin, exchanges }, null, 2)}\n`);
     return reply;
   });
-  return { ...model, recording };
 }
 
 function wholeJson(path: string) {
@@ -42,26 +50,26 @@ function wholeJson(path: string) {
   }
 }
 
-/** Gives the recorded replies in order. A ref is changed to that of the same control on today's page, and nothing else but the origin. */
-export function replayModel({ origin: recordedAt, exchanges }: Recording, origin: string) {
-  const turnOf =
-    ({ prompt, reply }: Recording['exchanges'][number]) =>
-    (request: ModelRequest): Reply => {
-      const [then, now] = [controlsIn(prompt), controlsIn(request.prompt)];
-      const today = (ref: string) => {
-        const label = then.find((control) => control.ref === ref)?.label;
-        const place = then.filter((control) => control.label === label).findIndex((control) => control.ref === ref);
-        return now.filter((control) => control.label === label)[place]?.ref ?? 'gone';
-      };
+/** The replies come in order. A ref is changed to that of the same control on today's page, and nothing else but the origin. */
+function replayModel({ origin: recordedAt, exchanges }: Recording, origin: string) {
+  return scriptedModel(
+    exchanges.map(({ reply, controls }) => ({ prompt }) => {
+      const today = (ref: string) =>
+        controlsIn(prompt).find(({ label, place }) => label === controls[ref]?.[0] && place === controls[ref][1])?.ref;
       const text = JSON.stringify(reply).replaceAll(recordedAt, origin);
-      return JSON.parse(text, (key, value) => (key === 'ref' ? today(value) : value));
-    };
-  return scriptedModel(exchanges.map(turnOf));
+      return JSON.parse(text, (key, value) => (key === 'ref' ? (today(value) ?? 'gone') : value));
+    }),
+  );
 }
 
 function controlsIn(prompt: string) {
-  const controls = prompt
+  const lines = prompt
     .slice(prompt.indexOf('<page>'))
     .matchAll(/(\w+(?: "(?:[^"\\]|\\.)*")?)(?: \[\w+\])* \[ref=(\w+)\]/g);
-  return [...controls].map(([, label, ref]) => ({ label, ref }));
+  const counts = new Map<string, number>();
+  return [...lines].map(([, label, ref]) => {
+    const place = counts.get(label) ?? 0;
+    counts.set(label, place + 1);
+    return { label, ref, place };
+  });
 }
