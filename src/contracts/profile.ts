@@ -90,17 +90,30 @@ export interface Vault {
 export interface Credentials {
   /** Throws LOGIN_REQUIRED when there is no such profile, or it holds nothing for this origin. */
   open(id: string, origin: string): Promise<Profile>;
-  /** `value`, with a placeholder for each secret, cookie and token that has been opened. */
-  redact<Value>(value: Value): Value;
+  /**
+   * `value`, with a placeholder for each secret, cookie and token that has been opened. If it is known to be of one
+   * `origin`, another site's secret that is an ordinary word is left as the word that it is.
+   */
+  redact<Value>(value: Value, origin?: string): Value;
   /** For other secrets that must pass through the store. */
   readonly vault: Vault;
 }
 
 export interface Profiles extends Credentials {
-  /** `storageState` is Playwright's, a list of cookies, or the text of a cookies.txt. */
-  save(input: { id: string; origin: string; secrets?: Json; storageState?: Json }): Promise<ProfileSummary>;
+  /**
+   * `storageState` is Playwright's, a list of cookies, or the text of a cookies.txt. With `merge`, the secrets that are
+   * not named stay, and one that is null goes.
+   */
+  save(input: {
+    id: string;
+    origin: string;
+    secrets?: Json;
+    storageState?: Json;
+    merge?: boolean;
+  }): Promise<ProfileSummary>;
   list(): Promise<ProfileSummary[]>;
-  remove(id: string): Promise<boolean>;
+  /** All of the profile, or what it holds for one origin. */
+  remove(id: string, origin?: string): Promise<boolean>;
   /** Forgets cookies and web storage, for one origin or all, and keeps the secrets. False when there was no such profile. */
   logout(id: string, origin?: string): Promise<boolean>;
 }

@@ -18,6 +18,7 @@ const FILTERED = [
   'startRun',
   'cancelRun',
   'answer',
+  'login',
   'savedQueries',
   'datasets',
   'dataset',

@@ -31,6 +31,7 @@ export function declareProfiles(builder: Builder): void {
         origin: t.arg({ type: 'URL', required: true }),
         secrets: t.arg({ type: 'JSON' }),
         storageState: t.arg({ type: 'JSON', description: "Playwright's storage state, or the text of a cookies.txt." }),
+        merge: t.arg.boolean({ description: 'Keep the secrets that are not named. One that is null is dropped.' }),
       },
       resolve: (_, { id, origin, ...values }, { services }) => services.profiles.save({ id, origin, ...given(values) }),
     }),
@@ -66,8 +67,11 @@ export function declareProfiles(builder: Builder): void {
     removeProfile: t.boolean({
       nullable: false,
       description: 'False when there was no such profile.',
-      args: { id: t.arg.id({ required: true }) },
-      resolve: (_, { id }, { services }) => services.profiles.remove(id),
+      args: {
+        id: t.arg.id({ required: true }),
+        origin: t.arg({ type: 'URL', description: 'Drop this origin alone, and keep the others.' }),
+      },
+      resolve: (_, { id, origin }, { services }) => services.profiles.remove(id, origin ?? undefined),
     }),
   }));
 }

@@ -26,7 +26,7 @@ export function sharesCookies(home: URL, url: URL): boolean {
   return siteOf(url.hostname) === siteOf(home.hostname);
 }
 
-export function belongsTo(home: URL, { domain }: StoredCookie): boolean {
+export function belongsTo(home: URL, { domain }: Pick<StoredCookie, 'domain'>): boolean {
   return siteOf(domain.replace(/^\./, '')) === siteOf(home.hostname);
 }
 

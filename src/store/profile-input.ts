@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { parseInput, SitegraphError } from '../contracts/failure.js';
-import { isObject, type Json, parsedJson } from '../contracts/json.js';
+import { isObject, type Json, type JsonObject, parsedJson } from '../contracts/json.js';
 import type { StorageState, StoredCookie } from '../contracts/profile.js';
-import { sameSiteOf } from './cookies.js';
+import { belongsTo, sameSiteOf } from './cookies.js';
 import { type Session, sessionOf } from './identity.js';
 
 // No message here quotes a value: it could be a secret.
@@ -40,6 +40,8 @@ const HeaderSecrets = z.record(
 
 export interface ParsedSecrets {
   secrets: Record<string, string>;
+  /** The names that were given as null. */
+  dropped: string[];
   /** From `cookie`, `cookies` and a Cookie among `headers`. They join the session, where they can be rotated. */
   cookies: StoredCookie[];
 }
@@ -67,7 +69,7 @@ export function parseSecrets(input: Json, home: URL): ParsedSecrets {
     if (cookie) cookies.push(...cookiesOf(cookie, home));
     secrets.headers = JSON.stringify(rest);
   }
-  return { secrets, cookies };
+  return { secrets, cookies, dropped: Object.keys(input).filter((name) => input[name] === null) };
 }
 
 /** A Cookie header, an object of names and values, or anything that `parseSession` takes. */
@@ -92,20 +94,27 @@ function cookiesOf(value: Json, home: URL): StoredCookie[] {
       hint: 'Write cookies as "name=value; other=value".',
     });
   });
-  return parseSession(cookies, home).cookies;
+  return cookies.length ? parseSession(cookies, home).cookies : [];
 }
 
 /** Takes a Playwright storage state, a list of cookies, either of them as JSON text, or a cookies.txt. */
 export function parseSession(input: Json, home: URL): Session {
   const value = typeof input === 'string' ? parseText(input) : input;
-  const { cookies = [], origins = [] } = parseInput(
-    ImportedState,
-    Array.isArray(value) ? { cookies: value } : value,
-    'The storage state',
-  );
+  const whole = Array.isArray(value) ? { cookies: value } : value;
+  // An export holds every site's cookies, and another's may be of a kind that would be refused.
+  const isForeign = (cookie: Json): boolean => {
+    const { domain, url } = isObject(cookie) ? cookie : ({} as JsonObject);
+    const host = typeof domain === 'string' ? domain : URL.parse(String(url))?.hostname;
+    return Boolean(host) && !belongsTo(home, { domain: String(host).toLowerCase().replace(/:\d+$/, '') });
+  };
+  const own =
+    isObject(whole) && Array.isArray(whole.cookies)
+      ? { ...whole, cookies: whole.cookies.filter((cookie) => !isForeign(cookie)) }
+      : whole;
+  const { cookies = [], origins = [] } = parseInput(ImportedState, own, 'The storage state');
   const state: StorageState = { cookies: cookies.map((cookie) => storedCookie(cookie, home)), origins };
   const session = sessionOf(state, home);
-  if (cookies.length + origins.length > 0 && session.cookies.length + Object.keys(session.storage).length === 0) {
+  if (session.cookies.length + Object.keys(session.storage).length === 0) {
     throw new SitegraphError('BAD_INPUT', `The storage state holds nothing for ${home.origin} that has not expired.`, {
       hint: 'Check the origin, or sign in to the site and export it again.',
     });

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Locks } from '../contracts/coordination.js';
 import { SitegraphError } from '../contracts/failure.js';
+import { filterEntries } from '../contracts/json.js';
 import { type ProfileSummary, type Profiles, staysWithin, type Vault } from '../contracts/profile.js';
 import type { Records } from '../contracts/store.js';
 import { isWebAddress } from '../contracts/url-template.js';
@@ -16,6 +17,8 @@ import { createTurns } from './turns.js';
 /** By origin. The names stand outside the encryption, so that profiles can be listed and removed without the key. */
 const StoredProfile = z.record(z.string(), z.object({ secretNames: z.array(z.string()), sealed: z.string() }));
 type StoredProfile = z.infer<typeof StoredProfile>;
+
+const WHO = ['username', 'email', 'user', 'login', 'token', 'authorization', 'cookie', 'cookies'];
 
 export type ProfileStore = Omit<Profiles, 'redact' | 'vault'>;
 
@@ -38,7 +41,7 @@ export function createProfileStore({ records, vault, redactor, locks }: Parts): 
     if (known?.sealed === sealed) return known.identity;
     const identity = Identity.parse(JSON.parse(vault.open(sealed, label)));
     decrypted.set(label, { sealed, identity });
-    redactor.learn(label, identity);
+    redactor.learn(label, identity, origin);
     return identity;
   }
 
@@ -104,14 +107,16 @@ export function createProfileStore({ records, vault, redactor, locks }: Parts): 
       return openProfile(id, origin, cellOf(id, origin, identity));
     },
 
-    async save({ id, origin: address, secrets, storageState }) {
+    async save({ id, origin: address, secrets, storageState, merge }) {
       checkId(id);
       const home = parseOrigin(address);
       const given = secrets === undefined || secrets === null ? undefined : parseSecrets(secrets, home);
       const imported =
         storageState === undefined || storageState === null ? undefined : parseSession(storageState, home);
       await checkKey();
-      const stored = await update(id, home.origin, (old) => savedIdentity(old, given, imported));
+      const stored = await update(id, home.origin, (old) =>
+        merge && old && given ? mergedIdentity(old, given, imported) : savedIdentity(old, given, imported),
+      );
       identityIn(stored, id, home.origin);
       return summaryOf(id, stored);
     },
@@ -122,12 +127,17 @@ export function createProfileStore({ records, vault, redactor, locks }: Parts): 
         .filter(({ origins }) => origins.length > 0);
     },
 
-    async remove(id) {
-      for (const origin of Object.keys((await profiles.get(id).catch(() => undefined)) ?? {})) {
+    async remove(id, address) {
+      const only = address && parseOrigin(address).origin;
+      const origins = Object.keys((await profiles.get(id).catch(() => undefined)) ?? {});
+      for (const origin of origins.filter((each) => !only || each === only)) {
         cells.delete(labelOf(id, origin));
         decrypted.delete(labelOf(id, origin));
       }
-      return profiles.delete(id);
+      if (!only) return profiles.delete(id);
+      if (!origins.includes(only)) return false;
+      await profiles.update(id, (stored = {}) => filterEntries(stored, (_, origin) => origin !== only));
+      return true;
     },
 
     async logout(id, address) {
@@ -145,6 +155,13 @@ function savedIdentity(old: Identity | undefined, given?: ParsedSecrets, importe
   const samePerson = old && Object.entries(old.secrets).every(([name, value]) => secrets[name] === value);
   const { cookies, storage, findings } = imported ?? (samePerson ? old : NO_SESSION);
   return { ...freshStart(), secrets, cookies: withCookies(cookies, given?.cookies ?? []), storage, findings };
+}
+
+/** The session stays, unless a secret that says whose it is has changed. */
+function mergedIdentity(old: Identity, given: ParsedSecrets, imported?: Session): Identity {
+  const secrets = filterEntries({ ...old.secrets, ...given.secrets }, (_, name) => !given.dropped.includes(name));
+  const isOther = WHO.some((name) => name in old.secrets && secrets[name] !== old.secrets[name]);
+  return savedIdentity(isOther ? undefined : { ...old, secrets }, { ...given, secrets }, imported);
 }
 
 function signedOut({ secrets: { cookie: _header, cookies: _list, ...secrets }, refusal }: Identity): Identity {

@@ -1,11 +1,11 @@
 import { unescape as percentDecode } from 'node:querystring';
 import { type Identity, textsIn } from './identity.js';
-import { createSecretIndex, SHORTEST_SECRET } from './secret-index.js';
+import { createSecretIndex, isWord, SHORTEST_SECRET } from './secret-index.js';
 
 export interface Redactor {
   /** Remembers the secrets of one profile for one origin, beside those it had before. */
-  learn(owner: string, identity: Identity): void;
-  redact<Value>(value: Value): Value;
+  learn(owner: string, identity: Identity, origin: string): void;
+  redact<Value>(value: Value, origin?: string): Value;
 }
 
 /** These say who someone is, and pages show them as data: redacting one would change right answers. */
@@ -22,14 +22,16 @@ const REMEMBERED_PER_OWNER = 400;
 export function createRedactor(): Redactor {
   const byOwner = new Map<string, Set<string>>();
   const index = createSecretIndex();
+  /** Each secret that is a word, after each host that it is one for. */
+  const words = new Set<string>();
 
   /** Gives back the same object when nothing in it changed. */
-  function redactValue(value: unknown): unknown {
-    if (typeof value === 'string') return index.replace(value);
+  function redactValue(value: unknown, isSpared?: (word: string) => boolean): unknown {
+    if (typeof value === 'string') return index.replace(value, isSpared);
     if (typeof value !== 'object' || value === null || ArrayBuffer.isView(value)) return value;
     const entries = Object.entries(value);
     const redacted = entries.map(
-      ([key, item]) => [key.length < 16 ? key : index.replace(key), redactValue(item)] as const,
+      ([key, item]) => [key.length < 16 ? key : index.replace(key, isSpared), redactValue(item, isSpared)] as const,
     );
     if (redacted.every(([key, item], index) => key === entries[index]?.[0] && item === entries[index]?.[1]))
       return value;
@@ -37,7 +39,7 @@ export function createRedactor(): Redactor {
   }
 
   return {
-    learn(owner, identity) {
+    learn(owner, identity, origin) {
       const known = byOwner.get(owner) ?? new Set<string>();
       byOwner.set(owner, known);
       const current = secretsOf(identity).flatMap(([name, secret]) =>
@@ -46,6 +48,7 @@ export function createRedactor(): Redactor {
       for (const [text, name] of current) {
         if (!known.delete(text)) index.add(text, `{{secret:${name}}}`);
         known.add(text);
+        if (isWord(text)) words.add(`${new URL(origin).host} ${text}`);
       }
       for (const text of known) {
         if (known.size <= current.length + REMEMBERED_PER_OWNER) break;
@@ -53,7 +56,11 @@ export function createRedactor(): Redactor {
         index.delete(text);
       }
     },
-    redact: <Value>(value: Value) => (byOwner.size === 0 ? value : (redactValue(value) as Value)),
+    redact<Value>(value: Value, origin?: string) {
+      if (byOwner.size === 0) return value;
+      const host = words.size && origin ? URL.parse(origin)?.host : undefined;
+      return redactValue(value, host ? (word) => !words.has(`${host} ${word}`) : undefined) as Value;
+    },
   };
 }
 

@@ -1,5 +1,4 @@
 import { SitegraphError } from '../../contracts/failure.js';
-import type { Json } from '../../contracts/json.js';
 import type { Gateway } from '../../gateway.js';
 import { type CommandSpec, print, say, UsageError } from '../command.js';
 import { createPrompter, type Prompter } from '../prompt.js';
@@ -114,7 +113,8 @@ async function byHand(
         hint: 'Nothing was saved.',
       });
     }
-    await services.profiles.save({ id, origin, storageState: state as unknown as Json });
+    // The session may be in sessionStorage alone, which a storage state does not hold.
+    await services.profiles.save({ id, origin });
     await (await services.profiles.open(id, origin)).keepLogin(state, findings);
   } catch (error) {
     if (error instanceof SitegraphError && error.code === 'NO_BROWSER')

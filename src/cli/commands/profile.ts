@@ -9,6 +9,7 @@ import { siteOf } from '../site.js';
 
 interface Options {
   secret?: string[];
+  unset?: string[];
   import?: string;
   json?: boolean;
 }
@@ -29,19 +30,30 @@ const ACTIONS: Record<string, Action> = {
     const secrets = options.secret && (await readSecrets(options.secret));
     show([await profiles.save({ id, origin, secrets, storageState })], options.json);
   },
+  async set({ profiles, catalog }, { id, site }, { secret = [], unset = [], json }) {
+    if (!site) throw new UsageError("Name the profile's site: sitegraph profile set ID SOURCE|URL");
+    if (!secret.length && !unset.length) throw new UsageError('Give --secret NAME[=VALUE] or --unset NAME.');
+    const { origin } = siteOf(site, catalog);
+    const known = await profiles.open(id, origin);
+    const stray = unset.find((name) => !Object.hasOwn(known.secrets, name));
+    if (stray)
+      throw new UsageError(`"${id}" has no secret "${stray}". It has: ${Object.keys(known.secrets).join(', ')}.`);
+    const secrets = { ...Object.fromEntries(unset.map((name) => [name, null])), ...(await readSecrets(secret)) };
+    show([await profiles.save({ id, origin: known.origin, secrets, merge: true })], json);
+  },
   async logout({ profiles, catalog }, { id, site }) {
     if (!(await profiles.logout(id, site && siteOf(site, catalog).origin))) throw noSuchProfile(id, site);
     say(`The profile "${id}" is signed out.`);
   },
-  async remove({ profiles }, { id, site }) {
-    if (site) throw new UsageError('A profile is removed as a whole: sitegraph profile remove ID');
-    if (!(await profiles.remove(id))) throw noSuchProfile(id);
-    say(`The profile "${id}" is removed.`);
+  async remove({ profiles, catalog }, { id, site }) {
+    const origin = site && siteOf(site, catalog).origin;
+    if (!(await profiles.remove(id, origin))) throw noSuchProfile(id, site);
+    say(origin ? `The profile "${id}" no longer holds anything for ${origin}.` : `The profile "${id}" is removed.`);
   },
 };
 
 export const command: CommandSpec<Options> = {
-  summary: 'list, save, sign out or remove profiles',
+  summary: 'list, save, change, sign out or remove profiles',
   declare: (profile) =>
     profile
       .argument('[action]', `${Object.keys(ACTIONS).join(', ')}; list unless given`)
@@ -49,17 +61,20 @@ export const command: CommandSpec<Options> = {
       .argument('[site]', "a source's name, or an address")
       .option(
         '--secret <name[=value]>',
-        'save: a secret; with no value it is asked for. Give it again for more',
+        'save, set: a secret; with no value it is asked for. Give it again for more',
         repeated,
       )
+      .option('--unset <name>', 'set: a secret to drop. Give it again for more', repeated)
       .option('--import <file>', "save: Playwright's storage state or a cookies.txt; - is standard input")
       .option('--json', 'print JSON'),
   async run({ args: [name = 'list', id = '', site], options, open }) {
     const action = Object.hasOwn(ACTIONS, name) ? ACTIONS[name] : undefined;
     if (!action) throw new UsageError(`"${name}" is not one of: ${Object.keys(ACTIONS).join(', ')}.`);
     if (name !== 'list' && !id) throw new UsageError(`Name the profile: sitegraph profile ${name} ID`);
-    if (name !== 'save' && (options.secret || options.import))
-      throw new UsageError('--secret and --import go with: sitegraph profile save');
+    if (options.secret && name !== 'save' && name !== 'set')
+      throw new UsageError('--secret goes with: sitegraph profile save, or set');
+    if (options.import && name !== 'save') throw new UsageError('--import goes with: sitegraph profile save');
+    if (options.unset && name !== 'set') throw new UsageError('--unset goes with: sitegraph profile set');
     await action((await open()).services, { id, site }, options);
     return 0;
   },

@@ -29,13 +29,13 @@ export function savedPageOf(snapshot: Snapshot, { redact }: Credentials): SavedP
   const { url, kind, rendered, headers, fetchedAt, body } = snapshot;
   if (kind === 'pdf' || kind === 'binary') return undefined;
   return {
-    url: withoutPageTokens(redact(url)),
+    url: withoutPageTokens(redact(url, url)),
     kind,
     rendered,
     language: headers['content-language'],
     encoding: snapshot.encoding,
     fetchedAt: new Date(fetchedAt).toISOString(),
-    body: withoutPageTokens(redact(body)),
+    body: withoutPageTokens(redact(body, url)),
   };
 }
 

@@ -11,6 +11,11 @@ import type { TimeLimit } from './time-limit.js';
 /** Events that come within this time share a transaction. */
 const FLUSH_MS = 20;
 
+/** `value` as it may be stored or shown with this request's run. */
+export function redactedFor<Value>({ source = '', url }: ScrapeRequest, deps: FullDeps, value: Value): Value {
+  return deps.credentials.redact(value, deps.catalog.sources.get(source)?.origin ?? url);
+}
+
 /** One execution: its deadline, signal, budget and log. Every part of the engine is handed this. */
 export class Run {
   readonly id: string;
@@ -110,7 +115,7 @@ export class Run {
     }
     state.lastSeq += 1;
     this.unstored.push({
-      ...deps.credentials.redact(body),
+      ...redactedFor(this.request, deps, body),
       runId: this.id,
       seq: state.lastSeq,
       attempt: state.attempts,
@@ -139,9 +144,9 @@ export class Run {
   }
 
   private async store(): Promise<void> {
-    const { store, credentials, bus, onEvent } = this.deps;
+    const { store, bus, onEvent } = this.deps;
     const events = [...this.unstored];
-    await store.runs.append(this.id, events, credentials.redact(this.state));
+    await store.runs.append(this.id, events, redactedFor(this.request, this.deps, this.state));
     this.unstored = this.unstored.slice(events.length);
     if (!events.length) return;
     const { source, operation, profile } = this.request;

@@ -14,7 +14,7 @@ import {
   type WrittenRequest,
 } from '../../contracts/run.js';
 import { type Deps, type FullDeps, withDefaults } from '../run/deps.js';
-import { Run } from '../run/run.js';
+import { Run, redactedFor } from '../run/run.js';
 import { TimeLimit } from '../run/time-limit.js';
 import { TASKS } from '../tasks/index.js';
 import type { Task, TaskResult } from '../tasks/task.js';
@@ -86,7 +86,7 @@ export function checkRequest(input: ScrapeRequest): ScrapeRequest {
 export async function storeRun({ attachment, ...request }: ScrapeRequest, deps: FullDeps): Promise<RunRecord> {
   const id = request.id ?? deps.ids();
   const stored = { ...request, id, ...(attachment !== undefined && { attachment: 'not stored' }) };
-  const record = newRecord(id, deps.credentials.redact(stored), deps);
+  const record = newRecord(id, redactedFor(request, deps, stored), deps);
   await deps.store.runs.create(record);
   return record;
 }
@@ -156,7 +156,7 @@ async function finish(
   Object.assign(state, { status, output, tier, recipe, provenance, failure, finishedAt: run.deps.clock() });
   run.emit({ type: 'RunFinished', status, failure });
   if (!run.parent) await run.flush();
-  return { ...state, failure: run.deps.credentials.redact(failure), id: run.partId, detail };
+  return { ...state, failure: redactedFor(run.request, run.deps, failure), id: run.partId, detail };
 }
 
 /** A write that was cut off may have happened or not. */

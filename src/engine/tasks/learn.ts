@@ -55,7 +55,7 @@ export async function runLearn(run: Run): Promise<TaskResult> {
   const output = reports.map(({ name, summary }) => ({ name, summary }));
   return {
     output,
-    detail: run.deps.credentials.redact(reports),
+    detail: run.deps.credentials.redact(reports, source.origin),
     failures: reports.flatMap(({ failures }) => failures),
   };
 }
