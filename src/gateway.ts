@@ -17,6 +17,7 @@ import { createDatasets } from './datasets/index.js';
 import { knowledgeService } from './engine/knowledge/index.js';
 import { checkCss } from './engine/page/css/select.js';
 import { type FullDeps, withDefaults } from './engine/run/deps.js';
+import { createFiles } from './engine/runner/files.js';
 import { createPages } from './engine/runner/pages.js';
 import { startRecovery } from './engine/runner/recovery.js';
 import { createRuns } from './engine/runner/runs.js';
@@ -160,6 +161,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     reads: createReads(cache, lookups),
     lookups,
     pages: createPages(cache, deps),
+    files: createFiles(deps, stopping.signal),
     profiles,
     evidence: createEvidenceStore(store.records),
     screenshots: createScreenshots(store.records),

@@ -12,7 +12,7 @@ import { playbookPatch } from '../engine/learn/examples/report.js';
 import { isFixtureOf } from '../engine/learn/fixture.js';
 import { promote } from '../engine/learn/promote.js';
 import type { Gateway } from '../gateway.js';
-import { detailOf } from '../resolvers/learning.js';
+import { detailOf } from '../resolvers/outcome.js';
 import { say, table } from './command.js';
 import { describeDoubts } from './doubts.js';
 

@@ -35,6 +35,7 @@ export const FAILURES = {
   NO_BROWSER: FINAL,
   AGENT_FAILED: FINAL,
   CANCELLED: FINAL,
+  REJECTED: FINAL,
   EFFECT_UNKNOWN: FINAL,
 } as const satisfies Record<string, Handling>;
 

@@ -24,7 +24,11 @@ export interface LinkType {
 
 /** How text becomes a value. A `date` is `YYYY-MM-DD`, a `datetime` ISO 8601, a `url` absolute. */
 export type ValueType =
-  | { kind: 'string' | 'int' | 'number' | 'boolean' | 'date' | 'datetime' | 'url' | 'money' | 'json' }
+  | { kind: 'string' | 'int' | 'number' | 'boolean' | 'date' | 'datetime' | 'money' }
+  /** With `self`, an object like the one that holds it, as a comment's reply is. */
+  | { kind: 'json'; self?: true }
+  /** A `file` is read as an address, and served as a File. As an input it is an Upload. */
+  | { kind: 'url'; file?: true }
   | { kind: 'enum'; values: string[] }
   | LinkType
   | { kind: 'array'; of: ValueType }
@@ -62,6 +66,19 @@ export interface ValueContext {
 /** The type of each item of an array, or else the type itself. */
 export function itemType(type: ValueType): ValueType {
   return type.kind === 'array' ? itemType(type.of) : type;
+}
+
+export function isFile(type: ValueType): boolean {
+  return type.kind === 'url' && type.file === true;
+}
+
+/** The field in which an object holds others of its own type. */
+export function branchOf(fields: Field[]): Field | undefined {
+  return fields.find(({ type }) => isSelf(itemType(type)));
+}
+
+export function isSelf(type: ValueType): boolean {
+  return type.kind === 'json' && type.self === true;
 }
 
 const JSON_SCHEMAS: Partial<Record<ValueType['kind'], JsonObject>> = {

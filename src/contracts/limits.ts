@@ -23,6 +23,12 @@ export const LIMITS = {
   /** To send a request, or to take any of a reply. */
   slowCallerMs: 60_000,
   replyBytes: 32 * MB,
+  /** A file is streamed, so it may be far larger than a page. */
+  fileBytes: 1024 * MB,
+  fileMs: 300_000,
+  base64Bytes: 32 * MB,
+  /** The height of a whole page's screenshot. */
+  screenshotPixels: 16_000,
   redirects: 10,
   /** From the request to the last byte of the reply. */
   fetchMs: 30_000,

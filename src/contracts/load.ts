@@ -7,7 +7,7 @@ import type { Snapshot } from './snapshot.js';
 /** Where a page of a list is. `by` names the way of reading that made it, and that alone can follow it. */
 export const PageCursor = z.object({
   by: z.string(),
-  /** An API's own cursor. */
+  /** An API's own cursor, or the encrypted request for a page that is asked for by POST. */
   token: JsonSchema.optional(),
   url: z.string().optional(),
   /** Rows to pass over, in a list that grows by scrolling or clicking. */

@@ -3,6 +3,7 @@ import type { CrawlEvent, CrawlInput } from './crawl.js';
 import type { Datasets } from './dataset.js';
 import type { RunEvent } from './events.js';
 import type { EvidenceStore, Screenshots } from './evidence.js';
+import type { Files } from './file.js';
 import type { Json } from './json.js';
 import type { Knowledge } from './knowledge.js';
 import type { PageResult, PageViews, Rendering, SearchResult } from './page.js';
@@ -41,6 +42,7 @@ export interface Services {
   reads: Reads;
   lookups: Lookups;
   pages: Pages;
+  files: Files;
   profiles: Profiles;
   savedQueries: SavedQueries;
   datasets: Datasets;

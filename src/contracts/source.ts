@@ -4,6 +4,7 @@ import type { Adapter, BatchAdapter } from './adapter.js';
 import type { AgentDefinition } from './agent.js';
 import { SitegraphError } from './failure.js';
 import type { Field, ValueContext } from './field.js';
+import type { Form } from './form.js';
 import type { Json, JsonObject } from './json.js';
 import type { Selector } from './selector.js';
 import type { HeaderMap } from './snapshot.js';
@@ -71,6 +72,8 @@ export interface Operation {
   render: boolean;
   examples: Example[];
   objective?: string;
+  /** Sent on the page at `url`. What is read is the page that answers it. */
+  form?: Form;
   /** Changes with anything that could change an answer, so that old cache entries are not reused. */
   contract: string;
 }

@@ -77,8 +77,8 @@ export interface Tab {
   perform(step: Step, scope: StepScope): Promise<StepResult>;
   /** Whether the page is in this state now. It does not wait. */
   shows(state: PageState, inputs: StepScope['inputs']): Promise<boolean>;
-  /** A JPEG of the window, with password fields and the profile's secrets covered. */
-  screenshot(): Promise<Uint8Array>;
+  /** A small JPEG of the window, or with `png` a true picture. Password fields and the profile's secrets are covered. */
+  screenshot(png?: { full: boolean }): Promise<Uint8Array>;
   /** Goes over to another window that the page has opened. They count from 0, the tab's first, in order of opening. */
   switchTo(index: number): Promise<void>;
   /** The addresses of those windows. */

@@ -49,6 +49,8 @@ export interface WebRequest {
   timeoutMs?: number;
   /** Decompressed. `LIMITS.replyBytes` unless given. */
   maxBytes?: number;
+  /** Asked of each reply. One that it gives a taker for goes to that as it arrives, with no limit, and has no `bytes`. */
+  stream?(status: number, headers: HeaderMap): ((chunks: AsyncIterable<Uint8Array>) => Promise<void>) | undefined;
 }
 
 export interface WebReply {

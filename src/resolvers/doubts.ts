@@ -6,7 +6,7 @@ import { LIMITS } from '../contracts/limits.js';
 import type { Revision } from '../contracts/revision.js';
 import { sourceNamed } from '../contracts/source.js';
 import type { Context } from './context.js';
-import { detailOf } from './learning.js';
+import { detailOf } from './outcome.js';
 import type { Path } from './reply.js';
 import { openBranch } from './scope.js';
 

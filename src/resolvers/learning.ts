@@ -1,8 +1,8 @@
-import { type Failure, SitegraphError } from '../contracts/failure.js';
+import type { Failure } from '../contracts/failure.js';
 import type { Json } from '../contracts/json.js';
 import type { Draft, DraftRequest, Extracted } from '../contracts/learning.js';
-import type { Outcome } from '../contracts/run.js';
 import { type Context, given } from './context.js';
+import { detailOf } from './outcome.js';
 import { type OpenPage, readable } from './pages.js';
 import type { FieldProvenance } from './record.js';
 import type { Path } from './reply.js';
@@ -45,10 +45,4 @@ export async function draftSource(
   return detailOf(
     await openBranch(context, args, path).submit({ task: 'draft', url: request.url, attachment: request }),
   );
-}
-
-/** A task's full answer. Throws the failure of a run that has none. */
-export function detailOf<Detail>({ detail, failure }: Outcome): Detail {
-  if (detail === undefined) throw SitegraphError.from(failure ?? { code: 'CRASH', message: 'The run gave no answer.' });
-  return detail as Detail;
 }

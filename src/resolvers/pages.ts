@@ -1,6 +1,7 @@
 import DataLoader from 'dataloader';
 import { responsePathAsArray } from 'graphql';
 import { explain, SitegraphError } from '../contracts/failure.js';
+import type { FileData } from '../contracts/file.js';
 import { LIMITS } from '../contracts/limits.js';
 import type { ContentOptions, Link, PageData, PageResult, PageViews, Rendering, SearchHit } from '../contracts/page.js';
 import { htmlSnapshot, type Snapshot } from '../contracts/snapshot.js';
@@ -13,6 +14,9 @@ export interface OpenPage extends PageData {
   branch: Branch;
   /** The caller brought the HTML, and nothing was fetched. */
   supplied: boolean;
+  asked?: Rendering & { url: string };
+  /** It was fetched as a file alone, and its Snapshot is empty. */
+  file?: FileData;
 }
 
 /** Something that leads on to a page, under the profile and the budget of the branch that found it. */
@@ -69,7 +73,7 @@ export async function followTo(
       { code: 'NOT_RENDERED', message: `${url} was read without its scripts. ${explain(page.unrendered)}` },
       path,
     );
-  return { ...page, branch, supplied: false };
+  return { ...page, branch, supplied: false, asked: { url, ...rendering } };
 }
 
 export function viewsOf({ branch }: OpenPage): Promise<PageViews> {

@@ -1,5 +1,5 @@
 import type { Preview } from '../contracts/learning.js';
-import { detailOf } from './learning.js';
+import { detailOf } from './outcome.js';
 import { type OpenPage, readable } from './pages.js';
 
 export async function previewOf(page: OpenPage, rendered: boolean): Promise<Preview> {

@@ -1,7 +1,7 @@
 import { responsePathAsArray } from 'graphql';
 import type { RecordHandle } from '../contracts/extend.js';
 import { type Failure, SitegraphError } from '../contracts/failure.js';
-import type { LinkType, ValueType } from '../contracts/field.js';
+import { isFile, type LinkType, type ValueType } from '../contracts/field.js';
 import type { Json, JsonObject } from '../contracts/json.js';
 import type { Loaded, RecordData } from '../contracts/load.js';
 import {
@@ -13,6 +13,7 @@ import {
 } from '../contracts/reading.js';
 import { isTaughtByRows, lookupOf, mayRead, type Shape, type Source } from '../contracts/source.js';
 import { fillTemplate } from '../contracts/url-template.js';
+import { FileNode } from './files.js';
 import { loaderFor } from './loaders.js';
 import type { Path } from './reply.js';
 import type { Branch } from './scope.js';
@@ -67,7 +68,13 @@ export class RecordNode implements RecordHandle {
     if (value === null || value === undefined) return null;
     if (type.kind === 'array') return (value as Json[]).map((item) => this.present(item, type.of, from, linked));
     if (type.kind === 'object') return { record: this, from, value: value as JsonObject } satisfies Nested;
+    if (isFile(type)) return new FileNode(this.branch, this.fileAt(String(value)));
     return type.kind === 'link' ? this.linked(value, type, from, linked?.[String(value)]) : value;
+  }
+
+  /** A workflow has no source whose rights its files could be fetched with. */
+  private fileAt(url: string): FileNode['ref'] {
+    return 'workflow' in this.source ? { url } : { url, source: this.source.name };
   }
 
   private known(field: string): string {

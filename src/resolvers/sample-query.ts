@@ -1,12 +1,12 @@
-import { type Field, itemType } from '../contracts/field.js';
+import { type Field, isFile, itemType } from '../contracts/field.js';
 import type { Json } from '../contracts/json.js';
 import { lookupOf, mayRead, type Operation, type Source } from '../contracts/source.js';
 
 const SAMPLE_ROWS = 5;
 
-/** A query that works as it stands: one of the source's that needs no login, and no input beyond its examples. */
-export function sampleQuery(source: Source): string | undefined {
-  const queries = Object.entries(source.queries).filter(([, { auth }]) => !auth);
+/** A query that works as it stands: one of the source's that needs no input beyond its examples, and no login unless `isSignedIn`. */
+export function sampleQuery(source: Source, isSignedIn = false): string | undefined {
+  const queries = Object.entries(source.queries).filter(([, { auth }]) => isSignedIn || !auth);
   const byKind = queries.sort(([, a], [, b]) => Number(b.kind === 'list') - Number(a.kind === 'list'));
   const body = byKind.map(([name, operation]) => sampleField(name, operation, source)).find(Boolean);
   return body && `{\n  ${source.name} {\n${body.map((line) => `    ${line}\n`).join('')}  }\n}\n`;
@@ -43,6 +43,7 @@ export function isGraphqlName(text: string): boolean {
 function selectionOf({ name, type }: Field): string {
   const item = itemType(type);
   if (item.kind === 'money') return `${name} { amount currency }`;
+  if (isFile(item)) return `${name} { url }`;
   if (item.kind === 'link') return `${name} { ${item.key ?? 'url'} }`;
   return item.kind === 'object' ? `${name} { ${item.fields.map(selectionOf).join(' ')} }` : name;
 }

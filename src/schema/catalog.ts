@@ -24,7 +24,7 @@ export const SourceType = objectType<Source>('Source', "A site's typed contract.
     nullable: false,
     resolve: ({ queries, mutations }) => [...Object.entries(queries), ...Object.entries(mutations)],
   }),
-  sampleQuery: t.string({ description: 'A query that works as it stands.', resolve: sampleQuery }),
+  sampleQuery: t.string({ description: 'A query that works as it stands.', resolve: (source) => sampleQuery(source) }),
 }));
 
 const LoadProblemType = objectType<LoadProblem>(

@@ -8,6 +8,7 @@ import { declareCrawl } from './crawl.js';
 import { declareDatasets } from './datasets.js';
 import { declareDoubts } from './doubts.js';
 import { declareEvidence } from './evidence.js';
+import { declareFiles } from './files.js';
 import { FreeNames } from './free-names.js';
 import { declareKnowledge } from './knowledge.js';
 import { declareLearning } from './learning.js';
@@ -48,6 +49,7 @@ export function buildSchema(sources: readonly Source[], datasets: readonly Datas
   const later = (names: FreeNames) => (builder: Builder) => {
     declareDatasets(builder, datasets, names);
     declareDoubts(builder, names);
+    declareFiles(builder, names);
   };
   try {
     return { schema: build(sources, later(new FreeNames())), rejected };

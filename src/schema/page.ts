@@ -1,4 +1,5 @@
 import { EXTRACTORS, type Link, type SearchHit, type Section } from '../contracts/page.js';
+import { openPageOrFile } from '../resolvers/page-files.js';
 import {
   content,
   followTo,
@@ -6,7 +7,6 @@ import {
   links,
   metadata,
   type OpenPage,
-  openPage,
   subject,
   tables,
   viewsOf,
@@ -148,7 +148,7 @@ export function declarePages(builder: Builder): void {
         ...renderingArgs(builder),
         ...scopeArgs(builder),
       },
-      resolve: (_, args, context, { path }) => openPage(args, context, path),
+      resolve: (_, args, context, info) => openPageOrFile(args, context, info),
     }),
     webSearch: t.field({
       type: [SearchHitType(builder)],

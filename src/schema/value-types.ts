@@ -1,11 +1,14 @@
 import { type ArgumentRef, InputListRef, type InputType, ListRef, type OutputType } from '@pothos/core';
-import type { Field, ValueType } from '../contracts/field.js';
+import { type Field, isFile, type ValueType } from '../contracts/field.js';
+import { Upload } from '../contracts/file.js';
 import { byName } from '../contracts/json.js';
 import { pascalCase } from '../contracts/source.js';
 import { TIERS } from '../contracts/tier.js';
+import { fieldsOf } from '../contracts/zod-fields.js';
 import { isGraphqlName } from '../resolvers/sample-query.js';
 import { type Builder, declared, type Types } from './builder.js';
 import { MoneyType, TierType } from './common.js';
+import { FileType } from './files.js';
 
 const SCALARS = {
   string: 'String',
@@ -17,6 +20,8 @@ const SCALARS = {
   url: 'URL',
   json: 'JSON',
 } as const;
+
+const UPLOAD = fieldsOf(Upload.shape);
 
 /** Types that are made from data cannot be known to the compiler, so Pothos is told that they are JSON. */
 export type Dynamic = 'JSON';
@@ -49,6 +54,7 @@ export function outputType(builder: Builder, type: ValueType, name: string, comp
     if (inner.kind === 'array') return new ListRef<Types, unknown>(of(inner.of) as Dynamic, false);
     if (inner.kind === 'enum') return enumType(builder, inner, name);
     if (inner.kind === 'object') return once(builder, inner, () => composites.object(name, inner.fields));
+    if (isFile(inner)) return FileType(builder);
     if (inner.kind === 'link') return composites.link(inner.entity);
     return inner.kind === 'money' ? MoneyType(builder) : SCALARS[inner.kind];
   };
@@ -59,10 +65,11 @@ function inputType(builder: Builder, type: ValueType, name: string): Dynamic {
   const of = (inner: ValueType): unknown => {
     if (inner.kind === 'array') return new InputListRef<Types, unknown>(of(inner.of) as InputType<Types>, true);
     if (inner.kind === 'enum') return enumType(builder, inner, name);
-    if (inner.kind !== 'object') return inner.kind === 'link' || inner.kind === 'money' ? 'JSON' : SCALARS[inner.kind];
+    const fields = isFile(inner) ? UPLOAD : inner.kind === 'object' && inner.fields;
+    if (!fields) return inner.kind in SCALARS ? SCALARS[inner.kind as keyof typeof SCALARS] : 'JSON';
     return once(builder, inner, () =>
       builder.inputType(`${name}Input`, {
-        fields: (t) => byName(inner.fields, (field) => t.field(inputOptions(builder, field, name))),
+        fields: (t) => byName(fields, (field) => t.field(inputOptions(builder, field, name))),
       }),
     );
   };

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SitegraphError } from '../contracts/failure.js';
 import { CONSOLE_ROUTES } from './console.js';
+import { getFile } from './files.js';
 import { type Call, type Route, send, sendJson } from './http.js';
 import { metricsOf } from './metrics.js';
 import { getDataset, getRun, getRuns, getSavedQuery, postRun } from './rest.js';
@@ -12,6 +13,7 @@ export const ROUTES: readonly Route[] = [
   { path: /^\/metrics$/, handle: getMetrics },
   { path: /^\/api\/queries\/([^/]+)$/, handle: getSavedQuery },
   { path: /^\/api\/datasets\/([^/]+)$/, handle: getDataset },
+  { path: /^\/api\/files\/([^/]+)$/, handle: getFile },
   { path: /^\/api\/runs$/, handle: getRuns },
   { path: /^\/api\/runs$/, method: 'POST', handle: postRun },
   { path: /^\/api\/runs\/([^/]+)$/, handle: getRun },

@@ -92,7 +92,9 @@ export function createGraphqlServer(gateway: Gateway): Yoga {
     maxRequestBodySize: false,
     graphiql: (_, { sitegraph }) => ({
       title: 'Sitegraph',
-      defaultQuery: [...sitegraph.services.catalog.sources.values()].map(sampleQuery).find(Boolean) ?? CORE_QUERY,
+      defaultQuery:
+        [...sitegraph.services.catalog.sources.values()].map((source) => sampleQuery(source)).find(Boolean) ??
+        CORE_QUERY,
       subscriptionsProtocol: 'SSE',
     }),
     // Yoga's own page loads GraphiQL from a CDN, and is blank offline.

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { describeIssues, SitegraphError } from '../contracts/failure.js';
+import { Form } from '../contracts/form.js';
 import { JsonObjectSchema } from '../contracts/json.js';
 import { Selector, type SelectorInput, toSelector } from '../contracts/selector.js';
 
@@ -63,7 +64,7 @@ export const EntityOptions = Ways.extend({
   implements: z.preprocess((value) => [value ?? []].flat(), z.array(Interface)).optional(),
   batch: code.optional(),
 });
-export const OneOptions = Ways.extend({ input: fields.optional() });
+export const OneOptions = Ways.extend({ input: fields.optional(), form: Form.optional() });
 export const ListOptions = OneOptions.extend({
   rows: z.string().optional(),
   next: selector.optional(),

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import type { AdapterContext } from '../contracts/adapter.js';
 import type { ExtendBuilder, ExtendRefs } from '../contracts/extend.js';
+import type { FormConfig } from '../contracts/form.js';
 import type { SelectorInput } from '../contracts/selector.js';
 import type { Login } from '../contracts/source.js';
 import type { Pacing } from '../contracts/web.js';
@@ -77,6 +78,8 @@ type Target<Shape extends Fields> = EntityDefinition<Shape> | z.ZodObject<Shape,
 
 export interface OneConfig<Shape extends Fields, Input extends Fields> extends Ways<Shape> {
   input?: Input;
+  /** A form to fill in and send on the page at `url`. */
+  form?: FormConfig;
   api?: (
     input: keyof Input extends never
       ? { [Name in keyof Shape]: z.output<Shape[Name]> } & { url: string }
@@ -88,6 +91,8 @@ export interface OneConfig<Shape extends Fields, Input extends Fields> extends W
 
 export interface ListConfig<Shape extends Fields, Input extends Fields> extends Ways<Shape> {
   input?: Input;
+  /** A form to fill in and send on the page at `url`. */
+  form?: FormConfig;
   /** One page: `ctx.cursor` is the `next` that the page before returned. */
   api?: (
     input: InputOf<Input>,
@@ -116,6 +121,8 @@ export interface ActionConfig<Input extends Fields, Output extends Fields>
   extends Omit<Ways<NoInfer<Output>>, 'ttl' | 'render'> {
   input?: Input;
   output?: Output;
+  /** A form to fill in and send on the page at `url`. */
+  form?: FormConfig;
   api?: (input: InputOf<Input>, ctx: AdapterContext) => unknown;
 }
 

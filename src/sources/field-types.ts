@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import { Money } from '../contracts/field.js';
+import { Upload } from '../contracts/file.js';
 import { markedSchema } from '../contracts/zod-fields.js';
 
 /** A price as the page writes it, a bare amount, or its parts. */
@@ -17,4 +18,12 @@ export type LinkInput = string | number | Record<string, unknown>;
 /** Another entity: `link('Author')` in this source, `link('github.Repo')` in another. */
 export function link(entity: string): z.ZodType<string | number, LinkInput> {
   return markedSchema({ kind: 'link', entity }, (value) => value !== null && value !== undefined);
+}
+
+/** A file. A page gives its address, and it is fetched when more is selected. As an action's input it is an Upload. */
+export function file(): z.ZodType<string | Upload, string | Upload> {
+  return markedSchema(
+    { kind: 'url', file: true },
+    (value) => typeof value === 'string' || Upload.safeParse(value).success,
+  );
 }

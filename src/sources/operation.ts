@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Adapter, BatchAdapter } from '../contracts/adapter.js';
 import { messageOf } from '../contracts/failure.js';
-import { type Field, itemType } from '../contracts/field.js';
+import { type Field, isFile, itemType } from '../contracts/field.js';
+import { formAddress, slotsOf } from '../contracts/form.js';
 import { digest, isObject, type JsonObject, stableJson } from '../contracts/json.js';
 import { quoted } from '../contracts/quoted.js';
 import type { Selector } from '../contracts/selector.js';
@@ -37,11 +38,13 @@ export function compileOperation({ name, kind, shape, options, byKey = false }: 
   const stray = templateNames(url ?? '').find((slot) => !input.some((field) => field.name === slot));
   if (stray) throw fault(`${where}.url`, `{${stray}} is not an input.`, `Add input: { ${stray}: z.string() }.`);
 
-  const { auth = false, read = {}, rows, next, render = false, objective, api, batch } = options;
-  const data = { name, kind, input, byKey, url, auth, read, rows, next, render, objective };
-  const examples = (options.examples ?? []).map((written, index) =>
-    compileExample(written, { ...data, shape }, site.origin, `${where}.examples[${index}]`),
-  );
+  const { auth = false, read = {}, rows, next, render = false, objective, form, api, batch } = options;
+  const data = { name, kind, input, byKey, url, auth, read, rows, next, render, objective, form };
+  const examples = (options.examples ?? [])
+    .map((written, index) => compileExample(written, { ...data, shape }, site.origin, `${where}.examples[${index}]`))
+    .map((example) =>
+      form && example.url ? { ...example, url: formAddress({ address: example.url, input: example.input }) } : example,
+    );
   const { hosts, headers, locale, timezone, currency } = site.options;
   const operation: Operation = {
     ...data,
@@ -66,6 +69,7 @@ export function compileOperation({ name, kind, shape, options, byKey = false }: 
       currency,
     ]),
   };
+  checkForm(operation, site, where);
   checkWays(operation, site, where);
   return operation;
 }
@@ -97,6 +101,28 @@ export function checkInput(input: Field[], kind: Operation['kind'], where: strin
       );
     }
   }
+}
+
+function checkForm({ form, url, input, kind, api, examples }: Operation, site: Site, where: string): void {
+  if (!form) return;
+  if (url === undefined) throw fault(where, 'it has a form but no url.', 'Give the url of the page that has the form.');
+  checkSelector({ css: form.css?.replace(/\{\w+\}/g, 'a') }, site, `${where}.form.css`);
+  const slots = slotsOf(form);
+  const stray = slots.find((slot) => !input.some(({ name }) => name === slot));
+  if (stray) throw fault(`${where}.form`, `{${stray}} is not an input.`, `Add input: { ${stray}: z.string() }.`);
+  for (const { name, optional } of input) {
+    if (!api && !slots.includes(name) && !templateNames(url).includes(name))
+      throw fault(
+        `${where}.input.${name}`,
+        'neither the url nor the form uses it.',
+        `Fill a control with '{${name}}'.`,
+      );
+    const lacking = examples.findIndex((example) => !(name in example.input));
+    if (!optional && lacking >= 0)
+      throw fault(`${where}.examples[${lacking}]`, `it has no ${name} to send.`, `Add input: { ${name}: … }.`);
+  }
+  const upload = kind === 'action' ? undefined : input.find(({ type }) => isFile(itemType(type)));
+  if (upload) throw fault(`${where}.input.${upload.name}`, 'only an action can upload a file.', 'Make it an action().');
 }
 
 function checkWays(operation: Operation, site: Site, where: string): void {

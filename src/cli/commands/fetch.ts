@@ -1,4 +1,6 @@
+import { writeFile } from 'node:fs/promises';
 import { Option } from 'commander';
+import type { Gateway } from '../../gateway.js';
 import { type CommandSpec, print, printJson, say, UsageError } from '../command.js';
 import {
   PROFILE_FLAG,
@@ -8,6 +10,7 @@ import {
   wholeNumber,
   withReadingFlags,
 } from '../page-flags.js';
+import { saveWhole } from '../save-file.js';
 
 const SELECTIONS = {
   markdown: 'kind title markdown($content)',
@@ -22,6 +25,8 @@ interface Options extends ReadingFlags {
   full?: boolean;
   profile?: string;
   maxAge?: number;
+  output?: string;
+  screenshot?: string;
 }
 
 interface Page {
@@ -34,20 +39,28 @@ interface Page {
 }
 
 export const command: CommandSpec<Options> = {
-  summary: 'print a page or a document as Markdown',
+  summary: 'print a page or a document as Markdown, or save a file or a screenshot',
   declare: (fetch) =>
     withReadingFlags(fetch)
       .argument('<url>')
       .addOption(new Option('--format <format>', 'what to print').choices(Object.keys(SELECTIONS)).default('markdown'))
-      .option('--full', 'the whole page, with its menus and footer')
+      .option('--full', 'the whole page, with its menus and footer; in a screenshot, all of its length')
+      .option('-o, --output <file>', 'save what the address serves, byte for byte')
+      .option('--screenshot <file>', 'save a PNG of the rendered page')
       .option(...PROFILE_FLAG)
       .option('--max-age <seconds>', 'take nothing older from the cache; 0 reads afresh', wholeNumber),
-  async run({
-    args: [address = ''],
-    options: { format, full, profile, maxAge, render, waitFor, only, without, extractor = 'SITEGRAPH' },
-    open,
-  }) {
+  async run({ args: [address = ''], options, open }) {
+    const { format, full, profile, maxAge, render, waitFor, only, without, extractor = 'SITEGRAPH' } = options;
     const url = webAddress(address);
+    if (options.output !== undefined || options.screenshot !== undefined) {
+      if (format !== 'markdown' || only || without || extractor !== 'SITEGRAPH' || render === false)
+        throw new UsageError(
+          '--format, --only, --without, --extractor and --no-render have no effect on a saved file.',
+        );
+      if (options.screenshot === undefined && (full || render || waitFor))
+        throw new UsageError('-o saves what the site sends. --full, --render and --wait-for go with --screenshot.');
+      return save(await open(), url, options);
+    }
     const content = `main: ${!full}, only: ${JSON.stringify(only ?? [])}, without: ${JSON.stringify(without ?? [])}, extractor: ${extractor}`;
     if (!SELECTIONS[format].includes('$content') && (only || without || extractor !== 'SITEGRAPH'))
       throw new UsageError(`--only, --without and --extractor have no effect on --format ${format}.`);
@@ -67,6 +80,28 @@ export const command: CommandSpec<Options> = {
     return 0;
   },
 };
+
+async function save(
+  gateway: Gateway,
+  url: string,
+  { output, screenshot, full, waitFor, profile }: Options,
+): Promise<number> {
+  if (output !== undefined) {
+    const { bytes, type } = await saveWhole(output, (path) => gateway.services.files.save({ url, profile }, path));
+    say(`Wrote ${output}: ${bytes} bytes${type ? ` of ${type}` : ''}.`);
+  }
+  if (screenshot === undefined) return 0;
+  const result = await gateway.query<{ page: { screenshot: { base64: string } } | null }>(
+    'query ($url: URL!, $profile: ID, $waitFor: String, $full: Boolean) { page(url: $url, profile: $profile, waitFor: $waitFor) { screenshot(full: $full) { base64 } } }',
+    { url, profile, waitFor, full },
+  );
+  if (!sayProblems(result)) return 1;
+  const image = result.data?.page?.screenshot.base64;
+  if (!image) return refuse(`NOT_FOUND: There is no page at ${url}.`);
+  await saveWhole(screenshot, (path) => writeFile(path, image, 'base64'));
+  say(`Wrote ${screenshot}.`);
+  return 0;
+}
 
 /** A story's Markdown may be its body alone, and a file needs its title. */
 function withHeadline({ kind, title, markdown }: Page): string {

@@ -1,4 +1,5 @@
 import { FAILURES, type Failure, named } from '../../contracts/failure.js';
+import { parseFormAddress } from '../../contracts/form.js';
 import type { LoadOutcome, RecordData } from '../../contracts/load.js';
 import { type FieldResult, type FieldResults, failuresIn, hasState } from '../../contracts/reading.js';
 import type { Tier } from '../../contracts/tier.js';
@@ -143,7 +144,8 @@ class RecordGoal implements Goal {
     if ((byKey && shape.key === 'url') || (results[shape.key]?.state !== 'found' && given !== undefined))
       give(shape.key, given as string);
     const page = this.pageUrl ?? job.url;
-    if (!results.url && page && !shape.schemas.url && !(byKey && shape.template)) give('url', page);
+    if (!results.url && page && !shape.schemas.url && !(byKey && shape.template))
+      give('url', parseFormAddress(page).address);
     completeIdentity(job, results);
   }
 

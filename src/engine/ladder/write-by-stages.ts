@@ -1,19 +1,20 @@
-import type { Page } from 'playwright-core';
-import { failureOf, SitegraphError } from '../../contracts/failure.js';
+import { failureOf } from '../../contracts/failure.js';
 import type { Readings } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import type { Achievement } from '../agent/actor.js';
 import type { ModelWork } from '../learn/model/index.js';
+import { formsOn } from '../page/form/controls.js';
+import { type Sending, verdictOf } from '../page/form/verdict.js';
 import { withTab } from '../reach/evidence.js';
+import { rejection } from '../reach/form/request.js';
 import type { Plan } from '../reach/plan.js';
 import { type Help, type Played, playStages, unread } from '../reach/stages/index.js';
 import { checkPage } from '../reach/visit.js';
 import type { Job } from '../run/job.js';
-import { couldWrite } from '../web/browser/send-once.js';
-import { isSameSite } from '../web/browser/settle.js';
 import type { ReadAt } from './accept.js';
 import { agentOf } from './rungs/rung.js';
+import { replyTo, type Sent, watchSending, withKnownOutcome } from './write-outcome.js';
 
 /** What a write answered. */
 export interface Written extends ReadAt {
@@ -25,43 +26,50 @@ export interface Written extends ReadAt {
   byModel?: ModelWork;
 }
 
-/** A request that could have been the write. It has no status until it is answered. */
-interface Sent {
-  what: string;
-  status?: number;
-}
-
-/** Does an action in the browser. Once the effect has started, all that is not a clear success is EFFECT_UNKNOWN. */
-export async function writeByStages(plan: Plan, help: Help = {}): Promise<Written> {
+/** Does an action in the browser, by its stages. */
+export function writeByStages(plan: Plan, help: Help = {}): Promise<Written> {
   const { job } = plan;
   const isWriting = (): boolean => Boolean(job.run.state.effectStarted);
-  try {
-    return await withTab(job, { isolated: true, isWriting }, (tab) => writeIn(tab, plan, help));
-  } catch (error) {
-    const failure = failureOf(error);
-    // A stage throws BAD_INPUT to say that the site has refused, which is a known outcome.
-    if (!job.run.state.effectStarted || failure.code === 'BAD_INPUT' || failure.code === 'EFFECT_UNKNOWN') throw error;
-    throw new SitegraphError('EFFECT_UNKNOWN', `The write may or may not have happened. ${failure.message}`, {
-      hint: 'Check the site before you send it again.',
-    });
-  }
+  return withKnownOutcome(job, () => withTab(job, { isolated: true, isWriting }, (tab) => writeIn(tab, plan, help)));
 }
 
-async function writeIn(tab: Tab, { job, reader }: Plan, help: Help): Promise<Written> {
+async function writeIn(tab: Tab, plan: Plan, help: Help): Promise<Written> {
+  const { job, reader } = plan;
   const { run, operation } = job;
-  const sent = watchSending(tab.page, job);
+  const sent = watchSending(tab, job);
+  let before: Snapshot | undefined;
+
+  /** With a second request, the first may have changed something. */
+  function throwIfRejected(after: Snapshot | undefined, outputs: Sending['outputs']): void {
+    const [form] = (before ? formsOn(before) : []).toSorted((a, b) => b.controls.length - a.controls.length);
+    const [request, second] = sent;
+    if (!form || !after || !request || second) return;
+    const typed = Object.values(job.input).map(String);
+    const verdict = verdictOf({ form, typed, reply: replyTo(request, tab), after, outputs });
+    if (verdict.state === 'rejected') throw rejection(verdict.cause, verdict.words);
+  }
 
   const played = await playStages(job, tab, {
     ...help,
     agent: agentOf(job, tab),
     read: reader.record,
-    // The page shows a count or a title before the write as well.
-    lacks: (played) =>
-      run.state.effectStarted ? unread(operation.shape.fields, played.readings) : ['a stage that does the write'],
+    lacks(played) {
+      if (run.state.effectStarted) return unread(operation.shape.fields, played.readings);
+      // The page shows a count or a title before the write as well.
+      before = played.snapshot;
+      return ['a stage that does the write'];
+    },
+  }).catch(async (error) => {
+    if (['DRIFT', 'NO_STAGE'].includes(failureOf(error).code) || sent.some(({ status = 0 }) => status >= 400))
+      throwIfRejected(await tab.snapshot().catch(() => undefined), 'absent');
+    throw error;
   });
+  const { snapshot, readings, confirmed } = played;
   // An error page can have the address of a success, and lack the form just as well.
-  if (!played.confirmed.outright || played.snapshot.status >= 400) checkSigns(job, played, sent);
-  const { snapshot, readings } = played;
+  if (!confirmed.outright || snapshot.status >= 400) {
+    if (!confirmed.byOutputs) throwIfRejected(snapshot, undefined);
+    checkSigns(job, played, sent);
+  }
   return { tier: 'BROWSER', url: snapshot.url, fetchedAt: snapshot.fetchedAt, readings, snapshot };
 }
 
@@ -78,18 +86,4 @@ function checkSigns(job: Job, { snapshot, confirmed, passedOver }: Played, sent:
   if (!sent.length) throw new Error(`The page sent nothing, and ${unconfirmed}`);
   // The first form of two is accepted just as the last is.
   if (passedOver.length) throw new Error(`${passedOver.join(' and ')} never matched, and ${unconfirmed}`);
-}
-
-function watchSending(page: Page, { run }: Job): Sent[] {
-  const sent: Sent[] = [];
-  page.context().on('request', (request) => {
-    if (!run.state.effectStarted || !couldWrite(request) || !isSameSite(request.url(), page.url())) return;
-    const entry: Sent = { what: `${request.method()} ${request.url().split('?')[0]}` };
-    sent.push(entry);
-    request.response().then(
-      (response) => Object.assign(entry, { status: response?.status() }),
-      () => {},
-    );
-  });
-  return sent;
 }

@@ -13,6 +13,7 @@ import { toResults } from './accept.js';
 import { noWay } from './climb.js';
 import { keepModelWork } from './learn-from.js';
 import { agentOf } from './rungs/rung.js';
+import { writeByForm } from './write-by-form.js';
 import { type Written, writeByStages } from './write-by-stages.js';
 
 interface Way {
@@ -24,6 +25,7 @@ interface Way {
 /** Cheapest first. The next is tried only while nothing can have been changed. */
 const WAYS: Way[] = [
   { tier: 'API', applies: ({ job }) => job.operation.api !== undefined, write: writeByAdapter },
+  { tier: 'HTML', applies: ({ job }) => job.operation.form !== undefined, write: writeByForm },
   { tier: 'BROWSER', applies: isGuided, write: async (plan) => (await import('./guided-write.js')).guidedWrite(plan) },
   { tier: 'BROWSER', applies: (plan) => !isGuided(plan) && plan.hasStages, write: writeByStages },
 ];
@@ -89,9 +91,9 @@ async function writeByAdapter({ job }: Plan): Promise<Written> {
 }
 
 function nothingWrites(job: Job): SitegraphError {
-  const hint = `Give it an api, or show it once with: sitegraph record ${job.operation.url ? nameOf(job) : job.operation.name}`;
+  const hint = `Give it a form or an api, or show it once with: sitegraph record ${job.operation.url ? nameOf(job) : job.operation.name}`;
   const { code, message } = noWay(job);
   if (code === 'NO_MODEL' && !job.run.request.url)
     return new SitegraphError(code, `${nameOf(job)}: ${message}`, { hint: `Name one with --model. ${hint}` });
-  return new SitegraphError('NO_STAGE', `${nameOf(job)} has no api, and no stage serves it.`, { hint });
+  return new SitegraphError('NO_STAGE', `${nameOf(job)} has no api or form, and no stage serves it.`, { hint });
 }

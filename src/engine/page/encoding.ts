@@ -52,6 +52,17 @@ export function decodeBytes(bytes: Uint8Array, charset = ''): string {
   return iconv.encodingExists(name) ? iconv.decode(buffer, name) : decodeText(buffer, charset || undefined, false).body;
 }
 
+/** Text as a form sends it. A character that the encoding lacks becomes a character reference, as in browsers. */
+export function encodeText(text: string, encoding = 'utf-8'): Buffer {
+  if (/^utf/i.test(encoding)) return Buffer.from(text);
+  const iconv: typeof import('iconv-lite') = require('iconv-lite');
+  if (!iconv.encodingExists(encoding)) return Buffer.from(text);
+  const name = encoding.replace(/^iso-?8859-1$/i, 'windows-1252');
+  const kept = (sign: string): string =>
+    iconv.decode(iconv.encode(sign, name), name) === sign ? sign : `&#${sign.codePointAt(0)};`;
+  return iconv.encode(text.replace(/\P{ASCII}/gu, kept), name);
+}
+
 function guessEncoding(buffer: Buffer): string {
   // A few stray bytes leave it UTF-8.
   const wide = buffer.toString('utf8', 0, SAMPLE_BYTES).replace(/\p{ASCII}+/gu, '');

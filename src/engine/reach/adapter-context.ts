@@ -6,11 +6,11 @@ import { mapValues } from '../../contracts/json.js';
 import { type SelectorInput, toSelector } from '../../contracts/selector.js';
 import { htmlSnapshot, type Snapshot } from '../../contracts/snapshot.js';
 import type { AdapterRequest, WebReply } from '../../contracts/web.js';
+import { apiMessageOf } from '../page/api-message.js';
 import { contextOf } from '../page/context.js';
 import { snapshotOf } from '../page/decode.js';
 import { readSelectors } from '../read/selectors.js';
 import type { Job } from '../run/job.js';
-import { apiMessageOf } from './api-message.js';
 import { checkReply } from './visit.js';
 
 const NO_BODY = [101, 204, 205, 304];

@@ -4,29 +4,25 @@ import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import type { WebRequest } from '../../contracts/web.js';
 import { contextOf } from '../page/context.js';
-import { all, documentOf, type Element, matches } from '../page/dom.js';
+import type { Element } from '../page/dom.js';
+import { formOf, submits, typeOf } from '../page/form/controls.js';
+import { requestOf } from '../page/form/submission.js';
 import { captionOf, consentOn } from '../page/stand-ins/consent.js';
-import { formOf, SUBMIT_BUTTONS } from '../web/login/static-form.js';
 
 /** The request that a browser with no scripts would send on declining, if there is one. */
 export function declineRequest(
   snapshot: Snapshot,
   control: Element,
 ): Omit<WebRequest, 'access' | 'signal'> | undefined {
-  const { baseUrl } = contextOf(snapshot);
-  const { href, formaction, formmethod } = control.attribs;
-  const form = matches(control, SUBMIT_BUTTONS) ? formOf(control, documentOf(snapshot)) : undefined;
-  const address = form ? (formaction ?? form.attribs.action ?? snapshot.url) : href?.startsWith('#') ? undefined : href;
-  const url = address === undefined ? null : URL.parse(address, baseUrl);
-  if (!url || !/^https?:$/.test(url.protocol)) return undefined;
-  if (!form) return { url: url.href };
-  // Boxes that come ticked would say yes to something.
-  const sent = [...all(form, 'input[type=hidden i]'), control].filter(({ attribs }) => attribs.name);
-  const fields = new URLSearchParams(sent.map(({ attribs }) => [attribs.name ?? '', attribs.value ?? '']));
-  if (!/^post$/i.test(formmethod ?? form.attribs.method ?? ''))
-    return { url: Object.assign(url, { search: `${fields}` }).href };
-  const headers = { 'content-type': 'application/x-www-form-urlencoded', origin: new URL(snapshot.url).origin };
-  return { url: url.href, method: 'POST', headers, body: `${fields}` };
+  const form = submits(control) ? formOf(control, snapshot) : undefined;
+  if (form?.element) {
+    // Boxes that come ticked would say yes to something.
+    const offered = form.controls.filter((each) => typeOf(each) !== 'hidden');
+    return requestOf(form, new Map(offered.map((each) => [each, []])), control);
+  }
+  const { href = '#' } = control.attribs;
+  const url = href.startsWith('#') ? null : URL.parse(href, contextOf(snapshot).baseUrl);
+  return url && /^https?:$/.test(url.protocol) ? { url: url.href } : undefined;
 }
 
 /** Clicks the way to decline, and opens `url` again. False if the tab shows no consent page, or that has no such way. */

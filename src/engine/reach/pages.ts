@@ -5,6 +5,7 @@ import type { Tab } from '../../contracts/tab.js';
 import type { Visitor } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { type Cheapest, cheapestPage } from './cheapest-page.js';
+import { unlessScripted } from './form/request.js';
 import { accessFor, signedIn } from './session.js';
 import { fetchPage, visitPage } from './visit.js';
 
@@ -26,10 +27,9 @@ export class Pages {
   /** `ready` ends the wait for a rendered page early. */
   get(url: string, rendered = false, ready?: (snapshot: Snapshot) => boolean): Promise<Snapshot> {
     const { visitor, shared } = this;
-    const load = (): Promise<Snapshot> =>
-      rendered
-        ? this.inTab(url, ready, async (snapshot) => snapshot)
-        : signedIn({ ...visitor, url }, (who) => fetchPage(who, url));
+    const inBrowser = (): Promise<Snapshot> => this.inTab(url, ready, async (snapshot) => snapshot);
+    const plainly = (): Promise<Snapshot> => signedIn({ ...visitor, url }, (who) => fetchPage(who, url));
+    const load = (): Promise<Snapshot> => (rendered ? inBrowser() : unlessScripted(visitor, plainly, inBrowser));
     return entryOf(this.#seen, `${rendered} ${url}`, async () => {
       if (!shared) return load();
       const snapshot = recentPage(visitor, url, rendered) ?? (await load());
@@ -108,5 +108,5 @@ export function recentPage(visitor: Visitor, url: string, rendered = false): Sna
 }
 
 function recentKey({ run, source, operation }: Visitor, url: string, rendered: boolean): string {
-  return JSON.stringify([source?.name, operation?.auth, run.request.profile, rendered, url]);
+  return JSON.stringify([source?.name, operation?.auth, operation?.form, run.request.profile, rendered, url]);
 }

@@ -94,8 +94,11 @@ export function proofUrlOf(account: Account): string | undefined {
 }
 
 function attemptOf({ run, login, access }: Account): Attempt {
+  return { ...visitOf(run, access), login };
+}
+
+export function visitOf(run: Run, access: Account['access']): Omit<Attempt, 'login'> {
   return {
-    login,
     access,
     web: counted(run),
     signal: run.signal,

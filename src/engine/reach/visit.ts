@@ -1,17 +1,23 @@
 import { type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
+import { type FormAddress, formAddress } from '../../contracts/form.js';
 import type { Validators } from '../../contracts/load.js';
 import type { HeaderMap, Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import type { Tier } from '../../contracts/tier.js';
 import type { WebRequest } from '../../contracts/web.js';
+import { hasScripts } from '../page/form/scripted.js';
+import { type FormRequest, presetOf } from '../page/form/submission.js';
 import { consentOn } from '../page/stand-ins/consent.js';
 import { notFoundOn } from '../page/stand-ins/not-found.js';
+import { pageText } from '../page/text.js';
 import type { Visitor } from '../run/job.js';
 import { pageViews } from '../views/page-views.js';
 import { createCookieJar } from '../web/cookie-jar.js';
 import { failureOfReply } from '../web/status.js';
 import { checkConsent, declineInTab, declineRequest } from './consent.js';
 import { type TabUse, withTab } from './evidence.js';
+import { fillInTab, showingInput } from './form/in-tab.js';
+import { checkSearch, fillStatic, needsScripts, type Search, searchAt } from './form/request.js';
 import { checkSignedIn } from './session.js';
 
 /** One counted and logged request. It resolves for any status. */
@@ -49,14 +55,50 @@ export async function fetchPastConsent(
 
 /** A page over plain HTTP, checked and in a form to be read. A 304 comes back as it is. */
 export async function fetchPage(visitor: Visitor, url: string, validators?: Validators): Promise<Snapshot> {
+  const search = searchAt(visitor, url);
+  if (search) return fetchResults(visitor, search);
   const snapshot = await fetchPastConsent(visitor, { url, headers: conditionalHeaders(validators) });
   if (snapshot.status === 304 && validators) return snapshot;
   checkPage(visitor, snapshot);
   // As DRIFT, since the browser or a stage may get past it.
   checkConsent(snapshot, url, 'DRIFT');
+  return readable(visitor, snapshot);
+}
+
+async function readable({ run }: Visitor, snapshot: Snapshot): Promise<Snapshot> {
   const page = await pageViews.readable(snapshot);
-  for (const warning of page.warnings ?? []) visitor.run.warn(warning);
+  for (const warning of page.warnings ?? []) run.warn(warning);
   return page;
+}
+
+/** Sends a read's form over plain HTTP. It gets cookies of its own, since a site may keep the search in its session. */
+async function fetchResults(visitor: Visitor, { url, input, filling }: Search): Promise<Snapshot> {
+  const jar = createCookieJar(visitor.access.profile);
+  const searcher = { ...visitor, url, access: { ...visitor.access, jar } };
+  const page = await fetchPage(searcher, url);
+  const { entries, request } = fillStatic(searcher, page, filling);
+  const results = await fetchReplyTo(searcher, request, request.method === 'POST' ? { input } : {}, page);
+  // A server that ignores the form gives its page again, which would pass for the results.
+  const asksAnything = [...entries].some(([control, own]) => String(own) !== String(presetOf(control)));
+  if (asksAnything && hasScripts(page) && pageText(results) === pageText(page)) throw needsScripts(page);
+  Object.assign(visitor.access.jar?.byPort ?? {}, jar.byPort);
+  return results;
+}
+
+/** The page that answers a form, checked and in a form to be read. `mark` goes into its address. */
+export async function fetchReplyTo(
+  visitor: Visitor,
+  request: FormRequest,
+  mark: Omit<FormAddress, 'address'>,
+  formPage?: Snapshot,
+): Promise<Snapshot> {
+  const reply = await fetchSnapshot(visitor, request, 'HTML');
+  // No GET could ask whether this page has changed.
+  const { etag: _, 'last-modified': __, ...headers } = reply.headers;
+  const snapshot = { ...reply, headers, url: formAddress({ ...mark, address: reply.url }) };
+  if (formPage) checkSearch(snapshot, formPage);
+  checkPage(visitor, snapshot);
+  return readable(visitor, snapshot);
 }
 
 export interface VisitOptions<Result> extends TabUse<Result> {
@@ -69,7 +111,7 @@ export interface VisitOptions<Result> extends TabUse<Result> {
 }
 
 /** One counted page in the browser: opened, settled, logged and checked. */
-export function visitPage<Result = Snapshot>(
+export async function visitPage<Result = Snapshot>(
   visitor: Visitor,
   url: string,
   options: VisitOptions<Result> = {},
@@ -77,14 +119,31 @@ export function visitPage<Result = Snapshot>(
   const { run } = visitor;
   const { settle = (tab) => tab.settle(), unchecked, use } = options;
   const started = performance.now();
-  return withTab(visitor, { origin: URL.canParse(url) ? new URL(url).origin : undefined, ...options }, async (tab) => {
-    await tab.goto(url);
+  const search = searchAt(visitor, url);
+  const origin = URL.canParse(url) ? new URL(url).origin : undefined;
+  return withTab(visitor, { origin, ...options, ...(search && { isolated: true }) }, async (opened) => {
+    const tab = search ? showingInput(opened, search.input) : opened;
+    const formPage = await (search ? sendInTab(visitor, opened, search) : tab.goto(url));
     let snapshot = await settle(tab);
-    if (await declineInTab(tab, snapshot, url)) snapshot = await settle(tab);
+    if (!search && (await declineInTab(tab, snapshot, url))) snapshot = await settle(tab);
     run.logVisit(snapshot, 'BROWSER', started);
+    if (formPage) checkSearch(snapshot, formPage);
     if (!unchecked) checkPage(visitor, snapshot);
     return use ? use(snapshot, tab) : (snapshot as Result);
   });
+}
+
+/** Sends a read's form in the browser, and gives the page as it was just before. */
+async function sendInTab(visitor: Visitor, tab: Tab, { url, filling }: Search): Promise<Snapshot> {
+  await tab.goto(url);
+  let page = await tab.settle();
+  if (await declineInTab(tab, page, url)) page = await tab.settle();
+  checkPage(visitor, page);
+  const { form, send } = await fillInTab(visitor, tab, page, filling);
+  await send();
+  // The rows that the page had before would satisfy a reader at once.
+  await tab.settle();
+  return form.snapshot;
 }
 
 export function conditionalHeaders({ etag, lastModified }: Validators = {}): HeaderMap {

@@ -71,8 +71,8 @@ export function fieldsInDetail(source: Source, { shape }: Operation): string[] {
 /** Changes when a recipe would have to. It leaves the origin out, so that a recipe serves a mirror too. */
 export function lessonOf(source: Source, operation: Operation): string {
   const fields = fieldsToLearn(source, operation).map(({ name, type, optional }) => ({ name, type, optional }));
-  const { examples, rows, render } = operation;
-  const taught = JSON.stringify([fields, examples, rows, render, source.values]);
+  const { examples, rows, render, form } = operation;
+  const taught = JSON.stringify([fields, examples, rows, render, source.values, ...(form ? [form] : [])]);
   return digest(JSON.parse(taught.replace(/https?:\/\/[^/"\\]+/g, '')), 12);
 }
 
@@ -90,7 +90,7 @@ export function pageOperationsOf(source: Source): Operation[] {
 }
 
 /** How the author has said to read an operation. Fields may come and go. It leaves the origin out, so that a promoted change serves a mirror too. */
-export const basisOf = memoize(({ read, rows, next, url, examples, objective }: Operation): string => {
-  const written = JSON.stringify({ read, rows, next, url, examples, objective });
+export const basisOf = memoize(({ read, rows, next, url, examples, objective, form }: Operation): string => {
+  const written = JSON.stringify({ read, rows, next, url, examples, objective, form });
   return digest(JSON.parse(written.replace(/https?:\/\/[^/"\\]+/g, '')), 12);
 });

@@ -1,4 +1,5 @@
 import { parseInput, SitegraphError } from '../../contracts/failure.js';
+import { formAddress } from '../../contracts/form.js';
 import type { JsonObject } from '../../contracts/json.js';
 import type { Site } from '../../contracts/knowledge.js';
 import type { Load } from '../../contracts/load.js';
@@ -59,6 +60,7 @@ export function createJob({ batch = new Batch(), ...parts }: Omit<Job, 'input' |
   if (load.url !== undefined) url ??= (operation.api || operation.batch ? ownPageIfAny : ownPage)(load.url, source);
   // A list with no url of its own is the page that its example shows.
   if (!byKey && !operation.input.length) url ??= examples[0]?.url;
+  if (url && operation.form && operation.kind !== 'action') url = formAddress({ address: url, input });
   if (load.cursor?.url !== undefined) url = ownPage(load.cursor.url, source);
   // A list's pages are one visit, and share the cookies that they set.
   const access =

@@ -24,7 +24,7 @@ export function openKeys({ store }: FullDeps): Keys {
 
 /**
  * Stores a new run for the request, unless its idempotency key already has one: then that run is the answer. A run
- * that failed before it could change anything gives its key up.
+ * that failed before it could change anything, or that the site rejected, gives its key up.
  */
 export async function acceptOnce(
   request: ScrapeRequest,
@@ -41,7 +41,8 @@ export async function acceptOnce(
     for (;;) {
       const held = await claims.get(key);
       const earlier = held && (await deps.store.runs.get(held.runId));
-      if (held && !(earlier?.failure && !earlier.effectStarted)) {
+      const changedNothing = earlier?.failure && (!earlier.effectStarted || earlier.failure.code === 'REJECTED');
+      if (held && !changedNothing) {
         if (held.request !== digest(work)) throw refusal(idempotencyKey, 'was used for a different request');
         if (!earlier) throw refusal(idempotencyKey, `was used by ${held.runId}, which is no longer kept`);
         return { record: earlier, isNew: false };

@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { explain, failureOf, SitegraphError } from '../../contracts/failure.js';
+import { parseFormAddress } from '../../contracts/form.js';
 import { type Json, stableJson } from '../../contracts/json.js';
 import type { CheckReport } from '../../contracts/learning.js';
 import { quoted } from '../../contracts/quoted.js';
@@ -72,7 +73,8 @@ async function checkFixture(
 ): Promise<Findings> {
   const folder = join(source.folder as string, 'fixtures');
   const fixture = parseSiteFile(Fixture, 'a fixture', await readFile(join(folder, file), 'utf8'), file);
-  if (!learner) {
+  // A page that was turned to by POST cannot be asked for by itself.
+  if (!learner || parseFormAddress(fixture.url).page) {
     const page = snapshotOfSaved({ ...fixture, body: await readFile(join(folder, fixture.body), 'utf8') });
     return { faults: differences(fixture, readingOf(reader, operation, page)), changes: [] };
   }

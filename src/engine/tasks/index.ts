@@ -10,6 +10,8 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   check: async () => (await import('./check.js')).runCheck,
   learn: async () => (await import('./learn.js')).runLearn,
   extract: async () => (await import('./extract.js')).runExtract,
+  file: async () => (await import('./file.js')).runFile,
+  screenshot: async () => (await import('./file.js')).runScreenshot,
   generateAdapter: async () => (await import('./generate-adapter.js')).runGenerateAdapter,
   objective: async () => (await import('./objective.js')).runObjective,
   page: async () => (await import('./page.js')).runPage,

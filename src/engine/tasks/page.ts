@@ -149,7 +149,7 @@ async function render(visitor: Visitor, url: string, waitFor?: string): Promise<
   return snapshot;
 }
 
-async function awaited({ run }: Visitor, tab: Tab, opened: Snapshot, css: string): Promise<Snapshot> {
+export async function awaited({ run }: Visitor, tab: Tab, opened: Snapshot, css: string): Promise<Snapshot> {
   const isThere = (snapshot: Snapshot): boolean => first(documentOf(snapshot), css) !== undefined;
   // A second attempt waits again, so the two share the time.
   const until = Date.now() + (run.policy.maxMs ?? PATIENCE_MS) / 2.5;

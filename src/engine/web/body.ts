@@ -2,6 +2,7 @@ import { pipeline, Readable, type Transform } from 'node:stream';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { createBrotliDecompress, createGunzip, createInflate, createInflateRaw, inflateRawSync } from 'node:zlib';
 import { messageOf, SitegraphError } from '../../contracts/failure.js';
+import { LIMITS } from '../../contracts/limits.js';
 
 type Chunks = AsyncIterable<Uint8Array>;
 type Decoder = (chunks: Chunks, maxBytes: number) => Chunks;
@@ -35,9 +36,8 @@ export interface Body {
 
 /** Decompresses as the bytes arrive, and stops as soon as any layer passes `maxBytes`. Unknown codings are ignored, as in browsers. */
 export async function readBody(stream: Readable, contentEncoding: string | undefined, maxBytes: number): Promise<Body> {
-  const decoders = (contentEncoding ?? '').split(',').flatMap((name) => DECODERS.get(name.trim().toLowerCase()) ?? []);
+  const decoders = decodersOf(contentEncoding);
   if (decoders.length === 0) return readPlain(stream, maxBytes);
-  if (decoders.length > MAX_CODINGS) throw new Error(`its reply is compressed ${decoders.length} times over`);
   const decoded = decoders.reduceRight<Chunks>((chunks, decode) => decode(capped(chunks, maxBytes), maxBytes), stream);
   const parts: Uint8Array[] = [];
   try {
@@ -47,6 +47,21 @@ export async function readBody(stream: Readable, contentEncoding: string | undef
     if (error instanceof Overflow) return { bytes: Buffer.concat(parts), whole: false };
     throw error;
   }
+}
+
+/** The same with nothing kept, for a taker that sets its own limit. */
+export function streamBody(stream: Readable, contentEncoding: string | undefined): Chunks {
+  // Forgiving a sloppy gzip stream takes a copy of all of it.
+  const strict: Decoder = (chunks) => through(chunks, () => createGunzip(ZLIB));
+  return decodersOf(contentEncoding)
+    .map((decode) => (decode === gunzip ? strict : decode))
+    .reduceRight<Chunks>((chunks, decode) => decode(chunks, LIMITS.fileBytes), stream);
+}
+
+function decodersOf(contentEncoding = ''): Decoder[] {
+  const decoders = contentEncoding.split(',').flatMap((name) => DECODERS.get(name.trim().toLowerCase()) ?? []);
+  if (decoders.length > MAX_CODINGS) throw new Error(`its reply is compressed ${decoders.length} times over`);
+  return decoders;
 }
 
 /** Whether a text is still compressed, in a way that is not known. Servers also put a charset in this header. */

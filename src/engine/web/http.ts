@@ -80,7 +80,7 @@ export function createHttp(gate: Gate): HttpClient {
   }
 
   async function visit(hop: Hop, request: WebRequest, maxBytes: number, cookie: string | undefined): Promise<Answer> {
-    const { access, signal, timeoutMs = LIMITS.fetchMs } = request;
+    const { access, signal, stream, timeoutMs = LIMITS.fetchMs } = request;
     const { profile } = access;
     const passage = gate.check(hop.url, access);
     const crawlDelay = callsApi(headersOf(hop, access)) ? undefined : await obeyRobots(passage, access, signal);
@@ -91,7 +91,7 @@ export function createHttp(gate: Gate): HttpClient {
         // Only now, since a cookie may have been rotated while this request waited.
         const headers = headersOf(hop, access, cookie);
         const session = profile?.session;
-        const answer = await send(connections, { ...hop, passage, headers, maxBytes, timeoutMs, signal });
+        const answer = await send(connections, { ...hop, passage, headers, maxBytes, timeoutMs, stream, signal });
         // A late reply to an expired session must not undo the login that replaced it.
         if (profile?.session === session) await profile?.keepCookies(hop.url.href, answer.setCookie);
         await gate.heed(hop.url.href, answer.status, answer.headers);

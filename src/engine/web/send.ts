@@ -1,6 +1,7 @@
 import { SitegraphError } from '../../contracts/failure.js';
 import type { HeaderMap } from '../../contracts/snapshot.js';
-import { type Body, readBody } from './body.js';
+import type { WebRequest } from '../../contracts/web.js';
+import { type Body, readBody, streamBody } from './body.js';
 import { type Connections, networkError } from './connections.js';
 import type { Passage } from './gate.js';
 import { untilAborted } from './waiting.js';
@@ -12,6 +13,7 @@ export interface Message {
   body?: string | Uint8Array;
   maxBytes: number;
   timeoutMs: number;
+  stream?: WebRequest['stream'];
   signal: AbortSignal;
 }
 
@@ -42,7 +44,11 @@ export async function send(connections: Connections, message: Message): Promise<
     const { 'set-cookie': setCookie = [], ...rest } = reply.headers;
     const headers = flatten(rest);
     try {
-      const content = await readBody(reply.body, headers['content-encoding'], maxBytes);
+      const take = message.stream?.(reply.statusCode, headers);
+      await take?.(streamBody(reply.body, headers['content-encoding']));
+      const content = take
+        ? { bytes: new Uint8Array(), whole: true }
+        : await readBody(reply.body, headers['content-encoding'], maxBytes);
       return { status: reply.statusCode, headers, setCookie: [setCookie].flat(), ...content };
     } catch (error) {
       // Chunks can be as sloppy as headers.

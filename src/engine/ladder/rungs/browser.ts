@@ -5,6 +5,7 @@ import { memoize } from '../../page/dom.js';
 import { mayRenderMore } from '../../page/shell.js';
 import { consentOn } from '../../page/stand-ins/consent.js';
 import { checkConsent } from '../../reach/consent.js';
+import { isPosted } from '../../reach/form/paging.js';
 import type { Plan } from '../../reach/plan.js';
 import { collectRows, hasRows } from '../../reach/rendered-rows.js';
 import { type Played, playStages } from '../../reach/stages/index.js';
@@ -28,6 +29,7 @@ export const browserRung: Rung = {
   followUps: ['repair', 'discover'],
 
   applies(plan, { fields, page }) {
+    if (isPosted(plan.job.load.cursor)) return false;
     // A page with no scripts or frames would only be read again, unless a stage can take it further.
     const mayDiffer = !page || mayRenderMore(page) || plan.hasStages;
     return mayDiffer && !goesByStages(plan, fields) && readsPage(plan, fields, true);

@@ -3,6 +3,7 @@ import { validatorsOf } from '../../../contracts/load.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { isRoutedToBrowser } from '../../learn/route.js';
 import { mayRenderMore } from '../../page/shell.js';
+import { fetchPosted, isPosted, postedCursor } from '../../reach/form/paging.js';
 import { recentPage } from '../../reach/pages.js';
 import type { Plan } from '../../reach/plan.js';
 import { checkPage, fetchPage } from '../../reach/visit.js';
@@ -19,6 +20,7 @@ export const htmlRung: Rung = {
 
   applies(plan, { fields }) {
     const { run, operation, load } = plan.job;
+    if (isPosted(load.cursor)) return true;
     if (operation.render || load.cursor?.skip !== undefined || plan.isStaged || !readsPage(plan, fields, false))
       return false;
     // An audit found that the static page shows other values than the rendered one.
@@ -29,6 +31,7 @@ export const htmlRung: Rung = {
   async read(plan) {
     const { job } = plan;
     const url = job.url as string;
+    if (isPosted(job.load.cursor)) return readStaticPage(plan, await fetchPosted(job, job.load.cursor));
     const recent = recentPage(job, url);
     if (recent) checkPage(job, recent);
     const snapshot = recent ?? (await fetchPage(job, url, job.load.validators));
@@ -46,6 +49,7 @@ export function readStaticPage(plan: Plan, snapshot: Snapshot): Seen {
   // An application's empty container looks just like an empty list.
   const isUnproven = !rows.length && mayRenderMore(snapshot) && plan.notes.route[ROWS]?.rendered !== false;
   const cursor = next?.kind === 'url' ? { url: next.url } : { url: snapshot.url, skip: rows.length };
+  const posted = next?.kind === 'click' ? postedCursor(plan.job, snapshot, next.css) : undefined;
   const doubtful = isUnproven ? [ROWS] : undefined;
-  return seenOn(snapshot, { rows, unsure, validators, next: next && { by: 'page', ...cursor }, doubtful });
+  return seenOn(snapshot, { rows, unsure, validators, next: posted ?? (next && { by: 'page', ...cursor }), doubtful });
 }

@@ -1,3 +1,4 @@
+import { parseFormAddress } from '../../../contracts/form.js';
 import { isObject, type JsonObject } from '../../../contracts/json.js';
 import { valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
@@ -39,6 +40,8 @@ export async function afterLearning(plan: Plan, snapshots: Snapshot[], pages: Pa
 function inputOf({ operation }: Job, url: string): JsonObject | undefined {
   const { byKey, shape, examples, url: template, kind } = operation;
   if (byKey && shape.key === 'url') return { url };
+  const sent = parseFormAddress(url);
+  if (sent.input || sent.page || operation.form) return sent.page ? undefined : sent.input;
   const example = examples.find((each) => each.url === url);
   if (example) return example.input;
   const values = template === undefined ? undefined : matchTemplate(template, url);

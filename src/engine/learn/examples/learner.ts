@@ -1,14 +1,17 @@
 import { entryOf } from '../../../contracts/entry-of.js';
 import type { Failure } from '../../../contracts/failure.js';
+import { formAddress } from '../../../contracts/form.js';
 import { filterEntries, type JsonObject, mapValues } from '../../../contracts/json.js';
 import { type Reading, valuesOf } from '../../../contracts/reading.js';
-import { RECIPE_VERSION, type Recipe } from '../../../contracts/recipe.js';
+import { RECIPE_VERSION, type Recipe, ruledFields } from '../../../contracts/recipe.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { lookupOf, type Operation, type Source } from '../../../contracts/source.js';
+import { templateNames } from '../../../contracts/url-template.js';
 import { compare } from '../../induce/compare.js';
 import { type Trial, verify } from '../../induce/verify.js';
 import { Pages } from '../../reach/pages.js';
 import { planOf } from '../../reach/plan.js';
+import { stagingOf } from '../../reach/stages/cast.js';
 import { answered } from '../../read/answered.js';
 import {
   fieldsInDetail,
@@ -21,10 +24,12 @@ import {
 } from '../../read/lesson.js';
 import { type Reader, readerOf } from '../../read/reader.js';
 import { Batch, type Job, nameOf, ownPage, ownPageIfAny, type Visitor } from '../../run/job.js';
+import { createCookieJar } from '../../web/cookie-jar.js';
 import { leadsInLinks, leadsInRows } from './leads.js';
 import type { Learned } from './learned.js';
 import { learnList } from './list.js';
 import { type Lead, learnRecord } from './record.js';
+import { StagedPages } from './staged-pages.js';
 
 /** How many other pages a record's rules are sharpened and verified on. */
 const SAMPLES = { quick: 4, thorough: 8 } as const;
@@ -69,11 +74,13 @@ export class Learner {
   }
 
   pagesOf(operation: Operation): Pages {
-    return entryOf(
-      this.visits,
-      `${operation.auth} ${operation.kind === 'list'}`,
-      () => new Pages(this.jobOf(operation), this.depth === 'quick'),
-    );
+    const { auth, kind, form, name } = operation;
+    return entryOf(this.visits, `${auth} ${kind === 'list'} ${form && name}`, () => {
+      const job = this.jobOf(operation);
+      // A list's pages share their cookies, which a form that turns them may need.
+      const jar = job.access.jar ?? (kind === 'list' ? createCookieJar(job.access.profile) : undefined);
+      return new Pages({ ...job, access: { ...job.access, jar } }, this.depth === 'quick');
+    });
   }
 
   /** A job that loads nothing, for the login, the checks and the revisions that every page of an operation passes. */
@@ -119,28 +126,50 @@ export class Learner {
   }
 
   private draft(operation: Operation): Promise<Learned> {
-    return entryOf(this.drafts, operation, () => {
-      const { source } = this;
-      const { examples, render, rows, next } = operation;
+    return entryOf(this.drafts, operation, async () => {
       const pages = this.pagesOf(operation);
-      const lesson = { fields: fieldsToLearn(source, operation), settings: source.values, render };
-      pages.say(`Learning ${nameOf({ source, operation })}.`);
-      if (operation.kind === 'list') {
-        const own = {
-          rows,
-          hasNext: next !== undefined,
-          identity: identityOf(operation),
-          hasDetail: hasDetail(source, operation),
-          inDetail: fieldsInDetail(source, operation),
-        };
-        return learnList(pages, { ...lesson, ...own, examples, ownPage: (url) => ownPage(url, source) });
-      }
-      const shown = examples.map(({ url, records: [values = {}] }) => ({ url, values }));
-      return learnRecord(pages, {
-        ...lesson,
-        examples: shown,
-        leads: (snapshots) => this.leadsOf(operation, snapshots),
-      });
+      pages.say(`Learning ${nameOf({ source: this.source, operation })}.`);
+      const { isStaged } = await stagingOf(this.jobOf(operation));
+      if (!isStaged || !operation.examples.length) return this.learnOn(pages, operation);
+      const { byKey, input, url = '' } = operation;
+      const isInAddress = byKey || input.every(({ name }) => templateNames(url).includes(name));
+      const plain = isInAddress ? await this.learnOn(pages, operation) : undefined;
+      if (plain && (!plain.recipe.unlearned?.length || !this.visitor.run.allows('BROWSER'))) return plain;
+      const staged = await this.afterStages(operation);
+      return plain && ruledFields(plain.recipe).length >= ruledFields(staged.recipe).length ? plain : staged;
+    });
+  }
+
+  /** Learns on the pages that the operation's stages lead to, with each example's input. */
+  private afterStages(operation: Operation): Promise<Learned> {
+    const pages = entryOf(this.visits, `staged ${operation.name}`, () => new StagedPages(this.jobOf(operation)));
+    const examples = operation.examples.map((example) => ({
+      ...example,
+      url: example.url && formAddress({ address: example.url, input: example.input }),
+    }));
+    return this.learnOn(pages, operation, examples);
+  }
+
+  private learnOn(pages: Pages, operation: Operation, examples = operation.examples): Promise<Learned> {
+    const { source } = this;
+    const { rows, next } = operation;
+    const isStaged = pages instanceof StagedPages;
+    const render = operation.render || isStaged;
+    const lesson = { fields: fieldsToLearn(source, operation), settings: source.values, render };
+    if (operation.kind === 'list') {
+      const own = {
+        rows,
+        hasNext: next !== undefined,
+        identity: identityOf(operation),
+        hasDetail: hasDetail(source, operation),
+        inDetail: fieldsInDetail(source, operation),
+      };
+      return learnList(pages, { ...lesson, ...own, examples, ownPage: (url) => ownPage(url, source) });
+    }
+    return learnRecord(pages, {
+      ...lesson,
+      examples: examples.map(({ url, records: [values = {}] }) => ({ url, values })),
+      leads: isStaged ? undefined : (snapshots) => this.leadsOf(operation, snapshots),
     });
   }
 

@@ -12,6 +12,7 @@ import { verify } from '../../induce/verify.js';
 import { isShell, mayRenderMore } from '../../page/shell.js';
 import { lineOf } from '../../page/text.js';
 import { isHidden } from '../../page/visibility.js';
+import { fetchPosted, isPosted, postedCursor } from '../../reach/form/paging.js';
 import type { Pages } from '../../reach/pages.js';
 import { countsDown } from '../../read/list/count-down.js';
 import { withParameter } from '../../read/list/page-numbers.js';
@@ -276,6 +277,11 @@ async function turn(pages: Pages, lesson: ListLesson, rule: ListRule, start: Sna
       ? await pages.get(withParameter(start.url, paging.parameter, paging.first), start.rendered)
       : start;
     return hasNewRows(first) ? undefined : snapshot;
+  }
+  const posted = next?.kind === 'click' ? postedCursor(pages.visitor, start, next.css) : undefined;
+  if (isPosted(posted)) {
+    const snapshot = await fetchPosted(pages.visitor, posted);
+    return hasNewRows(snapshot) ? snapshot : undefined;
   }
   if (!next || (!start.rendered && !mayRenderMore(start) && next.kind === 'scroll')) return undefined;
   return pages.inTab(

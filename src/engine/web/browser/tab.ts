@@ -139,10 +139,19 @@ export class LentTab implements Tab {
     return shows(this.#current.driver.page, state, inputs);
   }
 
-  async screenshot(): Promise<Uint8Array> {
+  async screenshot(png?: { full: boolean }): Promise<Uint8Array> {
     const { page } = this.#current.driver;
     const mask = [...passwordFields(page), ...(await showingSecrets(page, this.#loan.access.profile))];
-    return page.screenshot({ type: 'jpeg', quality: 60, mask, maskColor: '#444' });
+    const covered = { mask, maskColor: '#444' };
+    if (!png) return page.screenshot({ type: 'jpeg', quality: 60, ...covered });
+    const size = await page.evaluate(() =>
+      Math.max(document.documentElement.scrollHeight, document.documentElement.scrollWidth),
+    );
+    if (png.full && size > LIMITS.screenshotPixels) {
+      const message = `${page.url()} is ${size} pixels long, and a screenshot may be ${LIMITS.screenshotPixels}.`;
+      throw new SitegraphError('TOO_LARGE', message, { hint: 'Take one of the window alone.' });
+    }
+    return page.screenshot({ type: 'png', fullPage: png.full, ...covered });
   }
 
   windows(): string[] {

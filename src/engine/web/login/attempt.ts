@@ -1,10 +1,11 @@
 import type { Ask } from '../../../contracts/events.js';
 import { SitegraphError } from '../../../contracts/failure.js';
-import type { Profile } from '../../../contracts/profile.js';
+import { type Profile, staysWithin } from '../../../contracts/profile.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Login } from '../../../contracts/source.js';
 import type { Web } from '../../../contracts/tab.js';
 import type { Access } from '../../../contracts/web.js';
+import { isAmong } from '../hosts.js';
 import type { Control } from './controls.js';
 
 /** What signing in needs of the run that it happens in. */
@@ -58,4 +59,11 @@ export function loginRequired(message: string, profile: Pick<Profile, 'id' | 'or
 /** The username, under any of the names that people give it. */
 export function usernameOf({ secrets }: Profile): string | undefined {
   return secrets.username ?? secrets.email ?? secrets.user ?? secrets.login;
+}
+
+/** Whether a secret may be typed into a form of this address. The source's own hosts count, as a login often lives on one. */
+export function mayReceiveSecrets({ profile, hosts }: Attempt['access'], url: URL): boolean {
+  const home = new URL(profile.origin);
+  const isSafe = url.protocol === 'https:' || home.protocol === 'http:';
+  return staysWithin(home, url) || (url.host !== home.host && isAmong(url, hosts) && isSafe);
 }

@@ -1,13 +1,12 @@
 import type { ElementHandle, Frame, Locator } from 'playwright-core';
 import { SitegraphError } from '../../../contracts/failure.js';
-import { staysWithin } from '../../../contracts/profile.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Tab } from '../../../contracts/tab.js';
-import { isAmong } from '../hosts.js';
-import type { Attempt, Desk, Screen } from './attempt.js';
+import { SUBMIT_BUTTONS } from '../../page/form/controls.js';
+import { type Attempt, type Desk, mayReceiveSecrets, type Screen } from './attempt.js';
 import { type Control, FILLABLE_TYPES, type Role, selectorsOf } from './controls.js';
 import { complaintOf, showsSignedIn } from './signs.js';
-import { REMEMBER, SIDE_BUTTON, SUBMIT_BUTTONS } from './static-form.js';
+import { REMEMBER, SIDE_BUTTON } from './static-form.js';
 
 type Field = ElementHandle<HTMLInputElement>;
 
@@ -34,12 +33,9 @@ export function browserDesk({ login, access }: Attempt, tab: Tab): Desk {
     return { snapshot: last, controls: [...fields.keys()] };
   }
 
-  /** The source's own hosts count, as a site's login often lives on one of them. */
   function checkRecipient(address: string): void {
     const [home, url] = [new URL(access.profile.origin), new URL(address)];
-    const elsewhere =
-      url.host !== home.host && isAmong(url, access.hosts) && (url.protocol === 'https:' || home.protocol === 'http:');
-    if (staysWithin(home, url) || elsewhere) return;
+    if (mayReceiveSecrets(access, url)) return;
     const message = `The login form belongs to ${url.origin}, but the profile "${access.profile.id}" to ${home.origin}.`;
     throw new SitegraphError('FORBIDDEN', message, {
       hint: `If the site signs people in there, add ${url.host} to the source's \`hosts\`.`,
@@ -127,14 +123,17 @@ function describe({
   buttons: string;
 }): Control[] {
   const forms = inputs.map(({ form }) => form);
+  const headings = [...document.querySelectorAll('h1, h2, h3, h4, legend')].filter((each) => each.checkVisibility());
   return inputs.map((input) => {
     const { type, name, id, placeholder, maxLength, form, labels, ariaLabel } = input;
     const captions = [...(form?.querySelectorAll<HTMLInputElement>(buttons) ?? [])].map(
       (button) => button.textContent || button.value,
     );
-    const attributes = ['action', 'id', 'class', 'role'].map((attribute) =>
+    const attributes = ['action', 'id', 'name', 'class', 'role'].map((attribute) =>
       form?.getAttribute(attribute)?.replace(/\?.*/s, ''),
     );
+    const isBefore = (heading: Element): boolean =>
+      Boolean(heading.compareDocumentPosition(input) & Node.DOCUMENT_POSITION_FOLLOWING);
     const box = input.getBoundingClientRect();
     return {
       // A field that is parked off the screen is there to catch programs.
@@ -144,7 +143,9 @@ function describe({
       words: [name, id, labels?.[0]?.textContent, placeholder, ariaLabel].join(' '),
       maxLength,
       form: String(forms.indexOf(form)),
-      formWords: [...attributes, ...captions].join(' '),
+      formWords: attributes.join(' '),
+      buttons: captions,
+      heading: headings.findLast(isBefore)?.textContent ?? '',
       role: selectors.find(([, css]) => input.matches(css))?.[0],
     };
   });

@@ -14,8 +14,12 @@ export interface Control {
   maxLength: number;
   /** Equal for the fields of one form. */
   form: string;
-  /** The form's action, id, class and buttons, in one text. */
+  /** The form's action, id, name and class, in one text. */
   formWords: string;
+  /** The captions of its submit buttons. */
+  buttons: string[];
+  /** The last heading before it. */
+  heading: string;
   /** Set when one of the source's own selectors matches it. */
   role?: Role;
 }
@@ -35,8 +39,17 @@ const WORDS = {
   username: /user|log.?in|e-?mail|identifi|account|\blog\b|benutzer|usuario|utilisateur/i,
   code: /otp|2fa|mfa|one.?time|two.?(factor|step)|passcode|authenticator|verif|code\b|token|\bpin\b/i,
   notCode: /post(al)?.?code|zip|promo|coupon|discount|country|area|search|captcha|gift|invit|referr|password/i,
-  loginForm: /log.?in|log.?on|sign.?in|session|auth|anmeld|connexion/i,
-  otherForm: /regist|sign.?up|create|join|subscri|newsletter|search|forgot|reset|recover|change/i,
+  loginForm:
+    /log.?(in|on)|sign.?(in|on)|einlog|anmeld|connexion|connecter|identifiez|iniciar.?sesi|ingresar|entrar|acceder|accedi|inlog|logga.?in|logg.?inn|kirjaudu|zaloguj|logowanie|přihl|prihl|belép|bejelentk|giriş|masuk|đăng nhập|войти|вход|увійти|вхід|авториз|σύνδεση|ログイン|登录|登入|로그인|دخول|ورود|התחבר/i,
+  /** These hint at a login only where nothing says otherwise: `/auth/register` is none. */
+  nearLogin: /session|auth/i,
+  otherForm:
+    /regist|sign.?up|create|\bjoin|enrol|get.?started|free.?trial|subscri|newsletter|search|forgot|reset|recover|change|(new|set|choose|update)\W+(\w+\W+){0,2}(password|account)|erstellen|zurücksetzen|inscri|créer|crear|criar|cadastr|iscriv|rejestr|załóż|kayıt|üye ol|daftar|đăng ký|регистр|реєстр|создать|восстанов|新規|会員登録|注册|註冊|가입/i,
+  /** A password that is being chosen. */
+  chosen: /desired|choose|(new|create|set).?pass|pass(word)?.?new|confirm|repeat|retype/i,
+  /** A login does not ask for these. */
+  personal:
+    /(first|last|full|given|family|real|sur|nick|display).?name|birth|confirm|repeat|retype|again|vorname|nachname|prénom|apellido/i,
 } as const;
 
 /** The selectors by which a source names its fields itself. */
@@ -56,13 +69,9 @@ export function demandOf(controls: Control[]): Demand | undefined {
 }
 
 /** Nothing says that the field is for something else, such as a search or a newsletter. */
-export function isForLogin({ type, name, words, formWords }: Control): boolean {
-  return (
-    type === 'text' &&
-    name.length > 1 &&
-    !WORDS.otherForm.test(`${words} ${formWords}`) &&
-    !/such|query|busca|recherch/i.test(`${words} ${formWords}`)
-  );
+export function isForLogin({ type, name, words, formWords, buttons }: Control): boolean {
+  const said = [words, formWords, ...buttons].join(' ');
+  return type === 'text' && name.length > 1 && !WORDS.otherForm.test(said) && !/such|query|busca|recherch/i.test(said);
 }
 
 function demandIn(fields: Control[]): Demand {
@@ -102,15 +111,34 @@ function isOneTime({ autocomplete, words, maxLength }: Control, fields: Control[
   );
 }
 
-function scoreOf({ username, password, code }: Demand, fields: Control[]): number {
+type Purpose = 'login' | 'other' | 'both';
+
+function purposeOf(text: string): Purpose | undefined {
+  const [isLogin, isOther] = [WORDS.loginForm.test(text), WORDS.otherForm.test(text)];
+  return isLogin ? (isOther ? 'both' : 'login') : isOther ? 'other' : undefined;
+}
+
+/** 0 for a form that must get no secret. A password sent to a sign-up or a reset form would make or change an account. */
+function scoreOf({ username, password, code, others }: Demand, fields: Control[]): number {
   if (fields.some(({ role }) => role)) return 100;
-  const formWords = fields[0]?.formWords ?? '';
-  const signsIn = WORDS.loginForm.test(formWords);
-  const doesOther = WORDS.otherForm.test(formWords) && !signsIn;
-  const passwords = fields.filter((field) => field.type === 'password' && !code.includes(field));
-  // Two passwords mean that one is being chosen, unless the form says otherwise.
-  if (doesOther || (passwords.length > 1 && !signsIn)) return 0;
+  const { formWords = '', buttons = [], heading = '' } = password ?? fields[0] ?? {};
+  // A button says best what its form does. A form's address or class may be shared by all of a site's account pages.
+  const said = [buttons.join(' '), formWords, password ? heading : ''].map(purposeOf);
+  const [byButton] = said;
+  const purpose = said.find((each) => each === 'login' || each === 'other');
+  if (password && WORDS.chosen.test(password.words)) return 0;
+  const isChoosing =
+    others.some(({ type }) => type === 'password') ||
+    (password !== undefined && [password, ...others].some(({ words }) => WORDS.personal.test(words)));
+  if (purpose === 'other' && byButton !== 'both') return 0;
+  if (isChoosing && byButton !== 'login' && byButton !== 'both') return 0;
+  // Logins say new-password too, to keep a browser from filling them in.
+  if (password?.autocomplete === 'new-password' && purpose !== 'login' && byButton !== 'both') return 0;
   const asks = password ? 10 : code.length > 0 ? 6 : username ? 2 : 0;
-  const choosing = passwords.length > 1 || WORDS.otherForm.test(formWords) || password?.autocomplete === 'new-password';
-  return asks && asks + (signsIn ? 2 : 0) - (choosing ? 1 : 0);
+  const signsIn = purpose === 'login' ? 3 : Number(said.includes('both') || WORDS.nearLogin.test(formWords));
+  return asks && asks + signsIn - Number(isChoosing) - Number(said.includes('other'));
+}
+
+export function saysLogin(text: string): boolean {
+  return WORDS.loginForm.test(text);
 }

@@ -1,5 +1,6 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import { hasScripts } from '../../page/form/scripted.js';
 import { pageText } from '../../page/text.js';
 import { blocked, failureOfReply } from '../status.js';
 import { widgetIn } from '../walls.js';
@@ -16,7 +17,7 @@ import {
 import { askForCode, totpCode, totpSecretOf } from './codes.js';
 import { type Control, type Demand, demandOf, isForLogin } from './controls.js';
 import { isOutage } from './probe.js';
-import { complaintOf, hasScripts, showsSignedIn } from './signs.js';
+import { complaintOf, showsSignedIn } from './signs.js';
 
 const MAX_SCREENS = 8;
 const CODE_TRIES = { generated: 2, asked: 3 } as const;

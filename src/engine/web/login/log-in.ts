@@ -2,13 +2,14 @@ import { messageOf, SitegraphError } from '../../../contracts/failure.js';
 import { digest } from '../../../contracts/json.js';
 import type { LoginFindings } from '../../../contracts/profile.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import { hasScripts } from '../../page/form/scripted.js';
 import { type Attempt, NeedsBrowser, Refused, refused, Unconfirmed } from './attempt.js';
 import { browserDesk } from './browser-desk.js';
 import { converse } from './dialogue.js';
 import { findingsOf } from './findings.js';
 import { httpDesk } from './http-desk.js';
 import { findProof } from './probe.js';
-import { hasScripts, showsSignedIn } from './signs.js';
+import { showsSignedIn } from './signs.js';
 
 /** Signs the profile in, over plain HTTP where the form allows it and in a browser otherwise, and says which. */
 export async function logIn(attempt: Attempt): Promise<'HTML' | 'BROWSER'> {

@@ -1,8 +1,9 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import { hasScripts } from '../../page/form/scripted.js';
 import { failureOfReply } from '../status.js';
 import type { Attempt } from './attempt.js';
-import { hasLoginForm, hasScripts, showsSignedIn } from './signs.js';
+import { hasLoginForm, showsSignedIn } from './signs.js';
 
 /** What a look at the site says of a session. `proofUrl` is a page that showed it alive over plain HTTP. */
 export interface Verdict {

@@ -1,16 +1,15 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Login } from '../../../contracts/source.js';
-import { all, documentOf, first } from '../../page/dom.js';
-import { pageText, textOf } from '../../page/text.js';
+import { documentOf, first } from '../../page/dom.js';
+import { newNotices } from '../../page/form/notices.js';
+import { pageText } from '../../page/text.js';
 import { demandOf } from './controls.js';
-import { controlsOf, isHidden } from './static-form.js';
+import { controlsOf } from './static-form.js';
 
 const PASSWORD_FIELD = /<input\b[^<>]{0,500}type=["']?password/i;
 const LOGIN_PATH = /(^|[/_.-])(log_?-?[io]n|sign_?-?in|sso|auth|authorize|sessions\/new)($|[/.])/i;
 /** A page that says more than this has content of its own, and a login box beside it. */
 const LOGIN_PAGE_CHARACTERS = 800;
-const NOTICES =
-  '[role=alert], [aria-live], [class*=error i], [id*=error i], [class*=alert i], [class*=flash i], [class*=invalid i], [class*=danger i]';
 
 export function showsSignedIn(snapshot: Snapshot, { signedIn }: Login): boolean {
   return snapshot.kind === 'html' && first(documentOf(snapshot), signedIn) !== undefined;
@@ -37,22 +36,12 @@ export function isLoginPage(snapshot: Snapshot, login?: Login): boolean {
   return hasLoginForm(snapshot, login) && pageText(snapshot).length < LOGIN_PAGE_CHARACTERS;
 }
 
-export function hasScripts({ body }: Snapshot): boolean {
-  return /<script\b/i.test(body);
-}
-
 /** The error that a page shows and `before` did not, in the site's own words. */
 export function complaintOf(snapshot: Snapshot, before: Snapshot): string | undefined {
-  const old = new Set(noticesOf(before));
-  return noticesOf(snapshot)
-    .filter((notice) => !old.has(notice))
+  return newNotices(snapshot, before)
+    .filter(({ isAlert, tone }) => isAlert && tone !== 'success')
+    .map(({ text }) => text)
     .sort((a, b) => b.length - a.length)[0];
-}
-
-function noticesOf(snapshot: Snapshot): string[] {
-  if (snapshot.kind !== 'html') return [];
-  const shown = all(documentOf(snapshot), NOTICES).filter((notice) => !isHidden(notice) && !first(notice, 'input'));
-  return shown.map((notice) => textOf(notice).replace(/\s+/g, ' ')).filter((text) => text && text.length <= 200);
 }
 
 function placeOf(address: string): string {

@@ -1,0 +1,143 @@
+// A form in the browser. It is found and filled by the same rules as on a static page.
+import type { Locator } from 'playwright-core';
+import { SitegraphError } from '../../../contracts/failure.js';
+import { type Filling, formAddress } from '../../../contracts/form.js';
+import type { JsonObject } from '../../../contracts/json.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import type { Source } from '../../../contracts/source.js';
+import type { Tab } from '../../../contracts/tab.js';
+import { all, documentOf, type Element } from '../../page/dom.js';
+import { isButton, isTickable, type PageForm, typeOf } from '../../page/form/controls.js';
+import { buttonOf, entriesFor, findForm } from '../../page/form/fill.js';
+import { type Entries, type Entry, targetOf } from '../../page/form/submission.js';
+import { lineOf } from '../../page/text.js';
+import { ownPage, type Visitor } from '../../run/job.js';
+import { firstLine } from '../../web/browser/errors.js';
+import { rejection } from './request.js';
+
+export interface FilledInTab {
+  /** As it was just before it was sent. */
+  form: PageForm;
+  entries: Entries;
+  send(): Promise<void>;
+}
+
+/** Fills the form on the tab's page, and finds out all that could keep it from being sent. */
+export async function fillInTab(
+  { source }: Visitor,
+  tab: Tab,
+  opened: Snapshot,
+  filling: Filling,
+): Promise<FilledInTab> {
+  let form = findForm(opened, filling);
+  const entries: Entries = new Map();
+  let last: Locator | undefined;
+  for (const [key, value] of Object.entries(filling.values)) {
+    for (const [control, own] of entriesFor(form, key, value)) {
+      const field = await locatorOf(tab, form, control);
+      await blaming(`"${key}" could not be filled in`, tab, () => set(field, control, own));
+      entries.set(control, own);
+      last = field;
+    }
+    // One control may bring the next one, or its options.
+    form = findForm(await tab.settle(), filling);
+  }
+  const filled = new Set([...entries.keys()].map(({ attribs }) => attribs.name));
+  const placed: Entries = new Map(
+    form.controls.filter(({ attribs }) => filled.has(attribs.name)).map((each) => [each, []]),
+  );
+  const button = buttonOf(form, placed, filling.submit);
+  const { url } = targetOf(form, button);
+  if (url) ownPage(url.href, source as Source);
+  const sender = button ? await locatorOf(tab, form, button) : last;
+  if (!sender)
+    throw new SitegraphError('DRIFT', `The form on ${opened.url} has no button.`, { hint: 'Set `form.submit`.' });
+  const complaint = await sender.evaluate(complaintOfBrowser);
+  if (complaint) throw rejection('The form does not take these values', complaint);
+  if (button) await blaming('The button cannot be pressed', tab, () => sender.click({ trial: true }));
+  const send = (): Promise<void> =>
+    blaming('The form was not sent', tab, () => (button ? sender.click() : sender.press('Enter')));
+  return { form, entries, send };
+}
+
+/** The element of the live page that a Snapshot's stands for. */
+async function locatorOf(tab: Tab, { snapshot }: PageForm, control: Element): Promise<Locator> {
+  const { name } = control.attribs;
+  const css = `${control.name}${name && !isButton(control) ? `[name=${JSON.stringify(name)}]` : ''}`;
+  const alike = all(documentOf(snapshot), css).filter((each) => !lineOf(each).some((at) => at.name === 'template'));
+  const live = tab.page.locator(`css=${css}`);
+  if ((await live.count()) === alike.length) return live.nth(alike.indexOf(control));
+  throw new SitegraphError('DRIFT', `The form on ${snapshot.url} is in a frame, or keeps changing.`, {
+    hint: "Give the frame's own address as the url, or write a stage.",
+  });
+}
+
+async function set(field: Locator, control: Element, entries: Entry[]): Promise<unknown> {
+  const texts = entries.filter((entry) => typeof entry === 'string');
+  if (control.name === 'select')
+    return field.selectOption(
+      texts.map((value) => ({ value })),
+      { force: true },
+    );
+  if (typeOf(control) === 'file') {
+    const uploads = entries.filter((entry) => typeof entry !== 'string');
+    return field.setInputFiles(
+      uploads.map(({ name, type, base64 }) => ({
+        name,
+        mimeType: type ?? 'application/octet-stream',
+        buffer: Buffer.from(base64, 'base64'),
+      })),
+    );
+  }
+  if (isTickable(control)) {
+    // A radio button is cleared by choosing another. A click reaches a box that is hidden behind a styled stand-in.
+    const isSettled = (await field.isChecked()) === texts.length > 0 || (typeOf(control) === 'radio' && !texts.length);
+    return isSettled || field.dispatchEvent('click');
+  }
+  if (texts.length > 1)
+    throw new SitegraphError('BAD_INPUT', `The form has too few fields named ${control.attribs.name}.`);
+  const [text = ''] = texts;
+  if (typeOf(control) === 'hidden') return field.evaluate((input, value) => input.setAttribute('value', value), text);
+  await field.fill(text);
+  const { maxlength } = control.attribs;
+  if (maxlength && text.length > Number(maxlength))
+    throw new SitegraphError(
+      'BAD_INPUT',
+      `${control.attribs.name ?? 'A field'} takes ${maxlength} characters at most.`,
+    );
+  return undefined;
+}
+
+async function blaming(what: string, tab: Tab, work: () => Promise<unknown>): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    if (error instanceof SitegraphError || tab.page.isClosed()) throw error;
+    throw new SitegraphError('DRIFT', `${what} on ${tab.page.url()}: ${firstLine(error)}.`);
+  }
+}
+
+/** Runs in the page: why the browser itself would hold the form back. */
+function complaintOfBrowser({ form, formNoValidate }: HTMLInputElement): string {
+  if (!form || form.hasAttribute('novalidate') || formNoValidate) return '';
+  const faulty = [...form.querySelectorAll<HTMLInputElement>(':is(input, select, textarea):invalid')];
+  return faulty.map(({ name, validationMessage }) => `${name}: ${validationMessage}`).join(' ');
+}
+
+/** The same tab, whose Snapshots say in their address which input led to them. */
+export function showingInput(tab: Tab, input: JsonObject): Tab {
+  const marked = (snapshot: Snapshot): Snapshot => ({
+    ...snapshot,
+    url: formAddress({ address: snapshot.url, input }),
+  });
+  const own: Partial<Tab> = {
+    snapshot: () => tab.snapshot().then(marked),
+    settle: (ready) => tab.settle(ready).then(marked),
+  };
+  return new Proxy(tab, {
+    get(target, name: keyof Tab) {
+      const member = own[name] ?? target[name];
+      return typeof member === 'function' ? member.bind(target) : member;
+    },
+  });
+}

@@ -1,0 +1,103 @@
+import { failureOf, SitegraphError } from '../../../contracts/failure.js';
+import { type Filling, fillingOf, parseFormAddress } from '../../../contracts/form.js';
+import type { JsonObject } from '../../../contracts/json.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
+import type { Source } from '../../../contracts/source.js';
+import { fillTemplate } from '../../../contracts/url-template.js';
+import type { PageForm } from '../../page/form/controls.js';
+import { buttonOf, entriesFor, findForm } from '../../page/form/fill.js';
+import { faultsInput, newNotices } from '../../page/form/notices.js';
+import { hasScripts, whyScripted } from '../../page/form/scripted.js';
+import { type Entries, type FormRequest, requestOf } from '../../page/form/submission.js';
+import { ownPage, type Visitor } from '../../run/job.js';
+
+/** Plain HTTP could not send the form, and a browser may. */
+export class NeedsScripts extends SitegraphError {}
+
+/** A read's form, with the page that has it. */
+export interface Search {
+  url: string;
+  input: JsonObject;
+  filling: Filling;
+}
+
+export interface Filled {
+  form: PageForm;
+  entries: Entries;
+  request: FormRequest;
+}
+
+/**
+ * The form that must be sent to see this address, if any. An address can choose only the input: the form and its page
+ * are the operation's own.
+ */
+export function searchAt({ operation }: Visitor, url: string): Search | undefined {
+  const { input: given, page } = parseFormAddress(url);
+  if (page && operation?.kind === 'list')
+    throw new SitegraphError(
+      'NOT_FOUND',
+      `Page ${page} of ${operation.name} can be reached only from the one before it.`,
+    );
+  if (!given || !operation?.form || !operation.url || operation.kind === 'action') return undefined;
+  // An example leaves out the inputs that have defaults.
+  const input = operation.inputSchema.safeParse(given).data ?? given;
+  return { url: fillTemplate(operation.url, input), input: given, filling: fillingOf(operation.form, input) };
+}
+
+/** The request that a static page's form makes. Throws NeedsScripts where a browser would have to send it. */
+export function fillStatic({ source, operation }: Visitor, page: Snapshot, filling: Filling): Filled {
+  try {
+    const form = findForm(page, filling);
+    const entries: Entries = new Map(
+      Object.entries(filling.values).flatMap(([key, value]) => [...entriesFor(form, key, value)]),
+    );
+    const button = buttonOf(form, entries, filling.submit);
+    const request = requestOf(form, entries, button);
+    const obstacle = whyScripted(form, entries, button);
+    // A form that writes by GET is far rarer than one whose script does the writing.
+    const isSuspect = operation?.kind === 'action' && request?.method === 'GET' && hasScripts(page);
+    if (!request || obstacle || isSuspect) throw needsScripts(page, obstacle);
+    ownPage(request.url, source as Source);
+    return { form, entries, request };
+  } catch (error) {
+    const failure = failureOf(error);
+    throw failure.code === 'DRIFT' && hasScripts(page) ? new NeedsScripts('DRIFT', failure.message, failure) : error;
+  }
+}
+
+export function needsScripts({ url }: Snapshot, why = 'scripts send its form'): NeedsScripts {
+  return new NeedsScripts('DRIFT', `${url} takes a browser, since ${why}.`, { hint: 'Allow maxTier: BROWSER.' });
+}
+
+/** Does `plainly`, or `inBrowser` if that needs scripts. Where there is no browser, the first failure says more. */
+export async function unlessScripted<Result>(
+  { run }: Visitor,
+  plainly: () => Promise<Result>,
+  inBrowser: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await plainly();
+  } catch (error) {
+    if (!(error instanceof NeedsScripts) || !run.allows('BROWSER')) throw error;
+    run.emit({ type: 'TierFailed', tier: 'HTML', code: error.code, message: error.message });
+    return inBrowser().catch((later) => {
+      const { code, message, hint } = failureOf(later);
+      throw code === 'NO_BROWSER' ? new SitegraphError(code, `${error.message} ${message}`, { hint }) : later;
+    });
+  }
+}
+
+/** Throws REJECTED for a search that the site found fault with, which would otherwise pass for one with no results. */
+export function checkSearch(results: Snapshot, form: Snapshot): void {
+  const isRefused = results.status === 400 || results.status === 422;
+  const complaints = newNotices(results, form).filter(
+    (notice) => notice.isAlert && notice.tone === 'refusal' && (isRefused || faultsInput(notice)),
+  );
+  if (complaints.length) throw rejection('The site turned the form down', complaints.map(({ text }) => text).join(' '));
+}
+
+export function rejection(cause: string, words: string): SitegraphError {
+  return new SitegraphError('REJECTED', words ? `${cause}: "${words}"` : `${cause}.`, {
+    hint: 'Nothing was changed. Correct the input, and send it again.',
+  });
+}
