@@ -10,10 +10,9 @@ import {
 } from '../engine/induce/api/recorded-source.js';
 import type { GivenValue } from '../engine/induce/draft/plan.js';
 import { promote } from '../engine/learn/promote.js';
-import { unusedSourceName } from '../engine/tasks/draft.js';
+import { unusedFolder, unusedSourceName } from '../engine/tasks/draft.js';
 import type { Recording } from '../engine/tasks/recording.js';
 import type { Gateway } from '../gateway.js';
-import { folderNameOf } from '../sources/load-stages.js';
 import { print, printJson, say } from './command.js';
 import { withProgress } from './learning.js';
 
@@ -55,7 +54,10 @@ export async function addRecording(
   }
 
   const name = unusedSourceName(services.catalog, new URL(origin), request.name);
-  const written = save(join(settings.sites, folderNameOf(origin)), recordedSourceText(operations, name, origin));
+  const written = save(
+    join(settings.sites, unusedFolder(services.catalog, new URL(origin), name)),
+    recordedSourceText(operations, name, origin),
+  );
   say(`Wrote ${written}, with ${operations.map((operation) => operation.name).join(', ')}.`);
   await services.reload();
   const source = services.catalog.sources.get(name);

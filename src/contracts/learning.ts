@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Doubt } from './doubt.js';
 import type { Failure } from './failure.js';
-import { type Json, JsonSchema } from './json.js';
+import { type Json, JsonObjectSchema, JsonSchema } from './json.js';
 import type { FieldResults } from './reading.js';
 
 // What the tasks `extract`, `learn`, `check` and `draft` take and give. Each gives its result as the run's `detail`.
@@ -59,6 +59,19 @@ export interface CheckReport {
 export const DRAFT_SHAPES = ['RECORD', 'LIST'] as const;
 export type DraftShape = (typeof DRAFT_SHAPES)[number];
 
+const FIELD_NAME = /^(?!__)[A-Za-z_]\w*$/;
+const hasFieldNames = (value: unknown): boolean =>
+  typeof value !== 'object' ||
+  Object.entries(value ?? {}).every(
+    ([key, item]) => (Array.isArray(value) || FIELD_NAME.test(key)) && hasFieldNames(item),
+  );
+
+/** An example as a source writes it: a page's values, or a list's `items`. */
+export const WrittenExample = z
+  .looseObject({ url: z.url({ protocol: /^https?$/ }), items: z.array(JsonObjectSchema).min(1).optional() })
+  .refine(hasFieldNames, "A field's name has only letters, digits and _, and no digit first");
+export type WrittenExample = z.infer<typeof WrittenExample>;
+
 export const DraftRequest = z.strictObject({
   url: z.url({ protocol: /^https?$/, error: 'Expected an address that starts with http:// or https://' }),
   name: z
@@ -71,9 +84,7 @@ export const DraftRequest = z.strictObject({
   examples: z
     .array(
       z.object({
-        field: z
-          .string()
-          .regex(/^(?!__)[A-Za-z_]\w*$/, "A field's name has only letters, digits and _, and no digit first"),
+        field: z.string().regex(FIELD_NAME, "A field's name has only letters, digits and _, and no digit first"),
         value: z.string().trim().min(1, 'An example needs a value'),
         /** The field is an array, though this page has only one. */
         many: z.boolean().nullish(),
@@ -85,6 +96,17 @@ export const DraftRequest = z.strictObject({
   shape: z.enum(DRAFT_SHAPES).optional(),
   /** The fields that some pages, or some rows, lack. */
   optional: z.array(z.string()).default([]),
+  /** Examples of several pages, or with nested values. They take the place of `examples`. */
+  pages: z.array(WrittenExample).max(20).default([]),
+  /** The site has a login, whether or not the page asks for one. */
+  signIn: z.boolean().default(false),
+  /** What one record is called, such as `Order`. Its queries are named after it. */
+  type: z
+    .string()
+    .regex(/^[A-Z][A-Za-z\d]*$/, "A type's name has only letters and digits, and a capital first")
+    .optional(),
+  /** The text of the source called `name`, to which the draft is added. */
+  addTo: z.string().optional(),
 });
 export type DraftRequest = z.input<typeof DraftRequest>;
 
@@ -95,6 +117,8 @@ export interface Draft {
   folder: string;
   /** The text of its `source.ts`. */
   source: string;
+  /** The names of the queries that it drafts. */
+  queries: string[];
   /** The `schema` and `examples` with which `page.extract` reads other pages as this source would. */
   trial: { schema: Json; examples: PageExample[] };
   /** The fields that no example asked for. */

@@ -1,15 +1,22 @@
+import { basename } from 'node:path';
+import type { z } from 'zod';
 import { parseInput, SitegraphError } from '../../contracts/failure.js';
 import { byName } from '../../contracts/json.js';
-import { type Draft, DraftRequest, type DraftShape } from '../../contracts/learning.js';
+import { type Draft, DraftRequest, type DraftShape, type WrittenExample } from '../../contracts/learning.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import type { Catalog } from '../../contracts/source.js';
+import { type Catalog, sourceNamed } from '../../contracts/source.js';
+import { folderNameOf } from '../../sources/load-stages.js';
+import { withParts } from '../induce/draft/add-to-text.js';
+import { planFromPages } from '../induce/draft/from-pages.js';
 import { unusedName } from '../induce/draft/guess.js';
 import { type GivenValue, guessRecord, planSource, type SourcePlan } from '../induce/draft/plan.js';
-import { hasOwnPages, sourceNameFor, sourceText } from '../induce/draft/source-text.js';
+import { hasOwnPages, partsOf, sourceNameFor, sourceText } from '../induce/draft/source-text.js';
 import { trialOf } from '../induce/draft/trial.js';
 import { excused } from '../learn/examples/excuse.js';
+import { contextOf } from '../page/context.js';
 import { isShell, mayRenderMore } from '../page/shell.js';
 import { pageWithContent } from '../reach/cheapest-page.js';
+import { guardOf } from '../reach/find-login.js';
 import { callersPages, type Pages } from '../reach/pages.js';
 import type { Run } from '../run/run.js';
 import type { TaskResult } from './task.js';
@@ -20,11 +27,14 @@ const CORE_NAMES = ['page', 'run', 'runs', 'sources', 'knowledge', 'activity', '
 /** Drafts a source from one page. It saves nothing. */
 export async function runDraft(run: Run): Promise<TaskResult> {
   const request = parseInput(DraftRequest, run.request.attachment, 'The draft');
-  const { url, name, examples, describe, shape, optional } = request;
+  const { url, examples, describe, shape, optional } = request;
+  const guard = await guardOf(run, url, request.signIn);
   const pages = await callersPages(run, url);
   const { plan, snapshot } = await (describe
     ? described(run, pages, url, describe)
-    : planFor(pages, url, examples, shape));
+    : request.pages.length
+      ? fromPages(pages, request.pages)
+      : planFor(pages, url, examples, shape));
   for (const field of plan.fields) field.optional ||= optional.includes(field.name);
   const hasValues = plan.fields.some(
     (field) => field.name !== 'url' && !plan.failures.some((failure) => failure.field === field.name),
@@ -43,8 +53,8 @@ export async function runDraft(run: Run): Promise<TaskResult> {
     const message = `${snapshot.url} has no heading, structured data, labels or rows to guess fields from.`;
     throw new SitegraphError('NOT_LEARNED', message, { hint });
   }
-  const whole = examples.length || describe ? plan : await withDetail(pages, plan, snapshot);
-  const draft = draftOf(run, whole, new URL(snapshot.url), name);
+  const whole = examples.length || describe || request.pages.length ? plan : await withDetail(pages, plan, snapshot);
+  const draft = draftOf(run, { ...whole, guard, type: request.type ?? whole.type }, new URL(snapshot.url), request);
   return {
     output: { name: draft.name, folder: draft.folder },
     detail: draft,
@@ -56,23 +66,54 @@ export async function runDraft(run: Run): Promise<TaskResult> {
 export function unusedSourceName(catalog: Catalog, page: URL, given?: string): string {
   const taken = [...catalog.sources.keys(), ...CORE_NAMES].map((name) => ({ name }));
   if (taken.some(({ name }) => name === given))
-    throw new SitegraphError('BAD_INPUT', `The name "${given}" is taken.`, { hint: 'Choose another.' });
+    throw new SitegraphError('BAD_INPUT', `The name "${given}" is taken.`, {
+      hint: `Choose another, or add to that source with: sitegraph add URL --to ${given}`,
+    });
   return given ?? unusedName(sourceNameFor(page), taken);
 }
 
-function draftOf(run: Run, plan: SourcePlan, page: URL, given?: string): Draft {
-  const name = unusedSourceName(run.deps.catalog, page, given);
+function draftOf(run: Run, given: SourcePlan, page: URL, request: z.output<typeof DraftRequest>): Draft {
+  const { catalog, credentials } = run.deps;
+  const plan = credentials.redact(given, page.origin);
+  const known = request.addTo === undefined ? undefined : sourceNamed(catalog, request.name);
+  const name = known?.name ?? unusedSourceName(catalog, page, request.name);
+  const names = [
+    ...Object.keys({ ...known?.shapes, ...known?.queries }),
+    ...(request.addTo?.match(/(?<=const )\w+/g) ?? []),
+  ];
+  const parts = partsOf(plan, page.origin, names);
   return {
     name,
-    folder: page.host
-      .toLowerCase()
-      .replace(/[^a-z\d]+/g, '-')
-      .replace(/^-|-$/g, ''),
-    source: run.deps.credentials.redact(sourceText(plan, name, page.origin)),
+    folder: known?.folder ? basename(known.folder) : unusedFolder(catalog, page, name),
+    source: known
+      ? withParts(request.addTo ?? '', known.login ? { ...parts, login: [] } : parts)
+      : sourceText(plan, name, page.origin),
+    queries: parts.queries.flatMap((line) => /^ {4}(\w+):/.exec(line)?.[1] ?? []),
     trial: trialOf(plan),
     guesses: plan.fields.filter(({ basis, name }) => basis && name !== 'url').map((field) => field.name),
     failures: plan.failures,
   };
+}
+
+/** A host's first source has the folder of its name, and each further one adds its own. */
+export function unusedFolder({ sources }: Catalog, page: URL, name: string): string {
+  const own = folderNameOf(page.href);
+  const isTaken = [...sources.values()].some(({ folder }) => folder && basename(folder) === own);
+  return isTaken ? `${own}-${name.toLowerCase()}` : own;
+}
+
+/** The examples are taken at their word, and learning will say which are not on their pages. */
+async function fromPages(pages: Pages, examples: WrittenExample[]): Promise<{ plan: SourcePlan; snapshot: Snapshot }> {
+  const { url, items = [] } = examples.find((each) => each.items) ?? (examples[0] as WrittenExample);
+  const snapshot = await pageWithContent((rendered) => pages.get(url, rendered));
+  // Rows that lead to pages of their own are entities.
+  const shared = Object.keys(items[0] ?? {}).filter((name) =>
+    items.every((item) => typeof item[name] === 'string' || typeof item[name] === 'number'),
+  );
+  const given = items.flatMap((item) => shared.map((field) => ({ field, value: String(item[field]) })));
+  const rows = given.length ? planSource(snapshot, given, 'LIST').list?.items : undefined;
+  const rowUrls = rows?.map((row) => row.url as string | undefined);
+  return { plan: planFromPages(examples, contextOf(snapshot), rowUrls), snapshot };
 }
 
 async function planFor(

@@ -2,8 +2,9 @@ import { isObject, type Json, type JsonObject } from '../../../contracts/json.js
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../../page/context.js';
 import { documentOf, first } from '../../page/dom.js';
+import { formsOn, labelsOf } from '../../page/form/controls.js';
 import { jsonDocuments } from '../../page/json-documents.js';
-import { labelled, labelsIn } from '../../page/labels.js';
+import { labelKey, labelled, labelsIn } from '../../page/labels.js';
 import { jsonLdOf, microdataOf } from '../../page/metadata/index.js';
 import { listed, localName, textsOf, typesOf } from '../../page/metadata/items.js';
 import { metaContents } from '../../page/metadata/meta-tags.js';
@@ -110,7 +111,11 @@ function inPage(snapshot: Snapshot, tablesOnly: boolean): Seen[] {
       .slice(0, 3)
       .some((at) => /\bprice\b/i.test(at.attribs.class ?? '')) &&
     priceText(shown);
+  // What follows a control's label is the control, or its help.
+  const controls = formsOn(snapshot).flatMap((form) => form.controls);
+  const ofControls = new Set(controls.flatMap((control) => labelsOf(control, snapshot)).map(labelKey));
   const labels = labelsIn(document, true).flatMap((label): Seen[] => {
+    if (ofControls.has(label)) return [];
     const [value, other] = labelled(document, label);
     if (!value || other || lineOf(value).some(isFrame) || first(value, 'input, select, textarea, button')) return [];
     const [name, text] = [nameFrom(label), textOf(value)];

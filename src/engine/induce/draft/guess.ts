@@ -16,7 +16,9 @@ const CURRENCY = String.raw`(?:[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|CHF|JPY|CAD|AUD|SEK|
 const AMOUNT = String.raw`-?\d[\d.,'\s]*(?:,-)?`;
 const PRICE = new RegExp(`^(?:${CURRENCY}\\s?${AMOUNT}|${AMOUNT}\\s?${CURRENCY})$`, 'u');
 const HAS_DATE =
-  /^\D{0,20}(\d{4}-\d\d-\d\d|\d{1,2}[./]\d{1,2}[./]\d{4}|(\d{1,2}\S* )?(de )?\p{L}{3,}\.? (de )?(\d{1,2}\S{0,3} )?\d{4})/u;
+  /^\D{0,20}(\d{4}-\d\d-\d\d|\d{1,2}[./]\d{1,2}[./]\d{4}|(\d{1,2}\S* )?(de )?\p{L}{3,}\.? (de )?(\d{1,2}\S{0,3} )?(\d{4}|['’]\d\d))/u;
+/** What follows a date that has a time. */
+const CLOCK = /^@,? (at |UTC )?\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]\.?m\.?)?( UTC)?$/i;
 
 /** In order: the first type that every text looks like, and can be read as, is the field's. */
 const LOOKS: [ValueType['kind'], (text: string, name: string) => boolean][] = [
@@ -26,7 +28,7 @@ const LOOKS: [ValueType['kind'], (text: string, name: string) => boolean][] = [
   ['boolean', (text) => /^(true|false)$/.test(text)],
   ['int', (text) => /^-?(0|[1-9]\d{0,11}|[1-9]\d{0,2}(,\d{3})+)$/.test(text)],
   ['number', (text) => /^-?(0|[1-9]\d{0,11})([.,]\d+)?$/.test(text)],
-  ['datetime', (text) => /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(text)],
+  ['datetime', (text) => /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(text) || CLOCK.test(text.replace(HAS_DATE, '@'))],
   ['date', (text) => text.length <= 32 && HAS_DATE.exec(text)?.[0].length === text.length && /\d+\D+\d/.test(text)],
 ];
 

@@ -3,6 +3,7 @@ import type { Field } from '../../../contracts/field.js';
 import type { Json, JsonObject } from '../../../contracts/json.js';
 import type { DraftShape } from '../../../contracts/learning.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import type { Login } from '../../../contracts/source.js';
 import { contextOf } from '../../page/context.js';
 import { documentOf } from '../../page/dom.js';
 import { lineOf, textOf } from '../../page/text.js';
@@ -24,6 +25,10 @@ export interface SourcePlan {
   fields: (Field & { basis?: string })[];
   list?: { url: string; items: JsonObject[] };
   record?: { url: string; values: JsonObject };
+  /** Further example pages. */
+  more?: { lists: { url: string; items: JsonObject[] }[]; records: { url: string; values: JsonObject }[] };
+  /** Who may read it. */
+  guard?: { login?: Login; auth: boolean };
   failures: Failure[];
 }
 

@@ -4,6 +4,7 @@ import { headedCells } from '../../page/columns.js';
 import { contextOf } from '../../page/context.js';
 import { all, documentOf, type Element, first, isText } from '../../page/dom.js';
 import { elementsIn, isHidden, lineOf, textOf } from '../../page/text.js';
+import { isBlank } from '../../page/values/from-text.js';
 import { ordinaryMarks } from '../../read/list/adverts.js';
 import { kindsOf, standsApart } from '../../read/list/boxes.js';
 import { addressOf } from '../../read/list/controls.js';
@@ -140,7 +141,7 @@ function noteRow(
   const cells = named.length === elementsIn(row).length ? named : row.name === 'tr' ? headedCells(row) : [];
   for (const [at, { header, cell }] of cells.entries()) {
     const about = { name: nameFrom(textOf(header)) ?? 'column', basis: `the column "${textOf(header)}"` };
-    if (textOf(cell)) note(columns, `cell ${at}`, about, index, [textOf(cell)]);
+    if (!isBlank(textOf(cell), { kind: 'string' })) note(columns, `cell ${at}`, about, index, [textOf(cell)]);
   }
   if (cells.length) return;
   for (const leaf of leavesOf(row)) {

@@ -1,7 +1,8 @@
-import type { Field, ValueType } from '../../../contracts/field.js';
+import { branchOf, type Field, isSelf, itemType, type ValueType } from '../../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
+import { pascalCase } from '../../../contracts/source.js';
 import { parseValue } from '../../page/values/index.js';
-import { nameFrom } from './guess.js';
+import { nameFrom, unusedName } from './guess.js';
 import type { SourcePlan } from './plan.js';
 
 const SCHEMAS: Partial<Record<ValueType['kind'], string>> = {
@@ -18,59 +19,96 @@ const TAKEN_TYPES = /^(Source|Object|Map|Set|Date|Array|String|Number|Error|Even
 const SEARCH_PARAMETER = /^(q|s|query|search|keywords?|term|text|k)$/i;
 const LINE = 110;
 
-/** The text of `source.ts`. Whatever came from the page stands in it only as a string or within a comment. */
-export function sourceText(plan: SourcePlan, name: string, origin: string): string {
-  const { list, record } = plan;
-  const type =
-    plan.type && /^[A-Z][A-Za-z]{1,40}$/.test(plan.type) && !TAKEN_TYPES.test(plan.type) ? plan.type : 'Item';
-  const one = type.charAt(0).toLowerCase() + type.slice(1);
-  const isEntity = record !== undefined || hasOwnPages(plan, origin);
-  const fields = plan.fields.filter((field) => !isEntity || field.name !== 'url');
-  const example = (values: JsonObject, indent: string): string =>
-    literal(typed(values, plan.fields, isEntity ? origin : undefined), indent);
-  const fieldLines = (indent: string): string[] =>
-    fields.map(
-      (field) =>
-        `${indent}${field.name}: ${schemaOf(field)},${field.basis ? ` // guess, from ${oneLine(field.basis)}` : ''}`,
-    );
+type ListPage = NonNullable<SourcePlan['list']>;
 
-  const declaration = isEntity
-    ? [
-        `const ${type} = entity('${type}', {`,
-        '  fields: {',
-        ...fieldLines('    '),
-        '  },',
-        ...(record ? ['  examples: [', `    ${example({ url: record.url, ...record.values }, '    ')},`, '  ],'] : []),
-        '});',
-      ]
-    : [`const ${type} = z.object({`, ...fieldLines('  '), '});'];
-  const queries = [
-    ...(list
-      ? [`    ${one}s: list(${type}, {`, ...listLines(list, (item) => example(item, '            ')), '    }),']
-      : []),
-    ...(isEntity ? [`    ${one}: one(${type}),`] : []),
-  ];
-  const body = [
+/** The lines that a plan adds to a source. Whatever came from the page stands in them only as a string or within a comment. */
+export interface SourceParts {
+  imports: string[];
+  declaration: string[];
+  login: string[];
+  entities: string[];
+  queries: string[];
+}
+
+/** The text of `source.ts`. */
+export function sourceText(plan: SourcePlan, name: string, origin: string): string {
+  const { imports, declaration, login, entities, queries } = partsOf(plan, origin);
+  const advice = plan.fields.some(({ basis, name: field }) => basis && field !== 'url')
+    ? [`// Rename or remove the guesses, in the examples too, then run: sitegraph learn ${name}`]
+    : [];
+  return [
+    `import { ${imports.join(', ')} } from 'sitegraph';`,
+    '',
+    ...advice,
     ...declaration,
     '',
     'export default defineSource({',
     `  name: ${quoted(name)},`,
     `  origin: ${quoted(origin)},`,
-  ];
-  body.push(...(isEntity ? [`  entities: [${type}],`] : []), '  queries: {', ...queries, '  },', '});');
-  const usesMoney = fields.some((field) => schemaOf(field).includes('money()'));
-  const imports = [
-    'defineSource',
-    isEntity && 'entity',
-    list && 'list',
-    usesMoney && 'money',
-    isEntity && 'one',
-    'z',
-  ].filter(Boolean);
-  const advice = fields.some(({ basis }) => basis)
-    ? [`// Rename or remove the guesses, in the examples too, then run: sitegraph learn ${name}`]
-    : [];
-  return [`import { ${imports.join(', ')} } from 'sitegraph';`, '', ...advice, ...body, ''].join('\n');
+    ...login,
+    ...entities,
+    '  queries: {',
+    ...queries,
+    '  },',
+    '});',
+    '',
+  ].join('\n');
+}
+
+/** `taken` are the names that the source has already. */
+export function partsOf(plan: SourcePlan, origin: string, taken: string[] = []): SourceParts {
+  const { list, record, more, guard } = plan;
+  const wanted =
+    plan.type && /^[A-Z][A-Za-z\d]{1,40}$/.test(plan.type) && !TAKEN_TYPES.test(plan.type) ? plan.type : 'Item';
+  const used = taken.flatMap((name) => [name, name.replace(/s$/, '')]).map((name) => ({ name: pascalCase(name) }));
+  const type = unusedName(wanted, used);
+  const one = type.charAt(0).toLowerCase() + type.slice(1);
+  const isEntity = record !== undefined || hasOwnPages(plan, origin);
+  const fields = plan.fields.filter((field) => !isEntity || field.name !== 'url');
+  const example = (values: JsonObject, indent: string): string =>
+    literal(typed(values, plan.fields, isEntity ? origin : undefined), indent);
+  const trees: string[] = [];
+  const fieldLines = (indent: string): string[] =>
+    fields.map((field) => {
+      const schema = schemaOf(field, { name: type + pascalCase(field.name), trees });
+      return `${indent}${field.name}: ${schema},${field.basis ? ` // guess, from ${oneLine(field.basis)}` : ''}`;
+    });
+  const auth = (indent: string): string[] => (guard?.auth ? [`${indent}auth: true,`] : []);
+  const records = [record ?? [], more?.records ?? []].flat();
+  const examples = records.map(({ url, values }) => `    ${example({ url, ...values }, '    ')},`);
+
+  const declaration = isEntity
+    ? [
+        `const ${type} = entity('${type}', {`,
+        ...auth('  '),
+        '  fields: {',
+        ...fieldLines('    '),
+        '  },',
+        ...(examples.length ? ['  examples: [', ...examples, '  ],'] : []),
+        '});',
+      ]
+    : [`const ${type} = z.object({`, ...fieldLines('  '), '});'];
+  const listed = list && listLines(list, more?.lists ?? [], (item) => example(item, '            '));
+  const usesMoney = JSON.stringify(fields).includes('"kind":"money"');
+  const { url = '', signedIn = '', open } = guard?.login ?? {};
+  const login = { url: url.startsWith(`${origin}/`) ? url.slice(origin.length) : url, signedIn, ...(open && { open }) };
+  return {
+    imports: [
+      'defineSource',
+      isEntity && 'entity',
+      list && 'list',
+      usesMoney && 'money',
+      isEntity && 'one',
+      'z',
+    ].filter((name) => typeof name === 'string'),
+    declaration: [...trees, ...declaration],
+    login: guard?.login ? [`  login: ${literal({ ...JSON.parse(JSON.stringify(guard.login)), ...login }, '  ')},`] : [],
+    entities: isEntity ? [`  entities: [${type}],`] : [],
+    queries: [
+      ...(listed ? [`    ${one}s: list(${type}, {`, ...auth('      '), ...listed, '    }),'] : []),
+      ...(isEntity ? [`    ${one}: one(${type}),`] : []),
+    ],
+  };
 }
 
 export function hasOwnPages({ list, fields }: SourcePlan, origin: string): boolean {
@@ -81,7 +119,7 @@ export function hasOwnPages({ list, fields }: SourcePlan, origin: string): boole
 }
 
 /** A search's words become an input. */
-function listLines({ url, items }: NonNullable<SourcePlan['list']>, example: (item: JsonObject) => string): string[] {
+function listLines({ url, items }: ListPage, others: ListPage[], example: (item: JsonObject) => string): string[] {
   const address = new URL(url);
   const [parameter, text] = [...address.searchParams].find(([key, value]) => SEARCH_PARAMETER.test(key) && value) ?? [];
   const query = address.search
@@ -97,15 +135,34 @@ function listLines({ url, items }: NonNullable<SourcePlan['list']>, example: (it
     ...items.map((item) => `            ${example(item)},`),
     '          ],',
     '        },',
+    ...others.flatMap((other) => [
+      '        {',
+      `          url: ${quoted(other.url.replace(address.origin, ''))},`,
+      '          items: [',
+      ...other.items.map((item) => `            ${example(item)},`),
+      '          ],',
+      '        },',
+    ]),
     '      ],',
   ];
 }
 
-export function schemaOf({ type, optional }: Pick<Field, 'type' | 'optional'>): string {
-  const schema =
-    type.kind === 'array'
-      ? `z.array(${schemaOf({ type: type.of, optional: false })})`
-      : (SCHEMAS[type.kind] ?? 'z.string()');
+/** A type that holds itself needs a name, and its declaration is added to `trees`. */
+export function schemaOf(
+  { type, optional }: Pick<Field, 'type' | 'optional'>,
+  { name, trees }: { name: string; trees: string[] } = { name: '', trees: [] },
+): string {
+  const inner = (field: Field): string =>
+    isSelf(itemType(field.type))
+      ? `get ${field.name}() { return z.array(${name}); }`
+      : `${field.name}: ${schemaOf(field, { name: name + pascalCase(field.name), trees })}`;
+  let schema = SCHEMAS[type.kind] ?? 'z.string()';
+  if (type.kind === 'array') schema = `z.array(${schemaOf({ type: type.of, optional: false }, { name, trees })})`;
+  if (type.kind === 'object') schema = `z.object({ ${type.fields.map(inner).join(', ')} })`;
+  if (type.kind === 'object' && branchOf(type.fields)) {
+    trees.push(`const ${name} = ${schema};`, '');
+    schema = name;
+  }
   return optional ? `${schema}.optional()` : schema;
 }
 
@@ -113,6 +170,8 @@ export function schemaOf({ type, optional }: Pick<Field, 'type' | 'optional'>): 
 function typed(values: JsonObject, fields: Field[], origin?: string): JsonObject {
   const convert = (value: Json, type: ValueType | undefined): Json => {
     if (Array.isArray(value) && type?.kind === 'array') return value.map((item) => convert(item, type.of));
+    if (isObject(value) && type?.kind === 'object') return typed(value, type.fields);
+    if (isObject(value) && type && isSelf(type)) return typed(value, fields);
     if (typeof value !== 'string' || !type || !['int', 'number', 'boolean'].includes(type.kind)) return value;
     const parsed = parseValue(value, type, { locale: /^\d+,\d{1,2}$/.test(value) ? 'de' : 'en' });
     return parsed.state === 'found' ? parsed.value : value;
