@@ -1,12 +1,18 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { all, documentOf, type Element, memoize } from '../dom.js';
 import { rawTextOf } from '../text.js';
-import { type PageForm, submits, typeOf } from './controls.js';
+import { isButton, type PageForm, submits, typeOf } from './controls.js';
 import { type Entries, targetOf } from './submission.js';
 
 /** A script fills such a field as the form is sent, and without it even the right values fail. */
 const SCRIPTED_FIELD = /csrf|token|nonce|hash|crypt|digest|signature|proof|challenge|fingerprint|\bjs/i;
-const ON_SUBMIT = /['"]submit['"]|\.onsubmit|\.submit\(function/;
+const ON_SUBMIT = /['"]submit['"]|\.onsubmit|\.submit\(function/g;
+/** A listener that gets every form, or one that it does not name. */
+const ANY_FORM = /\bforms\[|['"]form['"]|(?:^|[^.]|document\.|window\.)addEventListener\(['"]submit/;
+/** A handler that is not on the page is taken by its name to only check or count what is sent. */
+const ONLY_LOOKS = /valid|check|verif|track|disable|^(if|return|push|ga|gtag|WebForm_OnSubmit)$/i;
+/** How much of a script around a handler is looked at, in characters. */
+const HANDLER = { before: 300, after: 1500 } as const;
 const REWRITES = /fetch\(|\.ajax\(|XMLHttpRequest|\.value\s*=[^=]|sha\d|md5|encrypt/i;
 const TAKES_OVER =
   /^(hx-(post|put|patch|delete)|data-hx-post|[@(]submit|v-on:submit|x-on:submit|ng-submit|wire:submit|phx-submit)/;
@@ -35,9 +41,36 @@ export function whyScripted(form: PageForm, entries: Entries, button?: Element):
     !url ||
     (button && !submits(button)) ||
     (hasFile && !isMultipart) ||
-    'onsubmit' in element.attribs ||
+    isRewrittenBy(element.attribs.onsubmit, snapshot) ||
     [element, button].some((each) => Object.keys(each?.attribs ?? {}).some((name) => TAKES_OVER.test(name))) ||
-    inlineScriptsOn(snapshot).some((script) => ON_SUBMIT.test(script) && REWRITES.test(script)) ||
+    hasListener(form) ||
     (hasScripts(snapshot) && controls.some(isUnfilled));
   return isTakenOver ? 'scripts send its form' : undefined;
+}
+
+/** Whether an `onsubmit` may do more than check the fields. */
+function isRewrittenBy(handler: string | undefined, snapshot: Snapshot): boolean {
+  if (!handler) return false;
+  if (REWRITES.test(handler) || /(^|;)\s*return\s+false|preventDefault/.test(handler)) return true;
+  const scripts = inlineScriptsOn(snapshot).join('\n');
+  return [...handler.matchAll(/\b(\w+)\s*\(/g)].some(([, name = '']) => {
+    const at = scripts.indexOf(`function ${name}(`);
+    if (at < 0) return !ONLY_LOOKS.test(name);
+    const [body = ''] = scripts.slice(at + 1, at + HANDLER.after).split(/\nfunction /);
+    return REWRITES.test(body);
+  });
+}
+
+/** Whether a script on the page listens for this form, and changes or sends its values itself. */
+function hasListener({ element, controls, snapshot }: PageForm): boolean {
+  const { id, name, class: classes = '' } = element?.attribs ?? {};
+  const fields = controls.filter((control) => !isButton(control)).flatMap(({ attribs }) => [attribs.id, attribs.name]);
+  const names = [id, name, ...classes.split(' '), ...fields].filter((each) => each !== undefined && each.length > 2);
+  return inlineScriptsOn(snapshot).some((script) =>
+    [...script.matchAll(ON_SUBMIT)].some(({ index }) => {
+      const code = script.slice(Math.max(0, index - HANDLER.before), index + HANDLER.after);
+      const isOurs = ANY_FORM.test(code) || names.some((each) => code.includes(each as string));
+      return isOurs && REWRITES.test(code);
+    }),
+  );
 }
