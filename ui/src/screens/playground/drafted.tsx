@@ -47,7 +47,7 @@ export function Drafted({ asked, siblings, nextPage }: DraftedProps): ReactNode 
           return (
             <>
               <Notices troubles={draft.failures} />
-              <Trials trial={trial} urls={[asked.url, ...others]} profile={asked.profile} />
+              <Trials trial={trial} urls={[asked.url, ...others]} profile={asked.profile?.toString()} />
               <SourceFile draft={draft} />
             </>
           );
