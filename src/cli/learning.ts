@@ -21,7 +21,7 @@ const SURENESS = [
   ['sure', 0.95],
   ['fairly sure', 0.8],
 ] as const;
-const WIDTH = { locator: 44, sample: 28 } as const;
+const WIDTH = { locator: 44, sample: 28, reason: 600 } as const;
 
 /** Runs a task and gives its full answer, saying on standard error what it does meanwhile. */
 export async function withProgress<Detail>({ services }: Gateway, request: ScrapeRequest): Promise<Detail> {
@@ -58,7 +58,9 @@ export async function learnSource(
   // A discovered API and learned stages belong with the recipes. A repair or an answer waits for a person to promote it.
   if (source.folder) await promote(gateway.deps, source, ({ cause }) => cause !== 'repair' && cause !== 'answer');
   for (const report of reports)
-    show(`\n${source.name}.${report.name}: ${report.summary}\n${tableOf(report)}`.trimEnd());
+    show(
+      `\n${source.name}.${report.name}: ${report.summary}\n${report.api ? `  ${cut(report.api, WIDTH.reason)}\n` : ''}${tableOf(report)}`.trimEnd(),
+    );
 
   const questions = reports.flatMap((report) => report.questions);
   if (questions.length)

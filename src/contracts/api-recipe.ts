@@ -19,10 +19,18 @@ export const RequestTemplate = z.strictObject({
 });
 export type RequestTemplate = z.infer<typeof RequestTemplate>;
 
+/** How the page shows the reply's members of this name: a time cut down to a unit, or each state by a name. */
+export const ApiFormat = z.union([
+  z.strictObject({ key: z.string(), unitMs: z.int().positive() }),
+  z.strictObject({ key: z.string(), names: z.record(z.string(), z.string()) }),
+]);
+export type ApiFormat = z.infer<typeof ApiFormat>;
+
 export const ApiCall = z.strictObject({
   request: RequestTemplate,
   /** Every input that it was learned with: null where it may vary, and else the one value that it is known for. */
   inputs: z.record(z.string(), z.string().nullable()),
+  formats: z.array(ApiFormat).optional(),
   rules: Rules,
   /** Lists only. A `parameter` of the paging is a query parameter, or a dotted path into the request's JSON. */
   rows: RowsRule.optional(),

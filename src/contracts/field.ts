@@ -77,6 +77,11 @@ export function branchOf(fields: Field[]): Field | undefined {
   return fields.find(({ type }) => isSelf(itemType(type)));
 }
 
+/** A field's type, with `self` as the object that holds the field. */
+export function unfolded(type: ValueType, holder: ValueType): ValueType {
+  return type.kind === 'array' ? { kind: 'array', of: unfolded(type.of, holder) } : isSelf(type) ? holder : type;
+}
+
 export function isSelf(type: ValueType): boolean {
   return type.kind === 'json' && type.self === true;
 }

@@ -37,6 +37,8 @@ export interface OperationReport {
   name: string;
   /** One line on how it is reached, and for a list on its rows and paging. */
   summary: string;
+  /** For a page that needs the browser: why an API behind it was adopted, or was not. */
+  api?: string;
   fields: FieldReport[];
   failures: Failure[];
   /** What a person should know about rules that were kept. */

@@ -6,9 +6,9 @@ const Count = z.int().positive();
 /**
  * How a page is rewritten so that each row is an element that holds its values: spanning cells repeated, scripted links
  * made plain, a heading with what follows it, text between rules or blank lines, single lines, a group's heading given
- * to its rows, or a table's columns.
+ * to its rows, a table's columns, or rows taken out of the rows that they answer.
  */
-export const Layout = z.enum(['spans', 'links', 'sections', 'blocks', 'lines', 'groups', 'columns']);
+export const Layout = z.enum(['spans', 'links', 'sections', 'blocks', 'lines', 'groups', 'columns', 'unnested']);
 export type Layout = z.infer<typeof Layout>;
 
 export const ElementRows = z.object({

@@ -153,9 +153,18 @@ export interface JoinedRule {
   parts: VotedRule[];
 }
 
+/** What tells how deep a row is: its place in the page's tree, a number in an attribute or a class, or its indent. */
+export const Level = z.enum(['nesting', 'attribute', 'indent']);
+export type Level = z.infer<typeof Level>;
+
+/** How rows stand within rows: by their level on a page, or in JSON under the path `children` of each. */
+export const Nesting = z.union([z.strictObject({ level: Level }), z.strictObject({ children: z.string() })]);
+export type Nesting = z.infer<typeof Nesting>;
+
 /** An object, or with `each` an array of objects. */
 export interface NestedRule {
   each?: Locator[];
+  nesting?: Nesting;
   fields: Record<string, Rule>;
 }
 
@@ -163,7 +172,11 @@ export type Rule = VotedRule | JoinedRule | NestedRule;
 export const Rule: z.ZodType<Rule> = z.union([
   VotedRule,
   z.strictObject({ parts: z.array(VotedRule).min(1) }),
-  z.strictObject({ each: z.array(Locator).min(1).optional(), fields: z.lazy(() => z.record(z.string(), Rule)) }),
+  z.strictObject({
+    each: z.array(Locator).min(1).optional(),
+    nesting: Nesting.optional(),
+    fields: z.lazy(() => z.record(z.string(), Rule)),
+  }),
 ]);
 
 /** How a page of the kind that was learned on is told from any other. */
@@ -230,7 +243,10 @@ export function describeRule(rule: Rule): { locator: string; witnesses: string[]
   if ('fields' in rule) {
     const fields = Object.entries(rule.fields).map(([name, inner]) => `${name}: ${describeRule(inner).locator}`);
     const [each, ...witnesses] = (rule.each ?? []).map(describeLocator);
-    return { locator: `${each ? `each ${each} ` : ''}{ ${fields.join(', ')} }`, witnesses };
+    return {
+      locator: `${each ? `each ${each} ${rule.nesting ? 'at any depth ' : ''}` : ''}{ ${fields.join(', ')} }`,
+      witnesses,
+    };
   }
   const [best, ...others] = rule.locators as [Locator, ...Locator[]];
   return { locator: describeLocator(best), witnesses: others.filter((other) => !other.standby).map(describeLocator) };

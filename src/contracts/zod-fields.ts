@@ -20,34 +20,34 @@ export function markedSchema<Output, Input>(
   return z.custom<Output>(check, { params: { valueType: type } }) as z.ZodType as z.ZodType<Output, Input>;
 }
 
-/** A zod shape as plain data. Throws BAD_INPUT, naming the field, for a schema that no GraphQL type stands for. */
-export function fieldsOf(shape: Readonly<Record<string, Schema>>, path = ''): Field[] {
-  return Object.entries(shape).map(([name, schema]) => fieldOf(name, schema, path + name));
+/** A zod shape as plain data, within the objects `above`. Throws BAD_INPUT, naming the field, for a schema that no GraphQL type stands for. */
+export function fieldsOf(shape: Readonly<Record<string, Schema>>, path = '', above: Definition[] = []): Field[] {
+  return Object.entries(shape).map(([name, schema]) => fieldOf(name, schema, path + name, above));
 }
 
-function fieldOf(name: string, schema: Schema, path: string): Field {
+function fieldOf(name: string, schema: Schema, path: string, above: Definition[]): Field {
   if (!schema?._zod) throw unsupported(path, 'is not a zod schema', 'Write it as z.string(), money() or the like.');
   const definition = schema._zod.def as Definition;
   const { description, inferred } = z.globalRegistry.get(schema) ?? {};
   const own = { ...(description && { description }), ...(inferred === true && { inferred }) };
   if ('innerType' in definition) {
-    const inner = fieldOf(name, definition.innerType, path);
+    const inner = fieldOf(name, definition.innerType, path, above);
     const keeps = definition.type === 'readonly' && inner.optional;
     return { ...inner, ...own, optional: keeps || !['readonly', 'nonoptional'].includes(definition.type) };
   }
-  if (definition.type === 'pipe') return { ...pipedField(name, definition, path), ...own };
-  return { name, type: typeOf(definition, path), optional: false, ...own };
+  if (definition.type === 'pipe') return { ...pipedField(name, definition, path, above), ...own };
+  return { name, type: typeOf(definition, path, above), optional: false, ...own };
 }
 
-function pipedField(name: string, pipe: z.core.$ZodPipeDef, path: string): Field {
+function pipedField(name: string, pipe: z.core.$ZodPipeDef, path: string, above: Definition[]): Field {
   const [first, last = first] = [pipe.in, pipe.out]
     .filter((side) => side._zod.def.type !== 'transform')
-    .map((side) => fieldOf(name, side, path));
+    .map((side) => fieldOf(name, side, path, above));
   if (first && last && first.type.kind === last.type.kind) return last;
   throw unsupported(path, 'changes type in a pipe', 'Declare the type that you want: text is parsed by it.');
 }
 
-function typeOf(definition: Definition, path: string): ValueType {
+function typeOf(definition: Definition, path: string, above: Definition[]): ValueType {
   switch (definition.type) {
     case 'string':
       return formatsOf(definition).flatMap((format) => STRING_FORMATS[format] ?? [])[0] ?? { kind: 'string' };
@@ -64,9 +64,16 @@ function typeOf(definition: Definition, path: string): ValueType {
     case 'literal':
       return choices(definition.values);
     case 'array':
-      return { kind: 'array', of: fieldOf('', definition.element, path).type };
+      return { kind: 'array', of: fieldOf('', definition.element, path, above).type };
     case 'object': {
-      const fields = fieldsOf(definition.shape, `${path}.`);
+      if (above.at(-1) === definition) return { kind: 'json', self: true };
+      if (above.includes(definition))
+        throw unsupported(
+          path,
+          'holds an object that is further up',
+          'Let an object hold its own type directly, or use link().',
+        );
+      const fields = fieldsOf(definition.shape, `${path}.`, [...above, definition]);
       return fields.length ? { kind: 'object', fields } : { kind: 'json' };
     }
     case 'union': {

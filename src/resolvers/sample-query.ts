@@ -1,4 +1,4 @@
-import { type Field, isFile, itemType } from '../contracts/field.js';
+import { branchOf, type Field, isFile, isSelf, itemType } from '../contracts/field.js';
 import type { Json } from '../contracts/json.js';
 import { lookupOf, mayRead, type Operation, type Source } from '../contracts/source.js';
 
@@ -45,5 +45,12 @@ function selectionOf({ name, type }: Field): string {
   if (item.kind === 'money') return `${name} { amount currency }`;
   if (isFile(item)) return `${name} { url }`;
   if (item.kind === 'link') return `${name} { ${item.key ?? 'url'} }`;
-  return item.kind === 'object' ? `${name} { ${item.fields.map(selectionOf).join(' ')} }` : name;
+  if (item.kind !== 'object') return name;
+  // A tree is shown one level down.
+  const branch = branchOf(item.fields);
+  const own = item.fields
+    .filter((field) => !isSelf(itemType(field.type)))
+    .map(selectionOf)
+    .join(' ');
+  return `${name} { ${own}${branch ? ` ${branch.name} { ${own} }` : ''} }`;
 }

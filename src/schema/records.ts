@@ -1,5 +1,5 @@
 import type { FieldRef, InterfaceRef, ObjectRef } from '@pothos/core';
-import { type Field, itemType } from '../contracts/field.js';
+import { type Field, itemType, unfolded, type ValueType } from '../contracts/field.js';
 import { byName, stableJson } from '../contracts/json.js';
 import { pascalCase, type Shape, type SharedInterface, type Source, typeNameOf } from '../contracts/source.js';
 import type { FieldProvenance, Nested, RecordNode } from '../resolvers/record.js';
@@ -53,16 +53,17 @@ export class RecordTypes implements Composites {
     return this.refs.get(entity) as RecordRef;
   }
 
-  object(name: string, fields: Field[]): ObjectRef<Types, Nested> {
+  object(name: string, own: ValueType & { kind: 'object' }): ObjectRef<Types, Nested> {
     return this.builder.objectRef<Nested>(name).implement({
       fields: (t) =>
-        byName(this.served(fields), (field) =>
-          t.field({
-            type: outputType(this.builder, field.type, name + pascalCase(field.name), this),
+        byName(this.served(own.fields), (field) => {
+          const type = unfolded(field.type, own);
+          return t.field({
+            type: outputType(this.builder, type, name + pascalCase(field.name), this),
             description: field.description,
-            resolve: ({ record, value, from }) => record.present(value[field.name], field.type, from),
-          }),
-        ),
+            resolve: ({ record, value, from }) => record.present(value[field.name], type, from),
+          });
+        }),
     });
   }
 

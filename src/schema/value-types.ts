@@ -27,7 +27,7 @@ const UPLOAD = fieldsOf(Upload.shape);
 export type Dynamic = 'JSON';
 
 export interface Composites {
-  object(name: string, fields: Field[]): OutputType<Types>;
+  object(name: string, type: ValueType & { kind: 'object' }): OutputType<Types>;
   link(entity: string): OutputType<Types>;
 }
 
@@ -53,7 +53,7 @@ export function outputType(builder: Builder, type: ValueType, name: string, comp
   const of = (inner: ValueType): unknown => {
     if (inner.kind === 'array') return new ListRef<Types, unknown>(of(inner.of) as Dynamic, false);
     if (inner.kind === 'enum') return enumType(builder, inner, name);
-    if (inner.kind === 'object') return once(builder, inner, () => composites.object(name, inner.fields));
+    if (inner.kind === 'object') return once(builder, inner, () => composites.object(name, inner));
     if (isFile(inner)) return FileType(builder);
     if (inner.kind === 'link') return composites.link(inner.entity);
     return inner.kind === 'money' ? MoneyType(builder) : SCALARS[inner.kind];

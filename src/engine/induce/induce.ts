@@ -1,4 +1,4 @@
-import type { Field, ValueContext } from '../../contracts/field.js';
+import { branchOf, type Field, type ValueContext } from '../../contracts/field.js';
 import { byName, type Json, type JsonObject } from '../../contracts/json.js';
 import type { Rule, Rules, Way } from '../../contracts/rule.js';
 import { Locator } from '../../contracts/rule.js';
@@ -9,6 +9,7 @@ import { induceField, type Learned } from './induce-field.js';
 import { templateOf } from './landmarks.js';
 import { objectsIn, rowWays } from './nested.js';
 import { contradiction, invalid, neverShown, type Problem } from './problems.js';
+import { treeWays } from './tree.js';
 import { type Lesson, type Subject, subjectOf, wantedIn } from './wanted.js';
 
 export type { Problem } from './problems.js';
@@ -85,7 +86,9 @@ function induceValues(given: Given[], siblings: Scope[], subject: Subject): Lear
 /** An object's fields are learned as a record's are: in the same scope, or for an array in the rows that hold them. */
 function induceObjects(given: Given[], siblings: Scope[], subject: Subject): Learned {
   const { field, type, isArray, settings } = subject;
-  const fields = type.kind === 'object' ? type.fields : [];
+  const all = type.kind === 'object' ? type.fields : [];
+  const branch = branchOf(all);
+  const fields = all.filter((each) => each !== branch);
   const examples = given.map(({ scope, value }) => ({ scope, objects: objectsIn(value) }));
   const first = examples.find(({ objects }) => objects.length);
   const misfit = given.find(({ value }) => [value ?? []].flat().length !== objectsIn(value).length);
@@ -106,13 +109,26 @@ function induceObjects(given: Given[], siblings: Scope[], subject: Subject): Lea
     };
   };
   const none = byName(fields, () => null);
+  if (branch && !(isArray && branch.type.kind === 'array'))
+    return { problem: invalid(field.name, 'A tree is learned as an array of objects that hold arrays.', first.scope) };
   if (!isArray)
     return learn(
       examples.map(({ scope, objects }) => ({ scope, values: objects[0] ?? none })),
       siblings,
     );
-  const ways = rowWays(examples, fields, subject);
   let problem: Problem | undefined;
+  // Rows that are seen to stand within rows are read without them, or each would have its answers' values too.
+  for (const { way, nesting, rows } of treeWays(examples, subject).slice(0, 4)) {
+    const learned = learn(rows.slice(0, 12), []);
+    if (learned.rule) return { rule: { each: [Locator.parse(way)], nesting, ...learned.rule } };
+    problem ??= learned.problem;
+  }
+  if (
+    branch &&
+    !examples.some(({ objects }) => objects.some((object) => objectsIn(object[branch.name] ?? null).length))
+  )
+    return { problem: invalid(field.name, `Give an example in which an object has ${branch.name}.`, first.scope) };
+  const ways = branch ? [] : rowWays(examples, fields, subject);
   for (const best of ways.slice(0, 4)) {
     const rows = examples.flatMap(({ scope, objects }) =>
       rowsAt(best, scope).map((row, index) => ({ scope: row, values: objects[index] as JsonObject })),

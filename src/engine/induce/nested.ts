@@ -25,16 +25,27 @@ export function objectsIn(given: Json): JsonObject[] {
   return [given].flat().filter(isObject);
 }
 
-/** The ways to the rows that hold an array's objects, one row for each object of every example. The best come first. */
-export function rowWays(examples: Objects[], fields: Field[], subject: Subject): Way[] {
+/** The ways to what holds the first object's values, and the elements that do. */
+export function proposedRows(
+  examples: Objects[],
+  fields: Field[],
+  subject: Subject,
+): { ways: Way[]; holders: Element[] } {
   const { scope, objects: [object] = [] } = examples.find(({ objects }) => objects.length) ?? {};
-  if (!scope || !object) return [];
+  if (!scope || !object) return { ways: [], holders: [] };
   const spots = fields.flatMap((field) => {
     const inner = subjectOf(field, fields, subject.settings);
     const items = inner.type.kind === 'object' ? [] : wantedIn(object[field.name] ?? null, inner, scope);
     return typeof items === 'string' || !items[0] ? [] : [spotsOf(items[0], inner, scope)];
   });
-  const proposals = [...inElements(spots, scope, subject), ...inJson(spots, scope)];
+  const holders = holdersOf(spots);
+  const inElements = holders.flatMap((holder) => elementWays(holder, scope, subject.field, true));
+  return { ways: [...inElements, ...inJson(spots, scope)], holders };
+}
+
+/** The ways to the rows that hold an array's objects, one row for each object of every example. The best come first. */
+export function rowWays(examples: Objects[], fields: Field[], subject: Subject): Way[] {
+  const proposals = proposedRows(examples, fields, subject).ways;
   const fits = (way: Way): boolean =>
     examples.every((example) => rowsAt(way, example.scope).length === example.objects.length);
   const unique = new Map(proposals.map((way) => [JSON.stringify(way), way]));
@@ -44,11 +55,11 @@ export function rowWays(examples: Objects[], fields: Field[], subject: Subject):
 }
 
 /** The nearest elements that hold a value of each field. */
-function inElements(spots: Spot[][], scope: Scope, { field }: Subject): Way[] {
+function holdersOf(spots: Spot[][]): Element[] {
   const lines = spots.map((each) => each.flatMap(({ piece }) => (piece.element ? [lineOf(piece.element)] : [])));
   const holdsAll = (element: Element): boolean => lines.every((each) => each.some((line) => line.includes(element)));
   const holders = (lines[0] ?? []).flatMap((line) => line.filter(holdsAll).slice(0, 2));
-  return [...new Set(holders)].slice(0, TRIED * 2).flatMap((holder) => elementWays(holder, scope, field, true));
+  return [...new Set(holders)].slice(0, TRIED * 2);
 }
 
 function inJson([spots = []]: Spot[][], scope: Scope): Way[] {

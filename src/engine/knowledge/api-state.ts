@@ -9,6 +9,8 @@ export interface ApiState {
   /** The latest browser visits with different inputs, newest first. Their traffic holds secrets. */
   visits: Visit[];
   discoveries: Backoff;
+  /** Why the last discovery did or did not adopt an API. */
+  verdict?: string;
   /** Counts the failures of the API in force since it last worked. */
   calls: Backoff;
   /** By field: inputs for which the API had a value. */

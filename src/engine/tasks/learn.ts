@@ -72,7 +72,10 @@ async function learnOne(run: Run, learner: Learner, source: Source, operation: O
   if (isSaved && (await run.deps.knowledge.layers.inForce(job)).answers.length) await inTurn(job, teachAgain, recipe);
   const report = await reportOn(await planOf(job, recipe ?? null), readable, learned?.doubts ?? [], isSaved);
   if (!isSaved) return { ...report, summary: 'not saved' };
-  await afterLearning(await planOf(job, recipe ?? null), readable, learner.pagesOf(operation));
+  const plan = await planOf(job, recipe ?? null);
+  await afterLearning(plan, readable, learner.pagesOf(operation));
+  const why = operation.api || operation.batch || plan.isStaged ? undefined : 'no API: its scripts fetched nothing';
+  const api = readable.some(({ rendered }) => rendered) ? (plan.memory.api.verdict ?? why) : undefined;
 
   // The first pages are the examples', and the last those that the rules never saw.
   const saved = readable.length > FIXTURES ? [...readable.slice(0, 2), ...readable.slice(2 - FIXTURES)] : readable;
@@ -80,7 +83,7 @@ async function learnOne(run: Run, learner: Learner, source: Source, operation: O
     Object.entries(fixtureFiles(`${operation.name}-${index + 1}`, operation, reader, page, run.deps.credentials)),
   );
   const files = Object.fromEntries(fixtures.map(([name, text]) => [`fixtures/${name}`, text]));
-  return { ...report, files: { ...(recipe && { [recipePath(operation)]: formatRecipe(recipe) }), ...files } };
+  return { ...report, api, files: { ...(recipe && { [recipePath(operation)]: formatRecipe(recipe) }), ...files } };
 }
 
 /** What the recipe and the answers read on these pages. Its doubts are raised only if the recipe is to be used. */

@@ -19,7 +19,7 @@ export interface Visit {
 }
 
 /** A request that every one of some visits made, each with its own inputs. */
-export interface Candidate extends Pick<ApiCall, 'request' | 'inputs'> {
+export interface Candidate extends Pick<ApiCall, 'request' | 'inputs' | 'formats'> {
   replies: { visit: Visit; snapshot: Snapshot }[];
 }
 

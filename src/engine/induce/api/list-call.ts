@@ -19,28 +19,37 @@ export function listCall(candidates: Candidate[], schema: Schema): ApiCall | und
   for (const candidate of candidates.filter(({ replies }) =>
     replies.every(({ snapshot }) => snapshot.kind !== 'binary'),
   )) {
-    const addresses = candidate.replies.flatMap(({ visit }) =>
-      visit.records.flatMap(({ url }) => (typeof url === 'string' ? url : [])),
+    const records = candidate.replies.flatMap(({ visit }) =>
+      visit.records.filter(({ url }) => typeof url === 'string'),
     );
-    const pattern = schema.fields.some(({ name }) => name === 'url') ? patternOf(addresses) : undefined;
+    const pattern = schema.fields.some(({ name }) => name === 'url') ? patternOf(records) : undefined;
     const call = callOf(candidate, schema) ?? (pattern && callOf(candidate, schema, pattern));
-    if (call) return call;
+    if (call) return candidate.formats ? { ...call, formats: candidate.formats } : call;
   }
   return undefined;
 }
 
-/** What the rows' addresses have in common around the one piece that differs. */
+/** What the rows' addresses have in common around one piece. Any other that differs is a field's value, as `{name}`. */
 interface Pattern {
   before: string;
   after: string;
+  at: number;
 }
 
-function patternOf(addresses: string[]): Pattern | undefined {
-  const pieces = addresses.map((address) => address.split(/([/?&=#]|\.(?=html?$))/));
+const piecesOf = (address: unknown): string[] => String(address).split(/([/?&=#]|\.(?=html?$))/);
+
+function patternOf(records: JsonObject[]): Pattern | undefined {
+  const pieces = records.map(({ url }) => piecesOf(url));
   const [first = []] = pieces;
-  const [at, other] = first.flatMap((piece, index) => (pieces.some((each) => each[index] !== piece) ? index : []));
+  const varying = first.flatMap((piece, index) => (pieces.some((each) => each[index] !== piece) ? index : []));
+  const fieldAt = (index: number): string | undefined =>
+    Object.keys(records[0] ?? {}).find((name) =>
+      records.every((record, row) => String(record[name]) === percentDecoded(pieces[row]?.[index] ?? '')),
+    );
+  const [at = varying[0], other] = varying.filter((index) => !fieldAt(index));
   if (at === undefined || other !== undefined || pieces.some(({ length }) => length !== first.length)) return undefined;
-  return { before: first.slice(0, at).join(''), after: first.slice(at + 1).join('') };
+  const template = first.map((piece, index) => (varying.includes(index) ? `{${fieldAt(index)}}` : piece));
+  return { before: template.slice(0, at).join(''), after: template.slice(at + 1).join(''), at };
 }
 
 /** An optional text that is nowhere in the reply is no example: the page's selector may have slipped. */
@@ -61,10 +70,8 @@ function withoutSlips(row: JsonObject, snapshot: Snapshot, { fields, settings }:
 function callOf({ request, inputs, replies }: Candidate, schema: Schema, pattern?: Pattern): ApiCall | undefined {
   const { settings } = schema;
   const fields = pattern ? withUrlAsText(schema.fields) : schema.fields;
-  const pieceOf = (url: string): string =>
-    percentDecoded(url.slice(pattern?.before.length, url.length - (pattern?.after.length ?? 0)));
   const asInReply = (record: JsonObject): JsonObject =>
-    pattern ? { ...record, url: pieceOf(String(record.url)) } : record;
+    pattern ? { ...record, url: percentDecoded(piecesOf(record.url)[pattern.at] ?? '') } : record;
   const hasValue = (record: JsonObject, name: string): boolean => String(record[name] ?? '') !== '';
   const shown = fields.filter(({ name }) =>
     replies.some(({ visit }) => visit.records.some((record) => hasValue(record, name))),

@@ -1,11 +1,12 @@
 import type { ApiCall } from '../../../contracts/api-recipe.js';
 import type { Field, ValueContext } from '../../../contracts/field.js';
-import type { ListReading, Readings } from '../../../contracts/reading.js';
+import { type ListReading, type Readings, valuesOf } from '../../../contracts/reading.js';
 import type { Rules } from '../../../contracts/rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { fillTemplate } from '../../../contracts/url-template.js';
 import { readList } from '../../read/list/read-list.js';
 import { readRules } from '../../read/rules/read-rules.js';
+import { formatted } from './formats.js';
 
 export interface Schema {
   fields: Field[];
@@ -28,17 +29,22 @@ export function withoutShapes(rules: Rules): Rules {
 
 /** The records in a call's reply: one, or a list's rows. Paging is the request's business. */
 export function readCall(
-  { rules, rows, rowUrl }: ApiCall,
-  snapshot: Snapshot,
+  { rules, rows, rowUrl, formats }: ApiCall,
+  reply: Snapshot,
   { fields, settings }: Schema,
 ): ListReading {
+  const { snapshot, unseen } = formatted(reply, formats);
+  if (unseen) {
+    const message = `${reply.url} has the ${unseen}, which its page has not been seen to name.`;
+    return { state: 'failed', failure: { code: 'DRIFT', message } };
+  }
   if (!rows) return { state: 'found', rows: [readRules(rules, fields, { snapshot }, settings)] };
   if (!rowUrl) return readList({ rows, rules }, fields, snapshot, { settings });
   const amend = (row: Readings): Readings =>
     row.url?.state === 'found'
       ? {
           ...row,
-          url: { ...row.url, value: new URL(fillTemplate(rowUrl, { url: row.url.value }), settings.baseUrl).href },
+          url: { ...row.url, value: new URL(fillTemplate(rowUrl, valuesOf(row)), settings.baseUrl).href },
         }
       : row;
   return readList({ rows, rules }, withUrlAsText(fields), snapshot, { settings, amend });

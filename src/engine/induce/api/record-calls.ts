@@ -29,7 +29,7 @@ export function namesIn({ rules }: ApiCall): string[] {
   return Object.keys(rules.fields);
 }
 
-function callOf({ request, inputs, replies }: Candidate, { fields, settings }: Schema): ApiCall {
+function callOf({ request, inputs, formats, replies }: Candidate, { fields, settings }: Schema): ApiCall {
   const examples = replies.map(({ visit, snapshot }) => ({ scope: { snapshot }, values: visit.records[0] ?? {} }));
   const rules = withoutShapes(induce({ fields, examples, settings }).rules);
   const wrong = examples.flatMap(({ scope, values }) =>
@@ -43,7 +43,10 @@ function callOf({ request, inputs, replies }: Candidate, { fields, settings }: S
       field.type.kind !== 'boolean' && (new Set(values).size > 1 || (values[0]?.length ?? 0) >= TELLING);
     return !isTelling && !isNamed(rules.fields[field.name], field, { fields, settings });
   };
-  return without({ request, inputs, rules }, [...wrong, ...fields.filter(isChance).map(({ name }) => name)]);
+  return without({ request, inputs, ...(formats && { formats }), rules }, [
+    ...wrong,
+    ...fields.filter(isChance).map(({ name }) => name),
+  ]);
 }
 
 function isNamed(rule: Rule | undefined, field: Field, { fields, settings }: Schema): boolean {

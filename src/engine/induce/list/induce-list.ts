@@ -4,6 +4,7 @@ import { Layout, type ListRule, type RowIdentity } from '../../../contracts/list
 import { matches } from '../../page/dom.js';
 import { laidOut } from '../../read/list/layouts.js';
 import { findRows } from '../../read/list/read-list.js';
+import { areTrees, holdEachOther } from '../../read/rules/tree.js';
 import { type Induced, induce, type Problem } from '../induce.js';
 import { badgedRows } from './badges.js';
 import {
@@ -120,14 +121,16 @@ function learnLaidOut(lesson: ListLesson, plain: Learned | undefined): Learned |
   // The examples may be the very rows that have all their cells.
   const hasSpans = nodes.some((node) => node.name === 'tr' && matches(node, ':has(> [rowspan])'));
   const isEnough = plain !== undefined && isWhole(plain, lesson) && isIdentified(plain);
-  if (isEnough && !hasSpans) return undefined;
+  // A row that holds other rows would have their values too.
+  const isNested = !areTrees(lesson.fields) && holdEachOther(nodes);
+  if (isEnough && !hasSpans && !isNested) return undefined;
   if (
     !isEnough &&
     !examples.every(({ snapshot, records }) => records.every((record) => isShown(snapshot, record, lesson)))
   )
     return undefined;
   let [best, whole]: (Learned | undefined)[] = [plain];
-  for (const layout of isEnough ? (['spans'] as const) : Layout.options) {
+  for (const layout of isEnough ? ([hasSpans ? 'spans' : 'unnested'] as const) : Layout.options) {
     if (examples.every(({ snapshot }) => laidOut(snapshot, layout) === snapshot)) continue;
     const found = rowsInElements(lesson, layout);
     const learned = found && learnRows(found, lesson);

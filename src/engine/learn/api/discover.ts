@@ -1,11 +1,14 @@
 import type { ApiCall, RequestTemplate } from '../../../contracts/api-recipe.js';
 import { failureOf } from '../../../contracts/failure.js';
+import type { Field } from '../../../contracts/field.js';
 import { without } from '../../../contracts/rule.js';
 import { type Candidate, candidatesIn, type Visit } from '../../induce/api/candidates.js';
 import { filled } from '../../induce/api/fill.js';
+import { withFormats } from '../../induce/api/formats.js';
 import { listCall } from '../../induce/api/list-call.js';
 import { readCall } from '../../induce/api/read-call.js';
 import { namesIn, recordCalls } from '../../induce/api/record-calls.js';
+import { findValue } from '../../induce/find.js';
 import { refuted } from '../../induce/verify.js';
 import { apiIn } from '../../knowledge/api-state.js';
 import { operationKey } from '../../knowledge/shelf.js';
@@ -20,13 +23,17 @@ export function discover(plan: Plan): Promise<void> {
   const [job, state] = [plan.job, plan.memory.api];
   const { deps, signal } = job.run;
   return deps.locks.hold(`discover/${operationKey(job)}`, async () => {
-    if (state.discoveries.isWaiting() || state.visits.length < (job.operation.input.length ? 2 : 1) || signal.aborted)
+    if (state.discoveries.isWaiting() || signal.aborted) return;
+    if (state.visits.length < (job.operation.input.length ? 2 : 1)) {
+      state.verdict = 'no API yet: a request must be seen for two different inputs';
       return;
+    }
     try {
       await attempt(await replan(plan));
     } catch (error) {
       const { code, message } = failureOf(error);
       if (code === 'CRASH') deps.report(error);
+      state.verdict = `no API: ${message}`;
       job.run.emit({ type: 'Progress', message: `${nameOf(job)} stays with the browser: ${message}` });
     }
   });
@@ -46,17 +53,24 @@ async function attempt(plan: Plan): Promise<void> {
   if (!fields.length || (isList && served.length)) return;
 
   state.discoveries.miss();
-  const candidates = candidatesIn(visits, settingOf(job));
+  const candidates = candidatesIn(visits, settingOf(job)).map((candidate) => withFormats(candidate, fields));
   const proven = isList
     ? await provenList(plan, candidates)
     : await provenRecords(job, candidates, recordCalls(candidates, { ...schema, fields }));
-  if (!proven.length) return;
+  if (!proven.length) {
+    if (!kept.length) state.verdict = `no API: ${whyNone(candidates, fields)}`;
+    return;
+  }
   const calls = [...kept, ...proven.map(({ call }) => call)];
   const isSame = JSON.stringify(calls) === JSON.stringify(api?.calls);
   const evidence = proven.flatMap((each) => each.evidence);
+  state.verdict = `served by its API. ${evidence.join(' ')}`;
   if (!isSame) {
     const api = { calls, tokens: await tokenNamesOf(job, calls) };
-    if ((await revise(job, { cause: 'discovery', rendered: false, api, evidence })).status === 'PROPOSED') return;
+    if ((await revise(job, { cause: 'discovery', rendered: false, api, evidence })).status === 'PROPOSED') {
+      state.verdict = 'an API was found, and waits for approval in: sitegraph revisions';
+      return;
+    }
   }
   state.discoveries.reset();
   state.calls.reset();
@@ -66,6 +80,27 @@ async function attempt(plan: Plan): Promise<void> {
     for (const name of calls.flatMap(namesIn))
       if (records.some((record) => String(record[name] ?? '') !== '')) state.witnesses.set(name, inputs);
   }
+}
+
+/** Names the request that came closest, and what it lacked. */
+function whyNone(candidates: Candidate[], fields: Field[]): string {
+  const lackedBy = ({ replies }: Candidate): string[] =>
+    fields.flatMap((field) => {
+      const isThere = replies.some(({ visit, snapshot }) => {
+        const value = visit.records.map((record) => record[field.name]).find((each) => (each ?? null) !== null) ?? null;
+        return field.name === 'url' || Object.values(findValue({ snapshot }, field, value)).flat().length > 0;
+      });
+      return isThere ? [] : field.name;
+    });
+  const [best] = candidates
+    .map((candidate) => ({ path: candidate.request.path, lacks: lackedBy(candidate) }))
+    .sort((a, b) => a.lacks.length - b.lacks.length);
+  if (!best) return 'the page made no request that only reads, and that follows from its input';
+  if (best.lacks.length >= fields.filter(({ name }) => name !== 'url').length)
+    return 'no reply to its scripts has its values';
+  return best.lacks.length
+    ? `${best.path} came closest, and does not have ${best.lacks.join(', ')} as the page shows it`
+    : `${best.path} has the values, but plain HTTP did not give the page's rows from it, in their order and to their end`;
 }
 
 /** What an anonymous visitor must hold before the calls are worth sending. Cookies are many, and seldom needed. */

@@ -1,4 +1,5 @@
 import type { Field, Money, ValueContext, ValueType } from '../../../contracts/field.js';
+import { isSelf, unfolded } from '../../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import { momentAt } from './calendar.js';
 import { isCurrencyCode } from './currencies.js';
@@ -116,7 +117,8 @@ function objectOf(value: JsonObject, fields: Field[], context: ValueContext): Pa
   const entries: [string, Json][] = [];
   for (const { name, type, optional } of fields) {
     const item = Object.hasOwn(value, name) ? value[name] : undefined;
-    const parsed = valueFromJson(item, type, context);
+    const isLeaf = type.kind === 'array' && isSelf(type.of) && (item ?? null) === null;
+    const parsed = isLeaf ? found([]) : valueFromJson(item, unfolded(type, { kind: 'object', fields }), context);
     if (parsed.state === 'found') entries.push([name, parsed.value]);
     else if (parsed.state !== 'blank') return { ...parsed, reason: `${name}: ${parsed.reason}` };
     else if (optional) entries.push([name, null]);

@@ -12,6 +12,7 @@ import { collapse, textOf } from '../../page/text.js';
 import { placeOn } from '../rules/above.js';
 import { readRules } from '../rules/read-rules.js';
 import type { Scope } from '../rules/scope.js';
+import { areTrees, isWithinAny } from '../rules/tree.js';
 import { withoutBorrowed } from './borrowed.js';
 import { withCutsMarked, withoutCutValues } from './cut-short.js';
 import { areSuggestions, looksEmpty, reportsError } from './empty.js';
@@ -50,8 +51,11 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
     const learned = readRules(rule.rules, fields, scope, options.settings);
     return { scope, readings: options.amend?.(learned, scope) ?? learned };
   };
-  const matched = found.scopes.map(readRow);
-  const others = possibleRows(readLeftovers(rule.rows, matched, readRow));
+  // The rows within a tree's top are its own, and not the list's.
+  const heads = areTrees(fields) ? new Set(found.elements) : undefined;
+  const isTop = ({ original }: Scope): boolean => !heads || !original || !isWithinAny(original, heads);
+  const matched = found.scopes.filter(isTop).map(readRow);
+  const others = possibleRows(readLeftovers(rule.rows, matched, readRow).filter(({ scope }) => isTop(scope)));
   const taken = options.isWritten
     ? []
     : others.filter(({ confidence, readings }) => confidence >= ROW.sure && hasValues(readings));
@@ -68,7 +72,7 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
     options.hasDetail ? withoutCutValues(readings, fields, scope) : withCutsMarked(readings),
   );
   const readable = rows.filter((row) => !Object.keys(row).length || hasValues(row)).length;
-  if (readable && readable * 2 >= found.count) {
+  if (readable && readable * 2 >= matched.length) {
     const page = { ...found, count: read.length, elements: [...found.elements, ...others.map(({ head }) => head)] };
     return {
       state: 'found',

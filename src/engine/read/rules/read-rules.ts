@@ -1,5 +1,5 @@
 import { SitegraphError } from '../../../contracts/failure.js';
-import { type Field, itemType, type ValueContext } from '../../../contracts/field.js';
+import { branchOf, type Field, itemType, type ValueContext } from '../../../contracts/field.js';
 import { byName, type Json, type JsonObject, stableJson } from '../../../contracts/json.js';
 import type { Judged, Reading, Readings } from '../../../contracts/reading.js';
 import {
@@ -20,6 +20,7 @@ import { elementsAt } from './elements.js';
 import { jsonRoots } from './json-roots.js';
 import { isRow, type Scope } from './scope.js';
 import { isIntact, kindOf } from './template.js';
+import { type TreeRow, treeRows } from './tree.js';
 
 /** Finding one of these says nothing of what kind of page this is. */
 const ON_ANY_PAGE = /title|name|head|description|summary|url|image|body|content|text/i;
@@ -109,15 +110,25 @@ export function rowsAt(way: Way, scope: Scope): Scope[] {
 
 function readNested(rule: NestedRule, field: Field, page: Page): Reading {
   const type = itemType(field.type);
-  const fields = type.kind === 'object' ? type.fields : [];
+  const all = type.kind === 'object' ? type.fields : [];
+  const branch = rule.nesting && branchOf(all);
+  const fields = all.filter((each) => each !== branch);
   const { locator } = describeRule(rule);
-  const scopes = rule.each
-    ? (rule.each.map((way) => rowsAt(way, page.scope)).find((rows) => rows.length) ?? [])
-    : [page.scope];
+  const rowsBy = (way: Way): TreeRow[] =>
+    rule.nesting
+      ? treeRows(way, rule.nesting, page.scope)
+      : rowsAt(way, page.scope).map((scope) => ({ scope, depth: 0 }));
+  const rows = rule.each
+    ? (rule.each.map(rowsBy).find(({ length }) => length) ?? [])
+    : [{ scope: page.scope, depth: 0 }];
   const objects: Json[] = [];
+  /** By depth: the list that the next row goes into. The answers to a row that is left out take its place. */
+  const lists = [objects];
   let confidence = 1;
-  for (const scope of scopes) {
+  for (const { scope, depth } of rows) {
     const object: JsonObject = {};
+    const list = (branch && lists[depth]) || objects;
+    lists[depth + 1] = list;
     for (const inner of fields) {
       const innerRule = Object.hasOwn(rule.fields, inner.name) ? rule.fields[inner.name] : undefined;
       const name = `${field.name}.${inner.name}`;
@@ -134,7 +145,8 @@ function readNested(rule: NestedRule, field: Field, page: Page): Reading {
     );
     if (lacking) return refused(field.name, `one of its objects has no ${lacking.name}`);
     for (const { name, optional } of fields) if (!optional) object[name] ??= [];
-    objects.push(object);
+    if (branch) object[branch.name] = lists[depth + 1] = [];
+    list.push(object);
   }
   if (objects.length) return { state: 'found', value: rule.each ? objects : (objects[0] as Json), locator, confidence };
   const mayLack = page.intact && (field.optional || rule.each);

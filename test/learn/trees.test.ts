@@ -1,0 +1,114 @@
+import { defineSource, entity, list, one, z } from 'sitegraph';
+import { describe, expect, it } from 'vitest';
+import { errorsOf, startGateway } from '../support/gateway.js';
+import { startSite } from '../support/site.js';
+
+const said = (author, text, ...replies) => ({ author, text, replies });
+const KITE = [said('Ann', 'It flies well.', said('Bob', 'Even in rain?')), said('Cy', 'Mine tore.')];
+const LOOM = [
+  said(
+    'Di',
+    'Sturdy frame.',
+    said('Ed', 'How wide?', said('Di', 'One metre.', said('Flo', 'Too wide.'))),
+    said('Gus', 'Agreed.'),
+  ),
+  said('Hal', 'Heavy.'),
+];
+const flat = (comments, depth = 0) =>
+  comments.flatMap(({ replies, ...own }) => [{ ...own, depth }, ...flat(replies, depth + 1)]);
+const plain = (comments) => flat(comments).map(({ author, text }) => ({ author, text }));
+
+const Flat = z.object({ author: z.string(), text: z.string() });
+const Comment = z.object({
+  author: z.string(),
+  text: z.string(),
+  get replies() {
+    return z.array(Comment);
+  },
+});
+const TREE = 'author text replies { author text replies { author text replies { author text replies { author } } } }';
+
+const own = ({ author, text }) => `<b>${author}</b><p>${text}</p>`;
+const nested = (comments) =>
+  comments.length ? `<ul>${comments.map((each) => `<li>${own(each)}${nested(each.replies)}</li>`).join('')}</ul>` : '';
+const beside = (comments) =>
+  comments
+    .map((each) => `<div class="comment">${own(each)}</div><div class="children">${beside(each.replies)}</div>`)
+    .join('');
+const indented = (comments) =>
+  flat(comments)
+    .map((each) => `<div class="comment" style="margin-left: ${each.depth * 20}px">${own(each)}</div>`)
+    .join('');
+const page = (draw) => (comments) =>
+  `<!doctype html><nav><ul><li><a href="/">Home</a></ul></nav><h1>A toy</h1><section>${draw(comments)}</section>`;
+const inJson = (comments) =>
+  comments.map(({ author, text, replies }) => ({ by: author, body: text, kids: inJson(replies) }));
+
+async function read(draw, queries, selection) {
+  const site = await startSite({ '/kite': draw(KITE), '/loom': draw(LOOM) });
+  const gateway = await startGateway({ sources: [defineSource({ name: 'toys', origin: site.origin, queries })] });
+  const result = await gateway.query(`{ toys { ${selection} } }`);
+  expect(errorsOf(result), JSON.stringify(result.errors)).toEqual([]);
+  return result.data.toys;
+}
+
+const toy = (type, comments) => ({
+  toy: one(entity('Toy', { fields: { comments: z.array(type) }, examples: [{ url: '/kite', comments }] })),
+});
+
+describe.each([
+  ['within their parents', page(nested)],
+  ['in a box beside their parents', page(beside)],
+  ['indented', page(indented)],
+  ['in JSON', (comments) => ({ json: { comments: inJson(comments) } })],
+])('replies %s', (_, draw) => {
+  it('are read as a tree, deeper than the example', async () => {
+    expect((await read(draw, toy(Comment, KITE), `toy(url: "/loom") { comments { ${TREE} } }`)).toy.comments).toEqual(
+      LOOM,
+    );
+  });
+
+  it('are read flat', async () => {
+    expect(
+      (await read(draw, toy(Flat, plain(KITE)), 'toy(url: "/loom") { comments { author text } }')).toy.comments,
+    ).toEqual(plain(LOOM));
+  });
+});
+
+describe('a list with rows within its rows', () => {
+  const comments = (type, items) => ({
+    comments: list(type, { url: '/{toy}', input: { toy: z.string() }, examples: [{ input: { toy: 'kite' }, items }] }),
+  });
+
+  it('is read flat', async () => {
+    const { comments: found } = await read(
+      page(nested),
+      comments(Flat, plain(KITE)),
+      'comments(toy: "loom") { nodes { author text } }',
+    );
+    expect(found.nodes).toEqual(plain(LOOM));
+  });
+
+  it('is read as trees', async () => {
+    const items = [LOOM[0], KITE[1]];
+    const draw = (given) => page(nested)(given === KITE ? items : [...KITE, ...LOOM]);
+    expect(
+      (await read(draw, comments(Comment, items), `comments(toy: "loom") { nodes { ${TREE} } }`)).comments.nodes,
+    ).toEqual([...KITE, ...LOOM]);
+  });
+});
+
+it("parses an adapter's tree at every depth", async () => {
+  const Part = z.object({
+    grams: z.int(),
+    get parts() {
+      return z.array(Part);
+    },
+  });
+  const kit = one(z.object({ top: Part }), {
+    api: () => ({ top: { grams: '1', parts: [{ grams: '2', parts: [{ grams: '3' }] }] } }),
+  });
+  expect(
+    (await read(page(nested), { kit }, 'kit { top { parts { parts { grams parts { grams } } } } }')).kit.top.parts,
+  ).toEqual([{ parts: [{ grams: 3, parts: [] }] }]);
+});
