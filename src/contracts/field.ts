@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { entryOf } from './entry-of.js';
 import { byName, type JsonObject } from './json.js';
 
 export const Money = z.object({
@@ -25,14 +26,19 @@ export interface LinkType {
 /** How text becomes a value. A `date` is `YYYY-MM-DD`, a `datetime` ISO 8601, a `url` absolute. */
 export type ValueType =
   | { kind: 'string' | 'int' | 'number' | 'boolean' | 'date' | 'datetime' | 'money' }
-  /** With `self`, an object like the one that holds it, as a comment's reply is. */
-  | { kind: 'json'; self?: true }
+  /** With `up`, an object like the one so many levels above it: 1 is the one that holds it, as a comment does a reply. */
+  | { kind: 'json'; up?: number }
   /** A `file` is read as an address, and served as a File. As an input it is an Upload. */
   | { kind: 'url'; file?: true }
   | { kind: 'enum'; values: string[] }
   | LinkType
   | { kind: 'array'; of: ValueType }
-  | { kind: 'object'; fields: Field[] };
+  | ObjectType;
+
+export interface ObjectType {
+  kind: 'object';
+  fields: Field[];
+}
 
 /** One field of an entity, an input or a caller's schema, as plain data. */
 export interface Field {
@@ -72,18 +78,40 @@ export function isFile(type: ValueType): boolean {
   return type.kind === 'url' && type.file === true;
 }
 
+/** How many levels up the object is that this type, or each of its items, is like. 0 for any other type. */
+export function levelsUp(type: ValueType): number {
+  const item = itemType(type);
+  return (item.kind === 'json' && item.up) || 0;
+}
+
+export function isRecursive(type: ValueType): boolean {
+  const item = itemType(type);
+  return item.kind === 'object' ? item.fields.some((field) => isRecursive(field.type)) : levelsUp(item) > 0;
+}
+
 /** The field in which an object holds others of its own type. */
 export function branchOf(fields: Field[]): Field | undefined {
-  return fields.find(({ type }) => isSelf(itemType(type)));
+  return fields.find(({ type }) => levelsUp(type) === 1);
 }
 
-/** A field's type, with `self` as the object that holds the field. */
-export function unfolded(type: ValueType, holder: ValueType): ValueType {
-  return type.kind === 'array' ? { kind: 'array', of: unfolded(type.of, holder) } : isSelf(type) ? holder : type;
+const unfoldings = new WeakMap<ObjectType, Field[]>();
+
+/** An object's fields, with the object itself wherever they refer up to it. A type with no such place stays the same one. */
+export function unfolded(object: ObjectType): Field[] {
+  const inFields = (fields: Field[], up: number): Field[] =>
+    fields.map((field) => ({ ...field, type: inType(field.type, up) }));
+  const inType = (type: ValueType, up: number): ValueType => {
+    if (type.kind === 'array') return { kind: 'array', of: inType(type.of, up) };
+    if (type.kind !== 'object') return levelsUp(type) === up ? object : type;
+    return refersUp(type, up) ? { kind: 'object', fields: inFields(type.fields, up + 1) } : type;
+  };
+  return entryOf(unfoldings, object, () => inFields(object.fields, 1));
 }
 
-export function isSelf(type: ValueType): boolean {
-  return type.kind === 'json' && type.self === true;
+/** Whether anything within this type is like the object `up` levels above it. */
+export function refersUp(type: ValueType, up: number): boolean {
+  const item = itemType(type);
+  return item.kind === 'object' ? item.fields.some((field) => refersUp(field.type, up + 1)) : levelsUp(item) === up;
 }
 
 const JSON_SCHEMAS: Partial<Record<ValueType['kind'], JsonObject>> = {

@@ -11,6 +11,7 @@ const STRING_FORMATS: Record<string, ValueType> = {
   url: { kind: 'url' },
 };
 const INTEGER_FORMATS = ['safeint', 'int32', 'uint32'];
+const DEEPEST = 32;
 
 /** A schema that stands for one of our own types. The mark is in its definition, which zod's copies keep. */
 export function markedSchema<Output, Input>(
@@ -66,12 +67,12 @@ function typeOf(definition: Definition, path: string, above: Definition[]): Valu
     case 'array':
       return { kind: 'array', of: fieldOf('', definition.element, path, above).type };
     case 'object': {
-      if (above.at(-1) === definition) return { kind: 'json', self: true };
-      if (above.includes(definition))
+      if (above.includes(definition)) return { kind: 'json', up: above.length - above.indexOf(definition) };
+      if (above.length >= DEEPEST)
         throw unsupported(
           path,
-          'holds an object that is further up',
-          'Let an object hold its own type directly, or use link().',
+          `is more than ${DEEPEST} objects deep`,
+          'Let a recursive type name the same schema again.',
         );
       const fields = fieldsOf(definition.shape, `${path}.`, [...above, definition]);
       return fields.length ? { kind: 'object', fields } : { kind: 'json' };

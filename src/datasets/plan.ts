@@ -8,13 +8,13 @@ import {
   isEnumType,
   isListType,
   isObjectType,
-  validate,
 } from 'graphql';
 import { Column, leavesOf } from '../contracts/column.js';
 import { messageOf, SitegraphError } from '../contracts/failure.js';
 import type { Json } from '../contracts/json.js';
 import { LIMITS } from '../contracts/limits.js';
 import { type Catalog, type Shape, type Source, typeNameOf } from '../contracts/source.js';
+import { validateDocument } from '../resolvers/document.js';
 import { type Operation, type Selected, selectionOf } from '../resolvers/selected.js';
 
 /** A place in a document that gives rows: a list, a record, or an array such as `webSearch`. */
@@ -89,7 +89,7 @@ function rootsOf(operation: Operation): Selected[] {
   const definition = getOperationAST(document, operationName);
   if (definition?.operation !== 'query')
     throw refusal('The document must hold one query, and no mutation or subscription.');
-  const invalid = validate(schema, document);
+  const invalid = validateDocument(schema, document);
   const errors = invalid.length
     ? invalid
     : getVariableValues(schema, definition.variableDefinitions ?? [], variableValues ?? {}).errors;

@@ -33,9 +33,10 @@ export function admit(operation: Operation, context: Context): GraphQLError | un
 
 /** `rows` is the `first` of the connection that these fields belong to. */
 function countValues(fields: Selected[], rows?: number): number {
-  return fields.reduce((sum, { args, isList, children }) => {
+  return fields.reduce((sum, { args, isList, isBranch, children }) => {
     const first = typeof args.first === 'number' ? Math.min(Math.max(args.first, 0), LIMITS.rowsPerQuery) : undefined;
-    const items = isList ? (first ?? rows ?? USUAL_ITEMS) : 1;
+    // A tree is one value of one page, however deep the query follows it.
+    const items = isList && !isBranch ? (first ?? rows ?? USUAL_ITEMS) : 1;
     return sum + 1 + items * countValues(children, isList ? undefined : first);
   }, 0);
 }

@@ -1,13 +1,22 @@
 import {
+  type ArgumentNode,
+  type ASTNode,
   type DocumentNode,
   type FragmentDefinitionNode,
   GraphQLError,
+  type GraphQLSchema,
   Kind,
   Lexer,
   parse,
+  print,
   type SelectionSetNode,
   Source,
   TokenKind,
+  TypeInfo,
+  type ValidationRule,
+  validate,
+  visit,
+  visitWithTypeInfo,
 } from 'graphql';
 import { LIMITS } from '../contracts/limits.js';
 
@@ -47,6 +56,24 @@ export function parseDocument(text: string | Source): DocumentNode {
 
   for (const definition of document.definitions) if ('selectionSet' in definition) walk(definition.selectionSet, 1, []);
   return document;
+}
+
+/** GraphQL's validation, except that a key that is an integer, and so an `ID`, takes an `Int!` variable too. */
+export function validateDocument(
+  schema: GraphQLSchema,
+  document: DocumentNode,
+  rules?: readonly ValidationRule[],
+): readonly GraphQLError[] {
+  const errors = validate(schema, document, rules);
+  if (!errors.length) return errors;
+  const [info, keys] = [new TypeInfo(schema), new Set<ASTNode | undefined>()];
+  const Argument = ({ value }: ArgumentNode): void => {
+    if (info.getArgument()?.extensions.isIntegerKey) keys.add(value);
+  };
+  visit(document, visitWithTypeInfo(info, { Argument }));
+  const isInteger = (node?: ASTNode): boolean =>
+    node?.kind === Kind.VARIABLE_DEFINITION && /: (Safe)?Int(!| = -?\d)/.test(print(node));
+  return errors.filter(({ nodes: [definition, usage] = [] }) => !(isInteger(definition) && keys.has(usage)));
 }
 
 /** The parser recurses, so nesting is measured before it starts. */

@@ -6,13 +6,12 @@ import {
   GraphQLError,
   type GraphQLSchema,
   subscribe,
-  validate,
 } from 'graphql';
 import { LRUCache } from 'lru-cache';
 import { entryOf } from '../contracts/entry-of.js';
 import { admit } from './admit.js';
 import type { Context } from './context.js';
-import { parseDocument } from './document.js';
+import { parseDocument, validateDocument } from './document.js';
 import type { Result } from './reply.js';
 
 const KEPT_CHARACTERS = 50_000;
@@ -76,7 +75,7 @@ function prepare(
   try {
     const known = typeof given === 'string' ? validOf(schema).get(given) : undefined;
     const document = known ?? (typeof given === 'string' ? parseDocument(given) : given);
-    const errors = known ? [] : validate(schema, document);
+    const errors = known ? [] : validateDocument(schema, document);
     if (errors.length) return { errors };
     if (typeof given === 'string') validOf(schema).set(given, document);
     const args = { schema, document, contextValue, variableValues: variables, operationName };

@@ -58,7 +58,7 @@ export async function resolveOne(
   const lookup = lookupOf(source, shape);
   let loaded: Loaded<RecordData> | undefined;
   if (byKey && shape.key) {
-    const key = shape.key === 'url' ? wholeAddress(String(input.url), source) : (input[shape.key] as string);
+    const key = shape.key === 'url' ? wholeAddress(String(input.url), source) : String(input[shape.key]);
     loaded = await loaderFor(branch, source, operation).load({ key, fields: selected });
   } else {
     // What this operation cannot read is left to the entity's own page.

@@ -1,4 +1,4 @@
-import { branchOf, type Field, isFile, isSelf, itemType } from '../contracts/field.js';
+import { branchOf, type Field, isFile, itemType, levelsUp } from '../contracts/field.js';
 import type { Json } from '../contracts/json.js';
 import { lookupOf, mayRead, type Operation, type Source } from '../contracts/source.js';
 
@@ -48,9 +48,7 @@ function selectionOf({ name, type }: Field): string {
   if (item.kind !== 'object') return name;
   // A tree is shown one level down.
   const branch = branchOf(item.fields);
-  const own = item.fields
-    .filter((field) => !isSelf(itemType(field.type)))
-    .map(selectionOf)
-    .join(' ');
+  const own =
+    item.fields.flatMap((field) => (levelsUp(field.type) ? [] : selectionOf(field))).join(' ') || '__typename';
   return `${name} { ${own}${branch ? ` ${branch.name} { ${own} }` : ''} }`;
 }

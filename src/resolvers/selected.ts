@@ -25,6 +25,8 @@ export interface Selected {
   args: Record<string, unknown>;
   type?: GraphQLOutputType;
   isList: boolean;
+  /** It leads further down a recursive type. */
+  isBranch: boolean;
   children: Selected[];
 }
 
@@ -65,6 +67,7 @@ export function selectionOf({
         args,
         type: field?.type,
         isList: isListType(getNullableType(field?.type)),
+        isBranch: field?.extensions.isBranch === true,
         children: fieldsOf(nodes, getNamedType(field?.type)),
       };
     });

@@ -1,5 +1,5 @@
 import type { FieldRef, InterfaceRef, ObjectRef } from '@pothos/core';
-import { type Field, itemType, unfolded, type ValueType } from '../contracts/field.js';
+import { type Field, isRecursive, itemType, type ObjectType, unfolded } from '../contracts/field.js';
 import { byName, stableJson } from '../contracts/json.js';
 import { pascalCase, type Shape, type SharedInterface, type Source, typeNameOf } from '../contracts/source.js';
 import type { FieldProvenance, Nested, RecordNode } from '../resolvers/record.js';
@@ -37,6 +37,7 @@ type RecordRef = ObjectRef<Types, RecordNode>;
 /** The object types of all the sources' shapes. References come first, so that links may run in any direction. */
 export class RecordTypes implements Composites {
   private readonly refs = new Map<string, RecordRef>();
+  private readonly objects = new Map<ObjectType, ObjectRef<Types, Nested>>();
   private readonly interfaces = new Map<string, { shared: SharedInterface; ref: InterfaceRef<Types, RecordNode> }>();
 
   constructor(
@@ -53,17 +54,22 @@ export class RecordTypes implements Composites {
     return this.refs.get(entity) as RecordRef;
   }
 
-  object(name: string, own: ValueType & { kind: 'object' }): ObjectRef<Types, Nested> {
-    return this.builder.objectRef<Nested>(name).implement({
+  object(name: string, type: ObjectType): ObjectRef<Types, Nested> {
+    const known = this.objects.get(type);
+    if (known) return known;
+    // It is known before its fields are made, since one of them may hold it.
+    const ref = this.builder.objectRef<Nested>(name);
+    this.objects.set(type, ref);
+    return ref.implement({
       fields: (t) =>
-        byName(this.served(own.fields), (field) => {
-          const type = unfolded(field.type, own);
-          return t.field({
-            type: outputType(this.builder, type, name + pascalCase(field.name), this),
+        byName(this.served(unfolded(type)), (field) =>
+          t.field({
+            type: outputType(this.builder, field.type, name + pascalCase(field.name), this),
             description: field.description,
-            resolve: ({ record, value, from }) => record.present(value[field.name], type, from),
-          });
-        }),
+            extensions: { isBranch: isRecursive(field.type) },
+            resolve: ({ record, value, from }) => record.present(value[field.name], field.type, from),
+          }),
+        ),
     });
   }
 

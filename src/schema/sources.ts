@@ -69,7 +69,7 @@ function declareQueries(
           [shape.key as string]:
             shape.key === 'url'
               ? t.arg.string({ required: true, description: 'A path or a whole address.' })
-              : t.arg.id({ required: true }),
+              : t.arg.id({ required: true, extensions: { isIntegerKey: operation.input[0]?.type.kind === 'int' } }),
         }
       : inputArgs(builder, operation.input, pascalCase(source.name) + pascalCase(operation.name));
     if (kind === 'one') {

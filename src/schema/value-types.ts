@@ -1,5 +1,5 @@
 import { type ArgumentRef, InputListRef, type InputType, ListRef, type OutputType } from '@pothos/core';
-import { type Field, isFile, type ValueType } from '../contracts/field.js';
+import { type Field, isFile, type ObjectType, type ValueType } from '../contracts/field.js';
 import { Upload } from '../contracts/file.js';
 import { byName } from '../contracts/json.js';
 import { pascalCase } from '../contracts/source.js';
@@ -27,13 +27,13 @@ const UPLOAD = fieldsOf(Upload.shape);
 export type Dynamic = 'JSON';
 
 export interface Composites {
-  object(name: string, type: ValueType & { kind: 'object' }): OutputType<Types>;
+  object(name: string, type: ObjectType): OutputType<Types>;
   link(entity: string): OutputType<Types>;
 }
 
 const typesByOrigin = declared(() => new WeakMap<ValueType, unknown>());
 
-/** A field's own enum or object type is made once, however many types show that field. */
+/** A field's own enum or input type is made once, however many types show that field. */
 function once<Ref>(builder: Builder, type: ValueType, make: () => Ref): Ref {
   const made = typesByOrigin(builder);
   if (!made.has(type)) made.set(type, make());
@@ -53,7 +53,7 @@ export function outputType(builder: Builder, type: ValueType, name: string, comp
   const of = (inner: ValueType): unknown => {
     if (inner.kind === 'array') return new ListRef<Types, unknown>(of(inner.of) as Dynamic, false);
     if (inner.kind === 'enum') return enumType(builder, inner, name);
-    if (inner.kind === 'object') return once(builder, inner, () => composites.object(name, inner));
+    if (inner.kind === 'object') return composites.object(name, inner);
     if (isFile(inner)) return FileType(builder);
     if (inner.kind === 'link') return composites.link(inner.entity);
     return inner.kind === 'money' ? MoneyType(builder) : SCALARS[inner.kind];

@@ -10,7 +10,7 @@ import { LIMITS } from '../contracts/limits.js';
 import type { Gateway } from '../gateway.js';
 import { admit } from '../resolvers/admit.js';
 import type { Context } from '../resolvers/context.js';
-import { parseDocument, tooLarge } from '../resolvers/document.js';
+import { parseDocument, tooLarge, validateDocument } from '../resolvers/document.js';
 import { Reply } from '../resolvers/reply.js';
 import { sampleQuery } from '../resolvers/sample-query.js';
 
@@ -53,6 +53,7 @@ function guards(): Plugin<Context> {
   };
   return {
     onParse: ({ setParseFn }) => setParseFn(parseDocument),
+    onValidate: ({ setValidationFn }) => setValidationFn(validateDocument),
     onExecute: (step) => vet(step),
     onSubscribe(step) {
       vet(step, subscriptions >= LIMITS.subscriptions);

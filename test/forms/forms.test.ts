@@ -193,6 +193,31 @@ describe('a write by form', () => {
   });
 });
 
+it.each([
+  ['HTML', ''],
+  [
+    'BROWSER',
+    `<script>document.forms[0].onsubmit = ({ target: { code } }) => { code.value = code.value.trim(); }</script>`,
+  ],
+])('sends a form that is in a frame within a frame, at the tier %s', async (tier, script) => {
+  const site = await startSite({
+    '/new': '<form action="/find"><input name="code" aria-label="Find"></form><iframe src="/desk/"></iframe>',
+    '/desk/': '<frameset cols="20%,80%"><frame src="menu"><frame src="form"></frameset>',
+    '/desk/menu': '<a href="form">New</a>',
+    '/desk/form': CODE_FORM.replace('<form', '<form action="save"') + script,
+    '/desk/save': (visit) =>
+      posted(visit).get('code') === 'taken' ? `<p class="error">It is taken.</p>${CODE_FORM}` : '<p>Saved.</p>',
+  });
+  const form = { fill: { Code: '{code}' }, submit: 'Save' };
+  const mutations = { create: action({ url: '/new', input: { code: z.string() }, form }) };
+  const gateway = await startGateway({ sources: [defineSource({ name: 'toys', origin: site.origin, mutations })] });
+  const send = (code) =>
+    gateway.query(`mutation { toysCreate(code: "${code}", policy: { maxTier: ${tier} }) { done } }`);
+  expect([(await send('a1')).errors, errorsOf(await send('taken'))]).toEqual([undefined, ['REJECTED toysCreate']]);
+  const posts = site.visits.filter(({ method }) => method === 'POST');
+  expect(posts.map(({ body }) => body)).toEqual(['code=a1', 'code=taken']);
+});
+
 it("gives the site's words when it turns down what a stage sent", async () => {
   const site = await startSite({
     '/new': ({ method }) => (method === 'GET' ? '' : '<p role="alert">That code already exists.</p>') + CODE_FORM,

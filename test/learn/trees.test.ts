@@ -112,3 +112,28 @@ it("parses an adapter's tree at every depth", async () => {
     (await read(page(nested), { kit }, 'kit { top { parts { parts { grams parts { grams } } } } }')).kit.top.parts,
   ).toEqual([{ parts: [{ grams: 3, parts: [] }] }]);
 });
+
+it('serves types that hold each other, and says that they are not learned', async () => {
+  const Shelf = z.object({
+    label: z.string(),
+    get boxes() {
+      return z.array(Box);
+    },
+  });
+  const Box = z.object({
+    grams: z.int(),
+    get shelves() {
+      return z.array(Shelf);
+    },
+  });
+  const top = { label: 'A', boxes: [{ grams: '1', shelves: [{ label: 'B', boxes: [{ grams: '2', shelves: [] }] }] }] };
+  const store = one(z.object({ top: Shelf }), { api: () => ({ top }) });
+  const selection =
+    'store { top { ...on ToysStoreTop { boxes { shelves { ...on ToysStoreTop { boxes { grams shelves { label } } } } } } } }';
+  expect((await read(page(nested), { store }, selection)).store.top.boxes).toEqual([
+    { shelves: [{ boxes: [{ grams: 2, shelves: [] }] }] },
+  ]);
+  await expect(read(page(nested), toy(Shelf, [top]), 'toy(url: "/loom") { comments { label } }')).rejects.toThrow(
+    'one array of their own type',
+  );
+});

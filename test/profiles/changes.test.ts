@@ -1,6 +1,6 @@
 import { defineSource, entity, one, z } from 'sitegraph';
 import { expect, it } from 'vitest';
-import { startGateway } from '../support/gateway.js';
+import { serveGateway, startGateway } from '../support/gateway.js';
 import { startSite } from '../support/site.js';
 
 const [A, B] = ['https://a.example', 'https://b.example'];
@@ -49,7 +49,16 @@ it("keeps a password that is a word out of its own site's runs, and in another's
   const { id } = await runs.submit({ source: 'pots', operation: 'pot', input: { id: 7 } });
   expect((await runs.get(id)).output).toMatchObject({ title: 'A teapot', slug: 'copper-teapot' });
   expect(profiles.redact('pass=teapot copper-teapot', A)).toBe('pass={{secret:password}} copper-teapot');
-  expect((await gateway.query('query ($id: ID!) { pots { pot(id: $id) { id } } }', { id: 7 })).data.pots.pot).toEqual({
-    id: 7,
-  });
+});
+
+it('takes an integer key as a number, in a variable of either type', async () => {
+  const Pot = entity('Pot', { key: 'id', fields: { id: z.int() }, api: ({ id }) => ({ id }) });
+  const sources = [defineSource({ name: 'pots', origin: A, queries: { pot: one(Pot) } })];
+  const gateways = [await startGateway({ sources }), await serveGateway({ sources })];
+  const ask = async (type) => {
+    const query = `query ($id: ${type}) { pots { ...Pot } } fragment Pot on PotsSource { pot(id: $id) { id } }`;
+    return Promise.all(gateways.map(async (gateway) => (await gateway.query(query, { id: 7 })).data?.pots.pot.id));
+  };
+  for (const type of ['ID!', 'Int!', 'SafeInt!', 'Int = 1']) expect(await ask(type), type).toEqual([7, 7]);
+  for (const type of ['Int', 'Float!', '[Int!]!']) expect(await ask(type), type).toEqual([undefined, undefined]);
 });

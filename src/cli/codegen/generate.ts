@@ -11,9 +11,9 @@ import {
   parse,
   printSchema,
   specifiedRules,
-  validate,
 } from 'graphql';
 import { messageOf, SitegraphError } from '../../contracts/failure.js';
+import { validateDocument } from '../../resolvers/document.js';
 import { CLIENT_SOURCE } from './client-source.js';
 import { CODEGEN_CONFIG } from './config.js';
 
@@ -63,7 +63,8 @@ export async function generateClient(schema: GraphQLSchema, documents: Document[
     pluginMap: {},
   });
   const files: Record<string, string> = { 'client.ts': CLIENT_SOURCE, 'schema.graphql': `${sdl}\n` };
-  for (const section of sections) files[basename(section.filename)] = await codegen(section);
+  for (const section of sections)
+    files[basename(section.filename)] = await codegen({ ...section, skipDocumentsValidation: true });
   files['index.ts'] = `${['client', 'gql', 'graphql'].map((name) => `export * from './${name}.js';`).join('\n')}\n`;
   return files;
 }
@@ -79,7 +80,7 @@ function checkDocuments(schema: GraphQLSchema, documents: Document[]): void {
     });
   }
   const rules = specifiedRules.filter((rule) => rule !== NoUnusedFragmentsRule);
-  const errors = validate(schema, concatAST(documents.map(({ document }) => document)), rules);
+  const errors = validateDocument(schema, concatAST(documents.map(({ document }) => document)), rules);
   if (errors.length)
     throw new SitegraphError(
       'BAD_INPUT',

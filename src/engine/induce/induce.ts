@@ -1,4 +1,4 @@
-import { branchOf, type Field, type ValueContext } from '../../contracts/field.js';
+import { branchOf, type Field, refersUp, type ValueContext } from '../../contracts/field.js';
 import { byName, type Json, type JsonObject } from '../../contracts/json.js';
 import type { Rule, Rules, Way } from '../../contracts/rule.js';
 import { Locator } from '../../contracts/rule.js';
@@ -109,8 +109,10 @@ function induceObjects(given: Given[], siblings: Scope[], subject: Subject): Lea
     };
   };
   const none = byName(fields, () => null);
-  if (branch && !(isArray && branch.type.kind === 'array'))
-    return { problem: invalid(field.name, 'A tree is learned as an array of objects that hold arrays.', first.scope) };
+  if (fields.some((each) => refersUp(each.type, 1)) || (branch && !(isArray && branch.type.kind === 'array'))) {
+    const why = 'A tree is learned only as an array of objects that each hold one array of their own type.';
+    return { problem: invalid(field.name, why, first.scope) };
+  }
   if (!isArray)
     return learn(
       examples.map(({ scope, objects }) => ({ scope, values: objects[0] ?? none })),

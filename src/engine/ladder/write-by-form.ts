@@ -9,7 +9,7 @@ import { fillStatic, rejection, unlessScripted } from '../reach/form/request.js'
 import type { Plan } from '../reach/plan.js';
 import { isAbove } from '../reach/sent-away.js';
 import { checkSignedIn } from '../reach/session.js';
-import { fetchPage, fetchSnapshot, visitPage } from '../reach/visit.js';
+import { fetchPage, fetchSnapshot, pageWithForm, visitPage } from '../reach/visit.js';
 import { type Job, startWrite } from '../run/job.js';
 import { createCookieJar } from '../web/cookie-jar.js';
 import { nextHop } from '../web/redirect.js';
@@ -36,8 +36,8 @@ export function writeByForm(plan: Plan): Promise<Written> {
 
 async function overHttp(plan: Plan, filling: Filling): Promise<Written> {
   const job = { ...plan.job, access: { ...plan.job.access, jar: createCookieJar(plan.job.access.profile) } };
-  const page = await fetchPage(job, job.url as string);
-  const { form, entries, request } = fillStatic(job, checkedPlace(job, page), filling);
+  const page = checkedPlace(job, await fetchPage(job, job.url as string));
+  const { form, entries, request } = fillStatic(job, await pageWithForm(job, page, filling), filling);
   // robots.txt has had its say on the form's page. A refusal from here on would leave the write in doubt for nothing.
   const sender = { ...job, access: { ...job.access, robots: false } };
   await startWrite(job, `${request.method} ${request.url.replace(/\?.*/s, '')}`);

@@ -1,16 +1,18 @@
 import { type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
-import { type FormAddress, formAddress } from '../../contracts/form.js';
+import { type Filling, type FormAddress, formAddress } from '../../contracts/form.js';
 import type { Validators } from '../../contracts/load.js';
 import type { HeaderMap, Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import type { Tier } from '../../contracts/tier.js';
 import type { WebRequest } from '../../contracts/web.js';
+import { framesOn } from '../page/form/controls.js';
+import { fitOn } from '../page/form/fill.js';
 import { hasScripts } from '../page/form/scripted.js';
 import { type FormRequest, presetOf } from '../page/form/submission.js';
 import { consentOn } from '../page/stand-ins/consent.js';
 import { notFoundOn } from '../page/stand-ins/not-found.js';
 import { pageText } from '../page/text.js';
-import type { Visitor } from '../run/job.js';
+import { ownPageIfAny, type Visitor } from '../run/job.js';
 import { pageViews } from '../views/page-views.js';
 import { createCookieJar } from '../web/cookie-jar.js';
 import { failureOfReply } from '../web/status.js';
@@ -19,6 +21,8 @@ import { type TabUse, withTab } from './evidence.js';
 import { fillInTab, showingInput } from './form/in-tab.js';
 import { checkSearch, fillStatic, needsScripts, type Search, searchAt } from './form/request.js';
 import { checkSignedIn } from './session.js';
+
+const MOST_FRAMES = 8;
 
 /** One counted and logged request. It resolves for any status. */
 export async function fetchSnapshot(
@@ -75,7 +79,7 @@ async function readable({ run }: Visitor, snapshot: Snapshot): Promise<Snapshot>
 async function fetchResults(visitor: Visitor, { url, input, filling }: Search): Promise<Snapshot> {
   const jar = createCookieJar(visitor.access.profile);
   const searcher = { ...visitor, url, access: { ...visitor.access, jar } };
-  const page = await fetchPage(searcher, url);
+  const page = await pageWithForm(searcher, await fetchPage(searcher, url), filling);
   const { entries, request } = fillStatic(searcher, page, filling);
   const results = await fetchReplyTo(searcher, request, request.method === 'POST' ? { input } : {}, page);
   // A server that ignores the form gives its page again, which would pass for the results.
@@ -83,6 +87,24 @@ async function fetchResults(visitor: Visitor, { url, input, filling }: Search): 
   if (asksAnything && hasScripts(page) && pageText(results) === pageText(page)) throw needsScripts(page);
   Object.assign(visitor.access.jar?.byPort ?? {}, jar.byPort);
   return results;
+}
+
+/** The page, or the one of its frames on the source's hosts that has more of the form. */
+export async function pageWithForm(visitor: Visitor, page: Snapshot, filling: Filling): Promise<Snapshot> {
+  const ownFrames = (snapshot: Snapshot): string[] =>
+    framesOn(snapshot).filter((url) => visitor.source && ownPageIfAny(url, visitor.source));
+  // A page's scripts may yet draw the form, so a frame must have some of it to be preferred.
+  let [best, bestFit] = [page, Math.max(fitOn(page, filling), hasScripts(page) ? 0 : -1)];
+  const waiting = bestFit < 1 ? ownFrames(page) : [];
+  for (const url of waiting) {
+    const frame = await fetchSnapshot(visitor, { url, headers: { referer: page.url } }, 'HTML');
+    const fit = frame.status < 400 ? fitOn(frame, filling) : -1;
+    if (fit > bestFit) [best, bestFit] = [frame, fit];
+    if (fit === 1) break;
+    waiting.push(...ownFrames(frame).filter((each) => !waiting.includes(each)));
+    waiting.splice(MOST_FRAMES);
+  }
+  return best;
 }
 
 /** The page that answers a form, checked and in a form to be read. `mark` goes into its address. */

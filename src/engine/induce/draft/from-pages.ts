@@ -52,7 +52,7 @@ function typeOf(name: string, values: Json[], context: ValueContext): ValueType 
   const nodes = branch ? [...objects, ...below(branch, objects)].map((node) => ({ ...node, [branch]: [] })) : objects;
   const fields = fieldsIn(nodes, context).map(
     (field): Field =>
-      field.name === branch ? { ...field, type: { kind: 'array', of: { kind: 'json', self: true } } } : field,
+      field.name === branch ? { ...field, type: { kind: 'array', of: { kind: 'json', up: 1 } } } : field,
   );
   return values.some(Array.isArray) ? { kind: 'array', of: { kind: 'object', fields } } : { kind: 'object', fields };
 }

@@ -1,4 +1,4 @@
-import { branchOf, type Field, isSelf, itemType, type ValueType } from '../../../contracts/field.js';
+import { branchOf, type Field, levelsUp, type ValueType } from '../../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import { pascalCase } from '../../../contracts/source.js';
 import { parseValue } from '../../page/values/index.js';
@@ -153,7 +153,7 @@ export function schemaOf(
   { name, trees }: { name: string; trees: string[] } = { name: '', trees: [] },
 ): string {
   const inner = (field: Field): string =>
-    isSelf(itemType(field.type))
+    levelsUp(field.type)
       ? `get ${field.name}() { return z.array(${name}); }`
       : `${field.name}: ${schemaOf(field, { name: name + pascalCase(field.name), trees })}`;
   let schema = SCHEMAS[type.kind] ?? 'z.string()';
@@ -171,7 +171,7 @@ function typed(values: JsonObject, fields: Field[], origin?: string): JsonObject
   const convert = (value: Json, type: ValueType | undefined): Json => {
     if (Array.isArray(value) && type?.kind === 'array') return value.map((item) => convert(item, type.of));
     if (isObject(value) && type?.kind === 'object') return typed(value, type.fields);
-    if (isObject(value) && type && isSelf(type)) return typed(value, fields);
+    if (isObject(value) && type && levelsUp(type)) return typed(value, fields);
     if (typeof value !== 'string' || !type || !['int', 'number', 'boolean'].includes(type.kind)) return value;
     const parsed = parseValue(value, type, { locale: /^\d+,\d{1,2}$/.test(value) ? 'de' : 'en' });
     return parsed.state === 'found' ? parsed.value : value;

@@ -1,5 +1,6 @@
 // A page's forms and their controls, as a browser sees them.
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import { contextOf } from '../context.js';
 import { type AnyNode, all, type Document, documentOf, type Element, isElement, isText, memoize } from '../dom.js';
 import { collapse, isUnseen, lineOf, rawTextOf } from '../text.js';
 
@@ -39,6 +40,18 @@ function ownerOf(control: Element, document: Document, lastForm: Element | undef
   const table =
     parent && /^(table|tbody|tr)$/.test(parent.name) && [parent, ...above].find((at) => at.name === 'table');
   return table && line.includes(table) ? lastForm : undefined;
+}
+
+/** The boxes in which a rendered page holds the frames that an element is in, the nearest first. */
+export function framesAround(element: Element): Element[] {
+  return lineOf(element).filter(({ attribs }) => 'data-frame' in attribs);
+}
+
+/** The addresses of a static page's frames. */
+export function framesOn(snapshot: Snapshot): string[] {
+  if (snapshot.kind !== 'html' || snapshot.rendered) return [];
+  const frames = all(documentOf(snapshot), 'iframe[src], frame[src]').filter((frame) => !isHidden(frame));
+  return frames.flatMap(({ attribs: { src = '' } }) => URL.parse(src, contextOf(snapshot).baseUrl)?.href ?? []);
 }
 
 export function formOf(control: Element, snapshot: Snapshot): PageForm | undefined {

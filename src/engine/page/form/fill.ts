@@ -32,15 +32,11 @@ const MOST_NAMED = 25;
 const DRASTIC = /delete|remove|discard|destroy|cancel|clear|reset|\bback\b|preview|lösch|abbrech|supprim|annul|elimin/i;
 
 /** The form that has the most of the filling's controls. Throws DRIFT, naming those that are there, unless just one does. */
-export function findForm(snapshot: Snapshot, { keys, submit, css }: Filling): PageForm {
-  const onPage = formsOn(snapshot).filter(({ controls }) => controls.length);
-  const forms = css === undefined ? onPage : within(onPage, all(documentOf(snapshot), css));
-  const fitOf = (form: PageForm): number =>
-    keys.filter((key) => controlsNamed(form, key).length).length +
-    Number(submit !== undefined && buttonsNamed(form, submit).length > 0);
-  const fits = forms.map(fitOf);
-  const best = Math.max(keys.length || submit ? 1 : 0, ...fits);
-  const fitting = forms.filter((_, index) => fits[index] === best);
+export function findForm(snapshot: Snapshot, filling: Filling): PageForm {
+  const { keys, submit, css } = filling;
+  const [onPage, forms] = [formsIn(snapshot), formsIn(snapshot, css)];
+  const best = fitOn(snapshot, filling);
+  const fitting = best > 0 ? forms.filter((form) => fitOf(form, filling) === best) : [];
   const shown = fitting.filter(({ controls }) => !controls.every(isHidden));
   const [form, ...rivals] = shown.length ? shown : fitting;
   if (!form) {
@@ -55,6 +51,22 @@ export function findForm(snapshot: Snapshot, { keys, submit, css }: Filling): Pa
   throw new SitegraphError('DRIFT', `${rivals.length + 1} forms on ${pageOf(snapshot)} fit: ${described}.`, {
     hint: 'Pick one with `form.css`.',
   });
+}
+
+/** The share of the filling's controls that the page's best form has, or -1 if it has no form. */
+export function fitOn(snapshot: Snapshot, filling: Filling): number {
+  return Math.max(-1, ...formsIn(snapshot, filling.css).map((form) => fitOf(form, filling)));
+}
+
+function fitOf(form: PageForm, { keys, submit }: Filling): number {
+  const found = keys.map((key) => controlsNamed(form, key));
+  if (submit !== undefined) found.push(buttonsNamed(form, submit));
+  return found.length ? found.filter(({ length }) => length).length / found.length : 1;
+}
+
+function formsIn(snapshot: Snapshot, css?: string): PageForm[] {
+  const forms = formsOn(snapshot).filter(({ controls }) => controls.length);
+  return css === undefined || !forms.length ? forms : within(forms, all(documentOf(snapshot), css));
 }
 
 /** CSS may match a form, a box around it, or a part of it. */

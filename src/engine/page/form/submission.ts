@@ -5,7 +5,7 @@ import { contextOf } from '../context.js';
 import { all, type Element } from '../dom.js';
 import { encodeText } from '../encoding.js';
 import { rawTextOf } from '../text.js';
-import { choiceValue, isButton, isDisabled, isTickable, type PageForm, typeOf } from './controls.js';
+import { choiceValue, framesAround, isButton, isDisabled, isTickable, type PageForm, typeOf } from './controls.js';
 
 export type Entry = string | Upload;
 /** What controls are to send in place of what the page gave them. A box that is not ticked sends nothing. */
@@ -29,7 +29,10 @@ export function targetOf(
 ): { url?: URL; method: FormRequest['method']; isMultipart: boolean } {
   const setting = (name: string): string => (button?.attribs[`form${name}`] ?? element?.attribs[name] ?? '').trim();
   const action = setting('action');
-  const url = action ? URL.parse(action, contextOf(snapshot).baseUrl) : URL.parse(snapshot.url);
+  const frame = element && framesAround(element)[0]?.attribs['data-frame'];
+  // A frame that a script wrote has no address of its own.
+  const own = frame?.startsWith('http') ? frame : undefined;
+  const url = action ? URL.parse(action, own ?? contextOf(snapshot).baseUrl) : URL.parse(own ?? snapshot.url);
   if (url) url.hash = '';
   const method = /^post$/i.test(setting('method')) ? 'POST' : 'GET';
   return {

@@ -1,5 +1,5 @@
-import type { Field, Money, ValueContext, ValueType } from '../../../contracts/field.js';
-import { isSelf, unfolded } from '../../../contracts/field.js';
+import type { Money, ObjectType, ValueContext, ValueType } from '../../../contracts/field.js';
+import { itemType, unfolded } from '../../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import { momentAt } from './calendar.js';
 import { isCurrencyCode } from './currencies.js';
@@ -24,7 +24,7 @@ export function valueFromJson(value: unknown, type: ValueType, context: ValueCon
   if (value === null || value === undefined) return BLANK;
   if (type.kind === 'json') return asJson(value);
   if (type.kind === 'array') return Array.isArray(value) ? listOf(value, type.of, context) : wrongShape(value, type);
-  if (type.kind === 'object') return isObject(value) ? objectOf(value, type.fields, context) : wrongShape(value, type);
+  if (type.kind === 'object') return isObject(value) ? objectOf(value, type, context) : wrongShape(value, type);
   if (typeof value === 'string') return fromString(value, type, context);
   if (typeof value === 'number' || typeof value === 'bigint') return fromNumber(value, type, context);
   if (typeof value === 'boolean') return type.kind === 'boolean' ? found(value) : wrongShape(value, type);
@@ -113,12 +113,13 @@ function listOf(items: unknown[], type: ValueType, context: ValueContext): Parse
   return found(values);
 }
 
-function objectOf(value: JsonObject, fields: Field[], context: ValueContext): Parsed {
+function objectOf(value: JsonObject, object: ObjectType, context: ValueContext): Parsed {
   const entries: [string, Json][] = [];
-  for (const { name, type, optional } of fields) {
+  for (const { name, type, optional } of unfolded(object)) {
     const item = Object.hasOwn(value, name) ? value[name] : undefined;
-    const isLeaf = type.kind === 'array' && isSelf(type.of) && (item ?? null) === null;
-    const parsed = isLeaf ? found([]) : valueFromJson(item, unfolded(type, { kind: 'object', fields }), context);
+    // A tree's leaf may leave its empty list out.
+    const isBranch = type.kind === 'array' && !optional && itemType(type) === object;
+    const parsed = valueFromJson(item ?? (isBranch ? [] : null), type, context);
     if (parsed.state === 'found') entries.push([name, parsed.value]);
     else if (parsed.state !== 'blank') return { ...parsed, reason: `${name}: ${parsed.reason}` };
     else if (optional) entries.push([name, null]);

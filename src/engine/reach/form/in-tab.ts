@@ -7,7 +7,7 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Source } from '../../../contracts/source.js';
 import type { Tab } from '../../../contracts/tab.js';
 import { all, documentOf, type Element } from '../../page/dom.js';
-import { isButton, isTickable, type PageForm, typeOf } from '../../page/form/controls.js';
+import { framesAround, isButton, isTickable, type PageForm, typeOf } from '../../page/form/controls.js';
 import { buttonOf, entriesFor, findForm } from '../../page/form/fill.js';
 import { type Entries, type Entry, targetOf } from '../../page/form/submission.js';
 import { lineOf } from '../../page/text.js';
@@ -64,11 +64,19 @@ export async function fillInTab(
 async function locatorOf(tab: Tab, { snapshot }: PageForm, control: Element): Promise<Locator> {
   const { name } = control.attribs;
   const css = `${control.name}${name && !isButton(control) ? `[name=${JSON.stringify(name)}]` : ''}`;
-  const alike = all(documentOf(snapshot), css).filter((each) => !lineOf(each).some((at) => at.name === 'template'));
-  const live = tab.page.locator(`css=${css}`);
-  if ((await live.count()) === alike.length) return live.nth(alike.indexOf(control));
-  throw new SitegraphError('DRIFT', `The form on ${snapshot.url} is in a frame, or keeps changing.`, {
-    hint: "Give the frame's own address as the url, or write a stage.",
+  const [box] = framesAround(control);
+  const isAlike = (each: Element): boolean =>
+    framesAround(each)[0] === box && !lineOf(each).some((at) => at.name === 'template');
+  const alike = all(documentOf(snapshot), css).filter(isAlike);
+  const frames = box
+    ? tab.page.frames().filter((frame) => frame.parentFrame() && frame.url() === box.attribs['data-frame'])
+    : [tab.page.mainFrame()];
+  const holders: Locator[] = [];
+  for (const live of frames.map((frame) => frame.locator(`css=${css}`)))
+    if ((await live.count()) === alike.length) holders.push(live);
+  if (holders.length === 1) return (holders[0] as Locator).nth(alike.indexOf(control));
+  throw new SitegraphError('DRIFT', `The form on ${snapshot.url} keeps changing, or is in several frames.`, {
+    hint: 'Write a stage for it.',
   });
 }
 
