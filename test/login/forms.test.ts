@@ -106,6 +106,32 @@ describe('a plain form', () => {
     ]);
   });
 
+  it('is tried without its handler where there is no browser, and only once if that fails', async () => {
+    const page = `${form(FIELDS).replace('<form', '<form onsubmit="prepare(this)"')}<script src="/login.js"></script>`;
+    const club = await clubWith(page);
+    expect(await (await joinClub(club.origin, { browser: '/no/such/browser' })).title()).toBe('Note one');
+    const strict = await clubWith(page);
+    strict.routes['/login.js'] = {
+      headers: { 'content-type': 'text/javascript' },
+      body: 'prepare = (form) => { form.action += "?js" }',
+    };
+    strict.routes['/login'] = ({ method, url }) => {
+      if (method === 'POST') strict.state.passwords++;
+      return url.search ? strict.admit() : method === 'POST' ? `<p class="error">Wrong password</p>${page}` : page;
+    };
+    const { title } = await joinClub(strict.origin);
+    for (const id of ['one', 'two']) expect(await title(id, 'maxTier: HTML')).toMatch(/without its scripts/);
+    expect([await title(), strict.state.passwords]).toEqual(['Note one', 2]);
+  });
+
+  it.each([
+    '<input name="user"><input name="hint" value="Password"><input type="password" name="pass" style="display:none">',
+    FIELDS.replaceAll('>', ` readonly onfocus="this.removeAttribute('readonly')">`),
+  ])('has fields that open at the focus: %s', async (fields) => {
+    const club = await clubWith(form(fields));
+    expect(await (await joinClub(club.origin)).title('one', 'maxTier: HTML')).toBe('Note one');
+  });
+
   it('takes the fields that the source names', async () => {
     const club = await clubWith(form('<input name="user" id="a"><input name="email"><input name="pass" id="b">'));
     expect(await (await joinClub(club.origin, { login: { username: '#a', password: '#b' } })).title()).toBe('Note one');

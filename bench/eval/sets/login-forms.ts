@@ -6,11 +6,13 @@ import { snapshotOf } from '../../../src/engine/page/decode.js';
 import type { Attempt } from '../../../src/engine/web/login/attempt.js';
 import { converse } from '../../../src/engine/web/login/dialogue.js';
 import { httpDesk } from '../../../src/engine/web/login/http-desk.js';
-import { familyOf } from '../../judge/families.js';
+import { familyOf, foldOf } from '../../judge/families.js';
 import { type PageOutcomes, sharesBySite } from '../learning/shares.js';
 import type { EvalSet } from '../set.js';
 
 const SECRETS = { username: 'the-username', password: 'the-password' };
+/** The misses of these folds are never shown, so that the rules are not fitted to them. */
+const UNREAD_FOLDS = 2;
 
 interface Prediction {
   username?: string;
@@ -30,7 +32,7 @@ async function sentFrom(page: Snapshot): Promise<Prediction> {
     throw new Error('sent');
   }
   const login = { url: page.url, signedIn: ':not(*)' };
-  const attempt = { login, access: { hosts, robots: false, profile }, web: { snapshot } } as Attempt;
+  const attempt = { login, mayRender: false, access: { hosts, robots: false, profile }, web: { snapshot } } as Attempt;
   const error = await converse(httpDesk(attempt), attempt).then(String, ({ message }) => message);
   const type = sent?.headers?.['content-type'];
   const form = type && (await new Response(sent?.body as BodyInit, { headers: { 'content-type': type } }).formData());
@@ -40,7 +42,7 @@ async function sentFrom(page: Snapshot): Promise<Prediction> {
     : { error };
 }
 
-const pages: PageOutcomes[] = [];
+const pages: (PageOutcomes & { isUnread: boolean })[] = [];
 
 export default {
   name: 'login-forms',
@@ -56,11 +58,12 @@ export default {
         fetchedAt: 0,
       });
       const [{ outcome, kind, wanted, got }] = run.corpora.verdicts('login-forms', item.id, await sentFrom(page));
-      if (kind)
+      const isUnread = foldOf(familyOf(item)) < UNREAD_FOLDS;
+      if (kind && !isUnread)
         run.miss(`${item.id}: ${outcome} ${kind}; wanted ${JSON.stringify(wanted)}, got ${JSON.stringify(got)}`);
-      pages.push({ site: item.site as string, outcomes: [outcome] });
+      pages.push({ site: item.site as string, outcomes: [outcome], isUnread });
     }
     return {};
   },
-  score: () => sharesBySite(pages),
+  score: () => ({ ...sharesBySite(pages), unread: sharesBySite(pages.filter(({ isUnread }) => isUnread)) }),
 } satisfies EvalSet;

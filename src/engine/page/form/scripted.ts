@@ -14,6 +14,8 @@ const ONLY_LOOKS = /valid|check|verif|track|disable|^(if|return|push|ga|gtag|Web
 /** How much of a script around a handler is looked at, in characters. */
 const HANDLER = { before: 300, after: 1500 } as const;
 const REWRITES = /fetch\(|\.ajax\(|XMLHttpRequest|\.value\s*=[^=]|sha\d|md5|encrypt/i;
+/** Emptying a field does not count: scripts do that to a hint in it. */
+const SETS_VALUE = /\.(?:value\s*=(?!=)|val\((?!\)))(?!\s*(?:''|""))/g;
 const TAKES_OVER =
   /^(hx-(post|put|patch|delete)|data-hx-post|[@(]submit|v-on:submit|x-on:submit|ng-submit|wire:submit|phx-submit)/;
 
@@ -32,11 +34,6 @@ export function whyScripted(form: PageForm, entries: Entries, button?: Element):
   if (!element || [...entries.keys()].some(({ attribs }) => !attribs.name))
     return 'its fields are not part of a plain form';
   const hasFile = [...entries.values()].flat().some((entry) => typeof entry !== 'string');
-  const isUnfilled = (control: Element): boolean =>
-    typeOf(control) === 'hidden' &&
-    !control.attribs.value &&
-    !entries.has(control) &&
-    SCRIPTED_FIELD.test(control.attribs.name ?? '');
   const isTakenOver =
     !url ||
     (button && !submits(button)) ||
@@ -44,8 +41,27 @@ export function whyScripted(form: PageForm, entries: Entries, button?: Element):
     isRewrittenBy(element.attribs.onsubmit, snapshot) ||
     [element, button].some((each) => Object.keys(each?.attribs ?? {}).some((name) => TAKES_OVER.test(name))) ||
     hasListener(form) ||
-    (hasScripts(snapshot) && controls.some(isUnfilled));
+    (hasScripts(snapshot) && controls.some((control) => !entries.has(control) && isEmptyToken(control)));
   return isTakenOver ? 'scripts send its form' : undefined;
+}
+
+function isEmptyToken(control: Element): boolean {
+  return typeOf(control) === 'hidden' && !control.attribs.value && SCRIPTED_FIELD.test(control.attribs.name ?? '');
+}
+
+/** Whether the page's own code is seen to set the form's password or an empty token, so that no login works without it. */
+export function setsSecrets({ element, controls, snapshot }: PageForm): boolean {
+  const secrets = controls.filter((control) => typeOf(control) === 'password' || isEmptyToken(control));
+  const names = secrets.flatMap(({ attribs }) => [attribs.id, attribs.name]).filter((name) => name !== undefined);
+  return [element?.attribs.onsubmit ?? '', ...inlineScriptsOn(snapshot)].some((code) =>
+    [...code.matchAll(SETS_VALUE)].some(({ index }) => {
+      const target = code
+        .slice(Math.max(0, index - HANDLER.before), index)
+        .split(/[;{\n]/)
+        .at(-1);
+      return names.some((name) => name && target?.includes(name));
+    }),
+  );
 }
 
 /** Whether an `onsubmit` may do more than check the fields. */

@@ -1,5 +1,5 @@
 import type { Ask } from '../../../contracts/events.js';
-import { SitegraphError } from '../../../contracts/failure.js';
+import { failureOf, SitegraphError } from '../../../contracts/failure.js';
 import { type Profile, staysWithin } from '../../../contracts/profile.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Login } from '../../../contracts/source.js';
@@ -15,7 +15,7 @@ export interface Attempt {
   access: Access & { profile: Profile };
   web: Pick<Web, 'snapshot' | 'withTab'>;
   signal: AbortSignal;
-  /** False when the run's policy stops short of the browser. */
+  /** False when the run's policy stops short of the browser, or the machine has been found to have none. */
   mayRender: boolean;
   ask: Ask;
 }
@@ -38,11 +38,34 @@ export interface Desk {
 /** The form needs its scripts: nothing is known about the password. */
 export class NeedsBrowser extends Error {}
 
+/** The form has scripts, and may work without them. */
+export class PrefersBrowser extends NeedsBrowser {}
+
 /** The site has turned the password down. */
 export class Refused extends SitegraphError {}
 
+/** The form was sent without its scripts, so a browser may fare better. */
+export class RefusedPlainly extends Refused {}
+
 /** The password was sent, and the site neither turned it down nor showed `signedIn`. */
 export class Unconfirmed extends SitegraphError {}
+
+/** Signs in `plainly`, or `inBrowser` if the form calls for it. With no browser, a form that only prefers one is tried without. */
+export async function byCheapestDesk<Result>(
+  { mayRender }: Pick<Attempt, 'mayRender'>,
+  plainly: (mayRender: boolean) => Promise<Result>,
+  inBrowser: (why: string) => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await plainly(mayRender);
+  } catch (obstacle) {
+    if (!(obstacle instanceof NeedsBrowser)) throw obstacle;
+    return inBrowser(obstacle.message).catch((error) => {
+      if (!(obstacle instanceof PrefersBrowser) || failureOf(error).code !== 'NO_BROWSER') throw error;
+      return plainly(false).catch((later) => Promise.reject(later instanceof NeedsBrowser ? error : later));
+    });
+  }
+}
 
 export function refused(profile: Profile, reason: string): Refused {
   return new Refused('LOGIN_REQUIRED', reason, {

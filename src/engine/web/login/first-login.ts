@@ -7,7 +7,7 @@ import { contextOf } from '../../page/context.js';
 import { all, documentOf, type Element, first } from '../../page/dom.js';
 import { hasScripts } from '../../page/form/scripted.js';
 import { classesOf, namesOf, textOf } from '../../page/text.js';
-import { type Attempt, NeedsBrowser, usernameOf } from './attempt.js';
+import { type Attempt, byCheapestDesk, NeedsBrowser, usernameOf } from './attempt.js';
 import { browserDesk } from './browser-desk.js';
 import { demandOf, saysLogin } from './controls.js';
 import { converse } from './dialogue.js';
@@ -100,16 +100,17 @@ export async function firstLogIn(visit: Visit, { strangers, ...page }: LoginPage
       return { sign, findings: await findingsOf(tab, attempt.access, profile.origin) };
     });
 
-  async function overHttp(): Promise<{ sign?: string; findings: LoginFindings }> {
+  async function overHttp(mayRender: boolean): Promise<{ sign?: string; findings: LoginFindings }> {
+    if (page.open) throw new NeedsBrowser('a click opens its form');
+    attempt = { ...fresh(), mayRender };
     await converse(httpDesk(attempt), attempt);
     const seen = await visit.web.snapshot({ url, access: attempt.access, signal: visit.signal });
     const sign = signOn(seen);
-    if (!sign && hasScripts(seen) && visit.mayRender) return inBrowser(false);
+    if (!sign && hasScripts(seen) && mayRender) return inBrowser(false);
     return { sign, findings: { tokenHeaders: {}, sessionStorage: {}, proofUrl: url } };
   }
 
-  const { sign, findings } = await (page.open ? inBrowser(true) : overHttp()).catch((error) => {
-    if (!(error instanceof NeedsBrowser)) throw error;
+  const { sign, findings } = await byCheapestDesk(visit, overHttp, () => {
     attempt = fresh();
     return inBrowser(true);
   });

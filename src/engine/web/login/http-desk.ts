@@ -11,9 +11,9 @@ import {
   typeOf,
 } from '../../page/form/controls.js';
 import { buttonsAfter } from '../../page/form/fill.js';
-import { hasScripts, whyScripted } from '../../page/form/scripted.js';
+import { hasScripts, setsSecrets, whyScripted } from '../../page/form/scripted.js';
 import { type Entries, type FormRequest, requestOf } from '../../page/form/submission.js';
-import { type Attempt, type Desk, mayReceiveSecrets, NeedsBrowser, type Screen } from './attempt.js';
+import { type Attempt, type Desk, mayReceiveSecrets, NeedsBrowser, PrefersBrowser, type Screen } from './attempt.js';
 import { type Control, demandOf } from './controls.js';
 import { showsSignedIn } from './signs.js';
 import { controlsOf, REMEMBER, SIDE_BUTTON } from './static-form.js';
@@ -21,12 +21,15 @@ import { controlsOf, REMEMBER, SIDE_BUTTON } from './static-form.js';
 export interface HttpDesk extends Desk {
   /** False when the last page was the reply to a POST, which a GET would not bring back. */
   canReturn(): boolean;
+  /** A form has been sent without the scripts that a browser would have run. */
+  hasSkippedScripts(): boolean;
 }
 
 /** Works an ordinary form as a browser without scripts would. Throws NeedsBrowser before sending one that needs them. */
-export function httpDesk({ login, access, web, signal }: Attempt): HttpDesk {
+export function httpDesk({ login, access, web, signal, mayRender }: Attempt): HttpDesk {
   let page: Snapshot;
   let posted = false;
+  let skipped = false;
   let elements = new Map<Control, Element>();
 
   function screenOf(folded = false): Screen {
@@ -54,12 +57,16 @@ export function httpDesk({ login, access, web, signal }: Attempt): HttpDesk {
       buttons.find((each) => !SIDE_BUTTON.test(captionOf(each))) ??
       buttons[0];
     const obstacle = whyScripted(form, typed, button);
-    const request = obstacle ? undefined : requestOf(form, new Map([...typed, ...ticksFor(form)]), button);
+    const request = requestOf(form, new Map([...typed, ...ticksFor(form)]), button);
     const typesPassword = [...typed.keys()].some((control) => typeOf(control) === 'password');
-    if (!request || (request.method !== 'POST' && (typesPassword || hasScripts(page))))
+    const isUnsendable = obstacle && ([...typed.keys()].some(({ attribs }) => !attribs.name) || setsSecrets(form));
+    if (!request || isUnsendable || (request.method !== 'POST' && (typesPassword || hasScripts(page))))
       throw new NeedsBrowser(obstacle ?? 'scripts send its form');
+    // Many sites with a handler on the form also let in a browser whose scripts are off.
+    if (obstacle && mayRender) throw new PrefersBrowser(obstacle);
     const stranger = [request.url, page.url].map((url) => new URL(url)).find((url) => !mayReceiveSecrets(access, url));
     if (stranger) throw new NeedsBrowser(`its form belongs to ${stranger.origin}`);
+    skipped ||= obstacle !== undefined;
     return onward(await load(request.url, request));
   }
 
@@ -88,6 +95,7 @@ export function httpDesk({ login, access, web, signal }: Attempt): HttpDesk {
 
   return {
     canReturn: () => !posted,
+    hasSkippedScripts: () => skipped,
     open,
     submit(entries) {
       const typed: Entries = new Map(

@@ -3,46 +3,61 @@ import { digest } from '../../../contracts/json.js';
 import type { LoginFindings } from '../../../contracts/profile.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { hasScripts } from '../../page/form/scripted.js';
-import { type Attempt, NeedsBrowser, Refused, refused, Unconfirmed } from './attempt.js';
+import {
+  type Attempt,
+  byCheapestDesk,
+  NeedsBrowser,
+  Refused,
+  RefusedPlainly,
+  refused,
+  Unconfirmed,
+} from './attempt.js';
 import { browserDesk } from './browser-desk.js';
 import { converse } from './dialogue.js';
 import { findingsOf } from './findings.js';
-import { httpDesk } from './http-desk.js';
+import { type HttpDesk, httpDesk } from './http-desk.js';
 import { findProof } from './probe.js';
 import { showsSignedIn } from './signs.js';
 
 /** Signs the profile in, over plain HTTP where the form allows it and in a browser otherwise, and says which. */
 export async function logIn(attempt: Attempt): Promise<'HTML' | 'BROWSER'> {
   const { profile } = attempt.access;
-  const login = digest(attempt.login);
-  if (profile.refusal?.login === login) throw refused(profile, profile.refusal.reason);
-  try {
-    const obstacle = attempt.login.open || attempt.login.render ? 'its source says so' : await tryPlainly(attempt);
-    if (!obstacle) return 'HTML';
+  const [login, withoutScripts] = [digest(attempt.login), digest([attempt.login, 'HTML'])];
+  const throwIfRefused = (tried: string): void => {
+    if (profile.refusal?.login === tried) throw refused(profile, profile.refusal.reason);
+  };
+
+  async function plainly(mayRender: boolean): Promise<'HTML'> {
+    if (attempt.login.open || attempt.login.render) throw new NeedsBrowser('its source says so');
+    if (!mayRender) throwIfRefused(withoutScripts);
+    await keepingRefusal({ ...attempt, mayRender }, overHttp);
+    return 'HTML';
+  }
+
+  async function rendered(why: string): Promise<'BROWSER'> {
     if (!attempt.mayRender) {
-      throw new SitegraphError('BUDGET', `Signing in at ${attempt.login.url} takes a browser, since ${obstacle}.`, {
+      throw new SitegraphError('BUDGET', `Signing in at ${attempt.login.url} takes a browser, since ${why}.`, {
         hint: 'Allow maxTier: BROWSER for one query, or run: sitegraph login',
       });
     }
-    await onDraft(attempt, inBrowser);
+    await keepingRefusal(attempt, inBrowser);
     return 'BROWSER';
-  } catch (error) {
-    // Secrets that have never worked get no benefit of the doubt: a few more tries could lock the account.
-    const neverWorked = error instanceof Unconfirmed && error.code !== 'BLOCKED' && !profile.findings;
-    if (error instanceof Refused || neverWorked) await profile.keepRefusal({ reason: error.message, login });
-    throw error;
   }
-}
 
-/** Answers what stands in the way, if anything does. */
-async function tryPlainly(attempt: Attempt): Promise<string | undefined> {
-  try {
-    await onDraft(attempt, overHttp);
-    return undefined;
-  } catch (error) {
-    if (error instanceof NeedsBrowser) return error.message;
-    throw error;
-  }
+  const keepingRefusal: typeof onDraft = (...given) =>
+    onDraft(...given).catch(async (error) => {
+      // Secrets that have never worked get no benefit of the doubt: a few more tries could lock the account.
+      const neverWorked = error instanceof Unconfirmed && error.code !== 'BLOCKED' && !profile.findings;
+      if (error instanceof Refused || neverWorked)
+        await profile.keepRefusal({
+          reason: error.message,
+          login: error instanceof RefusedPlainly ? withoutScripts : login,
+        });
+      throw error;
+    });
+
+  throwIfRefused(login);
+  return byCheapestDesk<'HTML' | 'BROWSER'>(attempt, plainly, rendered);
 }
 
 /** The profile changes only once the login has worked. robots.txt does not speak to someone who has an account. */
@@ -53,8 +68,21 @@ async function onDraft(attempt: Attempt, work: (attempt: Attempt) => Promise<Log
 }
 
 async function overHttp(attempt: Attempt): Promise<LoginFindings> {
-  const { login, web, access, signal } = attempt;
   const desk = httpDesk(attempt);
+  try {
+    return await atHttpDesk(desk, attempt);
+  } catch (error) {
+    const isTurnedDown = [Refused, Unconfirmed, NeedsBrowser].some((kind) => error instanceof kind);
+    if (!isTurnedDown || !desk.hasSkippedScripts()) throw error;
+    const cause = error instanceof NeedsBrowser ? `The login at ${attempt.login.url} did not work.` : messageOf(error);
+    throw new RefusedPlainly('LOGIN_REQUIRED', `${cause} Its form was sent without its scripts.`, {
+      hint: 'Check the password, or sign in with a browser: install one, and allow maxTier: BROWSER.',
+    });
+  }
+}
+
+async function atHttpDesk(desk: HttpDesk, attempt: Attempt): Promise<LoginFindings> {
+  const { login, web, access, signal } = attempt;
   const landing = await converse(desk, attempt);
   const shown = showsSignedIn(landing, login);
   const proofUrl = shown && desk.canReturn() && !login.check ? landing.url : await findProof(attempt, [], shown);

@@ -28,9 +28,10 @@ export function controlsOf(snapshot: Snapshot, login: Partial<Login> = {}, folde
   if (!/<input\b/i.test(snapshot.body)) return new Map();
   const controls = formsOn(snapshot).flatMap((form, index) => {
     const inputs = form.controls.filter(
-      (input) => FILLABLE_TYPES.has(typeOf(input)) && !isDisabled(input) && !('readonly' in input.attribs),
+      (input) => FILLABLE_TYPES.has(typeOf(input)) && !isDisabled(input) && !isLocked(input),
     );
-    const fields = inputs.filter((input) => (folded && form.element ? !isTrap(input, inputs) : !isHidden(input)));
+    const isShown = (input: Element): boolean => (folded && form.element ? !isTrap(input, inputs) : !isHidden(input));
+    const fields = [...new Set(inputs.filter(isShown).map((input) => passwordBehind(input, inputs) ?? input))];
     const about = fields.length ? { form: String(index), ...wordsOf(form, fields[0] as Element) } : undefined;
     return fields.flatMap((input): [Control, Element][] => {
       const { name = '', id, placeholder, autocomplete = '', maxlength } = input.attribs;
@@ -47,6 +48,20 @@ export function controlsOf(snapshot: Snapshot, login: Partial<Login> = {}, folde
     });
   });
   return new Map(controls);
+}
+
+/** Some sites lock a field until it has the focus, to keep browsers from filling it in. */
+function isLocked({ attribs }: Element): boolean {
+  return 'readonly' in attribs && !/readonly/i.test(attribs.onfocus ?? '');
+}
+
+/** Before placeholders, a text field showed the word "Password", and gave way to the hidden field next to it. */
+function passwordBehind(input: Element, inputs: Element[]): Element | undefined {
+  const { name, id, value } = input.attribs;
+  if (typeOf(input) !== 'text' || !value || !/pass|pwd|kennwort|пароль/i.test([name, id, value].join(' ')))
+    return undefined;
+  const at = inputs.indexOf(input);
+  return [inputs[at + 1], inputs[at - 1]].find((other) => other && typeOf(other) === 'password' && hides(other));
 }
 
 /** A field that is hidden by itself is there to catch programs, or for a later step. */
