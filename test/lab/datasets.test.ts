@@ -5,7 +5,7 @@ import { clientOf, STORES, startReceiver, useStores } from '../datasets/shop.js'
 import { CLI, tempFolder } from '../support/gateway.js';
 import { freePort, startProgram, startRedis } from '../support/servers.js';
 import { startSite } from '../support/site.js';
-import { sitelabIn } from './support/lab.js';
+import { startCopy } from './support/lab.js';
 
 const storeOf = useStores();
 /** Django renders 2,500 pages for each store, so CI has only one. */
@@ -53,16 +53,13 @@ const sourceOf = (origin, records) => `
   });`;
 
 async function startDjango() {
-  const home = tempFolder();
-  const base = await sitelabIn(home, 'up', 'djangoadmin', String(await freePort()));
-  onTestFinished(async () => void (await sitelabIn(home, 'down', 'djangoadmin')));
-  const truth = async () => JSON.parse(await sitelabIn(home, 'truth', 'djangoadmin'));
+  const { base, data, truth } = await startCopy('djangoadmin');
   return {
     base,
     password: (await truth()).login.password,
     rows: async () => (await truth()).private.records.map(({ path, makerId, photo, ...row }) => row),
     edit(statements) {
-      const database = new DatabaseSync(join(home, 'djangoadmin/data/site.db'), { timeout: 10_000 });
+      const database = new DatabaseSync(join(data, 'site.db'), { timeout: 10_000 });
       database.exec(statements);
       database.close();
     },

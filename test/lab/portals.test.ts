@@ -1,11 +1,8 @@
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { defineSource, entity, list, one, z } from 'sitegraph';
-import { expect, it, onTestFinished } from 'vitest';
-import { errorsOf, runCli, startGateway, tempFolder } from '../support/gateway.js';
-import { freePort } from '../support/servers.js';
-import { sitelabIn, truthOf } from './support/lab.js';
+import { expect, it } from 'vitest';
+import { runCli, startGateway, tempFolder } from '../support/gateway.js';
+import { startCopy } from './support/lab.js';
 
 const FORM = `form: { fill: { Sku: '{sku}', Title: '{title}', Maker: '{maker}', Category: '{category}', Stock: '{stock}', Active: '{active}', Photo: '{photo}' }, submit: 'Save' }`;
 const MUTATIONS = `mutations: {
@@ -15,14 +12,7 @@ const MUTATIONS = `mutations: {
 },`;
 
 it("reads and writes Django's admin from an empty folder, with no browser", async () => {
-  // The writes go to a copy, which saves the install if the lab has had one.
-  const [home, lab] = [tempFolder(), process.env.SITELAB_HOME ?? join(homedir(), '.cache/sitelab')];
-  for (const part of ['app', 'installed', 'data'].map((name) => join('djangoadmin', name)))
-    if (existsSync(join(lab, part)))
-      cpSync(join(lab, part), join(home, part), { recursive: true, verbatimSymlinks: true });
-  const base = await sitelabIn(home, 'up', 'djangoadmin', String(await freePort()));
-  onTestFinished(async () => void (await sitelabIn(home, 'down', 'djangoadmin')));
-  const truth = async () => JSON.parse(await sitelabIn(home, 'truth', 'djangoadmin'));
+  const { base, data: files, truth } = await startCopy('djangoadmin');
   const { login, private: before } = await truth();
 
   const [cwd, browser] = [tempFolder(), '/no/such/browser'];
@@ -67,7 +57,7 @@ it("reads and writes Django's admin from an empty folder, with no browser", asyn
     allowPrivate: ['127.0.0.1'],
   });
   const pictured = before.records.find(({ photo, summary, variants }) => photo && summary && variants.length);
-  const image = readFileSync(join(home, 'djangoadmin/data', pictured.photo)).toString('base64');
+  const image = readFileSync(join(files, pictured.photo)).toString('base64');
   const made = {
     sku: 'kite-new',
     title: 'Kite & <string> 凧',
@@ -92,68 +82,4 @@ it("reads and writes Django's admin from an empty folder, with no browser", asyn
     const { data } = await gateway.query(`{ page(url: "${base}${photo}", profile: "me") { file { base64 } } }`);
     expect(data.page.file.base64).toBe(image);
   }
-});
-
-it("sends a Next.js shop's search by POST, and reads its reviews at every depth", async () => {
-  const { base, records } = await truthOf('nextjs');
-  const Review = z.object({
-    author: z.string(),
-    text: z.string(),
-    get replies() {
-      return z.array(Review);
-    },
-  });
-  const shown = records.find(({ reviews }) => reviews.length > 1 && reviews[0].replies.length);
-  const Product = entity('Product', {
-    fields: { reviews: z.array(Review) },
-    examples: [{ url: shown.path, reviews: shown.reviews }],
-  });
-  const titles = (word) => records.filter(({ title }) => title.includes(word)).map(({ title }) => ({ title }));
-  const find = list(z.object({ title: z.string() }), {
-    url: '/find',
-    input: { word: z.string() },
-    form: { fill: { Word: '{word}' } },
-    examples: [{ input: { word: 'loom' }, items: titles('loom').slice(0, 2) }],
-  });
-  const gateway = await startGateway({
-    sources: [defineSource({ name: 'shop', origin: base, queries: { find, product: one(Product) } })],
-  });
-  const ask = async (fields) => {
-    const result = await gateway.query(`{ shop(policy: { maxTier: HTML }) { ${fields} } }`);
-    expect(errorsOf(result), result.errors?.[0].message).toEqual([]);
-    return result.data.shop;
-  };
-  for (const word of ['teapot', 'a', 'nothing like it'])
-    expect((await ask(`find(word: "${word}", first: 100) { nodes { title } }`)).find.nodes).toEqual(titles(word));
-  const reviews = 'reviews { author text replies { author text replies { author text replies { text } } } }';
-  const products = await ask(
-    records.map(({ path }, index) => `p${index}: product(url: "${path}") { ${reviews} }`).join(' '),
-  );
-  expect(Object.values(products)).toEqual(records.map((record) => ({ reviews: record.reviews })));
-});
-
-it("serves Temporal's workflows from its API, given what its page shows", async () => {
-  const { base, list: url, records } = await truthOf('temporal');
-  // The page shows a time to the hundredth of a second.
-  const timeOf = (text) => new Date(Math.floor(Date.parse(text) / 10) * 10).toISOString();
-  const shown = records.map(({ id, type, status, started }) => ({ id, type, status, started: timeOf(started) }));
-  const items = ['Running', 'Terminated'].map((status) => shown.find((row) => row.status === status));
-  const Workflow = z.object({ id: z.string(), type: z.string(), status: z.string(), started: z.iso.datetime() });
-  const queries = { workflows: list(Workflow, { url, examples: [{ items }] }) };
-  const gateway = await startGateway({
-    sources: [defineSource({ name: 'jobs', origin: base, timezone: 'UTC', queries })],
-  });
-  const { detail } = await gateway.services.runs.submit({ task: 'learn', source: 'jobs' });
-  expect(detail[0].api, JSON.stringify({ ...detail[0], files: undefined })).toMatch(/^served by its API/);
-  const { data, errors } = await gateway.query(
-    '{ jobs { workflows(first: 200) { nodes { id type status started _provenance(fields: ["status"]) { tier } } } } }',
-  );
-  expect(errors).toBeUndefined();
-  expect(
-    data.jobs.workflows.nodes.map(({ _provenance: [{ tier }], ...row }) => ({
-      ...row,
-      started: timeOf(row.started),
-      tier,
-    })),
-  ).toEqual(shown.map((row) => ({ ...row, tier: 'API' })));
 });

@@ -18,14 +18,14 @@ const PRICE = new RegExp(`^(?:${CURRENCY}\\s?${AMOUNT}|${AMOUNT}\\s?${CURRENCY})
 const HAS_DATE =
   /^\D{0,20}(\d{4}-\d\d-\d\d|\d{1,2}[./]\d{1,2}[./]\d{4}|(\d{1,2}\S* )?(de )?\p{L}{3,}\.? (de )?(\d{1,2}\S{0,3} )?(\d{4}|['’]\d\d))/u;
 /** What follows a date that has a time. */
-const CLOCK = /^@,? (at |UTC )?\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]\.?m\.?)?( UTC)?$/i;
+const CLOCK = /^@,? (at |UTC )?(\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]\.?m\.?)?|\d\d? ?[ap]\.?m\.?|noon|midnight)( UTC)?$/i;
 
 /** In order: the first type that every text looks like, and can be read as, is the field's. */
 const LOOKS: [ValueType['kind'], (text: string, name: string) => boolean][] = [
   ['url', (text, name) => /^https?:\/\/\S+$/.test(text) || (ADDRESS_NAME.test(name) && /^\/\S*$/.test(text))],
   ['string', (_, name) => CODE_NAME.test(name)],
   ['money', (text, name) => PRICE.test(text) || (PRICE_NAME.test(name) && /^\d[\d.,]*$/.test(text))],
-  ['boolean', (text) => /^(true|false)$/.test(text)],
+  ['boolean', (text) => /^(true|false)$/i.test(text)],
   ['int', (text) => /^-?(0|[1-9]\d{0,11}|[1-9]\d{0,2}(,\d{3})+)$/.test(text)],
   ['number', (text) => /^-?(0|[1-9]\d{0,11})([.,]\d+)?$/.test(text)],
   ['datetime', (text) => /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d/.test(text) || CLOCK.test(text.replace(HAS_DATE, '@'))],

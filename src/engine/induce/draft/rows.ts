@@ -141,7 +141,9 @@ function noteRow(
   const cells = named.length === elementsIn(row).length ? named : row.name === 'tr' ? headedCells(row) : [];
   for (const [at, { header, cell }] of cells.entries()) {
     const about = { name: nameFrom(textOf(header)) ?? 'column', basis: `the column "${textOf(header)}"` };
-    if (!isBlank(textOf(cell), { kind: 'string' })) note(columns, `cell ${at}`, about, index, [textOf(cell)]);
+    // A yes or a no is often an icon.
+    const text = textOf(cell) || (first(cell, 'img[alt=true i], img[alt=false i]')?.attribs.alt ?? '');
+    if (!isBlank(text, { kind: 'string' })) note(columns, `cell ${at}`, about, index, [text]);
   }
   if (cells.length) return;
   for (const leaf of leavesOf(row)) {
