@@ -45,14 +45,20 @@ export async function withProgress<Detail>({ services }: Gateway, request: Scrap
   }
 }
 
-/** Learns a source, saves what came of it in its folder, and shows each field. False if anything was not learned. */
+/** Learns a source, or `only` some of its operations, saves what came of it in its folder, and shows each field. False if anything was not learned. */
 export async function learnSource(
   gateway: Gateway,
   source: Source,
   profile: string | undefined,
   show: (text: string) => void,
+  only?: string[],
 ): Promise<boolean> {
-  const reports = await withProgress<OperationReport[]>(gateway, { task: 'learn', source: source.name, profile });
+  const reports = await withProgress<OperationReport[]>(gateway, {
+    task: 'learn',
+    source: source.name,
+    profile,
+    attachment: only,
+  });
   if (!reports.length) say(`${source.name} has no examples or selectors, so there is nothing to learn.`);
   for (const report of reports) save(source, report);
   // A discovered API and learned stages belong with the recipes. A repair or an answer waits for a person to promote it.

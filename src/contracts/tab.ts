@@ -11,6 +11,8 @@ export interface TabOptions {
   isolated?: boolean;
   /** For an isolated tab: while this holds, no request that could be a write reaches the site twice. */
   isWriting?(): boolean;
+  /** Images and fonts are loaded, which takes a Chromium of its own. */
+  withImages?: boolean;
   /** Scripts write dates and numbers by these. They are en-US and UTC unless given, whatever the machine's are. */
   locale?: string;
   timezone?: string;

@@ -89,7 +89,7 @@ it('gives any address as a file, one larger than a page too, and refuses what is
 it('saves a file and a screenshot from the command line, and keeps the old file if it cannot', async () => {
   const site = await startSite({
     '/a': { body: BYTES },
-    '/tall': '<!doctype html><body style="margin:0"><div style="height:3000px">Tall</div>',
+    '/tall': '<!doctype html><body style="margin:0"><div style="height:3000px">Tall<img src="/a" loading="lazy"></div>',
   });
   const cwd = tempFolder();
   const run = (path, ...flags) =>
@@ -101,4 +101,5 @@ it('saves a file and a screenshot from the command line, and keeps the old file 
   await run('/tall', '--screenshot', 'tall.png', '--full');
   const png = readFileSync(join(cwd, 'tall.png'));
   expect([png.toString('latin1', 1, 4), png.readUInt32BE(20)]).toEqual(['PNG', 3000]);
+  expect(site.hits('/a')).toBe(2);
 });

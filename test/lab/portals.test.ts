@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { defineSource, entity, list, one, z } from 'sitegraph';
 import { expect, it } from 'vitest';
-import { runCli, startGateway, tempFolder } from '../support/gateway.js';
-import { startCopy } from './support/lab.js';
+import { errorsOf, runCli, startGateway, tempFolder } from '../support/gateway.js';
+import { isInstalled, startCopy } from './support/lab.js';
 
 const FORM = `form: { fill: { Sku: '{sku}', Title: '{title}', Maker: '{maker}', Category: '{category}', Stock: '{stock}', Active: '{active}', Photo: '{photo}' }, submit: 'Save' }`;
 const MUTATIONS = `mutations: {
@@ -82,4 +83,73 @@ it("reads and writes Django's admin from an empty folder, with no browser", asyn
     const { data } = await gateway.query(`{ page(url: "${base}${photo}", profile: "me") { file { base64 } } }`);
     expect(data.page.file.base64).toBe(image);
   }
+});
+
+// These two take minutes to install, so they are tested where that has been done: sitelab install NAME
+
+it.runIf(isInstalled('nextjs'))(
+  "sends a Next.js shop's search by POST, and reads its reviews at every depth",
+  async () => {
+    const { base, records } = await (await startCopy('nextjs')).truth();
+    const Review = z.object({
+      author: z.string(),
+      text: z.string(),
+      get replies() {
+        return z.array(Review);
+      },
+    });
+    const shown = records.find(({ reviews }) => reviews.length > 1 && reviews[0].replies.length);
+    const Product = entity('Product', {
+      fields: { title: z.string(), reviews: z.array(Review) },
+      examples: [{ url: shown.path, title: shown.title, reviews: shown.reviews }],
+    });
+    const titles = (word) => records.filter(({ title }) => title.includes(word)).map(({ title }) => ({ title }));
+    const find = list(z.object({ title: z.string() }), {
+      url: '/find',
+      input: { word: z.string() },
+      form: { fill: { Word: '{word}' } },
+      examples: [{ input: { word: 'loom' }, items: titles('loom').slice(0, 2) }],
+    });
+    const gateway = await startGateway({
+      sources: [defineSource({ name: 'shop', origin: base, queries: { find, product: one(Product) } })],
+    });
+    const ask = async (fields) => {
+      const result = await gateway.query(`{ shop(policy: { maxTier: HTML }) { ${fields} } }`);
+      expect(errorsOf(result), result.errors?.[0].message).toEqual([]);
+      return result.data.shop;
+    };
+    for (const word of ['teapot', 'a', 'nothing like it'])
+      expect((await ask(`find(word: "${word}", first: 100) { nodes { title } }`)).find.nodes).toEqual(titles(word));
+    const reviews = 'reviews { author text replies { author text replies { author text replies { text } } } }';
+    const products = await ask(
+      records.map(({ path }, index) => `p${index}: product(url: "${path}") { ${reviews} }`).join(' '),
+    );
+    expect(Object.values(products)).toEqual(records.map((record) => ({ reviews: record.reviews })));
+  },
+);
+
+it.runIf(isInstalled('temporal'))("serves Temporal's workflows from its API, given what its page shows", async () => {
+  const { base, list: url, records } = await (await startCopy('temporal')).truth();
+  // The page shows a time to the hundredth of a second.
+  const timeOf = (text) => new Date(Math.floor(Date.parse(text) / 10) * 10).toISOString();
+  const shown = records.map(({ id, type, status, started }) => ({ id, type, status, started: timeOf(started) }));
+  const items = shown.slice(0, 2);
+  const Workflow = z.object({ id: z.string(), type: z.string(), status: z.string(), started: z.iso.datetime() });
+  const queries = { workflows: list(Workflow, { url, examples: [{ items }] }) };
+  const gateway = await startGateway({
+    sources: [defineSource({ name: 'jobs', origin: base, timezone: 'UTC', queries })],
+  });
+  const { detail } = await gateway.services.runs.submit({ task: 'learn', source: 'jobs' });
+  expect(detail[0].api, JSON.stringify({ ...detail[0], files: undefined })).toMatch(/^served by its API/);
+  const { data, errors } = await gateway.query(
+    '{ jobs { workflows(first: 200) { nodes { id type status started _provenance(fields: ["status"]) { tier } } } } }',
+  );
+  expect(errors).toBeUndefined();
+  expect(
+    data.jobs.workflows.nodes.map(({ _provenance: [{ tier }], ...row }) => ({
+      ...row,
+      started: timeOf(row.started),
+      tier,
+    })),
+  ).toEqual(shown.map((row) => ({ ...row, tier: 'API' })));
 });

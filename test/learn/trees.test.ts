@@ -75,6 +75,21 @@ describe.each([
   });
 });
 
+it('gives no comments for a page that has none, and reads the next that has', async () => {
+  const draw = (comments) =>
+    `<main><article><h1>${comments[0]?.author ?? 'Nobody'}'s toy</h1><section><h2>Reviews</h2>${nested(comments) || '<p>None yet.</p>'}</section></article></main>`;
+  const site = await startSite({ '/kite': draw(KITE), '/drum': draw([]), '/loom': draw(LOOM) });
+  const fields = { title: z.string(), comments: z.array(Comment) };
+  const Toy = entity('Toy', { fields, examples: [{ url: '/kite', title: "Ann's toy", comments: KITE }] });
+  const gateway = await startGateway({
+    sources: [defineSource({ name: 'toys', origin: site.origin, queries: { toy: one(Toy) } })],
+  });
+  const { data } = await gateway.query(
+    `{ toys { drum: toy(url: "/drum") { comments { text } } loom: toy(url: "/loom") { comments { ${TREE} } } } }`,
+  );
+  expect(data.toys).toEqual({ drum: { comments: [] }, loom: { comments: LOOM } });
+});
+
 describe('a list with rows within its rows', () => {
   const comments = (type, items) => ({
     comments: list(type, { url: '/{toy}', input: { toy: z.string() }, examples: [{ input: { toy: 'kite' }, items }] }),

@@ -43,9 +43,13 @@ it('drafts a source behind a login in one command, and then adds to it', async (
   expect(edited.match(/auth: true/g)).toHaveLength(2);
 
   writeFileSync(file, edited);
+  const recipe = join(file, '../recipes/orders.json');
+  const editedRecipe = JSON.stringify(JSON.parse(readFileSync(recipe, 'utf8')));
+  writeFileSync(recipe, editedRecipe);
   const note = ['--profile', 'me', '--type', 'Note', '--example', 'title=Note one'];
   expect((await add('/notes/one', [...note, '--to', 'club'])).stdout).toContain('"title": "Note one"');
   expect(readFileSync(file, 'utf8').split('\n')).toEqual(expect.arrayContaining(edited.split('\n')));
+  expect(readFileSync(recipe, 'utf8')).toBe(editedRecipe);
   expect([
     (await add('/notes/one', [...note, '--name', 'notes'])).code,
     readdirSync(join(cwd, 'sites')).length,

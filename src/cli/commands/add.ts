@@ -77,7 +77,10 @@ export const command: CommandSpec<Options> = {
       withProgress<Draft>(gateway, { task: 'draft', url, profile, attachment }).catch((error) => {
         const failure = failureOf(error);
         if (failure.code !== 'LOGIN_REQUIRED' || profile !== undefined) throw error;
-        throw SitegraphError.from({ ...failure, hint: 'To sign in, run this again with --username NAME.' });
+        throw SitegraphError.from({
+          ...failure,
+          hint: 'To sign in, run this again with --username NAME, or with --profile ID if you have done so before.',
+        });
       });
     const draft = await (username === undefined
       ? drafting()
@@ -91,6 +94,7 @@ interface Target {
   name: string;
   file: string;
   text: string;
+  operations: string[];
 }
 
 function targetOf({ services: { catalog }, settings }: Gateway, typed: string, origin: string): Target {
@@ -99,7 +103,12 @@ function targetOf({ services: { catalog }, settings }: Gateway, typed: string, o
     throw new UsageError(`${source.name} is built in, and cannot be added to.`);
   if (new URL(source.origin).origin !== origin)
     throw new UsageError(`${source.name} is the source for ${source.origin}, and the page is on ${origin}.`);
-  return { name: source.name, file: fileOf(source), text: readFileSync(fileOf(source), 'utf8') };
+  return {
+    name: source.name,
+    file: fileOf(source),
+    text: readFileSync(fileOf(source), 'utf8'),
+    operations: Object.keys(source.operations),
+  };
 }
 
 /** An example's `url` may be a path, and is the command's own if it is left out. */
@@ -140,8 +149,10 @@ async function addDraft(gateway: Gateway, draft: Draft, profile: string | undefi
       hint: `Edit it, then run: sitegraph learn ${draft.name}`,
     });
   }
-  const isLearned = await learnSource(gateway, source, profile, say);
   const drafted = filterEntries(source.queries, (_, query) => draft.queries.includes(query));
+  // The recipes that a source had may have been edited too.
+  const added = target && Object.keys(source.operations).filter((name) => !target.operations.includes(name));
+  const isLearned = await learnSource(gateway, source, profile, say, added);
   const sample = sampleQuery({ ...source, queries: drafted }, profile !== undefined) ?? '';
   const query =
     profile === undefined

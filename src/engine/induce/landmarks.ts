@@ -1,7 +1,7 @@
 import { isObject } from '../../contracts/json.js';
 import type { Rule, Template } from '../../contracts/rule.js';
 import type { Element } from '../page/dom.js';
-import { lineOf, parentOf } from '../page/text.js';
+import { elementsIn, lineOf, parentOf } from '../page/text.js';
 import { escapeKey } from '../read/json-path.js';
 import { elementsAt } from '../read/rules/elements.js';
 import { jsonRoots, subjectsOf } from '../read/rules/json-roots.js';
@@ -50,8 +50,18 @@ function shownBy(rule: Rule, scope: Scope): Element[] {
   const ways = ('fields' in rule ? (rule.each ?? []) : rule.locators).filter(
     (way) => !way.standby && way.json === undefined && way.url === undefined,
   );
-  const firsts = ways.flatMap((way) => elementsAt(way, scope).at(way.split ? 0 : (way.nth ?? 0)) ?? []);
+  const firsts = ways.flatMap((way) => {
+    const elements = elementsAt(way, scope);
+    return ('fields' in rule ? boxAround(elements) : elements.at(way.split ? 0 : (way.nth ?? 0))) ?? [];
+  });
   return firsts.filter((element) => !lineOf(element).some(({ name }) => name === 'head')).slice(0, 1);
+}
+
+/** The nearest element that a page with none of these rows would still have. */
+function boxAround(rows: Element[]): Element | undefined {
+  const isRow = new Set(rows);
+  const line = rows[0] ? lineOf(rows[0]) : [];
+  return line.find((at) => !isRow.has(at) && !elementsIn(at).every((child) => isRow.has(child)));
 }
 
 /** The elements that hold a value, the nearest first, leaving out those with nothing to be known by. */

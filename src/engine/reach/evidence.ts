@@ -21,7 +21,7 @@ interface Evidence {
   screenshot?: Uint8Array;
 }
 
-export interface TabUse<Result> extends Pick<TabOptions, 'isolated' | 'isWriting'> {
+export interface TabUse<Result> extends Pick<TabOptions, 'isolated' | 'isWriting' | 'withImages'> {
   /** Whether a result is a failure too. */
   failed?(result: Result): boolean;
   /** The site that the visit teaches about, where the visitor has no source. */
@@ -31,13 +31,19 @@ export interface TabUse<Result> extends Pick<TabOptions, 'isolated' | 'isWriting
 /** One counted browser page, whose tokens and endpoints are learned. If the work on it fails, the run keeps a screenshot and a redacted Snapshot. */
 export async function withTab<Result>(
   visitor: Visitor,
-  { isolated = hasOwnSession(visitor.access, visitor.operation), isWriting, failed, origin }: TabUse<Result>,
+  {
+    isolated = hasOwnSession(visitor.access, visitor.operation),
+    isWriting,
+    withImages,
+    failed,
+    origin,
+  }: TabUse<Result>,
   use: (tab: Tab) => Promise<Result>,
 ): Promise<Result> {
   const { run, access, source } = visitor;
   let traffic: readonly Exchange[] = [];
   const { locale, timezone } = source?.values ?? {};
-  const options: TabOptions = { access, signal: run.signal, isolated, isWriting, locale, timezone };
+  const options: TabOptions = { access, signal: run.signal, isolated, isWriting, withImages, locale, timezone };
   let evidence: Evidence | undefined;
   async function look(tab: Tab): Promise<void> {
     if (run.hasEvidence || run.signal.aborted) return;

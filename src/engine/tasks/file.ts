@@ -101,6 +101,7 @@ export async function runScreenshot(run: Run): Promise<TaskResult> {
   run.require('BROWSER', 'A screenshot');
   const image = await signedIn({ run, url, access: await accessFor(run, { url }) }, (who) =>
     visitPage(who, url, {
+      withImages: true,
       async use(opened, tab) {
         if (waitFor) await awaited(who, tab, opened, waitFor);
         if (full && (await tab.reveal())) await tab.settle();

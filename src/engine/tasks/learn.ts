@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { Doubt } from '../../contracts/doubt.js';
 import { FAILURES, type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
 import type { OperationReport } from '../../contracts/learning.js';
@@ -27,13 +28,16 @@ import type { Run } from '../run/run.js';
 import type { TaskResult } from './task.js';
 
 const FIXTURES = 5;
+/** The operations to learn, where that is not all. */
+const Only = z.array(z.string()).optional();
 
-/** Learns all of a source's operations anew. It writes no file: its reports hold them, for `sitegraph learn` to save. */
+/** Learns a source's operations anew. It writes no file: its reports hold them, for `sitegraph learn` to save. */
 export async function runLearn(run: Run): Promise<TaskResult> {
   const source = sourceNamed(run.deps.catalog, run.request.source);
   const learner = new Learner({ run, access: await accessFor(run, source) }, source, 'thorough');
   const reports: OperationReport[] = [];
-  for (const operation of pageOperationsOf(source)) {
+  const only = Only.parse(run.request.attachment);
+  for (const operation of pageOperationsOf(source).filter(({ name }) => only?.includes(name) ?? true)) {
     try {
       reports.push(await learnOne(run, learner, source, operation));
     } catch (error) {

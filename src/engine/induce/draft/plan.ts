@@ -53,6 +53,10 @@ export function planSource(snapshot: Snapshot, given: GivenValue[], shape?: Draf
 function isAboutRows({ fields, records, share }: ProposedList, record: SourcePlan): boolean {
   const has = (kind: string): boolean => fields.some(({ type, optional }) => type.kind === kind && !optional);
   const areRecords = has('url') || has('money') || fields.some(({ basis }) => /^the (column|reply)/.test(basis));
+  // A table's first cells look like labels, and the cells after them like the values of a record.
+  const inRows = new Set(records.flatMap((row) => Object.values(row)));
+  const ownFields = record.fields.filter(({ name }) => !inRows.has(record.record?.values[name] as Json));
+  const isTable = has('url') && fields.some(({ basis }) => basis.startsWith('the column'));
   const isAboutOneThing = record.type !== undefined && record.fields.length > 3;
   if (
     !areRecords ||
@@ -65,7 +69,7 @@ function isAboutRows({ fields, records, share }: ProposedList, record: SourcePla
   // Filters and sales copy can outweigh a shop's rows.
   return (
     share >= LIST.share ||
-    record.fields.length <= 3 ||
+    (isTable ? ownFields : record.fields).length <= 3 ||
     (records.length >= LIST.many && has('url') && fields.length > 2 && share >= LIST.share / 3)
   );
 }

@@ -5,6 +5,7 @@ import { type ListReading, type Readings, valuesOf } from '../../../contracts/re
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { repeatableIn, type Visit } from '../../induce/api/candidates.js';
 import { filled } from '../../induce/api/fill.js';
+import { withLaterNames } from '../../induce/api/formats.js';
 import { countersIn, pagingsOf, type Reply, saysOfMore, turnAfter, turned } from '../../induce/api/paging.js';
 import { plainTemplate, type Setting } from '../../induce/api/template.js';
 import { areSameRows } from '../../induce/verify.js';
@@ -26,9 +27,10 @@ interface Page extends Reply {
 /** A list's call, once plain HTTP has given the page's rows, and either the rows after them or proof that there are none. */
 export async function verifiedList(
   { job: given, reader, memory }: Plan,
-  call: ApiCall,
+  learned: ApiCall,
   visits: Visit[],
 ): Promise<Proven | undefined> {
+  let call = learned;
   const [longest] = visits.toSorted(
     (a, b) => Number(a.isWhole ?? false) - Number(b.isWhole ?? false) || b.records.length - a.records.length,
   );
@@ -48,6 +50,7 @@ export async function verifiedList(
     visit = await followed(job, reader, visit, count);
     if (!areSameRows(first.rows, visit.records, job.operation.shape.fields) || visit.records.length < count)
       return undefined;
+    call = withLaterNames(call, { visit, snapshot: first.snapshot }, job.operation.shape.fields);
     paged = endsHere() ? undefined : await provenPaging(job, call, first, visit);
   }
   if (paged) return { call: paged, evidence: [...evidence, 'Its next page had further rows.'] };

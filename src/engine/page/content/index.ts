@@ -57,7 +57,7 @@ export function notText({ kind, url, headers, body }: Snapshot): SitegraphError 
   }
   const type = kind === 'pdf' ? 'a PDF' : `a binary file (${headers['content-type'] ?? 'of no declared type'})`;
   return new SitegraphError('UNREADABLE', `${url} is ${type}, not a page of text.`, {
-    hint: 'Sitegraph reads HTML, PDF, Word (.docx), Excel (.xlsx), CSV, JSON, XML and plain text.',
+    hint: 'Sitegraph reads HTML, PDF, Word (.docx), Excel (.xlsx), CSV, JSON, XML and plain text. To get it as it is, select page.file, or run fetch with -o FILE.',
   });
 }
 

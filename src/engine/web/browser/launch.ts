@@ -10,6 +10,8 @@ export interface LaunchOptions {
   executable?: string;
   /** Shows a window, for a person to use. */
   visible?: boolean;
+  /** Loads images and fonts, as a visible one always does. */
+  withImages?: boolean;
 }
 
 const ARGUMENTS = [
@@ -25,9 +27,10 @@ const ARGUMENTS = [
  * An image that is never asked for costs nothing, and fires no error handler that would swap its address for a
  * placeholder's. A lazy frame below the fold would never load.
  */
+const NO_IMAGES = ['--blink-settings=imagesEnabled=false,lazyLoadEnabled=false', '--disable-remote-fonts'];
+const ALL_IMAGES = ['--blink-settings=lazyLoadEnabled=false'];
+
 const UNSEEN_ARGUMENTS = [
-  '--blink-settings=imagesEnabled=false,lazyLoadEnabled=false',
-  '--disable-remote-fonts',
   '--disable-gpu',
   // A page is gone before optimised code has paid for its compiling.
   '--js-flags=--no-maglev --max-optimized-bytecode-size=0',
@@ -40,11 +43,13 @@ const LIST_SWITCHES = ['--disable-features=', '--blink-settings='];
 /** Secrets, and the proxy that Chromium's own requests would take around the gate. */
 const WITHHELD_VARIABLE = /^SITEGRAPH_|KEY|TOKEN|SECRET|PASSWORD|_PROXY$|^SOCKS_/i;
 
-export async function launch({ executable, visible = false }: LaunchOptions): Promise<Chromium> {
+export async function launch({ executable, visible = false, withImages }: LaunchOptions): Promise<Chromium> {
   const executablePath = findBrowser(executable, { visible });
   const { chromium } = await import('playwright-core');
   const always = [...ARGUMENTS, `--ignore-certificate-errors-spki-list=${proxyIdentity().fingerprint}`];
-  const args = visible ? always : await addToDefaults(chromium, [...always, ...UNSEEN_ARGUMENTS]);
+  const args = visible
+    ? always
+    : await addToDefaults(chromium, [...always, ...(withImages ? ALL_IMAGES : NO_IMAGES), ...UNSEEN_ARGUMENTS]);
   const start = (chromiumSandbox: boolean): Promise<Chromium> =>
     chromium.launch({
       executablePath,

@@ -32,31 +32,33 @@ export function createBrowser(options: BrowserOptions): ManagedBrowser {
   const { idleMs = 30_000, maxTabs = 6, recycleAfter = 1000 } = options;
   const turns = createSlots();
   const pools = new Set<Pool>();
-  let current: Pool | undefined;
-  let idleTimer: NodeJS.Timeout | undefined;
+  /** By whether they load images. */
+  const current = new Map<boolean, { pool: Pool; idleTimer?: NodeJS.Timeout }>();
 
   async function retire(pool: Pool): Promise<void> {
-    if (current === pool) current = undefined;
+    for (const [withImages, entry] of current) if (entry.pool === pool) current.delete(withImages);
     await pool.close();
     pools.delete(pool);
   }
 
-  async function withPool<Result>(use: (pool: Pool) => Promise<Result>): Promise<Result> {
-    clearTimeout(idleTimer);
-    if (!current || current.dead || current.loans >= recycleAfter) {
-      if (current?.users === 0) void retire(current);
-      current = new Pool(options);
-      pools.add(current);
+  async function withPool<Result>(withImages: boolean, use: (pool: Pool) => Promise<Result>): Promise<Result> {
+    let entry = current.get(withImages);
+    clearTimeout(entry?.idleTimer);
+    if (!entry || entry.pool.dead || entry.pool.loans >= recycleAfter) {
+      if (entry?.pool.users === 0) void retire(entry.pool);
+      entry = { pool: new Pool({ ...options, withImages }) };
+      current.set(withImages, entry);
+      pools.add(entry.pool);
     }
-    const pool = current;
+    const { pool } = entry;
     pool.loans++;
     pool.users++;
     try {
       return await use(pool);
     } finally {
       if (--pool.users === 0) {
-        if (pool !== current || pool.dead) void retire(pool);
-        else idleTimer = setTimeout(() => void retire(pool), idleMs).unref();
+        if (entry !== current.get(withImages) || pool.dead) void retire(pool);
+        else entry.idleTimer = setTimeout(() => void retire(pool), idleMs).unref();
       }
     }
   }
@@ -70,11 +72,11 @@ export function createBrowser(options: BrowserOptions): ManagedBrowser {
         release = undefined;
       };
       const timer = setTimeout(endTurn, TURN_MS).unref();
-      const loan = withPool((pool) => lend(pool, options, request, use));
+      const loan = withPool(request.withImages === true, (pool) => lend(pool, options, request, use));
       return untilAborted(loan.finally(endTurn), request.signal);
     },
     async close() {
-      clearTimeout(idleTimer);
+      for (const { idleTimer } of current.values()) clearTimeout(idleTimer);
       await Promise.all([...pools].map(retire));
     },
   };

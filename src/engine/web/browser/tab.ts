@@ -151,6 +151,9 @@ export class LentTab implements Tab {
       const message = `${page.url()} is ${size} pixels long, and a screenshot may be ${LIMITS.screenshotPixels}.`;
       throw new SitegraphError('TOO_LARGE', message, { hint: 'Take one of the window alone.' });
     }
+    // An image that is slow to come is left out.
+    const haveCome = (): boolean => [...document.images].every(({ complete }) => complete);
+    await page.waitForFunction(haveCome, undefined, { timeout: OPENING_MS, polling: 100 }).catch(() => {});
     return page.screenshot({ type: 'png', fullPage: png.full, ...covered });
   }
 
