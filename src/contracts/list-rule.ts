@@ -1,18 +1,24 @@
 import { z } from 'zod';
-import type { Rules } from './rule.js';
+import { Level, type Rules } from './rule.js';
 
 const Count = z.int().positive();
 
 /**
  * How a page is rewritten so that each row is an element that holds its values: spanning cells repeated, scripted links
  * made plain, a heading with what follows it, text between rules or blank lines, single lines, a group's heading given
- * to its rows, a table's columns, or rows taken out of the rows that they answer.
+ * to its rows, or a table's columns.
  */
-export const Layout = z.enum(['spans', 'links', 'sections', 'blocks', 'lines', 'groups', 'columns', 'unnested']);
+export const Layout = z.enum(['spans', 'links', 'sections', 'blocks', 'lines', 'groups', 'columns']);
 export type Layout = z.infer<typeof Layout>;
+
+/** With `trees`, a list of rows within rows has only those at the top, and each holds those below it. */
+const Nested = { trees: z.literal(true).optional() };
 
 export const ElementRows = z.object({
   layout: Layout.optional(),
+  /** For rows within rows: what tells how deep each is. */
+  level: Level.optional(),
+  ...Nested,
   /** One element of each row. */
   css: z.string(),
   /** Other selectors that gave the same rows, or nearly so, tried when `css` matches nothing. */
@@ -39,6 +45,9 @@ export const JsonRows = z.object({
   source: z.string().optional(),
   /** Members that every row has, and their other neighbours lack. */
   where: z.record(z.string(), z.string()).optional(),
+  /** For rows within rows: the path from each to those in it. */
+  children: z.string().optional(),
+  ...Nested,
 });
 export type JsonRows = z.infer<typeof JsonRows>;
 

@@ -35,6 +35,7 @@ const beside = (comments) =>
   comments
     .map((each) => `<div class="comment">${own(each)}</div><div class="children">${beside(each.replies)}</div>`)
     .join('');
+const bare = (comments) => comments.map((each) => `<div>${own(each)}<div>${bare(each.replies)}</div></div>`).join('');
 const indented = (comments) =>
   flat(comments)
     .map((each) => `<div class="comment" style="margin-left: ${each.depth * 20}px">${own(each)}</div>`)
@@ -56,9 +57,14 @@ const toy = (type, comments) => ({
   toy: one(entity('Toy', { fields: { comments: z.array(type) }, examples: [{ url: '/kite', comments }] })),
 });
 
+const comments = (type, items) => ({
+  comments: list(type, { url: '/{toy}', input: { toy: z.string() }, examples: [{ input: { toy: 'kite' }, items }] }),
+});
+
 describe.each([
   ['within their parents', page(nested)],
   ['in a box beside their parents', page(beside)],
+  ['in boxes with no names', page(bare)],
   ['indented', page(indented)],
   ['in JSON', (comments) => ({ json: { comments: inJson(comments) } })],
 ])('replies %s', (_, draw) => {
@@ -66,6 +72,13 @@ describe.each([
     expect((await read(draw, toy(Comment, KITE), `toy(url: "/loom") { comments { ${TREE} } }`)).toy.comments).toEqual(
       LOOM,
     );
+  });
+
+  it('are the rows of a list, flat or as trees', async () => {
+    const rows = async (type, items, fields) =>
+      (await read(draw, comments(type, items), `comments(toy: "loom") { nodes { ${fields} } }`)).comments.nodes;
+    expect(await rows(Flat, plain(KITE), 'author text')).toEqual(plain(LOOM));
+    expect(await rows(Comment, KITE, TREE)).toEqual(LOOM);
   });
 
   it('are read flat', async () => {
@@ -88,29 +101,6 @@ it('gives no comments for a page that has none, and reads the next that has', as
     `{ toys { drum: toy(url: "/drum") { comments { text } } loom: toy(url: "/loom") { comments { ${TREE} } } } }`,
   );
   expect(data.toys).toEqual({ drum: { comments: [] }, loom: { comments: LOOM } });
-});
-
-describe('a list with rows within its rows', () => {
-  const comments = (type, items) => ({
-    comments: list(type, { url: '/{toy}', input: { toy: z.string() }, examples: [{ input: { toy: 'kite' }, items }] }),
-  });
-
-  it('is read flat', async () => {
-    const { comments: found } = await read(
-      page(nested),
-      comments(Flat, plain(KITE)),
-      'comments(toy: "loom") { nodes { author text } }',
-    );
-    expect(found.nodes).toEqual(plain(LOOM));
-  });
-
-  it('is read as trees', async () => {
-    const items = [LOOM[0], KITE[1]];
-    const draw = (given) => page(nested)(given === KITE ? items : [...KITE, ...LOOM]);
-    expect(
-      (await read(draw, comments(Comment, items), `comments(toy: "loom") { nodes { ${TREE} } }`)).comments.nodes,
-    ).toEqual([...KITE, ...LOOM]);
-  });
 });
 
 it("parses an adapter's tree at every depth", async () => {

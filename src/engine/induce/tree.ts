@@ -7,7 +7,7 @@ import { escapeKey } from '../read/json-path.js';
 import { isPositional } from '../read/rules/ballots.js';
 import { rowsAt } from '../read/rules/read-rules.js';
 import type { Scope } from '../read/rules/scope.js';
-import { holdEachOther, treeRows } from '../read/rules/tree.js';
+import { treeRows } from '../read/rules/tree.js';
 import { type Objects, objectsIn, proposedRows } from './nested.js';
 import type { Subject } from './wanted.js';
 
@@ -25,28 +25,14 @@ export function treeWays(examples: Objects[], subject: Subject): TreeWay[] {
   const type = itemType(subject.type);
   const fields: Field[] = type.kind === 'object' ? type.fields : [];
   const branch = branchOf(fields);
-  const flat = (objects: JsonObject[], depth = 0): { values: JsonObject; depth: number }[] =>
-    objects.flatMap((object) => [
-      { values: filterEntries(object, (_, name) => name !== branch?.name), depth },
-      ...(branch ? flat(objectsIn(object[branch.name] ?? null), depth + 1) : []),
-    ]);
-  const wanted = examples.map(({ objects }) => flat(objects));
+  const wanted = examples.map(({ objects }) => flattened(objects, branch));
   const scope = examples.find(({ objects }) => objects.length)?.scope as Scope;
-  const { ways, holders } = proposedRows(
-    examples,
-    fields.filter((field) => field !== branch),
-    subject,
-  );
-  const inElements = [
-    ...ways.filter((way) => Object.keys(way).join() === 'css' && !isPositional(way)),
-    ...holders.flatMap(byKind),
-  ];
+  const own = fields.filter((field) => field !== branch);
+  const { ways, holders } = proposedRows(examples, own, subject);
   const candidates = [
-    ...inElements
-      .toSorted((a, b) => loosenessOf(a) - loosenessOf(b))
-      .flatMap((way) =>
-        (branch ? Level.options : (['nesting'] as const)).map((level) => ({ way, nesting: { level } })),
-      ),
+    ...atAnyDepth({ ways, holders }).flatMap((css) =>
+      levelsFor(branch).map((level) => ({ way: { css }, nesting: { level } })),
+    ),
     ...ways
       .filter(({ json }) => json !== undefined)
       .flatMap((way) =>
@@ -78,24 +64,48 @@ export function treeWays(examples: Objects[], subject: Subject): TreeWay[] {
   });
 }
 
-/** Selectors that hold at any depth: the row's tag within a box around the tree, or with a part that it has. */
-function byKind(row: Element): Way[] {
+function holdEachOther(rows: Element[]): boolean {
+  const isRow = new Set(rows);
+  return rows.some((row) => lineOf(row).some((above) => above !== row && isRow.has(above)));
+}
+
+/** An example's objects at every depth, each without those in its `branch`. */
+export function flattened(objects: JsonObject[], branch?: Field, depth = 0): { values: JsonObject; depth: number }[] {
+  return objects.flatMap((object) => [
+    { values: branch ? filterEntries(object, (_, name) => name !== branch.name) : object, depth },
+    ...(branch ? flattened(objectsIn(object[branch.name] ?? null), branch, depth + 1) : []),
+  ]);
+}
+
+/** Flat rows need no depth. */
+export function levelsFor(branch: Field | undefined): readonly Level[] {
+  return branch ? Level.options : ['nesting'];
+}
+
+/** The selectors for proposed rows that could hold at any depth, the surest first. */
+export function atAnyDepth({ ways, holders }: ReturnType<typeof proposedRows>): string[] {
+  const plain = ways.flatMap((way) => (Object.keys(way).join() === 'css' && !isPositional(way) && way.css) || []);
+  return [...new Set([...plain, ...holders.flatMap(byKind)])].sort((a, b) => loosenessOf(a) - loosenessOf(b));
+}
+
+/** The row's tag within a box around the tree, or with a part that it has. */
+function byKind(row: Element): string[] {
   const boxes = lineOf(row)
     .slice(1)
     .filter(({ name }) => /^(section|article|main)$/.test(name));
   const parts = elementsIn(row)
     .slice(0, 2)
     .map(({ name }) => `${row.name}:has(> ${name})`);
-  return [...boxes.slice(0, 1).map(({ name }) => `${name} ${row.name}`), row.name, ...parts].map((css) => ({ css }));
+  return [...boxes.slice(0, 1).map(({ name }) => `${name} ${row.name}`), row.name, ...parts];
 }
 
 /** A name is surer than a place. A selector that asks for a part would silently pass over a row that lacks it. */
-function loosenessOf({ css = '' }: Way): number {
+function loosenessOf(css: string): number {
   return css.includes(':has') ? 3 : /[.#[]/.test(css) ? 0 : / /.test(css) ? 1 : 2;
 }
 
 /** The paths within these items that lead to lists of objects. */
-function childPaths(items: Json[], depth = 1): string[] {
+export function childPaths(items: Json[], depth = 1): string[] {
   const members = items.filter(isObject).flatMap((item) => Object.entries(item));
   const paths = members.flatMap(([key, value]) => {
     if (Array.isArray(value)) return value.some(isObject) ? escapeKey(key) : [];

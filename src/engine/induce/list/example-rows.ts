@@ -40,7 +40,7 @@ export interface RowsFound {
   others: Scope[];
 }
 
-interface Lesson {
+export interface Lesson {
   fields: Field[];
   examples: ListExample[];
   settings?: ValueContext;

@@ -1,11 +1,14 @@
 import type { Field, ValueContext } from '../../../contracts/field.js';
 import type { JsonObject } from '../../../contracts/json.js';
-import { Layout, type ListRule, type RowIdentity } from '../../../contracts/list-rule.js';
+import { Layout, type ListRule, type RowIdentity, type RowsRule } from '../../../contracts/list-rule.js';
 import { matches } from '../../page/dom.js';
 import { laidOut } from '../../read/list/layouts.js';
 import { findRows } from '../../read/list/read-list.js';
-import { areTrees, holdEachOther } from '../../read/rules/tree.js';
+import { hasValues } from '../../read/list/strangers.js';
+import { readRules } from '../../read/rules/read-rules.js';
+import type { Scope } from '../../read/rules/scope.js';
 import { type Induced, induce, type Problem } from '../induce.js';
+import { objectsIn } from '../nested.js';
 import { badgedRows } from './badges.js';
 import {
   type ExampleRow,
@@ -18,6 +21,7 @@ import {
 } from './example-rows.js';
 import type { PagingGuess } from './json-guesses.js';
 import { guessPaging } from './learn-paging.js';
+import { asTrees, flatLesson, nestedRows, nestingsInElements, nestingsInJson, repliesIn } from './nested-rows.js';
 import { withoutOwnAnchors } from './own-anchors.js';
 import { rowAddress } from './row-link.js';
 
@@ -40,6 +44,8 @@ export interface InducedList {
 }
 
 const SIBLINGS = 30;
+const NESTINGS_TRIED = 4;
+const ROWS_READ = 200;
 const ADDRESS: Field = { name: 'url', type: { kind: 'url' }, optional: false };
 
 /** The fields of a row, with the address of its page when that is not one of them. */
@@ -50,7 +56,9 @@ export function rowFields(fields: Field[], identity?: RowIdentity): Field[] {
 /** From a few rows of a page or a JSON reply, how to find all its rows, read each, and reach the next page. */
 export function induceList(lesson: ListLesson): InducedList {
   const { examples, fields, settings } = lesson;
-  const best = noWorseThanFromTwo(learnBest(lesson), lesson);
+  const replies = repliesIn(fields);
+  const best = replies ? learnTrees(lesson, replies) : noWorseThanFromTwo(learnBest(lesson), lesson);
+  if (replies && !best) return { problems: treeProblems(lesson, replies), pagings: [] };
 
   const lost = examples.flatMap(({ snapshot, records: own }) =>
     own
@@ -76,16 +84,6 @@ interface Learned {
   problems: Problem[];
 }
 
-function learnBest(lesson: ListLesson): Learned | undefined {
-  const inElements = lesson.rows ? rowsUnder({ css: lesson.rows }, lesson) : rowsInElements(lesson);
-  const plain = inElements && learnRows(inElements, lesson);
-  const shown = lesson.rows ? plain : (learnLaidOut(lesson, plain) ?? plain);
-  // What a person sees comes first: embedded JSON often holds only some of the rows, or only the first page's.
-  const inJson = isWhole(shown, lesson) || lesson.rows ? undefined : rowsInJson(lesson);
-  const embedded = inJson && learnRows(inJson, lesson);
-  return embedded && (!shown || isBetter(embedded, shown)) ? embedded : shown;
-}
-
 /** An example that cannot be learned beside the first two must not cost the rows that those taught. */
 function noWorseThanFromTwo(learned: Learned | undefined, lesson: ListLesson): Learned | undefined {
   const [page, ...others] = lesson.examples;
@@ -103,6 +101,62 @@ function noWorseThanFromTwo(learned: Learned | undefined, lesson: ListLesson): L
   return keeps(underSameRows) ? underSameRows : fromTwo;
 }
 
+function learnBest(lesson: ListLesson): Learned | undefined {
+  const inElements = lesson.rows ? rowsUnder({ css: lesson.rows }, lesson) : rowsInElements(lesson);
+  const plain = inElements && learnRows(inElements, lesson);
+  if (lesson.rows) return plain;
+  // A rule for the depths that the examples have would miss deeper rows, or give a row its replies' values.
+  const nested = learnNested(nestingsInElements(lesson), lesson);
+  if (nested && (!plain || !isWhole(plain, lesson) || rowsIn(nested) >= rowsIn(plain))) return nested;
+  const shown = learnLaidOut(lesson, plain) ?? plain;
+  if (isWhole(shown, lesson)) return shown;
+  // What a person sees comes first: embedded JSON often holds only some of the rows, or only the first page's.
+  const inJson = rowsInJson(lesson);
+  const embedded = inJson && learnRows(inJson, lesson);
+  const best = embedded && (!shown || isBetter(embedded, shown)) ? embedded : shown;
+  return isWhole(best, lesson) ? best : (learnNested(nestingsInJson(lesson), lesson) ?? best);
+}
+
+function learnTrees(lesson: ListLesson, replies: Field): Learned | undefined {
+  const records = lesson.examples.flatMap((example) => example.records);
+  // Examples with no reply say nothing of where one would stand.
+  if (!records.some((record) => objectsIn(record[replies.name] ?? null).length)) return undefined;
+  const flat = flatLesson(lesson);
+  const learned =
+    learnNested(nestingsInElements(flat, replies), lesson, flat) ??
+    (lesson.rows ? undefined : learnNested(nestingsInJson(lesson), lesson, flat));
+  return learned && { ...learned, placed: new Set(records), rule: asTrees(learned.rule, replies) };
+}
+
+/** Of the ways to rows within rows, the first that takes the fewest other things for rows. */
+function learnNested(rules: RowsRule[], lesson: ListLesson, flat: ListLesson = lesson): Learned | undefined {
+  let [best, fewest, tried]: [Learned | undefined, number, number] = [undefined, Infinity, 0];
+  for (const found of nestedRows(rules, lesson, flat)) {
+    const learned = learnRows(found, flat);
+    const isBlank = (scope: Scope): boolean =>
+      !hasValues(readRules(learned.rule.rules, flat.fields, scope, flat.settings));
+    const blanks = isWhole(learned, flat) ? found.others.slice(0, ROWS_READ).filter(isBlank).length : Infinity;
+    if (blanks < fewest) [best, fewest] = [learned, blanks];
+    if (!fewest || ++tried === NESTINGS_TRIED) break;
+  }
+  return best;
+}
+
+function treeProblems(lesson: ListLesson, { name: field }: Field): Problem[] {
+  const { problems } = induceList(flatLesson(lesson));
+  const url = lesson.examples[0]?.snapshot.url;
+  const message = `The examples do not show where ${field} stand on ${url}.`;
+  const hint = `Give an item that has ${field}, nested as the page nests them.`;
+  const missing = problems.filter(({ kind }) => kind === 'missing' || kind === 'invalid');
+  return missing.length
+    ? missing
+    : [{ field, kind: 'contradiction', url, failure: { code: 'NOT_LEARNED', message, hint, field } }];
+}
+
+function scopesOf({ found }: Learned): Scope[] {
+  return [...found.examples.map(({ scope }) => scope), ...found.others];
+}
+
 /** Every example is a row, and every value of theirs has a rule. */
 function isWhole(learned: Learned | undefined, { examples }: ListLesson): boolean {
   return (
@@ -116,21 +170,18 @@ function learnLaidOut(lesson: ListLesson, plain: Learned | undefined): Learned |
   const { examples, identity } = lesson;
   const isIdentified = ({ rule: { rules } }: Learned): boolean =>
     !identity || identity.key in rules.fields || ADDRESS.name in rules.fields;
-  const scopes = plain ? [...plain.found.examples.map(({ scope }) => scope), ...plain.found.others] : [];
-  const nodes = scopes.flatMap((scope) => scope.nodes ?? []);
+  const nodes = (plain ? scopesOf(plain) : []).flatMap((scope) => scope.nodes ?? []);
   // The examples may be the very rows that have all their cells.
   const hasSpans = nodes.some((node) => node.name === 'tr' && matches(node, ':has(> [rowspan])'));
   const isEnough = plain !== undefined && isWhole(plain, lesson) && isIdentified(plain);
-  // A row that holds other rows would have their values too.
-  const isNested = !areTrees(lesson.fields) && holdEachOther(nodes);
-  if (isEnough && !hasSpans && !isNested) return undefined;
+  if (isEnough && !hasSpans) return undefined;
   if (
     !isEnough &&
     !examples.every(({ snapshot, records }) => records.every((record) => isShown(snapshot, record, lesson)))
   )
     return undefined;
   let [best, whole]: (Learned | undefined)[] = [plain];
-  for (const layout of isEnough ? ([hasSpans ? 'spans' : 'unnested'] as const) : Layout.options) {
+  for (const layout of isEnough ? (['spans'] as const) : Layout.options) {
     if (examples.every(({ snapshot }) => laidOut(snapshot, layout) === snapshot)) continue;
     const found = rowsInElements(lesson, layout);
     const learned = found && learnRows(found, lesson);

@@ -16,34 +16,7 @@ const isHeading = (node: ChildNode): node is Element => isElement(node) && /^h[1
 const isNamed = (node: ChildNode | undefined, name: string): boolean => !!node && isElement(node) && node.name === name;
 const isBlank = (node: ChildNode): boolean => !isElement(node) && !(isText(node) && node.data.trim());
 
-/** An element's tag and first class, and the same of its first child: what a comment has in common with a reply. */
-function makeOf(element: Element): string | undefined {
-  const [part] = elementsIn(element);
-  return part && [element, part].map(({ name, attribs }) => `${name}.${attribs.class?.split(' ')[0] ?? ''}`).join(' ');
-}
-
-/** The element, and after it those of its make that it held. */
-function unnest(row: Element): ChildNode[] {
-  const make = makeOf(row);
-  const inner: Element[] = [];
-  const takeFrom = (parent: Element): void => {
-    parent.children = parent.children.filter((child) => {
-      if (!isElement(child)) return true;
-      if (makeOf(child) === make) return !inner.push(child);
-      takeFrom(child);
-      return true;
-    });
-  };
-  if (make && /^(li|article)\.|^\w+\.\S/.test(make)) takeFrom(row);
-  row.children = row.children.flatMap((child) => (isElement(child) ? unnest(child) : child));
-  return [row, ...inner.flatMap(unnest)];
-}
-
 const REWRITES: Record<Layout, (document: Document) => void> = {
-  unnested(document) {
-    for (const body of all(document, 'body')) unnest(body);
-  },
-
   spans(document) {
     for (const group of new Set(
       all(document, '[rowspan]')

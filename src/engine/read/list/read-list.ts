@@ -12,7 +12,7 @@ import { collapse, textOf } from '../../page/text.js';
 import { placeOn } from '../rules/above.js';
 import { readRules } from '../rules/read-rules.js';
 import type { Scope } from '../rules/scope.js';
-import { areTrees, isWithinAny } from '../rules/tree.js';
+import { listed, nestedElements, nestedItems } from '../rules/tree.js';
 import { withoutBorrowed } from './borrowed.js';
 import { withCutsMarked, withoutCutValues } from './cut-short.js';
 import { areSuggestions, looksEmpty, reportsError } from './empty.js';
@@ -51,11 +51,8 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
     const learned = readRules(rule.rules, fields, scope, options.settings);
     return { scope, readings: options.amend?.(learned, scope) ?? learned };
   };
-  // The rows within a tree's top are its own, and not the list's.
-  const heads = areTrees(fields) ? new Set(found.elements) : undefined;
-  const isTop = ({ original }: Scope): boolean => !heads || !original || !isWithinAny(original, heads);
-  const matched = found.scopes.filter(isTop).map(readRow);
-  const others = possibleRows(readLeftovers(rule.rows, matched, readRow).filter(({ scope }) => isTop(scope)));
+  const matched = found.scopes.map(readRow);
+  const others = possibleRows(readLeftovers(rule.rows, matched, readRow));
   const taken = options.isWritten
     ? []
     : others.filter(({ confidence, readings }) => confidence >= ROW.sure && hasValues(readings));
@@ -72,7 +69,7 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
     options.hasDetail ? withoutCutValues(readings, fields, scope) : withCutsMarked(readings),
   );
   const readable = rows.filter((row) => !Object.keys(row).length || hasValues(row)).length;
-  if (readable && readable * 2 >= matched.length) {
+  if (readable && readable * 2 >= found.count) {
     const page = { ...found, count: read.length, elements: [...found.elements, ...others.map(({ head }) => head)] };
     return {
       state: 'found',
@@ -104,7 +101,7 @@ export function readLeftovers(
   readRow: (scope: Scope) => ReadRow,
 ): (Leftover & ReadRow)[] {
   const snapshot = rows[0]?.scope.snapshot;
-  if (!snapshot || !('css' in rule)) return [];
+  if (!snapshot || !('css' in rule) || rule.level) return [];
   const parts = rows.map(({ scope: { original, nodes = [] } }) =>
     original && nodes.length === 1 ? [original] : nodes,
   );
@@ -122,7 +119,7 @@ export function readLeftovers(
 
 export function describeRows(rows: RowsRule): string {
   return 'css' in rows
-    ? `${rows.css}${rows.layout ? ` (by ${rows.layout})` : ''}`
+    ? `${rows.css}${rows.layout ? ` (by ${rows.layout})` : ''}${rows.level ? ' at any depth' : ''}`
     : `json ${[rows.source, rows.path.join('.')].filter(Boolean).join(' ')}`;
 }
 
@@ -138,17 +135,20 @@ function findElementRows(rule: ElementRows, snapshot: Snapshot): FoundRows {
     const [head] = rows.flat();
     if (head && !rule.ignoreNotice && areSuggestions(snapshot, head)) return { ...none, empty: true };
     if (rows.length) {
+      const scopes = rule.level
+        ? listed(nestedElements(snapshot, rows.flat(), rule.level), rule.trees)
+        : rows.map((nodes) => ({
+            snapshot,
+            original: nodes[0],
+            nodes: rule.alike ? nodes.map((row) => dressed(row, css)) : nodes,
+          }));
       return {
         ...none,
         // A browser's page has not been rewritten.
         css: css.includes('list-row') ? undefined : css,
-        scopes: rows.map((nodes) => ({
-          snapshot,
-          original: nodes[0],
-          nodes: rule.alike ? nodes.map((row) => dressed(row, css)) : nodes,
-        })),
+        scopes,
         elements: rows.flat(),
-        count: rows.length,
+        count: scopes.length,
       };
     }
     // Asked before a looser selector is, which could take an empty page's suggestions for its rows.
@@ -170,7 +170,9 @@ function findJsonRows(rule: JsonRows, snapshot: Snapshot): FoundRows {
     json,
     path: rule.path,
     around: json === undefined || snapshot.kind === 'json' ? json : holderOf(json, rule),
-    scopes: items.map((item) => ({ snapshot, item })),
+    scopes: rule.children
+      ? listed(nestedItems(snapshot, items, rule.children), rule.trees)
+      : items.map((item) => ({ snapshot, item })),
     elements: [],
     count: items.length,
     empty,

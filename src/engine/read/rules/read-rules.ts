@@ -18,9 +18,9 @@ import type { Poll } from './ballots.js';
 import { readVoted } from './decide.js';
 import { elementsAt } from './elements.js';
 import { jsonRoots } from './json-roots.js';
-import { isRow, type Scope } from './scope.js';
+import { isRow, type Scope, type TreeRow } from './scope.js';
 import { isIntact, kindOf } from './template.js';
-import { type TreeRow, treeRows } from './tree.js';
+import { treeRows } from './tree.js';
 
 /** Finding one of these says nothing of what kind of page this is. */
 const ON_ANY_PAGE = /title|name|head|description|summary|url|image|body|content|text/i;
@@ -118,9 +118,10 @@ function readNested(rule: NestedRule, field: Field, page: Page): Reading {
     rule.nesting
       ? treeRows(way, rule.nesting, page.scope)
       : rowsAt(way, page.scope).map((scope) => ({ scope, depth: 0 }));
-  const rows = rule.each
-    ? (rule.each.map(rowsBy).find(({ length }) => length) ?? [])
-    : [{ scope: page.scope, depth: 0 }];
+  const below = branch && page.scope.below;
+  const rows =
+    below ??
+    (rule.each ? (rule.each.map(rowsBy).find(({ length }) => length) ?? []) : [{ scope: page.scope, depth: 0 }]);
   const objects: Json[] = [];
   /** By depth: the list that the next row goes into. The answers to a row that is left out take its place. */
   const lists = [objects];
@@ -148,7 +149,8 @@ function readNested(rule: NestedRule, field: Field, page: Page): Reading {
     if (branch) object[branch.name] = lists[depth + 1] = [];
     list.push(object);
   }
-  if (objects.length) return { state: 'found', value: rule.each ? objects : (objects[0] as Json), locator, confidence };
+  if (objects.length || below)
+    return { state: 'found', value: rule.each || below ? objects : (objects[0] as Json), locator, confidence };
   const mayLack = page.intact && (field.optional || rule.each);
   return mayLack ? { state: 'absent', locator, unmatched: true } : refused(field.name, `${locator} matches nothing`);
 }

@@ -13,6 +13,14 @@ export interface Scope {
   original?: Element;
   /** A row of JSON. */
   item?: Json;
+  /** For the top of a tree: the rows below it, whose depth counts from its own replies. */
+  below?: TreeRow[];
+}
+
+/** One row, without the rows inside it. `depth` is 0 for a row that answers no other. */
+export interface TreeRow {
+  scope: Scope;
+  depth: number;
 }
 
 export function isRow(scope: Scope): boolean {
