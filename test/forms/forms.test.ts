@@ -156,6 +156,10 @@ describe('a write by form', () => {
   it.each([
     [`<p role="alert">That code already exists.</p>${CODE_FORM}`, /^REJECTED.*That code already exists/],
     [CODE_FORM.replace('<button>', '<ul class="errorlist"><li>Zu lang</ul><button>'), /^REJECTED.*Zu lang/],
+    [
+      CODE_FORM.replace(/<label>.*<\/label>/, '<div><p class="error">It is required.</p>$&</div>'),
+      /^REJECTED.*"Code: It is req/,
+    ],
     [{ status: 422, body: 'No such code' }, /^REJECTED.*422.*No such code/],
     [{ json: { errors: { code: ['is taken'] } } }, /^REJECTED.*code: is taken/],
     [`<p role="alert">Saved.</p>${CODE_FORM}`, /^done/],
@@ -181,6 +185,12 @@ describe('a write by form', () => {
   it('names a control that is not there, with those that are, and sends nothing', async () => {
     const { send, posts } = await writing(CODE_FORM, 'Saved.', { form: { fill: { Kode: '{code}' } } });
     expect([await send(), posts()]).toEqual([expect.stringMatching(/^DRIFT.*"Kode".*code "Code", sent by "Save"/), []]);
+  });
+
+  it('presses a button whose caption the page curls', async () => {
+    const form = { fill: { Code: '{code}' }, submit: "Yes, I'm sure" };
+    const { send } = await writing(CODE_FORM.replace('Save', 'Yes, I’m sure'), 'Deleted.', { form });
+    expect(await send()).toBe('done');
   });
 
   it('goes through the browser where a script sends it', async () => {

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { runCli, tempFolder } from '../support/gateway.js';
+import { runCli, startGateway, tempFolder } from '../support/gateway.js';
 import { startSite } from '../support/site.js';
 import { FIELDS, form, joinClub, PASSWORD, SIGNED_IN, see, startClub } from './club.js';
 
@@ -54,6 +54,27 @@ it('drafts a source behind a login in one command, and then adds to it', async (
     (await add('/notes/one', [...note, '--name', 'notes'])).code,
     readdirSync(join(cwd, 'sites')).length,
   ]).toEqual([0, 2]);
+});
+
+it("drafts a portal's short table as a list, with its icons and times, and nothing of its forms", async () => {
+  const times = ['Jan. 1, 2025, 1:27 p.m.', 'Dec. 28, 2024, noon', 'Sept. 18, 2024, 8 a.m.'];
+  const rows = ORDERS.map((name, id) => {
+    const actions = `<div><a href="/orders/${id}">Edit</a> | <a href="/trash/${id}">Trash</a></div>`;
+    return `<tr><th><a href="/orders/${id}">${name}</a>${actions}<td>${times[id]}<td><img alt="${id ? 'True' : 'False'}">`;
+  });
+  const site = await startSite({
+    '/orders': `<h1>Pick an order</h1><p>${'All that the shop has ever sold is here. '.repeat(9)}</p>
+      <table><thead><tr><th>Name<th>Placed<th>Paid<tbody>${rows.join('')}</table>`,
+    '*': '<h1>Edit order</h1><form><p><label>Note:</label> <input name="note"> At most ten words.</p></form>',
+  });
+  const gateway = await startGateway({ allowPrivate: ['127.0.0.1'] });
+  const { data } = await gateway.query(`{ draftSource(url: "${site.origin}/orders") { source } }`);
+  expect(data.draftSource.source.match(/\w+: z\.[\w.]+/g)).toEqual([
+    'name: z.string',
+    'placed: z.iso.datetime',
+    'paid: z.boolean',
+  ]);
+  expect(data.draftSource.source).toContain("name: 'Oak kite',");
 });
 
 it.each([

@@ -148,15 +148,20 @@ async function described(
 
 /** Adds what a row's own page seems to have beyond the row. */
 async function withDetail(pages: Pages, plan: SourcePlan, list: Snapshot): Promise<SourcePlan> {
-  const [row] = plan.list?.items ?? [];
+  const [row, other] = plan.list?.items ?? [];
   if (!row || !hasOwnPages(plan, new URL(list.url).origin)) return plan;
   const page = await pages.ifAny(() => pages.get(String(row.url), list.rendered));
   const detail = page && guessRecord(page);
   const values = detail?.record?.values ?? {};
   const inRow = Object.values(row).map(String);
-  const more = (detail?.fields ?? []).filter(
+  const added = (detail?.fields ?? []).filter(
     ({ name }) => !plan.fields.some((field) => field.name === name) && !inRow.includes(String(values[name])),
   );
+  // A heading that the next row's page has too, such as "Edit post", says nothing of the record.
+  const heading = added.find(({ basis }) => basis === 'the heading');
+  const second = heading && other && (await pages.ifAny(() => pages.get(String(other.url), list.rendered)));
+  const isFixed = second && guessRecord(second).record?.values[heading.name] === values[heading.name];
+  const more = added.filter((field) => !(isFixed && field === heading));
   if (!page || !more.length) return plan;
   return {
     ...plan,

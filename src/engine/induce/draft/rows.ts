@@ -141,8 +141,7 @@ function noteRow(
   const cells = named.length === elementsIn(row).length ? named : row.name === 'tr' ? headedCells(row) : [];
   for (const [at, { header, cell }] of cells.entries()) {
     const about = { name: nameFrom(textOf(header)) ?? 'column', basis: `the column "${textOf(header)}"` };
-    // A yes or a no is often an icon.
-    const text = textOf(cell) || (first(cell, 'img[alt=true i], img[alt=false i]')?.attribs.alt ?? '');
+    const text = valueIn(cell);
     if (!isBlank(text, { kind: 'string' })) note(columns, `cell ${at}`, about, index, [text]);
   }
   if (cells.length) return;
@@ -155,6 +154,14 @@ function noteRow(
     const value = leaf.attribs.datetime ?? textOf(leaf);
     note(columns, key, nameOf(line, value, !!link && addressOf(snapshot, link) === url), index, [value]);
   }
+}
+
+/** A yes or a no is often an icon, and a row's name often has links to edit or delete it on the lines below. */
+function valueIn(cell: Element): string {
+  const [line, ...more] = textOf(cell).split('\n');
+  const [link, ...actions] = all(cell, 'a[href]');
+  if (link && textOf(link) === line && more.length && actions.length > 1) return line;
+  return textOf(cell) || (first(cell, 'img[alt=true i], img[alt=false i]')?.attribs.alt ?? '');
 }
 
 /** The smallest elements that each hold one value. "By <a>Ann</a>" holds the link's; a sentence holds its own. */

@@ -80,13 +80,18 @@ function within(forms: PageForm[], matched: Element[]): PageForm[] {
   });
 }
 
+/** A page curls the quotation marks that a source's author types straight. */
+function captionKey(text: string): string {
+  return labelKey(text.replace(/[‘’]/g, "'").replace(/[“”]/g, '"'));
+}
+
 function sendsOf(form: PageForm): string {
   const fields = form.controls.filter((control) => !isButton(control) || control.attribs.name);
   return stableJson([targetOf(form), fields.map((control) => [control.attribs.name, presetOf(control)])]);
 }
 
 function controlsNamed({ controls, snapshot }: PageForm, key: string): Element[] {
-  const says = (text: string | undefined): boolean => text !== undefined && labelKey(text) === labelKey(key);
+  const says = (text: string | undefined): boolean => text !== undefined && captionKey(text) === captionKey(key);
   const fields = controls.filter((control) => !isButton(control));
   const tests: ((control: Element) => boolean)[] = [
     ({ attribs: { name } }) => name === key || name === `${key}[]`,
@@ -179,7 +184,7 @@ function choiceOf(choices: Element[], captionsOf: (choice: Element) => string[],
   const tests: ((choice: Element) => boolean)[] = [
     (choice) => captionsOf(choice).includes(text),
     (choice) => choiceValue(choice) === text,
-    (choice) => captionsOf(choice).some((caption) => labelKey(caption) === labelKey(text)),
+    (choice) => captionsOf(choice).some((caption) => captionKey(caption) === captionKey(text)),
     (choice) => [...captionsOf(choice), choiceValue(choice)].some((each) => truthOf(each) === value),
   ];
   const found = tests.map((test) => choices.filter(test)).find(({ length }) => length) ?? [];
@@ -193,7 +198,7 @@ function choiceOf(choices: Element[], captionsOf: (choice: Element) => string[],
 
 function buttonsNamed({ controls }: PageForm, submit: string): Element[] {
   const buttons = controls.filter(isButton);
-  const captioned = buttons.filter((button) => labelKey(captionOf(button)) === labelKey(submit));
+  const captioned = buttons.filter((button) => captionKey(captionOf(button)) === captionKey(submit));
   const isNamed = ({ attribs }: Element): boolean => [attribs.name, attribs.value, attribs.id].includes(submit);
   return captioned.length ? captioned : buttons.filter(isNamed);
 }

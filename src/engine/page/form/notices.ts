@@ -2,7 +2,7 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { all, documentOf, type Element, first, matches, memoize } from '../dom.js';
 import { isHidden as hasHidingClass, lineOf, namesOf, textOf } from '../text.js';
-import { isHidden } from './controls.js';
+import { isHidden, labelsOf } from './controls.js';
 
 export type Tone = 'success' | 'refusal' | 'mixed' | 'none';
 
@@ -11,6 +11,8 @@ export interface Notice {
   tone: Tone;
   /** It is marked up to catch the eye, as an alert or an error is. */
   isAlert: boolean;
+  /** The label of the one control that it stands beside. */
+  about?: string;
 }
 
 const either = (...patterns: string[]): string => patterns.join('|');
@@ -18,6 +20,7 @@ const either = (...patterns: string[]): string => patterns.join('|');
 const ALERTS =
   '[role=alert], [aria-live], [class*=error i], [id*=error i], [class*=alert i], [class*=flash i], [class*=invalid i], [class*=danger i]';
 const NOTICES = `${ALERTS}, [role=status], [class*=success i], [class*=notice i], [class*=toast i], [class*=messagelist i] > *`;
+const FIELDS = 'input:not([type=hidden]), select, textarea';
 const LONGEST_NOTICE = 500;
 
 const DONE = either(
@@ -68,7 +71,7 @@ const noticeElementsOn = memoize((snapshot: Snapshot): Element[] => {
       !/^(a|button|html|body|option|textarea)$/.test(element.name) &&
       !isHidden(element) &&
       !lineOf(element).some(hasHidingClass) &&
-      !first(element, 'input:not([type=hidden]), select, textarea') &&
+      !first(element, FIELDS) &&
       textIn(element) !== '' &&
       textIn(element).length <= LONGEST_NOTICE,
   );
@@ -85,8 +88,26 @@ export function newNotices(after: Snapshot, before: Snapshot, typed: string[] = 
   const fresh = new Set(noticeElementsOn(after).filter((element) => !old.has(textIn(element))));
   const notices = [...fresh]
     .filter((element) => !lineOf(element).some((at) => at !== element && fresh.has(at)))
-    .flatMap((element) => noticeOf(element, typed) ?? []);
-  return [...new Map(notices.map((notice) => [notice.text, notice])).values()];
+    .flatMap((element) => {
+      const notice = noticeOf(element, typed);
+      return notice ? { ...notice, about: labelBeside(element, after) } : [];
+    });
+  return [...new Map(notices.map((notice) => [wordsOf([notice]), notice])).values()];
+}
+
+/** "This field is required." is of little use without its field. */
+export function wordsOf(notices: Notice[]): string {
+  const says = (text: string, about: string): boolean => text.toLowerCase().includes(about.toLowerCase());
+  return notices.map(({ text, about }) => (about && !says(text, about) ? `${about}: ${text}` : text)).join(' ');
+}
+
+function labelBeside(notice: Element, snapshot: Snapshot): string | undefined {
+  const box = lineOf(notice).find((at) => first(at, FIELDS));
+  const [control, other] =
+    box && box.name !== 'form' && lineOf(box).some(({ name }) => name === 'form') ? all(box, FIELDS) : [];
+  return control && !other
+    ? (labelsOf(control, snapshot)[0]?.replace(/[\s:*]+$/, '') ?? control.attribs.name)
+    : undefined;
 }
 
 function noticeOf(element: Element, typed: string[]): Notice | undefined {

@@ -3,7 +3,7 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { apiMessageOf } from '../api-message.js';
 import { pageText, textOf } from '../text.js';
 import { formsOn, isButton, labelsOf, type PageForm, typeOf } from './controls.js';
-import { type Notice, newNotices, toneOf } from './notices.js';
+import { type Notice, newNotices, toneOf, wordsOf } from './notices.js';
 
 /** All that was seen of one write. */
 export interface Sending {
@@ -83,10 +83,6 @@ function isRefusal(reply: Json | undefined): boolean {
     Boolean(value) && (typeof value !== 'object' || Object.values(value ?? {}).some(isFilled));
   const hasError = isFilled(reply.error) || isFilled(reply.errors);
   return reply.ok === false || reply.success === false || (hasError && !isFilled(reply.data));
-}
-
-function wordsOf(notices: Notice[]): string {
-  return notices.map(({ text }) => text).join(' ');
 }
 
 function newLines(text: string, before: Snapshot): string[] {

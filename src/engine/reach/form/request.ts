@@ -6,7 +6,7 @@ import type { Source } from '../../../contracts/source.js';
 import { fillTemplate } from '../../../contracts/url-template.js';
 import type { PageForm } from '../../page/form/controls.js';
 import { buttonOf, entriesFor, findForm } from '../../page/form/fill.js';
-import { faultsInput, newNotices } from '../../page/form/notices.js';
+import { faultsInput, newNotices, wordsOf } from '../../page/form/notices.js';
 import { hasScripts, whyScripted } from '../../page/form/scripted.js';
 import { type Entries, type FormRequest, requestOf } from '../../page/form/submission.js';
 import { ownPage, type Visitor } from '../../run/job.js';
@@ -93,7 +93,7 @@ export function checkSearch(results: Snapshot, form: Snapshot): void {
   const complaints = newNotices(results, form).filter(
     (notice) => notice.isAlert && notice.tone === 'refusal' && (isRefused || faultsInput(notice)),
   );
-  if (complaints.length) throw rejection('The site turned the form down', complaints.map(({ text }) => text).join(' '));
+  if (complaints.length) throw rejection('The site turned the form down', wordsOf(complaints));
 }
 
 export function rejection(cause: string, words: string): SitegraphError {
