@@ -2,7 +2,7 @@ import { isObject, type Json, type JsonObject } from '../../../contracts/json.js
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../../page/context.js';
 import { documentOf, first } from '../../page/dom.js';
-import { formsOn, labelsOf } from '../../page/form/controls.js';
+import { formsOn, hintsOf, labelsOf, typeOf } from '../../page/form/controls.js';
 import { jsonDocuments } from '../../page/json-documents.js';
 import { labelKey, labelled, labelsIn } from '../../page/labels.js';
 import { jsonLdOf, microdataOf } from '../../page/metadata/index.js';
@@ -112,8 +112,10 @@ function inPage(snapshot: Snapshot, tablesOnly: boolean): Seen[] {
       .some((at) => /\bprice\b/i.test(at.attribs.class ?? '')) &&
     priceText(shown);
   // What follows a control's label is the control, or its help.
-  const controls = formsOn(snapshot).flatMap((form) => form.controls);
-  const ofControls = new Set(controls.flatMap((control) => labelsOf(control, snapshot)).map(labelKey));
+  const controls = formsOn(snapshot).flatMap((form) => form.controls.filter((each) => typeOf(each) !== 'hidden'));
+  const ofControls = new Set(
+    controls.flatMap((control) => [...labelsOf(control, snapshot), ...hintsOf(control)]).map(labelKey),
+  );
   const labels = labelsIn(document, true).flatMap((label): Seen[] => {
     if (ofControls.has(label)) return [];
     const [value, other] = labelled(document, label);

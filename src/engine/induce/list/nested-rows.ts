@@ -39,22 +39,23 @@ export function* nestedRows(rules: RowsRule[], lesson: Lesson, flat: Lesson): Ge
   const replies = repliesIn(lesson.fields);
   const depths = lesson.examples.flatMap(({ records }) => flattened(records, replies).map(({ depth }) => depth));
   for (const rule of rules) {
-    const found = rowsUnder(rule, flat);
+    const found = rowsUnder(rule, flat, true);
     if (found?.examples.length !== depths.length) continue;
     const own = depthsOf(found, flat);
     if (replies ? own.join() === depths.join() : hasReply(found, own)) yield found;
   }
 }
 
-/** Whether an example is within another row, or in a box right after one. Rows of two sections may differ in depth too. */
+/** Whether one example is within another, or in a box right after it. Rows differ in depth for other reasons too. */
 function hasReply({ examples, others }: RowsFound, depths: number[]): boolean {
-  const rows = new Set([...examples.map(({ scope }) => scope), ...others].map(({ original }) => original));
-  const answers = (at: Element): boolean => {
+  const given = new Set(examples.map(({ scope }) => scope.original));
+  const rows = new Set([...given, ...others.map(({ original }) => original)]);
+  const isAbove = (at: Element): boolean => {
     const siblings = at.parent ? elementsIn(at.parent) : [];
-    return rows.has(at) || rows.has(siblings[siblings.indexOf(at) - 1] ?? at);
+    return given.has(at) || (!rows.has(at) && given.has(siblings[siblings.indexOf(at) - 1] ?? at));
   };
   return examples.some(
-    ({ scope: { original } }, index) => depths[index] && (!original || lineOf(original).slice(1).some(answers)),
+    ({ scope: { original } }, index) => depths[index] && (!original || lineOf(original).slice(1).some(isAbove)),
   );
 }
 
