@@ -112,7 +112,8 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
   });
   const http = createHttp(gate);
   const browser = createBrowser({ gate, http, executable: settings.browser });
-  const web = { fetch: http.fetch, snapshot: http.snapshot, holdBack: http.holdBack, withTab: browser.withTab };
+  const { fetch, snapshot, holdBack, isPaced } = http;
+  const web = { fetch, snapshot, holdBack, isPaced, withTab: browser.withTab };
   let saved: Dataset[] = await store.datasets.list().catch((error) => {
     report(error);
     return [];
@@ -146,7 +147,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
   await deps.knowledge.upgrade.done().catch(report);
   const cursorKey = await cursorKeyOf(store.records);
   // Nothing is awaited from here until `services` is made, since a shared queue can bring a sync at once.
-  const queue = backing.createQueue(createWorker(deps, gate), deps);
+  const queue = backing.createQueue(createWorker(deps, gate, settings.workers), deps);
 
   const stopping = new AbortController();
   setMaxListeners(0, stopping.signal);

@@ -4,14 +4,14 @@ import { writeAllRows } from '../datasets/all-rows.js';
 import type { TextFormat } from '../datasets/text.js';
 import { createContext } from '../resolvers/context.js';
 import type { Operation } from '../resolvers/selected.js';
-import { rowOutput, StatusLine } from './output.js';
+import { StatusLine, writeOutput } from './output.js';
 
 /** A site that is down fails every row, each with a message of its own. */
 const MOST_MESSAGES = 20;
 
 /** `query --all`. Gives the exit code. */
 export async function printAllRows(operation: Operation, services: Services, format: TextFormat): Promise<number> {
-  const [write, status, said] = [rowOutput(), new StatusLine(), new Set<string>()];
+  const [status, said] = [new StatusLine(), new Set<string>()];
   let [rows, failures] = [0, 0];
   const summary = (): string =>
     `${rows} row${rows === 1 ? '' : 's'}${failures ? `, ${failures} failure${failures === 1 ? '' : 's'}` : ''}`;
@@ -23,7 +23,7 @@ export async function printAllRows(operation: Operation, services: Services, for
   }
   await writeAllRows(operation, createContext(services), format, {
     async write(text, count) {
-      await write(text);
+      await writeOutput(text);
       rows += count;
       status.show(summary());
     },

@@ -1,6 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import type { Command } from 'commander';
 import type { Gateway, GatewayOptions } from '../gateway.js';
+import { startOutput } from './output.js';
 
 /** A command was called wrongly. It exits with 2. */
 export class UsageError extends Error {}
@@ -35,14 +36,15 @@ export async function capturing<Result>(work: () => Promise<Result>): Promise<{ 
   return { text: lines.join(''), result };
 }
 
-function write(stream: NodeJS.WriteStream, text: string): void {
+function write(out: (text: string) => unknown, text: string): void {
   const lines = captured.getStore();
   if (lines) lines.push(text);
-  else stream.write(text);
+  else out(text);
 }
 
+/** Throws once standard output has failed. */
 export function print(text: string): void {
-  write(process.stdout, text.endsWith('\n') ? text : `${text}\n`);
+  write(startOutput, text.endsWith('\n') ? text : `${text}\n`);
 }
 
 export function printJson(value: unknown): void {
@@ -50,7 +52,7 @@ export function printJson(value: unknown): void {
 }
 
 export function say(message: string): void {
-  write(process.stderr, `${message}\n`);
+  write((text) => process.stderr.write(text), `${message}\n`);
 }
 
 /** Gathers a flag that may be given many times. */

@@ -2,10 +2,11 @@
 import { readdirSync } from 'node:fs';
 import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
-import { explain, SitegraphError } from '../contracts/failure.js';
+import { explain, type Failure, messageOf, SitegraphError } from '../contracts/failure.js';
 import type { Gateway, GatewayOptions } from '../gateway.js';
 import { type CommandSpec, say, UsageError } from './command.js';
 import { MANIFEST } from './manifest.js';
+import { failOutput, outputWritten } from './output.js';
 import { addSettings, readSettings } from './settings.js';
 
 const COMMANDS = new URL('commands/', import.meta.url);
@@ -26,12 +27,19 @@ async function main(argv: string[]): Promise<number> {
     });
   }
   await program.parseAsync(argv, { from: 'user' });
+  await outputWritten();
   return exitCode;
 }
 
 async function invoke(spec: CommandSpec, command: Command): Promise<number> {
   const settings = readSettings(command.opts(), process.env);
   const gateways: Gateway[] = [];
+  // Node would end the process, and with it every other site's runs.
+  process.on('unhandledRejection', (reason) => {
+    const [deps, fault] = [gateways.at(-1)?.deps, unawaited(reason)];
+    if (deps) deps.report(SitegraphError.from(deps.credentials.redact(fault)));
+    else say(explain(fault));
+  });
   async function open(overrides?: GatewayOptions): Promise<Gateway> {
     const gateway = await (await import('../gateway.js')).createGateway({
       recover: false,
@@ -53,6 +61,13 @@ async function invoke(spec: CommandSpec, command: Command): Promise<number> {
   }
 }
 
+function unawaited(reason: unknown): Failure {
+  const frames = (reason instanceof Error && reason.stack?.split('\n').filter((line) => /^\s+at /.test(line))) || [];
+  const place = frames.find((frame) => /[\\/]sites[\\/]/.test(frame))?.trim() ?? 'in a site file';
+  const message = `A promise failed, and nothing awaited it: ${messageOf(reason)}`;
+  return { code: 'CRASH', message, hint: `Look for a missing await ${place}.` };
+}
+
 function exitCodeOf(error: unknown): number {
   if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
   if (error instanceof UsageError) say(`error: ${error.message}`);
@@ -61,6 +76,7 @@ function exitCodeOf(error: unknown): number {
   return error instanceof UsageError ? 2 : 1;
 }
 
-// A reader such as `head` may close the pipe once it has enough.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => process.exit(error.code === 'EPIPE' ? 0 : 1));
+process.stdout.on('error', failOutput);
+// A log that cannot be written is no reason to stop serving.
+process.stderr.on('error', () => {});
 process.exitCode = await main(process.argv.slice(2)).catch(exitCodeOf);

@@ -1,19 +1,41 @@
+import { fstatSync, writeFileSync } from 'node:fs';
 import { messageOf, SitegraphError } from '../contracts/failure.js';
 
-/**
- * Gives the way to write rows to standard output. A write resolves once it has left this process. Rows that were cut
- * short must not pass for all of them, so here a closed pipe is a failure, as a full disk is.
- */
-export function rowOutput(): (text: string) => Promise<void> {
-  process.stdout.removeAllListeners('error').on('error', () => {});
-  return (text) =>
-    new Promise<void>((resolve, reject) => {
-      process.stdout.write(text, (error) => (error ? reject(error) : resolve()));
-    }).catch((error) => {
-      throw new SitegraphError('CRASH', `The rows could not all be written to standard output: ${messageOf(error)}.`, {
-        hint: error.code === 'EPIPE' ? 'Its reader closed the pipe.' : 'Check that the disk has room.',
-      });
-    });
+const STDOUT = 1;
+const failing = new AbortController();
+let lastWrite: Promise<unknown> = Promise.resolve();
+
+/** Aborts when standard output fails. Results that were cut short must not pass for all, so a closed pipe counts too. */
+export const outputFailed = failing.signal;
+
+export function failOutput(error: unknown): void {
+  const isClosed = (error as NodeJS.ErrnoException).code === 'EPIPE';
+  failing.abort(
+    new SitegraphError('CRASH', `The results could not all be written to standard output: ${messageOf(error)}.`, {
+      hint: isClosed ? 'Its reader closed the pipe.' : 'Check that the disk has room.',
+    }),
+  );
+}
+
+/** Starts a write to standard output. Throws if an earlier one has failed. */
+export function startOutput(text: string): void {
+  outputFailed.throwIfAborted();
+  lastWrite = new Promise<void>((resolve, reject) => {
+    // Node's stream writes to a file once, and drops what a full disk did not take.
+    if (fstatSync(STDOUT).isFile()) resolve(writeFileSync(STDOUT, text));
+    else process.stdout.write(text, (error) => (error ? reject(error) : resolve()));
+  }).catch(failOutput);
+}
+
+/** Resolves once all output so far has left this process, and rejects if any could not. */
+export async function outputWritten(): Promise<void> {
+  await lastWrite;
+  outputFailed.throwIfAborted();
+}
+
+export async function writeOutput(text: string): Promise<void> {
+  startOutput(text);
+  await outputWritten();
 }
 
 export const CLEAR_LINE = '\r\u001b[K';

@@ -8,7 +8,7 @@ import { checkStore, openStore } from '../store/open.js';
 import type { Backing, BackingOptions } from './backing.js';
 
 export async function openBacking(options: BackingOptions): Promise<Backing> {
-  const { data, database, redis, workers, maxCacheMb, report } = options;
+  const { data, database, redis, maxCacheMb, report } = options;
   const files = dataFolder(data);
   const store = await openStore(database ?? files.store);
   try {
@@ -19,7 +19,7 @@ export async function openBacking(options: BackingOptions): Promise<Backing> {
       locks: createSharedLocks(createStoreLatch(store.records), report),
       pacer: createMemoryPacer(),
       cacheBackend: await openSqliteBackend(files.cache, maxCacheMb * 2 ** 20, report),
-      createQueue: (worker) => createLocalQueue(worker, workers),
+      createQueue: createLocalQueue,
       check: () => checkStore(store),
       close: () => store.close(),
     };

@@ -5,6 +5,8 @@ import { messageOf, SitegraphError } from '../contracts/failure.js';
 import { createLocalBus } from '../engine/run/locks.js';
 
 export const PREFIX = 'sitegraph';
+/** The first with GETDEL. */
+const OLDEST_VERSION = '6.2';
 
 /** While Redis is away, commands wait for it to come back unless `options` say otherwise. Only the first connection may fail. */
 export async function connectRedis(
@@ -37,6 +39,20 @@ export async function connectRedis(
       hint: 'Check --redis, and that the server is up.',
     });
   }
+}
+
+/** Throws for a server that answers, but on which runs would fail. */
+export async function checkRedis(redis: Redis): Promise<void> {
+  const info = await redis.info();
+  const fact = (name: string): string => new RegExp(`^${name}:(\\S*)`, 'm').exec(info)?.[1] ?? '';
+  const refusal = (cause: string, hint: string): SitegraphError =>
+    new SitegraphError('BAD_INPUT', `The server at --redis ${cause}.`, { hint });
+  const version = fact('redis_version');
+  if (version && version.localeCompare(OLDEST_VERSION, 'en', { numeric: true }) < 0)
+    throw refusal(`is Redis ${version}, and Sitegraph needs ${OLDEST_VERSION} or later`, 'Upgrade it.');
+  if (fact('cluster_enabled') === '1')
+    throw refusal('is a node of a Redis Cluster, which Sitegraph cannot use', 'Give a Redis with cluster mode off.');
+  if (fact('role') === 'slave') throw refusal('is a replica', 'Give the address of its primary.');
 }
 
 /** Listeners in this process hear a message at once, and so also while Redis is away. */

@@ -5,7 +5,7 @@ import { checkStore } from '../store/open.js';
 import type { Backing, BackingOptions } from './backing.js';
 import { openRedisBackend } from './cache.js';
 import { createSharedQueue } from './queue.js';
-import { connectRedis, createRedisBus, createRedisLatch, createRedisPacer } from './redis.js';
+import { checkRedis, connectRedis, createRedisBus, createRedisLatch, createRedisPacer } from './redis.js';
 
 export async function sharedBacking(
   url: string,
@@ -13,6 +13,10 @@ export async function sharedBacking(
   { workers, isLasting, maxCacheMb, report }: BackingOptions,
 ): Promise<Backing> {
   const redis = await connectRedis(url, report);
+  await checkRedis(redis).catch((error) => {
+    redis.disconnect();
+    throw error;
+  });
   const listener = await connectRedis(url, () => {});
   return {
     store,
@@ -21,7 +25,7 @@ export async function sharedBacking(
     pacer: createRedisPacer(redis),
     cacheBackend: await openRedisBackend(url, maxCacheMb * 2 ** 20),
     createQueue: (worker, deps) =>
-      isLasting || !workers ? createSharedQueue(redis, worker, deps, workers) : createLocalQueue(worker, workers),
+      isLasting || !workers ? createSharedQueue(redis, worker, deps, workers) : createLocalQueue(worker),
     async check() {
       if (redis.status !== 'ready') throw new Error('Redis is away');
       await Promise.all([redis.ping(), checkStore(store)]);

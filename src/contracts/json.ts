@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { z } from 'zod';
+import { checkJsonSize } from './heap.js';
 
 export type Json = string | number | boolean | null | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -18,8 +19,9 @@ export function stableJson(value: unknown): string {
   );
 }
 
-/** Nothing for a text that is not JSON. */
+/** Nothing for a text that is not JSON. Throws TOO_LARGE for one that could fill the heap. */
 export function parsedJson(text = ''): Json | undefined {
+  checkJsonSize(text, 'reply');
   try {
     return JSON.parse(text);
   } catch {

@@ -19,6 +19,8 @@ export const LIMITS = {
   /** In one filter of `stored`. */
   filterValues: 10_000,
   queuedRuns: 10_000,
+  /** Of the runs in one reply. */
+  outputCharacters: 32 * MB,
   subscriptions: 1000,
   /** To send a request, or to take any of a reply. */
   slowCallerMs: 60_000,

@@ -99,6 +99,11 @@ export function taskOf(request: ScrapeRequest): string {
   return request.objective !== undefined || request.schema !== undefined ? 'objective' : 'page';
 }
 
+/** A caller's query, or a person at a login, goes before batches, syncs and runs that were only started. */
+export function isBackground({ since, task }: ScrapeRequest): boolean {
+  return since === undefined && task !== 'login';
+}
+
 export const RUN_STATUSES = ['QUEUED', 'RUNNING', 'WAITING', 'SUCCEEDED', 'PARTIAL', 'FAILED', 'CANCELLED'] as const;
 export const RunStatus = z.enum(RUN_STATUSES);
 export type RunStatus = z.infer<typeof RunStatus>;

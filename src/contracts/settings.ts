@@ -77,7 +77,7 @@ export const Settings = z.strictObject({
   concurrency: setting(number(z.int().min(1)).default(4), { value: 'N', description: 'fetches at once for each host' }),
   workers: setting(number(z.int().min(0)).default(16), {
     value: 'N',
-    description: 'runs at once; with --redis, 0 leaves them all to workers',
+    description: 'runs at work at once, and under way for each host; with --redis, 0 leaves them all to workers',
   }),
   answerSeconds: setting(number(z.number().positive()).default(300), {
     value: 'N',

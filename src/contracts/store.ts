@@ -15,6 +15,8 @@ export interface RunFilter {
   /** The id of the last run of the previous page. */
   after?: string;
   limit: number;
+  /** Outputs may be left out, since a few hundred of them can fill the heap. `get` gives a run whole. */
+  isBrief?: boolean;
 }
 
 export interface RunStore {

@@ -11,6 +11,9 @@ export interface Pacing {
   concurrency?: number;
 }
 
+/** Awaits something that is not the run's own work, such as its host. The run's worker serves others meanwhile. */
+export type Aside = <Value>(waiting: Promise<Value>) => Promise<Value>;
+
 /** On whose behalf traffic goes out, and so what the gate lets it do. */
 export interface Access {
   /** A source's own hosts, as `host` or `host:port`. They may be private. Empty for a caller's URL. */
@@ -24,6 +27,9 @@ export interface Access {
   profile?: Profile;
   /** Without one, cookies that are not the profile's last for one chain of redirects. */
   jar?: CookieJar;
+  /** No caller's query waits for it, so it lets those go first. */
+  isBackground?: boolean;
+  aside?: Aside;
 }
 
 /** The cookies of one visit, such as the pages of a list. */
@@ -43,6 +49,8 @@ export interface WebRequest {
   body?: string | Uint8Array;
   access: Access;
   signal: AbortSignal;
+  /** Awaited when the request's turn has come, just before it is sent. A throw stops it. */
+  beforeSend?(): Promise<void>;
   /** `manual` answers with the redirect itself. */
   redirect?: 'follow' | 'manual';
   /** For each request of a chain of redirects. `LIMITS.fetchMs` unless given. */
@@ -67,6 +75,8 @@ export interface Http {
   fetch(request: WebRequest): Promise<WebReply>;
   /** `fetch`, decoded. */
   snapshot(request: WebRequest): Promise<Snapshot>;
+  /** It makes requests wait their turn, and calls their `beforeSend`. */
+  readonly isPaced?: boolean;
   /** Pauses the whole host as a 429 would, for an API that says "too fast" in a way of its own. */
   holdBack?(url: string, ms: number): Promise<void>;
 }

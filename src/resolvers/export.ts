@@ -88,13 +88,21 @@ export async function formatRuns(runs: RunRecord[], format: Format): Promise<str
   return format === 'csv' ? (await import('./csv.js')).runsToCsv(runs) : JSON.stringify(runs.map(showRun), null, 2);
 }
 
-/** The newest runs that match, and whether there are more. */
+/** The newest runs that match, and whether there are more. They end early once their outputs pass `characters`. */
 export async function findRuns(
   { status, first, format: _, ...filter }: z.output<typeof RunsExport>,
   { runs }: Services,
+  characters = Number.POSITIVE_INFINITY,
 ): Promise<{ runs: RunRecord[]; more: boolean }> {
-  const found = await runs.list({ ...filter, statuses: status && [status], limit: first + 1 });
-  return { runs: found.slice(0, first), more: found.length > first };
+  const found = await runs.list({ ...filter, statuses: status && [status], limit: first + 1, isBrief: true });
+  const whole: RunRecord[] = [];
+  for (let left = characters; left > 0 && whole.length < Math.min(first, found.length); ) {
+    const brief = found[whole.length] as RunRecord;
+    const run = (await runs.get(brief.id)) ?? brief;
+    left -= JSON.stringify(run.output)?.length ?? 0;
+    whole.push(run);
+  }
+  return { runs: whole, more: found.length > whole.length };
 }
 
 /** CSV needs the selection, so that an empty list still has its header. A result with no data has no CSV. */

@@ -1,5 +1,7 @@
 import type { RunEvent } from '../contracts/events.js';
-import { parseInput } from '../contracts/failure.js';
+import { parseInput, SitegraphError } from '../contracts/failure.js';
+import type { Json } from '../contracts/json.js';
+import { LIMITS } from '../contracts/limits.js';
 import { RunInput, type RunRecord, type RunStatus } from '../contracts/run.js';
 import { type Context, given } from './context.js';
 import { checkFirst } from './operations.js';
@@ -22,8 +24,34 @@ export interface RunsArgs {
 }
 
 export async function listRuns({ status, first = 20, ...filter }: RunsArgs, { services }: Context): Promise<RunPage> {
-  const runs = await services.runs.list({ ...filter, statuses: status && [status], limit: checkFirst(first) + 1 });
+  const runs = await services.runs.list({
+    ...filter,
+    statuses: status && [status],
+    limit: checkFirst(first) + 1,
+    isBrief: true,
+  });
   return { nodes: runs.slice(0, first), hasNextPage: runs.length > first, after: filter.after };
+}
+
+/** For each reply, the characters of the outputs so far. */
+const outputsGiven = new WeakMap<Context, Promise<number>>();
+
+/** A list of runs comes without outputs. They are loaded one after another, until the reply has all that it may. */
+export async function outputOf(run: RunRecord, context: Context): Promise<Json | undefined> {
+  let { output } = run;
+  if (output !== undefined || run.finishedAt === undefined) return output;
+  const before = outputsGiven.get(context) ?? Promise.resolve(0);
+  const after = before.then(async (characters) => {
+    if (characters > LIMITS.outputCharacters) {
+      const message = `The outputs of these runs come to more than ${LIMITS.outputCharacters / 2 ** 20} MB.`;
+      throw new SitegraphError('TOO_LARGE', message, { hint: 'Lower "first", or ask for this one with run(id:).' });
+    }
+    output = (await context.services.runs.get(run.id))?.output;
+    return characters + (JSON.stringify(output)?.length ?? 0);
+  });
+  outputsGiven.set(context, after);
+  await after;
+  return output;
 }
 
 export function startRun(request: { policy?: object | null }, { services }: Context): Promise<RunRecord> {

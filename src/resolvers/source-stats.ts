@@ -22,7 +22,12 @@ export const RECENT = { hours: 24, runs: 500 } as const;
 const CALLERS_OWN = ['BAD_INPUT', 'BUDGET', 'CANCELLED'];
 
 export async function statsOf({ name }: Source, { runs, lookups }: Services): Promise<SourceStats> {
-  const recent = await runs.list({ source: name, since: Date.now() - RECENT.hours * 3_600_000, limit: RECENT.runs });
+  const recent = await runs.list({
+    source: name,
+    since: Date.now() - RECENT.hours * 3_600_000,
+    limit: RECENT.runs,
+    isBrief: true,
+  });
   const cost = noCost();
   for (const run of recent) addCost(cost, run.cost);
   const latest = latestOfEachOperation(recent);

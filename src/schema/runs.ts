@@ -6,7 +6,7 @@ import { RUN_MODES, RUN_STATUSES, type RunRecord, taskOf } from '../contracts/ru
 import { pascalCase } from '../contracts/source.js';
 import { fieldsOf } from '../contracts/zod-fields.js';
 import { given } from '../resolvers/context.js';
-import { listRuns, liveEvent, type RunPage, startRun } from '../resolvers/runs.js';
+import { listRuns, liveEvent, outputOf, type RunPage, startRun } from '../resolvers/runs.js';
 import { type Builder, declared, objectType } from './builder.js';
 import { CostType, FailureType, PageInfoType, PolicyType, TierType } from './common.js';
 import { type Dynamic, outputType } from './value-types.js';
@@ -87,7 +87,7 @@ export const RunType = objectType<RunRecord>('Run', 'One execution.', (t, builde
   request: t.expose('request', { type: 'JSON', nullable: false }),
   tier: t.expose('tier', { type: TierType(builder), description: 'The costliest tier that gave a value.' }),
   recipe: t.expose('recipe', { type: 'JSON' }),
-  output: t.expose('output', { type: 'JSON' }),
+  output: t.field({ type: 'JSON', resolve: (run, _, context) => outputOf(run, context) }),
   failure: t.expose('failure', { type: FailureType(builder) }),
   warnings: t.expose('warnings', { type: [WarningType(builder)], nullable: false }),
   cost: t.expose('cost', { type: CostType(builder), nullable: false }),

@@ -33,7 +33,7 @@ export function createGraphqlRoute(gateway: Gateway, yoga: Yoga): HandlerParts['
 
   return async (request, response, { grant }) => {
     const { method, url, headers } = request;
-    const body = method === 'POST' ? await readBody(request) : undefined;
+    const body = method === 'POST' ? await readBody(request, response) : undefined;
     const isSmall = (body?.length ?? 0) <= LONGEST_KEPT_REQUEST;
     const key =
       isSmall &&

@@ -1,6 +1,8 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { explain, type Failure, type FailureCode, SitegraphError } from '../contracts/failure.js';
+import { checkJsonSize, HEAP_BYTES } from '../contracts/heap.js';
 import { LIMITS } from '../contracts/limits.js';
+import { createSlots } from '../contracts/slots.js';
 import type { Gateway } from '../gateway.js';
 import type { Context } from '../resolvers/context.js';
 
@@ -56,8 +58,24 @@ export function sendFailure(response: ServerResponse, failure: Failure, status =
   sendJson(response, status, { errors: [{ message: explain(failure), extensions: { code: failure.code } }] });
 }
 
+/** A body this large waits until the others that are being answered come to less than a share of the heap. */
+const LARGE_BODY = { bytes: 2 ** 20, together: HEAP_BYTES / 16 } as const;
+const largeBodies = createSlots();
+
+/** Resolves once there is room to parse it. Throws TOO_LARGE for one that there will never be room for. */
+export async function readBody(request: IncomingMessage, response: ServerResponse): Promise<Buffer> {
+  const body = await readBytes(request);
+  checkJsonSize(body, 'request');
+  if (body.length < LARGE_BODY.bytes) return body;
+  const release = await largeBodies.take('bodies', LARGE_BODY.together, undefined, { size: body.length });
+  // A stream of events may never end.
+  if (response.closed || request.headers.accept?.includes('text/event-stream')) setImmediate(release);
+  else response.once('close', release);
+  return body;
+}
+
 /** Past the limit the rest is read and dropped, so that the caller gets the refusal and not a broken connection. */
-export function readBody(request: IncomingMessage): Promise<Buffer> {
+function readBytes(request: IncomingMessage): Promise<Buffer> {
   return new Promise((resolve, reject) => {
     let [chunks, size]: [Buffer[], number] = [[], 0];
     const refuse = (): void => {

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { Time } from '../contracts/column.js';
 import { datasetNamed } from '../contracts/dataset.js';
 import { messageOf, parseInput, SitegraphError } from '../contracts/failure.js';
+import { LIMITS } from '../contracts/limits.js';
 import { RunInput } from '../contracts/run.js';
 import {
   Format,
@@ -54,7 +55,7 @@ export async function getDataset({
 
 export async function postRun({ context: { services, grant }, request, response }: Call): Promise<void> {
   if (grant?.readOnly) throw new SitegraphError('FORBIDDEN', `The key "${grant.name}" may only read.`);
-  const text = new TextDecoder().decode(await readBody(request));
+  const text = new TextDecoder().decode(await readBody(request, response));
   let body: unknown;
   try {
     body = JSON.parse(text);
@@ -78,7 +79,7 @@ export async function getRun({ context: { services }, response, url, parameters:
 
 export async function getRuns({ context, response, url }: Call): Promise<void> {
   const wanted = parseInput(RunsExport, Object.fromEntries(url.searchParams), 'A parameter');
-  const { runs, more } = await findRuns(wanted, context.services);
+  const { runs, more } = await findRuns(wanted, context.services, LIMITS.outputCharacters);
   url.searchParams.set('after', runs.at(-1)?.id ?? '');
   if (more) response.setHeader('link', `<${url.pathname}${url.search}>; rel="next"`);
   send(response, 200, TYPES[wanted.format], await formatRuns(runs, wanted.format));

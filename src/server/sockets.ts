@@ -1,7 +1,9 @@
 import type { IncomingMessage, Server } from 'node:http';
 import { type ExecutionArgs, GraphQLError } from 'graphql';
 import { useServer } from 'graphql-ws/use/ws';
-import { WebSocketServer } from 'ws';
+import { WebSocket, WebSocketServer } from 'ws';
+import { messageOf } from '../contracts/failure.js';
+import { checkJsonSize } from '../contracts/heap.js';
 import { LIMITS } from '../contracts/limits.js';
 import { createContext } from '../resolvers/context.js';
 import { foreignFault } from './access.js';
@@ -12,6 +14,21 @@ import type { Yoga } from './yoga.js';
 type Enveloped = Pick<ReturnType<Yoga['getEnveloped']>, 'execute' | 'subscribe'>;
 
 const envelopeOf = (args: ExecutionArgs): Enveloped => args.rootValue as Enveloped;
+
+const MESSAGE_TOO_BIG = 1009;
+
+/** graphql-ws parses each message as it hears it, so one that could fill the heap is kept from it. */
+class CheckedSocket extends WebSocket {
+  override emit(event: string | symbol, ...parts: unknown[]): boolean {
+    try {
+      if (event === 'message') checkJsonSize(parts[0] as Buffer, 'request');
+    } catch (error) {
+      this.close(MESSAGE_TOO_BIG, messageOf(error));
+      return false;
+    }
+    return super.emit(event, ...parts);
+  }
+}
 
 /**
  * graphql-ws on `/graphql`. Operations go through Yoga's plugins, so that they are treated as those over HTTP are.
@@ -59,7 +76,13 @@ export function serveSockets(
         }
       },
     },
-    new WebSocketServer({ server, path: '/graphql', maxPayload: LIMITS.requestBytes, verifyClient }),
+    new WebSocketServer({
+      server,
+      path: '/graphql',
+      maxPayload: LIMITS.requestBytes,
+      verifyClient,
+      WebSocket: CheckedSocket,
+    }),
   );
   return { close: async () => sockets.dispose() };
 }

@@ -17,8 +17,8 @@ const Line = z.union([
   }),
   z.object({ end: z.int() }),
 ]);
-/** Version 2 has documents that the first release would pass over, and version 3 the tables of datasets. */
-const VERSION = 3;
+/** Version 2 has documents that the first release would pass over, 3 the tables of datasets, and 4 the runs' `output`. */
+const VERSION = 4;
 
 /** Writes the file whole or not at all, and gives the number of rows. */
 export async function writeBackup(store: Store, path: string, vaultKey?: string): Promise<number> {

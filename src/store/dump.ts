@@ -1,9 +1,13 @@
 import { sql } from 'kysely';
 import { SitegraphError } from '../contracts/failure.js';
+import { type JsonObject, mapValues } from '../contracts/json.js';
 import type { StoredRow } from '../contracts/store.js';
+import { columnsOf } from './runs.js';
 import type { Database } from './tables.js';
 
 const PAGE = 500;
+/** A run's output can be megabytes. */
+const PAGE_OF_RUNS = 10;
 /** Each table with its key, parents first. */
 const TABLES: Record<StoredRow['table'], string[]> = {
   runs: ['id'],
@@ -22,7 +26,10 @@ export function dumpRows(db: Database, isPostgres: boolean, take: (row: StoredRo
       for (const [table, key] of Object.entries(TABLES) as [keyof typeof TABLES, readonly string[]][]) {
         const ordered = key.reduce(
           (query, column) => query.orderBy(sql.ref(column)),
-          transaction.selectFrom(table).selectAll().limit(PAGE),
+          transaction
+            .selectFrom(table)
+            .selectAll()
+            .limit(table === 'runs' ? PAGE_OF_RUNS : PAGE),
         );
         for (let rows = await ordered.execute(); rows.length; ) {
           for (const row of rows) await take({ table, row });
@@ -34,6 +41,14 @@ export function dumpRows(db: Database, isPostgres: boolean, take: (row: StoredRo
       }
     },
   );
+}
+
+/** A row of an older backup, whose runs have their outputs in their states, and whose names may have a NUL. */
+function upgraded(table: StoredRow['table'], row: JsonObject): JsonObject {
+  const storable = mapValues(row, (value) => (typeof value === 'string' ? value.replaceAll('\0', '\ufffd') : value));
+  return table === 'runs' && !('output' in row)
+    ? { ...storable, ...columnsOf(JSON.parse(String(row.state))) }
+    : storable;
 }
 
 /** Fills an empty store, with all of the rows or none. */
@@ -55,7 +70,7 @@ export function loadRows(db: Database, rows: AsyncIterable<StoredRow>): Promise<
     for await (const { table, row } of rows)
       await transaction
         .insertInto(table)
-        .values(row as never)
+        .values(upgraded(table, row as JsonObject) as never)
         .execute();
   });
 }

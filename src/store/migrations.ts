@@ -1,6 +1,10 @@
 import { sql } from 'kysely';
 import { SitegraphError } from '../contracts/failure.js';
+import { columnsOf } from './runs.js';
 import type { Database } from './tables.js';
+
+/** In characters. A smaller state may keep its output, where it is still read. */
+const LARGE_STATE = 10_000;
 
 /** The store's format is the number of these that it has had. Add to the end, and never change a released one. */
 const MIGRATIONS: ((db: Database, isPostgres: boolean) => Promise<void>)[] = [
@@ -68,6 +72,21 @@ const MIGRATIONS: ((db: Database, isPostgres: boolean) => Promise<void>)[] = [
       .addColumn('unread', 'text')
       .addPrimaryKeyConstraint('dataset_changes_key', ['dataset', 'seq'])
       .execute();
+  },
+  async (db) => {
+    await db.schema.alterTable('runs').addColumn('output', 'text').execute();
+    for (const { id } of await db
+      .selectFrom('runs')
+      .select('id')
+      .where(sql<boolean>`length(state) > ${LARGE_STATE}`)
+      .execute()) {
+      const { state } = await db.selectFrom('runs').select('state').where('id', '=', id).executeTakeFirstOrThrow();
+      await db
+        .updateTable('runs')
+        .set(columnsOf(JSON.parse(state)))
+        .where('id', '=', id)
+        .execute();
+    }
   },
 ];
 

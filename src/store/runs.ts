@@ -1,4 +1,4 @@
-import { OPEN_STATUSES, type RunRecord } from '../contracts/run.js';
+import { OPEN_STATUSES, type RunRecord, type RunState } from '../contracts/run.js';
 import type { RunStore } from '../contracts/store.js';
 import { prepared } from './prepared.js';
 import { shareCommits } from './shared-commits.js';
@@ -11,17 +11,35 @@ const EVENTS_PER_INSERT = 500;
 
 type RunRow = Tables['runs'];
 
-function toRun(row: RunRow): RunRecord {
-  return { ...JSON.parse(row.state), id: row.id, createdAt: row.created_at, request: JSON.parse(row.request) };
+const BRIEF = ['id', 'created_at', 'request', 'state'] as const;
+
+function toRun({
+  id,
+  created_at,
+  request,
+  state,
+  output,
+}: Pick<RunRow, (typeof BRIEF)[number]> & Partial<RunRow>): RunRecord {
+  return {
+    ...JSON.parse(state),
+    ...(output && { output: JSON.parse(output) }),
+    id,
+    createdAt: created_at,
+    request: JSON.parse(request),
+  };
+}
+
+export function columnsOf({ output, ...state }: RunState): Pick<RunRow, 'state' | 'output'> {
+  return { state: JSON.stringify(state), output: JSON.stringify(output) ?? null };
 }
 
 export function createRunStore(db: Database): RunStore {
   const write = shareCommits(db);
-  const insertRun = prepared(({ id, created_at, status, source, profile, tag, request, state }: RunRow) =>
-    db.insertInto('runs').values({ id, created_at, status, source, profile, tag, request, state }),
+  const insertRun = prepared(({ id, created_at, status, source, profile, tag, request, state, output }: RunRow) =>
+    db.insertInto('runs').values({ id, created_at, status, source, profile, tag, request, state, output }),
   );
-  const updateRun = prepared(({ id, status, state }: Pick<RunRow, 'id' | 'status' | 'state'>) =>
-    db.updateTable('runs').set({ status, state }).where('id', '=', id),
+  const updateRun = prepared(({ id, status, state, output }: Pick<RunRow, 'id' | 'status' | 'state' | 'output'>) =>
+    db.updateTable('runs').set({ status, state, output }).where('id', '=', id),
   );
   const insertEvent = prepared(({ run_id, seq, body }: Tables['events']) =>
     db.insertInto('events').values({ run_id, seq, body }),
@@ -49,13 +67,13 @@ export function createRunStore(db: Database): RunStore {
         profile: request.profile ?? null,
         tag: request.policy?.tag ?? null,
         request: JSON.stringify(request),
-        state: JSON.stringify(state),
+        ...columnsOf(state),
       };
       return write((transaction) => insertRun(transaction, row));
     },
 
     async append(id, events, state) {
-      const change = { id, status: state.status, state: JSON.stringify(state) };
+      const change = { id, status: state.status, ...columnsOf(state) };
       const rows = events.map((event) => ({ run_id: id, seq: event.seq, body: JSON.stringify(event) }));
       return write(async (transaction) => {
         await updateRun(transaction, change);
@@ -68,8 +86,14 @@ export function createRunStore(db: Database): RunStore {
       return row && toRun(row);
     },
 
-    async list({ statuses, source, tag, since, grant, after, limit }) {
-      let query = db.selectFrom('runs').selectAll().orderBy('created_at', 'desc').orderBy('id', 'desc').limit(limit);
+    async list({ statuses, source, tag, since, grant, after, limit, isBrief }) {
+      let query = db
+        .selectFrom('runs')
+        .select(BRIEF)
+        .$if(!isBrief, (all) => all.select('output'))
+        .orderBy('created_at', 'desc')
+        .orderBy('id', 'desc')
+        .limit(limit);
       if (statuses) query = query.where('status', 'in', statuses);
       if (source !== undefined) query = query.where('source', '=', source);
       if (tag !== undefined) query = query.where('tag', '=', tag);

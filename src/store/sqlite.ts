@@ -3,6 +3,7 @@ import { type Dialect, type SqliteDatabase, SqliteDialect, type SqliteStatement 
 import { LRUCache } from 'lru-cache';
 import { messageOf, SitegraphError } from '../contracts/failure.js';
 import type { Store } from '../contracts/store.js';
+import { bindable } from './bindable.js';
 
 /** SQLITE_IOERR and SQLITE_FULL. An extended result code has its primary one in its low byte. */
 const DISK_FAULTS = [10, 13];
@@ -58,12 +59,4 @@ function statementsOf(file: InstanceType<typeof DatabaseSync>, path: string, cur
   // Kysely prepares a statement anew each time, which costs more than most of ours take to run.
   const statements = new LRUCache<string, SqliteStatement>({ max: 200, memoMethod: prepare });
   return { prepare: (sql) => statements.memo(sql), close: () => file.close() };
-}
-
-/** The driver cuts a text at its first NUL, which would make two keys one. PostgreSQL refuses such a text too. */
-function bindable(parameters: readonly unknown[]): readonly unknown[] {
-  if (!parameters.some((value) => typeof value === 'string' && value.includes('\0'))) return parameters;
-  throw new SitegraphError('BAD_INPUT', 'A name, key or tag has a NUL character, which cannot be stored.', {
-    hint: 'Leave the character out.',
-  });
 }

@@ -11,7 +11,9 @@ export interface Tables {
     profile: string | null;
     tag: string | null;
     request: string;
+    /** Less its output, which can be megabytes and is seldom wanted. */
     state: string;
+    output: string | null;
   };
   events: { run_id: string; seq: number; body: string };
   records: { collection: string; key: string; value: string };

@@ -58,7 +58,7 @@ describe.each(Object.keys(BACKINGS))('two gateways on %s', (name) => {
   test('refuse a key with a NUL, and do not take it for a shorter one', async () => {
     const { records } = (await start()).a.deps.store;
     await records.put('things', 'a', 1);
-    await expect(records.put('things', 'a\u0000b', 2)).rejects.toThrow(/NUL|0x00/);
+    await expect(records.put('things', 'a\u0000b', 2)).rejects.toThrow('has a NUL character');
     expect(await records.get('things', 'a')).toBe(1);
   });
 

@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { closeSync, ftruncateSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { expect, it, vi } from 'vitest';
 import { readRows } from '../../src/cli/batch/file.js';
 import { CLI, runCli, tempFolder } from '../support/gateway.js';
@@ -105,4 +106,50 @@ it('does each write once, however often its file is run', async () => {
   const args = ['batch', 'file', '--source', 'site', '--operation', 'like', '--allow-writes'];
   for (const _ of [1, 2]) expect((await runCli(args, { cwd })).code).toBe(0);
   expect(site.requestedPaths().sort()).toEqual(['/1', '/1', '/2']);
+});
+
+it.each([
+  ['CSV', 'id,allow writes\n(7),yes\n#DIV/0!,yes\n'],
+  ['JSON Lines', '{"ID":"(7)","allow writes":"yes","profile":""}\n{"input":{"id":"#DIV/0!"},"allowWrites":true}'],
+])('sends a site what the cells of %s say, or nothing', async (_, file) => {
+  const { site, cwd } = await start(file);
+  const { code, stderr } = await runCli(['batch', 'file', '--source', 'site', '--operation', 'like'], { cwd });
+  expect([code, site.requestedPaths(), stderr]).toEqual([1, ['/-7'], expect.stringContaining("a spreadsheet's error")]);
+});
+
+it("does another host's rows while those before them wait", async () => {
+  const [slow, well] = await Promise.all([startSite({ '*': () => undefined }), startSite({ '*': '<p>Well</p>' })]);
+  const urls = [1, 2, 3].map((n) => `${slow.origin}/${n}`).concat(`${well.origin}/1`);
+  const ended = runCli(['batch', 'file', '--workers', '2'], { cwd: tempFolder({ file: urls.join('\n') }) });
+  await vi.waitUntil(() => well.hits('/1') && slow.hits('/1') && slow.hits('/2'), { timeout: 15_000 });
+  expect(slow.hits('/3')).toBe(0);
+  slow.routes['*'] = '<p>Slow</p>';
+  for (const { response } of slow.visits) if (!response.writableEnded) response.end('<p>Slow</p>');
+  expect((await ended).code).toBe(0);
+});
+
+/** Runs a command whose output goes to a file with room for 100 bytes, as on a disk that fills. */
+async function runCutShort(args, cwd) {
+  const LARGEST_FILE = 2 ** 26;
+  const output = openSync(join(cwd, 'output'), 'a');
+  ftruncateSync(output, LARGEST_FILE - 100);
+  const limited = `trap '' XFSZ; ulimit -f ${LARGEST_FILE / 1024}; exec "$@"`;
+  const command = [process.execPath, CLI, ...args, '--only-hosts', '127.0.0.1'];
+  const child = spawn('bash', ['-c', limited, 'bash', ...command], { cwd, stdio: ['ignore', output, 'pipe'] });
+  const [stderr, [code]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
+  closeSync(output);
+  expect([code, stderr]).toEqual([1, expect.stringContaining('could not all be written')]);
+}
+
+it('fails when its output is cut short, as query and crawl do, and loses nothing to it', async () => {
+  const { site, cwd } = await start('id\n1\n');
+  const batch = ['batch', 'file', '--source', 'site', '--operation', 'item'];
+  await runCutShort(batch, cwd);
+  expect([resultsOf((await runCli(batch, { cwd })).stdout).length, site.hits('/1')]).toEqual([1, 1]);
+  await runCutShort(['query', '{ site { item(id: 2) { name } } }'], cwd);
+
+  const crawl = ['crawl', `${site.origin}/docs/`];
+  site.routes['/sitemap.xml'] = { status: 404 };
+  await runCutShort(crawl, cwd);
+  expect((await runCli(crawl, { cwd })).stdout).toContain('Item docs/');
 });

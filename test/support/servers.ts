@@ -43,12 +43,12 @@ export async function startProgram(path, args, ready: RegExp, options = {}) {
 }
 
 /** A Redis that keeps nothing on disk, so that `restart` loses all that it held. */
-export async function startRedis() {
+export async function startRedis(flags: string[] = []) {
   const port = await freePort();
   const start = () =>
     startProgram(
       programs.redis ?? 'redis-server',
-      ['--bind', '127.0.0.1', '--port', String(port), '--save', ''],
+      ['--bind', '127.0.0.1', '--port', String(port), '--save', '', ...flags],
       /Ready to accept/i,
       { cwd: tmpdir() },
     );

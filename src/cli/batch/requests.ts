@@ -1,14 +1,14 @@
 import { messageOf, parseInput, SitegraphError } from '../../contracts/failure.js';
-import type { Field, ValueType } from '../../contracts/field.js';
+import type { Field } from '../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../contracts/json.js';
 import { RunInput } from '../../contracts/run.js';
 import { type Catalog, type Operation, operationOf } from '../../contracts/source.js';
-import { parseValue } from '../../engine/page/values/index.js';
+import type { Sheet } from './cells.js';
 import { nameKey } from './file.js';
 
 export const REQUEST_COLUMNS = Object.keys(RunInput.shape);
 const JSON_COLUMNS = ['input', 'schema', 'policy'];
-const SWITCH_COLUMNS = ['learn', 'allowWrites'];
+const SWITCH_COLUMNS = ['learn', 'allowWrites', 'screenshots'];
 
 /** The operation that a request names, with its source's and its own name as they are really spelled. */
 export function findOperation(
@@ -33,47 +33,43 @@ export function findOperation(
  */
 export function toRequest(
   row: { values: JsonObject; isText: boolean },
+  sheet: Sheet,
   defaults: JsonObject,
   catalog: Catalog,
   unused: Set<string>,
 ): RunInput {
   const column = (name: string): Json | undefined =>
-    Object.entries(row.values).find(([key]) => nameKey(key) === name)?.[1];
+    Object.entries(row.values).find(([key, value]) => nameKey(key) === name && value !== '')?.[1];
   const target = { source: column('source') ?? defaults.source, operation: column('operation') ?? defaults.operation };
   const { names, operation } = findOperation(catalog, target);
-  const locale = catalog.sources.get(String(names.source))?.values.locale;
+  const settings = catalog.sources.get(String(names.source))?.values;
   const request: JsonObject = { ...defaults };
   const input: JsonObject = {};
+  const fieldNamed = (name: string): Field | undefined =>
+    operation?.input.find((each) => nameKey(each.name) === nameKey(name));
+  const read = (value: Json, field: Field): Json =>
+    row.isText ? sheet.read(String(value), field, settings) : sheet.readJson(value, field, settings);
 
   for (const [name, value] of Object.entries(row.values)) {
-    const field = operation?.input.find((each) => nameKey(each.name) === nameKey(name));
+    const field = fieldNamed(name);
     const part = REQUEST_COLUMNS.find((each) => nameKey(each) === nameKey(name));
-    if (value === null) continue;
-    if (field) input[field.name] = row.isText ? fromCell(String(value), field, locale) : value;
-    else if (part) request[part] = row.isText ? partFromCell(String(value), part) : value;
+    if (value === null || (value === '' && field?.type.kind !== 'string')) continue;
+    if (field) input[field.name] = read(value, field);
+    else if (part) request[part] = typeof value === 'object' ? value : partFromCell(String(value), part, sheet);
     else unused.add(name);
   }
-  if (Object.keys(input).length) request.input = { ...(isObject(request.input) && request.input), ...input };
+  const nested = Object.entries(isObject(request.input) ? request.input : {}).map(([name, value]) => {
+    const field = fieldNamed(name);
+    return field ? [field.name, sheet.readJson(value, field, settings)] : [name, value];
+  });
+  if (nested.length || Object.keys(input).length) request.input = { ...Object.fromEntries(nested), ...input };
   return parseInput(RunInput, { ...request, ...names }, 'It');
 }
 
-function fromCell(text: string, { name, type }: Pick<Field, 'name' | 'type'>, locale?: string): Json {
-  if (type.kind === 'string' || type.kind === 'url') return text;
-  const parsed = parseValue(text, type, { locale });
-  if (parsed.state === 'found') return parsed.value;
-  throw new SitegraphError(
-    'BAD_INPUT',
-    `${name}: ${parsed.state === 'blank' ? `"${text}" is no value` : parsed.reason}.`,
-  );
-}
-
-function partFromCell(text: string, name: string): Json {
+function partFromCell(text: string, name: string, sheet: Sheet): Json {
   if (name === 'mode') return text.toUpperCase();
   if (!JSON_COLUMNS.includes(name))
-    return fromCell(text, {
-      name,
-      type: { kind: SWITCH_COLUMNS.includes(name) ? 'boolean' : 'string' } satisfies ValueType,
-    });
+    return sheet.read(text, { name, type: { kind: SWITCH_COLUMNS.includes(name) ? 'boolean' : 'string' } });
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -2,11 +2,13 @@ import { failureOf } from '../../contracts/failure.js';
 import type { JsonObject } from '../../contracts/json.js';
 import type { Catalog } from '../../contracts/source.js';
 import { type Format, formatRuns, showRun } from '../../resolvers/export.js';
+import { Sheet } from '../batch/cells.js';
 import { readRows } from '../batch/file.js';
 import { openLedger } from '../batch/ledger.js';
 import { findOperation, REQUEST_COLUMNS, toRequest } from '../batch/requests.js';
 import { type Done, type Item, runBatch } from '../batch/run.js';
 import { type CommandSpec, interrupted, print, say } from '../command.js';
+import { outputFailed, outputWritten } from '../output.js';
 import { formatOption } from '../results.js';
 
 interface Options extends Partial<Record<'source' | 'operation' | 'objective' | 'profile' | 'tag', string>> {
@@ -45,10 +47,15 @@ export const command: CommandSpec<Options> = {
     void interrupted().then(() => stop.abort());
 
     const onDone = ({ line, run, failure }: Done): void => {
-      if (format === 'json')
+      if (format === 'json' && !outputFailed.aborted)
         print(JSON.stringify({ row: line, ...(run ? showRun(run) : { status: 'FAILED', failure }) }));
     };
-    const done = await runBatch(items, { gateway, ledger, signal: stop.signal, onDone });
+    const done = await runBatch(items, {
+      gateway,
+      ledger,
+      signal: AbortSignal.any([stop.signal, outputFailed]),
+      onDone,
+    });
     if (format === 'csv')
       print(
         await formatRuns(
@@ -56,6 +63,8 @@ export const command: CommandSpec<Options> = {
           format,
         ),
       );
+    // The ledger stays open if this fails, so the same command prints these rows again without running them.
+    await outputWritten();
     if (done.length < items.length) {
       say(`Stopped after ${done.length} of ${items.length} rows. Run the same command again to go on.`);
       return 1;
@@ -70,10 +79,12 @@ export const command: CommandSpec<Options> = {
 function readItems(path: string, defaults: JsonObject, catalog: Catalog): Item[] {
   const inputs = findOperation(catalog, defaults).operation?.input.map(({ name }) => name) ?? [];
   const unused = new Set<string>();
-  const items = readRows(path, [...REQUEST_COLUMNS, ...inputs]).map((row): Item => {
+  const rows = readRows(path, [...REQUEST_COLUMNS, ...inputs]);
+  const sheet = new Sheet(rows.flatMap((row) => ('fault' in row ? [] : [row.values])));
+  const items = rows.map((row): Item => {
     if ('fault' in row) return { line: row.line, failure: { code: 'BAD_INPUT', message: row.fault } };
     try {
-      return { line: row.line, request: toRequest(row, defaults, catalog, unused) };
+      return { line: row.line, request: toRequest(row, sheet, defaults, catalog, unused) };
     } catch (error) {
       return { line: row.line, failure: failureOf(error) };
     }

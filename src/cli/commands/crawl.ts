@@ -2,6 +2,7 @@ import { CRAWL_CHANGES, CRAWL_STATUSES, type CrawlEvent, CrawlInput, type CrawlT
 import { describeIssues } from '../../contracts/failure.js';
 import { filterEntries } from '../../contracts/json.js';
 import { type CommandSpec, repeated, say, UsageError } from '../command.js';
+import { writeOutput } from '../output.js';
 import { PROFILE_FLAG, sayProblems, webAddress, wholeNumber, withReadingFlags } from '../page-flags.js';
 
 interface Options extends Omit<CrawlInput, 'url'> {
@@ -69,7 +70,7 @@ export const command: CommandSpec<Options> = {
 
 /** The crawl counts a page as delivered when we ask for the next, so the line must have left this process by then. */
 function writeLine(line: string): Promise<void> {
-  return new Promise((resolve) => process.stdout.write(`${line}\n`, () => resolve()));
+  return writeOutput(`${line}\n`);
 }
 
 class Progress {

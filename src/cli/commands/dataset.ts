@@ -22,7 +22,7 @@ import { exportDataset, targetOf } from '../dataset/export.js';
 import { syncDataset } from '../dataset/sync.js';
 import { DEMO_FLAG, withDemo } from '../demo.js';
 import { readDocument } from '../document.js';
-import { rowOutput } from '../output.js';
+import { writeOutput } from '../output.js';
 
 interface Options {
   var?: string[];
@@ -102,19 +102,19 @@ const ACTIONS: Record<string, Action> = {
     takes: ['after', 'follow'],
     async run({ services: { datasets } }, name, { after = '0', follow }) {
       if (!/^\d{1,9}$/.test(after)) throw new UsageError(`--after takes a change's seq, and got "${after}".`);
-      const [dataset, write] = [await datasetNamed(datasets, name), rowOutput()];
+      const dataset = await datasetNamed(datasets, name);
       let seq = Number(after);
       if (!seq && dataset.pruned) say(`The changes up to ${dataset.pruned.seq} are no longer kept.`);
       if (seq > dataset.seq) say(beyondHistory(name, dataset.seq, seq));
       while (seq < dataset.seq) {
         const changes = await datasets.changes(dataset, seq, CHANGES_AT_ONCE);
-        await write(changes.map((change) => `${JSON.stringify(change)}\n`).join(''));
+        await writeOutput(changes.map((change) => `${JSON.stringify(change)}\n`).join(''));
         seq = changes.at(-1)?.seq ?? dataset.seq;
       }
       if (!follow) return 0;
       const changes = datasets.follow(dataset, seq);
       void interrupted().then(() => changes.return?.());
-      for await (const change of changes) await write(`${JSON.stringify(change)}\n`);
+      for await (const change of changes) await writeOutput(`${JSON.stringify(change)}\n`);
       return 0;
     },
   },

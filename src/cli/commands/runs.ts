@@ -31,7 +31,7 @@ export const command: CommandSpec<Options> = {
       printJson(await showRunWithEvents(run, services));
       return 0;
     }
-    const found = await runs.list({ statuses: status && [status], source, limit: Number(first) });
+    const found = await runs.list({ statuses: status && [status], source, limit: Number(first), isBrief: !json });
     if (json) printJson(found.map(showRun));
     else if (found.length) print(table([['RUN', 'STARTED', 'STATUS', 'TIER', 'WHAT', 'FAILURE'], ...found.map(rowOf)]));
     else say('No runs.');

@@ -6,7 +6,7 @@ import { messageOf, SitegraphError } from '../../contracts/failure.js';
 import { flatTable } from '../../contracts/flat-table.js';
 import { datasetText, type TextFormat } from '../../datasets/text.js';
 import { UsageError } from '../command.js';
-import { rowOutput } from '../output.js';
+import { writeOutput } from '../output.js';
 
 type Kind = TextFormat | 'parquet' | 'sqlite' | 'postgres';
 
@@ -46,8 +46,7 @@ export function targetOf({ to, format, table }: { to?: string; format?: TextForm
 export async function exportDataset(reads: DatasetReads, dataset: Dataset, seq: number, target: Target): Promise<void> {
   const { kind, to, table = dataset.name } = target;
   if (to === undefined) {
-    const write = rowOutput();
-    for await (const text of datasetText(reads, dataset, seq, kind as TextFormat)) await write(text);
+    for await (const text of datasetText(reads, dataset, seq, kind as TextFormat)) await writeOutput(text);
     return;
   }
   if (kind !== 'postgres' && !existsSync(dirname(to)))

@@ -111,11 +111,11 @@ function withRefusals(readings: Readings, { plan, doubts, pageRead }: Repaired):
 }
 
 /** Runs `work`, and then lets go of the locks that it took. */
-export async function withTurns<Result>({ deps }: Run, work: (turns: Turns) => Promise<Result>): Promise<Result> {
+export async function withTurns<Result>(run: Run, work: (turns: Turns) => Promise<Result>): Promise<Result> {
   const held = new Map<string, Promise<() => void>>();
   const take = (name: string): Promise<() => void> =>
     new Promise((taken, reject) =>
-      deps.locks.hold(name, () => new Promise<void>((release) => taken(release))).catch(reject),
+      run.holding(name, () => new Promise<void>((release) => taken(release))).catch(reject),
     );
   try {
     return await work({ take: (name) => entryOf(held, name, () => take(name)) });

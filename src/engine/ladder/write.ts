@@ -5,6 +5,7 @@ import type { FieldResults } from '../../contracts/reading.js';
 import type { Tier } from '../../contracts/tier.js';
 import { taughtLayers } from '../learn/model/recall.js';
 import { createAdapterContext } from '../reach/adapter-context.js';
+import { Calls } from '../reach/calls.js';
 import { type Plan, planOf } from '../reach/plan.js';
 import { signedIn } from '../reach/session.js';
 import { readSupplied } from '../read/supplied.js';
@@ -78,11 +79,16 @@ async function firstWay(plan: Plan, ways: Way[]): Promise<Written> {
 
 async function writeByAdapter({ job }: Plan): Promise<Written> {
   const { run, source, operation } = job;
-  const ctx = createAdapterContext(job, {
-    agent: agentOf(job),
-    beforeRequest: (method, url) => startWrite(job, `${method} ${url}`),
-  });
-  const value = await operation.api?.(job.input, ctx);
+  const calls = new Calls();
+  const beforeRequest = (method: string, url: string): Promise<void> => startWrite(job, `${method} ${url}`);
+  const ctx = createAdapterContext(job, { agent: agentOf(job), beforeRequest }, calls);
+  let value: unknown;
+  try {
+    value = await operation.api?.(job.input, ctx);
+  } finally {
+    // A request that the adapter did not await may be the write itself.
+    await calls.ended();
+  }
   const context = { ...source.values, baseUrl: `${source.origin}/` };
   const readings = readSupplied(isObject(value) ? value : {}, operation.shape.fields, context, 'api');
   return { tier: 'API', url: source.origin, fetchedAt: run.deps.clock(), readings };

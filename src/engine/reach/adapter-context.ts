@@ -2,15 +2,16 @@ import type { AdapterContext } from '../../contracts/adapter.js';
 import type { CallAgent } from '../../contracts/agent.js';
 import { failureOf, SitegraphError } from '../../contracts/failure.js';
 import type { Field } from '../../contracts/field.js';
-import { mapValues } from '../../contracts/json.js';
+import { mapValues, parsedJson } from '../../contracts/json.js';
 import { type SelectorInput, toSelector } from '../../contracts/selector.js';
 import { htmlSnapshot, type Snapshot } from '../../contracts/snapshot.js';
-import type { AdapterRequest, WebReply } from '../../contracts/web.js';
+import type { AdapterRequest, Untyped, WebReply } from '../../contracts/web.js';
 import { contextOf } from '../page/context.js';
 import { snapshotOf } from '../page/decode.js';
 import { readSelectors } from '../read/selectors.js';
 import type { Job } from '../run/job.js';
 import { apiMessageOf } from './api-message.js';
+import { Calls } from './calls.js';
 import { checkReply } from './visit.js';
 
 const NO_BODY = [101, 204, 205, 304];
@@ -19,13 +20,13 @@ const SAID_LENGTH = 300;
 export interface AdapterHooks {
   /** The adapter's `ctx.agent`. */
   agent: CallAgent;
-  /** Runs before each request is sent. A throw stops it. */
+  /** Runs when a request's turn has come, just before it is sent. A throw stops it. */
   beforeRequest?(method: string, url: string): Promise<void>;
   onReply?(reply: WebReply, method: string): void;
 }
 
 /** What an adapter is given. Its requests are counted and logged, and can reach the source's hosts alone. */
-export function createAdapterContext(job: Job, hooks: AdapterHooks): AdapterContext {
+export function createAdapterContext(job: Job, hooks: AdapterHooks, calls = new Calls()): AdapterContext {
   const { run, source, access } = job;
   const fetched = new WeakMap<Response, { reply: WebReply; askedUrl: string }>();
 
@@ -36,10 +37,19 @@ export function createAdapterContext(job: Job, hooks: AdapterHooks): AdapterCont
     ).toUpperCase();
     const { headers, body } = await encode(request, accept, source.headers);
     run.spend('fetches');
-    await hooks.beforeRequest?.(method, url);
+    const beforeSend = async (): Promise<void> => hooks.beforeRequest?.(method, url);
+    if (!run.deps.web.isPaced) await beforeSend();
     const started = performance.now();
     const confined = { ...access, confined: true };
-    const reply = await run.deps.web.fetch({ url, method, headers, body, access: confined, signal: run.signal });
+    const reply = await run.deps.web.fetch({
+      url,
+      method,
+      headers,
+      body,
+      access: confined,
+      signal: run.signal,
+      beforeSend,
+    });
     run.logVisit(reply, 'API', started);
     hooks.onReply?.(reply, method);
     return reply;
@@ -64,33 +74,31 @@ export function createAdapterContext(job: Job, hooks: AdapterHooks): AdapterCont
   }
 
   return {
-    async json(path, request) {
+    json: calls.watch(async (path, request) => {
       const { body, url, status } = await succeed(path, request, 'application/json');
-      try {
-        return status === 204 ? null : JSON.parse(body);
-      } catch {
-        throw new SitegraphError('DRIFT', `${url} did not answer with JSON.`, { hint: "Check the adapter's address." });
-      }
-    },
-    text: async (path, request) => (await succeed(path, request)).body,
-    async fetch(path, request) {
+      const value: Untyped = status === 204 ? null : parsedJson(body);
+      if (value !== undefined) return value;
+      throw new SitegraphError('DRIFT', `${url} did not answer with JSON.`, { hint: "Check the adapter's address." });
+    }),
+    text: calls.watch(async (path, request) => (await succeed(path, request)).body),
+    fetch: calls.watch(async (path, request) => {
       const reply = await send(path, request);
       const { bytes, status, headers, url } = reply;
       const response = new Response(NO_BODY.includes(status) ? null : (bytes as BodyInit), { status, headers });
       fetched.set(response, { reply, askedUrl: addressOf(path, source.origin, request?.query) });
       return Object.defineProperty(response, 'url', { value: url });
-    },
+    }),
     read: (html, selectors) => readFragment(job, html, selectors) as never,
     cursor: job.load.cursor?.token,
     get secrets() {
       return access.profile?.secrets ?? {};
     },
-    async keepSecrets(secrets) {
+    keepSecrets: calls.watch(async (secrets) => {
       if (!access.profile) throw new SitegraphError('LOGIN_REQUIRED', 'Secrets can be kept only under a profile.');
       await access.profile.keepSecrets(secrets);
-    },
+    }),
     warn: (code, message) => run.warn({ code, message }),
-    agent: hooks.agent,
+    agent: calls.watch(hooks.agent) as CallAgent,
     origin: source.origin,
     signal: run.signal,
   };

@@ -23,9 +23,10 @@ export async function accessFor(run: Run, target: Source | { url: string }): Pro
   const id = run.request.profile;
   const origin = new URL('url' in target ? target.url : target.origin).origin;
   const profile = id === undefined ? undefined : await run.deps.credentials.open(id, origin);
-  if ('url' in target) return { hosts: [], robots: true, profile };
+  const { isBackground, aside } = run;
+  if ('url' in target) return { hosts: [], robots: true, profile, isBackground, aside };
   const { hosts, robots, pacing, headers } = target;
-  return { hosts, robots, pacing, headers, profile };
+  return { hosts, robots, pacing, headers, profile, isBackground, aside };
 }
 
 /**

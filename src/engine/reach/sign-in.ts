@@ -65,7 +65,7 @@ export async function renew(account: Account, stale: string): Promise<void> {
     }
   }
 
-  await untilAborted(run.deps.locks.hold(`login:${profile.id}:${profile.origin}`, logInUnlessDone), run.signal);
+  await untilAborted(run.holding(`login:${profile.id}:${profile.origin}`, logInUnlessDone), run.signal);
 }
 
 /** Whether the session lives, by a look at the site that began no earlier than `since`. Those who ask together share one. */
@@ -73,7 +73,7 @@ export async function confirm(account: Account, since: number): Promise<Verdict[
   const { run, access } = account;
   const { profile } = access;
   const notes = notesOf(account);
-  const release = await run.deps.sessions.probes.take(profile.revision, 1, run.signal);
+  const release = await run.aside(run.deps.sessions.probes.take(profile.revision, 1, run.signal));
   try {
     const { session } = profile;
     const known = notes.verdict?.session === session ? notes.verdict : undefined;

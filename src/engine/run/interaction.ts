@@ -50,7 +50,7 @@ export async function ask(
   let value: Json | undefined;
   try {
     await run.flush();
-    value = await awaitAnswer(run, key);
+    value = await run.aside(awaitAnswer(run, key));
     return value;
   } finally {
     resumeClock();

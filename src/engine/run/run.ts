@@ -2,9 +2,17 @@ import { setMaxListeners } from 'node:events';
 import { type Announcement, EVENTS_CHANNEL, type EventBody, type RunEvent } from '../../contracts/events.js';
 import { type Failure, SitegraphError, type Warning } from '../../contracts/failure.js';
 import type { Json } from '../../contracts/json.js';
-import type { Outcome, Policy, RunRecord, RunState, ScrapeRequest } from '../../contracts/run.js';
+import {
+  isBackground,
+  type Outcome,
+  type Policy,
+  type RunRecord,
+  type RunState,
+  type ScrapeRequest,
+} from '../../contracts/run.js';
 import type { Tab } from '../../contracts/tab.js';
 import { costsMore, type Tier } from '../../contracts/tier.js';
+import type { Aside } from '../../contracts/web.js';
 import type { FullDeps } from './deps.js';
 import type { TimeLimit } from './time-limit.js';
 
@@ -30,6 +38,7 @@ export class Run {
   private unstored: RunEvent[] = [];
   private storing: Promise<void> = Promise.resolve();
   private timer?: NodeJS.Timeout;
+  private effect?: Promise<void>;
 
   constructor(
     { id, request: _, createdAt, ...state }: RunRecord,
@@ -44,6 +53,7 @@ export class Run {
     readonly perform: (request: ScrapeRequest, signal: AbortSignal) => Promise<Outcome>,
     /** A part has its own budget and attempts, but is not stored: it writes to this run's log, under its id. */
     readonly parent?: Run,
+    readonly aside: Aside = (waiting) => waiting,
   ) {
     // Every load of a batch listens.
     setMaxListeners(0, signal);
@@ -57,6 +67,26 @@ export class Run {
   /** Epoch milliseconds. */
   get deadline(): number {
     return this.limit.deadline;
+  }
+
+  get isBackground(): boolean {
+    return isBackground((this.parent ?? this).request);
+  }
+
+  /** `Locks.hold`, with no worker held while another run has the lock: that one may be waiting for a slow host. */
+  holding<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
+    let taken = (): void => {};
+    void this.aside(
+      new Promise<void>((resolve) => {
+        taken = resolve;
+      }),
+    );
+    return this.deps.locks
+      .hold(name, () => {
+        taken();
+        return work();
+      })
+      .finally(taken);
   }
 
   /** Stops our own time limit while a person is waited for, and returns the way to go on. A caller's `maxMs` runs on. */
@@ -131,11 +161,21 @@ export class Run {
   /** Call this, and wait, before the first step that could change something. After it nothing is tried again. */
   async startEffect(description: string): Promise<void> {
     this.signal.throwIfAborted();
-    if (!this.state.effectStarted) {
-      this.state.effectStarted = true;
-      this.emit({ type: 'EffectStarted', description });
+    if (this.state.finishedAt !== undefined) throw new SitegraphError('CANCELLED', 'The run has already ended.');
+    this.effect ??= this.storeEffect(description);
+    await this.effect;
+  }
+
+  private async storeEffect(description: string): Promise<void> {
+    this.state.effectStarted = true;
+    this.emit({ type: 'EffectStarted', description });
+    try {
+      await this.flush();
+    } catch (error) {
+      // Every step of this run now fails before it is taken, so nothing has been changed.
+      this.state.effectStarted = false;
+      throw error;
     }
-    await this.flush();
   }
 
   private async store(): Promise<void> {

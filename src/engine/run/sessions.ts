@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import type { SitegraphError } from '../../contracts/failure.js';
+import { createSlots, type Slots } from '../../contracts/slots.js';
 import type { Backoff } from '../knowledge/backoff.js';
 import type { Verdict } from '../web/login/probe.js';
-import { createSlots, type Slots } from '../web/waiting.js';
 
 /** What this process has seen of one revision of a profile. Times are those of `performance.now()`. */
 export interface SessionNotes {

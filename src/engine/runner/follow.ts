@@ -74,7 +74,7 @@ export function followActivity(
     const runs =
       tag === undefined && since === undefined
         ? []
-        : await store.runs.list({ source, tag, grant, limit: REPLAYED_RUNS });
+        : await store.runs.list({ source, tag, grant, limit: REPLAYED_RUNS, isBrief: true });
     for (const run of runs
       .reverse()
       .filter(({ finishedAt }) => (finishedAt ?? Number.POSITIVE_INFINITY) >= (since ?? 0))) {

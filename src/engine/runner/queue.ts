@@ -1,4 +1,3 @@
-import pLimit from 'p-limit';
 import type { Outcome, ScrapeRequest } from '../../contracts/run.js';
 import type { Worker } from './worker.js';
 
@@ -27,12 +26,11 @@ export function trackOpen(): Pick<Queue, 'drain'> & { track(outcome: Promise<Out
   };
 }
 
-/** A pool in this process. Runs that are still queued when it closes end as CANCELLED. */
-export function createLocalQueue(worker: Worker, size: number): Queue {
-  const pool = pLimit(size);
+/** A queue in this process. Runs that are still queued when it closes end as CANCELLED. */
+export function createLocalQueue(worker: Worker): Queue {
   const { track, drain } = trackOpen();
   return {
-    add: (request) => track(worker.work(request, pool)),
+    add: (request) => track(worker.work(request)),
     drain,
     close() {
       worker.stop();

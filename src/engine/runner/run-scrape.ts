@@ -13,6 +13,7 @@ import {
   taskOf,
   type WrittenRequest,
 } from '../../contracts/run.js';
+import type { Aside } from '../../contracts/web.js';
 import { type Deps, type FullDeps, withDefaults } from '../run/deps.js';
 import { Run } from '../run/run.js';
 import { TimeLimit } from '../run/time-limit.js';
@@ -31,7 +32,12 @@ const loadedTasks = new Map<string, Task>();
  * The one pipeline. It resolves however the run ends, and rejects only for a request that is not valid or a store
  * that cannot be written. A request with the id of a stored run takes that run up again.
  */
-export async function runScrape(input: WrittenRequest, given: Deps, signal?: AbortSignal): Promise<Outcome> {
+export async function runScrape(
+  input: WrittenRequest,
+  given: Deps,
+  signal?: AbortSignal,
+  aside?: Aside,
+): Promise<Outcome> {
   const deps = withDefaults(given);
   const request = checkRequest(spelledOut(input));
   const record =
@@ -40,7 +46,7 @@ export async function runScrape(input: WrittenRequest, given: Deps, signal?: Abo
 
   const release = deps.leases.hold(record.id);
   try {
-    return await execute(record, request, deps, signal);
+    return await execute(record, request, deps, signal, aside);
   } catch (error) {
     deps.bus.publish(UNSTORED_CHANNEL, { runId: record.id, ...failureOf(error) });
     throw error;
@@ -54,16 +60,20 @@ async function execute(
   request: ScrapeRequest,
   deps: FullDeps,
   signal?: AbortSignal,
+  aside?: Aside,
   parent?: Run,
 ): Promise<Outcome> {
   const limit = new TimeLimit(record, deps.clock);
   const stop = signal ? AbortSignal.any([signal, limit.signal]) : limit.signal;
   const spawn: Run['spawn'] = (other, closing) => runScrape(other, deps, closing);
   const perform: Run['perform'] = (part, stopping) =>
-    execute(newRecord(deps.ids(), part, deps), checkRequest(part), deps, stopping, run);
-  const run: Run = new Run(record, request, deps, stop, limit, spawn, perform, parent);
+    execute(newRecord(deps.ids(), part, deps), checkRequest(part), deps, stopping, aside, run);
+  const run: Run = new Run(record, request, deps, stop, limit, spawn, perform, parent, aside);
   try {
     return await finish(run, await attempts(run));
+  } catch (error) {
+    // The end could not be stored, so the store will go on saying that the write was cut off.
+    throw run.state.effectStarted ? SitegraphError.from(effectUnknown(failureOf(error))) : error;
   } finally {
     limit.clear();
     if (parent) addCost(parent.state.cost, run.state.cost);
@@ -115,7 +125,7 @@ async function attempts(run: Run): Promise<TaskResult> {
     const inTime = run.deps.clock() + waitMs < run.deadline && waitMs <= (run.policy.maxMs ?? LIMITS.retryAfterMs);
     if (!outage || state.attempts >= ATTEMPTS || state.effectStarted || run.signal.aborted || !inTime) return result;
     run.emit({ type: 'RetryScheduled', code: outage.code, message: outage.message, waitMs });
-    await sleep(waitMs, run.signal).catch(() => {});
+    await run.aside(sleep(waitMs, run.signal)).catch(() => {});
     if (run.signal.aborted) return { ...result, failures: [failureOf(run.signal.reason, 'CANCELLED')] };
   }
 }
@@ -161,8 +171,12 @@ async function finish(
 
 /** A write that was cut off may have happened or not. */
 function afterEffect(failure: Failure): Failure {
-  const { code, message } = failure;
+  const { code } = failure;
   if (code === 'RATE_LIMITED' || !(FAILURES[code].retry || code === 'CANCELLED' || code === 'BUDGET')) return failure;
+  return effectUnknown(failure);
+}
+
+function effectUnknown({ message }: Failure): Failure {
   return {
     code: 'EFFECT_UNKNOWN',
     message: `The write may or may not have happened. ${message}`,

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { SitegraphError } from '../../contracts/failure.js';
+import { failureOf, SitegraphError } from '../../contracts/failure.js';
 import { LIMITS } from '../../contracts/limits.js';
 import { hasEnded, type Outcome, type RunRecord, type ScrapeRequest } from '../../contracts/run.js';
 import type { Runs } from '../../contracts/services.js';
@@ -8,6 +8,7 @@ import type { FullDeps } from '../run/deps.js';
 import { answer } from '../run/interaction.js';
 import { followActivity, followRun } from './follow.js';
 import { acceptOnce, openKeys } from './idempotency.js';
+import { laneOf } from './lane.js';
 import type { Queue } from './queue.js';
 import { adopt, outlive } from './recovery.js';
 import { checkRequest } from './run-scrape.js';
@@ -20,6 +21,7 @@ const CANCEL_WAIT_MS = 2000;
 export function createRuns(deps: FullDeps, queue: Queue): Runs {
   const { runs } = deps.store;
   const keys = openKeys(deps);
+  const openByLane = new Map<string, number>();
   let open = 0;
 
   async function find(id: string): Promise<RunRecord> {
@@ -33,22 +35,40 @@ export function createRuns(deps: FullDeps, queue: Queue): Runs {
     return find(id);
   }
 
+  /** A lane may have as many runs as the queue still has room for, so there is always room for another host. */
+  function reserve(request: ScrapeRequest): () => void {
+    const { lane, address } = laneOf(request, deps.catalog);
+    const own = openByLane.get(lane) ?? 0;
+    if (own >= LIMITS.queuedRuns - open) {
+      const message = `${own} runs${address ? ` for ${new URL(address).host}` : ''} are already waiting, and ${open} in all.`;
+      throw new SitegraphError('TOO_LARGE', message, { hint: 'Send it again when some have ended.' });
+    }
+    const count = (change: 1 | -1): void => {
+      open += change;
+      const now = (openByLane.get(lane) ?? 0) + change;
+      if (now) openByLane.set(lane, now);
+      else openByLane.delete(lane);
+    };
+    count(1);
+    return () => count(-1);
+  }
+
   async function accept(input: ScrapeRequest): Promise<{ record: RunRecord; outcome?: Promise<Outcome> }> {
     const request = checkRequest(input);
-    if (open >= LIMITS.queuedRuns) {
-      throw new SitegraphError('TOO_LARGE', `${LIMITS.queuedRuns} runs are already waiting.`, {
-        hint: 'Send it again when some have ended.',
+    const leave = reserve(request);
+    let outcome: Promise<Outcome> | undefined;
+    try {
+      const { record, isNew } = await acceptOnce(request, deps, keys);
+      if (!isNew) return { record };
+      const release = deps.leases.hold(record.id);
+      outcome = queue.add({ ...request, id: record.id }).finally(() => {
+        leave();
+        release();
       });
+      return { record, outcome };
+    } finally {
+      if (!outcome) leave();
     }
-    const { record, isNew } = await acceptOnce(request, deps, keys);
-    if (!isNew) return { record };
-    open += 1;
-    const release = deps.leases.hold(record.id);
-    const outcome = queue.add({ ...request, id: record.id }).finally(() => {
-      open -= 1;
-      release();
-    });
-    return { record, outcome };
   }
 
   return {
@@ -59,7 +79,8 @@ export function createRuns(deps: FullDeps, queue: Queue): Runs {
 
     async start(request) {
       const { record, outcome } = await accept(request);
-      outcome?.catch(deps.report);
+      // A gateway that stops leaves its runs in a shared queue, which is no fault.
+      outcome?.catch((error) => failureOf(error).code === 'CANCELLED' || deps.report(error));
       return record;
     },
 

@@ -79,6 +79,15 @@ export function createHttp(gate: Gate): HttpClient {
     return rules.crawlDelay;
   }
 
+  function awaitHost(
+    url: URL,
+    { pacing, isBackground }: Access,
+    crawlDelay: number | undefined,
+    signal: AbortSignal,
+  ): Promise<() => void> {
+    return gate.admitFetch(url, { ...pacing, crawlDelay, isBackground }, signal);
+  }
+
   async function visit(hop: Hop, request: WebRequest, maxBytes: number, cookie: string | undefined): Promise<Answer> {
     const { access, signal, timeoutMs = LIMITS.fetchMs } = request;
     const { profile } = access;
@@ -86,8 +95,9 @@ export function createHttp(gate: Gate): HttpClient {
     const crawlDelay = callsApi(headersOf(hop, access)) ? undefined : await obeyRobots(passage, access, signal);
 
     async function exchange(): Promise<Answer> {
-      const release = await gate.admitFetch(hop.url, { ...access.pacing, crawlDelay }, signal);
+      const release = await awaitHost(hop.url, access, crawlDelay, signal);
       try {
+        await request.beforeSend?.();
         // Only now, since a cookie may have been rotated while this request waited.
         const headers = headersOf(hop, access, cookie);
         const session = profile?.session;
@@ -126,7 +136,8 @@ export function createHttp(gate: Gate): HttpClient {
 
   async function fetch(request: WebRequest): Promise<WebReply> {
     const bytes = request.maxBytes ?? LIMITS.replyBytes;
-    const arrival = await follow(request, { bytes, redirects: LIMITS.redirects });
+    const following = follow(request, { bytes, redirects: LIMITS.redirects });
+    const arrival = await (request.access.aside?.(following) ?? following);
     const page = arrival.url.origin + arrival.url.pathname;
     if (arrival.cutShort) {
       throw new SitegraphError('NETWORK', `${page} is still redirecting after ${LIMITS.redirects} redirects.`, {
@@ -142,6 +153,7 @@ export function createHttp(gate: Gate): HttpClient {
   }
 
   return {
+    isPaced: true,
     fetch,
     snapshot: async (request) => snapshotOf(await fetch(request)),
     holdBack: (url, ms) => gate.heed(url, 429, { 'retry-after': String(ms / 1000) }),
@@ -152,7 +164,7 @@ export function createHttp(gate: Gate): HttpClient {
     async admit(url, access, signal) {
       const passage = gate.check(parseUrl(url), access);
       const crawlDelay = await obeyRobots(passage, access, signal);
-      const release = await gate.admitFetch(passage.url, { ...access.pacing, crawlDelay }, signal);
+      const release = await awaitHost(passage.url, access, crawlDelay, signal);
       release();
     },
     async close() {

@@ -1,10 +1,12 @@
+import { LRUCache } from 'lru-cache';
 import type { Pacer } from '../../contracts/coordination.js';
 import { SitegraphError } from '../../contracts/failure.js';
+import { createSlots } from '../../contracts/slots.js';
 import type { HeaderMap } from '../../contracts/snapshot.js';
 import type { Pacing } from '../../contracts/web.js';
 import { classifyHostname } from './address.js';
 import { retryAfterMs } from './status.js';
-import { createSlots, sleep } from './waiting.js';
+import { sleep } from './waiting.js';
 
 const DEFAULTS = { rate: 1, fetchRate: 5, concurrency: 4 } as const;
 const RUN_BURST = 5;
@@ -19,7 +21,7 @@ const PAUSE_MS = {
 
 export interface Pace {
   /** Waits for the host's next run start. */
-  admitRun(url: string, pacing: Pacing | undefined, signal: AbortSignal): Promise<void>;
+  admitRun(url: string, pacing: Pacing | undefined, signal: AbortSignal, isBackground?: boolean): Promise<void>;
   /** Waits for a free connection and the host's next fetch. Call the result, once, when the fetch has ended. */
   admitFetch(url: URL, pacing: FetchPacing, signal: AbortSignal): Promise<() => void>;
   /** Holds back the whole host when a reply says that we are too fast. */
@@ -29,11 +31,14 @@ export interface Pace {
 export interface FetchPacing extends Pacing {
   /** From robots.txt, in seconds. It can only slow us down. */
   crawlDelay?: number;
+  isBackground?: boolean;
 }
 
 /** A source's own pacing comes before the gateway's, which comes before the defaults. */
 export function createPace(settings: Pacing, pacer: Pacer): Pace {
   const slots = createSlots();
+  /** When each lane's reserved turn comes, by `performance.now()`. */
+  const reserved = new LRUCache<string, number>({ max: 10_000 });
 
   function rateOf(kind: 'rate' | 'fetchRate', url: URL, pacing: Pacing | undefined): number {
     return pacing?.[kind] ?? settings[kind] ?? (classifyHostname(url.hostname) === 'loopback' ? 0 : DEFAULTS[kind]);
@@ -52,28 +57,56 @@ export function createPace(settings: Pacing, pacer: Pacer): Pace {
     return left > 0;
   }
 
-  async function awaitTurn(host: string, perSecond: number, signal: AbortSignal): Promise<void> {
+  /** Only the first in line reserves a turn, and leaves it to the next if cancelled. So the line can still be reordered. */
+  async function takeTurn(
+    lane: string,
+    perSecond: number,
+    burst: number,
+    signal: AbortSignal,
+    isBackground?: boolean,
+  ): Promise<void> {
+    if (perSecond <= 0) return;
+    const leave = await slots.take(lane, 1, signal, { isBackground });
+    try {
+      const left = (reserved.get(lane) ?? 0) - performance.now();
+      const waitMs = left > 0 ? left : await pacer.reserve(lane, perSecond, burst);
+      reserved.set(lane, performance.now() + waitMs);
+      await sleep(waitMs, signal);
+      reserved.delete(lane);
+    } finally {
+      leave();
+    }
+  }
+
+  async function awaitTurn(
+    host: string,
+    perSecond: number,
+    signal: AbortSignal,
+    isBackground?: boolean,
+  ): Promise<void> {
     // A turn that fell within a pause is void, or all who waited would leave together at its end.
     do {
-      if (perSecond > 0) await sleep(await pacer.reserve(`fetch:${host}`, perSecond, 1), signal);
+      await takeTurn(`fetch:${host}`, perSecond, 1, signal, isBackground);
     } while (await sitOutPause(host, signal));
   }
 
   return {
-    async admitRun(address, pacing, signal) {
+    async admitRun(address, pacing, signal, isBackground) {
       signal.throwIfAborted();
       if (!URL.canParse(address)) return;
       const url = new URL(address);
-      const perSecond = rateOf('rate', url, pacing);
-      if (perSecond > 0) await sleep(await pacer.reserve(`run:${url.host}`, perSecond, RUN_BURST), signal);
+      await takeTurn(`run:${url.host}`, rateOf('rate', url, pacing), RUN_BURST, signal, isBackground);
     },
     async admitFetch(url, pacing, signal) {
       const limit = pacing.concurrency ?? settings.concurrency ?? DEFAULTS.concurrency;
-      const release = await slots.take(url.host, limit || Number.POSITIVE_INFINITY, signal);
+      const { isBackground } = pacing;
+      const release = await slots.take(`connections:${url.host}`, limit || Number.POSITIVE_INFINITY, signal, {
+        isBackground,
+      });
       const rate = rateOf('fetchRate', url, pacing);
       const perSecond = pacing.crawlDelay ? Math.min(rate || Number.POSITIVE_INFINITY, 1 / pacing.crawlDelay) : rate;
       try {
-        await awaitTurn(url.host, perSecond, signal);
+        await awaitTurn(url.host, perSecond, signal, isBackground);
         return release;
       } catch (error) {
         release();

@@ -1,5 +1,3 @@
-import { entryOf } from '../../contracts/entry-of.js';
-
 /** Settles as `promise` does, or rejects with the signal's reason. The work itself goes on, for others who share it. */
 export function untilAborted<Value>(promise: Promise<Value>, signal: AbortSignal): Promise<Value> {
   return new Promise((resolve, reject) => {
@@ -18,53 +16,4 @@ export async function sleep(ms: number, signal?: AbortSignal): Promise<void> {
     timer = setTimeout(resolve, Math.ceil(ms));
   });
   await (signal ? untilAborted(elapsed, signal) : elapsed).finally(() => clearTimeout(timer));
-}
-
-export interface Slots {
-  /** Waits until fewer than `limit` hold `name`, first come first served. Returns the way to let go. */
-  take(name: string, limit: number, signal: AbortSignal): Promise<() => void>;
-}
-
-export function createSlots(): Slots {
-  const lines = new Map<string, { held: number; waiting: Set<{ limit: number; start(): void }> }>();
-
-  function advance(name: string): void {
-    const line = lines.get(name);
-    if (!line) return;
-    for (const waiter of line.waiting) {
-      if (line.held >= waiter.limit) break;
-      line.waiting.delete(waiter);
-      line.held++;
-      waiter.start();
-    }
-    if (line.held === 0) lines.delete(name);
-  }
-
-  return {
-    take: (name, limit, signal) =>
-      new Promise((resolve, reject) => {
-        signal.throwIfAborted();
-        const line = entryOf(lines, name, () => ({ held: 0, waiting: new Set() }));
-        const release = (): void => {
-          line.held--;
-          advance(name);
-        };
-        if (line.held < limit && line.waiting.size === 0) {
-          line.held++;
-          return resolve(release);
-        }
-        const leave = (): void => {
-          line.waiting.delete(waiter);
-          reject(signal.reason);
-          advance(name);
-        };
-        const start = (): void => {
-          signal.removeEventListener('abort', leave);
-          resolve(release);
-        };
-        const waiter = { limit, start };
-        signal.addEventListener('abort', leave, { once: true });
-        line.waiting.add(waiter);
-      }),
-  };
 }

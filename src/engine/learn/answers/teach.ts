@@ -24,8 +24,8 @@ const SIBLINGS = 3;
 
 /** Answers are taught one at a time, each with the rules and the answers that are in force by then. */
 export function inTurn<Result>(job: Job, work: (plan: Plan) => Promise<Result>, recipe?: Recipe): Promise<Result> {
-  const { locks, knowledge } = job.run.deps;
-  return locks.hold(`answer/${operationKey(job)}`, async () => {
+  const { knowledge } = job.run.deps;
+  return job.run.holding(`answer/${operationKey(job)}`, async () => {
     knowledge.layers.reload(operationKey(job));
     return work(await planOf({ ...job, load: { ...job.load, row: undefined } }, recipe));
   });

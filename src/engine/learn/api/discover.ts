@@ -19,7 +19,7 @@ import { type Proven, settingOf, verifiedList } from './verify-list.js';
 export function discover(plan: Plan): Promise<void> {
   const [job, state] = [plan.job, plan.memory.api];
   const { deps, signal } = job.run;
-  return deps.locks.hold(`discover/${operationKey(job)}`, async () => {
+  return job.run.holding(`discover/${operationKey(job)}`, async () => {
     if (state.discoveries.isWaiting() || state.visits.length < (job.operation.input.length ? 2 : 1) || signal.aborted)
       return;
     try {

@@ -51,7 +51,7 @@ export async function extractionFor(
     if (!wantsBrowser || run.allows('BROWSER')) await layers.keepRecipe(key, extraction);
     return extraction;
   }
-  return (await kept()) ?? run.deps.locks.hold(`extraction/${lesson}`, async () => (await kept()) ?? learnOnce());
+  return (await kept()) ?? run.holding(`extraction/${lesson}`, async () => (await kept()) ?? learnOnce());
 }
 
 async function learn(

@@ -12,7 +12,7 @@ import { Learner } from './learner.js';
 export function learnRecipe(job: Job): Promise<Recipe> {
   const { run, source, batch } = job;
   const { layers } = run.deps.knowledge;
-  batch.learning ??= run.deps.locks.hold(`learn/${source.name}`, async () => {
+  batch.learning ??= run.holding(`learn/${source.name}`, async () => {
     layers.reload(operationKey(job));
     const inForce = await layers.inForce(job);
     const isOwn = ({ profile }: LearnedLayer): boolean =>

@@ -39,7 +39,7 @@ export interface Repaired extends Case {
 export function repair(plan: Plan, snapshot: Snapshot): Promise<Repaired> {
   const { deps, signal } = plan.job.run;
   const key = operationKey(plan.job);
-  return deps.locks.hold(`heal/${key}`, async () => {
+  return plan.job.run.holding(`heal/${key}`, async () => {
     signal.throwIfAborted();
     let now = await examine(plan, snapshot);
     if (now.signs.size && !lastDoubts(now)) {

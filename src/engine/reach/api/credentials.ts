@@ -46,7 +46,7 @@ async function lacksTokens(job: Job, api: ApiRecipe, request: RequestTemplate): 
 export function renewTokens(job: Job, state: ApiState, since: number): Promise<void> {
   const { run } = job;
   run.require('BROWSER', `Getting new tokens for ${nameOf(job)}`);
-  return run.deps.locks.hold(`tokens/${operationKey(job)}/${run.request.profile ?? ''}`, async () => {
+  return run.holding(`tokens/${operationKey(job)}/${run.request.profile ?? ''}`, async () => {
     if (state.renewedAt > since) return;
     const { traffic = [] } = await visitPage(job, job.url as string);
     await run.deps.knowledge.tokens.keep(holderOf(job), traffic);

@@ -1,7 +1,8 @@
 import { SitegraphError } from '../../../contracts/failure.js';
+import { createSlots } from '../../../contracts/slots.js';
 import type { Exchange } from '../../../contracts/snapshot.js';
 import type { Browser, Tab, TabOptions } from '../../../contracts/tab.js';
-import { createSlots, untilAborted } from '../waiting.js';
+import { untilAborted } from '../waiting.js';
 import type { Context, GuardedPage, Outside } from './context.js';
 import { crashed, within } from './errors.js';
 import type { LaunchOptions } from './launch.js';
@@ -63,11 +64,11 @@ export function createBrowser(options: BrowserOptions): ManagedBrowser {
 
   return {
     async withTab<Result>(request: TabOptions, use: (tab: Tab) => Promise<Result>): Promise<Result> {
-      let release: (() => void) | undefined = await turns.take('tab', maxTabs, request.signal);
+      const { hosts, isBackground, aside = (waiting) => waiting } = request.access;
+      const release = await aside(turns.take('tab', maxTabs, request.signal, { lane: hosts[0], isBackground }));
       const endTurn = (): void => {
         clearTimeout(timer);
-        release?.();
-        release = undefined;
+        release();
       };
       const timer = setTimeout(endTurn, TURN_MS).unref();
       const loan = withPool((pool) => lend(pool, options, request, use));
