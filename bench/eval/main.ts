@@ -5,6 +5,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import * as built from '../../dist/engine/judge/judge.js';
+import { judgeInThisThread } from '../../dist/engine/page/threads/weight.js';
 import * as source from '../../src/engine/judge/judge.js';
 import { forestsWithout, isInSample, isSealed } from '../judge/families.js';
 import { type Corpora, openCorpora } from './corpora.js';
@@ -30,6 +31,7 @@ async function findSets(): Promise<EvalSet[]> {
 
 async function openGateway(folder: string): Promise<Gateway> {
   const { createGateway } = await import('sitegraph');
+  judgeInThisThread();
   return await createGateway({ sites: folder, data: join(folder, '.sitegraph'), onlyHosts: ['127.0.0.1'] });
 }
 

@@ -1,11 +1,12 @@
 import { LRUCache } from 'lru-cache';
 import type { Cache, Scope } from '../contracts/cache.js';
+import { entryOf } from '../contracts/entry-of.js';
 import { digest } from '../contracts/json.js';
 import type { Backend } from './backend.js';
+import { createMemory } from './memory.js';
 
 /** Entries of another format are out of reach, and expire. */
 const FORMAT = 1;
-const MEMORY_CHARACTERS = 32_000_000;
 const SCANNED_CHARACTERS = 2_000_000;
 /** How long an entry stays after its ttl, for conditional refetches and `staleIfError`. */
 const STALE_MS = 7 * 86_400_000;
@@ -26,10 +27,11 @@ export interface CacheParts {
 /** A bounded memory tier of plain objects in front of keyv. Writes reach the backend in batches. */
 export function createCache(parts: CacheParts): Cache & { close(): Promise<void> } {
   const { backend, generations, profileRevision, stamp, report } = parts;
-  const memory = new LRUCache<string, object>({ maxSize: MEMORY_CHARACTERS, maxEntrySize: MEMORY_CHARACTERS / 4 });
+  const memory = createMemory();
   /** The latest entries of scans, as text: rows that are near each other often link to the same record. */
   const scanned = new LRUCache<string, string>({ maxSize: SCANNED_CHARACTERS, sizeCalculation: (text) => text.length });
   const flights = new Map<string, Promise<unknown>>();
+  const reading = new Map<string, Promise<object | undefined>>();
   const unwritten = new Map<string, { key: string; value: string; ttl: number }>();
   let writing: Promise<unknown> = Promise.resolve();
   let writtenAt = Number.NEGATIVE_INFINITY;
@@ -55,10 +57,14 @@ export function createCache(parts: CacheParts): Cache & { close(): Promise<void>
     unwritten.set(key, { key, value, ttl: Math.ceil(ttlMs + STALE_MS) });
   }
 
-  async function fromBackend(key: string, isScan?: boolean): Promise<{ entry: object; size: number } | undefined> {
+  /** Another process may have stored a newer entry than `near`, and so may this one while we ask. */
+  async function fromBackend(key: string, near: object | undefined, isScan?: boolean): Promise<object | undefined> {
     try {
       const text = (isScan ? scanned.get(key) : undefined) ?? unwritten.get(key)?.value ?? (await backend.get(key));
-      return text === undefined ? undefined : { entry: JSON.parse(text), size: text.length };
+      if (text === undefined || memory.get(key) !== near) return undefined;
+      const entry = JSON.parse(text);
+      if (near || !isScan) memory.set(key, text, entry);
+      return entry;
     } catch (error) {
       return void report(error);
     }
@@ -84,7 +90,7 @@ export function createCache(parts: CacheParts): Cache & { close(): Promise<void>
 
     async holds(basis) {
       if (Date.now() >= basis.until) return false;
-      for (const [key, entry] of basis.entries) if (memory.get(key) !== entry) return false;
+      for (const [key, entry] of basis.entries) if (memory.get(key) !== (entry.deref() ?? null)) return false;
       const current = stamp?.();
       if (current !== undefined && current === basis.stamp) return true;
       if ((await Promise.all(basis.keyspaces.map((holds) => holds()))).includes(false)) return false;
@@ -97,15 +103,13 @@ export function createCache(parts: CacheParts): Cache & { close(): Promise<void>
     async get<Entry>(key: string, good: (entry: Entry) => boolean, isScan?: boolean) {
       const near = memory.get(key);
       if (near && good(near as Entry)) return near as Entry;
-      // Another process may have stored a newer one, and so may this one while we ask.
-      const far = await fromBackend(key, isScan);
-      if (far && (near || !isScan) && memory.get(key) === near) memory.set(key, far.entry, { size: far.size });
-      return (memory.get(key) ?? far?.entry) as Entry | undefined;
+      const far = await entryOf(reading, key, () => fromBackend(key, near, isScan).finally(() => reading.delete(key)));
+      return (memory.get(key) ?? far) as Entry | undefined;
     },
 
     set(key, entry, ttlMs) {
       const value = JSON.stringify(entry);
-      memory.set(key, entry, { size: value.length });
+      memory.set(key, value);
       scanned.delete(key);
       toBackend(key, value, ttlMs);
     },

@@ -60,7 +60,7 @@ async function loadSite(
     if (result.state === 'failed' || (result.state === 'loaded' && result.unrendered)) return;
     const final = result.state === 'loaded' ? pageAddress(result.snapshot.url) : url;
     for (const address of new Set([url, final]))
-      if (address.startsWith(`${origin}/`)) cache.set(keyOf(address), apart(result), keepMs);
+      if (address.startsWith(`${origin}/`)) cache.set(keyOf(address), result, keepMs);
   }
 
   // Nothing is awaited between the last look at the cache and the start of a flight, or two could start.

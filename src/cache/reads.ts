@@ -73,7 +73,7 @@ class CachedRead<Kind extends Data> {
       wants.map(async ({ key, load, entry: earlier }) => {
         const entry = cache.peek<Entry<Kind>>(key) ?? earlier;
         if (entry && this.answers(entry, load)) {
-          scope.basis.entries.set(key, entry);
+          scope.basis.entries.set(key, new WeakRef(entry));
           scope.basis.hits.push(this.counts);
           this.counts.hits += 1;
           return entry;
@@ -122,8 +122,7 @@ class CachedRead<Kind extends Data> {
 
     const storable = loaded.state === 'loaded' ? this.kind.storable(loaded) : loaded;
     if (storable && this.scope.isScan) this.cache.setScanned(key, storable, this.operation.ttlMs);
-    // Text cut from a page keeps the whole page in memory, and a copy does not.
-    else if (storable) this.cache.set(key, JSON.parse(JSON.stringify(storable)), this.operation.ttlMs);
+    else if (storable) this.cache.set(key, storable, this.operation.ttlMs);
     return loaded;
   }
 

@@ -3,6 +3,7 @@ import { pino } from 'pino';
 import { type Announcement, EVENTS_CHANNEL } from '../contracts/events.js';
 import { failureOf } from '../contracts/failure.js';
 import { Settings } from '../contracts/settings.js';
+import { learnInThreads } from '../engine/page/threads/weight.js';
 import type { Gateway, GatewayOptions } from '../gateway.js';
 import type { Invocation } from './command.js';
 
@@ -27,6 +28,7 @@ export async function openLogged(
     const { message, code, hint } = redact(failureOf(error));
     log.error({ code, hint }, message);
   }
+  learnInThreads();
   const gateway = await open({ ...overrides, report, recover: true });
   redact = gateway.deps.credentials.redact;
 

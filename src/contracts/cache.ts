@@ -5,7 +5,8 @@ import type { Operation, Source } from './source.js';
 
 /** What an answer from the cache rests on. While all of it holds, the same question has the same answer. */
 export interface Basis {
-  entries: Map<string, object>;
+  /** Held weakly, since a reply that is kept would otherwise keep a whole list for its one page of it. */
+  entries: Map<string, WeakRef<object>>;
   /** The counter of each hit, so that a reply that is sent again counts again. */
   hits: LookupCounts[];
   /** Each says whether one keyspace is still the one in force. */

@@ -5,6 +5,13 @@ import { SitegraphError } from './failure.js';
 export const HEAP_BYTES = getHeapStatistics().heap_size_limit;
 export const MORE_HEAP = 'give Node a larger heap with --max-old-space-size';
 
+/** V8 collects well before this share is in use, unless most of that is alive. */
+const FULL = 0.8;
+
+export function isHeapFull(): boolean {
+  return getHeapStatistics().used_heap_size > HEAP_BYTES * FULL;
+}
+
 /** The heap that each value of a JSON text is allowed. A request is copied several times on its way to a run. */
 const VALUE_BYTES = { request: 1000, reply: 200 } as const;
 const [QUOTE, COMMA, BRACKET, BACKSLASH, BRACE] = [34, 44, 91, 92, 123];

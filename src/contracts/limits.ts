@@ -32,7 +32,7 @@ export const LIMITS = {
   /** The longest Retry-After that is waited out, unless the caller's maxMs allows more. */
   retryAfterMs: 30_000,
   htmlDepth: 2000,
-  /** For each view of a page that is read in another thread. */
+  /** For each piece of work on a page in another thread. */
   heavyPageMs: 60_000,
   heavyPageHeapMb: 1024,
   /** For a caller's pattern on one value. */
@@ -41,6 +41,7 @@ export const LIMITS = {
   answerCharacters: 100_000,
   pdfBytes: 32 * MB,
   pdfPages: 1000,
+  pdfMs: 30_000,
   /** Of a CSV file, or of all a workbook's sheets. */
   sheetCells: 500_000,
   /** The XML in a Word or Excel file, unpacked. */

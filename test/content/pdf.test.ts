@@ -2,7 +2,6 @@ import { describe, expect, it } from 'vitest';
 import { LIMITS } from '../../src/contracts/limits.js';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
 import { pdfAsHtml } from '../../src/engine/page/pdf/index.js';
-import { Overrun, withPdf } from '../../src/engine/page/pdf/thread.js';
 import { tablesOf } from '../../src/engine/page/tables.js';
 import { pageViews } from '../../src/engine/views/page-views.js';
 import { column, makePdf, type Placed } from '../support/pdf.js';
@@ -128,7 +127,12 @@ describe('a PDF that cannot be read', () => {
   });
 
   it('is cut off at its deadline, and the next file is read as usual', async () => {
-    await expect(withPdf(new Uint8Array(whole), 50, () => new Promise(() => {}))).rejects.toBeInstanceOf(Overrun);
+    const { pdfMs } = LIMITS;
+    Object.assign(LIMITS, { pdfMs: 1 });
+    const reading = pageViews
+      .text(pdf(Array.from({ length: 500 }, () => column(LEFT))))
+      .finally(() => Object.assign(LIMITS, { pdfMs }));
+    await expect(reading).rejects.toMatchObject(failure('TOO_LARGE', /takes more than/));
     expect(await pageViews.pageCount(snapshotOf(whole))).toBe(2);
   });
 });

@@ -8,7 +8,6 @@ import { counterpart, type PageRead } from '../learn/memory/page-read.js';
 import { countReads } from '../learn/repair/count-reads.js';
 import type { Repaired } from '../learn/repair/index.js';
 import { noticeOn } from '../learn/repair/notice.js';
-import { signsIn } from '../learn/repair/signs.js';
 import { isShell } from '../page/shell.js';
 import type { Plan } from '../reach/plan.js';
 import { signedIn } from '../reach/session.js';
@@ -17,7 +16,7 @@ import type { Run } from '../run/run.js';
 import { loadUses } from '../run/selector-use.js';
 import { withDoubts } from './doubts.js';
 import { missingIfGone } from './gone.js';
-import { boundsOf } from './list-bounds.js';
+import { isReadInThread, onPage } from './on-page.js';
 import { readStaticPage } from './rungs/html.js';
 import { judgeRecord } from './rungs/page.js';
 import { type Attempt, isList, type Rung, type Seen, type Tried, type Turns, type Want } from './rungs/rung.js';
@@ -28,11 +27,14 @@ export async function tryRung(rung: Rung, plan: Plan, want: Want, turns: Turns):
   if (attempt.state !== 'read' || !attempt.snapshot || !rung.followUps?.includes('repair')) return { plan, attempt };
   const { snapshot } = attempt;
   const again = async (repaired: Plan): Promise<Attempt> =>
-    snapshot.rendered ? reach(rung, repaired, want, turns) : checked(repaired, readStaticPage(repaired, snapshot));
+    snapshot.rendered
+      ? reach(rung, repaired, want, turns)
+      : checked(repaired, await readStaticPage(repaired, snapshot));
   const tried = await withDoubts(await inspect(plan, attempt, snapshot, again), snapshot, want, again);
   const seen = tried.attempt;
   if (!isList(plan) || seen.state !== 'read' || seen.failure) return tried;
-  return { ...tried, attempt: { ...seen, ...boundsOf(tried.plan, seen.snapshot ?? snapshot, seen) } };
+  const bounds = await onPage('bounds', tried.plan, seen.snapshot ?? snapshot, seen.rows.length, seen.next);
+  return { ...tried, attempt: { ...seen, ...bounds } };
 }
 
 async function reach(rung: Rung, plan: Plan, want: Want, turns: Turns): Promise<Attempt> {
@@ -63,8 +65,14 @@ async function inspect(
   const { rows, failure, next } = seen;
   // A staged operation's address alone would show another page, so none can be fetched to compare.
   if (plan.isStaged || (failure && failure.code !== 'DRIFT')) return { plan, attempt: seen };
-  const pageRead = { snapshot, rows, failure, hasNext: isList(plan) ? next !== undefined : undefined };
-  const signs = signsIn(plan, pageRead);
+  const read = { rows, failure, hasNext: isList(plan) ? next !== undefined : undefined };
+  const signs = await onPage('signs', plan, snapshot, read);
+  const mayBeRemembered = isReadInThread(plan, snapshot) && !plan.memory.pageAt(snapshot.url, false);
+  const pageRead = {
+    ...read,
+    snapshot,
+    layout: mayBeRemembered ? await onPage('layout', plan, snapshot, read) : undefined,
+  };
   const notice = signs.size ? noticeOn(snapshot) : undefined;
   if (notice) throw SitegraphError.from(notice);
   const showsAnything = (): boolean => rows.some((row) => hasState(row, 'found'));

@@ -1,7 +1,7 @@
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { crossChecked } from '../learn/answers/cross-check.js';
 import { canBeAnswered, raiseDoubts } from '../learn/answers/raise.js';
 import { type Plan, planOf } from '../reach/plan.js';
+import { isLearned, onPage } from './on-page.js';
 import type { Attempt, Tried, Want } from './rungs/rung.js';
 
 /** Checks what was read against what else is known, and stores its doubts. A model, if one is named, may settle them at once. */
@@ -14,7 +14,9 @@ export async function withDoubts(
   const { plan, attempt, example } = tried;
   const { job } = plan;
   if (attempt.state !== 'read' || attempt.failure || !canBeAnswered(job)) return tried;
-  const checked = crossChecked(plan, snapshot, attempt.rows);
+  // An author's own selectors are not doubted.
+  const changes = isLearned(plan) ? await onPage('contested', plan, snapshot, attempt.rows) : [];
+  const checked = attempt.rows.map((row, index) => (changes[index] ? { ...row, ...changes[index] } : row));
   const { rows, leftOut, doubts } = await raiseDoubts(plan, snapshot, { rows: checked, unsure: attempt.unsure });
 
   const wanted = doubts.filter(
@@ -29,9 +31,7 @@ export async function withDoubts(
       return withDoubts({ plan: taught, attempt: await again(taught) }, snapshot, { fields });
     }
   }
-  const contested = checked.flatMap((row, index) =>
-    Object.keys(row).filter((name) => row[name] !== attempt.rows[index]?.[name]),
-  );
+  const contested = changes.flatMap(Object.keys);
   return {
     plan,
     attempt: { ...attempt, rows, leftOut },

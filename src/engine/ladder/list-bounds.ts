@@ -14,16 +14,16 @@ import { statedMore } from '../read/list/stated-more.js';
 import { nameOf } from '../run/job.js';
 import type { Seen } from './rungs/rung.js';
 
-type Bounds = Pick<Seen, 'next' | 'unreached' | 'warnings'>;
+export type Bounds = Pick<Seen, 'next' | 'unreached' | 'warnings'>;
 
 /** What a page shows of rows beyond those that were read: beside them, or on pages that the list's paging misses. */
-export function boundsOf(plan: Plan, snapshot: Snapshot, { rows, next }: Seen): Bounds {
-  const warnings = rows.length ? unmatched(plan, snapshot) : [];
+export function boundsOf(plan: Plan, snapshot: Snapshot, count: number, next: Seen['next']): Bounds {
+  const warnings = count ? unmatched(plan, snapshot) : [];
   if (next) return { next, warnings };
   const letter = byLetter(plan, snapshot);
   return {
     next: letter.next,
-    unreached: letter.next || !rows.length ? undefined : unreached(plan, snapshot, rows.length),
+    unreached: letter.next || !count ? undefined : unreached(plan, snapshot, count),
     warnings: [...warnings, ...(letter.warnings ?? [])],
   };
 }

@@ -17,21 +17,21 @@ export class Pages {
   readonly hindrances = new Set<'policy' | 'outage'>();
   readonly #seen = new Map<string, Promise<Snapshot>>();
 
-  /** With `shared`, the pages also serve the rest of the query that set the learning off. */
+  /** With `isForQuery`, the pages also serve the rest of the query that set the learning off. */
   constructor(
     readonly visitor: Visitor,
-    private readonly shared = false,
+    readonly isForQuery = false,
   ) {}
 
   /** `ready` ends the wait for a rendered page early. */
   get(url: string, rendered = false, ready?: (snapshot: Snapshot) => boolean): Promise<Snapshot> {
-    const { visitor, shared } = this;
+    const { visitor, isForQuery } = this;
     const load = (): Promise<Snapshot> =>
       rendered
         ? this.inTab(url, ready, async (snapshot) => snapshot)
         : signedIn({ ...visitor, url }, (who) => fetchPage(who, url));
     return entryOf(this.#seen, `${rendered} ${url}`, async () => {
-      if (!shared) return load();
+      if (!isForQuery) return load();
       const snapshot = recentPage(visitor, url, rendered) ?? (await load());
       // A page that belongs to this visit's session is no use to another.
       if (visitor.access.jar?.isEmpty() === false) return snapshot;

@@ -41,7 +41,7 @@ const generations = new WeakMap<Run, Promise<number>>();
 
 /** With the given recipe, with none for `null`, or else with the one in force. */
 export async function planOf(job: Job, given?: Recipe | null): Promise<Plan> {
-  const { run, source, operation, load } = job;
+  const { run, source, operation } = job;
   const { knowledge } = run.deps;
   const generation = await entryOf(generations, run, () => run.deps.generations.current(source.name));
   const [inForce, staging] = await Promise.all([knowledge.layers.inForce(job, generation), stagingOf(job)]);
@@ -51,10 +51,6 @@ export async function planOf(job: Job, given?: Recipe | null): Promise<Plan> {
   for (const warning of warnings) run.warn(warning);
   const learned = given === undefined ? recipeIn(inForce, run) : (given ?? undefined);
   const { recipe, layers } = answered({ recipe: learned, layers: inForce.layers });
-  const reader = revised(job, readerOf(source, operation, recipe), layers);
-  const { row } = load;
-  const record = (snapshot: Snapshot): Readings =>
-    againstRow(reader.record(snapshot), row ?? {}, operation.shape.fields, snapshot.url);
   const isUnlearned = learns && !recipe && given !== null;
   const toLearn = !isUnlearned
     ? []
@@ -62,7 +58,17 @@ export async function planOf(job: Job, given?: Recipe | null): Promise<Plan> {
       ? [ROWS]
       : fieldsToLearn(source, operation).map(({ name }) => name);
   const known = { layers, answers, hasUntaught: untaught !== undefined, notes, memory, toLearn };
-  return { job, reader: row && recipe ? { ...reader, record } : reader, ...known, ...staging };
+  return { job, reader: readerFor(job, recipe, layers), ...known, ...staging };
+}
+
+export function readerFor(job: Job, recipe: Recipe | undefined, layers: Layer[]): Reader {
+  const { source, operation, load } = job;
+  const reader = revised(job, readerOf(source, operation, recipe), layers);
+  const { row } = load;
+  if (!row || !recipe) return reader;
+  const record = (snapshot: Snapshot): Readings =>
+    againstRow(reader.record(snapshot), row, operation.shape.fields, snapshot.url);
+  return { ...reader, record };
 }
 
 /** How the job would be read with one more layer, which is not stored. */

@@ -54,7 +54,7 @@ export async function fetchPage(visitor: Visitor, url: string, validators?: Vali
   checkPage(visitor, snapshot);
   // As DRIFT, since the browser or a stage may get past it.
   checkConsent(snapshot, url, 'DRIFT');
-  const page = await pageViews.readable(snapshot);
+  const page = await visitor.run.aside(pageViews.readable(snapshot));
   for (const warning of page.warnings ?? []) visitor.run.warn(warning);
   return page;
 }

@@ -52,7 +52,7 @@ async function readOne(visitor: Visitor, url: string): Promise<TaskResult> {
   const page = await reach(visitor, url);
   if (page.state !== 'loaded') throw new SitegraphError('NOT_FOUND', `There is no page at ${url}.`);
   const { snapshot, unrendered } = page;
-  const markdown = await pageViews.markdown(snapshot);
+  const markdown = await visitor.run.aside(pageViews.markdown(snapshot));
   for (const warning of [...(snapshot.warnings ?? []), ...(await pageViews.omissions(snapshot))])
     visitor.run.warn(warning);
   if (unrendered && !markdown) throw SitegraphError.from(unrendered);
@@ -81,7 +81,7 @@ async function reachOnce(visitor: Visitor, url: string, wanted: Wanted): Promise
   };
   const isEmpty = async (page: PageOutcome): Promise<boolean> =>
     page.state === 'loaded' &&
-    ((await pageViews.isUnfinished(page.snapshot)) ||
+    ((await run.aside(pageViews.isUnfinished(page.snapshot))) ||
       (consentOn(page.snapshot, url) !== undefined && mayRenderMore(page.snapshot)));
   const { last, obstacle } = await cheapestPage(get, isEmpty, always === true || run.request.mode === 'INTERACTIVE');
   if (last.state === 'loaded') checkConsent(last.snapshot, url);
@@ -90,7 +90,7 @@ async function reachOnce(visitor: Visitor, url: string, wanted: Wanted): Promise
     return { ...last, unrendered: obstacle };
   if (obstacle) throw SitegraphError.from(obstacle);
   const mayFill = last.state === 'loaded' && !last.snapshot.rendered && always !== false && run.allows('BROWSER');
-  if (!mayFill || !(await pageViews.hasLatePart(last.snapshot))) return last;
+  if (!mayFill || !(await run.aside(pageViews.hasLatePart(last.snapshot)))) return last;
   // Most of the page is there, so whatever becomes of the browser, it is given. Its views warn of the part.
   const filled = await inBrowser().catch(() => void run.signal.throwIfAborted());
   return filled?.state === 'loaded' && !consentOn(filled.snapshot, url) ? filled : last;

@@ -80,6 +80,8 @@ export const directViews: PageViews & {
   },
 };
 
+export { directViews as WORK };
+
 export function usesReadability({ kind }: Snapshot, options?: ContentOptions): options is ContentOptions {
   return kind === 'html' && options?.extractor === 'READABILITY';
 }

@@ -1,33 +1,45 @@
+import pLimit from 'p-limit';
 import type { ContentOptions } from '../../contracts/page.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { memoize } from '../page/dom.js';
 import { type Format, formatOf } from '../page/formats/index.js';
+import { Overrun, threaded } from '../page/threads/pool.js';
+import { isHeavy } from '../page/threads/weight.js';
 import { directViews, usesReadability } from './direct-views.js';
-
-/** Past either of these, a view could hold up every other caller for a second or more. */
-const HEAVY = { characters: 4_000_000, tags: 50_000 } as const;
 
 type Views = typeof directViews;
 
 /** Selectors and examples read a feed's own elements. */
 const AS_SERVED: Partial<Record<Format, (keyof Views)[]>> = { feed: ['readable', 'tables'] };
 
-const isHeavy = memoize(({ kind, body }: Snapshot): boolean => {
-  if (kind === 'pdf' || kind === 'binary' || body.length < HEAVY.tags * 3) return false;
-  let tags = 0;
-  for (let at = body.indexOf('<'); at >= 0 && tags <= HEAVY.tags; at = body.indexOf('<', at + 1)) tags += 1;
-  return body.length > HEAVY.characters || tags > HEAVY.tags;
-});
+const inThread =
+  threaded<Record<keyof Views, (snapshot: Snapshot, options?: ContentOptions) => unknown>>('views/direct-views');
+/** By page. A query can ask for ten views, and each would take the whole time limit to fail. */
+const overruns = new WeakMap<Snapshot, Overrun>();
 
-/** Workbooks and Readability can take long on few bytes. */
-async function view(name: keyof Views, snapshot: Snapshot, options?: ContentOptions): Promise<unknown> {
-  const isCostly =
-    isHeavy(snapshot) || usesReadability(snapshot, options) || (name === 'asHtml' && snapshot.kind === 'binary');
-  return name !== 'readable' && isCostly
-    ? (await import('./heavy/thread.js')).viewInThread(name, snapshot, options)
-    : directViews[name](snapshot, options);
+function isCostly(name: keyof Views, snapshot: Snapshot, options?: ContentOptions): boolean {
+  // A few kilobytes of a PDF or a workbook can take minutes to unpack.
+  if (snapshot.kind === 'pdf') return name !== 'isUnfinished' && name !== 'hasLatePart';
+  if (snapshot.kind === 'binary') return name === 'asHtml';
+  return name !== 'readable' && (isHeavy('view', snapshot) || usesReadability(snapshot, options));
 }
 
+async function view(name: keyof Views, snapshot: Snapshot, options?: ContentOptions): Promise<unknown> {
+  if (!isCostly(name, snapshot, options)) return directViews[name](snapshot, options);
+  // A PDF's pages can be counted even if they cannot be read.
+  const isSpared = name === 'pageCount';
+  return inTurn(snapshot)(async () => {
+    const overrun = overruns.get(snapshot);
+    if (overrun && !isSpared) throw overrun;
+    return inThread(name, snapshot, options).catch((error) => {
+      if (error instanceof Overrun) overruns.set(snapshot, error);
+      throw error;
+    });
+  });
+}
+
+const inTurn = memoize((_: Snapshot) => pLimit(1));
+const pdfAsHtml = memoize((snapshot: Snapshot) => view('readable', snapshot) as Promise<Snapshot>);
 const asHtml = memoize((snapshot: Snapshot) => view('asHtml', snapshot) as Promise<Snapshot>);
 
 /** A file of another format is viewed as the HTML that it is written as, where all is content. */
@@ -38,7 +50,8 @@ function inPlace(name: keyof Views): (snapshot: Snapshot, options?: ContentOptio
       return format ? undefined : view(name, snapshot);
     const isChoosy = Boolean(options?.only?.length || options?.without?.length);
     const whole = { ...options, main: false };
-    if (snapshot.kind === 'pdf' && isChoosy) return view(name, await directViews.readable(snapshot), whole);
+    if (snapshot.kind === 'pdf' && name === 'readable') return pdfAsHtml(snapshot);
+    if (snapshot.kind === 'pdf' && isChoosy) return view(name, await pdfAsHtml(snapshot), whole);
     if (!format || AS_SERVED[format]?.includes(name)) return view(name, snapshot, options);
     // The text of a CSV file is the file.
     if (format === 'csv' && name === 'text' && !isChoosy) return view(name, { ...snapshot, kind: 'text' });

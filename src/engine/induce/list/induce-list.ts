@@ -2,6 +2,7 @@ import type { Field, ValueContext } from '../../../contracts/field.js';
 import type { JsonObject } from '../../../contracts/json.js';
 import { Layout, type ListRule, type RowIdentity } from '../../../contracts/list-rule.js';
 import { matches } from '../../page/dom.js';
+import { textOf } from '../../page/text.js';
 import { laidOut } from '../../read/list/layouts.js';
 import { findRows } from '../../read/list/read-list.js';
 import { type Induced, induce, type Problem } from '../induce.js';
@@ -19,6 +20,7 @@ import type { PagingGuess } from './json-guesses.js';
 import { guessPaging } from './learn-paging.js';
 import { withoutOwnAnchors } from './own-anchors.js';
 import { rowAddress } from './row-link.js';
+import { sampleOf } from './sample.js';
 
 export interface ListLesson {
   fields: Field[];
@@ -47,31 +49,57 @@ export function rowFields(fields: Field[], identity?: RowIdentity): Field[] {
 }
 
 /** From a few rows of a page or a JSON reply, how to find all its rows, read each, and reach the next page. */
-export function induceList(lesson: ListLesson): InducedList {
-  const { examples, fields, settings } = lesson;
-  const inElements = lesson.rows ? rowsUnder({ css: lesson.rows }, lesson) : rowsInElements(lesson);
-  const plain = inElements && learnRows(inElements, lesson);
-  const shown = lesson.rows ? plain : (learnLaidOut(lesson, plain) ?? plain);
-  // What a person sees comes first: embedded JSON often holds only some of the rows, or only the first page's.
-  const inJson = isWhole(shown, lesson) || lesson.rows ? undefined : rowsInJson(lesson);
-  const embedded = inJson && learnRows(inJson, lesson);
-  const best = embedded && (!shown || isBetter(embedded, shown)) ? embedded : shown;
-
-  const lost = examples.flatMap(({ snapshot, records: own }) =>
-    own
-      .filter((values) => !best?.placed.has(values))
-      .flatMap((values) => {
-        const { problems } = induce({ fields, examples: [{ scope: { snapshot }, values }], settings });
-        const missing = problems.filter(({ kind }) => kind === 'missing' || kind === 'invalid');
-        return missing.length ? missing : [notARow(values, snapshot.url)];
-      }),
-  );
+export function induceList(given: ListLesson): InducedList {
+  const { examples } = given;
+  const samples = examples.map((example) => ({
+    ...example,
+    snapshot: sampleOf(example.snapshot, [...example.records, ...(example.notRecords ?? [])]),
+  }));
+  const isSampled = samples.some(({ snapshot }, index) => snapshot !== examples[index]?.snapshot);
+  const sampled = isSampled ? bestRows({ ...given, examples: samples }) : undefined;
+  const isEnough = sampled && holdsOnWhole(sampled, samples, examples);
+  const lesson = isEnough ? { ...given, examples: samples } : given;
+  const best = isEnough ? sampled : bestRows(given);
+  const lost = lesson.examples.flatMap((example) => problemsOfLost(example, best, lesson));
   if (!best || !Object.keys(best.rule.rules.fields).length)
     return { problems: [...lost, ...(best?.problems ?? [])], pagings: [] };
 
   const pagings = examples.flatMap(({ snapshot }) => guessPaging(findRows(best.rule.rows, snapshot)));
   const paging = pagings[0]?.sure ? pagings[0].paging : undefined;
   return { rule: { ...best.rule, ...(paging && { paging }) }, problems: [...lost, ...best.problems], pagings };
+}
+
+/** Every example is a row of the sample, and the rule finds each of the sample's rows on the whole page too. */
+function holdsOnWhole({ rule, placed }: Learned, samples: ListExample[], wholes: ListExample[]): boolean {
+  const textsOn = ({ snapshot }: ListExample): string[] => findRows(rule.rows, snapshot).elements.map(textOf);
+  return samples.every((sample, index) => {
+    const whole = new Set(textsOn(wholes[index] as ListExample));
+    return sample.records.every((record) => placed.has(record)) && textsOn(sample).every((text) => whole.has(text));
+  });
+}
+
+function bestRows(lesson: ListLesson): Learned | undefined {
+  const inElements = lesson.rows ? rowsUnder({ css: lesson.rows }, lesson) : rowsInElements(lesson);
+  const plain = inElements && learnRows(inElements, lesson);
+  const shown = lesson.rows ? plain : (learnLaidOut(lesson, plain) ?? plain);
+  // What a person sees comes first: embedded JSON often holds only some of the rows, or only the first page's.
+  const inJson = isWhole(shown, lesson) || lesson.rows ? undefined : rowsInJson(lesson);
+  const embedded = inJson && learnRows(inJson, lesson);
+  return embedded && (!shown || isBetter(embedded, shown)) ? embedded : shown;
+}
+
+function problemsOfLost(
+  { snapshot, records }: ListExample,
+  best: Learned | undefined,
+  { fields, settings }: ListLesson,
+): Problem[] {
+  return records
+    .filter((values) => !best?.placed.has(values))
+    .flatMap((values) => {
+      const { problems } = induce({ fields, examples: [{ scope: { snapshot }, values }], settings });
+      const missing = problems.filter(({ kind }) => kind === 'missing' || kind === 'invalid');
+      return missing.length ? missing : [notARow(values, snapshot.url)];
+    });
 }
 
 interface Learned {

@@ -7,7 +7,8 @@ import { recentPage } from '../../reach/pages.js';
 import type { Plan } from '../../reach/plan.js';
 import { checkPage, fetchPage } from '../../reach/visit.js';
 import { ROWS } from '../../read/lesson.js';
-import { judgeRecord, readsPage } from './page.js';
+import { onPage } from '../on-page.js';
+import { readsPage } from './page.js';
 import { isList, type Rung, type Seen, seenOn } from './rung.js';
 
 const UNKNOWN_ROWS: Failure = { code: 'NOT_LEARNED', message: 'its rows are not known.' };
@@ -37,10 +38,10 @@ export const htmlRung: Rung = {
   },
 };
 
-export function readStaticPage(plan: Plan, snapshot: Snapshot): Seen {
+export async function readStaticPage(plan: Plan, snapshot: Snapshot): Promise<Seen> {
   const validators = validatorsOf(snapshot);
-  if (!isList(plan)) return { ...judgeRecord(plan, plan.reader.record(snapshot), snapshot), validators };
-  const reading = plan.reader.list?.(snapshot);
+  if (!isList(plan)) return seenOn(snapshot, { ...(await onPage('record', plan, snapshot)), validators });
+  const reading = await onPage('list', plan, snapshot);
   if (reading?.state !== 'found') return seenOn(snapshot, { rows: [], failure: reading?.failure ?? UNKNOWN_ROWS });
   const { rows, unsure, next } = reading;
   // An application's empty container looks just like an empty list.

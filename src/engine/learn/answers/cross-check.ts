@@ -17,13 +17,14 @@ const COMPARED = ['string', 'int', 'number', 'money', 'date', 'enum', 'link', 'a
 
 /**
  * Holds a page's learned values against the row that led to it, and against what was read there before. Values change, so
- * a difference is a doubt only if the page also shows the other value: then either may be the field's.
+ * a difference is a doubt only if the page also shows the other value: then either may be the field's. Gives, for each row,
+ * the readings that take the place of those in doubt.
  */
 export function crossChecked(plan: Plan, snapshot: Snapshot, rows: Readings[]): Readings[] {
   const { job, memory, layers } = plan;
   const { row: listed } = job.load;
   const remembered = memory.pageAt(snapshot.url, snapshot.rendered)?.records;
-  if (!listed && !remembered) return rows;
+  if (!listed && !remembered) return [];
   const agreement = new Agreement(job, snapshot);
   const answered = answerLayerIn(layers)?.overrules ?? [];
   const fields = job.operation.shape.fields.filter(
@@ -35,7 +36,7 @@ export function crossChecked(plan: Plan, snapshot: Snapshot, rows: Readings[]): 
 
   return rows.map((row) => {
     const earlier = remembered && counterpart(plan, valuesOf(row), remembered);
-    const checked = { ...row };
+    const checked: Readings = {};
     for (const field of fields) {
       const { name, type } = field;
       const reading = row[name];

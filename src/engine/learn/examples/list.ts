@@ -1,3 +1,4 @@
+import { entryOf } from '../../../contracts/entry-of.js';
 import type { Failure } from '../../../contracts/failure.js';
 import type { Field, ValueContext } from '../../../contracts/field.js';
 import { type JsonObject, stableJson } from '../../../contracts/json.js';
@@ -7,13 +8,17 @@ import { without } from '../../../contracts/rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { findValue } from '../../induce/find.js';
 import { type ListExample, rowsInElements } from '../../induce/list/example-rows.js';
-import { type InducedList, induceList, rowFields } from '../../induce/list/induce-list.js';
+import { type InducedList, rowFields } from '../../induce/list/induce-list.js';
+import { LONG_LIST, sampleOf } from '../../induce/list/sample.js';
+import { learnedList } from '../../induce/threaded.js';
 import { verify } from '../../induce/verify.js';
+import { memoize } from '../../page/dom.js';
 import { isShell, mayRenderMore } from '../../page/shell.js';
 import { lineOf } from '../../page/text.js';
 import { isHidden } from '../../page/visibility.js';
 import type { Pages } from '../../reach/pages.js';
 import { countsDown } from '../../read/list/count-down.js';
+import { nextPageOf } from '../../read/list/next-page.js';
 import { withParameter } from '../../read/list/page-numbers.js';
 import { findRows, readList } from '../../read/list/read-list.js';
 import { excused } from './excuse.js';
@@ -73,8 +78,13 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
   const later = turned?.snapshot;
   const learned = later ? withoutRepeatedRows(rule, lesson, pass, later) : rule;
   const read = (snapshot: Snapshot): Readings[] => rowsOf(readWith(learned, lesson, snapshot));
+  // A rendered page's rows are compared with its traffic, so all of them are needed.
+  const kept = (snapshot: Snapshot): Snapshot =>
+    pages.isForQuery && !snapshot.rendered && findRows(learned.rows, snapshot).count > LONG_LIST
+      ? sampleOf(snapshot, [])
+      : snapshot;
   const ruled = rowFields(lesson.fields, lesson.identity).filter(({ name }) => name in learned.rules.fields);
-  const { verified, doubts } = verify(ruled, later ? [{ url: later.url, records: read(later) }] : []);
+  const { verified, doubts } = verify(ruled, later ? [{ url: later.url, records: read(kept(later)) }] : []);
   for (const name of unsure) if (name in verified.fields) verified.fields[name] = 0;
   const unlearned = faults.filter(
     ({ field = '' }) => !(field in learned.rules.fields) && !lesson.inDetail.includes(field),
@@ -101,7 +111,7 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
       verified: { ...verified, ...(turned && { paging: later !== undefined }) },
     },
     doubts: [...leftToDetail, ...doubtsIn(problems), ...doubts],
-    pages: [...examples, ...(later ? [later] : [])].map((snapshot) => ({
+    pages: [...examples, ...(later ? [later] : [])].map(kept).map((snapshot) => ({
       snapshot,
       records: read(snapshot).map(valuesOf),
     })),
@@ -146,7 +156,7 @@ async function learnPass(pages: Pages, lesson: ListLesson, rendered: boolean): P
       lesson.render ? undefined : (snapshot) => records.every((record) => shows(snapshot, record)),
     ),
   );
-  const { rule, ...induced } = induceList({ ...lesson, examples });
+  const { rule, ...induced } = await pages.visitor.run.aside(learnedList({ ...lesson, examples }));
   const isChance = rule && faultsIn(induced.problems).length > 0 && areChanceRows(rule, examples);
   return {
     ...induced,
@@ -246,11 +256,18 @@ function isFurther(rule: ListRule, lesson: ListLesson, start: Snapshot, later: S
   return again >= known.size || again * 2 < known.size;
 }
 
+/** By page, and then by the rules that read it. Each way on that is tried asks again. */
+const namesRead = memoize((_: Snapshot) => new Map<string, string[]>());
+
 function namesOn(rule: ListRule, lesson: ListLesson, snapshot: Snapshot): string[] {
-  return rowsOf(readWith(rule, lesson, snapshot)).map((row) => stableJson(valuesOf(row)));
+  return entryOf(namesRead(snapshot), JSON.stringify([rule.rows, rule.rules]), () =>
+    rowsOf(readWith(rule, lesson, snapshot)).map((row) => stableJson(valuesOf(row))),
+  );
 }
 
 function nextOf(rule: ListRule, lesson: ListLesson, snapshot: Snapshot): NextPage | undefined {
+  const found = findRows(rule.rows, snapshot);
+  if (found.count > LONG_LIST) return nextPageOf(found, rule.paging);
   const reading = readWith(rule, lesson, snapshot);
   return reading.state === 'found' ? reading.next : undefined;
 }
@@ -258,10 +275,11 @@ function nextOf(rule: ListRule, lesson: ListLesson, snapshot: Snapshot): NextPag
 /** The page after `start`, if it has new rows. */
 async function turn(pages: Pages, lesson: ListLesson, rule: ListRule, start: Snapshot): Promise<Snapshot | undefined> {
   const namesIn = (snapshot: Snapshot): string[] => namesOn(rule, lesson, snapshot);
+  const next = nextOf(rule, lesson, start);
+  if (!next || (!start.rendered && !mayRenderMore(start) && next.kind === 'scroll')) return undefined;
   const known = new Set(namesIn(start));
   const hasNewRows = (snapshot: Snapshot): boolean => namesIn(snapshot).some((name) => !known.has(name));
-  const next = nextOf(rule, lesson, start);
-  if (next?.kind === 'url') {
+  if (next.kind === 'url') {
     const snapshot = await pages.get(lesson.ownPage(next.url), start.rendered, hasNewRows);
     if (!hasNewRows(snapshot)) return undefined;
     // Where pages count from 0, a guess that they count from 1 would skip the second.
@@ -277,7 +295,6 @@ async function turn(pages: Pages, lesson: ListLesson, rule: ListRule, start: Sna
       : start;
     return hasNewRows(first) ? undefined : snapshot;
   }
-  if (!next || (!start.rendered && !mayRenderMore(start) && next.kind === 'scroll')) return undefined;
   return pages.inTab(
     start.url,
     (snapshot) => namesIn(snapshot).length > 0,

@@ -4,7 +4,8 @@ import { valuesOf } from '../../../contracts/reading.js';
 import { ruledFields } from '../../../contracts/recipe.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { findValue } from '../../induce/find.js';
-import { induceOnSamples, type Sample, type Sampled } from '../../induce/from-rows.js';
+import type { Sample, Sampled } from '../../induce/from-rows.js';
+import { learnedRecord } from '../../induce/threaded.js';
 import { type Trial, verify } from '../../induce/verify.js';
 import { isShell, mayRenderMore } from '../../page/shell.js';
 import type { Cheapest } from '../../reach/cheapest-page.js';
@@ -90,21 +91,25 @@ async function learnPass(pages: Pages, lesson: RecordLesson, rendered: boolean):
   const leads = lesson.leads && (!examples.length || isOnPage()) ? await lesson.leads(examples) : [];
 
   // What the examples teach alone is needed only to judge a page that no row vouches for, or one that is still loading.
-  let first: Sampled | undefined;
-  const alone = (): Sampled => {
-    first ??= induceOnSamples(induction, []);
+  const { aside } = pages.visitor.run;
+  let first: Promise<Sampled> | undefined;
+  const alone = (): Promise<Sampled> => {
+    first ??= aside(learnedRecord(induction, []));
     return first;
   };
-  const isWhole = (snapshot: Snapshot): boolean =>
-    count(alone()) > 0 &&
-    Object.values(readRules(alone().rules, fields, { snapshot }, settings)).every(({ state }) => state === 'found');
+  const taught = rendered && !lesson.render && leads.length ? await alone() : undefined;
+  const isWhole =
+    taught &&
+    ((snapshot: Snapshot): boolean =>
+      count(taught) > 0 &&
+      Object.values(readRules(taught.rules, fields, { snapshot }, settings)).every(({ state }) => state === 'found'));
   const visits = leads.map(async ({ url, row }): Promise<Sample[]> => {
-    const snapshot = await pages.ifAny(() => pages.get(url, rendered, lesson.render ? undefined : isWhole));
+    const snapshot = await pages.ifAny(() => pages.get(url, rendered, isWhole));
     if (!snapshot || examples.some((example) => example.url === snapshot.url)) return [];
-    return row || isSameKind(alone().rules, fields, { snapshot }, settings) ? [{ snapshot, row }] : [];
+    return row || isSameKind((await alone()).rules, fields, { snapshot }, settings) ? [{ snapshot, row }] : [];
   });
   const samples = (await Promise.all(visits)).flat();
-  return { ...(samples.length ? induceOnSamples(induction, samples) : alone()), examples, shown };
+  return { ...(await (samples.length ? aside(learnedRecord(induction, samples)) : alone())), examples, shown };
 }
 
 function isFound(scope: Scope, field: Field, value: Json | undefined, settings?: ValueContext): boolean {

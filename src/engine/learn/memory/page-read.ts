@@ -22,6 +22,14 @@ export interface PageRead {
   /** Why a list's rows were not found. */
   failure?: Failure;
   hasNext?: boolean;
+  /** Given for a page whose tree is in another thread. */
+  layout?: Layout;
+}
+
+/** What is remembered of a page's markup: its kinds of element, and where the author's selectors matched. */
+export interface Layout {
+  marks: number[];
+  spots: { name: string; around: number[]; labels: string[] }[];
 }
 
 /** A value that its schema rejects is a failure here too, so that it is never remembered or learned from. */

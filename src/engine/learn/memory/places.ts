@@ -3,11 +3,11 @@ import type { Place } from '../../knowledge/memory.js';
 import { isCell } from '../../page/columns.js';
 import { all, documentOf, type Element, first, type ParentNode } from '../../page/dom.js';
 import { labelled } from '../../page/labels.js';
-import { markOf } from '../../page/markup.js';
+import { markOf, marksOf } from '../../page/markup.js';
 import { lineOf } from '../../page/text.js';
 import type { Plan } from '../../reach/plan.js';
 import { labelsOf } from '../../read/rules/label-of.js';
-import { isWritten, type PageRead } from './page-read.js';
+import { isWritten, type Layout, type PageRead } from './page-read.js';
 
 // A hand-written selector has no witnesses. What stands in for them is the place where it has always matched.
 
@@ -85,12 +85,16 @@ export function slipOf(spot: Spot, place: Place | undefined): Slip | undefined {
     : undefined;
 }
 
+export function layoutOf(plan: Plan, pageRead: PageRead): Layout {
+  const spots = spotsIn(plan, pageRead, PROOF).map(({ name, around, labels }) => ({ name, around, labels: labels() }));
+  return { spots, marks: [...marksOf(pageRead.snapshot).keys()] };
+}
+
 /** Adds what a page has shown to be right. With `anew`, its labels replace the known ones. */
 export function learnPlaces(plan: Plan, pageRead: PageRead, names: string[], anew = false): void {
   const { memory } = plan;
-  for (const spot of spotsIn(plan, pageRead, PROOF).filter(({ name }) => names.includes(name))) {
-    const { name, around } = spot;
-    const labels = spot.labels();
+  const { spots } = pageRead.layout ?? layoutOf(plan, pageRead);
+  for (const { name, around, labels } of spots.filter(({ name }) => names.includes(name))) {
     const known = memory.places[name];
     const marks = [...new Set([...around, ...(known?.around ?? [])])].slice(0, MOST_MARKS);
     memory.places[name] =

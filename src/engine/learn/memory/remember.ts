@@ -34,7 +34,7 @@ export function remember(plan: Plan, pageRead: PageRead, doubted: string[] = [])
   const isNews = memory.keep({ url, rendered, at, records }) && !same;
   if (isFirst) keepWhole(plan, snapshot, records);
   if (isNews) learnPlaces(plan, pageRead, found);
-  if (isNews && !doubted.length) memory.addMarks(marksOf(snapshot).keys());
+  if (isNews && !doubted.length) memory.addMarks(pageRead.layout?.marks ?? marksOf(snapshot).keys());
 }
 
 /** A value that the page contradicts is served with a warning, but is nothing to learn from. */

@@ -1,4 +1,5 @@
 import { type ChildNode, Comment, Document, Element, isText, type ParentNode, Text } from 'domhandler';
+import { isHeapFull, MORE_HEAP } from '../../../contracts/heap.js';
 import { PAGE_LIMITS, tooLarge } from './limits.js';
 import { nameOf, TABLE_FRAME, TEMPLATE } from './names.js';
 import { append, appendText, HTML, insertBefore } from './nodes.js';
@@ -26,6 +27,8 @@ export type Mode =
 
 /** Past this depth Chromium puts an element beside its parent, so readers of the tree may safely recurse. */
 const CHROMIUM_DEPTH = 512;
+/** About 10 MB of a tree. */
+const HEAP_CHECK_NODES = 32_768;
 
 /** A document under construction, and the state that the rules of each mode share. */
 export class Tree {
@@ -162,5 +165,7 @@ export class Tree {
 
   private countNode(): void {
     if (++this.nodes > PAGE_LIMITS.nodes) throw tooLarge(`has more than ${PAGE_LIMITS.nodes} elements`);
+    if (this.nodes % HEAP_CHECK_NODES === 0 && isHeapFull())
+      throw tooLarge(`does not fit in the memory that is free: ${MORE_HEAP}`);
   }
 }

@@ -1,4 +1,6 @@
 import { Buffer } from 'node:buffer';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
 import type { PDFDocumentProxy } from 'pdfjs-dist';
 import { messageOf, SitegraphError, type Warning } from '../../../contracts/failure.js';
 import { LIMITS } from '../../../contracts/limits.js';
@@ -8,7 +10,6 @@ import { collapse } from '../text.js';
 import { fragmentsOf } from './fragments.js';
 import { inReadingOrder, type Row } from './order.js';
 import { bodySizeOf, type Part, partsOf } from './parts.js';
-import { Overrun, withPdf } from './thread.js';
 
 export interface PdfFacts {
   pageCount: number;
@@ -22,7 +23,6 @@ export interface PdfText {
   warnings: Warning[];
 }
 
-const READING_MS = 30_000;
 const MB = 1024 * 1024;
 /** What programs write when the author gave no title. */
 const NO_TITLE = /^(?:\(?(?:untitled|anonymous|unspecified)\)?)?$/i;
@@ -73,6 +73,7 @@ async function readPages(pdf: PDFDocumentProxy, url: string): Promise<{ pages: R
   return { pages, links: [...links] };
 }
 
+/** pdf.js parses in the calling thread, which should be one of the pool's: only those can be cut off. */
 async function reading<Result>(
   { body, url }: Snapshot,
   use: (pdf: PDFDocumentProxy) => Promise<Result>,
@@ -84,10 +85,21 @@ async function reading<Result>(
       hint: 'Fetch it again with maxAgeSeconds: 0. If it is the same, the copy on the site is incomplete.',
     });
   }
+  const library: typeof import('pdfjs-dist') = await import('pdfjs-dist/legacy/build/pdf.mjs');
+  const folder = dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'));
+  const task = library.getDocument({
+    data: new Uint8Array(bytes),
+    verbosity: library.VerbosityLevel.ERRORS,
+    cMapUrl: `${join(folder, 'cmaps')}/`,
+    standardFontDataUrl: `${join(folder, 'standard_fonts')}/`,
+    isEvalSupported: false,
+  });
   try {
-    return await withPdf(new Uint8Array(bytes), READING_MS, use);
+    return await use(await task.promise);
   } catch (error) {
     throw explained(error, url);
+  } finally {
+    await task.destroy();
   }
 }
 
@@ -99,8 +111,6 @@ function isCutShort(bytes: Buffer): boolean {
 
 function explained(error: unknown, url: string): SitegraphError {
   if (error instanceof SitegraphError) return error;
-  if (error instanceof Overrun)
-    return tooLarge(url, `takes more than ${READING_MS / 1000} s, or too much memory, to read`);
   if (error instanceof Error && error.name === 'PasswordException') {
     return new SitegraphError('UNREADABLE', `The PDF at ${url} is encrypted, and needs a password.`, {
       hint: 'Remove the password first, for example with: qpdf --decrypt',

@@ -1,5 +1,6 @@
-import type { Element } from '../../page/dom.js';
-import { classesOf, elementsIn, namesOf, textOf } from '../../page/text.js';
+import { siblingOf } from '../../page/css/query.js';
+import { type Element, isElement } from '../../page/dom.js';
+import { classesOf, isUnseen, namesOf, textOf } from '../../page/text.js';
 
 const APART_NAME =
   /related|recommend|similar|popular|trending|featured|sponsor|promo|suggest|recently|upsell|cross-?sell/i;
@@ -22,19 +23,21 @@ export function kindsOf(element: Element): string[] {
   );
 }
 
+/** Where its heading could be: its first element, and the one before it. */
+function headingPlaces(container: Element): (Element | undefined)[] {
+  let before = siblingOf(container, 'prev');
+  while (before && isUnseen(before)) before = siblingOf(before, 'prev');
+  return [container.children.find((child): child is Element => isElement(child) && !isUnseen(child)), before];
+}
+
 export function headingOf(container: Element): Element | undefined {
-  const siblings = container.parent ? elementsIn(container.parent) : [];
-  return [elementsIn(container)[0], siblings[siblings.indexOf(container) - 1]].find(
-    (heading) => heading && /^h[2-6]$/.test(heading.name),
-  );
+  return headingPlaces(container).find((heading) => heading && /^h[2-6]$/.test(heading.name));
 }
 
 /** Under a name or a heading such as "You may also like". */
 export function standsApart(container: Element): boolean {
   if (APART_NAME.test(namesOf(container))) return true;
-  const siblings = container.parent ? elementsIn(container.parent) : [];
-  const headings = [elementsIn(container)[0], siblings[siblings.indexOf(container) - 1]];
-  return headings.some(
+  return headingPlaces(container).some(
     (heading) => heading && /^(h[1-6]|header)$/.test(heading.name) && APART_HEADING.test(textOf(heading).slice(0, 80)),
   );
 }

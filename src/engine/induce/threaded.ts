@@ -1,0 +1,37 @@
+// The learner's two entries, in another thread where their pages are heavy.
+import type { Snapshot } from '../../contracts/snapshot.js';
+import { threaded } from '../page/threads/pool.js';
+import { isHeavy } from '../page/threads/weight.js';
+import { induceOnSamples, type Sample, type Sampled } from './from-rows.js';
+import type { Induction } from './induce.js';
+import { type InducedList, induceList, type ListLesson } from './list/induce-list.js';
+
+// The arguments refer to the pages that come first, and one message keeps those references.
+export const WORK = {
+  list: (_: Snapshot[], lesson: ListLesson): InducedList => induceList(lesson),
+  /** Gives the samples by their places, since their copies would be other pages. */
+  record(
+    _: Snapshot[],
+    induction: Induction,
+    samples: Sample[],
+  ): Omit<Sampled, 'seen' | 'unseen'> & Record<'seen' | 'unseen', number[]> {
+    const { seen, unseen, ...induced } = induceOnSamples(induction, samples);
+    const placesOf = (some: Sample[]): number[] => some.map((sample) => samples.indexOf(sample));
+    return { ...induced, seen: placesOf(seen), unseen: placesOf(unseen) };
+  },
+};
+
+const inThread = threaded<typeof WORK>('induce/threaded');
+
+export async function learnedList({ fields, examples, settings, identity, rows }: ListLesson): Promise<InducedList> {
+  const [pages, lesson] = [examples.map(({ snapshot }) => snapshot), { fields, examples, settings, identity, rows }];
+  return isHeavy('learning', ...pages) ? inThread('list', pages, lesson) : induceList(lesson);
+}
+
+export async function learnedRecord(induction: Induction, samples: Sample[]): Promise<Sampled> {
+  const pages = [...induction.examples.map(({ scope }) => scope), ...samples].map(({ snapshot }) => snapshot);
+  if (!isHeavy('learning', ...pages)) return induceOnSamples(induction, samples);
+  const { seen, unseen, ...induced } = await inThread('record', pages, induction, samples);
+  const at = (places: number[]): Sample[] => places.map((place) => samples[place] as Sample);
+  return { ...induced, seen: at(seen), unseen: at(unseen) };
+}
