@@ -55,6 +55,8 @@ class CachedRead<Kind extends Data> {
   private async all(loads: Load[]): Promise<Loaded<Kind>[]> {
     const { cache, scope, source, operation } = this;
     const keyspace = await cache.keyspace(scope, source);
+    // No entry on disk could answer such a read, so the one in memory will do for its validators.
+    const isAfresh = scope.policy.maxAgeSeconds === 0 && !scope.policy.staleIfError;
     const wants = await Promise.all(
       loads.map(async (load) => {
         const key =
@@ -62,7 +64,7 @@ class CachedRead<Kind extends Data> {
         return {
           key,
           load,
-          entry: await cache.get<Entry<Kind>>(key, (entry) => this.answers(entry, load), scope.isScan),
+          entry: await cache.get<Entry<Kind>>(key, (entry) => isAfresh || this.answers(entry, load), scope.isScan),
         };
       }),
     );

@@ -32,7 +32,7 @@ export const LIMITS = {
   /** The longest Retry-After that is waited out, unless the caller's maxMs allows more. */
   retryAfterMs: 30_000,
   htmlDepth: 2000,
-  /** For each piece of work on a page in another thread. */
+  /** For each view of a page that is read in another thread. */
   heavyPageMs: 60_000,
   heavyPageHeapMb: 1024,
   /** For a caller's pattern on one value. */

@@ -72,9 +72,8 @@ it('ends a run that is cancelled, in flight or queued, and one whose time runs o
   const gateway = await startGateway({ ...shop.options, workers: 1 });
   const [running, queued] = [await start(gateway), await start(gateway, 'loom')];
   await arrived;
-  expect(errorsOf(await gateway.query('{ shop(policy: { maxMs: 100 }) { product(slug: "easel") { name } } }'))).toEqual(
-    ['BUDGET shop.product'],
-  );
+  const late = { source: 'shop', operation: 'product', input: { slug: 'easel' }, policy: { maxMs: 100 } };
+  expect((await gateway.services.runs.submit(late)).failure.code).toBe('BUDGET');
   for (const { id } of [queued, running]) {
     await gateway.query('mutation ($id: ID!) { cancelRun(id: $id) { id } }', { id });
   }

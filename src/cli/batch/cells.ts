@@ -140,7 +140,9 @@ function readAmount(text: string, type: ValueType, locale?: string): Parsed {
 function readDate(text: string, type: ValueType, locale?: string): Parsed {
   const isDateWord = (word: string): boolean =>
     DATE_WORD.test(word) ||
- [nearLanguages(locale), []].some((languages) => meaningsOf(word, 'month', languages).length || meaningsOf(word, 'weekday', languages).length);
+    [nearLanguages(locale), []].some(
+      (languages) => meaningsOf(word, 'month', languages).length || meaningsOf(word, 'weekday', languages).length,
+    );
   if (!(folded(text).match(WORD) ?? []).every(isDateWord))
     return invalid(text, 'is not a date alone: write it as 2024-05-31');
   // Dots put the day first, unless the column shows otherwise.

@@ -1,4 +1,4 @@
-import { type Element, isElement, type ParentNode } from './dom.js';
+import { type Element, isElement, memoize, type ParentNode } from './dom.js';
 
 export function isCell(element: Element): boolean {
   return element.name === 'td' || element.name === 'th';
@@ -9,7 +9,8 @@ function cellsOf(row: ParentNode): Element[] {
 }
 
 function widthOf(cell: Element): number {
-  return Math.max(1, Number.parseInt(cell.attribs.colspan ?? '', 10) || 1);
+  const { colspan } = cell.attribs;
+  return colspan === undefined ? 1 : Math.max(1, Number.parseInt(colspan, 10) || 1);
 }
 
 function columnOf(cell: Element): number {
@@ -62,15 +63,23 @@ export function cellsUnder(header: Element): Element[] {
 }
 
 /** Each cell of a row, with the cell that heads its column. Empty when the table has no row of headers. */
-export function headedCells(row: Element): { header: Element; cell: Element }[] {
-  if (!row.parent || isHeaderRow(row)) return [];
+export const headedCells = memoize((row: Element): { header: Element; cell: Element }[] => {
+  const headers = row.parent && !isHeaderRow(row) ? headersOf(tableOf(row)) : undefined;
+  if (!headers) return [];
+  let column = 0;
+  return cellsOf(row).flatMap((cell) => {
+    const header = cellAt(headers, column);
+    column += widthOf(cell);
+    return header ? [{ header, cell }] : [];
+  });
+});
+
+/** The last of the rows of headers that a table opens with. */
+const headersOf = memoize((table: ParentNode): Element | undefined => {
   let headers: Element | undefined;
-  for (const above of rowsOf(tableOf(row))) {
+  for (const above of rowsOf(table)) {
     if (!isHeaderRow(above)) break;
     headers = above;
   }
-  return cellsOf(row).flatMap((cell) => {
-    const header = headers && cellAt(headers, columnOf(cell));
-    return header ? [{ header, cell }] : [];
-  });
-}
+  return headers;
+});

@@ -27,6 +27,8 @@ export function labelKey(text: string): string {
     .toLowerCase();
 }
 
+const keyOfHeader = memoize((header: Element) => labelKey(textOf(header)));
+
 /**
  * The values beside or under a label, in document order: the next cell, a column's cells, a `dt`'s `dd`s, or what
  * follows "Label:". When `root` is a table row, its table's column headers count too. A value that has no element of
@@ -35,7 +37,7 @@ export function labelKey(text: string): string {
 export function labelled(root: ParentNode, label: string, onlyMarked = false): Element[] {
   const key = labelKey(label);
   if (isElement(root) && root.name === 'tr') {
-    const headed = headedCells(root).filter(({ header }) => labelKey(textOf(header)) === key);
+    const headed = headedCells(root).filter(({ header }) => keyOfHeader(header) === key);
     if (headed.length) return headed.map(({ cell }) => cell);
   }
   const mentions = mentionsOf(key, root);

@@ -1,4 +1,5 @@
 import pLimit from 'p-limit';
+import { LIMITS } from '../../contracts/limits.js';
 import type { ContentOptions } from '../../contracts/page.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { memoize } from '../page/dom.js';
@@ -12,8 +13,10 @@ type Views = typeof directViews;
 /** Selectors and examples read a feed's own elements. */
 const AS_SERVED: Partial<Record<Format, (keyof Views)[]>> = { feed: ['readable', 'tables'] };
 
-const inThread =
-  threaded<Record<keyof Views, (snapshot: Snapshot, options?: ContentOptions) => unknown>>('views/direct-views');
+const inThread = threaded<Record<keyof Views, (snapshot: Snapshot, options?: ContentOptions) => unknown>>(
+  'views/direct-views',
+  (page) => (page?.kind === 'pdf' ? LIMITS.pdfMs : LIMITS.heavyPageMs),
+);
 /** By page. A query can ask for ten views, and each would take the whole time limit to fail. */
 const overruns = new WeakMap<Snapshot, Overrun>();
 

@@ -4,10 +4,10 @@ import { type AnyNode, all, documentOf, type Element, htmlOf, isElement } from '
 import { textOf } from '../../page/text.js';
 
 /** More siblings than this are sampled. */
-export const LONG_LIST = 400;
+export const LONG_LIST = 600;
 /** Which of them stay: the first, the last, some from all over, some of each make, and the likeliest to be each example. */
-const KEPT = { first: 60, last: 20, spread: 20, ofEachMake: 2, makes: 50, forEachExample: 3 } as const;
-/** Siblings go in multiples of this, so that rows of 2, 3, 4 or 6 like elements stay whole. */
+const KEPT = { first: 120, last: 20, spread: 8, ofEachMake: 2, makes: 50, forEachExample: 3 } as const;
+/** Cuts are made at multiples of this, so that rows of 2, 3, 4 or 6 like elements keep their form. */
 const STRIDE = 12;
 
 /** The page with its long lists cut to a sample that has these records. A page with no long list is its own sample. */
@@ -42,7 +42,7 @@ function* spareAmong(siblings: Element[], wanted: Set<string>[]): Generator<AnyN
   const kept = [...new Set([...usualPlaces(makes), ...placesOf(siblings, wanted)])].sort((a, b) => a - b);
   for (const [index, place] of kept.entries()) {
     // A kept sibling may be the middle of its row, so its neighbours stay too.
-    const [from, limit] = [place + 3, (kept[index + 1] ?? 0) - 2];
+    const [from, limit] = [Math.ceil((place + 3) / STRIDE) * STRIDE, (kept[index + 1] ?? 0) - 2];
     // The two that come to stand together are of makes that stood together before.
     let to = from + Math.floor((limit - from) / STRIDE) * STRIDE;
     while (to > from && (makes[to] !== makes[from] || makes[to - 1] !== makes[from - 1])) to -= STRIDE;

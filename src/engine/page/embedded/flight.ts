@@ -16,6 +16,10 @@ function isComponent(node: Json | undefined): node is Component {
   return Array.isArray(node) && node[0] === '$' && isObject(node[3]);
 }
 
+function nameIn(written: Json | undefined): string {
+  return typeof written === 'string' ? written : '';
+}
+
 /**
  * React server components stream rows of `id:payload`. Their ids and order change from page to page, so the props of
  * the components are gathered by name instead, and the text of plain elements by tag and first class. A name that
@@ -34,15 +38,15 @@ export function flightProps(stream: string): JsonObject {
     if (isComponent(node)) {
       const [, tag, , { children = null, ...own }] = node;
       const parts = [children].flat();
-      if (String(tag).startsWith('$')) {
+      if (nameIn(tag).startsWith('$')) {
         for (const [name, written] of Object.entries(own)) {
           const value = resolve(written);
           if (value !== null || written === null) keep(name, value);
         }
       } else if (parts.every((part) => typeof part !== 'object')) {
         const texts = parts.map(resolve).filter((part) => typeof part === 'string' || typeof part === 'number');
-        const [name] = String(own.className ?? '').split(' ');
-        if (texts.length) keep(`<${tag}${name && ` ${name}`}>`, texts.join(''));
+        const [name] = nameIn(own.className).split(' ');
+        if (texts.length) keep(`<${nameIn(tag)}${name && ` ${name}`}>`, texts.join(''));
       }
     }
     for (const child of Object.values(node)) gather(child, depth + 1);

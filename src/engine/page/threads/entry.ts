@@ -1,3 +1,4 @@
+import { getPriority, setPriority } from 'node:os';
 import { parentPort } from 'node:worker_threads';
 import { type Failure, failureOf } from '../../../contracts/failure.js';
 
@@ -11,6 +12,9 @@ export interface Question {
 }
 
 export type Answer = { value: unknown } | { failure: Failure };
+
+// With every core busy, the thread that answers callers goes first. Only Linux gives each thread its own priority.
+if (process.platform === 'linux') setPriority(Math.min(getPriority() + 5, 19));
 
 /** A page keeps its tree, so a further question about it parses nothing. */
 let held: unknown;

@@ -46,22 +46,24 @@ const leases = new Map<Pages, Lease>();
 
 /**
  * Gives the way to call, in another thread, the functions that `engine/MODULE.ts` exports as `WORK`. A call throws
- * TOO_LARGE when it takes too much time or memory.
+ * TOO_LARGE when it takes too much memory, or longer than `limitOf` allows its first page.
  */
 export function threaded<Functions extends Work>(
   module: string,
+  limitOf: (page?: Snapshot) => number = () => LIMITS.runMs,
 ): <Name extends keyof Functions & string>(
   name: Name,
   ...args: Parameters<Functions[Name]>
 ) => Promise<Awaited<ReturnType<Functions[Name]>>> {
-  return (name, ...[pages, ...args]) => call(pages as Pages, { module, name, args }) as never;
+  return (name, ...[pages, ...args]) =>
+    call(pages as Pages, { module, name, args }, limitOf([pages as Pages].flat()[0])) as never;
 }
 
-async function call(pages: Pages, question: Question): Promise<unknown> {
+async function call(pages: Pages, question: Question, ms: number): Promise<unknown> {
   const lease = entryOf(leases, pages, (): Lease => ({ taken: take(pages), line: Promise.resolve(), open: 0 }));
   clearTimeout(lease.linger);
   lease.open += 1;
-  const answering = lease.line.then(async () => ask((await lease.taken).thread, pages, question));
+  const answering = lease.line.then(async () => ask((await lease.taken).thread, pages, question, ms));
   lease.line = answering.catch(() => {}).then(() => {});
   try {
     const answer = await answering;
@@ -115,11 +117,10 @@ function start(thread: Thread): Worker {
   return worker.on('error', () => thread.worker === worker && end(thread));
 }
 
-async function ask(thread: Thread, pages: Pages, question: Question): Promise<Answer> {
+async function ask(thread: Thread, pages: Pages, question: Question, ms: number): Promise<Answer> {
   thread.worker ??= start(thread);
   const { worker } = thread;
   const [page] = [pages].flat();
-  const ms = page?.kind === 'pdf' ? LIMITS.pdfMs : LIMITS.heavyPageMs;
   worker.ref();
   try {
     worker.postMessage(thread.holds?.deref() === pages ? question : { ...question, pages });

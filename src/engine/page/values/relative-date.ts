@@ -48,13 +48,22 @@ const phrasesOf = rememberedByText((language): Map<string, Shift> => {
   return phrases;
 });
 
+/** Asking every language is slow, and the cells of a column come to a few phrases. */
+const inAnyLanguage = rememberedByText((phrase) => shiftOf(phrase, LANGUAGES));
+
+function shiftOf(phrase: string, languages: string[]): Shift | undefined {
+  for (const language of languages) {
+    const shift = phrasesOf(language).get(phrase);
+    if (shift) return shift;
+  }
+  return undefined;
+}
+
 function shiftIn(text: string, languages: string[]): Shift | undefined {
   for (const variant of new Set([text, text.replace(ONE, '1')])) {
     const phrase = phraseOf(variant);
-    for (const language of languages) {
-      const shift = phrasesOf(language).get(phrase);
-      if (shift) return { unit: shift.unit, count: shift.count * Number(/\d+/.exec(variant)?.[0] ?? 1) };
-    }
+    const shift = languages === LANGUAGES ? inAnyLanguage(phrase) : shiftOf(phrase, languages);
+    if (shift) return { unit: shift.unit, count: shift.count * Number(/\d+/.exec(variant)?.[0] ?? 1) };
   }
   return undefined;
 }

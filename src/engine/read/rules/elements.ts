@@ -4,6 +4,7 @@ import type { Way } from '../../../contracts/rule.js';
 import { all, type ChildNode, first, isElement, matches, memoize, type ParentNode } from '../../page/dom.js';
 import { labelKey, labelled } from '../../page/labels.js';
 import { isFrame, lineOf, textOf } from '../../page/text.js';
+import { rememberedByText } from '../../page/values/plain.js';
 import { elementsAbove } from './above.js';
 import { outlineOf } from './outline.js';
 import { rootsOf, type Scope } from './scope.js';
@@ -41,10 +42,10 @@ function search(
 }
 
 /** "Director" turns into "Directors" on a page that has two. */
-export function spellingsOf(label: string): string[] {
+export const spellingsOf = rememberedByText((label): string[] => {
   const one = label.replace(/(?<=\p{L}{3})(?:\(s\)|s)$/u, '').replace(/ie$/, 'y');
   return [...new Set([label, one, `${one}s`, `${one}(s)`, one.replace(/y$/, 'ies')])];
-}
+});
 
 function valuesOfLabel(roots: ParentNode[], label: string, isGuess = false): Element[] {
   for (const spelling of spellingsOf(label)) {

@@ -1,0 +1,129 @@
+import { defineSource, entity, list, one, z } from 'sitegraph';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { htmlSnapshot } from '../../src/contracts/snapshot.js';
+import { induceList } from '../../src/engine/induce/list/induce-list.js';
+import { sampleOf } from '../../src/engine/induce/list/sample.js';
+import { learnedRecord, WORK } from '../../src/engine/induce/threaded.js';
+import { all, documentOf } from '../../src/engine/page/dom.js';
+import { Tree } from '../../src/engine/page/html/tree.js';
+import { textOf } from '../../src/engine/page/text.js';
+import { findRows } from '../../src/engine/read/list/read-list.js';
+import { errorsOf, startGateway } from '../support/gateway.js';
+import { startSite } from '../support/site.js';
+
+const FILLER = '<i></i>'.repeat(26_000);
+const times = (count, make) => Array.from({ length: count }, (_, n) => make(n)).join('');
+
+/** Counts the elements that this thread parses from now on. */
+function countParsed() {
+  const { create } = Tree.prototype;
+  const parsed = { count: 0 };
+  Tree.prototype.create = function (...parts) {
+    parsed.count += 1;
+    return create.apply(this, parts);
+  };
+  onTestFinished(() => {
+    Tree.prototype.create = create;
+  });
+  return parsed;
+}
+
+async function start(routes, queries) {
+  const site = await startSite(routes);
+  const gateway = await startGateway({
+    sources: [defineSource({ name: 'site', origin: site.origin, robots: false, queries })],
+  });
+  return {
+    site,
+    ask: (selection) => gateway.query(`{ site(policy: { maxAgeSeconds: 0, maxTier: HTML }) { ${selection} } }`),
+  };
+}
+
+describe('a heavy page', () => {
+  // Smaller pages are parsed here to see whether they only say "not found".
+  const PADDING = `<!--${' '.repeat(1_000_000)}-->`;
+  const page = (...facts) =>
+    `<h1>Kite</h1><table>${facts.map(([label, value]) => `<tr><th>${label}<td>${value}`).join('')}</table>${FILLER}${PADDING}`;
+
+  it('is read, checked and remembered with no tree in this thread, and a value that has moved is still noticed', async () => {
+    const fields = { id: z.string(), colour: z.string() };
+    const Item = entity('Item', { key: 'id', url: '/{id}', fields, read: { colour: 'tr:first-child td' } });
+    const { site, ask } = await start({ '*': page(['Colour', 'Red'], ['Wood', 'Oak']) }, { item: one(Item) });
+    const parsed = countParsed();
+    for (const id of ['a', 'a'])
+      expect((await ask(`item(id: "${id}") { colour }`)).data.site.item).toEqual({ colour: 'Red' });
+    expect(parsed.count).toBe(0);
+
+    site.routes['*'] = page(['Wood', 'Oak'], ['Colour', 'Red']);
+    expect((await ask('item(id: "a") { colour }')).data.site.item.colour).not.toBe('Oak');
+  });
+
+  it('gives the rows of a list, and says that its selector misses some', async () => {
+    const row = (kind, n) =>
+      `<li class="item ${kind}"><a href="/toys/${n}">Toy ${n}</a> <span class="price">€${n}</span></li>`;
+    const html = `<ul>${times(8, (n) => row('plain', n))}${row('sale', 8)}</ul>`;
+    const toys = list(z.object({ name: z.string() }), { url: '/toys', rows: '.plain', read: { name: 'a' } });
+    const { site, ask } = await start({ '/toys': html }, { toys });
+    const read = async () => {
+      const { data, extensions } = await ask('toys { nodes { name } }');
+      return [data, extensions.warnings];
+    };
+    const light = await read();
+    site.routes['/toys'] = html + FILLER + PADDING;
+    const parsed = countParsed();
+    expect([await read(), parsed.count]).toEqual([light, 0]);
+    expect(light[1]).toMatchObject([{ code: 'TRUNCATED' }]);
+  });
+
+  it('teaches the same rules in a thread as here', async () => {
+    const [one, two] = ['Kite', 'Loom'].map((name) =>
+      htmlSnapshot(`http://a.test/${name}`, `<h1>${name}</h1>${FILLER.slice(0, 42_000)}`),
+    );
+    const induction = {
+      fields: [{ name: 'name', type: { kind: 'string' }, optional: false }],
+      examples: [{ scope: { snapshot: one }, values: { name: 'Kite' } }],
+    };
+    const [samples, parsed] = [[{ snapshot: two }], countParsed()];
+    const learned = await learnedRecord(induction, samples);
+    expect([parsed.count, learned.unseen[0] === samples[0]]).toEqual([0, true]);
+    expect(learned.rules).toEqual(WORK.record([], induction, samples).rules);
+  });
+});
+
+describe('a long list', () => {
+  const name = (n) => `${['Oak', 'Elm', 'Ash'][n % 3]} toy ${n}`;
+  const fields = ['name', 'code'].map((name) => ({ name, type: { kind: 'string' }, optional: false }));
+  const records = [777, 1234].map((n) => ({ name: name(n), code: `C${n * 7}` }));
+  const SHAPES = {
+    table: `<table><tr><th>Name<th>Code${times(3000, (n) => `<tr${n === 2001 ? ' class=sale' : ''}><td>${name(n)}<td>C${n * 7}`)}</table>`,
+    'list of terms': `<dl>${times(3000, (n) => `<dt>${name(n)}<dd>C${n * 7}`)}</dl>`,
+  };
+
+  it.each(Object.keys(SHAPES))('is learned from a sample of its rows, as a %s', (shape) => {
+    const snapshot = htmlSnapshot('http://a.test/', SHAPES[shape]);
+    const text = textOf(documentOf(sampleOf(snapshot, records)));
+    const pairs = [...text.matchAll(/toy (\d+)\s+C(\d+)/g)].map(([, n, code]) => [Number(n), code / 7]);
+    expect([pairs.length < 500, pairs.filter(([n, other]) => n !== other)]).toEqual([true, []]);
+    expect(pairs.map(([n]) => n)).toEqual(expect.arrayContaining([0, 777, 1234, 2999]));
+
+    const { rule, problems } = induceList({ fields, examples: [{ snapshot, records }] });
+    expect([problems, findRows(rule.rows, snapshot).count]).toEqual([[], 3000]);
+  });
+
+  it('keeps a row of each make in its sample', () => {
+    expect(all(documentOf(sampleOf(htmlSnapshot('http://a.test/', SHAPES.table), [])), '.sale')).toHaveLength(1);
+  });
+
+  it('gives all of its rows to the query that learns it', async () => {
+    const toys = list(z.object({ name: z.string(), code: z.string() }), {
+      url: '/toys',
+      examples: [{ items: records }],
+    });
+    const { ask } = await start({ '/toys': SHAPES.table }, { toys });
+    const result = await ask('toys(first: 1000) { nodes { name code } }');
+    expect(errorsOf(result)).toEqual([]);
+    expect(result.data.site.toys.nodes).toEqual(
+      Array.from({ length: 1000 }, (_, n) => ({ name: name(n), code: `C${n * 7}` })),
+    );
+  });
+});
