@@ -11,13 +11,16 @@ import { browser, discovered } from './rows/rendered.js';
 import { repeated } from './rows/repeated.js';
 import { scaling } from './rows/scaling.js';
 import { start } from './rows/start.js';
-import { articles, docs, learned } from './rows/static.js';
+import { articles, articles16, docs, learned } from './rows/static.js';
+import { table } from './rows/table.js';
 import { PEERS, Stage } from './stage.js';
 
 const ROWS: Record<string, Row> = {
   docs,
   articles,
+  articles16,
   learned,
+  table,
   browser,
   discovered,
   markdown,

@@ -39,7 +39,11 @@ export function gatewayReading(gateway: Endpoint, { keys, fields }: Pages, name 
     pid: gateway.pid,
     browserPages: 0,
     async round() {
-      const replies = await inLanes(keys, (key) => gateway.query<{ site: { item: object } }>(document, { key }));
+      const replies = await inLanes(
+        keys,
+        (key) => gateway.query<{ site: { item: object } }>(document, { key }),
+        gateway.lanes,
+      );
       reader.browserPages = replies.reduce((sum, { extensions }) => sum + extensions.cost.browserPages, 0);
       return replies.map((reply) => fetched(reply).site.item);
     },
@@ -60,7 +64,7 @@ export function gatewayBatching(gateway: Endpoint, { keys, fields }: Pages, size
   return {
     name: `Sitegraph, ${size} a query`,
     pid: gateway.pid,
-    round: async () => (await inLanes(batches, read)).flat(),
+    round: async () => (await inLanes(batches, read, gateway.lanes)).flat(),
   };
 }
 

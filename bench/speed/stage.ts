@@ -13,7 +13,7 @@ import { Pool } from 'undici';
 const CLI = fileURLToPath(new URL('../../dist/cli/main.js', import.meta.url));
 export const PEERS = fileURLToPath(new URL('../peers/', import.meta.url));
 
-/** Pages in flight at once, for every contender. */
+/** Pages in flight at once, for every contender, unless a row says otherwise. */
 const LANES = 4;
 
 export interface Reply<Data> {
@@ -25,6 +25,8 @@ export interface Reply<Data> {
 /** A process that answers GraphQL over HTTP. */
 export interface Endpoint {
   pid: number;
+  /** How many requests it is sent at once. */
+  lanes: number;
   post(body: string): Promise<string>;
   query<Data>(document: string, variables?: object): Promise<Reply<Data>>;
 }
@@ -54,6 +56,8 @@ function profiling(): string[] {
 /** Starts what one row needs, and ends it all afterwards. */
 export class Stage {
   readonly #endings: (() => unknown)[] = [];
+  /** For the contenders that are started from now on. */
+  lanes = LANES;
 
   /** A site that answers from memory, so that it is never what a contender waits for. */
   async site(pageAt: (path: string) => Buffer | string | undefined): Promise<string> {
@@ -81,7 +85,18 @@ export class Stage {
 
   /** `sitegraph serve` with its defaults: the store and the cache on disk, and no pacing on loopback. */
   async gateway(project: string, flags: string[] = []): Promise<Endpoint & { stop(): Promise<void> }> {
-    const args = [...profiling(), CLI, 'serve', '--port', '0', '--only-hosts', '127.0.0.1', ...flags];
+    const args = [
+      ...profiling(),
+      CLI,
+      'serve',
+      '--port',
+      '0',
+      '--only-hosts',
+      '127.0.0.1',
+      '--concurrency',
+      String(this.lanes),
+      ...flags,
+    ];
     const child = spawn(process.execPath, args, {
       cwd: project,
       stdio: ['ignore', 'ignore', 'pipe'],
@@ -117,13 +132,14 @@ export class Stage {
   }
 
   endpoint(pid: number, origin: string): Endpoint {
-    const pool = new Pool(origin, { connections: LANES });
+    const pool = new Pool(origin, { connections: this.lanes });
     this.#endings.push(() => pool.destroy());
     const headers = { 'content-type': 'application/json' };
     const post = async (body: string): Promise<string> =>
       (await pool.request({ path: '/graphql', method: 'POST', headers, body })).body.text();
     return {
       pid,
+      lanes: this.lanes,
       post,
       query: async (query, variables) => JSON.parse(await post(JSON.stringify({ query, variables }))),
     };
@@ -131,7 +147,7 @@ export class Stage {
 
   /** One of the modules in bench/peers. */
   async peer(name: string, options: object = {}): Promise<Peer> {
-    const child = fork(join(PEERS, 'main.mjs'), [name, JSON.stringify({ lanes: LANES, ...options })], {
+    const child = fork(join(PEERS, 'main.mjs'), [name, JSON.stringify({ lanes: this.lanes, ...options })], {
       cwd: this.project([]),
       execArgv: [],
     });
@@ -159,13 +175,17 @@ async function end(child: ChildProcess, ask: () => void): Promise<void> {
   await once(child, 'exit');
 }
 
-/** Does the work for every item, `LANES` at a time. */
-export async function inLanes<Item, Result>(items: Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+/** Does the work for every item, `lanes` at a time. */
+export async function inLanes<Item, Result>(
+  items: Item[],
+  work: (item: Item) => Promise<Result>,
+  lanes = LANES,
+): Promise<Result[]> {
   const results: Result[] = [];
   const left = items.entries();
   async function lane(): Promise<void> {
     for (const [index, item] of left) results[index] = await work(item);
   }
-  await Promise.all(Array.from({ length: LANES }, lane));
+  await Promise.all(Array.from({ length: lanes }, lane));
   return results;
 }

@@ -39,7 +39,12 @@ export async function startProgram(path, args, ready: RegExp, options = {}) {
     child.kill(signal);
     return exited;
   }
-  return { pid: child.pid as number, stop, output: () => output };
+  return {
+    pid: child.pid as number,
+    stop,
+    output: () => output,
+    isAlive: () => child.exitCode === null && child.signalCode === null,
+  };
 }
 
 /** A Redis that keeps nothing on disk, so that `restart` loses all that it held. */
@@ -77,12 +82,9 @@ export async function startPostgres() {
     options,
   );
   const args = ['-D', data, '-p', String(port), '-h', '127.0.0.1', '-k', folder, '-F'];
-  const server = await startProgram(
-    join(programs.postgres ?? '', 'postgres'),
-    args,
-    /ready to accept connections/,
-    options,
-  );
+  const start = () =>
+    startProgram(join(programs.postgres ?? '', 'postgres'), args, /ready to accept connections/, options);
+  let server = await start();
   const urlOf = (name) => `postgres://test@127.0.0.1:${port}/${name}`;
   return {
     pid: server.pid,
@@ -92,6 +94,12 @@ export async function startPostgres() {
       await client.connect();
       await client.query(`CREATE DATABASE ${name}`).finally(() => client.end());
       return urlOf(name);
+    },
+    /** Cuts every connection off, as a crash does. */
+    async restart(whileAway = async () => {}) {
+      await server.stop('SIGQUIT');
+      await whileAway();
+      server = await start();
     },
     async stop() {
       await server.stop('SIGQUIT');

@@ -77,6 +77,11 @@ export async function articles({ stage, corpora }: Inputs): Promise<void> {
   await againstCrawlee(stage, await served(stage, bodies, NEWS));
 }
 
+export function articles16(inputs: Inputs): Promise<void> {
+  inputs.stage.lanes = 16;
+  return articles(inputs);
+}
+
 /** The examples are what the selectors give on three of the pages. */
 export async function learned(inputs: Inputs): Promise<void> {
   const { stage } = inputs;
