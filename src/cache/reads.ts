@@ -55,6 +55,8 @@ class CachedRead<Kind extends Data> {
   private async all(loads: Load[]): Promise<Loaded<Kind>[]> {
     const { cache, scope, source, operation } = this;
     const keyspace = await cache.keyspace(scope, source);
+    // No entry on disk could answer such a read, so the one in memory will do for its validators.
+    const isAfresh = scope.policy.maxAgeSeconds === 0 && !scope.policy.staleIfError;
     const wants = await Promise.all(
       loads.map(async (load) => {
         const key =
@@ -62,7 +64,7 @@ class CachedRead<Kind extends Data> {
         return {
           key,
           load,
-          entry: await cache.get<Entry<Kind>>(key, (entry) => this.answers(entry, load), scope.isScan),
+          entry: await cache.get<Entry<Kind>>(key, (entry) => isAfresh || this.answers(entry, load), scope.isScan),
         };
       }),
     );
@@ -73,7 +75,7 @@ class CachedRead<Kind extends Data> {
       wants.map(async ({ key, load, entry: earlier }) => {
         const entry = cache.peek<Entry<Kind>>(key) ?? earlier;
         if (entry && this.answers(entry, load)) {
-          scope.basis.entries.set(key, entry);
+          scope.basis.entries.set(key, new WeakRef(entry));
           scope.basis.hits.push(this.counts);
           this.counts.hits += 1;
           return entry;
@@ -122,8 +124,7 @@ class CachedRead<Kind extends Data> {
 
     const storable = loaded.state === 'loaded' ? this.kind.storable(loaded) : loaded;
     if (storable && this.scope.isScan) this.cache.setScanned(key, storable, this.operation.ttlMs);
-    // Text cut from a page keeps the whole page in memory, and a copy does not.
-    else if (storable) this.cache.set(key, JSON.parse(JSON.stringify(storable)), this.operation.ttlMs);
+    else if (storable) this.cache.set(key, storable, this.operation.ttlMs);
     return loaded;
   }
 

@@ -19,6 +19,8 @@ export const LIMITS = {
   /** In one filter of `stored`. */
   filterValues: 10_000,
   queuedRuns: 10_000,
+  /** Of the runs in one reply. */
+  outputCharacters: 32 * MB,
   subscriptions: 1000,
   /** To send a request, or to take any of a reply. */
   slowCallerMs: 60_000,
@@ -45,6 +47,7 @@ export const LIMITS = {
   answerCharacters: 100_000,
   pdfBytes: 32 * MB,
   pdfPages: 1000,
+  pdfMs: 30_000,
   /** Of a CSV file, or of all a workbook's sheets. */
   sheetCells: 500_000,
   /** The XML in a Word or Excel file, unpacked. */

@@ -70,7 +70,7 @@ export async function fetchPage(visitor: Visitor, url: string, validators?: Vali
 }
 
 async function readable({ run }: Visitor, snapshot: Snapshot): Promise<Snapshot> {
-  const page = await pageViews.readable(snapshot);
+  const page = await run.aside(pageViews.readable(snapshot));
   for (const warning of page.warnings ?? []) run.warn(warning);
   return page;
 }

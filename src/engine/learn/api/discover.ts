@@ -22,7 +22,7 @@ import { type Proven, settingOf, verifiedList } from './verify-list.js';
 export function discover(plan: Plan): Promise<void> {
   const [job, state] = [plan.job, plan.memory.api];
   const { deps, signal } = job.run;
-  return deps.locks.hold(`discover/${operationKey(job)}`, async () => {
+  return job.run.holding(`discover/${operationKey(job)}`, async () => {
     if (state.discoveries.isWaiting() || signal.aborted) return;
     if (state.visits.length < (job.operation.input.length ? 2 : 1)) {
       state.verdict = 'no API yet: a request must be seen for two different inputs';
