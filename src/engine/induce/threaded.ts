@@ -4,7 +4,8 @@ import { threaded } from '../page/threads/pool.js';
 import { isHeavy } from '../page/threads/weight.js';
 import { induceOnSamples, type Sample, type Sampled } from './from-rows.js';
 import type { Induction } from './induce.js';
-import { type InducedList, induceList, type ListLesson } from './list/induce-list.js';
+import { type InducedList, induceList } from './list/induce-list.js';
+import type { ListLesson } from './list/learn-rows.js';
 
 // The arguments refer to the pages that come first, and one message keeps those references.
 export const WORK = {
