@@ -23,13 +23,11 @@ export function contextOf(snapshot: Snapshot, settings: ValueContext = {}): Valu
 
 /** These names are used for records too. A session's is the one whose value most of the page's links carry. */
 function sessionIdsOf(snapshot: Snapshot): string[] | undefined {
-  if (snapshot.kind !== 'html' || snapshot.body.search(SESSION_PAIR) < 0) return undefined;
+  if (snapshot.kind !== 'html') return undefined;
+  const hrefs = all(documentOf(snapshot), 'a[href]:not([href^="#"])').map(({ attribs }) => attribs.href ?? '');
+  if (!hrefs.some((href) => href.includes('=') && href.search(SESSION_PAIR) >= 0)) return undefined;
   const { origin } = new URL(snapshot.url);
-  const links = new Set(
-    all(documentOf(snapshot), 'a[href]:not([href^="#"])').flatMap(
-      ({ attribs }) => URL.parse(attribs.href ?? '', snapshot.url)?.href ?? [],
-    ),
-  );
+  const links = new Set(hrefs.flatMap((href) => URL.parse(href, snapshot.url)?.href ?? []));
   const own = [...links].filter((link) => link.startsWith(`${origin}/`));
   const carried = own.flatMap((link) => link.match(SESSION_PAIR)?.map((pair) => pair.slice(1)) ?? []);
   const [id] = carried;

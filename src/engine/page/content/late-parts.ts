@@ -10,6 +10,8 @@ import { imageAddressOf } from './media.js';
 
 const SPINNER =
   /(?:^|[\s_-])(?:spinner|skeleton|shimmer|loader|loading|placeholder-(?:glow|wave)|animate-(?:spin|pulse)|fa-spin|lds)(?:$|[\s_-])/i;
+/** Each of those names has one of these, which are far quicker to look for. */
+const SPINNER_PART = /spin|skeleton|shimmer|load|placeholder|pulse|lds/i;
 const SPINNER_FILE = /(?:loader|loading|spinner)[\w-]{0,12}\.(?:gif|svg)$/i;
 const MOVES = /replaceWith|replaceChild|\$R[CS]/;
 /** What loads in these is a picture, an advert, a form's answer, or more of what is there already. */
@@ -41,7 +43,6 @@ export const latePartOf = memoize((snapshot: Snapshot): string | undefined => {
 
 /** A server that streams sends a late part hidden, at the end, and after it a script that moves it into its place. */
 function hasPartToMove(snapshot: Snapshot): boolean {
-  if (!MOVES.test(snapshot.body)) return false;
   return all(documentOf(snapshot), 'body > :is([hidden], template)[id] + script').some((script) => {
     const [code, part] = [rawTextOf(script), siblingOf(script, 'prev') as Element];
     return MOVES.test(code) && code.includes(part.attribs.id as string) && rawTextOf(part).trim() !== '';
@@ -54,9 +55,9 @@ function wordIn(element: Element): string | undefined {
     ? undefined
     : children.find((child) => isText(child) && child.data.length < 200 && child.data.trim());
   const text = data && isText(data) ? collapse(data.data) : '';
+  if (!text || !saysLoading(text)) return undefined;
   // A heading, or one cell among others, may well be the word "Loading".
   const mayBeOwn = /^[\p{L} ]+$/u.test(text) && !/^(?:div|p|span)$/.test(name);
-  if (!text || !saysLoading(text)) return undefined;
   return !mayBeOwn || isOnlyCell(element) ? `"${text}"` : undefined;
 }
 
@@ -79,12 +80,15 @@ function shapeOf(element: Element): string | undefined {
       SPINNER_FILE.test(attribs.src ?? '') && [undefined, attribs.src].includes(imageAddressOf(element));
     return isSpinner && !Object.keys(attribs).some((key) => key.startsWith('data-')) ? 'a spinner' : undefined;
   }
-  const names = `${attribs.class ?? ''} ${attribs.id ?? ''}`;
-  const isNamed = names.length > 3 && SPINNER.test(names.replace(/(?<=[a-z])(?=[A-Z])/g, '-'));
+  const isNamed = namesSpinner(attribs.class) || namesSpinner(attribs.id);
   if (!isEndless && !isNamed && attribs['aria-busy'] !== 'true') return undefined;
   return textOf(element).length < 20 && !first(element, 'img[alt]:not([alt=""]), picture')
     ? 'a spinner or a skeleton'
     : undefined;
+}
+
+function namesSpinner(names: string | undefined): boolean {
+  return names !== undefined && SPINNER_PART.test(names) && SPINNER.test(names.replace(/(?<=[a-z])(?=[A-Z])/g, '-'));
 }
 
 function isAside(element: Element): boolean {
