@@ -24,9 +24,19 @@ export interface Compiled {
   within: Sieve[];
 }
 
+/** Each part's test calls the next one's, so many thousands would overflow the stack. */
+const MOST_PARTS = 1000;
+
+function partsIn(list: Selector[][]): number {
+  return list
+    .flat()
+    .reduce((sum, token) => sum + 1 + ('data' in token && Array.isArray(token.data) ? partsIn(token.data) : 0), 0);
+}
+
 /** Throws an Error that says what is wrong with a bad selector. */
 export function compile(css: string): Compiled {
   const list = parse(css.trim());
+  if (partsIn(list) > MOST_PARTS) throw new Error(`It has more than ${MOST_PARTS} parts`);
   const [only, ...others] = list;
   return {
     test: listTest(list),
