@@ -40,11 +40,12 @@ async function overHttp(plan: Plan, filling: Filling): Promise<Written> {
   const { form, entries, request } = fillStatic(job, await pageWithForm(job, page, filling), filling);
   // robots.txt has had its say on the form's page. A refusal from here on would leave the write in doubt for nothing.
   const sender = { ...job, access: { ...job.access, robots: false } };
-  await startWrite(job, `${request.method} ${request.url.replace(/\?.*/s, '')}`);
+  const beforeSend = (): Promise<void> => startWrite(job, `${request.method} ${request.url.replace(/\?.*/s, '')}`);
+  if (!job.run.deps.web.isPaced) await beforeSend();
   // Redirects are followed one by one, since the first reply speaks of the write and the rest only of a page.
   let hop: Parameters<typeof nextHop>[0] = { ...request, url: new URL(request.url) };
   for (let resends = 0; ; resends++) {
-    const reply = await fetchSnapshot(sender, { ...hop, url: hop.url.href, redirect: 'manual' }, 'HTML');
+    const reply = await fetchSnapshot(sender, { ...hop, url: hop.url.href, redirect: 'manual', beforeSend }, 'HTML');
     const next = nextHop(hop, reply, job.access.hosts);
     if (next?.method === 'POST' && resends < MOST_RESENDS) hop = next;
     else {
