@@ -168,7 +168,7 @@ it("keeps, sends and drops a profile's cookies as Chromium does", async () => {
     '/script': '<p>Set</p><script>document.cookie = "city=Łódź"</script>',
     '/echo': ({ headers }) => `<p>${Buffer.from(headers.cookie ?? '', 'latin1')}</p>`,
   });
-  await gateway.services.profiles.save({ id: 'me', origin: site.origin, storageState: { cookies: [], origins: [] } });
+  await gateway.services.profiles.save({ id: 'me', origin: site.origin, secrets: { username: 'ann' } });
   await ask('/set', 'text', 'profile: "me"');
   await ask('/script', 'text', 'profile: "me", render: true');
   for (const render of [false, true]) {
