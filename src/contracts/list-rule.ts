@@ -62,8 +62,8 @@ export const Paging = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('countdown') }),
   /** An address that the page keeps for a script, as in `hx-get` or `data-next`. */
   z.object({ kind: z.literal('attribute') }),
-  /** A control with no address. */
-  z.object({ kind: z.literal('click'), css: z.string() }),
+  /** A control with no address. With `scripted`, its form turns no page unless a browser sends it. */
+  z.object({ kind: z.literal('click'), css: z.string(), scripted: z.literal(true).optional() }),
   z.object({ kind: z.literal('scroll') }),
   /** A query parameter that counts pages; `first` is what its absence means. */
   z.object({ kind: z.literal('page'), parameter: z.string(), first: z.int() }),

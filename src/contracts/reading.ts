@@ -50,7 +50,7 @@ export type Readings = Record<string, Reading>;
 export type NextPage =
   | { kind: 'url'; url: string }
   /** A control with no address: "load more", or a next button in an application. */
-  | { kind: 'click'; css: string }
+  | { kind: 'click'; css: string; scripted?: true }
   | { kind: 'scroll' };
 
 /** What one Snapshot says about a list. */

@@ -243,3 +243,28 @@ it("gives the site's words when it turns down what a stage sent", async () => {
     { message: expect.stringContaining('That code already exists.'), extensions: { code: 'REJECTED' } },
   ]);
 });
+
+it.each([
+  ['plain HTTP', '', 0],
+  ['the browser, where a script adds to the form', "form.stamp.value = 'set';", 1],
+])("turns ASP.NET's pages by %s", async (_, script, browserPages) => {
+  const site = await startSite({
+    '/toys': (visit) => {
+      const sent = posted(visit);
+      const isSecond = sent.get('__EVENTTARGET') === 'next' && (!script || sent.get('stamp') === 'set');
+      const next = isSecond ? '' : `<div class="pager"><a href="javascript:__doPostBack('next','')">Next</a></div>`;
+      const hidden = ['__EVENTTARGET', '__EVENTARGUMENT', 'stamp'].map(
+        (name) => `<input type="hidden" name="${name}">`,
+      );
+      return `<h1>Toys</h1><form method="post">${hidden.join('')}${rows(isSecond ? TOYS.slice(4) : TOYS.slice(0, 4))}${next}</form>
+        <script>function __doPostBack(target) { const [form] = document.forms; form.__EVENTTARGET.value = target; ${script} form.submit(); }</script>`;
+    },
+  });
+  const toys = list(Toy, { url: '/toys', examples: [{ items: examples[0].items }] });
+  const gateway = await startGateway({
+    sources: [defineSource({ name: 'shop', origin: site.origin, queries: { toys } })],
+  });
+  const { data, errors, extensions } = await gateway.query('{ shop { toys { nodes { name } } } }');
+  expect([errors, data.shop.toys.nodes.map(({ name }) => name)]).toEqual([undefined, TOYS]);
+  expect(Math.sign(extensions.cost.browserPages)).toBe(browserPages);
+});

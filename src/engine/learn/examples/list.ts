@@ -217,7 +217,8 @@ export async function learnPaging(
   notPaging: string[] = [],
 ): Promise<{ paging: Paging; snapshot?: Snapshot } | undefined> {
   let untried: Paging | undefined;
-  for (const { paging, sure, isLongShot } of pass.pagings.slice(0, PAGINGS_TRIED)) {
+  const guesses = pass.pagings.slice(0, PAGINGS_TRIED);
+  for (const [index, { paging, sure, isLongShot }] of guesses.entries()) {
     const paged = { ...rule, paging };
     const start = pass.examples.find((snapshot) => nextOf(paged, lesson, snapshot));
     if (!start) continue;
@@ -225,6 +226,10 @@ export async function learnPaging(
     if (turned?.snapshot && (sure || isFurther(paged, lesson, start, turned.snapshot))) {
       const isFalling = paging.kind === 'link' && (await goesDown(pages, lesson, rule, start, turned.snapshot));
       return { paging: isFalling ? { kind: 'countdown' } : paging, snapshot: turned.snapshot };
+    }
+    if (paging.kind === 'click' && postedCursor(pages.visitor, start, paging)) {
+      guesses.splice(index + 1, 0, { paging: { ...paging, scripted: true }, sure, isLongShot });
+      continue;
     }
     // A plain link is the way on even if its page failed just now; so is a button or a cursor that could not be tried.
     if (sure) return { paging };
@@ -297,7 +302,7 @@ async function turn(pages: Pages, lesson: ListLesson, rule: ListRule, start: Sna
       : start;
     return hasNewRows(first) ? undefined : snapshot;
   }
-  const posted = next.kind === 'click' ? postedCursor(pages.visitor, start, next.css) : undefined;
+  const posted = postedCursor(pages.visitor, start, next);
   if (isPosted(posted)) {
     const snapshot = await fetchPosted(pages.visitor, posted);
     return hasNewRows(snapshot) ? snapshot : undefined;

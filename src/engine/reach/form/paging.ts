@@ -2,6 +2,7 @@
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { formAddress, parseFormAddress } from '../../../contracts/form.js';
 import type { PageCursor } from '../../../contracts/load.js';
+import type { NextPage } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { all, documentOf, type Element } from '../../page/dom.js';
 import { formOf, formsOn, submits } from '../../page/form/controls.js';
@@ -15,8 +16,13 @@ const LABEL = "a list's next page";
 const POSTBACK = /__doPostBack\(\s*['"]([^'"]*)['"]\s*,\s*['"]([^'"]*)['"]/;
 
 /** The cursor of the page that the control would turn to, if plain HTTP can press it. It holds the request, encrypted. */
-export function postedCursor({ run, source }: Visitor, snapshot: Snapshot, css: string): PageCursor | undefined {
-  const control = snapshot.rendered ? undefined : all(documentOf(snapshot), css).find((each) => !isDisabled(each));
+export function postedCursor(
+  { run, source }: Visitor,
+  snapshot: Snapshot,
+  next: NextPage | undefined,
+): PageCursor | undefined {
+  if (next?.kind !== 'click' || next.scripted || snapshot.rendered) return undefined;
+  const control = all(documentOf(snapshot), next.css).find((each) => !isDisabled(each));
   const request = control && (pressing(control, snapshot) ?? postingBack(control, snapshot));
   if (request?.method !== 'POST' || !source || !ownPageIfAny(request.url, source)) return undefined;
   const { input, page = 1 } = parseFormAddress(snapshot.url);
