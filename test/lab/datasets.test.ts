@@ -8,8 +8,6 @@ import { startSite } from '../support/site.js';
 import { startCopy } from './support/lab.js';
 
 const storeOf = useStores();
-/** Django renders 2,500 pages for each store, so CI has only one. */
-const KINDS = process.env.CI ? ['SQLite'] : STORES;
 const FIELDS = 'id sku title summary maker category price stock active added variants { size grams }';
 const DOCUMENT = `{ admin(profile: "me") { products { nodes { ${FIELDS} } } } }`;
 const PATIENCE = { timeout: 120_000, interval: 50 };
@@ -135,7 +133,7 @@ it("keeps Django's admin, and tells a webhook exactly what changed, through a ki
   const django = await startDjango();
   const before = await django.rows();
   expect(before).toHaveLength(1218);
-  const deployments = await Promise.all(KINDS.map((kind) => deploy(kind, django, before)));
+  const deployments = await Promise.all(STORES.map((kind) => deploy(kind, django, before)));
   const each = (work) => Promise.all(deployments.map(work));
 
   await each(async ({ start, ended, rows, receiver }) => {

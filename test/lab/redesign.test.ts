@@ -4,15 +4,10 @@ import { startGateway } from '../support/gateway.js';
 import { truthOf } from './support/lab.js';
 import { learnedWordpress, POST } from './support/learned-sources.js';
 import { holdTheme } from './support/theme.js';
-import { acrossThemes, THEME_PAIRS, THEMES } from './support/wordpress.js';
+import { acrossThemes, THEME_PAIRS } from './support/wordpress.js';
 import { startWordpressProxy } from './support/wordpress-proxy.js';
 
 holdTheme();
-
-/** The pairs cannot run side by side, so CI takes the three in which each theme is left once and entered once. */
-const PAIRS = process.env.CI
-  ? THEME_PAIRS.filter(([from, to]) => to === THEMES[(THEMES.indexOf(from) + 1) % THEMES.length])
-  : THEME_PAIRS;
 
 async function expectSurvives(pair: readonly [string, string], sourceAt?: (origin: string) => unknown) {
   const truth = await truthOf('wordpress');
@@ -28,7 +23,7 @@ async function expectSurvives(pair: readonly [string, string], sourceAt?: (origi
   expect(right / total, messages.join('\n')).toBeGreaterThanOrEqual(0.98);
 }
 
-it.each(PAIRS)('reads WordPress, learned in %s, after a switch to %s', (from, to) => expectSurvives([from, to]));
+it.each(THEME_PAIRS)('reads WordPress, learned in %s, after a switch to %s', (from, to) => expectSurvives([from, to]));
 
 it.each(THEME_PAIRS.slice(0, 2))('repairs selectors written for %s after a switch to %s', (from, to) =>
   expectSurvives([from, to], (origin) => {
