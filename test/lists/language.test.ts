@@ -169,6 +169,11 @@ describe('a further example', () => {
     expect(learn(types, markup, ACTS.slice(0, 3)).read()).toEqual(ACTS);
   });
 
+  it('that is no row takes no row with it that has its words too', () => {
+    const markup = `${items(ACTS)}<ul class="topics"><li><a href="/acts/all">Roads</a></li></ul>`;
+    expect(learn(types, markup, ACTS.slice(0, 2), [{ title: 'Roads' }]).read()).toEqual(ACTS);
+  });
+
   it('is a row though nothing else is like it', () => {
     const markup = `<div class="text">${items(ACTS.slice(0, 7))}<p>${link(ACTS[7])}</p></div>`;
     expect(learn(types, markup, [...ACTS.slice(0, 2), ACTS[7]]).read()).toEqual(ACTS);

@@ -2,7 +2,7 @@ import type { ElementRows } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Document, Element } from '../../page/dom.js';
 import { all, documentOf, matches } from '../../page/dom.js';
-import { lineOf } from '../../page/text.js';
+import { lineOf, textOf } from '../../page/text.js';
 import { leftoversOf } from '../../read/list/leftovers.js';
 import { digestOfRow, elementRows } from '../../read/list/rows.js';
 import { fellowsOf } from '../../read/rules/scope.js';
@@ -20,9 +20,10 @@ export function disowning(rule: ElementRows, sighting: Sighting, examples: Eleme
   const lines = sighting.map((places) => new Set(places.flatMap(lineOf)));
   const others = rows.length ? leftoversOf(rows, rule, snapshot).map(({ head }) => head) : [];
   const shownIn = (head: Element): number => lines.filter((line) => line.has(head)).length;
+  // A row may hold the words of something beside the list, and more.
   const [stranger] = [...heads, ...others]
     .filter((head) => shownIn(head) > 0 && !examples.includes(head))
-    .sort((a, b) => shownIn(b) - shownIn(a));
+    .sort((a, b) => shownIn(b) - shownIn(a) || textOf(a).length - textOf(b).length);
   if (!stranger) return rule;
   const css = kindOf(stranger, heads, examples, document);
   return css

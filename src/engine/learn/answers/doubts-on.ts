@@ -38,7 +38,8 @@ export function withAnswers<Some extends Read>(plan: Plan, snapshot: Snapshot, r
     notRows.some((other) =>
       Object.entries(other).every(
         ([name, value]) =>
-          (name in values && agreement.isSame(name, value, values[name] ?? null)) || text.includes(String(value)),
+          value === text ||
+          (name in values ? agreement.isSame(name, value, values[name] ?? null) : text.includes(String(value))),
       ),
     );
   const chosen = (row: Readings, name: string, offered: Json[]): Json | undefined => {
