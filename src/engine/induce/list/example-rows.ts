@@ -14,8 +14,8 @@ import { digestOfRow, isAdvert, withAlike } from '../../read/list/rows.js';
 import type { Scope } from '../../read/rules/scope.js';
 import { findValue } from '../find.js';
 import { jsonListsIn, narrowed } from './json-rows.js';
+import { locateKinds } from './locate-kinds.js';
 import type { LocatedRows, Sighting } from './locate-rows.js';
-import { locateKinds } from './locate-rows.js';
 import { disowning } from './not-rows.js';
 import { nearSelector, selectorsFor } from './row-selector.js';
 

@@ -1,6 +1,6 @@
 import { isCell } from '../../page/columns.js';
-import { all, type Element, first } from '../../page/dom.js';
-import { elementsIn, isFrame, isHidden, lineOf, parentOf, textOf } from '../../page/text.js';
+import { type Element, first } from '../../page/dom.js';
+import { elementsIn, isFrame, isHidden, lineOf, parentOf } from '../../page/text.js';
 import { standsApart } from '../../read/list/boxes.js';
 import { likeness, makeupOf } from '../../read/list/repeats.js';
 import { folderOfAddress } from '../../read/list/rows.js';
@@ -29,52 +29,8 @@ interface Candidate extends LocatedRows {
 const PLACES_TRIED = 6;
 const LONGEST_ROW = 8;
 
-/** The rows, of one kind or of several. An example that is not of the first kind shows another, with all its values. */
-export function locateKinds(sightings: Sighting[]): LocatedRows | undefined {
-  const alike = locateRows(sightings);
-  if (sightings.length < 3) return alike;
-  const isWhole = (head: Element | undefined, sighting: Sighting): boolean =>
-    sighting.every((places) => places.some((at) => lineOf(at).includes(head as Element)));
-  // A row may share a value with an example, and not be it.
-  const isMisplaced = (sighting: Sighting, index: number): boolean =>
-    !isWhole(alike?.examples[index], sighting) && isWhole(locateRows([sighting])?.examples[0], sighting);
-  const isOfOneKind = alike && (alike.before || alike.after || !sightings.slice(0, 2).some(isMisplaced));
-  const rows = isOfOneKind ? alike : (locateRows(sightings.slice(0, 2)) ?? alike);
-  if (!rows) return undefined;
-  for (const [index, sighting] of sightings.entries()) {
-    if (
-      !sighting.length ||
-      (rows.examples[index] && (rows.before || rows.after || isWhole(rows.examples[index], sighting)))
-    )
-      continue;
-    const known = new Set(rows.heads.flatMap(lineOf));
-    const isApart = (head: Element): boolean => !known.has(head) && !lineOf(head).some((at) => rows.heads.includes(at));
-    const other = locateRows([sighting]);
-    const own = other?.examples[0];
-    const isKind = own && isApart(own) && other.before === rows.before && other.after === rows.after;
-    const odd = isKind ? own : rows.before || rows.after ? undefined : oddRow(sighting, rows.heads, isApart);
-    if (!odd || (rows.examples[index] && !isWhole(odd, sighting))) continue;
-    const heads = new Set([...rows.heads, ...(isKind ? other.heads.filter(isApart) : [odd])]);
-    rows.heads = all(lineOf(odd).at(-1) as Element, '*').filter((element) => heads.has(element));
-  }
-  return { ...rows, examples: place(rows.heads, sightings).map((placing) => placing?.head) };
-}
-
-/** An example that is like nothing else is still a row: the part outside the other rows that shows most of it. */
-function oddRow(sighting: Sighting, heads: Element[], isApart: (head: Element) => boolean): Element | undefined {
-  const lines = sighting.map((places) => new Set(places.flatMap(lineOf)));
-  const shownIn = (at: Element): number => lines.filter((line) => line.has(at)).length;
-  const longest = heads.reduce((most, head) => Math.max(most, textOf(head).length), 0);
-  const parts = anchorsOf(sighting)
-    .flatMap(lineOf)
-    .filter((at) => isApart(at) && textOf(at).length <= longest * 2);
-  const most = Math.max(...parts.map(shownIn));
-  const fullest = parts.filter((at) => shownIn(at) === most && most * 2 > sighting.length);
-  return fullest.find(({ name }) => name === heads[0]?.name) ?? fullest[0];
-}
-
 /** The repeated thing of which each example is one. */
-function locateRows(sightings: Sighting[]): LocatedRows | undefined {
+export function locateRows(sightings: Sighting[]): LocatedRows | undefined {
   const anchors = [...new Set(sightings.flatMap(anchorsOf))];
   const tried = new Set<Element>();
   const candidates = anchors.flatMap((anchor) =>
@@ -152,7 +108,7 @@ function loneRow(sighting: Sighting): LocatedRows | undefined {
 }
 
 /** The places of the values that are shown least often, which best tell this row from the others. */
-function anchorsOf(sighting: Sighting): Element[] {
+export function anchorsOf(sighting: Sighting): Element[] {
   const rarest = sighting.toSorted((a, b) => a.length - b.length).slice(0, 2);
   return rarest.flatMap((places) => places.slice(0, PLACES_TRIED)).map(shownElement);
 }
@@ -313,7 +269,7 @@ interface Placing {
 }
 
 /** Gives each example the row that shows most of it. No two get the same one. */
-function place(heads: Element[], sightings: Sighting[]): (Placing | undefined)[] {
+export function place(heads: Element[], sightings: Sighting[]): (Placing | undefined)[] {
   const isHead = new Set(heads);
   const taken = new Set<Element>();
   return sightings.map((sighting) => {
