@@ -32,6 +32,7 @@ import type { Result } from './resolvers/reply.js';
 import { buildSchema, schemaByDatasets } from './schema/index.js';
 import type { SourceDefinition } from './sources/define.js';
 import { fileOf, loadCatalog } from './sources/load.js';
+import { saveSource } from './sources/save.js';
 import { cursorKeyOf } from './store/cursor-key.js';
 import { dataFolder } from './store/data-folder.js';
 import { createEvidenceStore, createScreenshots } from './store/evidence.js';
@@ -174,6 +175,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
       loaded = await loadSites(settings, sources);
       Object.assign(catalog, loaded.catalog);
     },
+    saveSource: (text, over) => saveSource(settings.sites, text, over, services),
   };
 
   const stopRetention = await startRetention(store, settings, report);

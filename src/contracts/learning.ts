@@ -62,6 +62,15 @@ export const DRAFT_SHAPES = ['RECORD', 'LIST'] as const;
 export type DraftShape = (typeof DRAFT_SHAPES)[number];
 
 const FIELD_NAME = /^(?!__)[A-Za-z_]\w*$/;
+export const FieldName = z
+  .string()
+  .regex(FIELD_NAME, "A field's name has only letters, digits and _, and no digit first");
+export const SourceName = z
+  .string()
+  .regex(/^[A-Za-z]\w*$/, 'A name has only letters, digits and _, and a letter first');
+export const TypeName = z
+  .string()
+  .regex(/^[A-Z][A-Za-z\d]*$/, "A type's name has only letters and digits, and a capital first");
 const hasFieldNames = (value: unknown): boolean =>
   typeof value !== 'object' ||
   Object.entries(value ?? {}).every(
@@ -76,17 +85,14 @@ export type WrittenExample = z.infer<typeof WrittenExample>;
 
 export const DraftRequest = z.strictObject({
   url: z.url({ protocol: /^https?$/, error: 'Expected an address that starts with http:// or https://' }),
-  name: z
-    .string()
-    .regex(/^[A-Za-z]\w*$/, 'A name has only letters, digits and _, and a letter first')
-    .optional(),
+  name: SourceName.optional(),
   /** What is wanted, in a sentence, for a model to draft from. It takes the place of `examples`. */
   describe: z.string().trim().min(1, 'A description needs words').max(2000).optional(),
   /** What the page shows. A field that is given twice is an array, or two rows of a list. */
   examples: z
     .array(
       z.object({
-        field: z.string().regex(FIELD_NAME, "A field's name has only letters, digits and _, and no digit first"),
+        field: FieldName,
         value: z.string().trim().min(1, 'An example needs a value'),
         /** The field is an array, though this page has only one. */
         many: z.boolean().nullish(),
@@ -103,10 +109,7 @@ export const DraftRequest = z.strictObject({
   /** The site has a login, whether or not the page asks for one. */
   signIn: z.boolean().default(false),
   /** What one record is called, such as `Order`. Its queries are named after it. */
-  type: z
-    .string()
-    .regex(/^[A-Z][A-Za-z\d]*$/, "A type's name has only letters and digits, and a capital first")
-    .optional(),
+  type: TypeName.optional(),
   /** The text of the source called `name`, to which the draft is added. */
   addTo: z.string().optional(),
 });

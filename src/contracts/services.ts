@@ -11,6 +11,7 @@ import type { Profiles } from './profile.js';
 import type { Outcome, RunRecord, ScrapeRequest } from './run.js';
 import type { Catalog } from './source.js';
 import type { RunFilter } from './store.js';
+import type { DraftText } from './working-draft.js';
 
 /** Events are replayed from `since` on. With a tag, all are replayed. */
 export type ActivityFilter = Pick<RunFilter, 'source' | 'tag' | 'since' | 'grant'>;
@@ -53,6 +54,8 @@ export interface Services {
   screenshots: Screenshots;
   /** Loads the site folders again, and builds the schema anew. */
   reload(): Promise<void>;
+  /** Writes a draft to its file and loads it. `over` is the hash of the file that it changes, if it is not a new one. */
+  saveSource(text: DraftText, over?: string): Promise<void>;
   /** Signs cursors, so that a caller cannot steer a list to an address of their choice. */
   cursorKey: string;
 }

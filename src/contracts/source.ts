@@ -124,6 +124,8 @@ export interface Source {
   extend?: (builder: never, refs: never) => void;
   /** The site's folder, unless the source was given in code. */
   folder?: string;
+  /** Its folder is the package's own. */
+  isBuiltIn?: boolean;
   /** A digest of the folder's code and recipes, which change answers in ways that no `contract` shows. */
   edition?: string;
 }
@@ -143,8 +145,8 @@ export interface Catalog {
   /** By root field. */
   workflows: ReadonlyMap<string, Workflow>;
   problems: readonly LoadProblem[];
-  /** Imports a site file, giving it the gateway's own `sitegraph` and zod. */
-  importFile(path: string): Promise<Record<string, unknown>>;
+  /** Imports a site file, giving it the gateway's own `sitegraph` and zod. `text` stands in for the file's own. */
+  importFile(path: string, text?: string): Promise<Record<string, unknown>>;
 }
 
 /** Whether a list's example rows teach this field to a record that has pages of its own, and no other way to them. */

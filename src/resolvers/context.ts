@@ -11,6 +11,8 @@ export interface Context {
   reply: Reply;
   /** The limits of the caller's key, if it has any. */
   grant?: Grant;
+  /** The caller is this gateway's own console, on this machine. Nobody else may write to `sites/`. */
+  isLocalConsole?: boolean;
   /** Set when the document's lists are read to their ends. */
   whole?: Whole;
 }

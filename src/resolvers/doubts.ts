@@ -2,6 +2,7 @@ import type { AnswerRequest, Doubt } from '../contracts/doubt.js';
 import { SitegraphError } from '../contracts/failure.js';
 import type { Json } from '../contracts/json.js';
 import { noSuchDoubt } from '../contracts/knowledge.js';
+import type { Preview } from '../contracts/learning.js';
 import { LIMITS } from '../contracts/limits.js';
 import type { Revision } from '../contracts/revision.js';
 import { sourceNamed } from '../contracts/source.js';
@@ -15,6 +16,15 @@ export async function openDoubts({ services }: Context, source?: string): Promis
   if (source !== undefined) sourceNamed(services.catalog, source);
   const [doubts, profiles] = await Promise.all([(await services.knowledge()).doubts(source), services.profiles.list()]);
   return doubts.filter(({ settled, profile }) => !settled && (!profile || profiles.some(({ id }) => id === profile)));
+}
+
+export async function pageOfDoubt(
+  context: Context,
+  { id, source, operation, profile }: Doubt,
+  path: Path,
+): Promise<Preview> {
+  const branch = openBranch(context, { profile }, path);
+  return detailOf(await branch.submit({ task: 'doubtPage', attachment: { id, source, operation } }));
 }
 
 export async function settleDoubt(

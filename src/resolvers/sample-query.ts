@@ -4,15 +4,16 @@ import { lookupOf, mayRead, type Operation, type Source } from '../contracts/sou
 
 const SAMPLE_ROWS = 5;
 
-/** A query that works as it stands: one of the source's that needs no input beyond its examples, and no login unless `isSignedIn`. */
-export function sampleQuery(source: Source, isSignedIn = false): string | undefined {
-  const queries = Object.entries(source.queries).filter(([, { auth }]) => isSignedIn || !auth);
+/** A query that works as it stands: one of the source's that needs no input beyond its examples, and no login unless a `profile` is named. */
+export function sampleQuery(source: Source, profile?: string, rows: number | 'all' = SAMPLE_ROWS): string | undefined {
+  const queries = Object.entries(source.queries).filter(([, { auth }]) => profile !== undefined || !auth);
   const byKind = queries.sort(([, a], [, b]) => Number(b.kind === 'list') - Number(a.kind === 'list'));
-  const body = byKind.map(([name, operation]) => sampleField(name, operation, source)).find(Boolean);
-  return body && `{\n  ${source.name} {\n${body.map((line) => `    ${line}\n`).join('')}  }\n}\n`;
+  const body = byKind.map(([name, operation]) => sampleField(name, operation, source, rows)).find(Boolean);
+  const root = profile === undefined ? source.name : `${source.name}(profile: ${JSON.stringify(profile)})`;
+  return body && `{\n  ${root} {\n${body.map((line) => `    ${line}\n`).join('')}  }\n}\n`;
 }
 
-function sampleField(name: string, operation: Operation, source: Source): string[] | undefined {
+function sampleField(name: string, operation: Operation, source: Source, rows: number | 'all'): string[] | undefined {
   const { kind, shape, input, examples } = operation;
   const values = examples[0]?.input ?? {};
   if (input.some((field) => !field.optional && values[field.name] === undefined)) return undefined;
@@ -25,8 +26,8 @@ function sampleField(name: string, operation: Operation, source: Source): string
   );
   const lines = readable.map(selectionOf);
   const indented = (inner: string[]): string[] => inner.map((line) => `  ${line}`);
-  if (kind === 'list') args.push(`first: ${SAMPLE_ROWS}`);
-  const selection = kind === 'list' ? ['nodes {', ...indented(lines), '}', 'end'] : lines;
+  if (kind === 'list' && rows !== 'all') args.push(`first: ${rows}`);
+  const selection = kind === 'list' ? ['nodes {', ...indented(lines), '}', ...(rows === 'all' ? [] : ['end'])] : lines;
   return lines.length
     ? [`${name}${args.length ? `(${args.join(', ')})` : ''} {`, ...indented(selection), '}']
     : undefined;

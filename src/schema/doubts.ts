@@ -1,8 +1,9 @@
 import type { Doubt } from '../contracts/doubt.js';
 import type { Json } from '../contracts/json.js';
-import { answer, openDoubts, settleDoubt } from '../resolvers/doubts.js';
+import { answer, openDoubts, pageOfDoubt, settleDoubt } from '../resolvers/doubts.js';
 import type { Builder } from './builder.js';
 import type { FreeNames } from './free-names.js';
+import { PreviewType } from './preview.js';
 import { RevisionType } from './revisions.js';
 
 export function declareDoubts(builder: Builder, names: FreeNames): void {
@@ -23,6 +24,11 @@ export function declareDoubts(builder: Builder, names: FreeNames): void {
         description: 'The likeliest first. Null is "it has none". Whether something is a row is true or false.',
         resolve: ({ choices }) => choices,
       }),
+      preview: t.field({
+        type: PreviewType(builder),
+        description: 'Its page as it was when the doubt arose, or if that was not kept, as it is now.',
+        resolve: (doubt, _, context, { path }) => pageOfDoubt(context, doubt, path),
+      }),
     }),
   });
 
@@ -31,8 +37,9 @@ export function declareDoubts(builder: Builder, names: FreeNames): void {
       type: [DoubtType],
       nullable: false,
       description: 'The open doubts, the most telling first. One answer often settles others, so ask again after each.',
-      args: { source: t.arg.id() },
-      resolve: (_, { source }, context) => openDoubts(context, source ?? undefined),
+      args: { source: t.arg.id(), id: t.arg.id({ description: 'Only this one, if it is open.' }) },
+      resolve: async (_, { source, id }, context) =>
+        (await openDoubts(context, source ?? undefined)).filter((doubt) => doubt.id === (id ?? doubt.id)),
     }),
   );
 

@@ -20,6 +20,7 @@ import { declareRuns } from './runs.js';
 import { declareSavedQueries } from './saved-queries.js';
 import { declareSourceStats } from './source-stats.js';
 import { declareSources } from './sources.js';
+import { declareTeaching } from './teaching.js';
 
 /** The part of the schema that every gateway has. */
 const CORE: ((builder: Builder) => unknown)[] = [
@@ -50,6 +51,7 @@ export function buildSchema(sources: readonly Source[], datasets: readonly Datas
     declareDatasets(builder, datasets, names);
     declareDoubts(builder, names);
     declareFiles(builder, names);
+    declareTeaching(builder, names);
   };
   try {
     return { schema: build(sources, later(new FreeNames())), rejected };

@@ -1,7 +1,7 @@
 import type { Json } from '../contracts/json.js';
 import { DRAFT_SHAPES, type Draft } from '../contracts/learning.js';
 import { draftSource, type Extraction, extract } from '../resolvers/learning.js';
-import { type Builder, objectType } from './builder.js';
+import { type Builder, declared, objectType } from './builder.js';
 import { FailureType, scopeArgs } from './common.js';
 import { PageType } from './page.js';
 import { ProvenanceType } from './records.js';
@@ -29,6 +29,8 @@ const DraftType = objectType<Draft>('SourceDraft', 'A source that nobody has sav
     description: 'The examples that are not on the page.',
   }),
 }));
+
+export const DraftShapeType = declared((builder) => builder.enumType('DraftShape', { values: DRAFT_SHAPES }));
 
 export function declareLearning(builder: Builder): void {
   const PageExample = builder.inputType('PageExample', {
@@ -78,7 +80,7 @@ export function declareLearning(builder: Builder): void {
         describe: t.arg.string({ description: 'What is wanted, for a model to draft from, in place of `examples`.' }),
         examples: t.arg({ type: [FieldExample], description: 'With none, the fields are guessed.' }),
         shape: t.arg({
-          type: builder.enumType('DraftShape', { values: DRAFT_SHAPES }),
+          type: DraftShapeType(builder),
           description: 'What the examples are of. Unless given, the page decides.',
         }),
         optional: t.arg.stringList({ description: 'The fields that some pages, or some rows, lack.' }),

@@ -3,7 +3,7 @@ import { previewOf } from '../resolvers/preview.js';
 import { type Builder, objectType } from './builder.js';
 import { PageType } from './page.js';
 
-const PreviewType = objectType<Preview>('PagePreview', 'A page for a person to look at.', (t) => ({
+export const PreviewType = objectType<Preview>('PagePreview', 'A page for a person to look at.', (t) => ({
   html: t.exposeString('html', {
     nullable: false,
     description: 'With no script, and with its styles and images inside it. Show it in a sandboxed frame all the same.',

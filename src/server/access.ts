@@ -1,4 +1,4 @@
-import type { IncomingHttpHeaders } from 'node:http';
+import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
 import { SitegraphError } from '../contracts/failure.js';
 import type { Settings } from '../contracts/settings.js';
 
@@ -41,6 +41,16 @@ export function foreignFault(
   return fromElsewhere && !(isPage && headers['sec-fetch-dest'] === 'document')
     ? "Another site's page may not call this gateway."
     : undefined;
+}
+
+/**
+ * Whether the gateway's own page sent this, from this machine and through no proxy. A browser does not let a page
+ * choose its Origin, so one that `--cors` admits is still told apart.
+ */
+export function isLocalConsole({ headers }: IncomingMessage, { host, publicHosts }: Exposure): boolean {
+  const isProxied = Object.keys(headers).some((name) => /^(forwarded|via|x-forwarded-.*|x-real-ip)$/.test(name));
+  const isLocal = LOOPBACK.test(host) && !publicHosts.length && LOOPBACK.test(headers.host?.replace(/:\d+$/, '') ?? '');
+  return isLocal && !isProxied && headers.origin === `http://${headers.host}`;
 }
 
 function allowsOrigin(origin: string, cors: string[]): boolean {

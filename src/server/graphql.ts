@@ -5,6 +5,7 @@ import { LRUCache } from 'lru-cache';
 import type { Basis } from '../contracts/cache.js';
 import type { Gateway } from '../gateway.js';
 import { createContext } from '../resolvers/context.js';
+import { type Exposure, isLocalConsole } from './access.js';
 import type { HandlerParts } from './handler.js';
 import { readBody } from './http.js';
 import type { Yoga } from './yoga.js';
@@ -25,7 +26,7 @@ interface Ready {
  * `/graphql` over HTTP. A reply that came wholly from the cache is kept as bytes, and is sent again for the same
  * request from the same key for exactly as long as the cache would give the same entries.
  */
-export function createGraphqlRoute(gateway: Gateway, yoga: Yoga): HandlerParts['graphql'] {
+export function createGraphqlRoute(gateway: Gateway, yoga: Yoga, exposure: Exposure): HandlerParts['graphql'] {
   const kept = new LRUCache<string, Ready>({
     maxSize: KEPT_BYTES,
     sizeCalculation: ({ body }, key) => body.length + key.length + OVERHEAD_BYTES,
@@ -53,6 +54,7 @@ export function createGraphqlRoute(gateway: Gateway, yoga: Yoga): HandlerParts['
 
     const { schema } = gateway;
     const context = createContext(gateway.services, grant);
+    context.isLocalConsole = !gateway.settings.redis && isLocalConsole(request, exposure);
     const reply = await yoga.fetch(
       `http://gateway${url}`,
       { method, headers: headers as Record<string, string>, body: body as BodyInit },

@@ -5,6 +5,7 @@ import { getFile } from './files.js';
 import { type Call, type Route, send, sendJson } from './http.js';
 import { metricsOf } from './metrics.js';
 import { getDataset, getRun, getRuns, getSavedQuery, postRun } from './rest.js';
+import { postRows } from './rows.js';
 
 /** All that is served beside `/graphql`. */
 export const ROUTES: readonly Route[] = [
@@ -13,6 +14,7 @@ export const ROUTES: readonly Route[] = [
   { path: /^\/metrics$/, handle: getMetrics },
   { path: /^\/api\/queries\/([^/]+)$/, handle: getSavedQuery },
   { path: /^\/api\/datasets\/([^/]+)$/, handle: getDataset },
+  { path: /^\/api\/rows$/, method: 'POST', handle: postRows },
   { path: /^\/api\/files\/([^/]+)$/, handle: getFile },
   { path: /^\/api\/runs$/, handle: getRuns },
   { path: /^\/api\/runs$/, method: 'POST', handle: postRun },

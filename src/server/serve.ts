@@ -31,7 +31,7 @@ export async function serve(gateway: Gateway, options: ServeOptions = {}): Promi
   const keys = await loadKeys(gateway.settings);
   startMetrics(gateway);
   const yoga = createGraphqlServer(gateway);
-  const parts = { gateway, exposure, keys, graphql: createGraphqlRoute(gateway, yoga) };
+  const parts = { gateway, exposure, keys, graphql: createGraphqlRoute(gateway, yoga, exposure) };
   const replying = new Set<Promise<void>>();
 
   const server = createServer(

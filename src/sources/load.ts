@@ -35,6 +35,7 @@ export async function loadCatalog(options: LoadOptions): Promise<Catalog> {
         ...compileSource(await read(), { origins: options.origin, checkCss: options.checkCss }),
         folder,
         edition: folder && editionOf(folder),
+        isBuiltIn: Object.values(BUILT_IN).some((name) => join(PACKAGE_SITES, name) === folder),
       };
       const twin = sources.get(source.name);
       if (twin)
@@ -83,7 +84,7 @@ function shown(path: string): string {
   return short.startsWith('..') ? path : short;
 }
 
-function sourceFileIn(folder: string): string | undefined {
+export function sourceFileIn(folder: string): string | undefined {
   return SOURCE_FILES.map((name) => join(folder, name)).find((path) => existsSync(path));
 }
 
@@ -96,7 +97,7 @@ function editionOf(folder: string): string {
   return digest([texts(folder, /\.[cm]?[jt]s$|^examples\.json$/), texts(join(folder, 'recipes'), /\.json$/)]);
 }
 
-function defaultExport(module: Record<string, unknown>): unknown {
+export function defaultExport(module: Record<string, unknown>): unknown {
   if (module.default === undefined)
     throw new Error('It has no default export. End it with: export default defineSource({ … })');
   return module.default;

@@ -48,7 +48,7 @@ describe('a page in the playground', () => {
     const ui = await openConsole('playground');
     await ui.openInPlayground(site.origin);
     await clickAround(ui);
-    expect(await ui.page.getByRole('textbox', { name: /^Value of/ }).count()).toBe(4);
+    expect(await ui.page.getByLabel('Field name').count()).toBe(3);
     const heading = await ui.frame.locator('h1').evaluate((h1) => getComputedStyle(h1).background);
     expect(heading).toContain('data:image/gif');
     expect(await ui.frame.locator('h1').evaluate((h1) => getComputedStyle(h1).color)).toBe('rgb(1, 2, 3)');
@@ -66,7 +66,7 @@ describe('a page in the playground', () => {
     const preview = { html: busyPage(other.origin), rendered: false, missing: 0, siblings: [] };
     await ui.page.route('**/graphql', (route) =>
       route.request().postData().includes('OpenPage')
-        ? route.fulfill({ json: { data: { page: { url: site.origin, preview } } } })
+        ? route.fulfill({ json: { data: { draftPage: { url: `${site.origin}/`, shape: 'RECORD', forms: [], preview } } } })
         : route.continue(),
     );
     await ui.openInPlayground(site.origin);

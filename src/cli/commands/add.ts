@@ -153,11 +153,7 @@ async function addDraft(gateway: Gateway, draft: Draft, profile: string | undefi
   // The recipes that a source had may have been edited too.
   const added = target && Object.keys(source.operations).filter((name) => !target.operations.includes(name));
   const isLearned = await learnSource(gateway, source, profile, say, added);
-  const sample = sampleQuery({ ...source, queries: drafted }, profile !== undefined) ?? '';
-  const query =
-    profile === undefined
-      ? sample
-      : sample.replace(`${source.name} {`, () => `${source.name}(profile: ${JSON.stringify(profile)}) {`);
+  const query = sampleQuery({ ...source, queries: drafted }, profile) ?? '';
   const { data, errors } = await gateway.query(query);
   say('');
   print(query);

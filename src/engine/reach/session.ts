@@ -103,7 +103,9 @@ function accountOf({ run, access, source: own, operation }: Visitor): Account | 
       ({ origin, login }) => login && new URL(origin).origin === profile.origin,
     );
   if (!source?.login) return undefined;
-  const { login, hosts, robots, pacing, headers } = source;
+  const { login, robots, pacing, headers } = source;
+  // A draft is a source with only its caller's rights, and its login must not have more.
+  const { hosts } = own ? access : source;
   return { run, login, access: { hosts, robots, pacing, headers, profile } };
 }
 

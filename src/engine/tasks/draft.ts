@@ -63,8 +63,12 @@ export async function runDraft(run: Run): Promise<TaskResult> {
   };
 }
 
+export function takenNames({ sources }: Catalog): string[] {
+  return [...sources.keys(), ...CORE_NAMES];
+}
+
 export function unusedSourceName(catalog: Catalog, page: URL, given?: string): string {
-  const taken = [...catalog.sources.keys(), ...CORE_NAMES].map((name) => ({ name }));
+  const taken = takenNames(catalog).map((name) => ({ name }));
   if (taken.some(({ name }) => name === given))
     throw new SitegraphError('BAD_INPUT', `The name "${given}" is taken.`, {
       hint: `Choose another, or add to that source with: sitegraph add URL --to ${given}`,

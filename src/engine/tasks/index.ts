@@ -23,6 +23,8 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   },
   sitemaps: async () => (await import('./sitemaps.js')).runSitemaps,
   sync: async () => (await import('./sync.js')).runSync,
+  teach: async () => (await import('./teach/index.js')).runTeach,
+  doubtPage: async () => (await import('./preview/doubt.js')).runDoubtPage,
   workflow: async () => (await import('./workflow.js')).runWorkflow,
   login: async () => (await import('./login.js')).runLogin,
 };

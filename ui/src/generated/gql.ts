@@ -23,13 +23,23 @@ type Documents = {
     "\n  fragment Stats on SourceStats {\n    health tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": typeof types.StatsFragmentDoc,
     "query WaitingRuns { runs(status: WAITING, first: 99) { nodes { id } } }": typeof types.WaitingRunsDocument,
     "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } }": typeof types.WaitingReviewsDocument,
-    "\n  query DraftSource($url: URL!, $name: ID, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {\n    draftSource(url: $url, name: $name, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {\n      name folder source trial\n      failures { ...Failure }\n    }\n  }\n": typeof types.DraftSourceDocument,
-    "mutation LoadDraft { reloadSources { name sampleQuery } }": typeof types.LoadDraftDocument,
-    "query DraftProblems { loadProblems { file message } }": typeof types.DraftProblemsDocument,
+    "\n  query DraftQuery($source: ID!, $query: String!, $profile: ID) { draftQuery(source: $source, query: $query, profile: $profile) }\n": typeof types.DraftQueryDocument,
+    "query DraftDataset($name: ID!) { dataset(name: $name) { name } }": typeof types.DraftDatasetDocument,
+    "\n  mutation KeepDraftRows($name: ID!, $document: String!, $key: [String!], $schedule: String) {\n    saveDataset(name: $name, document: $document, key: $key, schedule: $schedule) { name }\n  }\n": typeof types.KeepDraftRowsDocument,
+    "mutation SyncDraftRows($name: ID!) { syncDataset(name: $name) { id } }": typeof types.SyncDraftRowsDocument,
     "mutation StartRun($request: RunInput!) { startRun(request: $request) { id } }": typeof types.StartRunDocument,
-    "\n  query OpenPage($url: URL!, $profile: ID, $rendered: Boolean) {\n    page(url: $url, profile: $profile, policy: { maxAgeSeconds: 0 }) {\n      url title\n      preview(rendered: $rendered) { html rendered missing siblings nextPage }\n    }\n  }\n": typeof types.OpenPageDocument,
-    "query PlaygroundChoices { profiles { id } sources { origin } }": typeof types.PlaygroundChoicesDocument,
-    "\n  query TryDraft($url: URL!, $profile: ID, $schema: JSON!, $examples: [PageExample!]) {\n    page(url: $url, profile: $profile) {\n      extract(schema: $schema, examples: $examples) { data provenance { ...Provenance } failures { ...Failure } }\n    }\n  }\n": typeof types.TryDraftDocument,
+    "\n  query PlaygroundChoices { maySaveDrafts profiles { id origins } sources { name origin teachableQueries } }\n": typeof types.PlaygroundChoicesDocument,
+    "query OpenDraft($source: ID!, $query: String) { openDraft(source: $source, query: $query) }": typeof types.OpenDraftDocument,
+    "mutation SaveDraft($draft: JSON!) { saveDraft(draft: $draft) }": typeof types.SaveDraftDocument,
+    "mutation LoadDraft { reloadSources { name } }": typeof types.LoadDraftDocument,
+    "query DraftProblems { loadProblems { file message } }": typeof types.DraftProblemsDocument,
+    "\n  query OpenPage($draft: JSON!, $url: URL, $rendered: Boolean, $fresh: Boolean) {\n    draftPage(draft: $draft, url: $url, rendered: $rendered, fresh: $fresh) {\n      url title shape\n      preview { html rendered missing siblings }\n      forms { posts buttons controls { control label value choices } }\n    }\n  }\n": typeof types.OpenPageDocument,
+    "\n  mutation SignInDraft($url: URL!, $profile: ID!, $tag: ID) { signInDraft(url: $url, profile: $profile, tag: $tag) }\n": typeof types.SignInDraftDocument,
+    "\n  mutation SaveDraftProfile($id: ID!, $origin: URL!, $secrets: JSON) { saveProfile(id: $id, origin: $origin, secrets: $secrets) { id } }\n": typeof types.SaveDraftProfileDocument,
+    "mutation DropDraftProfile($id: ID!, $origin: URL!) { removeProfile(id: $id, origin: $origin) }": typeof types.DropDraftProfileDocument,
+    "\n  query DraftLoginQuestions($tag: ID) {\n    runs(status: WAITING, tag: $tag) {\n      nodes { id events { ... on InteractionRequired { interactionId kind prompt at timeoutMs } } }\n    }\n  }\n": typeof types.DraftLoginQuestionsDocument,
+    "\n  query TryDraft($draft: JSON!, $also: [URL!]) {\n    tryDraft(draft: $draft, also: $also) {\n      name path source hash query obstacle kinds paging\n      changes { sign text }\n      failures { ...Failure }\n      doubts { url question choices field row asRow asNoRow }\n      pages {\n        url shape count\n        failure { ...Failure }\n        rows { url cells { field isRead value confidence locator message } }\n      }\n    }\n  }\n": typeof types.TryDraftDocument,
+    "\n  query GuessFields($draft: JSON!, $url: URL!, $shape: DraftShape!, $rendered: Boolean) {\n    draftGuesses(draft: $draft, url: $url, shape: $shape, rendered: $rendered) { type fields items }\n  }\n": typeof types.GuessFieldsDocument,
     "query Profiles { profiles { id origins secretNames } sources { name origin hasLogin } }": typeof types.ProfilesDocument,
     "\n  mutation SaveProfile($id: ID!, $origin: URL!, $secrets: JSON, $storageState: JSON) {\n    saveProfile(id: $id, origin: $origin, secrets: $secrets, storageState: $storageState) { id }\n  }\n": typeof types.SaveProfileDocument,
     "mutation RemoveProfile($id: ID!) { removeProfile(id: $id) }": typeof types.RemoveProfileDocument,
@@ -38,6 +48,9 @@ type Documents = {
     "\n  query SavedQueries {\n    savedQueries { name document variables { name type required } }\n    sources { sampleQuery }\n  }\n": typeof types.SavedQueriesDocument,
     "\n  mutation SaveQuery($name: ID!, $document: String!) { saveQuery(name: $name, document: $document) { name } }\n": typeof types.SaveQueryDocument,
     "mutation RemoveQuery($name: ID!) { removeQuery(name: $name) }": typeof types.RemoveQueryDocument,
+    "query OpenDoubts { doubts { id source operation profile url field row question choices } }": typeof types.OpenDoubtsDocument,
+    "query DoubtPage($source: ID, $id: ID) { doubts(source: $source, id: $id) { preview { html } } }": typeof types.DoubtPageDocument,
+    "mutation SettleDoubt($id: ID!, $value: JSON) { settleDoubt(id: $id, value: $value) { id } }": typeof types.SettleDoubtDocument,
     "\n  query Reviews {\n    revisions { id source operation cause status at runId evidence diff { part before after } }\n    adapters { origin profile name description code hash approved }\n  }\n": typeof types.ReviewsDocument,
     "mutation ApproveRevision($id: ID!) { approveRevision(id: $id) { status } }": typeof types.ApproveRevisionDocument,
     "mutation RollBackRevision($id: ID!) { rollBackRevision(id: $id) { status } }": typeof types.RollBackRevisionDocument,
@@ -65,13 +78,23 @@ const documents: Documents = {
     "\n  fragment Stats on SourceStats {\n    health tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": types.StatsFragmentDoc,
     "query WaitingRuns { runs(status: WAITING, first: 99) { nodes { id } } }": types.WaitingRunsDocument,
     "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } }": types.WaitingReviewsDocument,
-    "\n  query DraftSource($url: URL!, $name: ID, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {\n    draftSource(url: $url, name: $name, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {\n      name folder source trial\n      failures { ...Failure }\n    }\n  }\n": types.DraftSourceDocument,
-    "mutation LoadDraft { reloadSources { name sampleQuery } }": types.LoadDraftDocument,
-    "query DraftProblems { loadProblems { file message } }": types.DraftProblemsDocument,
+    "\n  query DraftQuery($source: ID!, $query: String!, $profile: ID) { draftQuery(source: $source, query: $query, profile: $profile) }\n": types.DraftQueryDocument,
+    "query DraftDataset($name: ID!) { dataset(name: $name) { name } }": types.DraftDatasetDocument,
+    "\n  mutation KeepDraftRows($name: ID!, $document: String!, $key: [String!], $schedule: String) {\n    saveDataset(name: $name, document: $document, key: $key, schedule: $schedule) { name }\n  }\n": types.KeepDraftRowsDocument,
+    "mutation SyncDraftRows($name: ID!) { syncDataset(name: $name) { id } }": types.SyncDraftRowsDocument,
     "mutation StartRun($request: RunInput!) { startRun(request: $request) { id } }": types.StartRunDocument,
-    "\n  query OpenPage($url: URL!, $profile: ID, $rendered: Boolean) {\n    page(url: $url, profile: $profile, policy: { maxAgeSeconds: 0 }) {\n      url title\n      preview(rendered: $rendered) { html rendered missing siblings nextPage }\n    }\n  }\n": types.OpenPageDocument,
-    "query PlaygroundChoices { profiles { id } sources { origin } }": types.PlaygroundChoicesDocument,
-    "\n  query TryDraft($url: URL!, $profile: ID, $schema: JSON!, $examples: [PageExample!]) {\n    page(url: $url, profile: $profile) {\n      extract(schema: $schema, examples: $examples) { data provenance { ...Provenance } failures { ...Failure } }\n    }\n  }\n": types.TryDraftDocument,
+    "\n  query PlaygroundChoices { maySaveDrafts profiles { id origins } sources { name origin teachableQueries } }\n": types.PlaygroundChoicesDocument,
+    "query OpenDraft($source: ID!, $query: String) { openDraft(source: $source, query: $query) }": types.OpenDraftDocument,
+    "mutation SaveDraft($draft: JSON!) { saveDraft(draft: $draft) }": types.SaveDraftDocument,
+    "mutation LoadDraft { reloadSources { name } }": types.LoadDraftDocument,
+    "query DraftProblems { loadProblems { file message } }": types.DraftProblemsDocument,
+    "\n  query OpenPage($draft: JSON!, $url: URL, $rendered: Boolean, $fresh: Boolean) {\n    draftPage(draft: $draft, url: $url, rendered: $rendered, fresh: $fresh) {\n      url title shape\n      preview { html rendered missing siblings }\n      forms { posts buttons controls { control label value choices } }\n    }\n  }\n": types.OpenPageDocument,
+    "\n  mutation SignInDraft($url: URL!, $profile: ID!, $tag: ID) { signInDraft(url: $url, profile: $profile, tag: $tag) }\n": types.SignInDraftDocument,
+    "\n  mutation SaveDraftProfile($id: ID!, $origin: URL!, $secrets: JSON) { saveProfile(id: $id, origin: $origin, secrets: $secrets) { id } }\n": types.SaveDraftProfileDocument,
+    "mutation DropDraftProfile($id: ID!, $origin: URL!) { removeProfile(id: $id, origin: $origin) }": types.DropDraftProfileDocument,
+    "\n  query DraftLoginQuestions($tag: ID) {\n    runs(status: WAITING, tag: $tag) {\n      nodes { id events { ... on InteractionRequired { interactionId kind prompt at timeoutMs } } }\n    }\n  }\n": types.DraftLoginQuestionsDocument,
+    "\n  query TryDraft($draft: JSON!, $also: [URL!]) {\n    tryDraft(draft: $draft, also: $also) {\n      name path source hash query obstacle kinds paging\n      changes { sign text }\n      failures { ...Failure }\n      doubts { url question choices field row asRow asNoRow }\n      pages {\n        url shape count\n        failure { ...Failure }\n        rows { url cells { field isRead value confidence locator message } }\n      }\n    }\n  }\n": types.TryDraftDocument,
+    "\n  query GuessFields($draft: JSON!, $url: URL!, $shape: DraftShape!, $rendered: Boolean) {\n    draftGuesses(draft: $draft, url: $url, shape: $shape, rendered: $rendered) { type fields items }\n  }\n": types.GuessFieldsDocument,
     "query Profiles { profiles { id origins secretNames } sources { name origin hasLogin } }": types.ProfilesDocument,
     "\n  mutation SaveProfile($id: ID!, $origin: URL!, $secrets: JSON, $storageState: JSON) {\n    saveProfile(id: $id, origin: $origin, secrets: $secrets, storageState: $storageState) { id }\n  }\n": types.SaveProfileDocument,
     "mutation RemoveProfile($id: ID!) { removeProfile(id: $id) }": types.RemoveProfileDocument,
@@ -80,6 +103,9 @@ const documents: Documents = {
     "\n  query SavedQueries {\n    savedQueries { name document variables { name type required } }\n    sources { sampleQuery }\n  }\n": types.SavedQueriesDocument,
     "\n  mutation SaveQuery($name: ID!, $document: String!) { saveQuery(name: $name, document: $document) { name } }\n": types.SaveQueryDocument,
     "mutation RemoveQuery($name: ID!) { removeQuery(name: $name) }": types.RemoveQueryDocument,
+    "query OpenDoubts { doubts { id source operation profile url field row question choices } }": types.OpenDoubtsDocument,
+    "query DoubtPage($source: ID, $id: ID) { doubts(source: $source, id: $id) { preview { html } } }": types.DoubtPageDocument,
+    "mutation SettleDoubt($id: ID!, $value: JSON) { settleDoubt(id: $id, value: $value) { id } }": types.SettleDoubtDocument,
     "\n  query Reviews {\n    revisions { id source operation cause status at runId evidence diff { part before after } }\n    adapters { origin profile name description code hash approved }\n  }\n": types.ReviewsDocument,
     "mutation ApproveRevision($id: ID!) { approveRevision(id: $id) { status } }": types.ApproveRevisionDocument,
     "mutation RollBackRevision($id: ID!) { rollBackRevision(id: $id) { status } }": types.RollBackRevisionDocument,
@@ -134,15 +160,19 @@ export function graphql(source: "query WaitingReviews { revisions(status: PROPOS
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "\n  query DraftSource($url: URL!, $name: ID, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {\n    draftSource(url: $url, name: $name, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {\n      name folder source trial\n      failures { ...Failure }\n    }\n  }\n"): typeof import('./graphql.js').DraftSourceDocument;
+export function graphql(source: "\n  query DraftQuery($source: ID!, $query: String!, $profile: ID) { draftQuery(source: $source, query: $query, profile: $profile) }\n"): typeof import('./graphql.js').DraftQueryDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "mutation LoadDraft { reloadSources { name sampleQuery } }"): typeof import('./graphql.js').LoadDraftDocument;
+export function graphql(source: "query DraftDataset($name: ID!) { dataset(name: $name) { name } }"): typeof import('./graphql.js').DraftDatasetDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "query DraftProblems { loadProblems { file message } }"): typeof import('./graphql.js').DraftProblemsDocument;
+export function graphql(source: "\n  mutation KeepDraftRows($name: ID!, $document: String!, $key: [String!], $schedule: String) {\n    saveDataset(name: $name, document: $document, key: $key, schedule: $schedule) { name }\n  }\n"): typeof import('./graphql.js').KeepDraftRowsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation SyncDraftRows($name: ID!) { syncDataset(name: $name) { id } }"): typeof import('./graphql.js').SyncDraftRowsDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
@@ -150,15 +180,51 @@ export function graphql(source: "mutation StartRun($request: RunInput!) { startR
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "\n  query OpenPage($url: URL!, $profile: ID, $rendered: Boolean) {\n    page(url: $url, profile: $profile, policy: { maxAgeSeconds: 0 }) {\n      url title\n      preview(rendered: $rendered) { html rendered missing siblings nextPage }\n    }\n  }\n"): typeof import('./graphql.js').OpenPageDocument;
+export function graphql(source: "\n  query PlaygroundChoices { maySaveDrafts profiles { id origins } sources { name origin teachableQueries } }\n"): typeof import('./graphql.js').PlaygroundChoicesDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "query PlaygroundChoices { profiles { id } sources { origin } }"): typeof import('./graphql.js').PlaygroundChoicesDocument;
+export function graphql(source: "query OpenDraft($source: ID!, $query: String) { openDraft(source: $source, query: $query) }"): typeof import('./graphql.js').OpenDraftDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "\n  query TryDraft($url: URL!, $profile: ID, $schema: JSON!, $examples: [PageExample!]) {\n    page(url: $url, profile: $profile) {\n      extract(schema: $schema, examples: $examples) { data provenance { ...Provenance } failures { ...Failure } }\n    }\n  }\n"): typeof import('./graphql.js').TryDraftDocument;
+export function graphql(source: "mutation SaveDraft($draft: JSON!) { saveDraft(draft: $draft) }"): typeof import('./graphql.js').SaveDraftDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation LoadDraft { reloadSources { name } }"): typeof import('./graphql.js').LoadDraftDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "query DraftProblems { loadProblems { file message } }"): typeof import('./graphql.js').DraftProblemsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query OpenPage($draft: JSON!, $url: URL, $rendered: Boolean, $fresh: Boolean) {\n    draftPage(draft: $draft, url: $url, rendered: $rendered, fresh: $fresh) {\n      url title shape\n      preview { html rendered missing siblings }\n      forms { posts buttons controls { control label value choices } }\n    }\n  }\n"): typeof import('./graphql.js').OpenPageDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  mutation SignInDraft($url: URL!, $profile: ID!, $tag: ID) { signInDraft(url: $url, profile: $profile, tag: $tag) }\n"): typeof import('./graphql.js').SignInDraftDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  mutation SaveDraftProfile($id: ID!, $origin: URL!, $secrets: JSON) { saveProfile(id: $id, origin: $origin, secrets: $secrets) { id } }\n"): typeof import('./graphql.js').SaveDraftProfileDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation DropDraftProfile($id: ID!, $origin: URL!) { removeProfile(id: $id, origin: $origin) }"): typeof import('./graphql.js').DropDraftProfileDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query DraftLoginQuestions($tag: ID) {\n    runs(status: WAITING, tag: $tag) {\n      nodes { id events { ... on InteractionRequired { interactionId kind prompt at timeoutMs } } }\n    }\n  }\n"): typeof import('./graphql.js').DraftLoginQuestionsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query TryDraft($draft: JSON!, $also: [URL!]) {\n    tryDraft(draft: $draft, also: $also) {\n      name path source hash query obstacle kinds paging\n      changes { sign text }\n      failures { ...Failure }\n      doubts { url question choices field row asRow asNoRow }\n      pages {\n        url shape count\n        failure { ...Failure }\n        rows { url cells { field isRead value confidence locator message } }\n      }\n    }\n  }\n"): typeof import('./graphql.js').TryDraftDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query GuessFields($draft: JSON!, $url: URL!, $shape: DraftShape!, $rendered: Boolean) {\n    draftGuesses(draft: $draft, url: $url, shape: $shape, rendered: $rendered) { type fields items }\n  }\n"): typeof import('./graphql.js').GuessFieldsDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
@@ -191,6 +257,18 @@ export function graphql(source: "\n  mutation SaveQuery($name: ID!, $document: S
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
 export function graphql(source: "mutation RemoveQuery($name: ID!) { removeQuery(name: $name) }"): typeof import('./graphql.js').RemoveQueryDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "query OpenDoubts { doubts { id source operation profile url field row question choices } }"): typeof import('./graphql.js').OpenDoubtsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "query DoubtPage($source: ID, $id: ID) { doubts(source: $source, id: $id) { preview { html } } }"): typeof import('./graphql.js').DoubtPageDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation SettleDoubt($id: ID!, $value: JSON) { settleDoubt(id: $id, value: $value) { id } }"): typeof import('./graphql.js').SettleDoubtDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */

@@ -222,27 +222,38 @@ export type WaitingReviewsQueryVariables = Exact<{ [key: string]: never; }>;
 
 export type WaitingReviewsQuery = { revisions: Array<{ id: string }>, adapters: Array<{ approved: boolean }> };
 
-export type DraftSourceQueryVariables = Exact<{
-  url: Scalars['URL']['input'];
-  name?: InputMaybe<Scalars['ID']['input']>;
+export type DraftQueryQueryVariables = Exact<{
+  source: Scalars['ID']['input'];
+  query: Scalars['String']['input'];
   profile?: InputMaybe<Scalars['ID']['input']>;
-  shape?: InputMaybe<DraftShape>;
-  examples?: InputMaybe<Array<FieldExample> | FieldExample>;
-  optional?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
 }>;
 
 
-export type DraftSourceQuery = { draftSource?: { name: string, folder: string, source: string, trial: unknown, failures: Array<{ code: string, message: string, field?: string | null, hint?: string | null }> } | null };
+export type DraftQueryQuery = { draftQuery?: string | null };
 
-export type LoadDraftMutationVariables = Exact<{ [key: string]: never; }>;
-
-
-export type LoadDraftMutation = { reloadSources: Array<{ name: string, sampleQuery?: string | null }> };
-
-export type DraftProblemsQueryVariables = Exact<{ [key: string]: never; }>;
+export type DraftDatasetQueryVariables = Exact<{
+  name: Scalars['ID']['input'];
+}>;
 
 
-export type DraftProblemsQuery = { loadProblems: Array<{ file: string, message: string }> };
+export type DraftDatasetQuery = { dataset?: { name: string } | null };
+
+export type KeepDraftRowsMutationVariables = Exact<{
+  name: Scalars['ID']['input'];
+  document: Scalars['String']['input'];
+  key?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
+  schedule?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type KeepDraftRowsMutation = { saveDataset: { name: string } };
+
+export type SyncDraftRowsMutationVariables = Exact<{
+  name: Scalars['ID']['input'];
+}>;
+
+
+export type SyncDraftRowsMutation = { syncDataset: { id: string } };
 
 export type StartRunMutationVariables = Exact<{
   request: RunInput;
@@ -251,29 +262,99 @@ export type StartRunMutationVariables = Exact<{
 
 export type StartRunMutation = { startRun: { id: string } };
 
+export type PlaygroundChoicesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type PlaygroundChoicesQuery = { maySaveDrafts: boolean, profiles: Array<{ id: string, origins: Array<string> }>, sources: Array<{ name: string, origin: string, teachableQueries: Array<string> }> };
+
+export type OpenDraftQueryVariables = Exact<{
+  source: Scalars['ID']['input'];
+  query?: InputMaybe<Scalars['String']['input']>;
+}>;
+
+
+export type OpenDraftQuery = { openDraft?: unknown | null };
+
+export type SaveDraftMutationVariables = Exact<{
+  draft: Scalars['JSON']['input'];
+}>;
+
+
+export type SaveDraftMutation = { saveDraft?: unknown | null };
+
+export type LoadDraftMutationVariables = Exact<{ [key: string]: never; }>;
+
+
+export type LoadDraftMutation = { reloadSources: Array<{ name: string }> };
+
+export type DraftProblemsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type DraftProblemsQuery = { loadProblems: Array<{ file: string, message: string }> };
+
 export type OpenPageQueryVariables = Exact<{
+  draft: Scalars['JSON']['input'];
+  url?: InputMaybe<Scalars['URL']['input']>;
+  rendered?: InputMaybe<Scalars['Boolean']['input']>;
+  fresh?: InputMaybe<Scalars['Boolean']['input']>;
+}>;
+
+
+export type OpenPageQuery = { draftPage: { url: string, title?: string | null, shape: DraftShape, preview: { html: string, rendered: boolean, missing: number, siblings: Array<string> }, forms: Array<{ posts: boolean, buttons: Array<string>, controls: Array<{ control: string, label: string, value: unknown, choices?: Array<string> | null }> }> } };
+
+export type SignInDraftMutationVariables = Exact<{
   url: Scalars['URL']['input'];
-  profile?: InputMaybe<Scalars['ID']['input']>;
+  profile: Scalars['ID']['input'];
+  tag?: InputMaybe<Scalars['ID']['input']>;
+}>;
+
+
+export type SignInDraftMutation = { signInDraft?: unknown | null };
+
+export type SaveDraftProfileMutationVariables = Exact<{
+  id: Scalars['ID']['input'];
+  origin: Scalars['URL']['input'];
+  secrets?: InputMaybe<Scalars['JSON']['input']>;
+}>;
+
+
+export type SaveDraftProfileMutation = { saveProfile: { id: string } };
+
+export type DropDraftProfileMutationVariables = Exact<{
+  id: Scalars['ID']['input'];
+  origin: Scalars['URL']['input'];
+}>;
+
+
+export type DropDraftProfileMutation = { removeProfile: boolean };
+
+export type DraftLoginQuestionsQueryVariables = Exact<{
+  tag?: InputMaybe<Scalars['ID']['input']>;
+}>;
+
+
+export type DraftLoginQuestionsQuery = { runs: { nodes: Array<{ id: string, events: Array<
+        | { interactionId: string, kind: InteractionRequiredKind, prompt: string, at: string, timeoutMs: number }
+        | Record<PropertyKey, never>
+      > }> } };
+
+export type TryDraftQueryVariables = Exact<{
+  draft: Scalars['JSON']['input'];
+  also?: InputMaybe<Array<Scalars['URL']['input']> | Scalars['URL']['input']>;
+}>;
+
+
+export type TryDraftQuery = { tryDraft: { name: string, path: string, source: string, hash: string, query: string, obstacle?: string | null, kinds: unknown, paging?: string | null, changes?: Array<{ sign: string, text: string }> | null, failures: Array<{ code: string, message: string, field?: string | null, hint?: string | null }>, doubts: Array<{ url: string, question: string, choices: Array<unknown | null>, field?: string | null, row?: number | null, asRow?: unknown | null, asNoRow?: unknown | null }>, pages: Array<{ url: string, shape: DraftShape, count: number, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null, rows: Array<{ url?: string | null, cells: Array<{ field: string, isRead: boolean, value?: unknown | null, confidence?: number | null, locator?: string | null, message?: string | null }> }> }> } };
+
+export type GuessFieldsQueryVariables = Exact<{
+  draft: Scalars['JSON']['input'];
+  url: Scalars['URL']['input'];
+  shape: DraftShape;
   rendered?: InputMaybe<Scalars['Boolean']['input']>;
 }>;
 
 
-export type OpenPageQuery = { page?: { url: string, title?: string | null, preview?: { html: string, rendered: boolean, missing: number, siblings: Array<string>, nextPage?: string | null } | null } | null };
-
-export type PlaygroundChoicesQueryVariables = Exact<{ [key: string]: never; }>;
-
-
-export type PlaygroundChoicesQuery = { profiles: Array<{ id: string }>, sources: Array<{ origin: string }> };
-
-export type TryDraftQueryVariables = Exact<{
-  url: Scalars['URL']['input'];
-  profile?: InputMaybe<Scalars['ID']['input']>;
-  schema: Scalars['JSON']['input'];
-  examples?: InputMaybe<Array<PageExample> | PageExample>;
-}>;
-
-
-export type TryDraftQuery = { page?: { extract?: { data?: unknown | null, provenance: Array<{ field: string, tier: Tier, url: string, locator?: string | null, evidence?: string | null, inferred: boolean }>, failures: Array<{ code: string, message: string, field?: string | null, hint?: string | null }> } | null } | null };
+export type GuessFieldsQuery = { draftGuesses: { type?: string | null, fields: unknown, items: unknown } };
 
 export type ProfilesQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -331,6 +412,27 @@ export type RemoveQueryMutationVariables = Exact<{
 
 
 export type RemoveQueryMutation = { removeQuery: boolean };
+
+export type OpenDoubtsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type OpenDoubtsQuery = { doubts: Array<{ id: string, source: string, operation: string, profile?: string | null, url: string, field?: string | null, row?: unknown | null, question: string, choices: Array<unknown | null> }> };
+
+export type DoubtPageQueryVariables = Exact<{
+  source?: InputMaybe<Scalars['ID']['input']>;
+  id?: InputMaybe<Scalars['ID']['input']>;
+}>;
+
+
+export type DoubtPageQuery = { doubts: Array<{ preview?: { html: string } | null }> };
+
+export type SettleDoubtMutationVariables = Exact<{
+  id: Scalars['ID']['input'];
+  value?: InputMaybe<Scalars['JSON']['input']>;
+}>;
+
+
+export type SettleDoubtMutation = { settleDoubt: { id: string } };
 
 export type ReviewsQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -600,36 +702,67 @@ export const WaitingReviewsDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<WaitingReviewsQuery, WaitingReviewsQueryVariables>;
-export const DraftSourceDocument = new TypedDocumentString(`
-    query DraftSource($url: URL!, $name: ID, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {
-  draftSource(
-    url: $url
-    name: $name
-    profile: $profile
-    shape: $shape
-    examples: $examples
-    optional: $optional
-  ) {
+export const DraftQueryDocument = new TypedDocumentString(`
+    query DraftQuery($source: ID!, $query: String!, $profile: ID) {
+  draftQuery(source: $source, query: $query, profile: $profile)
+}
+    `) as unknown as TypedDocumentString<DraftQueryQuery, DraftQueryQueryVariables>;
+export const DraftDatasetDocument = new TypedDocumentString(`
+    query DraftDataset($name: ID!) {
+  dataset(name: $name) {
     name
-    folder
-    source
-    trial
-    failures {
-      ...Failure
-    }
   }
 }
-    fragment Failure on Failure {
-  code
-  message
-  field
-  hint
-}`) as unknown as TypedDocumentString<DraftSourceQuery, DraftSourceQueryVariables>;
+    `) as unknown as TypedDocumentString<DraftDatasetQuery, DraftDatasetQueryVariables>;
+export const KeepDraftRowsDocument = new TypedDocumentString(`
+    mutation KeepDraftRows($name: ID!, $document: String!, $key: [String!], $schedule: String) {
+  saveDataset(name: $name, document: $document, key: $key, schedule: $schedule) {
+    name
+  }
+}
+    `) as unknown as TypedDocumentString<KeepDraftRowsMutation, KeepDraftRowsMutationVariables>;
+export const SyncDraftRowsDocument = new TypedDocumentString(`
+    mutation SyncDraftRows($name: ID!) {
+  syncDataset(name: $name) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<SyncDraftRowsMutation, SyncDraftRowsMutationVariables>;
+export const StartRunDocument = new TypedDocumentString(`
+    mutation StartRun($request: RunInput!) {
+  startRun(request: $request) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<StartRunMutation, StartRunMutationVariables>;
+export const PlaygroundChoicesDocument = new TypedDocumentString(`
+    query PlaygroundChoices {
+  maySaveDrafts
+  profiles {
+    id
+    origins
+  }
+  sources {
+    name
+    origin
+    teachableQueries
+  }
+}
+    `) as unknown as TypedDocumentString<PlaygroundChoicesQuery, PlaygroundChoicesQueryVariables>;
+export const OpenDraftDocument = new TypedDocumentString(`
+    query OpenDraft($source: ID!, $query: String) {
+  openDraft(source: $source, query: $query)
+}
+    `) as unknown as TypedDocumentString<OpenDraftQuery, OpenDraftQueryVariables>;
+export const SaveDraftDocument = new TypedDocumentString(`
+    mutation SaveDraft($draft: JSON!) {
+  saveDraft(draft: $draft)
+}
+    `) as unknown as TypedDocumentString<SaveDraftMutation, SaveDraftMutationVariables>;
 export const LoadDraftDocument = new TypedDocumentString(`
     mutation LoadDraft {
   reloadSources {
     name
-    sampleQuery
   }
 }
     `) as unknown as TypedDocumentString<LoadDraftMutation, LoadDraftMutationVariables>;
@@ -641,48 +774,110 @@ export const DraftProblemsDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<DraftProblemsQuery, DraftProblemsQueryVariables>;
-export const StartRunDocument = new TypedDocumentString(`
-    mutation StartRun($request: RunInput!) {
-  startRun(request: $request) {
-    id
-  }
-}
-    `) as unknown as TypedDocumentString<StartRunMutation, StartRunMutationVariables>;
 export const OpenPageDocument = new TypedDocumentString(`
-    query OpenPage($url: URL!, $profile: ID, $rendered: Boolean) {
-  page(url: $url, profile: $profile, policy: {maxAgeSeconds: 0}) {
+    query OpenPage($draft: JSON!, $url: URL, $rendered: Boolean, $fresh: Boolean) {
+  draftPage(draft: $draft, url: $url, rendered: $rendered, fresh: $fresh) {
     url
     title
-    preview(rendered: $rendered) {
+    shape
+    preview {
       html
       rendered
       missing
       siblings
-      nextPage
+    }
+    forms {
+      posts
+      buttons
+      controls {
+        control
+        label
+        value
+        choices
+      }
     }
   }
 }
     `) as unknown as TypedDocumentString<OpenPageQuery, OpenPageQueryVariables>;
-export const PlaygroundChoicesDocument = new TypedDocumentString(`
-    query PlaygroundChoices {
-  profiles {
+export const SignInDraftDocument = new TypedDocumentString(`
+    mutation SignInDraft($url: URL!, $profile: ID!, $tag: ID) {
+  signInDraft(url: $url, profile: $profile, tag: $tag)
+}
+    `) as unknown as TypedDocumentString<SignInDraftMutation, SignInDraftMutationVariables>;
+export const SaveDraftProfileDocument = new TypedDocumentString(`
+    mutation SaveDraftProfile($id: ID!, $origin: URL!, $secrets: JSON) {
+  saveProfile(id: $id, origin: $origin, secrets: $secrets) {
     id
   }
-  sources {
-    origin
+}
+    `) as unknown as TypedDocumentString<SaveDraftProfileMutation, SaveDraftProfileMutationVariables>;
+export const DropDraftProfileDocument = new TypedDocumentString(`
+    mutation DropDraftProfile($id: ID!, $origin: URL!) {
+  removeProfile(id: $id, origin: $origin)
+}
+    `) as unknown as TypedDocumentString<DropDraftProfileMutation, DropDraftProfileMutationVariables>;
+export const DraftLoginQuestionsDocument = new TypedDocumentString(`
+    query DraftLoginQuestions($tag: ID) {
+  runs(status: WAITING, tag: $tag) {
+    nodes {
+      id
+      events {
+        ... on InteractionRequired {
+          interactionId
+          kind
+          prompt
+          at
+          timeoutMs
+        }
+      }
+    }
   }
 }
-    `) as unknown as TypedDocumentString<PlaygroundChoicesQuery, PlaygroundChoicesQueryVariables>;
+    `) as unknown as TypedDocumentString<DraftLoginQuestionsQuery, DraftLoginQuestionsQueryVariables>;
 export const TryDraftDocument = new TypedDocumentString(`
-    query TryDraft($url: URL!, $profile: ID, $schema: JSON!, $examples: [PageExample!]) {
-  page(url: $url, profile: $profile) {
-    extract(schema: $schema, examples: $examples) {
-      data
-      provenance {
-        ...Provenance
-      }
-      failures {
+    query TryDraft($draft: JSON!, $also: [URL!]) {
+  tryDraft(draft: $draft, also: $also) {
+    name
+    path
+    source
+    hash
+    query
+    obstacle
+    kinds
+    paging
+    changes {
+      sign
+      text
+    }
+    failures {
+      ...Failure
+    }
+    doubts {
+      url
+      question
+      choices
+      field
+      row
+      asRow
+      asNoRow
+    }
+    pages {
+      url
+      shape
+      count
+      failure {
         ...Failure
+      }
+      rows {
+        url
+        cells {
+          field
+          isRead
+          value
+          confidence
+          locator
+          message
+        }
       }
     }
   }
@@ -692,15 +887,16 @@ export const TryDraftDocument = new TypedDocumentString(`
   message
   field
   hint
-}
-fragment Provenance on Provenance {
-  field
-  tier
-  url
-  locator
-  evidence
-  inferred
 }`) as unknown as TypedDocumentString<TryDraftQuery, TryDraftQueryVariables>;
+export const GuessFieldsDocument = new TypedDocumentString(`
+    query GuessFields($draft: JSON!, $url: URL!, $shape: DraftShape!, $rendered: Boolean) {
+  draftGuesses(draft: $draft, url: $url, shape: $shape, rendered: $rendered) {
+    type
+    fields
+    items
+  }
+}
+    `) as unknown as TypedDocumentString<GuessFieldsQuery, GuessFieldsQueryVariables>;
 export const ProfilesDocument = new TypedDocumentString(`
     query Profiles {
   profiles {
@@ -772,6 +968,37 @@ export const RemoveQueryDocument = new TypedDocumentString(`
   removeQuery(name: $name)
 }
     `) as unknown as TypedDocumentString<RemoveQueryMutation, RemoveQueryMutationVariables>;
+export const OpenDoubtsDocument = new TypedDocumentString(`
+    query OpenDoubts {
+  doubts {
+    id
+    source
+    operation
+    profile
+    url
+    field
+    row
+    question
+    choices
+  }
+}
+    `) as unknown as TypedDocumentString<OpenDoubtsQuery, OpenDoubtsQueryVariables>;
+export const DoubtPageDocument = new TypedDocumentString(`
+    query DoubtPage($source: ID, $id: ID) {
+  doubts(source: $source, id: $id) {
+    preview {
+      html
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<DoubtPageQuery, DoubtPageQueryVariables>;
+export const SettleDoubtDocument = new TypedDocumentString(`
+    mutation SettleDoubt($id: ID!, $value: JSON) {
+  settleDoubt(id: $id, value: $value) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<SettleDoubtMutation, SettleDoubtMutationVariables>;
 export const ReviewsDocument = new TypedDocumentString(`
     query Reviews {
   revisions {

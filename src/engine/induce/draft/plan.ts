@@ -1,5 +1,6 @@
 import type { Failure } from '../../../contracts/failure.js';
-import type { Field } from '../../../contracts/field.js';
+import { type Field, itemType } from '../../../contracts/field.js';
+import type { Form } from '../../../contracts/form.js';
 import type { Json, JsonObject } from '../../../contracts/json.js';
 import type { DraftShape } from '../../../contracts/learning.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
@@ -17,16 +18,24 @@ import { proposeFields } from './fields.js';
 import { guessType } from './guess.js';
 import { type ProposedList, proposeRows } from './rows.js';
 
+export interface ListPage {
+  url: string;
+  items: JsonObject[];
+  notItems?: JsonObject[];
+}
+
 /** What a source will say, before it is text. */
 export interface SourcePlan {
   /** What one record is, if the page says. */
   type?: string;
   /** `basis` marks a guess. */
   fields: (Field & { basis?: string })[];
-  list?: { url: string; items: JsonObject[] };
+  list?: ListPage;
   record?: { url: string; values: JsonObject };
   /** Further example pages. */
-  more?: { lists: { url: string; items: JsonObject[] }[]; records: { url: string; values: JsonObject }[] };
+  more?: { lists: ListPage[]; records: { url: string; values: JsonObject }[] };
+  /** The form whose answer is the list: its page, and the input of the example. */
+  form?: { url: string; form: Form; input: JsonObject };
   /** Who may read it. */
   guard?: { login?: Login; auth: boolean };
   failures: Failure[];
@@ -39,15 +48,23 @@ export interface GivenValue {
 }
 
 /** A page is taken for a list when its rows are this many, and hold this much of its text. */
-const LIST = { rows: 3, many: 10, share: 0.4 } as const;
+const LIST = { rows: 3, many: 10, share: 0.4, linked: 0.7 } as const;
 const MOST_ITEMS = 4;
 
 /** A source for a page, from the values that a person saw on it, or else from guesses. */
 export function planSource(snapshot: Snapshot, given: GivenValue[], shape?: DraftShape): SourcePlan {
   if (given.length) return planFromExamples(snapshot, given, shape);
   const record = guessRecord(snapshot);
-  const rows = proposeRows(snapshot);
-  return (rows && isAboutRows(rows, record) && guessList(snapshot, rows.fields, rows.records)) || record;
+  const rows = shape === 'RECORD' ? undefined : proposeRows(snapshot);
+  const isList = rows && (shape === 'LIST' || isAboutRows(rows, record));
+  return (isList && guessList(snapshot, rows.fields, rows.records)) || record;
+}
+
+/** What a page seems to be, with nothing learned. */
+export function shapeOf(snapshot: Snapshot): DraftShape {
+  const [rows, { type, fields, values }] = [proposeRows(snapshot), proposeFields(snapshot)];
+  const record = { type, fields, record: { url: snapshot.url, values }, failures: [] };
+  return rows && isAboutRows(rows, record) ? 'LIST' : 'RECORD';
 }
 
 function isAboutRows({ fields, records, share }: ProposedList, record: SourcePlan): boolean {
@@ -139,22 +156,27 @@ function planFromExamples(snapshot: Snapshot, given: GivenValue[], shape?: Draft
 }
 
 function fieldsOf(snapshot: Snapshot, records: JsonObject[]): Field[] {
-  return Object.keys(records[0] ?? {}).map((name) => {
-    const type = guessType(
+  return Object.keys(records[0] ?? {}).map((name) =>
+    shownField(
+      snapshot,
       name,
       records.map((record) => record[name] ?? null),
-      contextOf(snapshot),
-    );
-    // "2024" may be a number, or part of a longer text that only a string can be cut from.
-    const isShown = (field: Field): boolean =>
-      Object.values(findValue({ snapshot }, field, records[0]?.[name] ?? null)).some((places) => places.length);
-    const asText: Field = {
-      name,
-      type: type.kind === 'array' ? { kind: 'array', of: { kind: 'string' } } : { kind: 'string' },
-      optional: false,
-    };
-    return !isShown({ ...asText, type }) && isShown(asText) ? asText : { ...asText, type };
-  });
+    ),
+  );
+}
+
+/** The field that has these values, of which the first is on this page. */
+export function shownField(snapshot: Snapshot, name: string, values: Json[]): Field {
+  const type = guessType(name, values, contextOf(snapshot));
+  // "2024" may be a number, or part of a longer text that only a string can be cut from.
+  const isShown = (field: Field): boolean =>
+    Object.values(findValue({ snapshot }, field, values[0] ?? null)).some((places) => places.length);
+  const asText: Field = {
+    name,
+    type: type.kind === 'array' ? { kind: 'array', of: { kind: 'string' } } : { kind: 'string' },
+    optional: false,
+  };
+  return !isShown({ ...asText, type }) && isShown(asText) ? asText : { ...asText, type };
 }
 
 function recordOf(snapshot: Snapshot, values: JsonObject): SourcePlan {
@@ -182,20 +204,13 @@ function listOf(snapshot: Snapshot, items: JsonObject[], isSaid: boolean): Sourc
       main.share >= LIST.share / 2 &&
       Math.abs(Math.min(rows.length, 60) - main.records.length) <= 2) ||
     (rows.length >= LIST.many / 2 && fields.length > 1 && shareOf(rows, snapshot) >= LIST.share * 1.5);
-  const isLinked = rows.filter((row) => rowAddress(row)).length > rows.length * 0.7;
+  const isLinked = rows.filter((row) => rowAddress(row)).length > rows.length * LIST.linked;
   const isSure =
     items.length > 1
       ? fields.length > 1 || isMain
       : isMain && rows.length >= LIST.rows && !problems.length && (fields.length > 1 || isLinked);
   if (!(isSure || isSaid) || rows.length < 2) return undefined;
-  // With its address, a row is an entity that can be looked up.
-  const linked = items.map((item) => {
-    const shows = (scope: (typeof rows)[number]): boolean =>
-      fields.every((field) => findValue(scope, field, item[field.name] ?? null).elements.length);
-    const row = isLinked && !('url' in item) ? rows.find(shows) : undefined;
-    const url = row && rowAddress(row, item);
-    return url ? { url, ...item } : item;
-  });
+  const linked = addressed(items, fields, rows);
   const hasAddress = linked.every((item) => 'url' in item) && !fields.some(({ name }) => name === 'url');
   const address: Field[] = hasAddress ? [{ name: 'url', type: { kind: 'url' }, optional: false }] : [];
   return {
@@ -203,6 +218,28 @@ function listOf(snapshot: Snapshot, items: JsonObject[], isSaid: boolean): Sourc
     list: { url: snapshot.url, items: hasAddress ? linked : items },
     failures: faults(problems),
   };
+}
+
+/** Example rows, each with the address of its own page where the list's rows have such. */
+export function withAddresses(snapshot: Snapshot, fields: Field[], items: JsonObject[]): JsonObject[] {
+  if (items.every((item) => 'url' in item)) return items;
+  const { rule } = induceList({ fields, examples: [{ snapshot, records: items }] });
+  return addressed(items, fields, rule ? findRows(rule.rows, snapshot).scopes : []);
+}
+
+/** With its address, a row is an entity that can be looked up. Links that rows share, as to an author, are not their own. */
+function addressed(items: JsonObject[], fields: Field[], rows: Scope[]): JsonObject[] {
+  if (new Set(rows.flatMap((row) => rowAddress(row) ?? [])).size <= rows.length * LIST.linked) return items;
+  return items.map((item) => {
+    const given = fields.filter(
+      ({ name, type }) => itemType(type).kind !== 'object' && [item[name] ?? []].flat().length,
+    );
+    const shows = (scope: Scope): boolean =>
+      given.every((field) => findValue(scope, field, item[field.name] ?? null).elements.length);
+    const row = given.length && !('url' in item) ? rows.find(shows) : undefined;
+    const url = row && rowAddress(row, item);
+    return url ? { url, ...item } : item;
+  });
 }
 
 /** How much of the page the rows are: of its text, or for rows in a script, of all of it. */

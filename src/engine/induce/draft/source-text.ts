@@ -1,9 +1,9 @@
 import { branchOf, type Field, levelsUp, type ValueType } from '../../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
-import { pascalCase } from '../../../contracts/source.js';
+import { type Login, pascalCase } from '../../../contracts/source.js';
 import { parseValue } from '../../page/values/index.js';
 import { nameFrom, unusedName } from './guess.js';
-import type { SourcePlan } from './plan.js';
+import type { ListPage, SourcePlan } from './plan.js';
 
 const SCHEMAS: Partial<Record<ValueType['kind'], string>> = {
   int: 'z.int()',
@@ -18,8 +18,6 @@ const SCHEMAS: Partial<Record<ValueType['kind'], string>> = {
 const TAKEN_TYPES = /^(Source|Object|Map|Set|Date|Array|String|Number|Error|Event|Thing)$/;
 const SEARCH_PARAMETER = /^(q|s|query|search|keywords?|term|text|k)$/i;
 const LINE = 110;
-
-type ListPage = NonNullable<SourcePlan['list']>;
 
 /** The lines that a plan adds to a source. Whatever came from the page stands in them only as a string or within a comment. */
 export interface SourceParts {
@@ -73,14 +71,13 @@ export function partsOf(plan: SourcePlan, origin: string, taken: string[] = []):
       const schema = schemaOf(field, { name: type + pascalCase(field.name), trees });
       return `${indent}${field.name}: ${schema},${field.basis ? ` // guess, from ${oneLine(field.basis)}` : ''}`;
     });
-  const auth = (indent: string): string[] => (guard?.auth ? [`${indent}auth: true,`] : []);
   const records = [record ?? [], more?.records ?? []].flat();
   const examples = records.map(({ url, values }) => `    ${example({ url, ...values }, '    ')},`);
 
   const declaration = isEntity
     ? [
         `const ${type} = entity('${type}', {`,
-        ...auth('  '),
+        ...(guard?.auth ? ['  auth: true,'] : []),
         '  fields: {',
         ...fieldLines('    '),
         '  },',
@@ -88,10 +85,7 @@ export function partsOf(plan: SourcePlan, origin: string, taken: string[] = []):
         '});',
       ]
     : [`const ${type} = z.object({`, ...fieldLines('  '), '});'];
-  const listed = list && listLines(list, more?.lists ?? [], (item) => example(item, '            '));
   const usesMoney = JSON.stringify(fields).includes('"kind":"money"');
-  const { url = '', signedIn = '', open } = guard?.login ?? {};
-  const login = { url: url.startsWith(`${origin}/`) ? url.slice(origin.length) : url, signedIn, ...(open && { open }) };
   return {
     imports: [
       'defineSource',
@@ -102,10 +96,10 @@ export function partsOf(plan: SourcePlan, origin: string, taken: string[] = []):
       'z',
     ].filter((name) => typeof name === 'string'),
     declaration: [...trees, ...declaration],
-    login: guard?.login ? [`  login: ${literal({ ...JSON.parse(JSON.stringify(guard.login)), ...login }, '  ')},`] : [],
+    login: guard?.login ? [`  login: ${loginLiteral(guard.login, origin, '  ')},`] : [],
     entities: isEntity ? [`  entities: [${type}],`] : [],
     queries: [
-      ...(listed ? [`    ${one}s: list(${type}, {`, ...auth('      '), ...listed, '    }),'] : []),
+      ...listQuery(plan, `${one}s`, type, isEntity ? origin : undefined),
       ...(isEntity ? [`    ${one}: one(${type}),`] : []),
     ],
   };
@@ -113,37 +107,54 @@ export function partsOf(plan: SourcePlan, origin: string, taken: string[] = []):
 
 export function hasOwnPages({ list, fields }: SourcePlan, origin: string): boolean {
   const isAlways = fields.some(({ name, optional }) => name === 'url' && !optional) && fields.length > 1;
-  return (
-    isAlways && !!list?.items.every(({ url }) => typeof url === 'string' && new URL(url, list.url).origin === origin)
-  );
+  const urls = list?.items.flatMap(({ url }) => (url === undefined ? [] : [url])) ?? [];
+  const isOwn = (url: Json): boolean => typeof url === 'string' && URL.parse(url, list?.url)?.origin === origin;
+  return isAlways && urls.length > 0 && urls.every(isOwn);
 }
 
-/** A search's words become an input. */
-function listLines({ url, items }: ListPage, others: ListPage[], example: (item: JsonObject) => string): string[] {
-  const address = new URL(url);
-  const [parameter, text] = [...address.searchParams].find(([key, value]) => SEARCH_PARAMETER.test(key) && value) ?? [];
+export function loginLiteral(login: Login, origin: string, indent: string): string {
+  const url = login.url.startsWith(`${origin}/`) ? login.url.slice(origin.length) : login.url;
+  return literal(JSON.parse(JSON.stringify({ ...login, url })), indent);
+}
+
+/** The lines of a plan's list among the queries. `origin` is given for rows that are entities. */
+export function listQuery(plan: SourcePlan, name: string, type: string, origin?: string): string[] {
+  const { list, more, form, guard, fields } = plan;
+  if (!list) return [];
+  const address = new URL(form?.url ?? list.url);
+  // A search's words become an input.
+  const [parameter, text] =
+    (!form && [...address.searchParams].find(([key, value]) => SEARCH_PARAMETER.test(key) && value)) || [];
   const query = address.search
     .replace(/[{}]/g, encodeURIComponent)
     .replace(new RegExp(`([?&]${parameter}=)[^&]*`), '$1{text}');
-  return [
-    `      url: ${quoted(address.pathname + query + address.hash)},`,
-    ...(text ? ['      input: { text: z.string() },'] : []),
-    '      examples: [',
-    '        {',
-    ...(text ? [`          input: { text: ${quoted(text)} },`] : []),
-    '          items: [',
-    ...items.map((item) => `            ${example(item)},`),
+  const input = form?.input ?? (text ? { text } : {});
+  const schemas = Object.entries(input).map(([key, value]) => `${key}: z.${typeof value}()`);
+  const rows = (key: string, some: JsonObject[]): string[] => [
+    `          ${key}: [`,
+    ...some.map((row) => `            ${literal(typed(row, fields, origin), '            ')},`),
     '          ],',
+  ];
+  const example = ({ items, notItems = [] }: ListPage, head: string[]): string[] => [
+    '        {',
+    ...head,
+    ...rows('items', items),
+    ...(notItems.length ? rows('notItems', notItems) : []),
     '        },',
-    ...others.flatMap((other) => [
-      '        {',
-      `          url: ${quoted(other.url.replace(address.origin, ''))},`,
-      '          items: [',
-      ...other.items.map((item) => `            ${example(item)},`),
-      '          ],',
-      '        },',
-    ]),
+  ];
+  const pathOf = (url: string): string =>
+    url.startsWith(`${address.origin}/`) ? url.slice(address.origin.length) : url;
+  return [
+    `    ${name}: list(${type}, {`,
+    ...(guard?.auth ? ['      auth: true,'] : []),
+    `      url: ${quoted(address.pathname + query + address.hash)},`,
+    ...(schemas.length ? [`      input: { ${schemas.join(', ')} },`] : []),
+    ...(form ? [`      form: ${literal(form.form as JsonObject, '      ')},`] : []),
+    '      examples: [',
+    ...example(list, schemas.length ? [`          input: ${literal(input, '          ')},`] : []),
+    ...(more?.lists ?? []).flatMap((other) => example(other, [`          url: ${quoted(pathOf(other.url))},`])),
     '      ],',
+    '    }),',
   ];
 }
 
@@ -167,7 +178,7 @@ export function schemaOf(
 }
 
 /** Numbers are written as numbers, so that the file compiles; prices and dates stay as the page has them. */
-function typed(values: JsonObject, fields: Field[], origin?: string): JsonObject {
+export function typed(values: JsonObject, fields: Field[], origin?: string): JsonObject {
   const convert = (value: Json, type: ValueType | undefined): Json => {
     if (Array.isArray(value) && type?.kind === 'array') return value.map((item) => convert(item, type.of));
     if (isObject(value) && type?.kind === 'object') return typed(value, type.fields);
@@ -185,12 +196,14 @@ function typed(values: JsonObject, fields: Field[], origin?: string): JsonObject
   );
 }
 
-function literal(value: Json, indent: string): string {
+export function literal(value: Json, indent: string): string {
   if (typeof value === 'string') return quoted(value);
   if (typeof value !== 'object' || value === null) return String(value);
   const inner = `${indent}  `;
   const parts = isObject(value)
-    ? Object.entries(value).map(([key, item]) => `${key}: ${literal(item, inner)}`)
+    ? Object.entries(value).map(
+        ([key, item]) => `${/^[A-Za-z_]\w*$/.test(key) ? key : quoted(key)}: ${literal(item, inner)}`,
+      )
     : value.map((item) => literal(item, inner));
   const [open, close, space] = isObject(value) ? ['{', '}', ' '] : ['[', ']', ''];
   const line = `${open}${space}${parts.join(', ')}${space}${close}`;

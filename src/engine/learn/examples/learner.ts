@@ -79,8 +79,12 @@ export class Learner {
       const job = this.jobOf(operation);
       // A list's pages share their cookies, which a form that turns them may need.
       const jar = job.access.jar ?? (kind === 'list' ? createCookieJar(job.access.profile) : undefined);
-      return new Pages({ ...job, access: { ...job.access, jar } }, this.depth === 'quick');
+      return this.pagesFor({ ...job, access: { ...job.access, jar } });
     });
+  }
+
+  protected pagesFor(job: Job): Pages {
+    return new Pages(job, this.depth === 'quick');
   }
 
   /** A job that loads nothing, for the login, the checks and the revisions that every page of an operation passes. */

@@ -50,7 +50,7 @@ export function summaryOf({ kind, rows }: Operation, recipe: Recipe | undefined)
   return `${reach}; rows ${describeRows(recipe.rows)}${recipe.paging ? `; next page by ${describePaging(recipe.paging)}${checked}` : ''}`;
 }
 
-function describePaging(paging: Paging): string {
+export function describePaging(paging: Paging): string {
   if (paging.kind === 'link') return `the link ${paging.css}`;
   if (paging.kind === 'click') return `a click on ${paging.css}`;
   if (paging.kind === 'countdown') return 'links that count down';

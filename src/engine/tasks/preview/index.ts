@@ -27,18 +27,24 @@ export async function runPreview(run: Run): Promise<TaskResult> {
   const pages = await callersPages(run, given.url);
   const needsTab = (rendered && !given.rendered) || hidesStyles(given);
   const snapshot = needsTab ? await renderWithStyles(pages, given.url) : given;
-  const parts = new Parts(supplied ? undefined : pages.visitor, snapshot.url);
-  const [siblings, html] = await Promise.all([
-    siblingsOf(snapshot, supplied ? undefined : pages),
-    inertHtml(snapshot, parts),
-  ]);
-  const { missing } = parts;
-  const nextPage = pagingControls(snapshot, [], CHANCE.doubt).find(({ by }) => by === 'link')?.url;
+  const preview = await previewOf(snapshot, supplied ? undefined : pages);
+  const { siblings, missing } = preview;
   return {
     output: { url: snapshot.url, siblings, missing },
-    detail: { html, rendered: snapshot.rendered, missing, siblings, nextPage } satisfies Preview,
+    detail: preview,
     tier: snapshot.rendered ? 'BROWSER' : 'HTML',
   };
+}
+
+/** With no `pages`, nothing is fetched. */
+export async function previewOf(snapshot: Snapshot, pages?: Pages, seeksSiblings = true): Promise<Preview> {
+  const parts = new Parts(pages?.visitor, snapshot.url);
+  const [siblings, html] = await Promise.all([
+    siblingsOf(snapshot, seeksSiblings ? pages : undefined),
+    inertHtml(snapshot, parts),
+  ]);
+  const nextPage = pagingControls(snapshot, [], CHANCE.doubt).find(({ by }) => by === 'link')?.url;
+  return { html, rendered: snapshot.rendered, missing: parts.missing, siblings, nextPage };
 }
 
 /** A record's page often links to none of its kind, and then the folder above it or the front page does. */

@@ -13,7 +13,7 @@ const TAG_NAMES: Record<string, string> = {
 };
 /** The words of a class name that say what a value is, and not how it looks. */
 const TELLING =
-  /^(name|title|price|author|date|description|summary|excerpt|stock|availability|rating|brand|category|tags?|sku|version|location|company|status|score)$/;
+  /^(name|title|price|author|date|description|summary|excerpt|label|stock|availability|rating|brand|category|tags?|sku|version|location|company|status|score)$/;
 const LABELLED = /^(\p{L}+(?: \p{L}+){0,2}): (.{1,60})$/u;
 const LONGEST_LABEL = 30;
 
@@ -40,6 +40,8 @@ export function linkOf(element: Element): string | undefined {
 
 export function valueIn(element: Element): string {
   if (element.localName === 'img') return element.getAttribute('data-address') ?? '';
+  if (element.matches('input, textarea')) return (element as HTMLInputElement).value.trim();
+  if (element.localName === 'select') return collapsed((element as HTMLSelectElement).selectedOptions[0]?.text ?? '');
   return collapsed(rawText(element)) || (linkOf(element) ?? '');
 }
 
@@ -52,7 +54,7 @@ export function valueElements(page: Document): Element[] {
   );
 }
 
-function lineOf(element: Element): Element[] {
+export function lineOf(element: Element): Element[] {
   return element.parentElement ? [element, ...lineOf(element.parentElement)] : [element];
 }
 
@@ -71,7 +73,7 @@ function labelOf(wrapper: Element): string | undefined {
   return heads?.[[...(row?.children ?? [])].indexOf(wrapper)]?.textContent ?? undefined;
 }
 
-function camelCase(text: string): string {
+export function camelCase(text: string): string {
   const words =
     text
       .normalize('NFD')
@@ -96,6 +98,7 @@ function nameFor(element: Element, value: string): string {
   const near = [...wrappers, wrappers.at(-1)?.parentElement ?? element];
   const names = [
     ...wrappers.map(labelOf),
+    element.matches('input, textarea, select') && element.getAttribute('name'),
     ...wrappers.map((each) => each.getAttribute('itemprop')),
     ...wrappers.map((each) => TAG_NAMES[each.localName]),
     PRICE.test(value) && value.length < LONGEST_LABEL && 'price',
@@ -140,4 +143,22 @@ export function areTwins(a: Element, b: Element, inList: boolean): boolean {
   if (inList) return sharesClass || row.matches('li, tr, article') || (ours.length > 0 && !row.classList.length);
   // On a record's page, rows of a table or a list of "Label: value" are different fields.
   return (sharesClass || row.matches('li, a')) && wrappersOf(a).includes(row) && !valueIn(row).includes(':');
+}
+
+/**
+ * An element and its like, in the page's order: the values of an array, or the same part of each of several groups. They
+ * are the nearest, since the page may repeat all of them again.
+ */
+export function twinsOf(element: Element, of: 'values' | 'groups' = 'values'): Element[] {
+  const wrappers = wrappersOf(element);
+  const levels = of === 'values' ? wrappers : [...lineOf(element).slice(wrappers.length), ...wrappers];
+  for (const level of levels) {
+    const alike = [...(level.parentElement?.querySelectorAll(element.localName) ?? [])];
+    const twins = alike.filter(
+      (other) =>
+        other === element || (!level.contains(other) && valueIn(other) && areTwins(element, other, of === 'groups')),
+    );
+    if (twins.length > 1) return twins;
+  }
+  return [element];
 }

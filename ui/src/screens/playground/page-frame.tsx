@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { collapsed, valueElements, valueIn } from './elements.js';
 import { hideOverlays } from './overlays.js';
-import type { Field } from './picks.js';
+import { Places } from './places.js';
 
 /** One for each field in turn, on the page and beside it. */
 export const COLOURS = ['#4f5bd5', '#0d9373', '#d9730d', '#c73a86', '#1385c4', '#8a4fd0'];
@@ -18,15 +18,32 @@ const MARKS = `
   * { cursor: crosshair !important; user-select: text !important; animation-duration: 0s !important; }
   [data-pointed] { outline: 2px dashed ${COLOURS[0]} !important; outline-offset: 2px !important; }
   ${COLOURS.map(
-    (colour, index) =>
-      `[data-picked="${index}"] { outline: 2px solid ${colour} !important; outline-offset: 2px !important; box-shadow: inset 0 0 0 100vmax ${colour}22 !important; }`,
-  ).join('\n')}`;
+    (colour, index) => `
+      [data-found="${index}"] { box-shadow: inset 0 0 0 100vmax ${colour}1a, 0 1.5px 0 ${colour}99 !important; }
+      [data-picked="${index}"] { outline: 2px solid ${colour} !important; outline-offset: 2px !important; box-shadow: inset 0 0 0 100vmax ${colour}22 !important; }`,
+  ).join('\n')}
+  [data-asked] { outline: 2px dotted #5c5f70 !important; outline-offset: 3px !important; }
+  [data-choice] { outline: 2px solid #b45309 !important; outline-offset: 2px !important; box-shadow: inset 0 0 0 100vmax #f59e0b33 !important; }
+  [data-choice]::before { all: initial !important; content: attr(data-choice) !important; margin-right: 5px !important; padding: 0 6px !important; border-radius: 9px !important; background: #b45309 !important; color: #fff !important; font: 700 12px/18px sans-serif !important; }`;
+
+/** An example, a value that was read, a question's choice, or the row that a question is about. */
+export interface Mark {
+  element: Element;
+  kind: 'picked' | 'found' | 'choice' | 'asked';
+  colour?: number;
+  label?: string;
+}
 
 interface FrameProps {
   html: string;
-  fields: Field[];
+  url: string;
+  marks: Mark[];
+  /** Brought into view whenever it changes. */
+  focus?: Element;
   /** Shown smaller, so that the page lays itself out as on a desktop. */
-  isWide: boolean;
+  isWide?: boolean;
+  /** Called once the page is in the frame, and with nothing when it goes. */
+  onShow(places?: Places): void;
   onPick(element: Element, value: string): void;
 }
 
@@ -34,10 +51,11 @@ interface FrameProps {
  * A scraped page. The frame's sandbox allows no script, and its own policy allows no request: that is why the page is
  * written into a document that the gateway served, and is not given as `srcdoc`, which would take the console's policy.
  */
-export function PageFrame({ html, fields, isWide, onPick }: FrameProps): ReactNode {
+export function PageFrame({ html, url, marks, focus, isWide, onShow, onPick }: FrameProps): ReactNode {
   const [page, setPage] = useState<Document | null>();
   const [spoken, setSpoken] = useState('');
   const pick = useEffectEvent(onPick);
+  const show = useEffectEvent(onShow);
 
   useEffect(() => {
     if (!page) return;
@@ -50,15 +68,29 @@ export function PageFrame({ html, fields, isWide, onPick }: FrameProps): ReactNo
     for (const control of page.querySelectorAll('a, button, input, select, textarea, summary, [tabindex]'))
       control.setAttribute('tabindex', '-1');
     listen(page, (element, value) => pick(element, value), setSpoken);
-  }, [page, html]);
+    show(new Places(page, url));
+    return () => show();
+  }, [page, html, url]);
 
   useEffect(() => {
-    const marks = fields.flatMap(({ examples }, index) => examples.map(({ element }) => ({ element, index })));
-    for (const { element, index } of marks) element?.setAttribute('data-picked', String(index % COLOURS.length));
+    for (const { element, kind, colour = 0, label } of marks) {
+      const others = kind === 'choice' ? element.getAttribute('data-choice') : null;
+      const text = label ? [...new Set([...(others?.split(' ') ?? []), label])].join(' ') : colour % COLOURS.length;
+      element.setAttribute(`data-${kind}`, String(text));
+    }
     return () => {
-      for (const { element } of marks) element?.removeAttribute('data-picked');
+      for (const { element, kind } of marks) element.removeAttribute(`data-${kind}`);
     };
-  }, [fields]);
+  }, [marks]);
+
+  useEffect(() => {
+    // `scrollIntoView` would move the console's own window too.
+    const [view, box] = [focus?.ownerDocument.defaultView, focus?.getBoundingClientRect()];
+    const { scrollX, scrollY } = window;
+    if (!view || !box || (box.top >= 0 && box.bottom <= view.innerHeight && box.right <= view.innerWidth)) return;
+    focus?.scrollIntoView({ block: 'center', behavior: 'instant' });
+    scrollTo(scrollX, scrollY);
+  }, [focus]);
 
   return (
     <div className={isWide ? 'page wide' : 'page'}>
@@ -91,6 +123,9 @@ function listen(page: Document, onPick: FrameProps['onPick'], speak: (text: stri
   page.documentElement.addEventListener('mouseleave', () => point());
   for (const type of ['auxclick', 'dragstart', 'submit'])
     page.addEventListener(type, (event) => event.preventDefault());
+  // A drop-down would open, and could be set to what the site never showed.
+  page.addEventListener('mousedown', (event) => (event.target as Element).closest('select') && event.preventDefault());
+  page.addEventListener('beforeinput', (event) => event.preventDefault());
   page.addEventListener('click', (event) => {
     const target = event.target as Element;
     if (!target.closest('summary')) event.preventDefault();

@@ -10,6 +10,7 @@ import { Card, Screen } from '../../parts/layout.js';
 import { Empty, Loaded, Notice } from '../../parts/states.js';
 import { href } from '../../route.js';
 import { Diff, type DiffLine } from './diff.js';
+import { Doubts } from './doubts.js';
 
 const Reviews = graphql(`
   query Reviews {
@@ -43,6 +44,7 @@ const CAUSES: Record<RevisionCause, string> = {
 export function Review(): ReactNode {
   return (
     <Screen title="Review" about="What the gateway has changed by itself, and what waits for your approval.">
+      <Doubts />
       <Loaded answer={useLive(Reviews, {})}>
         {(all) =>
           all.revisions.length + all.adapters.length ? (
