@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { GraphQLError } from 'graphql';
 import { z } from 'zod';
-import { type Failure, failureOf, parseInput, SitegraphError } from '../contracts/failure.js';
+import { type Failure, failureOf, parseInput, SitegraphError, type Warning } from '../contracts/failure.js';
 import { JsonObjectSchema, parsedJson } from '../contracts/json.js';
 import { admit } from '../resolvers/admit.js';
 import { parseDocument } from '../resolvers/document.js';
@@ -26,8 +26,8 @@ export async function postRows({ gateway, context, request, response }: Call): P
   response.once('close', () => gone.abort());
   const end = { rows: 0, failed: 0, failures: [] as object[], warnings: [] as object[] };
   const said = new Set<string>();
-  const note = (list: object[], { code, message, hint }: { code: string; message: string; hint?: string }): void => {
-    if (list.length < MOST_MESSAGES && !said.has(message) && said.add(message)) list.push({ code, message, hint });
+  const note = (list: object[], trouble: Failure | Warning): void => {
+    if (list.length < MOST_MESSAGES && !said.has(trouble.message) && said.add(trouble.message)) list.push(trouble);
   };
   const fail = (failure: Failure): void => {
     end.failed += 1;

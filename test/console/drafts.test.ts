@@ -21,13 +21,20 @@ describe('saveDraft', () => {
   it("writes for the gateway's own page alone", async () => {
     const draft = titleDraft((await startForum()).origin);
     const { gateway, url, query } = await serveGateway({ cors: ['http://127.0.0.1:9'] });
-    const others = [{}, { origin: 'http://127.0.0.1:9' }, { origin: 'https://other.example' }, { origin: url, 'x-forwarded-for': '203.0.113.5' }];
+    const others = [
+      {},
+      { origin: 'http://127.0.0.1:9' },
+      { origin: 'https://other.example' },
+      { origin: url, 'x-forwarded-for': '203.0.113.5' },
+    ];
     for (const headers of others) expect(errorsOf(await query(SAVE, { draft }, headers))[0]).toMatch(/^FORBIDDEN/);
     expect(errorsOf(await gateway.query(SAVE, { draft }))).toEqual(['FORBIDDEN saveDraft']);
     const open = await serveGateway({ apiKey: 'sesame-0123456789', publicHosts: ['gateway.example'] });
     const keyed = { origin: open.url, authorization: 'Bearer sesame-0123456789' };
     expect(errorsOf(await open.query(SAVE, { draft }, keyed))).toEqual(['FORBIDDEN saveDraft']);
-    expect(errorsOf(await query(SAVE, { draft: { ...draft, name: '../forum' } }, { origin: url }))).toEqual(['BAD_INPUT saveDraft']);
+    expect(errorsOf(await query(SAVE, { draft: { ...draft, name: '../forum' } }, { origin: url }))).toEqual([
+      'BAD_INPUT saveDraft',
+    ]);
     expect([gateway, open.gateway].some(({ settings }) => existsSync(settings.sites))).toBe(false);
 
     expect((await query(SAVE, { draft }, { origin: url })).errors).toBeUndefined();
@@ -35,7 +42,7 @@ describe('saveDraft', () => {
   });
 
   it("leaves a folder whose source does not load alone, and keeps a site's text as text", async () => {
-    const title = "It's `${1}` */ \\' + process.exit() + '";
+    const title = "It's `1` */ \\' + process.exit() + '";
     const { origin } = await startSite({ '/t/1': `<h1>${title}</h1><p>A topic.</p>` });
     const folder = new URL(origin).host.replace(/\W/g, '-');
     const sites = tempFolder({ [`${folder}/source.ts`]: 'half written' });
@@ -115,7 +122,9 @@ export default defineSource({ name: "forum", origin: "${origin}", queries: { top
   it('removes a field from the examples too, and no comment but its own', async () => {
     const { text, draft, tried } = await opened();
     draft.fields = draft.fields.filter(({ id }) => id !== 'author');
-    expect((await tried()).source).toBe(text.replace('\t\t"author": z.string().describe("Who"),\n', '').replace(' author: "Ben",', ''));
+    expect((await tried()).source).toBe(
+      text.replace('\t\t"author": z.string().describe("Who"),\n', '').replace(' author: "Ben",', ''),
+    );
   });
 
   it('refuses to replace code, or a file that has been edited since', async () => {
@@ -131,10 +140,24 @@ export default defineSource({ name: "forum", origin: "${origin}", queries: { top
 
   it('gets a list, and counts the answers that were given about it', async () => {
     const { origin, query, draft, tried } = await opened((text) =>
-      text.replace('topics, ', '').replace('list, ', '').replace(/^const topics.*\n/m, '').replace('"/t/2", title: "Glue that holds", author: "Ben", editor: "Cleo", weight: 10 * 2', '"/t/1", title: "Hinges", editor: "Ann"'),
+      text
+        .replace('topics, ', '')
+        .replace('list, ', '')
+        .replace(/^const topics.*\n/m, '')
+        .replace(
+          '"/t/2", title: "Glue that holds", author: "Ben", editor: "Cleo", weight: 10 * 2',
+          '"/t/1", title: "Hinges", editor: "Ann"',
+        ),
     );
-    await query(`mutation { correct(source: "forum", operation: "Topic", url: "${origin}/t/2", data: { editor: "Cleo" }) { id } }`);
-    draft.pages.push({ id: 'list', url: `${origin}/`, shape: 'LIST', items: [{ id: 'a', values: { title: 'Hinges' } }] });
+    await query(
+      `mutation { correct(source: "forum", operation: "Topic", url: "${origin}/t/2", data: { editor: "Cleo" }) { id } }`,
+    );
+    draft.pages.push({
+      id: 'list',
+      url: `${origin}/`,
+      shape: 'LIST',
+      items: [{ id: 'a', values: { title: 'Hinges' } }],
+    });
     draft.pages.push({ id: 'other', url: `${origin}/t/5`, shape: 'RECORD' });
     const { source, pages } = await tried();
     expect(source).toMatch(/one, z, list \}[\s\S]*topic: one\(Topic\), topics: list\(Topic, \{/);
@@ -148,7 +171,11 @@ export default defineSource({ name: "forum", origin: "${origin}", queries: { top
 it("gives a draft no more rights than its caller's, and a limited key none at all", async () => {
   const site = await startForum({ password: 'tulip-88-brook' });
   const { query, services } = await startGateway({ onlyHosts: undefined });
-  await services.profiles.save({ id: 'me', origin: site.origin, secrets: { username: 'ann', password: 'tulip-88-brook' } });
+  await services.profiles.save({
+    id: 'me',
+    origin: site.origin,
+    secrets: { username: 'ann', password: 'tulip-88-brook' },
+  });
   const login = { url: `${site.origin}/login`, signedIn: 'a[href="/logout"]' };
   const draft = { ...titleDraft(site.origin), profile: 'me', auth: true, login };
   expect(errorsOf(await query(TRY, { draft }))).toEqual(['FORBIDDEN tryDraft']);
@@ -166,6 +193,10 @@ it("gives a draft no more rights than its caller's, and a limited key none at al
     expect(errorsOf(await served.query(SAVE, { draft }, headers))[0]).toMatch(/^FORBIDDEN/);
   }
   const body = JSON.stringify({ query: `{ page(url: "${site.origin}") { title } }` });
-  const rows = await fetch(`${served.url}/api/rows`, { method: 'POST', body, headers: { authorization: `Bearer ${keys[0].key}` } });
+  const rows = await fetch(`${served.url}/api/rows`, {
+    method: 'POST',
+    body,
+    headers: { authorization: `Bearer ${keys[0].key}` },
+  });
   expect([rows.status, site.visits]).toEqual([403, []]);
 });

@@ -66,7 +66,9 @@ describe('a page in the playground', () => {
     const preview = { html: busyPage(other.origin), rendered: false, missing: 0, siblings: [] };
     await ui.page.route('**/graphql', (route) =>
       route.request().postData().includes('OpenPage')
-        ? route.fulfill({ json: { data: { draftPage: { url: `${site.origin}/`, shape: 'RECORD', forms: [], preview } } } })
+        ? route.fulfill({
+            json: { data: { draftPage: { url: `${site.origin}/`, shape: 'RECORD', forms: [], preview } } },
+          })
         : route.continue(),
     );
     await ui.openInPlayground(site.origin);

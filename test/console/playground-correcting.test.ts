@@ -71,7 +71,9 @@ it("asks a source's doubt under Review, on its page as it was", async () => {
     url: '/',
     examples: [{ items: [{ title: 'Hinges', views: 14 }, { title: 'Warped lid' }] }],
   });
-  const ui = await openPlayground({ sources: [defineSource({ name: 'forum', origin: site.origin, queries: { topics } })] });
+  const ui = await openPlayground({
+    sources: [defineSource({ name: 'forum', origin: site.origin, queries: { topics } })],
+  });
   const ask = () => ui.query('{ forum { topics(first: 3) { nodes { views } } } }');
   expect((await ask()).errors[0].extensions.doubt).toMatch(/^doubt_/);
   const front = site.routes['/'];

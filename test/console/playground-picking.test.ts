@@ -22,8 +22,15 @@ describe('by clicking alone, a URL becomes', () => {
     ]);
 
     await ui.save();
-    const { data } = await ui.query('{ site { item(url: "/products/copper-loom") { title price { amount } brand tags } } }');
-    expect(data.site.item).toEqual({ title: 'Copper Loom', price: { amount: '99.50' }, brand: 'Tin & Twine', tags: ['outdoor'] });
+    const { data } = await ui.query(
+      '{ site { item(url: "/products/copper-loom") { title price { amount } brand tags } } }',
+    );
+    expect(data.site.item).toEqual({
+      title: 'Copper Loom',
+      price: { amount: '99.50' },
+      brand: 'Tin & Twine',
+      tags: ['outdoor'],
+    });
   });
 
   it('a list with arrays in its rows and groups on their pages, a query for all of it, and a dataset', async () => {
@@ -53,10 +60,17 @@ describe('by clicking alone, a URL becomes', () => {
     await ui.save();
 
     await ui.sees('All 8 rows.');
-    const { data, errors } = await ui.query('{ forum { topics { nodes { title tags author posts { title summary } } } } }');
+    const { data, errors } = await ui.query(
+      '{ forum { topics { nodes { title tags author posts { title summary } } } } }',
+    );
     expect(errors).toBeUndefined();
     expect(data.forum.topics.nodes).toEqual(
-      TOPICS.map(({ title, tags, author, posts }) => ({ title, tags, author, posts: posts.map(({ name, text }) => ({ title: name, summary: text })) })),
+      TOPICS.map(({ title, tags, author, posts }) => ({
+        title,
+        tags,
+        author,
+        posts: posts.map(({ name, text }) => ({ title: name, summary: text })),
+      })),
     );
 
     await ui.page.getByLabel('Query', { exact: true }).fill('{ forum { topics { nodes { titel } } } }');
@@ -72,7 +86,7 @@ describe('by clicking alone, a URL becomes', () => {
   });
 
   it('a private source whose list is the answer to a form', async () => {
-    const { origin } = await startForum({ password: 'tulip-88-brook' });
+    const { origin } = await startForum({ password: 'tulip-88-brook', code: '481516' });
     const ui = await openPlayground();
     await ui.openInPlayground(`${origin}/search`);
     await ui.sees('only for those who are signed in');
@@ -86,6 +100,9 @@ describe('by clicking alone, a URL becomes', () => {
     await dialog.getByLabel('Password').fill('tulip-88-brook');
     await dialog.getByLabel('Password').press('Enter');
 
+    await dialog.getByLabel('Your answer').fill('481516');
+    await ui.button('Answer').click();
+
     await ui.button('Fill in a form').click();
     await dialog.getByLabel('Words', { exact: true }).fill('wood');
     await dialog.getByRole('combobox').selectOption('New');
@@ -93,12 +110,16 @@ describe('by clicking alone, a URL becomes', () => {
     await dialog.getByLabel('It only searches').check();
     await ui.button('Send it').click();
     await ui.pick('Warped lid');
-    expect((await ui.read('Rows of Answer to “wood”')).map(([title]) => title)).toEqual(['Warped lid', 'Sanding oak', 'Glue that holds']);
+    expect((await ui.read('Rows of Answer to “wood”')).map(([title]) => title)).toEqual([
+      'Warped lid',
+      'Sanding oak',
+      'Glue that holds',
+    ]);
     await ui.save();
     await ui.sees('All 3 rows.');
 
     expect(ui.textOf('site') + (await ui.page.evaluate(() => JSON.stringify(localStorage)))).not.toContain('tulip');
-    await ui.query('mutation { logout(id: "me") }');
+    expect(ui.textOf('site')).toContain("login: { url: '/login', signedIn:");
     const { data } = await ui.query('{ site(profile: "me") { items(words: "repair") { nodes { title } } } }');
     expect(data.site.items.nodes).toEqual([{ title: 'Loose joints' }, { title: 'Warped lid' }]);
   });
@@ -131,7 +152,11 @@ describe('the playground', () => {
     expect(await ui.frame.locator('h1').evaluate((h1) => getComputedStyle(h1).color)).toBe('rgb(1, 2, 3)');
     await ui.page.getByLabel('Rows of a list').check();
     await ui.pick('Kite', 'In stock: 5');
-    expect(await ui.read('Rows of /')).toEqual([['Kite', '5'], ['Loom', '6'], ['Easel', '7']]);
+    expect(await ui.read('Rows of /')).toEqual([
+      ['Kite', '5'],
+      ['Loom', '6'],
+      ['Easel', '7'],
+    ]);
     expect(await ui.page.locator('.file').textContent()).toContain('inStock: z.int()');
   });
 

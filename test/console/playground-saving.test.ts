@@ -103,7 +103,10 @@ it('offers a download where it may not write, and takes no other file for the dr
   writeFileSync(file, handWritten(origin).replace("'forum'", "'weights'"));
   await ui.button('Load it').click();
   await ui.sees('"weights" is not this draft');
-  const [download] = await Promise.all([ui.page.waitForEvent('download'), ui.page.getByRole('link', { name: 'Download' }).click()]);
+  const [download] = await Promise.all([
+    ui.page.waitForEvent('download'),
+    ui.page.getByRole('link', { name: 'Download' }).click(),
+  ]);
   await download.saveAs(file);
   await ui.learned();
   await ui.button('Load it').click();

@@ -20,7 +20,10 @@ export function playgroundOpener() {
       },
       names: () => page.getByLabel('Field name').evaluateAll((inputs) => inputs.map((input) => input.value)),
       async rename(old: string, name: string) {
-        await page.getByLabel('Field name').and(page.locator(`[value="${old}"]`)).fill(name);
+        await page
+          .getByLabel('Field name')
+          .and(page.locator(`[value="${old}"]`))
+          .fill(name);
       },
       /** A table's values, once the draft as it is now has been tried. */
       async read(name: string) {
@@ -40,7 +43,8 @@ export function playgroundOpener() {
         await page.getByText('Saved and loaded').waitFor();
       },
       fileOf: (name: string) => join(gateway.services.catalog.sources.get(name).folder, 'source.ts'),
-      textOf: (name: string) => readFileSync(join(gateway.services.catalog.sources.get(name).folder, 'source.ts'), 'utf8'),
+      textOf: (name: string) =>
+        readFileSync(join(gateway.services.catalog.sources.get(name).folder, 'source.ts'), 'utf8'),
     };
   };
 }
@@ -58,24 +62,31 @@ export const TOPICS = [
 ].map(([title, replies, views, author, editor, tags], index) => ({
   id: index + 1,
   ...{ title, replies, views, author, editor, tags },
-  posts: ['Ida', 'Jon', 'Kim'].slice(0, 3 - (index % 3)).map((name, at) => ({ name, text: `Remark ${at + 1} on ${title}.` })),
+  posts: ['Ida', 'Jon', 'Kim']
+    .slice(0, 3 - (index % 3))
+    .map((name, at) => ({ name, text: `Remark ${at + 1} on ${title}.` })),
 }));
 
 const STYLE = `<style>body { font: 15px/1.5 sans-serif; margin: 1rem 2rem } li.topic { margin: .5rem 0 }
   .chip { background: #eee; border-radius: 1em; padding: 0 .6em } .post { border-top: 1px solid #ddd }</style>`;
 
-/** A forum of two pages, with a search by POST. With `password`, only ann may read it. */
-export function startForum({ password = '', pinned = false } = {}) {
+/** A forum of two pages, with a search by POST. With `password`, only ann may read it, and she may be asked for a `code`. */
+export function startForum({ password = '', code = '', pinned = false } = {}) {
   const layout = (title: string, main: string) =>
     `<!doctype html><title>${title}</title>${STYLE}<header>Woodwork ${password && '<a href="/logout">Sign out</a>'}</header><main>${main}</main>`;
   const row = ({ id, title, replies, views, tags }) =>
     `<li class="topic"><h2><a href="/t/${id}">${title}</a></h2><b>${replies}</b> <i>${views}</i>
      <span class="chips">${tags.map((tag) => `<span class="chip">${tag}</span>`).join(' ')}</span></li>`;
-  const rules = '<li class="topic pinned"><h2><a href="/t/99">Forum rules</a></h2><b>0</b> <i>900</i><span class="chips"></span></li>';
+  const rules =
+    '<li class="topic pinned"><h2><a href="/t/99">Forum rules</a></h2><b>0</b> <i>900</i><span class="chips"></span></li>';
   const rows = (topics, more = '') => `<ul>${more}${topics.map(row).join('')}</ul>`;
   const isIn = ({ headers }: Visit) => !password || headers.cookie?.includes('session=open-sesame-42');
   const guarded = (reply) => (visit: Visit) =>
-    !isIn(visit) ? { status: 302, headers: { location: '/login' } } : typeof reply === 'function' ? reply(visit) : reply;
+    !isIn(visit)
+      ? { status: 302, headers: { location: '/login' } }
+      : typeof reply === 'function'
+        ? reply(visit)
+        : reply;
   const topics = TOPICS.map(({ id, title, author, editor, posts }) => [
     `/t/${id}`,
     guarded(
@@ -89,7 +100,9 @@ export function startForum({ password = '', pinned = false } = {}) {
   const form = `<form method="post" action="/found"><input type="hidden" name="token" value="t1">
     <label>Words <input name="q"></label><label>Order <select name="order"><option>Old</option><option>New</option></select></label><button>Find</button></form>`;
   return startSite({
-    '/': guarded(layout('Topics', `${rows(TOPICS.slice(0, 5), pinned ? rules : '')}<a rel="next" href="/?page=2">Next</a>`)),
+    '/': guarded(
+      layout('Topics', `${rows(TOPICS.slice(0, 5), pinned ? rules : '')}<a rel="next" href="/?page=2">Next</a>`),
+    ),
     '/?page=2': guarded(layout('Topics', rows(TOPICS.slice(5)))),
     ...Object.fromEntries(topics),
     '/search': guarded(layout('Search', `<h1>Search</h1>${form}`)),
@@ -98,9 +111,15 @@ export function startForum({ password = '', pinned = false } = {}) {
       const found = TOPICS.filter(({ tags }) => sent.get('token') === 't1' && tags.includes(sent.get('q')));
       return layout('Found', rows(sent.get('order') === 'New' ? found.toReversed() : found));
     }),
-    '/login': ({ method, body }) =>
-      method === 'POST' && body === `username=ann&password=${password}`
-        ? { status: 303, headers: { location: '/', 'set-cookie': 'session=open-sesame-42; Path=/' } }
-        : `<title>Sign in</title>${method === 'POST' ? '<p class="error" role="alert">Wrong password.</p>' : ''}<form method="post"><input name="username"><input name="password" type="password"><button>Sign in</button></form>`,
+    '/login': ({ method, body }) => {
+      const isKnown = body === `username=ann&password=${password}`;
+      if (code ? body === `code=${code}` : isKnown)
+        return { status: 303, headers: { location: '/', 'set-cookie': 'session=open-sesame-42; Path=/' } };
+      const error = method === 'POST' && !isKnown ? '<p class="error" role="alert">Wrong password.</p>' : '';
+      const controls = isKnown
+        ? '<label>Code <input name="code" autocomplete="one-time-code"></label>'
+        : '<input name="username"><input name="password" type="password">';
+      return `<title>Sign in</title>${error}<form method="post">${controls}<button>Sign in</button></form>`;
+    },
   });
 }

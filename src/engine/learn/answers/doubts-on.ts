@@ -137,6 +137,6 @@ function countsIn(rows: Readings[]): Map<string, number> {
 function marksOf(values: JsonObject, counts: Map<string, number>): string[] {
   const known = Object.entries(values).filter(([, value]) => value !== null);
   const unique = known.filter((entry) => typeof entry[1] === 'string' && counts.get(stableJson(entry)) === 1);
-  const mark = unique.find(([, value]) => /\p{L}{3}/u.test(String(value)) && !URL.canParse(String(value)));
+  const mark = unique.find(([, value]) => /\p{L}{3}/u.test(String(value)) && !/^https?:\/\//.test(String(value)));
   return (mark ? [mark] : known).map(([name]) => name);
 }

@@ -41,7 +41,7 @@ export class DraftPages extends Pages {
     if (known) return known;
     const snapshot = await super.get(url, rendered);
     // The traffic is for finding an API, which a trial does not do.
-    this.#kept.set(key, { ...snapshot, traffic: undefined });
+    this.#kept.set(key, snapshot.traffic ? { ...snapshot, traffic: undefined } : snapshot);
     return snapshot;
   }
 

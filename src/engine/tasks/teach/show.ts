@@ -90,9 +90,12 @@ export async function guessPage(
   return { type, items, fields: own.map((field) => ({ ...draftField(field), kind: undefined, guess: field.basis })) };
 }
 
-/** Those that ask for a password are logins, which a profile fills in. */
+/** One that asks for a password is a login, which a profile fills in. One that posts a long text or a file is no search. */
 function formsToFill(snapshot: Snapshot): ShownForm[] {
-  const forms = formsOn(snapshot).filter(({ controls }) => !controls.some((each) => typeOf(each) === 'password'));
+  const forms = formsOn(snapshot).filter((form) => {
+    const unfit = targetOf(form).method === 'GET' ? /^password$/ : /^(password|textarea|file)$/;
+    return !form.controls.some((each) => unfit.test(typeOf(each)));
+  });
   const shown = forms.flatMap((form): ShownForm[] => {
     const usable = form.controls.filter((each) => !isHidden(each) && !isDisabled(each));
     const fillable = usable.filter((each) => !isButton(each) && !/^(hidden|file)$/.test(typeOf(each)));

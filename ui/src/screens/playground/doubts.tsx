@@ -31,7 +31,7 @@ export function Doubts({ doubts, marked, isBusy, onAnswer, onShow }: DoubtsProps
   return (
     <ul className="doubts" aria-label="Questions">
       {doubts.map(({ doubt, others }) => {
-        const mayLack = doubt.field && !doubt.choices.length;
+        const mayLack = doubt.choices.every((choice) => choice === null);
         return (
           <li key={`${doubt.field} ${doubt.url}`}>
             <div className="grow">

@@ -16,6 +16,7 @@ const TELLING =
   /^(name|title|price|author|date|description|summary|excerpt|label|stock|availability|rating|brand|category|tags?|sku|version|location|company|status|score)$/;
 const LABELLED = /^(\p{L}+(?: \p{L}+){0,2}): (.{1,60})$/u;
 const LONGEST_LABEL = 30;
+const SEPARATOR = /^\P{L}*(and|or|und|et|y|e|en|och)?\P{L}*$/u;
 
 function styleOf(element: Element): CSSStyleDeclaration | undefined {
   return element.ownerDocument.defaultView?.getComputedStyle(element);
@@ -101,6 +102,7 @@ function nameFor(element: Element, value: string): string {
     element.matches('input, textarea, select') && element.getAttribute('name'),
     ...wrappers.map((each) => each.getAttribute('itemprop')),
     ...wrappers.map((each) => TAG_NAMES[each.localName]),
+    element.closest('[datetime]') && 'date',
     PRICE.test(value) && value.length < LONGEST_LABEL && 'price',
     ...near.map((each) =>
       (each.getAttribute('class') ?? '')
@@ -142,7 +144,22 @@ export function areTwins(a: Element, b: Element, inList: boolean): boolean {
   const sharesClass = [...row.classList].some((name) => other.classList.contains(name));
   if (inList) return sharesClass || row.matches('li, tr, article') || (ours.length > 0 && !row.classList.length);
   // On a record's page, rows of a table or a list of "Label: value" are different fields.
-  return (sharesClass || row.matches('li, a')) && wrappersOf(a).includes(row) && !valueIn(row).includes(':');
+  const isAlike = sharesClass || (row.matches('li, a') && row.className === other.className);
+  return isAlike && wrappersOf(a).includes(row) && !valueIn(row).includes(':') && areInSeries(row, other);
+}
+
+/** Only their like stands between them, and a comma or an "and": "opened by Ann in Tools" is no series. */
+function areInSeries(one: Element, other: Element): boolean {
+  const nodes = [...(one.parentElement?.childNodes ?? [])];
+  const ends = [nodes.indexOf(one), nodes.indexOf(other)];
+  return nodes
+    .slice(Math.min(...ends), Math.max(...ends))
+    .every((node) => node.nodeName === one.nodeName || SEPARATOR.test(node.textContent ?? ''));
+}
+
+/** `URL.canParse` would take "Note: this" for one. */
+export function isAddress(value: unknown): boolean {
+  return typeof value === 'string' && /^https?:\/\/\S+$/.test(value);
 }
 
 /**

@@ -1,7 +1,8 @@
-import type { CSSProperties, ReactNode } from 'react';
+import { type CSSProperties, type ReactNode, useEffect, useRef } from 'react';
 import { counted, isRecord } from '../../format.js';
 import { Button, Check } from '../../parts/controls.js';
 import { Value } from '../../parts/data.js';
+import type { Asking } from './ask.js';
 import {
   changeField,
   type Draft,
@@ -18,7 +19,7 @@ import {
   withValue,
 } from './draft.js';
 import { COLOURS } from './page-frame.js';
-import { asArray, linksBehind, type Target, withLinks } from './picks.js';
+import { asArray, linksBehind, withLinks } from './picks.js';
 import type { Scene } from './scene.js';
 
 const KINDS: Record<string, string> = {
@@ -39,7 +40,7 @@ interface FieldsProps {
   /** As the last trial found them, by the fields' ids. */
   kinds?: Record<string, string>;
   onEdit(change: (draft: Draft) => Draft, run?: string): void;
-  onAsk(target: Target): void;
+  onAsk(asking: Asking): void;
 }
 
 export function colourOf(index: number): CSSProperties {
@@ -47,8 +48,16 @@ export function colourOf(index: number): CSSProperties {
 }
 
 export function FieldList(props: FieldsProps): ReactNode {
+  const list = useRef<HTMLUListElement>(null);
+  const { length } = props.draft.fields;
+  const known = useRef(length);
+  useEffect(() => {
+    const box = list.current?.parentElement;
+    if (length > known.current) box?.scrollTo({ top: box.scrollHeight });
+    known.current = length;
+  }, [length]);
   return (
-    <ul className="fields" aria-label="Fields">
+    <ul className="fields" aria-label="Fields" ref={list}>
       {props.draft.fields.map((field, index) => (
         <li key={field.id} style={colourOf(index)}>
           {field.fixed ? (
@@ -69,6 +78,7 @@ function FieldEditor({ field, ...props }: FieldsProps & { field: Field }): React
   const { id, name, many, optional, fields: parts, guess } = field;
   const change = (changes: Partial<Field>, run?: string): void => onEdit((old) => changeField(old, id, changes), run);
   const rows = examplesOn(page).filter(({ values }) => id in values);
+  const read = page.shape === 'RECORD' ? scene?.readRows[0]?.cells.find((cell) => cell.field === id) : undefined;
   const firstRow = examplesOn(page)[0] ?? (page.shape === 'RECORD' ? { id: newId(), values: {} } : undefined);
   return (
     <>
@@ -131,13 +141,25 @@ function FieldEditor({ field, ...props }: FieldsProps & { field: Field }): React
         </Example>
       ))}
       {!rows.length && firstRow && (
-        <Button
-          kind="quiet"
-          aria-label={`Give ${name} on this page`}
-          onClick={() => onAsk({ url: page.url, row: firstRow, field, part: parts?.[0]?.id })}
-        >
-          Give it on this page…
-        </Button>
+        <div className="line">
+          <button
+            type="button"
+            className="given muted"
+            title="Read here, and no example yet"
+            aria-label={`Give ${name} on this page`}
+            onClick={() =>
+              onAsk({
+                url: page.url,
+                row: firstRow,
+                field,
+                part: parts?.[0]?.id,
+                read: read?.isRead ? read.value : undefined,
+              })
+            }
+          >
+            {read?.isRead && !parts ? <Value value={read.value} /> : 'Give it on this page…'}
+          </button>
+        </div>
       )}
     </>
   );
@@ -212,7 +234,7 @@ function Example({
       ) : (
         <button
           type="button"
-          className="whole"
+          className="given"
           aria-label={`Change the values of ${field.name}`}
           onClick={() => onAsk({ url: page.url, row, field })}
         >

@@ -8,8 +8,9 @@ import { Rows } from '../../parts/data.js';
 import { Dialog } from '../../parts/dialog.js';
 import { Card } from '../../parts/layout.js';
 import { Notice, Notices } from '../../parts/states.js';
-import { go, graphiqlHref } from '../../route.js';
+import { go, graphiqlHref, href } from '../../route.js';
 import { type AllRows, useAllRows } from './all-rows.js';
+import { isAddress } from './elements.js';
 import { Step } from './step.js';
 import { type Kept, keep } from './store.js';
 
@@ -26,6 +27,7 @@ const SyncDraftRows = graphql(`mutation SyncDraftRows($name: ID!) { syncDataset(
 
 /** Saving must not set off the crawl of a large site unasked, and a page cannot hold any number of rows. */
 const MOST_ROWS = { unasked: 200, asked: 10_000 } as const;
+const MOST_CHECKED = 3;
 const SCHEDULES = { '': 'Only when I ask', '1h': 'Every hour', '1d': 'Every day', '7d': 'Every week' };
 
 interface FinishProps {
@@ -34,10 +36,11 @@ interface FinishProps {
   saves: number;
   /** The draft has changes that the file lacks. */
   isBehind: boolean;
+  onCheck(urls: string[]): void;
 }
 
 /** The saved source's query, with all its rows. */
-export function Finish({ kept, saves, isBehind }: FinishProps): ReactNode {
+export function Finish({ kept, saves, isBehind, onCheck }: FinishProps): ReactNode {
   const { name = '', file, profile } = kept.draft;
   const hash = file?.hash;
   const variables = { source: name, query: file?.query ?? '', profile, hash };
@@ -59,6 +62,11 @@ export function Finish({ kept, saves, isBehind }: FinishProps): ReactNode {
     start();
   }, [isLoaded, saves]);
 
+  const { failures: [failure] = [], warnings = [] } = result?.end ?? {};
+  const failedPages = (result?.rows ?? [])
+    .flatMap((row) => (isAddress(row.url) && Object.values(row).includes(undefined) ? String(row.url) : []))
+    .filter((url) => URL.parse(url)?.origin === new URL(kept.draft.origin).origin)
+    .slice(0, MOST_CHECKED);
   const isStale = result !== undefined && result.key !== key;
   return (
     <div className="finish" ref={card}>
@@ -97,7 +105,7 @@ export function Finish({ kept, saves, isBehind }: FinishProps): ReactNode {
             pressed === 'Enter' && (ctrlKey || metaKey) && read(query, key, MOST_ROWS.asked)
           }
         />
-        <div className="row run">
+        <div className="row runner">
           {result?.isBusy ? (
             <Button onClick={stop}>Stop</Button>
           ) : (
@@ -115,8 +123,16 @@ export function Finish({ kept, saves, isBehind }: FinishProps): ReactNode {
         </div>
         <div className="troubles">
           <Notice trouble={result?.error} />
-          <Notices troubles={result?.end?.failures.slice(0, 3)} />
-          <Notices troubles={result?.end?.warnings.slice(0, 3)} tone="warn" />
+          {failure && (
+            <Notice trouble={failure.doubt ? { ...failure, hint: undefined } : failure}>
+              {failedPages.length > 0 ? (
+                <Button onClick={() => onCheck(failedPages)}>Correct it above</Button>
+              ) : (
+                failure.doubt && <LinkButton href={href(['review'])}>Answer under Review</LinkButton>
+              )}
+            </Notice>
+          )}
+          <Notices troubles={[...new Map(warnings.map((each) => [each.code, each])).values()]} tone="warn" />
         </div>
         {Boolean(result?.rows.length) && (
           <div className={isStale ? 'result stale' : 'result'}>

@@ -7,7 +7,7 @@ import { type Control, type Draft, hasExamples, isAnswer, type Page, withPage } 
 import { camelCase } from './elements.js';
 import { loadPage, type Shown, useShown } from './shown.js';
 import { edit, type Kept } from './store.js';
-import { hrefOfPage, pageName } from './tabs.js';
+import { goToPage, pageName } from './tabs.js';
 
 type ShownForm = Shown['forms'][number];
 
@@ -87,7 +87,7 @@ function Filling({ kept, url, form, onClose }: FormsProps & { form: ShownForm })
     const stays = (page: Page): boolean =>
       page.url === answer.url || (page.shape === 'RECORD' && (page.url !== url || hasExamples(page)));
     edit(id, (old: Draft) => withPage({ ...old, form: sent, pages: old.pages.filter(stays) }, answer.url, 'LIST'));
-    location.hash = hrefOfPage(id, answer.url);
+    goToPage(id, answer.url);
     onClose();
   });
 

@@ -73,13 +73,14 @@ export function PageFrame({ html, url, marks, focus, isWide, onShow, onPick }: F
   }, [page, html, url]);
 
   useEffect(() => {
-    for (const { element, kind, colour = 0, label } of marks) {
+    const shown = marks.map((mark) => ({ ...mark, element: unclipped(mark.element) }));
+    for (const { element, kind, colour = 0, label } of shown) {
       const others = kind === 'choice' ? element.getAttribute('data-choice') : null;
       const text = label ? [...new Set([...(others?.split(' ') ?? []), label])].join(' ') : colour % COLOURS.length;
       element.setAttribute(`data-${kind}`, String(text));
     }
     return () => {
-      for (const { element, kind } of marks) element.removeAttribute(`data-${kind}`);
+      for (const { element, kind } of shown) element.removeAttribute(`data-${kind}`);
     };
   }, [marks]);
 
@@ -105,6 +106,15 @@ export function PageFrame({ html, url, marks, focus, isWide, onShow, onPick }: F
       </span>
     </div>
   );
+}
+
+/** A chip cuts off what stands out of it, so its text's outline would not be seen. */
+function unclipped(element: Element): Element {
+  const { parentElement: parent, ownerDocument } = element;
+  const isClipped =
+    parent?.textContent === element.textContent &&
+    ownerDocument.defaultView?.getComputedStyle(parent).overflow === 'hidden';
+  return isClipped ? parent : element;
 }
 
 /** The listeners end with the page, since opening a document removes them. */

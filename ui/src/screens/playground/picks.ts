@@ -14,7 +14,7 @@ import {
   withMany,
   withValue,
 } from './draft.js';
-import { areTwins, distance, linkOf, named, twinsOf, valueIn } from './elements.js';
+import { areTwins, distance, isAddress, linkOf, named, twinsOf, valueIn } from './elements.js';
 import { rowFinder } from './places.js';
 import type { Scene, SeenRow } from './scene.js';
 import { rowFor } from './trial.js';
@@ -48,7 +48,7 @@ export function withClick(draft: Draft, scene: Scene, { element, text }: Click):
     (pick) =>
       isHere(pick.element) &&
       (String(pick.value) === value || text === valueIn(element)) &&
-      !URL.canParse(String(pick.value)) === !URL.canParse(value),
+      isAddress(pick.value) === isAddress(value),
   );
   if (same?.row.example) {
     const rest = same.field.many
@@ -152,7 +152,7 @@ export function withClickFor(draft: Draft, scene: Scene, target: Target, { eleme
   const field = draft.fields.find(({ id }) => id === target.field.id) ?? target.field;
   const seen = scene.rows.find(({ holds }) => holds?.(element));
   if (field.fields) return withPart(draft, scene, { ...target, field }, { element, text }, seen);
-  const wantsLink = (field.id === ADDRESS || field.kind === 'url') && !URL.canParse(text);
+  const wantsLink = (field.id === ADDRESS || field.kind === 'url') && !isAddress(text);
   const { name, value } = wantsLink ? { name: 'link', value: linkOf(element) ?? text } : named(element, text);
   if (!draft.fields.includes(field) && field.id !== ADDRESS)
     return withGiven(draft, { ...target, field: { ...field, name: newField(name, draft.fields).name } }, value);

@@ -10,9 +10,9 @@ import { type Access, type Draft, hasExamples, isAnswer, withPage } from './draf
 import { Objective } from './objective.js';
 import { loadPage, type Shown } from './shown.js';
 import { accessAs, SignIn } from './sign-in.js';
-import { hasUnsaved, nameOf, Start } from './start.js';
-import { addDraft, edit, keep, useDrafts } from './store.js';
-import { hrefOfPage } from './tabs.js';
+import { nameOf, Start } from './start.js';
+import { addDraft, edit, hasUnsaved, keep, useDrafts } from './store.js';
+import { goToPage, hrefOfPage } from './tabs.js';
 import { Workbench } from './workbench.js';
 
 const PlaygroundChoices = graphql(`
@@ -106,7 +106,7 @@ export function Playground(): ReactNode {
       keep(next, { siblings: shown.preview.siblings });
     setLeft(kept && !current && hasUnsaved(kept) ? { id: kept.id, name: nameOf(kept), for: next } : undefined);
     setTyped(undefined);
-    location.hash = hrefOfPage(next, shown.url);
+    goToPage(next, shown.url);
   });
   const [asked, setAsked] = useState<string>();
   function send(target: string, signedIn?: Access): void {

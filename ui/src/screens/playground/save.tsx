@@ -14,7 +14,7 @@ import type { Draft } from './draft.js';
 import { Finish } from './finish.js';
 import { adopted, rebased } from './merge.js';
 import { Step } from './step.js';
-import { edit, type Kept, keep, keptAs } from './store.js';
+import { edit, hasUnsaved, type Kept, keep, keptAs } from './store.js';
 import { SOURCE_NAME, sent, type Trial, type Tried, TYPE_NAME } from './trial.js';
 
 const OpenDraft = graphql(
@@ -63,7 +63,14 @@ async function loadDownload({ id, draft, downloaded }: Kept, trial: Trial): Prom
   );
 }
 
-export function Saving({ kept, tried, maySave }: { kept: Kept; tried: Tried; maySave: boolean }): ReactNode {
+interface SavingProps {
+  kept: Kept;
+  tried: Tried;
+  maySave: boolean;
+  onCheck(urls: string[]): void;
+}
+
+export function Saving({ kept, tried, maySave, onCheck }: SavingProps): ReactNode {
   const { id, draft } = kept;
   const { trial, isCurrent, error } = tried;
   const [note, setNote] = useState<string>();
@@ -96,7 +103,7 @@ export function Saving({ kept, tried, maySave }: { kept: Kept; tried: Tried; may
     return () => removeEventListener('focus', onFocus);
   }, []);
 
-  const isSaved = trial?.changes?.length === 0;
+  const isSaved = trial !== undefined && trial.hash === draft.file?.hash && (isCurrent || !hasUnsaved(kept));
   const fault =
     (draft.name &&
       !draft.file &&
@@ -114,7 +121,7 @@ export function Saving({ kept, tried, maySave }: { kept: Kept; tried: Tried; may
         <Card
           title={<Step number={3}>{maySave ? 'Save the source' : 'Take the source'}</Step>}
           actions={
-            isCurrent &&
+            (isCurrent || isSaved) &&
             (isSaved ? <Badge tone="good">Saved and loaded</Badge> : <Badge tone="warn">Not saved yet</Badge>)
           }
         >
@@ -196,7 +203,7 @@ export function Saving({ kept, tried, maySave }: { kept: Kept; tried: Tried; may
           </footer>
         </Card>
       )}
-      {draft.file && <Finish kept={kept} saves={saves} isBehind={isCurrent && !isSaved} />}
+      {draft.file && <Finish kept={kept} saves={saves} isBehind={!isSaved && hasUnsaved(kept)} onCheck={onCheck} />}
     </>
   );
 }

@@ -7,17 +7,11 @@ import { Button, LinkButton } from '../../parts/controls.js';
 import { RemoveButton } from '../../parts/dialog.js';
 import { Card } from '../../parts/layout.js';
 import { Empty, Notice } from '../../parts/states.js';
-import { type Draft, hasExamples, isSame } from './draft.js';
 import { openDraft } from './save.js';
-import { addDraft, type Kept, removeDraft } from './store.js';
-import { hrefOfPage } from './tabs.js';
+import { addDraft, hasUnsaved, type Kept, removeDraft } from './store.js';
+import { goToPage, hrefOfPage } from './tabs.js';
 
 const SUGGESTIONS = 3;
-
-export function hasUnsaved({ draft, base }: Kept): boolean {
-  const taught = ({ fields, pages }: Draft): unknown => [fields, pages.filter(hasExamples)];
-  return base ? !isSame(taught(draft), taught(base)) : draft.fields.length > 0;
-}
 
 export function nameOf({ draft }: Kept): string {
   return draft.name ?? withoutScheme(draft.origin);
@@ -38,7 +32,7 @@ export function Start({ drafts, sources = [], profiles = [], onOpen }: StartProp
     );
     const id =
       drafts.find(isOfIt)?.id ?? addDraft({ base, draft: { ...base, profile: base.auth ? own?.id : undefined } });
-    location.hash = hrefOfPage(id);
+    goToPage(id);
   });
   const teachable = sources.filter(({ teachableQueries }) => teachableQueries.length);
   return (

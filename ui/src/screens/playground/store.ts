@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from 'react';
-import type { Draft } from './draft.js';
+import { type Draft, hasExamples, isSame } from './draft.js';
 
 /** A draft, and all else that a reload must not lose. */
 export interface Kept {
@@ -81,6 +81,11 @@ function write(id: string, kept?: Kept): void {
     isStored = false;
   }
   publish({ isStored, drafts: [...(kept ? [kept] : []), ...state.drafts.filter((each) => each.id !== id)] });
+}
+
+export function hasUnsaved({ draft, base }: Kept): boolean {
+  const taught = ({ fields, pages }: Draft): unknown => [fields, pages.filter(hasExamples)];
+  return base ? !isSame(taught(draft), taught(base)) : draft.fields.length > 0;
 }
 
 export function keptAs(id: string): Kept | undefined {

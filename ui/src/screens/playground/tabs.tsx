@@ -2,7 +2,7 @@ import { type ReactNode, useState } from 'react';
 import { pathOf } from '../../format.js';
 import { Button } from '../../parts/controls.js';
 import { Dialog } from '../../parts/dialog.js';
-import { href } from '../../route.js';
+import { go, href } from '../../route.js';
 import { hasExamples, isAnswer, type Page } from './draft.js';
 
 export function pageName(url: string): string {
@@ -19,6 +19,10 @@ export function hrefOfPage(draft: string, url?: string): string {
   return href(['playground'], { draft, url });
 }
 
+export function goToPage(draft: string, url?: string): void {
+  go(['playground'], { draft, url });
+}
+
 interface TabsProps {
   id: string;
   pages: Page[];
@@ -30,7 +34,7 @@ interface TabsProps {
 export function Tabs({ id, pages, current, onClose }: TabsProps): ReactNode {
   const [closing, setClosing] = useState<Page>();
   return (
-    <nav className="tabs" aria-label="The draft's pages">
+    <nav className="page-tabs" aria-label="The draft's pages">
       {pages
         .filter(({ url }, index) => pages.findIndex((other) => other.url === url) === index)
         .map((page) => (

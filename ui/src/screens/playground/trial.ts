@@ -1,10 +1,11 @@
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import { request, type Trouble } from '../../api/client.js';
 import { graphql } from '../../generated/gql.js';
 import type { TryDraftQuery } from '../../generated/graphql.js';
 import {
   ADDRESS,
   type Draft,
+  type Field,
   hasExamples,
   hasFaults,
   isSame,
@@ -13,6 +14,7 @@ import {
   type Row,
   type Values,
 } from './draft.js';
+import { isAddress } from './elements.js';
 
 const TryDraft = graphql(`
   query TryDraft($draft: JSON!, $also: [URL!]) {
@@ -67,7 +69,7 @@ export function useTrial(draft: Draft, also: string[] | undefined, loads: number
   const [tries, setTries] = useState(0);
   const key =
     isEmpty || hasFaults(draft.fields) ? undefined : JSON.stringify([{ draft: sent(draft), also }, loads, tries]);
-  const [last, setLast] = useState<{ key: string; trial?: Trial; error?: Trouble; file?: string }>();
+  const [last, setLast] = useState<{ key: string; trial?: Trial; error?: Trouble; fields?: Field[] }>();
   const running = useRef<Promise<unknown>>(undefined);
 
   useEffect(() => {
@@ -77,9 +79,9 @@ export function useTrial(draft: Draft, also: string[] | undefined, loads: number
       await running.current;
       if (!isWanted) return;
       const [variables]: [{ draft: Draft }] = JSON.parse(key);
-      const file = variables.draft.file?.hash;
+      const { fields } = variables.draft;
       running.current = request(TryDraft, variables).then(
-        ({ tryDraft }) => setLast({ key, trial: tryDraft, file }),
+        ({ tryDraft }) => setLast({ key, trial: tryDraft, fields }),
         (error: Trouble) => setLast((old) => ({ ...old, key, error })),
       );
     }, PAUSE_MS);
@@ -89,15 +91,28 @@ export function useTrial(draft: Draft, also: string[] | undefined, loads: number
     };
   }, [key]);
 
+  const trial = useMemo(
+    () => last?.trial && withIds(last.trial, last.fields ?? [], draft.fields),
+    [last, draft.fields],
+  );
   const isLatest = key !== undefined && last?.key === key;
   return {
-    // Saving gives the fields other ids.
-    trial: isEmpty || last?.file !== draft.file?.hash ? undefined : last?.trial,
+    trial: isEmpty ? undefined : trial,
     error: isLatest ? last.error : undefined,
     isCurrent: isLatest && !last.error,
     isBusy: key !== undefined && !isLatest,
     retry: () => setTries(tries + 1),
   };
+}
+
+/** Saving gives the fields other ids, and the last trial stays in view until the next has come. */
+function withIds(trial: Trial, before: Field[], now: Field[]): Trial {
+  const gone = before.filter(({ id }) => !now.some((field) => field.id === id));
+  const ids = new Map(gone.flatMap(({ id, name }) => (now.some((field) => field.id === name) ? [[id, name]] : [])));
+  if (!ids.size) return trial;
+  const renamed = (cell: Cell): Cell => ({ ...cell, field: ids.get(cell.field) ?? cell.field });
+  const rowsOf = ({ rows }: Reading): ReadRow[] => rows.map((row) => ({ ...row, cells: row.cells.map(renamed) }));
+  return { ...trial, pages: trial.pages.map((page) => ({ ...page, rows: rowsOf(page) })) };
 }
 
 export function valuesIn({ cells }: ReadRow): Values {
@@ -115,7 +130,7 @@ function ownValues(row: ReadRow, rows: ReadRow[]): [string, unknown][] {
 /** A few words by which a person knows a row. */
 export function labelOf(row: ReadRow, rows: ReadRow[], except?: string): string | undefined {
   const isText = ([id, value]: [string, unknown]): boolean =>
-    id !== except && id !== ADDRESS && typeof value === 'string' && /\p{L}{2}/u.test(value) && !URL.canParse(value);
+    id !== except && id !== ADDRESS && typeof value === 'string' && /\p{L}{2}/u.test(value) && !isAddress(value);
   return ownValues(row, rows).find(isText)?.[1] as string | undefined;
 }
 

@@ -11,6 +11,8 @@ import { pageName } from './tabs.js';
 import { type Cell, exampleOf, type Reading, type ReadRow, type Trial } from './trial.js';
 
 const FIRST_ROWS = 5;
+/** Of a later page, and of those that need a look. */
+const FURTHER_ROWS = 3;
 /** As `sitegraph learn` grades them. */
 const SURE = 0.95;
 const FAIRLY_SURE = 0.8;
@@ -84,7 +86,8 @@ function ListTrial({ reading, note, ...props }: TrialsProps & { reading: Reading
   const columns = columnsOf(draft, [reading]);
   const unsure = rows.filter(needsLook);
   const shown = rows.filter(
-    (row, index) => showsAll || index < FIRST_ROWS || unsure.slice(0, FIRST_ROWS).includes(row),
+    (row, index) =>
+      showsAll || index < (note ? FIRST_ROWS : FURTHER_ROWS) || unsure.slice(0, FURTHER_ROWS).includes(row),
   );
   const notRows = draft.pages.find((page) => page.url === url)?.notItems ?? [];
   return (
@@ -103,7 +106,8 @@ function ListTrial({ reading, note, ...props }: TrialsProps & { reading: Reading
             <thead>
               <tr>
                 <Heads draft={draft} columns={columns} />
-                <th scope="col">
+                <th scope="col" className="actions">
+                  {' '}
                   <span className="unseen">Actions</span>
                 </th>
               </tr>
@@ -148,7 +152,9 @@ function ListTrial({ reading, note, ...props }: TrialsProps & { reading: Reading
 }
 
 function RecordTrial({ readings, ...props }: TrialsProps & { readings: Reading[] }): ReactNode {
-  const columns = columnsOf(props.draft, readings);
+  const inRows = columnsOf(props.draft, props.trial.pages.filter(({ shape }) => shape === 'LIST'));
+  // What only these pages show comes first.
+  const columns = columnsOf(props.draft, readings).sort((a, b) => Number(inRows.includes(a)) - Number(inRows.includes(b)));
   return (
     <section className="trial" aria-label="Records">
       <h3>

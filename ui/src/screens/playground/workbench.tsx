@@ -37,7 +37,7 @@ import { choiceMarks, marksIn, sceneOf } from './scene.js';
 import { reachOf, useShown } from './shown.js';
 import { Step } from './step.js';
 import { canUndo, edit, type Kept, keep, undo } from './store.js';
-import { hrefOfPage, Tabs } from './tabs.js';
+import { goToPage, Tabs } from './tabs.js';
 import { TYPE_NAME, useTrial, valuesIn } from './trial.js';
 import { Trials } from './trials.js';
 
@@ -96,8 +96,14 @@ export function Workbench({ kept, page, maySave }: { kept: Kept; page: Page; may
 
   function visit(address: string, as: DraftShape): void {
     change((old) => withPage(old, address, as));
-    location.hash = hrefOfPage(id, address);
+    goToPage(id, address);
     document.querySelector('.workbench')?.scrollIntoView({ block: 'nearest' });
+  }
+
+  /** Brings pages on which the saved source failed into the draft. */
+  function check(urls: string[]): void {
+    change((old) => urls.reduce((more, each) => withPage(more, each, 'RECORD'), old));
+    if (urls[0]) visit(urls[0], 'RECORD');
   }
 
   function ask(target: Asking, as = shape): void {
@@ -313,7 +319,7 @@ export function Workbench({ kept, page, maySave }: { kept: Kept; page: Page; may
           )}
         </Card>
       )}
-      <Saving kept={kept} tried={tried} maySave={maySave} />
+      <Saving kept={kept} tried={tried} maySave={maySave} onCheck={check} />
     </>
   );
 }
