@@ -42,6 +42,7 @@ it('keeps a draft through a reload, Back, another address, the browser and a cha
   await ui.page.getByRole('link', { name: 'Go back to it' }).click();
   await isWhole();
   await ui.page.getByRole('link', { name: 'Profiles' }).click();
+  await ui.page.getByRole('heading', { name: 'Profiles', exact: true }).waitFor();
   await ui.page.getByRole('link', { name: 'Playground' }).click();
   for (const choice of ['Give an objective', 'Click values', 'One record', 'Rows of a list'])
     await ui.page.getByLabel(choice).check();

@@ -79,6 +79,7 @@ function FieldEditor({ field, ...props }: FieldsProps & { field: Field }): React
   const change = (changes: Partial<Field>, run?: string): void => onEdit((old) => changeField(old, id, changes), run);
   const rows = examplesOn(page).filter(({ values }) => id in values);
   const read = page.shape === 'RECORD' ? scene?.readRows[0]?.cells.find((cell) => cell.field === id) : undefined;
+  const elsewhere = draft.pages.flatMap(examplesOn).find(({ values }) => listed(values[id]).length);
   const firstRow = examplesOn(page)[0] ?? (page.shape === 'RECORD' ? { id: newId(), values: {} } : undefined);
   return (
     <>
@@ -145,7 +146,7 @@ function FieldEditor({ field, ...props }: FieldsProps & { field: Field }): React
           <button
             type="button"
             className="given muted"
-            title="Read here, and no example yet"
+            title="Give it on this page"
             aria-label={`Give ${name} on this page`}
             onClick={() =>
               onAsk({
@@ -157,7 +158,15 @@ function FieldEditor({ field, ...props }: FieldsProps & { field: Field }): React
               })
             }
           >
-            {read?.isRead && !parts ? <Value value={read.value} /> : 'Give it on this page…'}
+            {read?.isRead && !parts ? (
+              <Value value={read.value} />
+            ) : elsewhere && !parts ? (
+              <>
+                On another page: <Value value={elsewhere.values[id]} />
+              </>
+            ) : (
+              'Give it on this page…'
+            )}
           </button>
         </div>
       )}

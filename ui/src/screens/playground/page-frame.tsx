@@ -64,6 +64,7 @@ export function PageFrame({ html, url, marks, focus, isWide, onShow, onPick }: F
     page.close();
     page.documentElement.append(Object.assign(page.createElement('style'), { textContent: MARKS }));
     hideOverlays(page);
+    page.defaultView?.scrollTo({ top: 0, left: 0, behavior: 'instant' });
     // Tab leaves the frame in one step, and the arrow keys move within it.
     for (const control of page.querySelectorAll('a, button, input, select, textarea, summary, [tabindex]'))
       control.setAttribute('tabindex', '-1');

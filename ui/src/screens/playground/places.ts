@@ -52,8 +52,10 @@ export class Places {
 
   /** The one that a person clicked, or else the nearest to `anchor`. */
   best(value: unknown, { anchor, isWithin, spots = [] }: Near): Element | undefined {
-    const clicked = spots.find((spot) => (isWithin?.(spot) ?? true) && this.#shows(spot, value));
     const all = this.of(value, isWithin);
+    const own = spots.filter((spot) => isWithin?.(spot) ?? true);
+    const clicked =
+      own.find((spot) => all.some((element) => spot.contains(element))) ?? own.find((spot) => this.#shows(spot, value));
     return (anchor && !isWithin ? undefined : clicked) ?? (anchor ? nearest(anchor, all) : all[0]);
   }
 

@@ -53,7 +53,7 @@ function shapeFor({ pages }: Draft, { url, shape }: Shown): DraftShape {
 }
 
 export function Playground(): ReactNode {
-  const { parameters } = useRoute();
+  const { path, parameters } = useRoute();
   const { maySaveDrafts = false, profiles, sources } = useLive(PlaygroundChoices, {}).data ?? {};
   const { drafts, isStored } = useDrafts();
   const [mode, setMode] = useState('pick');
@@ -63,12 +63,14 @@ export function Playground(): ReactNode {
   const pages = kept?.draft.pages ?? [];
   const page = pages.find(({ url }) => url === given) ?? pages.find(({ url }) => url === kept?.url) ?? pages[0];
   const [id, inView] = [kept?.id, page?.url];
+  // This screen hears of the next one's route a moment before it is taken away.
+  const isLeaving = path[0] !== 'playground';
   useEffect(() => {
-    if (!id) return;
+    if (!id || isLeaving) return;
     keep(id, { url: inView });
     // So that Back comes to this draft, and not to whichever is the latest by then.
     if (wanted === null) location.replace(hrefOfPage(id, inView));
-  }, [id, inView, wanted]);
+  }, [id, inView, wanted, isLeaving]);
 
   // What is typed belongs to the page in view, and gives way to the next one.
   const place = `${id} ${inView} ${given}`;

@@ -178,7 +178,7 @@ export function Saving({ kept, tried, maySave, onCheck }: SavingProps): ReactNod
               )}
             </p>
             <CopyButton text={trial.source} />
-            {isSaved && <LinkButton href={href(['sources', trial.name])}>Go to {trial.name}</LinkButton>}
+            {isSaved && <LinkButton href={href(['sources', trial.name])}>See the source</LinkButton>}
             {!isSaved && isReady && (
               <LinkButton
                 icon="download"

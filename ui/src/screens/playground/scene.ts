@@ -36,7 +36,11 @@ export function sceneOf(places: Places, page: Page, fields: Field[], readRows: R
     const near = { anchor: row.anchor, isWithin: row.holds, spots };
     const picked = sightings(places, fields, row.example?.values ?? {}, near);
     const open = fields.filter(({ id }) => !(id in (row.example?.values ?? {})));
-    return { ...row, picked, found: row.read ? sightings(places, open, valuesIn(row.read), near) : [] };
+    return {
+      ...row,
+      picked,
+      found: row.read ? sightings(places, open, valuesIn(row.read), { ...near, spots: [] }) : [],
+    };
   };
   if (page.shape === 'RECORD')
     return { places, page, readRows, rows: [seen({ example: examples[0], read: readRows[0], holds: () => true })] };

@@ -76,7 +76,7 @@ export function Start({ drafts, sources = [], profiles = [], onOpen }: StartProp
                       disabled={improve.isBusy}
                       onClick={() => improve.run({ source: name, query })}
                     >
-                      {query}
+                      Improve {query}
                     </Button>
                   ))}
                 </li>

@@ -152,9 +152,14 @@ function ListTrial({ reading, note, ...props }: TrialsProps & { reading: Reading
 }
 
 function RecordTrial({ readings, ...props }: TrialsProps & { readings: Reading[] }): ReactNode {
-  const inRows = columnsOf(props.draft, props.trial.pages.filter(({ shape }) => shape === 'LIST'));
+  const inRows = columnsOf(
+    props.draft,
+    props.trial.pages.filter(({ shape }) => shape === 'LIST'),
+  );
   // What only these pages show comes first.
-  const columns = columnsOf(props.draft, readings).sort((a, b) => Number(inRows.includes(a)) - Number(inRows.includes(b)));
+  const columns = columnsOf(props.draft, readings).sort(
+    (a, b) => Number(inRows.includes(a)) - Number(inRows.includes(b)),
+  );
   return (
     <section className="trial" aria-label="Records">
       <h3>

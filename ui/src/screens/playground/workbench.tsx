@@ -100,10 +100,11 @@ export function Workbench({ kept, page, maySave }: { kept: Kept; page: Page; may
     document.querySelector('.workbench')?.scrollIntoView({ block: 'nearest' });
   }
 
-  /** Brings pages on which the saved source failed into the draft. */
+  /** Brings pages on which the saved source failed into the draft. An open question may be why it did. */
   function check(urls: string[]): void {
     change((old) => urls.reduce((more, each) => withPage(more, each, 'RECORD'), old));
-    if (urls[0]) visit(urls[0], 'RECORD');
+    if (doubts[0]) show(doubts[0].doubt);
+    else if (urls[0]) visit(urls[0], 'RECORD');
   }
 
   function ask(target: Asking, as = shape): void {
