@@ -122,6 +122,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
   const keeper = createDatasets({
     store: store.datasets,
     vault: profiles.vault,
+    createAlarms: backing.createAlarms,
     http,
     checkAddress: (url) => checkAddress(gate, url),
     gateway: () => ({ schema: loaded.schemaWith(saved), services }),

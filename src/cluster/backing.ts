@@ -1,5 +1,5 @@
 import type { Backend } from '../cache/backend.js';
-import type { Bus, Locks, Pacer } from '../contracts/coordination.js';
+import type { Alarms, Bus, Locks, Pacer } from '../contracts/coordination.js';
 import type { Settings } from '../contracts/settings.js';
 import type { Store } from '../contracts/store.js';
 import type { FullDeps } from '../engine/run/deps.js';
@@ -14,9 +14,10 @@ export interface Backing {
   pacer: Pacer;
   cacheBackend: Backend;
   createQueue(worker: Worker, deps: FullDeps): Queue;
+  createAlarms(ring: () => void): Alarms;
   /** Rejects when a server that it rests on does not answer. */
   check(): Promise<unknown>;
-  /** The queue and the cache are closed first, by their owners. */
+  /** The queue, the alarms and the cache are closed first, by their owners. */
   close(): Promise<void>;
 }
 

@@ -20,6 +20,11 @@ export async function openBacking(options: BackingOptions): Promise<Backing> {
       pacer: createMemoryPacer(),
       cacheBackend: await openSqliteBackend(files.cache, maxCacheMb * 2 ** 20, report),
       createQueue: createLocalQueue,
+      // Its times are set twice a second, so it needs no timer.
+      createAlarms: (ring) => ({
+        set: async (times) => void ([...times.values()].some((time) => time <= Date.now()) && ring()),
+        close: async () => {},
+      }),
       check: () => checkStore(store),
       close: () => store.close(),
     };

@@ -2,6 +2,7 @@ import type { Store } from '../contracts/store.js';
 import { createSharedLocks } from '../engine/run/locks.js';
 import { createLocalQueue } from '../engine/runner/queue.js';
 import { checkStore } from '../store/open.js';
+import { createSharedAlarms } from './alarms.js';
 import type { Backing, BackingOptions } from './backing.js';
 import { openRedisBackend } from './cache.js';
 import { createSharedQueue } from './queue.js';
@@ -26,6 +27,7 @@ export async function sharedBacking(
     cacheBackend: await openRedisBackend(url, maxCacheMb * 2 ** 20),
     createQueue: (worker, deps) =>
       isLasting || !workers ? createSharedQueue(redis, worker, deps, workers) : createLocalQueue(worker),
+    createAlarms: (ring) => createSharedAlarms(redis, ring),
     async check() {
       if (redis.status !== 'ready') throw new Error('Redis is away');
       await Promise.all([redis.ping(), checkStore(store)]);

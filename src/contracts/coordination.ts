@@ -26,3 +26,10 @@ export interface Latch {
   take(name: string, holder: string, ms: number): Promise<boolean>;
   release(name: string, holder: string): Promise<void>;
 }
+
+/** Wakes one machine when work is due. */
+export interface Alarms {
+  /** Replaces all the times, by name. An alarm goes on ringing until its time is moved or left out. */
+  set(times: ReadonlyMap<string, number>): Promise<void>;
+  close(): Promise<void>;
+}

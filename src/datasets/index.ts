@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GraphQLSchema } from 'graphql';
 import { z } from 'zod';
-import type { Bus, Locks } from '../contracts/coordination.js';
+import type { Alarms, Bus, Locks } from '../contracts/coordination.js';
 import { type Dataset, DatasetInput, type Datasets, datasetNamed, type Sync } from '../contracts/dataset.js';
 import { messageOf, parseInput, SitegraphError } from '../contracts/failure.js';
 import { hasEnded, type RunRecord, type ScrapeRequest } from '../contracts/run.js';
@@ -23,6 +23,7 @@ export interface DatasetParts extends Omit<WebhookParts, 'stopping'> {
   settings: Pick<Settings, 'keepHistoryDays' | 'workers'>;
   bus: Bus;
   locks: Locks;
+  createAlarms(ring: () => void): Alarms;
   /** The gateway that these datasets are part of. It is not asked for until `start`. */
   gateway(): { schema: GraphQLSchema; services: Services };
   /** Gets all the datasets, whenever they may have changed. */
@@ -48,6 +49,7 @@ export function createDatasets(parts: DatasetParts): DatasetKeeper {
   const chores = new Map<string, Promise<void>>();
   const lastFaults = new Map<string, string>();
   let timer: NodeJS.Timeout | undefined;
+  let alarms: Alarms | undefined;
 
   /** Starts work that no reply waits for, unless the same is under way. A fault that goes on is reported once. */
   function chore(name: string, work: () => Promise<unknown>): void {
@@ -98,11 +100,9 @@ export function createDatasets(parts: DatasetParts): DatasetKeeper {
     return run;
   }
 
-  const isDue = ({ nextSyncAt = Number.POSITIVE_INFINITY, isPaused }: Dataset): boolean =>
-    isPaused === true || nextSyncAt <= Date.now();
-
-  /** Every machine looks, and the first to hold the lock moves the time on. So a time fires once, however late. */
-  async function fireSchedules(all: Dataset[]): Promise<void> {
+  /** An alarm may ring twice, and the first machine to hold the lock moves the time on. So a time fires once, however late. */
+  async function fireSchedules(): Promise<void> {
+    const all = await refresh();
     const running = await Promise.all(all.map(openSync));
     // A sync holds a worker for as long as it takes, so half are left for queries.
     let room = (settings.workers ? Math.ceil(settings.workers / 2) : all.length) - running.filter(Boolean).length;
@@ -208,19 +208,31 @@ export function createDatasets(parts: DatasetParts): DatasetKeeper {
     sync,
     drain,
     start(isLasting) {
+      if (isLasting) alarms = parts.createAlarms(() => chore('schedules', fireSchedules));
       async function look(): Promise<void> {
         const all = await refresh();
         if (!isLasting) return;
         for (const dataset of all) if (webhooks.isDue(dataset)) deliver(dataset);
-        if (all.some(isDue)) chore('schedules', () => fireSchedules(all));
+        const times = all.map((dataset) => [dataset.id, dueAt(dataset)] as const);
+        chore('alarms', async () => alarms?.set(new Map(times.filter(([, time]) => Number.isFinite(time)))));
       }
       timer = setInterval(() => chore('look', look), POLL_MS).unref();
     },
     async close() {
       datasets.stop();
       await Promise.race([Promise.all(chores.values()), sleep(CLOSE_MS, undefined, { ref: false })]);
+      await alarms?.close();
     },
   };
+}
+
+/** A sync that a shutdown has paused is due at once. */
+function dueAt({ nextSyncAt = Number.POSITIVE_INFINITY, isPaused }: Dataset): number {
+  return isPaused ? 1 : Math.ceil(nextSyncAt);
+}
+
+function isDue(dataset: Dataset): boolean {
+  return dueAt(dataset) <= Date.now();
 }
 
 /** A limited key sees a run by its one source and profile. A sync of several has none that such a key could have. */

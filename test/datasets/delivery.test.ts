@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Queue } from 'bullmq';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { nextTime } from '../../src/datasets/schedule.js';
 import { errorsOf, startGateway } from '../support/gateway.js';
@@ -171,6 +172,12 @@ describe('a schedule', () => {
       expect(slots).toEqual([...new Set(slots)]);
       expect(receiver.ids).toEqual([...new Set(receiver.ids)]);
       expect(await clientOf(machines[2]).rows()).toEqual(shop.truth());
+
+      const queue = new Queue('schedules', { connection: { url: redis.url }, prefix: 'sitegraph' });
+      onTestFinished(() => queue.close());
+      await vi.waitUntil(async () => (await queue.getJobSchedulersCount()) === 1, PATIENCE);
+      await toys.save({});
+      await vi.waitUntil(async () => (await queue.getJobSchedulersCount()) === 0, PATIENCE);
     },
   );
 });
