@@ -73,6 +73,9 @@ export class SitegraphError extends Error {
   }
 }
 
+/** Plain HTTP could not get the page or send the form, and a browser may. */
+export class NeedsBrowser extends SitegraphError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

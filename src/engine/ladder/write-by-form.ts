@@ -4,8 +4,9 @@ import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import type { Entries } from '../page/form/submission.js';
 import { type Sending, verdictOf } from '../page/form/verdict.js';
+import { orInBrowser } from '../reach/cheapest-page.js';
 import { fillInTab } from '../reach/form/in-tab.js';
-import { fillStatic, rejection, unlessScripted } from '../reach/form/request.js';
+import { fillStatic, rejection } from '../reach/form/request.js';
 import type { Plan } from '../reach/plan.js';
 import { isAbove } from '../reach/sent-away.js';
 import { checkSignedIn } from '../reach/session.js';
@@ -26,7 +27,7 @@ export function writeByForm(plan: Plan): Promise<Written> {
   const isWriting = (): boolean => Boolean(job.run.state.effectStarted);
   const use = (page: Snapshot, tab: Tab): Promise<Written> => inTab(plan, filling, page, tab);
   return withKnownOutcome(job, () =>
-    unlessScripted(
+    orInBrowser(
       job,
       () => overHttp(plan, filling),
       () => visitPage(job, job.url as string, { isolated: true, isWriting, use }),

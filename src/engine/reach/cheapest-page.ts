@@ -1,6 +1,7 @@
-import { FAILURES, type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
+import { FAILURES, type Failure, failureOf, NeedsBrowser, SitegraphError } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { isShell } from '../page/shell.js';
+import type { Visitor } from '../run/job.js';
 
 export interface Cheapest<Result> {
   /** What came of the static page, unless it was not to be trusted. */
@@ -42,4 +43,22 @@ export async function pageWithContent(
   const { last, obstacle } = await cheapestPage(get, isShell, render);
   if (obstacle) throw SitegraphError.from(obstacle);
   return last;
+}
+
+/** Does `plainly`, or `inBrowser` if it throws NeedsBrowser before any write. Where there is no browser, the first failure says more. */
+export async function orInBrowser<Result>(
+  { run }: Visitor,
+  plainly: () => Promise<Result>,
+  inBrowser: () => Promise<Result>,
+): Promise<Result> {
+  try {
+    return await plainly();
+  } catch (error) {
+    if (!(error instanceof NeedsBrowser) || !run.allows('BROWSER') || run.state.effectStarted) throw error;
+    run.emit({ type: 'TierFailed', tier: 'HTML', code: error.code, message: error.message });
+    return inBrowser().catch((later) => {
+      const { code, message, hint } = failureOf(later);
+      throw code === 'NO_BROWSER' ? new SitegraphError(code, `${error.message} ${message}`, { hint }) : later;
+    });
+  }
 }

@@ -4,8 +4,8 @@ import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import type { Visitor } from '../run/job.js';
 import type { Run } from '../run/run.js';
-import { type Cheapest, cheapestPage } from './cheapest-page.js';
-import { unlessScripted } from './form/request.js';
+import { type Cheapest, cheapestPage, orInBrowser } from './cheapest-page.js';
+
 import { accessFor, signedIn } from './session.js';
 import { fetchPage, visitPage } from './visit.js';
 
@@ -29,7 +29,7 @@ export class Pages {
     const { visitor, isForQuery } = this;
     const inBrowser = (): Promise<Snapshot> => this.inTab(url, ready, async (snapshot) => snapshot);
     const plainly = (): Promise<Snapshot> => signedIn({ ...visitor, url }, (who) => fetchPage(who, url));
-    const load = (): Promise<Snapshot> => (rendered ? inBrowser() : unlessScripted(visitor, plainly, inBrowser));
+    const load = (): Promise<Snapshot> => (rendered ? inBrowser() : orInBrowser(visitor, plainly, inBrowser));
     return entryOf(this.#seen, `${rendered} ${url}`, async () => {
       if (!isForQuery) return load();
       const snapshot = recentPage(visitor, url, rendered) ?? (await load());

@@ -9,7 +9,7 @@ import type { Tab } from '../../contracts/tab.js';
 import { checkCss, documentOf, first } from '../page/dom.js';
 import { forwardingOf, mayRenderMore } from '../page/shell.js';
 import { consentOn } from '../page/stand-ins/consent.js';
-import { cheapestPage } from '../reach/cheapest-page.js';
+import { cheapestPage, orInBrowser } from '../reach/cheapest-page.js';
 import { checkConsent } from '../reach/consent.js';
 import { accessFor, checkSignedIn, signedIn } from '../reach/session.js';
 import { conditionalHeaders, failureOfPage, fetchPastConsent, fetchSnapshot, visitPage } from '../reach/visit.js';
@@ -70,9 +70,10 @@ async function reachOnce(visitor: Visitor, url: string, wanted: Wanted): Promise
   if (!run.allows('HTML')) throw aboveMaxTier(`${url} can only be read from its page`, 'HTML');
   checkRendering(wanted);
   const { validators, waitFor, render: always = waitFor !== undefined || undefined } = wanted;
+  const plainly = (): Promise<PageOutcome> => fetchStatic(visitor, url, validators);
   const inBrowser = async (): Promise<PageOutcome> => outcomeOf(visitor, await render(visitor, url, waitFor));
   const get = async (rendered: boolean): Promise<PageOutcome> => {
-    if (!rendered) return fetchStatic(visitor, url, validators);
+    if (!rendered) return always === undefined ? orInBrowser(visitor, plainly, inBrowser) : plainly();
     if (always === false)
       throw new SitegraphError('BUDGET', `${url} is filled by its scripts.`, { hint: 'Leave out render: false.' });
     if (!always) return inBrowser();
@@ -81,6 +82,7 @@ async function reachOnce(visitor: Visitor, url: string, wanted: Wanted): Promise
   };
   const isEmpty = async (page: PageOutcome): Promise<boolean> =>
     page.state === 'loaded' &&
+    !page.snapshot.rendered &&
     ((await run.aside(pageViews.isUnfinished(page.snapshot))) ||
       (consentOn(page.snapshot, url) !== undefined && mayRenderMore(page.snapshot)));
   const { last, obstacle } = await cheapestPage(get, isEmpty, always === true || run.request.mode === 'INTERACTIVE');

@@ -1,6 +1,6 @@
 import { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
-import { messageOf, SitegraphError } from '../../contracts/failure.js';
+import { messageOf, NeedsBrowser, SitegraphError } from '../../contracts/failure.js';
 import type { Gate, Passage, Quirks } from './gate.js';
 import { HEADER_BYTES, type Incoming, type Outgoing } from './messages.js';
 import { basicAuthorization, CONNECT_MS, checkBeforeProxy, openTunnel, TLS } from './sockets.js';
@@ -121,6 +121,11 @@ const CAUSES: [code: RegExp, cause: string, hint: string][] = [
   [/CERT|SIGNATURE/, 'its certificate is not trusted', 'For a private authority, set NODE_EXTRA_CA_CERTS.'],
 ];
 
+/** Faults of syntax, of the TLS handshake and of HTTP/2, over which clients differ. A lost connection is none. */
+const DISPUTED = /^(?:HPE_|ERR_SSL_|EPROTO$|ERR_HTTP2_|UND_ERR_HEADERS_OVERFLOW$)/;
+/** A compressed reply that is whole but for its checksum, which Chromium does not look at. */
+const CHECKSUM = /^incorrect (?:data|length) check$/;
+
 /** The failure that an error from a socket, a parser or a decompressor stands for. */
 export function networkError(error: unknown, { url, proxy }: Passage): SitegraphError {
   if (error instanceof SitegraphError) return error;
@@ -134,5 +139,8 @@ export function networkError(error: unknown, { url, proxy }: Passage): Sitegraph
     });
   }
   const [, cause = messageOf(error).trim(), hint] = CAUSES.find(([pattern]) => pattern.test(code)) ?? [];
-  return new SitegraphError('NETWORK', `${site} could not be read: ${cause}${code && ` (${code})`}.`, { hint });
+  const message = `${site} could not be read: ${cause}${code && ` (${code})`}.`;
+  return DISPUTED.test(code) || CHECKSUM.test(messageOf(error))
+    ? new NeedsBrowser('NETWORK', message, { hint: 'Only a browser may be able to read it, and only as a page.' })
+    : new SitegraphError('NETWORK', message, { hint });
 }

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import { SitegraphError } from '../../contracts/failure.js';
+import { NeedsBrowser, SitegraphError } from '../../contracts/failure.js';
 import { LIMITS } from '../../contracts/limits.js';
 import type { HeaderMap } from '../../contracts/snapshot.js';
 import type { Access, Http, WebReply, WebRequest } from '../../contracts/web.js';
@@ -10,7 +10,7 @@ import { createCookieJar } from './cookie-jar.js';
 import { type Gate, type Passage, parseUrl } from './gate.js';
 import { firstHop, headersOf } from './headers.js';
 import { type Hop, nextHop } from './redirect.js';
-import { createRobotsCache, disallowed, ROBOTS_LIMITS, type RobotsRules } from './robots.js';
+import { createRobotsCache, disallowed, ROBOTS_LIMITS, type RobotsRules, UnreadRobots } from './robots.js';
 import { type Answer, send } from './send.js';
 import { failureOfReply } from './status.js';
 import { untilAborted } from './waiting.js';
@@ -24,6 +24,8 @@ export interface HttpClient extends Http {
   robots(url: string, access: Access, signal: AbortSignal): Promise<RobotsRules>;
   close(): Promise<void>;
 }
+
+const ROBOTS_PATH = '/robots.txt';
 
 /** Where a chain of redirects ended. `cutShort` says that it had not ended by itself. */
 interface Arrival {
@@ -39,7 +41,19 @@ export function createHttp(gate: Gate): HttpClient {
   setMaxListeners(0, closing.signal);
 
   function rulesOf({ url: { origin }, trusted }: Passage, access: Access, signal: AbortSignal): Promise<RobotsRules> {
-    const rules = cachedRobots(`${trusted} ${origin}`, origin, () => downloadRobots(origin, access));
+    const cached = (download: () => Promise<string>): Promise<RobotsRules> =>
+      cachedRobots(`${trusted} ${origin}`, origin, download);
+    const rules = cached(() => downloadRobots(origin, access)).catch((error) => {
+      if (!(error instanceof NeedsBrowser)) throw error;
+      const url = origin + ROBOTS_PATH;
+      throw new UnreadRobots(error, url, (status, text) =>
+        cached(async () => {
+          if (status >= 500)
+            throw robotsUnreachable({ url, status, headers: {}, bytes: Buffer.from(text), fetchedAt: Date.now() });
+          return status < 300 ? text : '';
+        }),
+      );
+    });
     return untilAborted(rules, signal);
   }
 
@@ -47,7 +61,7 @@ export function createHttp(gate: Gate): HttpClient {
   async function downloadRobots(origin: string, { hosts, pacing, headers }: Access): Promise<string> {
     const access = { hosts, pacing, headers, robots: false };
     const request = {
-      url: `${origin}/robots.txt`,
+      url: origin + ROBOTS_PATH,
       headers: { accept: 'text/plain, */*' },
       access,
       signal: closing.signal,
@@ -73,7 +87,7 @@ export function createHttp(gate: Gate): HttpClient {
 
   /** Answers the delay that robots.txt asks for. */
   async function obeyRobots(passage: Passage, access: Access, signal: AbortSignal): Promise<number | undefined> {
-    if (gate.ignoreRobots || !access.robots) return undefined;
+    if (gate.ignoreRobots || !access.robots || passage.url.pathname === ROBOTS_PATH) return undefined;
     const rules = await rulesOf(passage, access, signal);
     if (!rules.allows(passage.url)) throw disallowed(passage.url);
     return rules.crawlDelay;

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { SitegraphError } from '../../contracts/failure.js';
+import { NeedsBrowser, SitegraphError } from '../../contracts/failure.js';
 import { PRODUCT_TOKEN } from './headers.js';
 
 export interface RobotsRules {
@@ -73,4 +73,15 @@ export function disallowed(url: URL): SitegraphError {
   return new SitegraphError('ROBOTS', `${url.origin}/robots.txt does not allow ${url.pathname}.`, {
     hint: 'If you run the site or have leave to read it, set `robots: false` in its source, or pass --ignore-robots.',
   });
+}
+
+/** Our own client cannot read a site's robots.txt. A browser that can hands it over with `take`. */
+export class UnreadRobots extends NeedsBrowser {
+  constructor(
+    { code, failure }: NeedsBrowser,
+    readonly url: string,
+    readonly take: (status: number, text: string) => Promise<unknown>,
+  ) {
+    super(code, failure.message, failure);
+  }
 }

@@ -1,4 +1,4 @@
-import type { Failure } from '../../../contracts/failure.js';
+import { FAILURES, type Failure, failureOf, NeedsBrowser } from '../../../contracts/failure.js';
 import { validatorsOf } from '../../../contracts/load.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { isRoutedToBrowser } from '../../learn/route.js';
@@ -18,6 +18,7 @@ const UNKNOWN_ROWS: Failure = { code: 'NOT_LEARNED', message: 'its rows are not 
 export const htmlRung: Rung = {
   tier: 'HTML',
   followUps: ['repair', 'audit'],
+  passesOn: (error) => error instanceof NeedsBrowser || FAILURES[failureOf(error).code].climb,
 
   applies(plan, { fields }) {
     const { run, operation, load } = plan.job;

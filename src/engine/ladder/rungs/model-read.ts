@@ -13,7 +13,7 @@ import { operationKey } from '../../knowledge/shelf.js';
 import { induceRows } from '../../learn/model/list-rule.js';
 import { readByRule, recall } from '../../learn/model/recall.js';
 import { MOST_SAMPLES } from '../../learn/model/record-rules.js';
-import { pageWithContent } from '../../reach/cheapest-page.js';
+import { orInBrowser, pageWithContent } from '../../reach/cheapest-page.js';
 import { type Plan, replan } from '../../reach/plan.js';
 import { checkPage, fetchSnapshot, visitPage } from '../../reach/visit.js';
 import { looksEmpty } from '../../read/list/empty.js';
@@ -30,7 +30,11 @@ export async function fullestPage(job: Job, page?: Snapshot): Promise<Snapshot> 
     checkPage(job, snapshot);
     return snapshot;
   };
-  return pageWithContent(get, job.operation.render);
+  return orInBrowser(
+    job,
+    () => pageWithContent(get, job.operation.render),
+    () => get(true),
+  );
 }
 
 /** Reads a page, paying the model only for what its earlier answers have not taught. */

@@ -1,4 +1,4 @@
-import { failureOf, SitegraphError } from '../../../contracts/failure.js';
+import { failureOf, NeedsBrowser, SitegraphError } from '../../../contracts/failure.js';
 import { type Filling, fillingOf, parseFormAddress } from '../../../contracts/form.js';
 import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
@@ -10,9 +10,6 @@ import { faultsInput, newNotices, wordsOf } from '../../page/form/notices.js';
 import { hasScripts, whyScripted } from '../../page/form/scripted.js';
 import { type Entries, type FormRequest, requestOf } from '../../page/form/submission.js';
 import { ownPage, type Visitor } from '../../run/job.js';
-
-/** Plain HTTP could not send the form, and a browser may. */
-export class NeedsScripts extends SitegraphError {}
 
 /** A read's form, with the page that has it. */
 export interface Search {
@@ -44,7 +41,7 @@ export function searchAt({ operation }: Visitor, url: string): Search | undefine
   return { url: fillTemplate(operation.url, input), input: given, filling: fillingOf(operation.form, input) };
 }
 
-/** The request that a static page's form makes. Throws NeedsScripts where a browser would have to send it. */
+/** The request that a static page's form makes. Throws NeedsBrowser where a browser would have to send it. */
 export function fillStatic({ source, operation }: Visitor, page: Snapshot, filling: Filling): Filled {
   try {
     const form = findForm(page, filling);
@@ -61,30 +58,12 @@ export function fillStatic({ source, operation }: Visitor, page: Snapshot, filli
     return { form, entries, request };
   } catch (error) {
     const failure = failureOf(error);
-    throw failure.code === 'DRIFT' && hasScripts(page) ? new NeedsScripts('DRIFT', failure.message, failure) : error;
+    throw failure.code === 'DRIFT' && hasScripts(page) ? new NeedsBrowser('DRIFT', failure.message, failure) : error;
   }
 }
 
-export function needsScripts({ url }: Snapshot, why = 'scripts send its form'): NeedsScripts {
-  return new NeedsScripts('DRIFT', `${url} takes a browser, since ${why}.`, { hint: 'Allow maxTier: BROWSER.' });
-}
-
-/** Does `plainly`, or `inBrowser` if that needs scripts. Where there is no browser, the first failure says more. */
-export async function unlessScripted<Result>(
-  { run }: Visitor,
-  plainly: () => Promise<Result>,
-  inBrowser: () => Promise<Result>,
-): Promise<Result> {
-  try {
-    return await plainly();
-  } catch (error) {
-    if (!(error instanceof NeedsScripts) || !run.allows('BROWSER')) throw error;
-    run.emit({ type: 'TierFailed', tier: 'HTML', code: error.code, message: error.message });
-    return inBrowser().catch((later) => {
-      const { code, message, hint } = failureOf(later);
-      throw code === 'NO_BROWSER' ? new SitegraphError(code, `${error.message} ${message}`, { hint }) : later;
-    });
-  }
+export function needsScripts({ url }: Snapshot, why = 'scripts send its form'): NeedsBrowser {
+  return new NeedsBrowser('DRIFT', `${url} takes a browser, since ${why}.`, { hint: 'Allow maxTier: BROWSER.' });
 }
 
 /** Throws REJECTED for a search that the site found fault with, which would otherwise pass for one with no results. */

@@ -5,6 +5,7 @@ import type { NextPage } from '../../../contracts/reading.js';
 import type { Exchange, Snapshot } from '../../../contracts/snapshot.js';
 import type { PageState, Step, StepResult, StepScope, Target } from '../../../contracts/steps.js';
 import type { Place, Tab } from '../../../contracts/tab.js';
+import { UnreadRobots } from '../robots.js';
 import { clickOn, reveal, scrollOn } from './advance.js';
 import type { Context, GuardedPage, Outside } from './context.js';
 import { Driver } from './driver.js';
@@ -66,6 +67,19 @@ export class LentTab implements Tab {
   }
 
   async #open(url: string): Promise<void> {
+    for (;;) {
+      try {
+        return await this.#navigate(url);
+      } catch (error) {
+        if (!(error instanceof UnreadRobots)) throw error;
+        await this.#navigate(error.url);
+        const { status, body } = await this.snapshot();
+        await error.take(status, body);
+      }
+    }
+  }
+
+  async #navigate(url: string): Promise<void> {
     const { driver, guard } = this.#current;
     const { page } = driver;
     await guard.admit(url, this.#loan);
@@ -77,7 +91,7 @@ export class LentTab implements Tab {
     } catch (error) {
       if (/ERR_CERT_AUTHORITY_INVALID/.test(messageOf(error)) && this.#context.proxy.verify(guard.destination)) {
         await page.waitForURL(/^chrome-error:/, { waitUntil: 'domcontentloaded', timeout: OPENING_MS }).catch(() => {});
-        return this.#open(url);
+        return this.#navigate(url);
       }
       const redirected = /interrupted by another navigation/.test(messageOf(error)) && !guard.refusal;
       if (!redirected && !ANSWERED.test(messageOf(error))) throw this.#navigationFailure(error);
