@@ -58,7 +58,7 @@ export interface Tab {
    * The first Snapshot that `ready` accepts while nothing is loading, or the last one once the page has gone quiet.
    * A page that never finishes loading gets the warning STILL_LOADING.
    */
-  settle(ready?: (snapshot: Snapshot) => boolean): Promise<Snapshot>;
+  settle(ready?: Ready): Promise<Snapshot>;
   /** Scrolls by less than a screen, or clicks, and waits for the effect. False when the list can go no further. */
   advance(next: Exclude<NextPage, { kind: 'url' }>, rowsCss?: string): Promise<boolean>;
   /** Scrolls down the page and back, for parts that load only once seen. False if the page has none that could. */
@@ -94,3 +94,6 @@ export interface Browser {
 
 /** The only way out. All of it passes one gate. */
 export interface Web extends Http, Browser {}
+
+/** Whether a page shows what is waited for. */
+export type Ready = (snapshot: Snapshot) => boolean | Promise<boolean>;

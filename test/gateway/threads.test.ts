@@ -45,7 +45,7 @@ describe('a heavy page', () => {
   const page = (...facts) =>
     `<h1>Kite</h1><table>${facts.map(([label, value]) => `<tr><th>${label}<td>${value}`).join('')}</table>${FILLER}${PADDING}`;
 
-  it('is read, checked and remembered with no tree in this thread, and a value that has moved is still noticed', async () => {
+  it('is read, checked and remembered with no tree in this thread, and a value that has moved is found again', async () => {
     const fields = { id: z.string(), colour: z.string() };
     const Item = entity('Item', { key: 'id', url: '/{id}', fields, read: { colour: 'tr:first-child td' } });
     const { site, ask } = await start({ '*': page(['Colour', 'Red'], ['Wood', 'Oak']) }, { item: one(Item) });
@@ -55,7 +55,7 @@ describe('a heavy page', () => {
     expect(parsed.count).toBe(0);
 
     site.routes['*'] = page(['Wood', 'Oak'], ['Colour', 'Red']);
-    expect((await ask('item(id: "a") { colour }')).data.site.item.colour).not.toBe('Oak');
+    expect([(await ask('item(id: "a") { colour }')).data.site.item.colour, parsed.count]).toEqual(['Red', 0]);
   });
 
   it('gives the rows of a list, and says that its selector misses some', async () => {
@@ -73,6 +73,56 @@ describe('a heavy page', () => {
     const parsed = countParsed();
     expect([await read(), parsed.count]).toEqual([light, 0]);
     expect(light[1]).toMatchObject([{ code: 'TRUNCATED' }]);
+  });
+
+  it('is learned with its paging, and repaired after a redesign, with no tree in this thread', async () => {
+    const pageOf = (from, row, more = '') =>
+      `<main>${times(5, (n) => row(`Toy ${from + n}`, `C${(from + n) * 7}`))}</main>${more}${PADDING}${PADDING}`;
+    const routesOf = (row) => ({
+      '/toys': pageOf(0, row, '<a rel="next" href="?page=2">Next</a>'),
+      '/toys?page=2': pageOf(5, row),
+    });
+    const toys = list(z.object({ name: z.string(), code: z.string() }), {
+      url: '/toys',
+      examples: [{ items: [1, 3].map((n) => ({ name: `Toy ${n}`, code: `C${n * 7}` })) }],
+    });
+    const { site, ask } = await start(
+      routesOf((name, code) => `<div class="toy"><h2>${name}</h2><b>${code}</b></div>`),
+      { toys },
+    );
+    const read = async () => {
+      const { data, errors } = await ask('toys { nodes { name code } }');
+      return [errors ?? data.site.toys.nodes, parsed.count];
+    };
+    const [truth, parsed] = [
+      Array.from({ length: 10 }, (_, n) => ({ name: `Toy ${n}`, code: `C${n * 7}` })),
+      countParsed(),
+    ];
+    expect(await read()).toEqual([truth, 0]);
+    Object.assign(
+      site.routes,
+      routesOf((name, code) => `<article><p class="code">${code}</p><p class="name">${name}</p></article>`),
+    );
+    expect(await read()).toEqual([truth, 0]);
+  });
+
+  it('is read in the browser, and by extract, with no tree in this thread', async () => {
+    const script = '<script>document.head.prepend(document.createElement("div")); document.title = "Kite"</script>';
+    const site = await startSite({ '/a': `<title></title>${page(['Colour', 'Red'])}${script}` });
+    const fields = { id: z.string(), title: z.string() };
+    const Item = entity('Item', { key: 'id', url: '/{id}', fields, render: true, read: { title: 'head > title' } });
+    const gateway = await startGateway({
+      sources: [defineSource({ name: 'site', origin: site.origin, queries: { item: one(Item) } })],
+    });
+    const parsed = countParsed();
+    const schema = '{ type: "object", properties: { colour: { type: "string" } } }';
+    const { data, errors } = await gateway.query(
+      `{ site { item(id: "a") { title } } page(url: "${site.origin}/a") { extract(schema: ${schema}) { data } } }`,
+    );
+    expect([errors ?? data, parsed.count]).toEqual([
+      { site: { item: { title: 'Kite' } }, page: { extract: { data: { colour: 'Red' } } } },
+      0,
+    ]);
   });
 
   it('teaches the same rules in a thread as here', async () => {

@@ -1,7 +1,7 @@
 // The learner's two entries, in another thread where their pages are heavy.
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { threaded } from '../page/threads/pool.js';
-import { isHeavy } from '../page/threads/weight.js';
+import { type Pages, threadedIfHeavy } from '../page/threads/pool.js';
+
 import { induceOnSamples, type Sample, type Sampled } from './from-rows.js';
 import type { Induction } from './induce.js';
 import { type InducedList, induceList } from './list/induce-list.js';
@@ -9,7 +9,7 @@ import type { ListLesson } from './list/learn-rows.js';
 
 // The arguments refer to the pages that come first, and one message keeps those references.
 export const WORK = {
-  list: (_: Snapshot[], lesson: ListLesson): InducedList => induceList(lesson),
+  list: (_: Pages, lesson: ListLesson): InducedList => induceList(lesson),
   /** Gives the samples by their places, since their copies would be other pages. */
   record(
     _: Snapshot[],
@@ -22,17 +22,24 @@ export const WORK = {
   },
 };
 
-const inThread = threaded<typeof WORK>('induce/threaded');
+const learn = threadedIfHeavy('induce/threaded', WORK, 'learning');
 
-export async function learnedList({ fields, examples, settings, identity, rows }: ListLesson): Promise<InducedList> {
-  const [pages, lesson] = [examples.map(({ snapshot }) => snapshot), { fields, examples, settings, identity, rows }];
-  return isHeavy('learning', ...pages) ? inThread('list', pages, lesson) : induceList(lesson);
+export function learnedList({ fields, examples, settings, identity, rows }: ListLesson): Promise<InducedList> {
+  const pages = examples.map(({ snapshot }) => snapshot);
+  // A thread keeps the tree of a lone page, for the reading that comes next.
+  return learn('list', pages.length === 1 ? (pages[0] as Snapshot) : pages, {
+    fields,
+    examples,
+    settings,
+    identity,
+    rows,
+  });
 }
 
 export async function learnedRecord(induction: Induction, samples: Sample[]): Promise<Sampled> {
   const pages = [...induction.examples.map(({ scope }) => scope), ...samples].map(({ snapshot }) => snapshot);
-  if (!isHeavy('learning', ...pages)) return induceOnSamples(induction, samples);
-  const { seen, unseen, ...induced } = await inThread('record', pages, induction, samples);
+
+  const { seen, unseen, ...induced } = await learn('record', pages, induction, samples);
   const at = (places: number[]): Sample[] => places.map((place) => samples[place] as Sample);
   return { ...induced, seen: at(seen), unseen: at(unseen) };
 }

@@ -36,7 +36,17 @@ export function toResults(job: Job, readings: Readings, { tier, url, fetchedAt }
 
 function toResult(job: Job, field: Field, reading: Reading, origin: Provenance): FieldResult {
   if (reading.state === 'failed') return { state: 'failed', failure: reading.failure };
-  const from = { ...origin, locator: reading.locator, evidence: reading.evidence, confidence: reading.confidence };
+  // Spelled out, since a spread here took a twentieth of the time of a long list.
+  const { tier, url, fetchedAt, runId } = origin;
+  const from = {
+    tier,
+    url,
+    fetchedAt,
+    runId,
+    locator: reading.locator,
+    evidence: reading.evidence,
+    confidence: reading.confidence,
+  };
   const schema = job.operation.shape.schemas[field.name];
   if (reading.state === 'absent') {
     if (field.optional) {

@@ -7,8 +7,7 @@ import { Agreement } from '../learn/answers/agreement.js';
 import { counterpart, type PageRead } from '../learn/memory/page-read.js';
 import { countReads } from '../learn/repair/count-reads.js';
 import type { Repaired } from '../learn/repair/index.js';
-import { noticeOn } from '../learn/repair/notice.js';
-import { isShell } from '../page/shell.js';
+
 import type { Plan } from '../reach/plan.js';
 import { signedIn } from '../reach/session.js';
 import { heldToSchema } from '../read/schema.js';
@@ -16,10 +15,10 @@ import type { Run } from '../run/run.js';
 import { loadUses } from '../run/selector-use.js';
 import { withDoubts } from './doubts.js';
 import { missingIfGone } from './gone.js';
-import { isReadInThread, onPage } from './on-page.js';
+import { isInThread, onPage } from './on-page.js';
 import { readStaticPage } from './rungs/html.js';
-import { judgeRecord } from './rungs/page.js';
-import { type Attempt, isList, type Rung, type Seen, type Tried, type Turns, type Want } from './rungs/rung.js';
+
+import { type Attempt, isList, type Rung, type Seen, seenOn, type Tried, type Turns, type Want } from './rungs/rung.js';
 
 /** Reaches, reads and checks. Throws what the rung throws, and for a notice that came in place of the page. */
 export async function tryRung(rung: Rung, plan: Plan, want: Want, turns: Turns): Promise<Tried> {
@@ -67,16 +66,16 @@ async function inspect(
   if (plan.isStaged || (failure && failure.code !== 'DRIFT')) return { plan, attempt: seen };
   const read = { rows, failure, hasNext: isList(plan) ? next !== undefined : undefined };
   const signs = await onPage('signs', plan, snapshot, read);
-  const mayBeRemembered = isReadInThread(plan, snapshot) && !plan.memory.pageAt(snapshot.url, false);
+  const mayBeRemembered = isInThread(plan, snapshot) && !plan.memory.pageAt(snapshot.url, snapshot.rendered);
   const pageRead = {
     ...read,
     snapshot,
     layout: mayBeRemembered ? await onPage('layout', plan, snapshot, read) : undefined,
   };
-  const notice = signs.size ? noticeOn(snapshot) : undefined;
-  if (notice) throw SitegraphError.from(notice);
+  const standIn = signs.size ? await onPage('standIn', plan, snapshot) : undefined;
+  if (standIn?.notice) throw SitegraphError.from(standIn.notice);
   const showsAnything = (): boolean => rows.some((row) => hasState(row, 'found'));
-  if (signs.size && isShell(snapshot) && !showsAnything()) return { plan, attempt: seen };
+  if (standIn?.isShell && !showsAnything()) return { plan, attempt: seen };
   await loadUses(plan.job);
   countReads(plan, pageRead, signs);
   if (!signs.size) return { plan, attempt: seen, example: { pageRead, unsettled: [] } };
@@ -86,7 +85,10 @@ async function inspect(
   const result = { plan: repaired.plan, example: { pageRead: repaired.pageRead, unsettled: unsettledIn(repaired) } };
   if (!isList(plan)) {
     const record = withRefusals(repaired.pageRead.rows[0] ?? {}, repaired);
-    return { ...result, attempt: { ...seen, ...judgeRecord(repaired.plan, record, snapshot) } };
+    return {
+      ...result,
+      attempt: { ...seen, ...seenOn(snapshot, await onPage('record', repaired.plan, snapshot, record)) },
+    };
   }
   const attempt =
     repaired.pageRead.failure || isSameList(repaired.pageRead, pageRead) ? seen : await again(repaired.plan);

@@ -1,7 +1,8 @@
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { canBeAnswered, raiseDoubts } from '../learn/answers/raise.js';
 import { type Plan, planOf } from '../reach/plan.js';
-import { isLearned, onPage } from './on-page.js';
+import { isLearned } from '../reach/plan-steps.js';
+import { onPage } from './on-page.js';
 import type { Attempt, Tried, Want } from './rungs/rung.js';
 
 /** Checks what was read against what else is known, and stores its doubts. A model, if one is named, may settle them at once. */

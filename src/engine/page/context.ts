@@ -1,3 +1,4 @@
+import { entryOf } from '../../contracts/entry-of.js';
 import type { ValueContext } from '../../contracts/field.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { all, documentOf, first, isElement, memoize } from './dom.js';
@@ -15,10 +16,15 @@ const ownContext = memoize(
   }),
 );
 
+const NONE: ValueContext = {};
+const contextsOf = memoize((_: Snapshot) => new WeakMap<ValueContext, ValueContext>());
+
 /** What settles this page's values: `settings` (a source's locale, timezone and currency), then the page's own say. */
-export function contextOf(snapshot: Snapshot, settings: ValueContext = {}): ValueContext {
-  const own = ownContext(snapshot);
-  return { ...settings, ...own, locale: settings.locale ?? own.locale };
+export function contextOf(snapshot: Snapshot, settings: ValueContext = NONE): ValueContext {
+  return entryOf(contextsOf(snapshot), settings, () => {
+    const own = ownContext(snapshot);
+    return { ...settings, ...own, locale: settings.locale ?? own.locale };
+  });
 }
 
 /** These names are used for records too. A session's is the one whose value most of the page's links carry. */

@@ -16,7 +16,8 @@ export const BLOCKS = names(
 
 const LINE = '\u0001';
 const BLOCK = '\u0002';
-const SPACES = /[\t\n\f\r \u00a0]+/g;
+/** A lone plain space is left out, since replacing each would rebuild every sentence. */
+const SPACES = /[\t\n\f\r\u00a0][\t\n\f\r \u00a0]*| [\t\n\f\r \u00a0]+/g;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they stand for breaks until the spaces are collapsed
 const BREAKS = / ?[\u0001\u0002][\u0001\u0002 ]*/g;
 

@@ -1,7 +1,7 @@
 import { entryOf } from '../../contracts/entry-of.js';
 import { FAILURES, failureOf } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import type { Tab } from '../../contracts/tab.js';
+import type { Ready, Tab } from '../../contracts/tab.js';
 import type { Visitor } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { type Cheapest, cheapestPage, orInBrowser } from './cheapest-page.js';
@@ -25,7 +25,7 @@ export class Pages {
   ) {}
 
   /** `ready` ends the wait for a rendered page early. */
-  get(url: string, rendered = false, ready?: (snapshot: Snapshot) => boolean): Promise<Snapshot> {
+  get(url: string, rendered = false, ready?: Ready): Promise<Snapshot> {
     const { visitor, isForQuery } = this;
     const inBrowser = (): Promise<Snapshot> => this.inTab(url, ready, async (snapshot) => snapshot);
     const plainly = (): Promise<Snapshot> => signedIn({ ...visitor, url }, (who) => fetchPage(who, url));
@@ -67,7 +67,7 @@ export class Pages {
 
   async inTab<Result>(
     url: string,
-    ready: ((snapshot: Snapshot) => boolean) | undefined,
+    ready: Ready | undefined,
     use: (snapshot: Snapshot, tab: Tab) => Promise<Result>,
   ): Promise<Result> {
     this.visitor.run.require('BROWSER', url);

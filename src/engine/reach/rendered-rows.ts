@@ -36,7 +36,7 @@ export async function collectRows(
   job: Job,
   tab: Tab,
   start: Snapshot,
-  read: (snapshot: Snapshot) => ListReading,
+  read: (snapshot: Snapshot) => ListReading | Promise<ListReading>,
   staged = false,
 ): Promise<Rows> {
   const { cursor, limit = LIMITS.rowsPerQuery } = job.load;
@@ -46,7 +46,7 @@ export async function collectRows(
   const done = (next?: PageCursor): Rows => ({ rows: [...rows.values()].slice(skip), unsure, next });
 
   for (let snapshot = start, idle = 0; ; ) {
-    const reading = read(snapshot);
+    const reading = await read(snapshot);
     if (reading.state === 'failed') return { rows: [], failure: reading.failure };
     if (snapshot === start && !skip) unsure = reading.unsure;
     const before = rows.size;
@@ -64,8 +64,8 @@ export async function collectRows(
 
     snapshot = await tab.snapshot();
     // Rows can be drawn first and filled in later, and the next step would scroll them away.
-    if (next.kind === 'url' || (hasRows(reading) && !hasRows(read(snapshot))))
-      snapshot = await tab.settle((now) => hasRows(read(now)));
+    if (next.kind === 'url' || (hasRows(reading) && !hasRows(await read(snapshot))))
+      snapshot = await tab.settle(async (now) => hasRows(await read(now)));
     if (snapshot.url !== start.url) checkPage(job, snapshot);
   }
 }

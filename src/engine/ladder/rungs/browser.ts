@@ -1,4 +1,4 @@
-import type { ListReading } from '../../../contracts/reading.js';
+import type { ListReading, Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Tab } from '../../../contracts/tab.js';
 import { memoize } from '../../page/dom.js';
@@ -11,16 +11,18 @@ import { collectRows, hasRows } from '../../reach/rendered-rows.js';
 import { type Played, playStages } from '../../reach/stages/index.js';
 import { checkPage, visitPage } from '../../reach/visit.js';
 import type { Job } from '../../run/job.js';
-import { judgeRecord, readsPage } from './page.js';
+import { onPage } from '../on-page.js';
+import { readsPage } from './page.js';
 import { agentOf, hasFailed, isList, type Rung, type Seen, seenOn } from './rung.js';
 import { goesByStages } from './staged.js';
 
 /** When to stop waiting for a page, and whether what is there by then will do. */
-interface Waiting {
-  ready(snapshot: Snapshot): boolean;
+interface Waiting<Read> {
+  read(snapshot: Snapshot): Promise<Read>;
+  ready(read: Read): boolean;
   /** All that is selected has a value. */
-  hasAll(snapshot: Snapshot): boolean;
-  readable(snapshot: Snapshot): boolean;
+  hasAll(read: Read): boolean;
+  readable(read: Read): boolean;
 }
 
 /** The same reader as on the static page, on the page as Chromium renders it. */
@@ -39,51 +41,53 @@ export const browserRung: Rung = {
 };
 
 function readRecord(plan: Plan, fields: string[]): Promise<Seen> {
-  const record = memoize(plan.reader.record);
-  const waiting: Waiting = {
+  const waiting: Waiting<Readings> = {
+    read: memoize((snapshot: Snapshot) => onPage('readings', plan, snapshot)),
     // A page is read whole, and a value that is not there may still be on its way: then only quiet ends the wait.
-    ready: (snapshot) => Object.values(record(snapshot)).every(({ state }) => state === 'found'),
-    hasAll: (snapshot) => fields.every((name) => (record(snapshot)[name]?.state ?? 'found') === 'found'),
-    readable: (snapshot) => fields.every((name) => record(snapshot)[name]?.state !== 'failed'),
+    ready: (record) => Object.values(record).every(({ state }) => state === 'found'),
+    hasAll: (record) => fields.every((name) => (record[name]?.state ?? 'found') === 'found'),
+    readable: (record) => fields.every((name) => record[name]?.state !== 'failed'),
   };
-  return render(plan.job, waiting, fields, async (snapshot) => judgeRecord(plan, record(snapshot), snapshot));
-}
-
-function readRows({ job, reader }: Plan): Promise<Seen> {
-  const read = memoize(reader.list as (snapshot: Snapshot) => ListReading);
-  const waiting: Waiting = {
-    ready: (snapshot) => hasRows(read(snapshot)),
-    hasAll: (snapshot) => {
-      const reading = read(snapshot);
-      return reading.state === 'found' && reading.rows.length > 0;
-    },
-    readable: (snapshot) => read(snapshot).state === 'found',
-  };
-  return render(job, waiting, [], async (snapshot, tab) =>
-    seenOn(snapshot, await collectRows(job, tab, snapshot, read)),
+  return render(plan.job, waiting, fields, async (snapshot) =>
+    seenOn(snapshot, await onPage('record', plan, snapshot, await waiting.read(snapshot))),
   );
 }
 
-function render(
+function readRows(plan: Plan): Promise<Seen> {
+  const waiting: Waiting<ListReading> = {
+    read: memoize((snapshot: Snapshot) => onPage('list', plan, snapshot) as Promise<ListReading>),
+    ready: hasRows,
+    hasAll: (reading) => reading.state === 'found' && reading.rows.length > 0,
+    readable: ({ state }) => state === 'found',
+  };
+  return render(plan.job, waiting, [], async (snapshot, tab) =>
+    seenOn(snapshot, await collectRows(plan.job, tab, snapshot, waiting.read)),
+  );
+}
+
+function render<Read>(
   job: Job,
-  { ready, hasAll, readable }: Waiting,
+  waiting: Waiting<Read>,
   fields: string[],
   read: (snapshot: Snapshot, tab: Tab) => Promise<Seen>,
 ): Promise<Seen> {
+  const ready = (snapshot: Snapshot): Promise<boolean> => waiting.read(snapshot).then(waiting.ready);
   return visitPage(job, job.url as string, {
     failed: (seen) => hasFailed(seen, fields),
     async settle(tab) {
       if (!job.operation.render) return tab.settle(ready);
       // `render` says that the page looks right before it is.
       const quiet = await tab.settle();
-      return ready(quiet) ? quiet : tab.settle(ready);
+      return (await ready(quiet)) ? quiet : tab.settle(ready);
     },
     async use(opened, tab) {
-      let snapshot = !hasAll(opened) && (await tab.reveal()) ? await tab.settle(ready) : opened;
-      const isThere = (now: Snapshot): boolean => readable(now) && !consentOn(now, job.url as string);
-      if (isThere(snapshot)) return read(snapshot, tab);
+      let snapshot =
+        !waiting.hasAll(await waiting.read(opened)) && (await tab.reveal()) ? await tab.settle(ready) : opened;
+      const isThere = async (now: Snapshot): Promise<boolean> =>
+        waiting.readable(await waiting.read(now)) && !consentOn(now, job.url as string);
+      if (await isThere(snapshot)) return read(snapshot, tab);
       // A cookie banner or an age gate may stand in the way.
-      const lacks = (now: Played): string[] => (isThere(now.snapshot) ? [] : ['its fields']);
+      const lacks = async (now: Played): Promise<string[]> => ((await isThere(now.snapshot)) ? [] : ['its fields']);
       const played = await playStages(job, tab, { from: snapshot, lacks, agent: agentOf(job, tab) });
       if (played.snapshot !== snapshot) {
         snapshot = await tab.settle(ready);

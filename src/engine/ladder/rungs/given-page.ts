@@ -6,6 +6,7 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { matchSchema } from '../../induce/match-schema.js';
 import { type Extraction, readExtraction } from '../../learn/examples/extraction.js';
 import { recall } from '../../learn/model/recall.js';
+import { threadedIfHeavy } from '../../page/threads/pool.js';
 import { cheapestPage } from '../../reach/cheapest-page.js';
 import type { Pages } from '../../reach/pages.js';
 import type { Plan } from '../../reach/plan.js';
@@ -19,6 +20,19 @@ export interface Taught {
   extraction: Extraction;
   pages: Pages;
 }
+
+export const WORK = {
+  /** A field that the examples speak of is theirs alone: a like name on the page may mean something else. */
+  read(snapshot: Snapshot, fields: Field[], late: string[], extraction?: Extraction, asRendered = false): Readings {
+    const page = asRendered ? { ...snapshot, rendered: true } : snapshot;
+    const byExamples = extraction ? readExtraction(extraction, fields, page) : {};
+    const others = fields.filter(({ name }) => !byExamples[name] && !late.includes(name));
+    return { ...matchSchema(others, { snapshot }), ...byExamples };
+  },
+  byExamples: (snapshot: Snapshot, fields: Field[], extraction: Extraction): Readings =>
+    readExtraction(extraction, fields, snapshot),
+};
+const onPage = threadedIfHeavy('ladder/rungs/given-page', WORK, 'recipe');
 
 /** The rungs for a page that is already in hand. A caller's own HTML, if `supplied`, is all there is to see. */
 export function givenPageLadder(snapshot: Snapshot, supplied: boolean, taught?: Taught): Ladder {
@@ -35,13 +49,8 @@ export function givenPageLadder(snapshot: Snapshot, supplied: boolean, taught?: 
     async read(plan) {
       const { fields } = plan.job.operation.shape;
       const isForRendered = supplied && (recipe?.rendered || recipe?.reach.tier === 'BROWSER');
-      const page = isForRendered ? { ...snapshot, rendered: true } : snapshot;
-      const byExamples = taught ? readExtraction(taught.extraction, fields, page) : {};
-
-      // A field that the examples speak of is theirs alone: a like name on the page may mean something else.
-      const others = fields.filter(({ name }) => !byExamples[name] && !late.includes(name));
-      const matched = matchSchema(others, { snapshot });
-      const read = heldToSchema(plan.job.operation.shape, { ...matched, ...byExamples }, snapshot.url);
+      const found = await onPage('read', snapshot, fields, late, taught?.extraction, Boolean(isForRendered));
+      const read = heldToSchema(plan.job.operation.shape, found, snapshot.url);
       return seenOn(snapshot, {
         rows: [withRecalled(plan, snapshot, read, late)],
         tier: snapshot.rendered ? 'BROWSER' : 'HTML',
@@ -58,7 +67,7 @@ export function givenPageLadder(snapshot: Snapshot, supplied: boolean, taught?: 
       const { last, obstacle } = await cheapestPage(get, () => true);
       const readings = obstacle
         ? allFailed(late, obstacle)
-        : readExtraction(extraction, job.operation.shape.fields, last);
+        : await onPage('byExamples', last, job.operation.shape.fields, extraction);
       // The model is asked about the page that the caller named, and not this one.
       return { ...seenOn(last, { rows: [readings] }), snapshot: undefined };
     },

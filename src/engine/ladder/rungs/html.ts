@@ -51,7 +51,7 @@ export async function readStaticPage(plan: Plan, snapshot: Snapshot): Promise<Se
   // An application's empty container looks just like an empty list.
   const isUnproven = !rows.length && mayRenderMore(snapshot) && plan.notes.route[ROWS]?.rendered !== false;
   const cursor = next?.kind === 'url' ? { url: next.url } : { url: snapshot.url, skip: rows.length };
-  const posted = postedCursor(plan.job, snapshot, next);
+  const posted = await postedCursor(plan.job, snapshot, next);
   const doubtful = isUnproven ? [ROWS] : undefined;
   return seenOn(snapshot, { rows, unsure, validators, next: posted ?? (next && { by: 'page', ...cursor }), doubtful });
 }

@@ -8,7 +8,7 @@ import type { Plan } from '../../reach/plan.js';
 import type { Job } from '../../run/job.js';
 import { discover } from '../api/discover.js';
 import { observe } from '../api/observe.js';
-import { readPage } from '../memory/page-read.js';
+import { readToRemember } from '../examine.js';
 import { remember } from '../memory/remember.js';
 
 /**
@@ -21,7 +21,7 @@ export async function afterLearning(plan: Plan, snapshots: Snapshot[], pages: Pa
   const firsts = snapshots.filter(({ url }, index) => snapshots.findIndex((other) => other.url === url) === index);
   let last: Plan | undefined;
   const visit = async (snapshot: Snapshot): Promise<void> => {
-    const pageRead = readPage(plan, snapshot);
+    const pageRead = await readToRemember(plan, snapshot);
     remember(plan, pageRead);
     const input = inputOf(job, snapshot.url);
     const traffic = snapshots.findLast(({ url }) => url === snapshot.url)?.traffic ?? snapshot.traffic;

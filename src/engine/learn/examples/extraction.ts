@@ -5,7 +5,7 @@ import type { ListRule } from '../../../contracts/list-rule.js';
 import { type Reading, type Readings, valuesOf } from '../../../contracts/reading.js';
 import { RECIPE_VERSION } from '../../../contracts/recipe.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { induceList } from '../../induce/list/induce-list.js';
+import { learnedList } from '../../induce/threaded.js';
 import { extractionKey } from '../../knowledge/shelf.js';
 import type { LearnedLayer } from '../../knowledge/stored-layer.js';
 import type { Pages } from '../../reach/pages.js';
@@ -76,7 +76,7 @@ async function learn(
       const [snapshot, records] = [seen[index]?.snapshot, [values[name] ?? []].flat().filter(isObject)];
       return snapshot && records.length && seen.length === examples.length ? [{ snapshot, records }] : [];
     });
-    const { rule, problems } = induceList({ fields: type.of.fields, examples: shown });
+    const { rule, problems } = await learnedList({ fields: type.of.fields, examples: shown });
     if (rule && problems.every(({ kind }) => kind === 'ambiguous'))
       lists[name] = { rows: rule.rows, rules: rule.rules };
   }

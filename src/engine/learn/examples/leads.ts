@@ -4,7 +4,12 @@ import type { Shape } from '../../../contracts/source.js';
 import { fillTemplate, matchTemplate } from '../../../contracts/url-template.js';
 import { all, documentOf } from '../../page/dom.js';
 import { addressOf } from '../../read/list/controls.js';
-import type { Lead } from './record.js';
+
+/** Another page of the examples' kind, and what a list's row shows of it. */
+export interface Lead {
+  url: string;
+  row?: JsonObject;
+}
 
 /** Following a link must change nothing, so one that sounds like an action is left alone. */
 const ACTION =

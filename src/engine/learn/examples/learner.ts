@@ -10,7 +10,7 @@ import { templateNames } from '../../../contracts/url-template.js';
 import { compare } from '../../induce/compare.js';
 import { type Trial, verify } from '../../induce/verify.js';
 import { Pages } from '../../reach/pages.js';
-import { planOf } from '../../reach/plan.js';
+import { type Plan, planOf } from '../../reach/plan.js';
 import { stagingOf } from '../../reach/stages/cast.js';
 import { answered } from '../../read/answered.js';
 import {
@@ -22,13 +22,15 @@ import {
   lessonOf,
   listsOf,
 } from '../../read/lesson.js';
-import { type Reader, readerOf } from '../../read/reader.js';
+import { readerOf } from '../../read/reader.js';
 import { Batch, type Job, nameOf, ownPage, ownPageIfAny, type Visitor } from '../../run/job.js';
 import { createCookieJar } from '../../web/cookie-jar.js';
-import { leadsInLinks, leadsInRows } from './leads.js';
+import { onPage } from '../examine.js';
+import { type Lead, leadsInRows } from './leads.js';
 import type { Learned } from './learned.js';
 import { learnList } from './list.js';
-import { type Lead, learnRecord } from './record.js';
+import { learnRecord } from './record.js';
+import { tryOn } from './record-trials.js';
 import { StagedPages } from './staged-pages.js';
 
 /** How many other pages a record's rules are sharpened and verified on. */
@@ -105,15 +107,15 @@ export class Learner {
     const url = list.examples[0]?.url ?? (list.url?.includes('{') ? undefined : list.url);
     if (!url) return [];
     const pages = this.pagesOf(list);
-    const rowsBy = ({ list: read, recipe }: Reader, snapshot: Snapshot): JsonObject[] => {
-      if (recipe) this.listRecipes.set(list, recipe);
-      const reading = read?.(snapshot);
-      return reading?.state === 'found' ? reading.rows.map(valuesOf) : [];
+    const rowsBy = async (plan: Plan, snapshot: Snapshot): Promise<JsonObject[]> => {
+      if (plan.reader.recipe) this.listRecipes.set(list, plan.reader.recipe);
+      return (await onPage('read', plan, snapshot)).rows.map(valuesOf);
     };
     if (this.depth === 'quick' && !this.drafts.has(list)) {
-      const { reader } = await planOf(this.jobOf(list));
+      const plan = await planOf(this.jobOf(list));
+      const { reader } = plan;
       const page = reader.recipe && (await pages.ifAny(() => pages.get(url, reader.recipe?.reach.tier === 'BROWSER')));
-      const rows = page ? rowsBy(reader, page) : [];
+      const rows = page ? await rowsBy(plan, page) : [];
       if (rows.length) return rows;
     }
     const learned = learnsFromExamples(this.source, list) ? await this.draft(list) : undefined;
@@ -122,7 +124,8 @@ export class Learner {
     const { layers } = await this.visitor.run.deps.knowledge.layers.inForce(this.jobOf(list));
     const { recipe } = answered({ recipe: learned && this.recipeOf(list, learned), layers });
     const reader = readerOf(this.source, list, recipe);
-    return reader.list ? rowsBy(reader, learned?.pages[0]?.snapshot ?? (await pages.get(url, list.render))) : [];
+    const plan = { ...(await planOf(this.jobOf(list), null)), reader, layers: [] };
+    return reader.list ? rowsBy(plan, learned?.pages[0]?.snapshot ?? (await pages.get(url, list.render))) : [];
   }
 
   private draft(operation: Operation): Promise<Learned> {
@@ -177,7 +180,7 @@ export class Learner {
     const inRows = leadsInRows(await this.rowsOf(operation), operation.shape);
     const wanted = this.wanted?.operation === operation ? this.wanted.leads : [];
     const taken = new Set([...examples.map(({ url }) => url), ...operation.examples.map(({ url }) => url)]);
-    const inLinks = operation.byKey ? leadsInLinks(examples, operation.shape.template) : [];
+    const inLinks = operation.byKey ? await tryOn('leadsInLinks', examples, operation.shape.template) : [];
     const leads = [...inRows, ...wanted, ...inLinks].filter(
       ({ url }) => ownPageIfAny(url, this.source) && !taken.has(url) && taken.add(url),
     );

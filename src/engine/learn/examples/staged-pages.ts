@@ -1,6 +1,6 @@
 import { parseFormAddress } from '../../../contracts/form.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import type { Tab } from '../../../contracts/tab.js';
+import type { Ready, Tab } from '../../../contracts/tab.js';
 import { withTab } from '../../reach/evidence.js';
 import { showingInput } from '../../reach/form/in-tab.js';
 import { Pages } from '../../reach/pages.js';
@@ -17,7 +17,7 @@ export class StagedPages extends Pages {
 
   override async inTab<Result>(
     url: string,
-    ready: ((snapshot: Snapshot) => boolean) | undefined,
+    ready: Ready | undefined,
     use: (snapshot: Snapshot, tab: Tab) => Promise<Result>,
   ): Promise<Result> {
     const { input } = parseFormAddress(url);

@@ -7,6 +7,7 @@ import type { Rules } from '../../../contracts/rule.js';
 import { describeSelector } from '../../../contracts/selector.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { KnownPage } from '../../knowledge/memory.js';
+import { marksOf } from '../../page/markup.js';
 import { mayRenderMore } from '../../page/shell.js';
 import type { Plan } from '../../reach/plan.js';
 import { findsOwnPaging } from '../../read/lesson.js';
@@ -32,14 +33,26 @@ export interface Layout {
   spots: { name: string; around: number[]; labels: string[] }[];
 }
 
-/** A value that its schema rejects is a failure here too, so that it is never remembered or learned from. */
-export function readPage({ job, reader }: Plan, snapshot: Snapshot): PageRead {
-  const held = (row: Readings): Readings => heldToSchema(job.operation.shape, row, snapshot.url);
-  if (job.operation.kind !== 'list') return { snapshot, rows: [held(reader.record(snapshot))] };
+export function readPage(plan: Plan, snapshot: Snapshot): PageRead {
+  return heldRead(plan, snapshot, plainRead(plan, snapshot));
+}
+
+export function plainRead({ job, reader }: Plan, snapshot: Snapshot): Omit<PageRead, 'snapshot'> {
+  if (job.operation.kind !== 'list') return { rows: [reader.record(snapshot)] };
   const reading = reader.list?.(snapshot);
-  if (reading?.state === 'found')
-    return { snapshot, rows: reading.rows.map(held), hasNext: reading.next !== undefined };
-  return { snapshot, rows: [], failure: reading?.failure };
+  return reading?.state === 'found'
+    ? { rows: reading.rows, hasNext: reading.next !== undefined }
+    : { rows: [], failure: reading?.failure };
+}
+
+/** A value that its schema rejects is a failure here too, so that it is never remembered or learned from. */
+export function heldRead({ job }: Plan, snapshot: Snapshot, read: Omit<PageRead, 'snapshot'>): PageRead {
+  return { ...read, snapshot, rows: read.rows.map((row) => heldToSchema(job.operation.shape, row, snapshot.url)) };
+}
+
+/** The kinds of element that a page has. */
+export function marksIn({ layout, snapshot }: PageRead): number[] {
+  return layout?.marks ?? [...marksOf(snapshot).keys()];
 }
 
 /**

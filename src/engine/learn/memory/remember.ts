@@ -4,10 +4,10 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { isValue, MOST_ROWS } from '../../knowledge/memory.js';
 import { exampleKey, snapshotOfSaved } from '../../knowledge/saved-page.js';
 import { operationKey } from '../../knowledge/shelf.js';
-import { marksOf } from '../../page/markup.js';
+
 import type { Plan } from '../../reach/plan.js';
 import { ownerOf } from '../../run/job.js';
-import { counterpart, type PageRead } from './page-read.js';
+import { counterpart, marksIn, type PageRead } from './page-read.js';
 import { learnPlaces } from './places.js';
 
 /** Keeps a page's values, but for the `doubted` fields, which keep those that they had. */
@@ -34,7 +34,7 @@ export function remember(plan: Plan, pageRead: PageRead, doubted: string[] = [])
   const isNews = memory.keep({ url, rendered, at, records }) && !same;
   if (isFirst) keepWhole(plan, snapshot, records);
   if (isNews) learnPlaces(plan, pageRead, found);
-  if (isNews && !doubted.length) memory.addMarks(pageRead.layout?.marks ?? marksOf(snapshot).keys());
+  if (isNews && !doubted.length) memory.addMarks(marksIn(pageRead));
 }
 
 /** A value that the page contradicts is served with a warning, but is nothing to learn from. */

@@ -1,6 +1,8 @@
 import { type Field, itemType } from '../../../contracts/field.js';
+import type { JsonObject } from '../../../contracts/json.js';
 import { valuesOf } from '../../../contracts/reading.js';
 import type { Rules } from '../../../contracts/rule.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
 import { compare } from '../../induce/compare.js';
 import type { Healed } from '../../induce/heal.js';
 import { isValue, shows } from '../../knowledge/memory.js';
@@ -17,6 +19,21 @@ export interface Repair {
   drafts: Draft[];
   /** By field: why the reading that there is must not be served. */
   doubts: Record<string, string>;
+}
+
+/** All that a repair looks at. One message takes it to a thread, so its parts still share their pages there. */
+export interface Evidence {
+  pageRead: PageRead;
+  seen: Map<string, Sign>;
+  revisits: Revisit[];
+  /** The page from before the change, if one was kept. */
+  before?: { snapshot: Snapshot; records: JsonObject[] };
+}
+
+export function pagesIn({ pageRead, revisits, before }: Evidence): Snapshot[] {
+  return [pageRead, ...revisits.map((revisit) => revisit.pageRead), ...(before ? [before] : [])].map(
+    ({ snapshot }) => snapshot,
+  );
 }
 
 /** What becomes of one field. */

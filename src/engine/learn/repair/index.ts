@@ -3,10 +3,11 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { Backoff } from '../../knowledge/backoff.js';
 import { shows } from '../../knowledge/memory.js';
 import { operationKey } from '../../knowledge/shelf.js';
-import { marksOf } from '../../page/markup.js';
+
 import { type Plan, replan } from '../../reach/plan.js';
 import { nameOf } from '../../run/job.js';
-import { type PageRead, readPage } from '../memory/page-read.js';
+import { examine } from '../examine.js';
+import { marksIn, type PageRead } from '../memory/page-read.js';
 import { learnPlaces } from '../memory/places.js';
 import { remember } from '../memory/remember.js';
 import { revise } from '../revise.js';
@@ -15,7 +16,6 @@ import { repairList, repairPaging } from './repair-list.js';
 import { repairRecord } from './repair-record.js';
 import { Revisits } from './revisit.js';
 import { PARTS, SIGNS, type Signs } from './sign.js';
-import { signsIn } from './signs.js';
 
 type Doubts = Repair['doubts'];
 
@@ -41,11 +41,11 @@ export function repair(plan: Plan, snapshot: Snapshot): Promise<Repaired> {
   const key = operationKey(plan.job);
   return plan.job.run.holding(`heal/${key}`, async () => {
     signal.throwIfAborted();
-    let now = await examine(plan, snapshot);
+    let now = await caseOf(plan, snapshot);
     if (now.signs.size && !lastDoubts(now)) {
       // Another process may have made the repair just now.
       deps.knowledge.layers.reload(key);
-      now = await examine(plan, snapshot);
+      now = await caseOf(plan, snapshot);
     }
     const doubts = now.signs.size ? lastDoubts(now) : {};
     return doubts ? { ...now, doubts } : settle(now);
@@ -59,10 +59,9 @@ export function unsettledIn({ signs, doubts }: Repaired): string[] {
   );
 }
 
-async function examine(earlier: Plan, snapshot: Snapshot): Promise<Case> {
+async function caseOf(earlier: Plan, snapshot: Snapshot): Promise<Case> {
   const plan = await replan(earlier);
-  const pageRead = readPage(plan, snapshot);
-  return { plan, pageRead, signs: signsIn(plan, pageRead) };
+  return { plan, ...(await examine(plan, snapshot)) };
 }
 
 async function settle(before: Case): Promise<Repaired> {
@@ -75,12 +74,12 @@ async function settle(before: Case): Promise<Repaired> {
 
   // The pages that read well now show what the new design is made of.
   for (const { snapshot } of drafts.length ? [before, ...revisits.others].map(({ pageRead }) => pageRead) : []) {
-    const { plan: repaired, pageRead, signs } = await examine(plan, snapshot);
+    const { plan: repaired, pageRead, signs } = await caseOf(plan, snapshot);
     if ([...signs].some(([, { kind }]) => kind !== 'failed')) continue;
     remember(repaired, pageRead, [...signs.keys()]);
-    repaired.memory.addMarks(marksOf(snapshot).keys());
+    repaired.memory.addMarks(marksIn(pageRead));
   }
-  const now = drafts.length ? await examine(before.plan, before.pageRead.snapshot) : before;
+  const now = drafts.length ? await caseOf(before.plan, before.pageRead.snapshot) : before;
   const repaired = { ...now, doubts: standing(now.signs, doubts) };
   if (now.signs.size && !revisits.interrupted) noteInquiry(repaired);
   return repaired;
@@ -135,7 +134,7 @@ function accepted({ plan, pageRead, signs }: Case, repair: Repair): Repair {
   learnPlaces(plan, pageRead, cleared('displaced'));
   learnPlaces(plan, pageRead, cleared('mislabelled'), true);
   const isVariant = !drafted.length && !Object.keys(repair.doubts).length && cleared('vanished').length === signs.size;
-  if (isVariant) plan.memory.addMarks(marksOf(pageRead.snapshot).keys());
+  if (isVariant) plan.memory.addMarks(marksIn(pageRead));
   // A repair that ends as a proposal, since it was rolled back before, leaves the old reading in doubt.
   const replaced = [...signs].filter(([name, { kind }]) => drafted.includes(name) && kind !== 'redesigned');
   const pending = doubtsOf(
@@ -166,9 +165,10 @@ function noteInquiry(repaired: Repaired): void {
   memory.inquiries.set(name, { layouts: tried, backoff: backoff.miss(), doubts: repaired.doubts });
 }
 
-function layoutOf({ snapshot, rows, hasNext }: PageRead): string {
+function layoutOf(pageRead: PageRead): string {
+  const { rows, hasNext } = pageRead;
   // That a short list had no next page says nothing of a longer one.
-  return digest([hasNext === false && rows.length, ...[...marksOf(snapshot).keys()].sort()]);
+  return digest([hasNext === false && rows.length, ...marksIn(pageRead).toSorted()]);
 }
 
 function doubtsOf(signs: Signs, served: string[], more: string): Doubts {

@@ -6,17 +6,30 @@ import type { Rules } from '../../../contracts/rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { type Healed, heal } from '../../induce/heal.js';
 import { induceList } from '../../induce/list/induce-list.js';
-import { guessPaging } from '../../induce/list/learn-paging.js';
+import { learnedList } from '../../induce/threaded.js';
 import { shows } from '../../knowledge/memory.js';
 import type { Pages } from '../../reach/pages.js';
 import type { Plan } from '../../reach/plan.js';
-import { describeRows, findRows } from '../../read/list/read-list.js';
+import { planSteps } from '../../reach/plan-steps.js';
+import { describeRows } from '../../read/list/read-list.js';
 import { ownPage } from '../../run/job.js';
-import { learnPaging } from '../examples/list.js';
+import { tryOn } from '../examples/list-trials.js';
+import { learnPaging } from '../examples/paging.js';
 import { type PageRead, pagingOf, rowsRulesOn, rulesOn } from '../memory/page-read.js';
 import { keptPage } from '../memory/remember.js';
 import type { Draft } from '../revise.js';
-import { type Decision, decide, evidenceFor, oldRules, type Repair, rulesFor, signsOn, sorted } from './decide.js';
+import {
+  type Decision,
+  decide,
+  type Evidence,
+  evidenceFor,
+  oldRules,
+  pagesIn,
+  type Repair,
+  rulesFor,
+  signsOn,
+  sorted,
+} from './decide.js';
 import { type Relocated, relocateRows } from './relocate-rows.js';
 import type { Revisit } from './revisit.js';
 import { PARTS, type Signs } from './sign.js';
@@ -32,6 +45,24 @@ export async function repairList(
   revisits: Revisit[],
   pages: Pages,
 ): Promise<Repair> {
+  const evidence = { pageRead, seen, revisits, before: await keptPage(plan) };
+  const { hasMoved, ...repair } = await onPage('relocate', plan, pagesIn(evidence), evidence);
+  for (const draft of repair.drafts)
+    draft.paging =
+      hasMoved && !draft.doubtful
+        ? await findPaging(plan, draft as ListRule, pageRead.snapshot, pages, true)
+        : pagingOf(plan);
+  return repair;
+}
+
+export const { WORK, onPage } = planSteps('learn/repair/repair-list', { relocate }, 'learning');
+
+/** `hasMoved` says that the rows are other elements than they were. */
+function relocate(
+  plan: Plan,
+  _: Snapshot[],
+  { pageRead, seen, revisits, before }: Evidence,
+): Repair & { hasMoved?: boolean } {
   const { source, operation } = plan.job;
   const { snapshot } = pageRead;
   const signs = signsOn(seen, revisits);
@@ -46,7 +77,7 @@ export async function repairList(
     return { drafts: [], doubts: Object.fromEntries(doubts) };
   }
 
-  const old = oldRules(plan, pageRead, await keptRules(plan, fields));
+  const old = oldRules(plan, pageRead, keptRules(plan, fields, before));
   const healed = heal({
     fields,
     remembered: found.examples.slice(0, ROWS_LEARNED_FROM),
@@ -57,24 +88,19 @@ export async function repairList(
   const repair = found.isSame
     ? inSameRows(plan, fields, signs, healed, revisits)
     : inNewRows(plan, fields, healed, found, revisits);
-  const drafts: Draft[] = [];
-  for (const draft of repair.drafts) {
-    const kept = found.isSame ? unchangedRules(plan, snapshot, signs, repair.doubts) : {};
+  const kept = found.isSame ? unchangedRules(plan, snapshot, signs, repair.doubts) : {};
+  const drafts = repair.drafts.map((draft) => {
     const rules = { ...draft.rules, fields: { ...kept, ...draft.rules?.fields } };
-    const paging =
-      found.isSame || draft.doubtful
-        ? pagingOf(plan)
-        : await findPaging(plan, { rows: found.rule, rules }, snapshot, pages, true);
-    drafts.push({ ...draft, rendered: snapshot.rendered, rows: found.rule, rules, paging });
-  }
-  return { ...repair, drafts };
+    return { ...draft, rendered: snapshot.rendered, rows: found.rule, rules };
+  });
+  return { ...repair, drafts, hasMoved: !found.isSame };
 }
 
 /** The rows still read; only the way on is lost. A new one counts once it has led to other rows. */
 export async function repairPaging(plan: Plan, { snapshot, rows }: PageRead, pages: Pages): Promise<Repair> {
   const { source, operation } = plan.job;
   const examples = [{ snapshot, records: rows.slice(0, 3).map(valuesOf) }];
-  const { rule } = induceList({ fields: operation.shape.fields, examples, settings: source.values });
+  const { rule } = await learnedList({ fields: operation.shape.fields, examples, settings: source.values });
   const paging = rule && (await findPaging(plan, rule, snapshot, pages, false));
   const evidence = [`paging: it leads from ${snapshot.url} to rows that are not there.`];
   return { doubts: {}, drafts: paging ? [{ cause: 'repair', rendered: snapshot.rendered, paging, evidence }] : [] };
@@ -137,9 +163,8 @@ function unchangedRules(plan: Plan, snapshot: Snapshot, signs: Signs, doubts: Re
   );
 }
 
-async function keptRules(plan: Plan, fields: Field[]): Promise<Rules | undefined> {
+function keptRules(plan: Plan, fields: Field[], kept: Evidence['before']): Rules | undefined {
   const { source, operation } = plan.job;
-  const kept = await keptPage(plan);
   const examples = kept ? [{ ...kept, records: kept.records.slice(0, 4) }] : [];
   return kept && induceList({ fields, examples, rows: operation.rows, settings: source.values }).rule?.rules;
 }
@@ -147,7 +172,7 @@ async function keptRules(plan: Plan, fields: Field[]): Promise<Rules | undefined
 /** With `unproven`, a way that could not be tried will do: a list that ends too soon is the worse fault. */
 async function findPaging(
   plan: Plan,
-  rule: ListRule,
+  { rows, rules }: ListRule,
   snapshot: Snapshot,
   pages: Pages,
   unproven: boolean,
@@ -156,15 +181,14 @@ async function findPaging(
   const earlier = pagingOf(plan);
   const own = earlier && !('css' in earlier) ? earlier : undefined;
   if (own && unproven) return own;
-  const pagings = guessPaging(findRows(rule.rows, snapshot)).filter(({ paging }) => paging.kind !== 'scroll');
+  const pagings = (await tryOn('pagings', snapshot, rows)).filter(({ paging }) => paging.kind !== 'scroll');
   const lesson = {
     fields: operation.shape.fields,
-    examples: [],
-    inDetail: [],
+
     settings: source.values,
     ownPage: (url: string) => ownPage(url, source),
   };
   const sure = unproven ? pagings.find((guess) => guess.sure) : undefined;
-  const turned = sure ?? (await learnPaging(pages, lesson, { pagings, examples: [snapshot] }, rule));
+  const turned = sure ?? (await learnPaging(pages, lesson, { pagings, examples: [snapshot] }, { rows, rules }));
   return turned && (unproven || 'snapshot' in turned) ? turned.paging : undefined;
 }

@@ -1,8 +1,10 @@
 import type { Field } from '../../../contracts/field.js';
 import type { Rules } from '../../../contracts/rule.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
 import { heal } from '../../induce/heal.js';
 import { induce } from '../../induce/induce.js';
 import type { Plan } from '../../reach/plan.js';
+import { planSteps } from '../../reach/plan-steps.js';
 import { readRules } from '../../read/rules/read-rules.js';
 import type { PageRead } from '../memory/page-read.js';
 import { keptPage } from '../memory/remember.js';
@@ -10,8 +12,10 @@ import type { Draft } from '../revise.js';
 import {
   type Decision,
   decide,
+  type Evidence,
   evidenceFor,
   oldRules,
+  pagesIn,
   type Repair,
   rulesFor,
   signsOn,
@@ -23,9 +27,16 @@ import type { Signs } from './sign.js';
 
 /** Finds a record's fields again, from the values that remembered pages had. */
 export async function repairRecord(plan: Plan, pageRead: PageRead, seen: Signs, revisits: Revisit[]): Promise<Repair> {
+  const evidence = { pageRead, seen, revisits, before: await keptPage(plan) };
+  return onPage('relocate', plan, pagesIn(evidence), evidence);
+}
+
+export const { WORK, onPage } = planSteps('learn/repair/repair-record', { relocate }, 'learning');
+
+function relocate(plan: Plan, _: Snapshot[], { pageRead, seen, revisits, before }: Evidence): Repair {
   const { source, operation } = plan.job;
   const fields = operation.shape.fields.filter(({ name }) => plan.reader.fields.includes(name));
-  const kept = await keptRules(plan);
+  const kept = keptRules(plan, before);
   if (!revisits.length) return byWitnesses(plan, pageRead, seen, kept);
 
   const healed = heal({
@@ -63,9 +74,8 @@ export async function repairRecord(plan: Plan, pageRead: PageRead, seen: Signs, 
 }
 
 /** The rules that a page from before the change teaches, for the fields that have only a hand-written selector. */
-async function keptRules(plan: Plan): Promise<Rules | undefined> {
+function keptRules(plan: Plan, kept: Evidence['before']): Rules | undefined {
   const { source, operation } = plan.job;
-  const kept = await keptPage(plan);
   const examples = kept ? [{ scope: { snapshot: kept.snapshot }, values: kept.records[0] ?? {} }] : [];
   return kept && induce({ fields: operation.shape.fields, examples, settings: source.values }).rules;
 }

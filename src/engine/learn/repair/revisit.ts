@@ -4,10 +4,9 @@ import { type KnownPage, shows } from '../../knowledge/memory.js';
 import { Pages } from '../../reach/pages.js';
 import type { Plan } from '../../reach/plan.js';
 import { wasSentAway } from '../../reach/sent-away.js';
-import { knownPages, type PageRead, readPage } from '../memory/page-read.js';
-import { noticeOn } from './notice.js';
+import { examine, onPage } from '../examine.js';
+import { knownPages, type PageRead } from '../memory/page-read.js';
 import type { Signs } from './sign.js';
-import { signsIn } from './signs.js';
 
 /** A remembered page as it is now, with the values that it had. */
 export interface Revisit {
@@ -66,12 +65,12 @@ export class Revisits {
     const { plan } = this;
     try {
       const snapshot = await this.pages.get(url, this.pageRead.snapshot.rendered);
-      if (noticeOn(snapshot)) this.interrupted = true;
+      if (await onPage('notice', plan, snapshot)) this.interrupted = true;
       else {
-        const pageRead = readPage(plan, snapshot);
+        const { pageRead, signs } = await examine(plan, snapshot);
         // A record that has been deleted says nothing of the site's design.
         if (wasSentAway(plan.job, url, snapshot, pageRead.rows[0] ?? {})) plan.memory.drop(url);
-        else return [{ pageRead, signs: signsIn(plan, pageRead), records }];
+        else return [{ pageRead, signs, records }];
       }
     } catch (error) {
       plan.job.run.signal.throwIfAborted();

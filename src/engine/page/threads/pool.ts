@@ -1,4 +1,5 @@
 // The one pool of threads, for all work on a page that could hold up other callers or fill the heap.
+
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
@@ -11,6 +12,7 @@ import { LIMITS } from '../../../contracts/limits.js';
 import { createSlots, type Release } from '../../../contracts/slots.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Answer, Question } from './entry.js';
+import { isHeavy, type WorkKind } from './weight.js';
 
 const THREADS = Math.min(Math.max(availableParallelism(), 2), 8);
 /** Pages of over `characters` share `together`, and leave a thread to smaller ones. A tree is about 20 times its page. */
@@ -21,9 +23,14 @@ const IDLE_MS = 30_000;
 /** A thread can run only built code, wherever this file itself is run from. */
 const ENTRY = 'dist/engine/page/threads/entry.js';
 
-type Pages = Snapshot | Snapshot[];
+export type Pages = Snapshot | Snapshot[];
 /** Functions of a page or pages, whose other arguments and results are plain data. */
 type Work = Record<string, (pages: never, ...args: never[]) => unknown>;
+
+type Call<Functions extends Work> = <Name extends keyof Functions & string>(
+  name: Name,
+  ...args: Parameters<Functions[Name]>
+) => Promise<Awaited<ReturnType<Functions[Name]>>>;
 
 interface Thread {
   /** None until it is needed, and after it has been ended. */
@@ -51,12 +58,23 @@ const leases = new Map<Pages, Lease>();
 export function threaded<Functions extends Work>(
   module: string,
   limitOf: (page?: Snapshot) => number = () => LIMITS.runMs,
-): <Name extends keyof Functions & string>(
-  name: Name,
-  ...args: Parameters<Functions[Name]>
-) => Promise<Awaited<ReturnType<Functions[Name]>>> {
+): Call<Functions> {
   return (name, ...[pages, ...args]) =>
     call(pages as Pages, { module, name, args }, limitOf([pages as Pages].flat()[0])) as never;
+}
+
+/** The same, but only for pages that are heavy for one of these kinds of work. `work` is that file's `WORK`. */
+export function threadedIfHeavy<Functions extends Work>(
+  module: string,
+  work: Functions,
+  ...kinds: WorkKind[]
+): Call<Functions> {
+  const inThread = threaded<Functions>(module);
+  const either = async (name: string, ...args: unknown[]): Promise<unknown> =>
+    kinds.some((kind) => isHeavy(kind, ...[args[0] as Pages].flat()))
+      ? inThread(name, ...(args as never))
+      : (work[name] as (...args: unknown[]) => unknown)(...args);
+  return either as Call<Functions>;
 }
 
 async function call(pages: Pages, question: Question, ms: number): Promise<unknown> {

@@ -11,6 +11,9 @@ const LOADED = 'data|content|results|prices|table|chart|items|products|details|i
 const BARE = new RegExp(`^(?:${LOADING})(?: (?:the )?(?:${LOADED}))?(?:[,.]? please wait)?[.!]?$`, 'iu');
 const MASKED = /\[email\sprotected\]|address is being protected from spambots/i;
 
+/** All of those have one of these, which one quick pass finds. */
+const CLUE = new RegExp(`…|\\.{3}|protected|^(?:${LOADING})`, 'i');
+
 /** Whether a text stands in for one that a script will put there. */
 export function isStandIn(text: string): boolean {
   return (text.length < 80 && WAITING.test(text)) || MASKED.test(text);
@@ -18,5 +21,5 @@ export function isStandIn(text: string): boolean {
 
 /** The same, where a bare "Loading" cannot be a value. */
 export function saysLoading(text: string): boolean {
-  return isStandIn(text) || BARE.test(text);
+  return CLUE.test(text) && (isStandIn(text) || BARE.test(text));
 }

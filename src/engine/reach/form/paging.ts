@@ -1,4 +1,5 @@
 // A list whose next page is asked for by POST: by a form's button, or by one of ASP.NET's postback links.
+
 import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import { formAddress, parseFormAddress } from '../../../contracts/form.js';
 import type { PageCursor } from '../../../contracts/load.js';
@@ -8,6 +9,7 @@ import { all, documentOf, type Element } from '../../page/dom.js';
 import { formOf, formsOn, submits } from '../../page/form/controls.js';
 import { whyScripted } from '../../page/form/scripted.js';
 import { type Entries, type FormRequest, requestOf } from '../../page/form/submission.js';
+import { threadedIfHeavy } from '../../page/threads/pool.js';
 import { isDisabled } from '../../read/list/controls.js';
 import { ownPageIfAny, type Visitor } from '../../run/job.js';
 import { fetchReplyTo } from '../visit.js';
@@ -15,15 +17,22 @@ import { fetchReplyTo } from '../visit.js';
 const LABEL = "a list's next page";
 const POSTBACK = /__doPostBack\(\s*['"]([^'"]*)['"]\s*,\s*['"]([^'"]*)['"]/;
 
+export const WORK = {
+  request(snapshot: Snapshot, css: string): FormRequest | undefined {
+    const control = all(documentOf(snapshot), css).find((each) => !isDisabled(each));
+    return control && (pressing(control, snapshot) ?? postingBack(control, snapshot));
+  },
+};
+const onPage = threadedIfHeavy('reach/form/paging', WORK, 'learnedRows');
+
 /** The cursor of the page that the control would turn to, if plain HTTP can press it. It holds the request, encrypted. */
-export function postedCursor(
+export async function postedCursor(
   { run, source }: Visitor,
   snapshot: Snapshot,
   next: NextPage | undefined,
-): PageCursor | undefined {
+): Promise<PageCursor | undefined> {
   if (next?.kind !== 'click' || next.scripted || snapshot.rendered) return undefined;
-  const control = all(documentOf(snapshot), next.css).find((each) => !isDisabled(each));
-  const request = control && (pressing(control, snapshot) ?? postingBack(control, snapshot));
+  const request = await onPage('request', snapshot, next.css);
   if (request?.method !== 'POST' || !source || !ownPageIfAny(request.url, source)) return undefined;
   const { input, page = 1 } = parseFormAddress(snapshot.url);
   const body = deflateRawSync(request.body ?? '').toString('base64');

@@ -32,7 +32,7 @@ export interface PlayOptions extends Help {
   agent: CallAgent;
   read?(snapshot: Snapshot): Readings;
   /** What the operation still needs. */
-  lacks(played: Played): string[];
+  lacks(played: Played): string[] | Promise<string[]>;
   /** The page is open already, and this is what it shows. Having no stage for it is then no failure. */
   from?: Snapshot;
 }

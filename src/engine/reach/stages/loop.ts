@@ -26,7 +26,7 @@ export interface Stuck {
 
 export interface LoopOptions {
   /** What the operation still needs, with the page as it is. It is complete when that is nothing. */
-  lacks(snapshot: Snapshot): string[];
+  lacks(snapshot: Snapshot): string[] | Promise<string[]>;
   /** The page is open already, and this is what it shows. */
   from?: Snapshot;
   /** Further stages of the site's own, such as learned ones. */
@@ -100,12 +100,12 @@ export class StageLoop {
     // A write that has its answer touches nothing more.
     if (this.#job.run.state.effectStarted && this.#play.answered) return undefined;
     let { clearing, matching } = await this.#candidates(snapshot);
-    let lacking = this.#options.lacks(snapshot);
+    let lacking = await this.#options.lacks(snapshot);
     if (!clearing && !matching.length && lacking.length && !this.#options.from) {
       // The state that a stage is waiting for may be slow to come.
       snapshot = await this.#tab.settle(() => false);
       ({ clearing, matching } = await this.#candidates(snapshot));
-      lacking = this.#options.lacks(snapshot);
+      lacking = await this.#options.lacks(snapshot);
     }
     if (clearing) return this.#runStage(clearing, false).then(() => this.#tab.settle());
 

@@ -1,4 +1,4 @@
-import { all, type Element, first, isText } from '../../page/dom.js';
+import { all, type Element, first, isText, memoize } from '../../page/dom.js';
 import { classesOf, collapse, elementsIn, isHidden, lineOf, namesOf, parentOf, textOf } from '../../page/text.js';
 
 const words = (list: string): Set<string> => new Set(list.split('|'));
@@ -20,14 +20,14 @@ const PAID_ADDRESS = /\/(ads?|adclick|adserver|aclk|sponsored|sponsors?)[/?.]|[?
 const LONGEST_BADGE = 60;
 
 /** The words by which an element says that it is an advert. */
-export function advertMarks(row: Element): string[] {
+export const advertMarks = memoize((row: Element): string[] => {
   const marks = [...ownMarks(row), ...badgesIn(row, row), ...linkMarks(row)];
   // A grid often wraps each tile, advert or not, in the same cell.
   for (let inner = elementsIn(row); inner.length === 1; inner = elementsIn(inner[0] as Element)) {
     marks.push(...ownMarks(inner[0] as Element));
   }
   return [...new Set(marks)];
-}
+});
 
 /** The marks that mean nothing in this list: on a site of small ads, every row is an "ad". */
 export function ordinaryMarks(rows: Element[], examples: (Element | undefined)[] = []): string[] {
@@ -87,8 +87,9 @@ function isSlot(element: Element, row: Element): boolean {
 
 function badgeOf(element: Element): string[] {
   // In a table of plain figures, "Advertising" is what a row is about.
-  if (element.name === 'a' || (element.name === 'td' && element.parent && !first(element.parent, 'a[href]'))) return [];
-  return element.children.flatMap((child) => {
+  const isPlain = (): boolean => element.name === 'td' && !!element.parent && !first(element.parent, 'a[href]');
+  if (element.name === 'a') return [];
+  const badges = element.children.flatMap((child) => {
     if (!isText(child) || child.data.length > LONGEST_BADGE * 4) return [];
     const written = collapse(child.data).replace(/^[[(·•\s]+|[\]):·•\s]+$/g, '');
     const text = written.toLowerCase();
@@ -96,4 +97,5 @@ function badgeOf(element: Element): string[] {
     if (SPONSORED_BY.test(text)) return ['sponsored by'];
     return BADGES.has(text) ? [`"${text}"`] : [];
   });
+  return badges.length && isPlain() ? [] : badges;
 }

@@ -1,7 +1,8 @@
+import { entryOf } from '../../../contracts/entry-of.js';
 import type { Money } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
 import type { Reading } from '../../../contracts/reading.js';
-import { describeLocator } from '../../../contracts/rule.js';
+import { describeLocator, type Locator } from '../../../contracts/rule.js';
 import type { Ballot, Poll } from './ballots.js';
 import type { Answer } from './count.js';
 import { isVocabulary } from './json-roots.js';
@@ -11,6 +12,7 @@ import type { Hit } from './locate.js';
 export type Found = Extract<Reading, { state: 'found' }>;
 
 const LONGEST_EVIDENCE = 200;
+const described = new WeakMap<Locator, string>();
 
 /** The reading that an answer gives. Its lesser ballots may know more of a price. */
 export function found({ ballots: agreeing }: Answer, { isArray, type }: Poll): Found {
@@ -19,7 +21,12 @@ export function found({ ballots: agreeing }: Answer, { isArray, type }: Poll): F
   let value: Json = isArray ? hits.map((item) => item.value) : hit.value;
   if (type.kind === 'money' && !isArray) value = fullest(agreeing.map((ballot) => ballot.hits[0]?.value as Money));
   const place = beside ? `beside ${beside.piece.struck ? 'the struck-through ' : ''}` : '';
-  return { state: 'found', value, locator: `${place}${describeLocator(locator)}`, evidence: evidenceOf(hit) };
+  return {
+    state: 'found',
+    value,
+    locator: `${place}${entryOf(described, locator, () => describeLocator(locator))}`,
+    evidence: evidenceOf(hit),
+  };
 }
 
 /** The page shows a price's symbol, and its metadata names the currency. */

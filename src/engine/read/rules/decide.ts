@@ -1,4 +1,4 @@
-import { digest } from '../../../contracts/json.js';
+import { digest, type Json } from '../../../contracts/json.js';
 import type { Reading } from '../../../contracts/reading.js';
 import type { Exception, Locator, VotedRule } from '../../../contracts/rule.js';
 import { describeLocator } from '../../../contracts/rule.js';
@@ -145,7 +145,7 @@ export function readVoted(given: Poll): Reading {
   const isRefuted = likeliest?.answer && exceptions?.some(({ reads }) => reads === digestOfChoice(likeliest));
   const confidence = Math.round((likeliest?.confidence ?? 0) * 1000) / 1000;
   const offered = choices.filter((choice, index) => !index || choice.confidence >= POSSIBLE).slice(0, MOST_CHOICES);
-  const values = offered.map(({ answer }) => (answer ? found(answer, poll).value : null));
+  const values = (): Json[] => offered.map(({ answer }) => (answer ? found(answer, poll).value : null));
   // What gave the examples only nearly, where another place gave them exactly, is wrong in the same way here.
   const isRough =
     poll.intact && !poll.rule.locators[0]?.rough && likeliest?.answer?.ballots.every(({ locator }) => locator.rough);
@@ -153,10 +153,10 @@ export function readVoted(given: Poll): Reading {
     const cause = isRefuted
       ? 'an example has another value where its place shows this one'
       : causeOf(offered, count, poll);
-    return { ...refused(name, cause), ...(likeliest && { confidence, choices: values }) };
+    return { ...refused(name, cause), ...(likeliest && { confidence, choices: values() }) };
   }
-  const judged = { confidence, ...(values.length > 1 && { choices: values }) };
-  if (likeliest.answer) return { ...warned(likeliest.answer, count, poll), ...judged };
+  const judged = offered.length > 1 ? { confidence, choices: values() } : { confidence };
+  if (likeliest.answer) return Object.assign(warned(likeliest.answer, count, poll), judged);
   const locator = describeLocator(poll.rule.locators[0] as Locator);
   return { state: 'absent', locator, ...(!count.sightings[0]?.blank && { unmatched: true }), ...judged };
 }

@@ -12,12 +12,20 @@ import { rootsOf, type Scope } from './scope.js';
 export const HEADINGS = 'h2, h3, h4, h5, h6';
 const LONGEST_HEADING = 60;
 
+const keys = new WeakMap<Way, string>();
 const foundIn = memoize((_: Scope) => new Map<string, Element[]>());
 
 /** The elements that a locator points at. Locators that differ only in how they read them share the search. */
 export function elementsAt(way: Way, scope: Scope): Element[] {
-  const key = `${way.node}|${way.above}|${way.label}|${way.heading}|${way.prose}|${way.css}|${way.outline}|${'standby' in way}`;
-  return entryOf(foundIn(scope), key, () => search(way, scope));
+  return entryOf(
+    foundIn(scope),
+    entryOf(keys, way, () => keyOf(way)),
+    () => search(way, scope),
+  );
+}
+
+function keyOf(way: Way): string {
+  return `${way.node}|${way.above}|${way.label}|${way.heading}|${way.prose}|${way.css}|${way.outline}|${'standby' in way}`;
 }
 
 function search(

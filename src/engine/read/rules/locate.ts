@@ -2,6 +2,7 @@ import { entryOf } from '../../../contracts/entry-of.js';
 import type { ValueContext, ValueType } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
 import type { Way } from '../../../contracts/rule.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
 import { contextOf } from '../../page/context.js';
 import { memoize } from '../../page/dom.js';
 import { type Parsed, parseValue, valueFromJson } from '../../page/values/index.js';
@@ -54,8 +55,8 @@ const NO_MATCH: Parsed = { state: 'invalid', reason: '' };
 /** These are read without knowing the page's language or base, so embedded JSON can give them without a tree. */
 const NEEDS_NO_CONTEXT = new Set(['string', 'boolean', 'enum', 'json']);
 
-/** Dates are slow to parse, and many locators reach the same few. */
-const datesIn = memoize((_: Scope) => new Map<string, Parsed>());
+/** Dates and prices are slow to parse, and many locators and rows reach the same texts. */
+const parsedOn = memoize((_: Snapshot) => new Map<string, Parsed>());
 
 export function locate(way: Way, search: Search, mostElements = Number.POSITIVE_INFINITY): Sighting {
   const isTooMany = way.css !== undefined && elementsAt(way, search.scope).length > mostElements;
@@ -105,9 +106,8 @@ export function parsePiece(piece: Piece, way: Way, { type, scope, settings }: Se
   if (isText && text === undefined) return NO_MATCH;
   const isPlain =
     NEEDS_NO_CONTEXT.has(type.kind) || (machine && /^(int|number)$/.test(type.kind) && /^\d+$/.test(`${text ?? raw}`));
-  const context = isPlain
-    ? settings
-    : { ...contextOf(scope.snapshot, settings), ...(way.locale && { locale: way.locale }) };
+  const usual = isPlain ? settings : contextOf(scope.snapshot, settings);
+  const context = way.locale && !isPlain ? { ...usual, locale: way.locale } : usual;
   const currency = holder?.priceCurrency ?? holder?.currency ?? holder?.currencyCode;
   const own = typeof currency === 'string' && /^[A-Z]{3}$/.test(currency) ? { ...context, currency } : context;
   if (!text) return valueFromJson(text ?? raw, type, own);
@@ -118,8 +118,9 @@ export function parsePiece(piece: Piece, way: Way, { type, scope, settings }: Se
     return valueFromJson(way.as === 'cents' && type.kind === 'money' ? measured.toFixed(2) : measured, type, own);
   const parse = (): Parsed =>
     machine && !way.locale ? valueFromJson(measured, type, own) : parseValue(measured, type, own);
-  if (!type.kind.startsWith('date')) return parse();
-  return entryOf(datesIn(scope), `${type.kind} ${own.locale} ${own.timezone} ${measured}`, parse);
+  if (!/^(?:date|money)/.test(type.kind)) return parse();
+  const key = `${type.kind} ${machine && !way.locale} ${own.locale} ${own.timezone} ${own.currency} ${measured}`;
+  return entryOf(parsedOn(scope.snapshot), key, parse);
 }
 
 function measure(text: string, { as }: Way): string | number | undefined {

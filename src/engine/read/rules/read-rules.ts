@@ -83,7 +83,19 @@ export function readRule(rule: Rule, field: Field, page: Page): Reading {
 }
 
 export function pollOf(rule: VotedRule, { name, optional, type }: Field, page: Page): Poll {
-  return { ...page, name, optional, rule, isArray: type.kind === 'array', type: itemType(type), struck: rule.struck };
+  const { scope, settings, intact, landmarks } = page;
+  return {
+    scope,
+    settings,
+    intact,
+    landmarks,
+    name,
+    optional,
+    rule,
+    isArray: type.kind === 'array',
+    type: itemType(type),
+    struck: rule.struck,
+  };
 }
 
 function readJoined(rule: JoinedRule, field: Field, page: Page): Reading {

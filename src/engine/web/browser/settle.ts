@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame } from 'playwright-core';
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import type { Ready } from '../../../contracts/tab.js';
 import type { Driver } from './driver.js';
 import { isNavigation, within } from './errors.js';
 import { type Pulse, takePulse } from './in-page/probe.js';
@@ -136,7 +137,7 @@ export function isSameSite(a: string, b: string): boolean {
   return site(a) === site(b);
 }
 
-export async function settle(driver: Driver, ready?: (snapshot: Snapshot) => boolean): Promise<Snapshot> {
+export async function settle(driver: Driver, ready?: Ready): Promise<Snapshot> {
   const watch = new Watch(driver);
   let last: { version: string; exchanges: number; snapshot: Snapshot; accepted: boolean } | undefined;
   for (;;) {
@@ -146,7 +147,7 @@ export async function settle(driver: Driver, ready?: (snapshot: Snapshot) => boo
     const exchanges = driver.traffic.exchanges.length;
     if (last?.version !== version || last.exchanges !== exchanges) {
       const snapshot = await driver.snapshot();
-      last = { version, exchanges, snapshot, accepted: ready?.(snapshot) ?? true };
+      last = { version, exchanges, snapshot, accepted: (await ready?.(snapshot)) ?? true };
     }
     if (last.accepted || overdue || watch.isCalm(PATIENCE.missing))
       return warned(watch.saysLoading ? { ...last.snapshot, saysLoading: true } : last.snapshot, watch.unfinished());

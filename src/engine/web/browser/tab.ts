@@ -4,7 +4,7 @@ import { LIMITS } from '../../../contracts/limits.js';
 import type { NextPage } from '../../../contracts/reading.js';
 import type { Exchange, Snapshot } from '../../../contracts/snapshot.js';
 import type { PageState, Step, StepResult, StepScope, Target } from '../../../contracts/steps.js';
-import type { Place, Tab } from '../../../contracts/tab.js';
+import type { Place, Ready, Tab } from '../../../contracts/tab.js';
 import { UnreadRobots } from '../robots.js';
 import { clickOn, reveal, scrollOn } from './advance.js';
 import type { Context, GuardedPage, Outside } from './context.js';
@@ -105,7 +105,7 @@ export class LentTab implements Tab {
     return this.#checked(this.#current.driver.snapshot());
   }
 
-  settle(ready?: (snapshot: Snapshot) => boolean): Promise<Snapshot> {
+  settle(ready?: Ready): Promise<Snapshot> {
     return this.#checked(settle(this.#current.driver, ready));
   }
 

@@ -14,6 +14,7 @@ export interface Serialized {
 export function serialize({ marker, isFrame }: { marker: string; isFrame: boolean }): Serialized {
   const VOID = /^(area|base|br|col|embed|frame|hr|img|input|link|meta|source|track|wbr)$/;
   const OWN_FORM = new Set(['iframe', 'frame', 'frameset', 'slot', 'input', 'textarea', 'option']);
+  const IN_HEAD = /^(base|link|meta|noscript|script|style|template|title)$/;
   const frames: Element[] = [];
   /** Elements with something inside that `outerHTML` would get wrong. All others take that fast way. */
   const opened = new Set<Node>();
@@ -22,12 +23,16 @@ export function serialize({ marker, isFrame }: { marker: string; isFrame: boolea
   const isPlaced = (element: Element): boolean =>
     element.hasAttribute('style') && /top|translate|inset/.test(element.getAttribute('style') ?? '');
 
+  /** Scripts put frames and boxes in the head, where nobody sees them. A parser would end the head there. */
+  const isStray = (element: Element): boolean =>
+    element.parentNode === document.head && !IN_HEAD.test(element.localName);
+
   function survey(root: Document | ShadowRoot): void {
     for (const element of root.querySelectorAll('*')) {
       const hasAddress = isFrame && (element.hasAttribute('href') || element.hasAttribute('src'));
       const recycled = element.previousElementSibling?.previousElementSibling && isPlaced(element);
       if (element.shadowRoot) survey(element.shadowRoot);
-      else if (!hasAddress && !recycled && !OWN_FORM.has(element.localName)) continue;
+      else if (!hasAddress && !recycled && !isStray(element) && !OWN_FORM.has(element.localName)) continue;
       for (let node: Node | null = element; node && !opened.has(node); node = node.parentNode) opened.add(node);
     }
   }
@@ -83,7 +88,7 @@ export function serialize({ marker, isFrame }: { marker: string; isFrame: boolea
 
   function one(node: Node): string {
     if (node instanceof Text) return escaped(node.data);
-    if (!(node instanceof Element) || (isFrame && node.localName === 'style')) return '';
+    if (!(node instanceof Element) || isStray(node) || (isFrame && node.localName === 'style')) return '';
     if (!opened.has(node)) return node.outerHTML;
     if (node instanceof HTMLSlotElement && node.getRootNode() !== document) {
       return all(node.assignedNodes().length ? node.assignedNodes() : node.childNodes);
