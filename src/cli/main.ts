@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { readdirSync } from 'node:fs';
+import { resolve, sep } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Command, CommanderError } from 'commander';
 import { explain, type Failure, messageOf, SitegraphError } from '../contracts/failure.js';
@@ -34,11 +35,25 @@ async function main(argv: string[]): Promise<number> {
 async function invoke(spec: CommandSpec, command: Command): Promise<number> {
   const settings = readSettings(command.opts(), process.env);
   const gateways: Gateway[] = [];
-  // Node would end the process, and with it every other site's runs.
-  process.on('unhandledRejection', (reason) => {
-    const [deps, fault] = [gateways.at(-1)?.deps, unawaited(reason)];
+  function report(fault: Failure): void {
+    const deps = gateways.at(-1)?.deps;
     if (deps) deps.report(SitegraphError.from(deps.credentials.redact(fault)));
     else say(explain(fault));
+  }
+  // Node would end the process, and with it every other site's runs.
+  process.on('unhandledRejection', (reason) => {
+    const message = `A promise failed, and nothing awaited it: ${messageOf(reason)}`;
+    report({
+      code: 'CRASH',
+      message,
+      hint: `Look for a missing await ${placeIn(settings.sites, reason) ?? 'in a site file'}.`,
+    });
+  });
+  process.on('uncaughtException', (error) => {
+    const place = placeIn(settings.sites, error);
+    // After a throw in our own code, nothing says what state the gateway is in.
+    if (!place) process.exit(exitCodeOf(error));
+    report({ code: 'CRASH', message: `A site file's callback threw: ${messageOf(error)}`, hint: `Catch it ${place}.` });
   });
   async function open(overrides?: GatewayOptions): Promise<Gateway> {
     const gateway = await (await import('../gateway.js')).createGateway({
@@ -61,11 +76,10 @@ async function invoke(spec: CommandSpec, command: Command): Promise<number> {
   }
 }
 
-function unawaited(reason: unknown): Failure {
-  const frames = (reason instanceof Error && reason.stack?.split('\n').filter((line) => /^\s+at /.test(line))) || [];
-  const place = frames.find((frame) => /[\\/]sites[\\/]/.test(frame))?.trim() ?? 'in a site file';
-  const message = `A promise failed, and nothing awaited it: ${messageOf(reason)}`;
-  return { code: 'CRASH', message, hint: `Look for a missing await ${place}.` };
+/** The line of a site file that an error came through. */
+function placeIn(sites: string | undefined, error: unknown): string | undefined {
+  const lines = (error instanceof Error && error.stack?.split('\n')) || [];
+  return lines.find((line) => /^\s+at /.test(line) && line.includes(resolve(sites ?? 'sites') + sep))?.trim();
 }
 
 function exitCodeOf(error: unknown): number {

@@ -50,6 +50,17 @@ describe('rows that a selector misses', () => {
     expect(errors.length > 0 || names.length === 5).toBe(true);
   });
 
+  it('are warned of when one is an example that the page still shows', async () => {
+    const [first, ...others] = fiveOn(1);
+    let page = html(grid(fiveOn(1)));
+    const ask = await open(() => page);
+    expect(await ask()).toMatchObject(whole(fiveOn(1)));
+    page = html(grid(others));
+    expect(await ask()).toMatchObject(whole(others));
+    page = html(`<p>This week: ${first.name}, at <em>€${first.price}</em></p>${grid(others)}`);
+    expect((await ask()).warnings).toMatchObject([{ code: 'TRUNCATED', message: expect.stringContaining(first.name) }]);
+  });
+
   it('are warned of when some get new markup', async () => {
     let row: (item: Item) => string = (item) => card(item);
     const ask = await open(() => listing(row), written);

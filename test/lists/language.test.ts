@@ -46,6 +46,18 @@ it('takes a table row for one row, though each of its cells links to the record'
   expect(learn({ job: 'string', kind: 'string' }, table, jobs.slice(0, 2)).read()).toEqual(jobs);
 });
 
+it('reports the records that share one row, where all others have one each', () => {
+  const boats = 'Petrel,Marram,Tern,Sorrel,Dunlin,Samphire,Avocet,Curlew,Whimbrel'
+    .split(',')
+    .map((name, at) => ({ name, berth: `B${at + 11}` }));
+  const line = ({ name, berth }) => `<b>${name}</b> <i>${berth}</i><br>`;
+  const table = (rows) => `<table>${each(rows, (some) => `<tr><td>${each(some, line)}</td></tr>`)}</table>`;
+  const apart = boats.slice(0, 5).map((boat) => [boat]);
+  const { reading } = learn({ name: 'string', berth: 'string' }, table(apart), boats.slice(0, 2));
+  expect(reading().unsure).toBeUndefined();
+  expect(reading(table([...apart, boats.slice(5)])).unsure).toMatchObject([{ values: boats[6] }]);
+});
+
 describe('rows beyond the kind that the examples show', () => {
   const THREADS = 'House rules,Read this first,Oak or ash,Sharpening a plane,My first stool,Glue that holds,Old saws'
     .split(',')

@@ -11,12 +11,13 @@ const SOURCE = (origin) => `import { defineSource, entity, list, one, z } from '
   const Page = entity('Page', { key: 'id', url: '/pages/{id}', fields, read: { name: 'h1' } });
   async function careless() { throw new Error('Nobody awaits this.'); }
   careless();
+  setTimeout(() => { throw new Error('A timer went wrong.'); });
   const Note = entity('Note', { key: 'id', fields, api: ({ id }) => { careless(); return { id, name: 'Noted' }; } });
   const rows = list(z.object({ id: z.int(), text: z.string() }), { url: '/table', rows: 'tr', read: { id: 'th', text: 'td' } });
   export default defineSource({ name: 'site', origin: '${origin}', robots: false, queries: { page: one(Page), note: one(Note), rows } });`;
 
 // Each of these would fill this heap, as three times the work would one of 512 MB.
-it('outlives a forgotten await, a long table, four large pages and a request of small objects, in a heap of 170 MB', async () => {
+it('outlives a forgotten await, a timer that throws, a long table, four large pages and a request of small objects, in a heap of 170 MB', async () => {
   const site = await startSite({
     '/table': `<table>${Array.from({ length: 1000 }, (_, n) => `<tr><th>${n}<td>${'word '.repeat(1800)}`).join('')}</table>`,
     '*': ({ url }) => `<h1>Page ${url.pathname.at(-1)}</h1>${'<p><a href="/">Link</a> <b>bold</b></p>'.repeat(60_000)}`,
@@ -33,6 +34,7 @@ it('outlives a forgotten await, a long table, four large pages and a request of 
   expect(await ask('note(id: "a") { name }')).toEqual({ note: { name: 'Noted' } });
   await vi.waitUntil(() => program.output().match(/Nobody awaits this.*|missing await.*Nobody/g)?.length === 2);
   expect(program.output()).toMatch(/missing await at .*source\.ts/);
+  expect(program.output()).toMatch(/A timer went wrong/);
 
   const ids = [];
   for (let page = 0, after = ''; page < 21; page++) {
@@ -58,7 +60,7 @@ it('outlives a forgotten await, a long table, four large pages and a request of 
 it('loads the outputs of listed runs only when they are asked for, and no more than a reply may hold', async () => {
   const site = await startSite({ '*': `<h1>${'a'.repeat(400)}</h1>` });
   const { gateway, query, url } = await serveGateway({
-    sites: tempFolder({ 'site/source.ts': SOURCE(site.origin).replace('  careless();\n', '') }),
+    sites: tempFolder({ 'site/source.ts': SOURCE(site.origin).replace(/ {2}careless\(\);\n.*\n/, '') }),
   });
   for (const id of [1, 2, 3, 4, 5]) await query(`{ site { page(id: "${id}") { name } } }`);
   const [list, get] = ['list', 'get'].map((name) => vi.spyOn(gateway.deps.store.runs, name));

@@ -7,7 +7,6 @@ import { Agreement } from '../learn/answers/agreement.js';
 import { counterpart, type PageRead } from '../learn/memory/page-read.js';
 import { countReads } from '../learn/repair/count-reads.js';
 import type { Repaired } from '../learn/repair/index.js';
-
 import type { Plan } from '../reach/plan.js';
 import { signedIn } from '../reach/session.js';
 import { heldToSchema } from '../read/schema.js';
@@ -15,6 +14,7 @@ import type { Run } from '../run/run.js';
 import { loadUses } from '../run/selector-use.js';
 import { withDoubts } from './doubts.js';
 import { missingIfGone } from './gone.js';
+import { unreadExamples } from './list-bounds.js';
 import { isInThread, onPage } from './on-page.js';
 import { readStaticPage } from './rungs/html.js';
 
@@ -32,7 +32,15 @@ export async function tryRung(rung: Rung, plan: Plan, want: Want, turns: Turns):
   const tried = await withDoubts(await inspect(plan, attempt, snapshot, again), snapshot, want, again);
   const seen = tried.attempt;
   if (!isList(plan) || seen.state !== 'read' || seen.failure) return tried;
-  const bounds = await onPage('bounds', tried.plan, seen.snapshot ?? snapshot, seen.rows.length, seen.next);
+  const page = seen.snapshot ?? snapshot;
+  const bounds = await onPage(
+    'bounds',
+    tried.plan,
+    page,
+    seen.rows.length,
+    seen.next,
+    unreadExamples(tried.plan, page, seen.rows),
+  );
   return { ...tried, attempt: { ...seen, ...bounds } };
 }
 

@@ -1,6 +1,13 @@
 import type { Failure, Warning } from '../../contracts/failure.js';
+import type { Field } from '../../contracts/field.js';
+import type { JsonObject } from '../../contracts/json.js';
+import { quoted } from '../../contracts/quoted.js';
+import type { Readings } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { fillTemplate } from '../../contracts/url-template.js';
+import { differ } from '../induce/compare.js';
+import { isShown } from '../induce/list/example-rows.js';
+import { isValue } from '../knowledge/memory.js';
 import { pageToTurn, pagingOf } from '../learn/memory/page-read.js';
 import { documentOf, type Element, matches } from '../page/dom.js';
 import { textOf } from '../page/text.js';
@@ -17,8 +24,14 @@ import type { Seen } from './rungs/rung.js';
 export type Bounds = Pick<Seen, 'next' | 'unreached' | 'warnings'>;
 
 /** What a page shows of rows beyond those that were read: beside them, or on pages that the list's paging misses. */
-export function boundsOf(plan: Plan, snapshot: Snapshot, count: number, next: Seen['next']): Bounds {
-  const warnings = count ? unmatched(plan, snapshot) : [];
+export function boundsOf(
+  plan: Plan,
+  snapshot: Snapshot,
+  count: number,
+  next: Seen['next'],
+  unread: JsonObject[],
+): Bounds {
+  const warnings = count ? [...unmatched(plan, snapshot), ...lostExamples(plan, snapshot, unread)] : [];
   if (next) return { next, warnings };
   const letter = byLetter(plan, snapshot);
   return {
@@ -26,6 +39,36 @@ export function boundsOf(plan: Plan, snapshot: Snapshot, count: number, next: Se
     unreached: letter.next || !count ? undefined : unreached(plan, snapshot, count),
     warnings: [...warnings, ...(letter.warnings ?? [])],
   };
+}
+
+/** This page's example rows of which no row that was read has half of the texts. */
+export function unreadExamples({ job: { operation, load } }: Plan, { url }: Snapshot, rows: Readings[]): JsonObject[] {
+  const records = load.cursor
+    ? []
+    : operation.examples.flatMap((example) => (example.url === url ? example.records : []));
+  return records.filter((record) => {
+    const given = operation.shape.fields.filter(({ name, type }) => type.kind === 'string' && isValue(record[name]));
+    const hasSame = (row: Readings, { name, type }: Field): boolean => {
+      const reading = row[name];
+      // A field that failed has been reported, and one that is not read here says nothing.
+      return (
+        reading?.state !== 'absent' &&
+        (reading?.state !== 'found' || !differ(record[name] ?? null, reading.value, type))
+      );
+    };
+    return !rows.some((row) => given.filter((field) => hasSame(row, field)).length * 2 >= given.length);
+  });
+}
+
+/** Examples grow old and leave their list. One that its page still shows whole is a row that the rules miss. */
+function lostExamples({ job }: Plan, snapshot: Snapshot, unread: JsonObject[]): Warning[] {
+  const lesson = { fields: job.operation.shape.fields, examples: [], settings: job.source.values };
+  const lost = unread.find((record) => isShown(snapshot, record, lesson));
+  if (!lost) return [];
+  const cure =
+    'If it is a row, give another of its kind as an example. If it no longer is, take it out of the examples.';
+  const message = `${nameOf(job)} may lack rows: its example ${quoted(Object.values(lost).find(isValue) ?? null)} is on ${snapshot.url}, but not among them. ${cure}`;
+  return [{ code: 'TRUNCATED', message }];
 }
 
 /** Rows that the author's own selector leaves out. Beside learned rows, they are taken or become a doubt. */

@@ -10,7 +10,7 @@ import { signsIn } from '../learn/repair/signs.js';
 import { isShell } from '../page/shell.js';
 import type { Plan } from '../reach/plan.js';
 import { planSteps } from '../reach/plan-steps.js';
-import { type Bounds, boundsOf } from './list-bounds.js';
+import { boundsOf } from './list-bounds.js';
 import { judgeRecord } from './rungs/page.js';
 import type { Seen } from './rungs/rung.js';
 
@@ -31,6 +31,5 @@ export const { WORK, onPage, isInThread } = planSteps('ladder/on-page', {
   }),
   layout: (plan: Plan, snapshot: Snapshot, read: Read): Layout => layoutOf(plan, { ...read, snapshot }),
   contested: (plan: Plan, snapshot: Snapshot, rows: Readings[]): Readings[] => crossChecked(plan, snapshot, rows),
-  bounds: (plan: Plan, snapshot: Snapshot, count: number, next: Seen['next']): Bounds =>
-    boundsOf(plan, snapshot, count, next),
+  bounds: boundsOf,
 });

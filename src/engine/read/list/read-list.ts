@@ -2,7 +2,7 @@ import type { Field, ValueContext } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
 import { stableJson } from '../../../contracts/json.js';
 import type { ElementRows, JsonRows, ListRule, RowsRule } from '../../../contracts/list-rule.js';
-import type { ListReading, Readings } from '../../../contracts/reading.js';
+import type { ListReading, Readings, UnsureRow } from '../../../contracts/reading.js';
 import { valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Element } from '../../page/dom.js';
@@ -14,6 +14,7 @@ import { readRules } from '../rules/read-rules.js';
 import type { Scope } from '../rules/scope.js';
 import { listed, nestedElements, nestedItems } from '../rules/tree.js';
 import { withoutBorrowed } from './borrowed.js';
+import { crowdedIn } from './crowded.js';
 import { withCutsMarked, withoutCutValues } from './cut-short.js';
 import { areSuggestions, looksEmpty, reportsError } from './empty.js';
 import { laidOut } from './layouts.js';
@@ -56,13 +57,14 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
   const taken = options.isWritten
     ? []
     : others.filter(({ confidence, readings }) => confidence >= ROW.sure && hasValues(readings));
-  const unsure = others
+  const unsure: UnsureRow[] = others
     .filter((other) => !taken.includes(other))
     .map(({ head, readings, confidence }) => ({
       values: valuesOf(readings),
       text: startOf(collapse(textOf(head))),
       confidence,
     }));
+  unsure.push(...crowdedIn(matched, fields, rule.rules, options.settings));
   const placeOf = ({ scope }: ReadRow): number => placeOn(scope.snapshot, scope.original as Element);
   const read = taken.length ? [...matched, ...taken].sort((a, b) => placeOf(a) - placeOf(b)) : matched;
   const rows = withoutBorrowed(withoutStrangers(read), fields, rule.rules).map(({ scope, readings }) =>

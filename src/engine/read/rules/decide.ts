@@ -98,6 +98,7 @@ function evened(choices: Choice[], { rule: { locators }, scope, type }: Poll): C
   const ballotsIn = ({ answer }: Choice): Ballot[] => answer?.ballots ?? [];
   const isTied = ({ locator, oneOf, beside }: Ballot): boolean =>
     !!locator.tied ||
+    cutsElsewhere(locator, locators[0] as Locator) ||
     (!!oneOf && (!!beside || (locator === locators[0] && isRow(scope) && /^(?:int|number|money)$/.test(type.kind))));
   if (!choices.flatMap(ballotsIn).some(isTied)) return choices;
   const tied = choices.filter((choice) =>
@@ -105,6 +106,12 @@ function evened(choices: Choice[], { rule: { locators }, scope, type }: Poll): C
   );
   const confidence = mean(tied.map((choice) => choice.confidence));
   return choices.map((choice) => (tied.includes(choice) ? { ...choice, confidence } : choice));
+}
+
+/** It cuts the same text at another place of a mark that the examples had only once. */
+function cutsElsewhere(one: Locator, best: Locator): boolean {
+  const isSame = one.after === best.after && one.before === best.before;
+  return isSame && !!one.rival && (one.afterNth !== best.afterNth || one.beforeNth !== best.beforeNth);
 }
 
 /** At most one of the choices is right, so their chances add up to no more than 1. */
