@@ -95,4 +95,5 @@ describe('selectors', () => {
 it('refuses a selector of so many parts that matching it would overflow the stack', () => {
   expect(all(page, `b${'*'.repeat(900)}`)).toHaveLength(1);
   expect(checkCss(`:is(b${'*'.repeat(20_000)})`)).toBe('It has more than 1000 parts');
+  expect(checkCss(`:lang(${','.repeat(20_000)}en)`)).toBe('It has more than 1000 parts');
 });

@@ -28,9 +28,11 @@ export interface Compiled {
 const MOST_PARTS = 1000;
 
 function partsIn(list: Selector[][]): number {
-  return list
-    .flat()
-    .reduce((sum, token) => sum + 1 + ('data' in token && Array.isArray(token.data) ? partsIn(token.data) : 0), 0);
+  const within = (token: Selector): number => {
+    if (token.type !== SelectorType.Pseudo || !token.data) return 0;
+    return Array.isArray(token.data) ? partsIn(token.data) : token.name === 'lang' ? token.data.split(',').length : 0;
+  };
+  return list.flat().reduce((sum, token) => sum + 1 + within(token), 0);
 }
 
 /** Throws an Error that says what is wrong with a bad selector. */

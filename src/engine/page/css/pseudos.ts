@@ -39,8 +39,13 @@ export const TEXT_PSEUDOS = new Map<string, (given: string) => Test>([
   ['icontains', (given) => (element) => textIn(element).toLowerCase().includes(given.toLowerCase())],
   [
     'lang',
-    (given) => (element) =>
-      given.split(',').some((range) => speaks(element, range.replace(/["'\s]/g, '').toLowerCase())),
+    (given) => {
+      const ranges = given
+        .replace(/["'\s]/g, '')
+        .toLowerCase()
+        .split(',');
+      return (element) => ranges.some((range) => speaks(element, range));
+    },
   ],
 ]);
 
