@@ -1,10 +1,12 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
 import { addSettings } from '../src/cli/settings.js';
 import { FAILURES } from '../src/contracts/failure.js';
+import { startShop } from '../src/demo/shop.js';
+import { runCli, tempFolder } from './support/gateway.js';
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url));
 const inside = (folder) => readdirSync(join(ROOT, folder)).map((name) => join(ROOT, folder, name));
@@ -86,4 +88,39 @@ test('every file and folder that the architecture page names exists', () => {
     .map((path) => path.replaceAll('\\', '/'));
   expect(paths.length).toBeGreaterThan(30);
   expect(paths.filter((path) => !known.some((each) => each.endsWith(`/${path.replace(/\/$/, '')}`)))).toEqual([]);
+});
+
+const wordsOf = (line) =>
+  [...line.matchAll(/(?:'[^']*'|"[^"]*"|\S)+/g)].map(([word]) => word.replace(/(['"])(.*?)\1/g, '$2'));
+/** Times differ from run to run, and confidences with each training of the judge. */
+const steady = (text) => text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'TIME').replace(/\(\d+%\)/g, '(N%)');
+
+/** Does what a guide says, in an empty folder. A `text` block is what the command before it prints, with `…` for lines left out. */
+async function follow(guide) {
+  const { port } = new URL(await startShop(0));
+  const cwd = tempFolder();
+  const text = read(guide).replaceAll('4100', port).replaceAll('\\\n', '');
+  let printed = '';
+  let compared = 0;
+  for (const [, language, code] of text.matchAll(/^```(\w*)\n(.*?)\n```$/gms)) {
+    if (language === 'ts') writeFileSync(join(cwd, code.match(/^\/\/ (\S+)/)[1]), code);
+    else if (language === 'text') {
+      for (const part of code.split('\n…\n')) expect(steady(printed), guide).toContain(steady(part));
+      compared++;
+    } else {
+      for (const line of code.split('\n')) {
+        expect(line, guide).toMatch(/^npx sitegraph /);
+        // It never ends, and the shop that it would start is running.
+        if (line.startsWith('npx sitegraph serve')) continue;
+        const { code: exit, stdout, stderr } = await runCli(wordsOf(line).slice(2), { cwd });
+        expect(exit, `${line}\n${stderr}`).toBe(0);
+        printed = stdout + stderr;
+      }
+    }
+  }
+  expect(compared, guide).toBeGreaterThan(2);
+}
+
+test('the guides that use the demo shop print what they show', async () => {
+  await Promise.all(['docs/guide-first-source.md', 'docs/guide-watching.md'].map(follow));
 });

@@ -53,12 +53,12 @@ async function reply(request) {
   return session?.verified ? privateReply(session, url, form) : redirect('/login');
 }
 
-/** Starts the portal on a free port, and gives its origin. */
-export async function openPortal() {
+/** Starts the portal, on a free port unless one is named, and gives its origin. */
+export async function openPortal(port = 0) {
   const server = createServer(async (request, response) => {
     const { status = 200, headers, body } = await reply(request);
     response.writeHead(status, { 'content-type': 'text/html; charset=utf-8', ...headers }).end(body);
   });
-  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  await once(server.listen(port, '127.0.0.1').unref(), 'listening');
   return `http://127.0.0.1:${server.address().port}`;
 }
