@@ -287,6 +287,15 @@ describe('something that looks like a row', () => {
   }
   const namesOf = async (gateway) => (await nodesOf(gateway, QUERY)).map(({ name }) => name);
 
+  it('may be named as no row by a text that runs over several blocks', async () => {
+    const { gateway, site } = await start();
+    const text = 'New Abacus 18';
+    const { errors } = await gateway.query(
+      `mutation { correct(source: "forum", operation: "topics", url: "${site.origin}/", data: { notItems: [{ name: "${text}" }] }) { id } }`,
+    );
+    expect(errors).toBeUndefined();
+  });
+
   it('is left out with no further word once it is said not to be one', async () => {
     const { gateway } = await start();
     const { errors } = await gateway.query(QUERY);

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { induceList } from '../../src/engine/induce/list/induce-list.js';
-import { readList } from '../../src/engine/read/list/read-list.js';
+import { takingRows } from '../../src/engine/learn/answers/take-rows.js';
+import { findRows, readList } from '../../src/engine/read/list/read-list.js';
 import { fieldsOf } from '../learn/support.js';
 import { page, valuesIn } from './pages.js';
 
@@ -56,6 +57,36 @@ it('reports the records that share one row, where all others have one each', () 
   const { reading } = learn({ name: 'string', berth: 'string' }, table(apart), boats.slice(0, 2));
   expect(reading().unsure).toBeUndefined();
   expect(reading(table([...apart, boats.slice(5)])).unsure).toMatchObject([{ values: boats[6] }]);
+});
+
+it('asks which comma ends a value, on the rows that have more of them than the examples', () => {
+  const firms = ['Ash and Sons', 'Oak Mills', 'Elm, Birch and Yew', 'Fir Works', 'Box Traders'].map((firm, at) => ({
+    firm,
+    founded: 1901 + at,
+  }));
+  const markup = `<ul>${each(firms, ({ firm, founded }) => `<li><a href="/f/${founded}">${firm}, est ${founded}</a></li>`)}</ul>`;
+  const { rows } = learn({ firm: 'string', founded: 'int' }, markup, firms.slice(0, 2)).reading();
+  expect(
+    rows.map(({ firm }) => firm.value).filter((value, at) => ![undefined, firms[at].firm].includes(value)),
+  ).toEqual([]);
+  expect(rows[2].firm.choices ?? [rows[2].firm.value]).toContain('Elm, Birch and Yew');
+});
+
+it('takes what was confirmed as a row, with its fellows, by the rules that it has', () => {
+  const toys = ['Kite', 'Loom', 'Easel', 'Abacus', 'Sled'].map((name, at) => ({ name, price: 11 + at }));
+  const line =
+    (tag) =>
+    ({ name, price }) =>
+      `<${tag}><a href="/p/${price}">${name}</a> <b>${price}</b></${tag}>`;
+  const snapshot = page(
+    `<main>${each(toys.slice(0, 3), line('div'))}<section><h2>New</h2>${each(toys.slice(3), line('p'))}</section></main>`,
+  );
+  const fields = fieldsOf({ name: 'string', price: 'int' });
+  const { rule } = induceList({ fields, examples: [{ snapshot, records: toys.slice(0, 2) }] });
+  const job = { source: { values: {} }, operation: { kind: 'list', shape: { fields } } };
+  const wider = takingRows({ job }, rule, [{ snapshot, records: [toys[3]], notRecords: [] }]);
+  expect([rule, wider].map(({ rows }) => findRows(rows, snapshot).count)).toEqual([3, 5]);
+  expect(valuesIn(readList(wider, fields, snapshot))).toEqual(toys);
 });
 
 describe('rows beyond the kind that the examples show', () => {

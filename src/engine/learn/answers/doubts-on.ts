@@ -109,9 +109,11 @@ export function doubtsOn(
     const marks = Object.keys(values).filter((name) => values[name] !== null);
     const question = `Is ${quoted(text)} on ${url} a row of ${operation.name}?`;
     counts ??= countsIn(rows);
-    const isOwn = marks.some((name) => !counts?.has(stableJson([name, values[name]])));
+    // A no must not name a value that a real row has too, such as the address that its "Read more" leads to.
+    const own = filterEntries(values, (value, name) => value !== null && !counts?.has(stableJson([name, value])));
     const named = operation.shape.fields.find(({ type }) => type.kind === 'string');
-    const notRow = !isOwn && named ? { [named.name]: text } : undefined;
+    const byText = !Object.keys(own).length && named ? { [named.name]: text } : undefined;
+    const notRow = Object.values(own).some((value) => typeof value === 'string') ? own : byText;
     const choices = confidence >= 0.5 ? [true, false] : [false, true];
     return { doubt: make({ row: values, marks, notRow, question, choices }) };
   });

@@ -1,10 +1,11 @@
 import { named, SitegraphError } from '../../../contracts/failure.js';
-import { filterEntries, type JsonObject } from '../../../contracts/json.js';
+import { filterEntries, type Json, type JsonObject } from '../../../contracts/json.js';
 import { quoted } from '../../../contracts/quoted.js';
 import type { Revision } from '../../../contracts/revision.js';
 import { describeSelector } from '../../../contracts/selector.js';
 import { induce } from '../../induce/induce.js';
 import { EXAMPLES_FILE } from '../../knowledge/examples-file.js';
+import { collapse, pageText } from '../../page/text.js';
 import type { Plan } from '../../reach/plan.js';
 import { fieldsToLearn } from '../../read/lesson.js';
 import { parseBySchema } from '../../read/schema.js';
@@ -74,7 +75,10 @@ export function checkValues(plan: Plan, { snapshot, records, notRecords }: Lesso
 export function notOnPage(plan: Plan, { snapshot, records, notRecords }: Lesson): SitegraphError | undefined {
   const { source, operation } = plan.job;
   const [agreement, { rows }] = [new Agreement(plan.job, snapshot), readPage(plan, snapshot)];
-  for (const record of [...records, ...notRecords]) {
+  // What is no row may be named by the start of its text, which can run over several blocks.
+  const isText = (value: Json): boolean =>
+    typeof value === 'string' && collapse(pageText(snapshot)).includes(collapse(value));
+  for (const record of [...records, ...notRecords.filter((each) => !Object.values(each).every(isText))]) {
     const row = agreement.rowOf(record, rows);
     const values = filterEntries(
       record,

@@ -1,4 +1,5 @@
 import { filterEntries, type JsonObject, stableJson } from '../../../contracts/json.js';
+import type { ListRule } from '../../../contracts/list-rule.js';
 import { type Readings, valuesOf } from '../../../contracts/reading.js';
 import type { Change } from '../../../contracts/revision.js';
 import { without } from '../../../contracts/rule.js';
@@ -12,6 +13,7 @@ import { readPage, rulesOn } from '../memory/page-read.js';
 import { Agreement } from './agreement.js';
 import { isInDoubt } from './doubts-on.js';
 import type { Lesson } from './lessons.js';
+import { confirmsRow, takingRows } from './take-rows.js';
 
 /** A list is found by two rows, and a third tells what they have in common by chance. */
 const ANCHORS = 3;
@@ -19,7 +21,17 @@ const ANCHORS = 3;
 /** Rules that give back every lesson, if the learner finds any. `siblings` are other pages of a record's kind. */
 export function relearn(plan: Plan, lessons: Lesson[], siblings: Snapshot[] = []): Change | undefined {
   const names = fieldsAnswered(plan, lessons);
-  const learned = (plan.job.operation.kind === 'list' ? ofList : ofRecord)(plan, lessons, names, siblings);
+  if (plan.job.operation.kind !== 'list')
+    return borneOut(plan, lessons, names, ofRecord(plan, lessons, names, siblings));
+  const change = borneOut(plan, lessons, names, ofList(plan, lessons, names));
+  const confirmed = lessons.filter(confirmsRow);
+  if (change || !confirmed.length) return change;
+  const others = lessons.map((lesson) => (confirmsRow(lesson) ? { ...lesson, records: [] } : lesson));
+  const rule = ofList(plan, others, names);
+  return borneOut(plan, lessons, names, rule && takingRows(plan, rule, confirmed));
+}
+
+function borneOut(plan: Plan, lessons: Lesson[], names: string[], learned?: Learned): Change | undefined {
   if (!learned || names.some((name) => !Object.hasOwn(learned.rules?.fields ?? {}, name))) return undefined;
   const answered = lessons.filter(({ answer }) => answer);
   const change: Change = {
@@ -77,7 +89,7 @@ function ofRecord({ job }: Plan, lessons: Lesson[], names: string[], siblings: S
   return { rules };
 }
 
-function ofList(plan: Plan, lessons: Lesson[], names: string[]): Learned | undefined {
+function ofList(plan: Plan, lessons: Lesson[], names: string[]): ListRule | undefined {
   const { source, operation } = plan.job;
   const pages = byPage(lessons);
   const [before] = pages[0] ? rulesOn(plan, pages[0].snapshot) : [];

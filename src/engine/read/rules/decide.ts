@@ -96,9 +96,10 @@ function asOnExample(count: Count, { rule, intact }: Poll): Count {
 /** The answers of locators that tie share their chances, and so do two figures in the place of one. */
 function evened(choices: Choice[], { rule: { locators }, scope, type }: Poll): Choice[] {
   const ballotsIn = ({ answer }: Choice): Ballot[] => answer?.ballots ?? [];
-  const isTied = ({ locator, oneOf, beside }: Ballot): boolean =>
+  const best = choices.flatMap(ballotsIn).find(({ locator }) => locator === locators[0]);
+  const isTied = ({ locator, oneOf, beside, hits }: Ballot): boolean =>
     !!locator.tied ||
-    cutsElsewhere(locator, locators[0] as Locator) ||
+    (!!best && hits[0]?.piece.origin === best.hits[0]?.piece.origin && cutsElsewhere(locator, best.locator)) ||
     (!!oneOf && (!!beside || (locator === locators[0] && isRow(scope) && /^(?:int|number|money)$/.test(type.kind))));
   if (!choices.flatMap(ballotsIn).some(isTied)) return choices;
   const tied = choices.filter((choice) =>
@@ -108,10 +109,11 @@ function evened(choices: Choice[], { rule: { locators }, scope, type }: Poll): C
   return choices.map((choice) => (tied.includes(choice) ? { ...choice, confidence } : choice));
 }
 
-/** It cuts the same text at another place of a mark that the examples had only once. */
+/** It cuts at the same marks, such as a comma, but at another of them. The examples had too few to tell which. */
 function cutsElsewhere(one: Locator, best: Locator): boolean {
-  const isSame = one.after === best.after && one.before === best.before;
-  return isSame && !!one.rival && (one.afterNth !== best.afterNth || one.beforeNth !== best.beforeNth);
+  const marksOf = ({ split, after, before }: Locator): string =>
+    [...new Set([split, after, before].flatMap((mark) => mark?.trim() || []))].sort().join('\n');
+  return !!one.rival && marksOf(one) !== '' && marksOf(one) === marksOf(best);
 }
 
 /** At most one of the choices is right, so their chances add up to no more than 1. */
