@@ -1,4 +1,4 @@
-import type { Failure } from '../../../contracts/failure.js';
+import { FAILURES, type Failure, failureOf, NeedsBrowser } from '../../../contracts/failure.js';
 import { validatorsOf } from '../../../contracts/load.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { isRoutedToBrowser } from '../../learn/route.js';
@@ -18,6 +18,7 @@ const UNKNOWN_ROWS: Failure = { code: 'NOT_LEARNED', message: 'its rows are not 
 export const htmlRung: Rung = {
   tier: 'HTML',
   followUps: ['repair', 'audit'],
+  passesOn: (error) => error instanceof NeedsBrowser || FAILURES[failureOf(error).code].climb,
 
   applies(plan, { fields }) {
     const { run, operation, load } = plan.job;
@@ -50,7 +51,7 @@ export async function readStaticPage(plan: Plan, snapshot: Snapshot): Promise<Se
   // An application's empty container looks just like an empty list.
   const isUnproven = !rows.length && mayRenderMore(snapshot) && plan.notes.route[ROWS]?.rendered !== false;
   const cursor = next?.kind === 'url' ? { url: next.url } : { url: snapshot.url, skip: rows.length };
-  const posted = postedCursor(plan.job, snapshot, next);
+  const posted = await postedCursor(plan.job, snapshot, next);
   const doubtful = isUnproven ? [ROWS] : undefined;
   return seenOn(snapshot, { rows, unsure, validators, next: posted ?? (next && { by: 'page', ...cursor }), doubtful });
 }

@@ -1,4 +1,4 @@
-import { digest } from '../../../contracts/json.js';
+import { digest, type Json } from '../../../contracts/json.js';
 import type { Reading } from '../../../contracts/reading.js';
 import type { Exception, Locator, VotedRule } from '../../../contracts/rule.js';
 import { describeLocator } from '../../../contracts/rule.js';
@@ -96,8 +96,10 @@ function asOnExample(count: Count, { rule, intact }: Poll): Count {
 /** The answers of locators that tie share their chances, and so do two figures in the place of one. */
 function evened(choices: Choice[], { rule: { locators }, scope, type }: Poll): Choice[] {
   const ballotsIn = ({ answer }: Choice): Ballot[] => answer?.ballots ?? [];
-  const isTied = ({ locator, oneOf, beside }: Ballot): boolean =>
+  const best = choices.flatMap(ballotsIn).find(({ locator }) => locator === locators[0]);
+  const isTied = ({ locator, oneOf, beside, hits }: Ballot): boolean =>
     !!locator.tied ||
+    (!!best && hits[0]?.piece.origin === best.hits[0]?.piece.origin && cutsElsewhere(locator, best.locator)) ||
     (!!oneOf && (!!beside || (locator === locators[0] && isRow(scope) && /^(?:int|number|money)$/.test(type.kind))));
   if (!choices.flatMap(ballotsIn).some(isTied)) return choices;
   const tied = choices.filter((choice) =>
@@ -105,6 +107,13 @@ function evened(choices: Choice[], { rule: { locators }, scope, type }: Poll): C
   );
   const confidence = mean(tied.map((choice) => choice.confidence));
   return choices.map((choice) => (tied.includes(choice) ? { ...choice, confidence } : choice));
+}
+
+/** It cuts at the same marks, such as a comma, but at another of them. The examples had too few to tell which. */
+function cutsElsewhere(one: Locator, best: Locator): boolean {
+  const marksOf = ({ split, after, before }: Locator): string =>
+    [...new Set([split, after, before].flatMap((mark) => mark?.trim() || []))].sort().join('\n');
+  return !!one.rival && marksOf(one) !== '' && marksOf(one) === marksOf(best);
 }
 
 /** At most one of the choices is right, so their chances add up to no more than 1. */
@@ -145,7 +154,7 @@ export function readVoted(given: Poll): Reading {
   const isRefuted = likeliest?.answer && exceptions?.some(({ reads }) => reads === digestOfChoice(likeliest));
   const confidence = Math.round((likeliest?.confidence ?? 0) * 1000) / 1000;
   const offered = choices.filter((choice, index) => !index || choice.confidence >= POSSIBLE).slice(0, MOST_CHOICES);
-  const values = offered.map(({ answer }) => (answer ? found(answer, poll).value : null));
+  const values = (): Json[] => offered.map(({ answer }) => (answer ? found(answer, poll).value : null));
   // What gave the examples only nearly, where another place gave them exactly, is wrong in the same way here.
   const isRough =
     poll.intact && !poll.rule.locators[0]?.rough && likeliest?.answer?.ballots.every(({ locator }) => locator.rough);
@@ -153,10 +162,10 @@ export function readVoted(given: Poll): Reading {
     const cause = isRefuted
       ? 'an example has another value where its place shows this one'
       : causeOf(offered, count, poll);
-    return { ...refused(name, cause), ...(likeliest && { confidence, choices: values }) };
+    return { ...refused(name, cause), ...(likeliest && { confidence, choices: values() }) };
   }
-  const judged = { confidence, ...(values.length > 1 && { choices: values }) };
-  if (likeliest.answer) return { ...warned(likeliest.answer, count, poll), ...judged };
+  const judged = offered.length > 1 ? { confidence, choices: values() } : { confidence };
+  if (likeliest.answer) return Object.assign(warned(likeliest.answer, count, poll), judged);
   const locator = describeLocator(poll.rule.locators[0] as Locator);
   return { state: 'absent', locator, ...(!count.sightings[0]?.blank && { unmatched: true }), ...judged };
 }
