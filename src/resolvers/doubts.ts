@@ -24,7 +24,7 @@ export async function pageOfDoubt(
   path: Path,
 ): Promise<Preview> {
   const branch = openBranch(context, { profile }, path);
-  return detailOf(await branch.submit({ task: 'doubtPage', attachment: { id, source, operation } }));
+  return detailOf(await branch.submit({ task: 'doubtPage', source, attachment: { id, operation } }));
 }
 
 export async function settleDoubt(

@@ -28,6 +28,7 @@ const FILTERED = [
   'doubts',
   'settleDoubt',
   'correct',
+  'maySaveDrafts',
 ];
 const ANY_URL = ['page', 'webSearch', 'crawl'];
 const BY_ORIGIN = ['knowledge', 'saveProfile', 'callAdapter'];

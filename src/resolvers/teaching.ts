@@ -28,7 +28,7 @@ export async function teach<Detail>(
 }
 
 export function maySave({ isLocalConsole, grant }: Context): boolean {
-  return isLocalConsole === true && !grant?.readOnly;
+  return isLocalConsole === true && !grant?.readOnly && !grant?.sources && !grant?.profiles;
 }
 
 /** Gives the draft as it is opened from its file. */

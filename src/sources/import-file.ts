@@ -1,24 +1,25 @@
 import type { Jiti } from 'jiti';
 import * as zod from 'zod';
+import { entryOf } from '../contracts/entry-of.js';
 import type { Catalog } from '../contracts/source.js';
 
 /** Site files get the gateway's own `sitegraph` and zod, wherever they lie. `compiled` is a folder for jiti's cache. */
 export function createImporter(authoring: object, compiled: string): Catalog['importFile'] {
-  let jiti: Promise<Jiti> | undefined;
-  return async (path, text) => {
-    jiti ??= import('jiti').then(({ createJiti }) =>
-      createJiti(import.meta.url, {
+  const importers = new Map<string | false, Promise<Jiti>>();
+  const importer = (fsCache: string | false): Promise<Jiti> =>
+    entryOf(importers, fsCache, async () =>
+      (await import('jiti')).createJiti(import.meta.url, {
         virtualModules: { sitegraph: authoring, zod, 'zod/v4': zod },
-        fsCache: compiled,
+        fsCache,
         // A second gateway in this process must see a file as it is now.
         moduleCache: false,
         interopDefault: false,
       }),
     );
-    if (text === undefined) return (await jiti).import(path);
-    return (await jiti).evalModule(text, { filename: path, async: true, forceTranspile: true }) as Record<
-      string,
-      unknown
-    >;
+  return async (path, text) => {
+    if (text === undefined) return (await importer(compiled)).import(path);
+    // A draft may quote private pages, and must leave nothing on the disk.
+    const options = { filename: path, async: true, forceTranspile: true };
+    return (await importer(false)).evalModule(text, options) as Record<string, unknown>;
   };
 }

@@ -34,7 +34,7 @@ it("corrects a cell by a click on its own page and by typing, and shows each one
   await ui.page.getByLabel('The right value').fill('Benn');
   await ui.button('Use it').click();
   await ui.sees(/"Benn" is not on/);
-  await ui.page.getByLabel('Value of editor').fill('Ben');
+  await ui.page.getByRole('textbox', { name: 'Value of editor' }).fill('Ben');
   expect((await ui.read('Records'))[3]).toEqual(['/t/5', 'Warped lid', '50', 'Ben']);
   expect(await ui.page.locator('.file').textContent()).toContain("{ url: '/t/5', editor: 'Ben' }");
 });
@@ -63,6 +63,27 @@ it('asks a doubt with its choices marked on the page, and leaves out what is sai
   ]);
   expect(await ui.page.getByRole('list', { name: 'Questions' }).count()).toBe(0);
   expect((await ui.query('{ doubts { id } revisions { id } }')).data).toEqual({ doubts: [], revisions: [] });
+});
+
+it("corrects a row's array by typing, and its address by a click", async () => {
+  const { origin } = await startForum();
+  const ui = await openPlayground();
+  await ui.openInPlayground(origin);
+  await ui.page.getByLabel('Rows of a list').check();
+  await ui.pick('Glue that holds', 'wood');
+  await ui.page.getByLabel('text is an array').check();
+  await ui.learned();
+  const cells = ui.row('Rows of /?page=2', 'Loose joints').locator('.cell button');
+  await cells.nth(1).click();
+  await ui.page.getByLabel('The right values').fill('repair\nchairs\n');
+  await ui.button('Done').click();
+  await ui.learned();
+  await cells.nth(2).click();
+  await ui.pick('Loose joints');
+  expect((await ui.read('Rows of /?page=2'))[1]).toEqual(['Loose joints', 'repair, chairs', '/t/7']);
+  expect(await ui.page.locator('.file').textContent()).toMatch(
+    /url: '\/\?page=2',\s+items: \[\s+\{ url: '\/t\/7', title: 'Loose joints', text: \['repair', 'chairs'\] \},\s+\]/,
+  );
 });
 
 it("asks a source's doubt under Review, on its page as it was", async () => {

@@ -104,13 +104,23 @@ it('offers a download where it may not write, and takes no other file for the dr
   writeFileSync(file, handWritten(origin).replace("'forum'", "'weights'"));
   await ui.button('Load it').click();
   await ui.sees('"weights" is not this draft');
-  const [download] = await Promise.all([
-    ui.page.waitForEvent('download'),
-    ui.page.getByRole('link', { name: 'Download' }).click(),
-  ]);
-  await download.saveAs(file);
+  async function saveDownload() {
+    const [download] = await Promise.all([
+      ui.page.waitForEvent('download'),
+      ui.page.getByRole('link', { name: 'Download' }).click(),
+    ]);
+    await download.saveAs(file);
+    await ui.learned();
+  }
+  await saveDownload();
+  await ui.pick('Sanding oak');
   await ui.learned();
   await ui.button('Load it').click();
-  expect(await ui.rowsUnder('Query it').then(() => ui.page.locator('.result td').first().textContent())).toBe('30');
+  await ui.sees('An earlier download was loaded');
+  await ui.page.locator('.diff ins', { hasText: 'title: z.string()' }).waitFor();
+  await saveDownload();
+  await ui.button('Load it').click();
+  await ui.sees('1 row.');
+  expect(await ui.rowsUnder('Query it')).toEqual([['30', 'Sanding oak', `${origin}/t/3`]]);
   expect(readFileSync(join(sites, folder, 'source.ts'), 'utf8')).toBe(handWritten(origin));
 });

@@ -56,8 +56,7 @@ export function sourceText(plan: SourcePlan, name: string, origin: string): stri
 /** `taken` are the names that the source has already. */
 export function partsOf(plan: SourcePlan, origin: string, taken: string[] = []): SourceParts {
   const { list, record, more, guard } = plan;
-  const wanted =
-    plan.type && /^[A-Z][A-Za-z\d]{1,40}$/.test(plan.type) && !TAKEN_TYPES.test(plan.type) ? plan.type : 'Item';
+  const wanted = plan.type && isFitType(plan.type) ? plan.type : 'Item';
   const used = taken.flatMap((name) => [name, name.replace(/s$/, '')]).map((name) => ({ name: pascalCase(name) }));
   const type = unusedName(wanted, used);
   const one = type.charAt(0).toLowerCase() + type.slice(1);
@@ -103,6 +102,10 @@ export function partsOf(plan: SourcePlan, origin: string, taken: string[] = []):
       ...(isEntity ? [`    ${one}: one(${type}),`] : []),
     ],
   };
+}
+
+export function isFitType(name: string): boolean {
+  return /^[A-Z][A-Za-z\d]{1,40}$/.test(name) && !TAKEN_TYPES.test(name);
 }
 
 export function hasOwnPages({ list, fields }: SourcePlan, origin: string): boolean {

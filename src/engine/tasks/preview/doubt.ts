@@ -9,14 +9,14 @@ import type { Run } from '../../run/run.js';
 import type { TaskResult } from '../task.js';
 import { previewOf } from './index.js';
 
-/** The source is not named in the request, since looking at a page says nothing of its health. */
-const Request = z.object({ id: z.string(), source: z.string(), operation: z.string() });
+/** The operation is not named in the run's request, since looking at a page says nothing of its health. */
+const Request = z.object({ id: z.string(), operation: z.string() });
 
 /** Makes the page of a doubt safe to show. */
 export async function runDoubtPage(run: Run): Promise<TaskResult> {
   const { id, ...names } = parseInput(Request, run.request.attachment, 'The doubt');
   const { catalog, knowledge } = run.deps;
-  const source = sourceNamed(catalog, names.source);
+  const source = sourceNamed(catalog, run.request.source);
   const operation = source.operations[names.operation];
   const owner = operation && { source, operation, profile: run.request.profile };
   const doubt = owner && (await knowledge.doubts.of(owner)).find((each) => each.id === id);

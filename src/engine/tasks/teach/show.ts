@@ -11,6 +11,7 @@ import {
 } from '../../../contracts/working-draft.js';
 import { formOf } from '../../induce/draft/from-working.js';
 import { planSource, shapeOf } from '../../induce/draft/plan.js';
+import { isFitType } from '../../induce/draft/source-text.js';
 import { titleOf } from '../../page/content/title.js';
 import { all, type Element } from '../../page/dom.js';
 import {
@@ -87,7 +88,11 @@ export async function guessPage(
       hint: 'Click its values instead.',
     });
   }
-  return { type, items, fields: own.map((field) => ({ ...draftField(field), kind: undefined, guess: field.basis })) };
+  return {
+    type: type && isFitType(type) ? type : undefined,
+    items,
+    fields: own.map((field) => ({ ...draftField(field), kind: undefined, guess: field.basis })),
+  };
 }
 
 /** One that asks for a password is a login, which a profile fills in. One that posts a long text or a file is no search. */

@@ -19,7 +19,7 @@ import { withChanges } from '../../induce/draft/change-text.js';
 import { planFromWorking } from '../../induce/draft/from-working.js';
 import { unusedName } from '../../induce/draft/guess.js';
 import type { SourcePlan } from '../../induce/draft/plan.js';
-import { sourceText } from '../../induce/draft/source-text.js';
+import { isFitType, sourceText } from '../../induce/draft/source-text.js';
 import { pageWithContent } from '../../reach/cheapest-page.js';
 import type { Run } from '../../run/run.js';
 import { takenNames, unusedSourceName } from '../draft.js';
@@ -90,7 +90,9 @@ async function newSource(catalog: Catalog, draft: WorkingDraft, plan: SourcePlan
   const source = sourceText(plan, name, site.origin);
   const topic = topicOf(await compileText(catalog, resolve('draft.ts'), source));
   const path = `${freeFolder(catalog, site, name)}/source.ts`;
-  const obstacle = takenNames(catalog).includes(name) ? `The name "${name}" is taken. Choose another.` : undefined;
+  const isTypeTaken = draft.type !== undefined && !isFitType(draft.type);
+  const taken = takenNames(catalog).includes(name) ? name : isTypeTaken ? draft.type : undefined;
+  const obstacle = taken && `The name "${taken}" is taken. Choose another.`;
   return { topic, text: { name, path, source, hash: digest(source), query: topic.query, obstacle } };
 }
 

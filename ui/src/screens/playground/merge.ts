@@ -1,5 +1,5 @@
 import { isRecord } from '../../format.js';
-import { type Draft, hasExamples, isSame, withoutField } from './draft.js';
+import { type Draft, hasExamples, isSame, type Row, withoutField } from './draft.js';
 
 type Keyed = { id: string }[];
 
@@ -40,4 +40,27 @@ export function rebased(base: Draft, ours: Draft, theirs: Draft): { draft: Draft
 export function adopted(draft: Draft, saved: Draft): Draft {
   const tried = draft.pages.filter((page) => !hasExamples(page) && !saved.pages.some(({ url }) => url === page.url));
   return { ...saved, profile: draft.profile, pages: [...saved.pages, ...tried] };
+}
+
+/** The draft as a change to `saved`, which is an earlier download of it that nobody has edited. */
+export function continued(draft: Draft, saved: Draft): Draft {
+  const ids = new Map(
+    draft.fields.map(({ id, name }) => [id, saved.fields.some((field) => field.id === name) ? name : `+${id}`]),
+  );
+  const rekeyed = (rows: Row[]): Row[] =>
+    rows.map(({ id, values }) => ({
+      id,
+      values: Object.fromEntries(Object.entries(values).map(([key, value]) => [ids.get(key) ?? key, value])),
+    }));
+  return {
+    ...saved,
+    profile: draft.profile,
+    fields: draft.fields.map((field) => ({ ...field, id: ids.get(field.id) ?? field.id })),
+    pages: draft.pages.map((page) => ({
+      ...page,
+      id: saved.pages.find(({ url, shape }) => url === page.url && shape === page.shape)?.id ?? `+${page.id}`,
+      items: rekeyed(page.items),
+      notItems: rekeyed(page.notItems),
+    })),
+  };
 }

@@ -12,7 +12,7 @@ import { href } from '../../route.js';
 import { Diff, type DiffLine } from '../review/diff.js';
 import type { Draft } from './draft.js';
 import { Finish } from './finish.js';
-import { adopted, rebased } from './merge.js';
+import { adopted, continued, rebased } from './merge.js';
 import { Step } from './step.js';
 import { edit, hasUnsaved, type Kept, keep, keptAs } from './store.js';
 import { SOURCE_NAME, sent, type Trial, type Tried, TYPE_NAME } from './trial.js';
@@ -32,14 +32,21 @@ function adopt(id: string, from: Draft, saved: Draft): void {
   keep(id, { draft: adopted(keptAs(id)?.draft ?? from, saved), base: saved, downloaded: undefined });
 }
 
+/** The last download is in its place. What the draft has gained since is still to be saved. */
+function takeDownload(id: string, saved: Draft): void {
+  const { draft, downloaded } = keptAs(id) ?? {};
+  if (draft && downloaded?.isBehind) keep(id, { draft: continued(draft, saved), base: saved, downloaded: undefined });
+  else if (draft) adopt(id, draft, saved);
+}
+
 /** Takes in what was edited in the file, if anything. Gives the words to say so. */
 async function followFile(id: string): Promise<string | undefined> {
   const { name = '', file } = keptAs(id)?.draft ?? {};
   const theirs = file && (await openDraft(name, file.query).catch(() => undefined));
   const { draft, base, downloaded } = keptAs(id) ?? {};
   if (!theirs || !draft || !base || draft.file?.hash !== file.hash || theirs.file?.hash === file.hash) return undefined;
-  if (theirs.file?.hash === downloaded) return undefined;
   await request(LoadDraft, {}).catch(() => {});
+  if (theirs.file?.hash === downloaded?.hash) return void takeDownload(id, theirs);
   const { draft: merged, lost } = rebased(base, keptAs(id)?.draft ?? draft, theirs);
   keep(id, { draft: merged, base: theirs });
   const dropped = lost ? ` In ${counted(lost, 'place')} you had changed the same, and the file's edit stands.` : '';
@@ -54,8 +61,10 @@ async function loadDownload({ id, draft, downloaded }: Kept, trial: Trial): Prom
   if (saved?.file && saved.file.hash === trial.hash) return adopt(id, draft, saved);
   const problem = (await request(DraftProblems, {})).loadProblems.find(({ file }) => file.endsWith(path));
   if (problem) throw new GatewayError(`${problem.file}: ${problem.message}`);
-  if (saved?.file && saved.file.hash === downloaded)
-    throw new GatewayError(`The draft has changed since sites/${saved.file.path} was downloaded. Download it again.`);
+  if (saved?.file && saved.file.hash === downloaded?.hash) {
+    takeDownload(id, saved);
+    throw new GatewayError('An earlier download was loaded, and the draft has changed since. Download it again.');
+  }
   throw new GatewayError(
     isServed
       ? `The gateway's source "${name}" is not this draft. Put the download at sites/${path} first.`
@@ -110,7 +119,7 @@ export function Saving({ kept, tried, maySave, onCheck }: SavingProps): ReactNod
       !SOURCE_NAME.test(draft.name) &&
       "A source's name has letters, digits and _, and a letter first.") ||
     (draft.type && !TYPE_NAME.test(draft.type) && "A record's name has letters and digits, and a capital first.") ||
-    (!kept.downloaded && trial?.obstacle);
+    (kept.downloaded && !maySave ? undefined : trial?.obstacle);
   const isReady = isCurrent && !fault;
   const open = (trial?.doubts.length ?? 0) + (trial?.failures.length ?? 0);
   const name = (part: 'name' | 'type', text: string): void =>
@@ -182,17 +191,17 @@ export function Saving({ kept, tried, maySave, onCheck }: SavingProps): ReactNod
             {!isSaved && isReady && (
               <LinkButton
                 icon="download"
-                kind={maySave || kept.downloaded === trial.hash ? undefined : 'primary'}
+                kind={maySave || kept.downloaded?.hash === trial.hash ? undefined : 'primary'}
                 download={trial.path.split('/').at(-1)}
                 href={`data:application/octet-stream,${encodeURIComponent(trial.source.toWellFormed())}`}
-                onClick={() => keep(id, { downloaded: trial.hash, draft: { ...draft, name: trial.name } })}
+                onClick={() => keep(id, { downloaded: { hash: trial.hash }, draft: { ...draft, name: trial.name } })}
               >
                 Download
               </LinkButton>
             )}
             {!isSaved && (
               <Button
-                kind={maySave || kept.downloaded === trial.hash ? 'primary' : undefined}
+                kind={maySave || kept.downloaded?.hash === trial.hash ? 'primary' : undefined}
                 disabled={!isReady}
                 isBusy={save.isBusy}
                 onClick={() => save.run(trial)}

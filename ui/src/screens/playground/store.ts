@@ -17,8 +17,8 @@ export interface Kept {
   siblings?: string[];
   /** Where each page was clicked. A value may stand in several places, and its mark belongs on that one. */
   spots?: Record<string, string[]>;
-  /** The hash of the text that was last downloaded. */
-  downloaded?: string;
+  /** The text that was last downloaded, and whether the draft has changed since. */
+  downloaded?: { hash: string; isBehind?: boolean };
   /** The query at the end, once it has been edited. */
   query?: string;
 }
@@ -113,10 +113,15 @@ export function keep(id: string, parts: Partial<Kept>): void {
 export function edit(id: string, change: (draft: Draft) => Draft, run?: string): void {
   const old = keptAs(id)?.draft;
   const draft = old && change(old);
-  if (!old || draft === old) return;
+  if (!old || !draft || draft === old) return;
   const earlier = undone.get(id) ?? [];
   if (!run || earlier.at(-1)?.run !== run) undone.set(id, [...earlier.slice(1 - MOST_UNDONE), { draft: old, run }]);
-  keep(id, { draft });
+  replace(id, draft);
+}
+
+function replace(id: string, draft: Draft): void {
+  const downloaded = keptAs(id)?.downloaded;
+  keep(id, { draft, downloaded: downloaded && { ...downloaded, isBehind: true } });
 }
 
 export function canUndo(id: string): boolean {
@@ -125,5 +130,5 @@ export function canUndo(id: string): boolean {
 
 export function undo(id: string): void {
   const last = undone.get(id)?.pop();
-  if (last) keep(id, { draft: last.draft });
+  if (last) replace(id, last.draft);
 }

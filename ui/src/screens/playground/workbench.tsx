@@ -38,7 +38,7 @@ import { reachOf, useShown } from './shown.js';
 import { Step } from './step.js';
 import { canUndo, edit, type Kept, keep, undo } from './store.js';
 import { goToPage, Tabs } from './tabs.js';
-import { TYPE_NAME, useTrial, valuesIn } from './trial.js';
+import { useTrial, valuesIn } from './trial.js';
 import { Trials } from './trials.js';
 
 const GuessFields = graphql(`
@@ -141,9 +141,7 @@ export function Workbench({ kept, page, maySave }: { kept: Kept; page: Page; may
     change((old) => {
       const guessed = withGuesses(old, url, fields as Field[], items as Values[], known);
       isNew = guessed !== old;
-      return isNew && !old.type && !old.file && TYPE_NAME.test(type ?? '')
-        ? { ...guessed, type: type ?? undefined }
-        : guessed;
+      return isNew && !old.type && !old.file ? { ...guessed, type: type ?? undefined } : guessed;
     });
     if (!isNew) throw new Error('No further field could be guessed. Click the values that you want.');
   });
