@@ -162,6 +162,7 @@ export async function createGateway(options: GatewayOptions = {}): Promise<Gatew
     cache,
     reads: createReads(cache, lookups),
     lookups,
+    sourceLogs: deps.sourceLogs,
     pages: createPages(cache, deps),
     files: createFiles(deps, stopping.signal),
     profiles,

@@ -14,6 +14,8 @@ export const DatasetInput = z.strictObject({
   schedule: z.string().optional(),
   webhook: z.url({ protocol: /^https?$/, error: 'Expected an address that starts with https://' }).optional(),
   webhookSecret: z.string().optional(),
+  /** With no `webhook`, the one that it has stays. */
+  keepWebhook: z.boolean().optional(),
   skipUnchanged: z.boolean().optional(),
 });
 export type DatasetInput = z.infer<typeof DatasetInput>;
@@ -56,8 +58,23 @@ const Webhook = z.object({
 });
 export type Webhook = z.infer<typeof Webhook>;
 
+/** One message, by its last try. */
+const Delivery = z.object({
+  /** The `seq` of its first and its last change. */
+  first: z.int(),
+  last: z.int(),
+  origin: z.string(),
+  at: z.number(),
+  ms: z.int(),
+  tries: z.int(),
+  isAccepted: z.boolean(),
+  /** Of the last try that failed. */
+  failure: z.string().optional(),
+});
+export type Delivery = z.infer<typeof Delivery>;
+
 /** A dataset as the store keeps it. Times are epoch milliseconds. */
-export const Dataset = DatasetInput.omit({ webhook: true, webhookSecret: true }).extend({
+export const Dataset = DatasetInput.omit({ webhook: true, webhookSecret: true, keepWebhook: true }).extend({
   /** A dataset that is removed and saved again is another one. */
   id: z.string(),
   columns: z.array(Column),
@@ -86,6 +103,8 @@ export const Dataset = DatasetInput.omit({ webhook: true, webhookSecret: true })
   missedBefore: z.record(z.string(), z.int()),
   nextSyncAt: z.number().optional(),
   webhook: Webhook.optional(),
+  /** The latest, newest first. */
+  deliveries: z.array(Delivery).optional(),
 });
 export type Dataset = z.infer<typeof Dataset>;
 
@@ -136,6 +155,8 @@ export interface DatasetReads {
   get(name: string): Promise<Dataset | undefined>;
   /** Large rows make it give fewer than `limit`, but never none while there are more. */
   changes(dataset: Dataset, after: number, limit: number): Promise<Change[]>;
+  /** The changes of one row, newest first. */
+  history(dataset: Dataset, key: Json, limit: number): Promise<Change[]>;
   /** The `seq` of the last change at or before this time. */
   seqAt(dataset: Dataset, time: number): Promise<number>;
   /** `after` is the `seq` of a row that the same query gave. */
@@ -147,6 +168,8 @@ export interface Datasets extends DatasetReads {
   save(input: DatasetInput): Promise<Dataset>;
   /** Starts a sync, unless one is under way: then that run is the answer. */
   sync(name: string, options?: { skipUnchanged?: boolean }): Promise<RunRecord>;
+  /** Ends the wait before its webhook's next try. */
+  retryWebhook(name: string): Promise<Dataset>;
   lastSync(dataset: Dataset): Promise<RunRecord | undefined>;
   remove(name: string): Promise<boolean>;
   /** Replays the changes after `after`, and then follows until the dataset is removed. */

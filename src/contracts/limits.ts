@@ -18,6 +18,9 @@ export const LIMITS = {
   datasetColumns: 500,
   /** In one filter of `stored`. */
   filterValues: 10_000,
+  /** In one search of the runs. */
+  searchWords: 10,
+  searchCharacters: 2000,
   queuedRuns: 10_000,
   /** Of the runs in one reply. */
   outputCharacters: 32 * MB,

@@ -8,6 +8,31 @@ export interface ProfileSummary {
   secretNames: string[];
 }
 
+export const SESSION_STATES = ['SIGNED_IN', 'UNTRIED', 'SIGNED_OUT', 'EXPIRED', 'REFUSED', 'UNREADABLE'] as const;
+
+/** What may be shown of a profile at one origin. */
+export interface ProfileSite {
+  origin: string;
+  secretNames: string[];
+  session: (typeof SESSION_STATES)[number];
+  /** When the site first accepted this session, or turned it away. */
+  since?: number;
+  /** Why the site refused its secrets, or why they cannot be read. */
+  reason?: string;
+  /** It holds cookies or web storage, which signing out would delete. */
+  hasSession: boolean;
+  canSignIn: boolean;
+}
+
+export function usernameOf({ secrets }: Pick<Profile, 'secrets'>): string | undefined {
+  return secrets.username ?? secrets.email ?? secrets.user ?? secrets.login;
+}
+
+/** It has secrets that a login form could take. */
+export function canLogIn(profile: Pick<Profile, 'secrets'>): boolean {
+  return profile.secrets.password !== undefined || (usernameOf(profile) !== undefined && !profile.secrets.token);
+}
+
 /** One profile, opened for one origin. */
 export interface Profile {
   readonly id: string;
@@ -36,6 +61,8 @@ export interface Profile {
   /** Starts a new session. */
   keepLogin(state: StorageState, findings: LoginFindings): Promise<void>;
   keepRefusal(refusal: Refusal): Promise<void>;
+  /** Notes whether the site accepts this session. It stores nothing unless that is news. */
+  keepVerdict?(session: string, isIn: boolean): Promise<void>;
   /** Catches up with what other processes have kept. */
   refresh(): Promise<void>;
   /** Runs one request and its `keepCookies`: alone if the site rotates its cookies, as two at once would spend the same one. */
@@ -112,6 +139,7 @@ export interface Profiles extends Credentials {
     merge?: boolean;
   }): Promise<ProfileSummary>;
   list(): Promise<ProfileSummary[]>;
+  sites(id: string): Promise<ProfileSite[]>;
   /** All of the profile, or what it holds for one origin. */
   remove(id: string, origin?: string): Promise<boolean>;
   /** Forgets cookies and web storage, for one origin or all, and keeps the secrets. False when there was no such profile. */

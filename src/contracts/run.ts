@@ -3,6 +3,7 @@ import { type Failure, SitegraphError, type Warning } from './failure.js';
 import { isObject, type Json, JsonObjectSchema, JsonSchema } from './json.js';
 import { Load } from './load.js';
 import type { FieldResults, Provenance } from './reading.js';
+import { LONGEST_EVIDENCE, type PackedRows } from './run-rows.js';
 import { Tier } from './tier.js';
 
 const count = z.int().min(0).optional();
@@ -123,6 +124,8 @@ export interface RunState {
   output?: Json;
   recipe?: Json;
   provenance?: RunProvenance;
+  /** Of a source's operation. It is stored apart, and `RunStore.rows` gives it. */
+  rows?: PackedRows;
   failure?: Failure;
   warnings: Warning[];
   cost: Cost;
@@ -149,8 +152,6 @@ export interface Outcome extends RunState {
 
 /** Where the fields of a run's first record came from. Its other records were read in the same way. */
 export type RunProvenance = (Provenance & { field: string })[];
-
-const LONGEST_EVIDENCE = 200;
 
 export function provenanceOf(record: FieldResults = {}): RunProvenance {
   return Object.entries(record).flatMap(([field, result]) =>

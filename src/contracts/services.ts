@@ -9,7 +9,9 @@ import type { Knowledge } from './knowledge.js';
 import type { PageResult, PageViews, Rendering, SearchResult } from './page.js';
 import type { Profiles } from './profile.js';
 import type { Outcome, RunRecord, ScrapeRequest } from './run.js';
+import type { PackedRows } from './run-rows.js';
 import type { Catalog } from './source.js';
+import type { SourceLogs } from './source-log.js';
 import type { RunFilter } from './store.js';
 
 /** Events are replayed from `since` on. With a tag, all are replayed. */
@@ -27,6 +29,7 @@ export interface Runs {
   answer(runId: string, interactionId: string, value: Json): Promise<RunRecord>;
   get(id: string): Promise<RunRecord | undefined>;
   list(filter: RunFilter): Promise<RunRecord[]>;
+  rows(id: string): Promise<PackedRows | undefined>;
   events(id: string, after: number): Promise<RunEvent[]>;
   /** Replays, follows, and ends with the run. */
   follow(id: string, after: number): Promise<AsyncIterableIterator<RunEvent>>;
@@ -41,6 +44,7 @@ export interface Services {
   cache: Cache;
   reads: Reads;
   lookups: Lookups;
+  sourceLogs: Pick<SourceLogs, 'get'>;
   pages: Pages;
   files: Files;
   profiles: Profiles;

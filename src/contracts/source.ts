@@ -143,6 +143,8 @@ export interface Catalog {
   /** By root field. */
   workflows: ReadonlyMap<string, Workflow>;
   problems: readonly LoadProblem[];
+  /** What lies in the sites folder and was passed over. */
+  ignored?: readonly LoadProblem[];
   /** Imports a site file, giving it the gateway's own `sitegraph` and zod. */
   importFile(path: string): Promise<Record<string, unknown>>;
 }

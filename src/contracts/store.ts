@@ -3,11 +3,15 @@ import type { RunEvent } from './events.js';
 import type { Grant } from './grant.js';
 import type { Json } from './json.js';
 import type { RunRecord, RunState, RunStatus } from './run.js';
+import type { PackedRows } from './run-rows.js';
 
 export interface RunFilter {
   statuses?: readonly RunStatus[];
   source?: string;
   tag?: string;
+  ids?: readonly string[];
+  /** Words that its id, its request or its events must all hold. */
+  search?: string;
   /** Created at or after this time, in epoch milliseconds. */
   since?: number;
   /** Only the runs that this key may see. */
@@ -26,6 +30,7 @@ export interface RunStore {
   get(id: string): Promise<RunRecord | undefined>;
   /** Newest first. */
   list(filter: RunFilter): Promise<RunRecord[]>;
+  rows(id: string): Promise<PackedRows | undefined>;
   count(status?: RunStatus): Promise<number>;
   events(id: string, after: number): Promise<RunEvent[]>;
   /** Deletes the ended runs that are older than `before`, or beyond the newest `keep`. */

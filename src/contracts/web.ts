@@ -1,3 +1,4 @@
+import { SitegraphError } from './failure.js';
 import type { Profile, StoredCookie } from './profile.js';
 import type { HeaderMap, Snapshot } from './snapshot.js';
 
@@ -60,6 +61,9 @@ export interface WebRequest {
   /** Asked of each reply. One that it gives a taker for goes to that as it arrives, with no limit, and has no `bytes`. */
   stream?(status: number, headers: HeaderMap): ((chunks: AsyncIterable<Uint8Array>) => Promise<void>) | undefined;
 }
+
+/** No connection could be opened, so nothing was sent. */
+export class Unreached extends SitegraphError {}
 
 export interface WebReply {
   /** After redirects. */

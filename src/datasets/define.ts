@@ -4,7 +4,7 @@ import type { Dataset, DatasetInput, Webhook } from '../contracts/dataset.js';
 import { failureOf, SitegraphError } from '../contracts/failure.js';
 import { stableJson } from '../contracts/json.js';
 import type { Catalog } from '../contracts/source.js';
-import { parseDocument } from '../resolvers/document.js';
+import { parseDocument, placed } from '../resolvers/document.js';
 import { type Key, keyOf } from './key.js';
 import { type Plan, planOf, succeeding } from './plan.js';
 import { editionOf } from './sync.js';
@@ -21,7 +21,7 @@ export function examine(
     return { plan, key: keyOf(plan, key) };
   } catch (error) {
     const failure = failureOf(error, 'BAD_INPUT');
-    throw SitegraphError.from({ ...failure, message: `${otherwise} ${failure.message}` });
+    throw SitegraphError.from({ ...failure, message: `${otherwise} ${placed(error)}` });
   }
 }
 
@@ -30,7 +30,7 @@ export function emptyDataset({ name, document }: DatasetInput): Dataset {
   return { id, name, document, columns: [], access: [], count: 0, seq: 0, changedAt: 0, syncs: 0, missedBefore: {} };
 }
 
-interface Definition extends Omit<DatasetInput, 'webhook' | 'webhookSecret'> {
+interface Definition extends Omit<DatasetInput, 'webhook' | 'webhookSecret' | 'keepWebhook'> {
   nextSyncAt?: number;
   receiver?: Pick<Webhook, 'origin' | 'sealed' | 'isSigned'>;
 }

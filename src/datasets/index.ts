@@ -123,6 +123,7 @@ export function createDatasets(parts: DatasetParts): DatasetKeeper {
     list: store.list,
     get: store.get,
     changes: store.changes,
+    history: store.history,
     seqAt: store.seqAt,
     find: store.find,
     count: store.count,
@@ -156,6 +157,16 @@ export function createDatasets(parts: DatasetParts): DatasetKeeper {
 
     sync: (name, { skipUnchanged } = {}) =>
       alone(name, async () => startSync(await datasetNamed(store, name), skipUnchanged)),
+
+    async retryWebhook(name) {
+      const dataset = await store.update(await datasetNamed(store, name), (current) => {
+        if (current.webhook) current.webhook.retryAt = undefined;
+        return current;
+      });
+      if (!dataset?.webhook) throw new SitegraphError('BAD_INPUT', `The dataset "${name}" has no webhook.`);
+      deliver(dataset);
+      return dataset;
+    },
 
     async remove(name) {
       const isRemoved = await alone(name, async () => {

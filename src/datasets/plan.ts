@@ -10,11 +10,11 @@ import {
   isObjectType,
 } from 'graphql';
 import { Column, leavesOf } from '../contracts/column.js';
-import { messageOf, SitegraphError } from '../contracts/failure.js';
+import { SitegraphError } from '../contracts/failure.js';
 import type { Json } from '../contracts/json.js';
 import { LIMITS } from '../contracts/limits.js';
 import { type Catalog, type Shape, type Source, typeNameOf } from '../contracts/source.js';
-import { validateDocument } from '../resolvers/document.js';
+import { placed, validateDocument } from '../resolvers/document.js';
 import { type Operation, type Selected, selectionOf } from '../resolvers/selected.js';
 
 /** A place in a document that gives rows: a list, a record, or an array such as `webSearch`. */
@@ -93,7 +93,7 @@ function rootsOf(operation: Operation): Selected[] {
   const errors = invalid.length
     ? invalid
     : getVariableValues(schema, definition.variableDefinitions ?? [], variableValues ?? {}).errors;
-  if (errors) throw refusal(errors.map(messageOf).join(' '));
+  if (errors) throw refusal(errors.map(placed).join(' '));
   return selectionOf(operation)?.fields.filter(({ name }) => name !== '__typename') ?? [];
 }
 

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import { type Column, leavesOf, valueAt } from '../contracts/column.js';
-import { type Dataset, type DatasetReads, pagesOf } from '../contracts/dataset.js';
+import { type Dataset, type DatasetReads, pagesOf, type RowQuery } from '../contracts/dataset.js';
 import type { JsonObject } from '../contracts/json.js';
 import { cell } from '../resolvers/csv.js';
 
@@ -31,17 +31,17 @@ export function textOf(format: TextFormat, columns: Column[]): { header: string;
   return { header: write([paths.map((path) => path.join('.'))]), lines: (rows) => write(rows.map(cells)) };
 }
 
-/** A dataset's rows as they were at `seq`. */
+/** A dataset's rows that match the query. */
 export async function* datasetText(
   reads: DatasetReads,
   dataset: Dataset,
-  seq: number,
+  query: RowQuery,
   format: TextFormat,
 ): AsyncGenerator<string> {
   const { columns } = dataset;
   const { header, lines } = textOf(format, columns);
   yield header;
-  for await (const rows of pagesOf(reads, dataset, { seq })) {
+  for await (const rows of pagesOf(reads, dataset, query)) {
     yield lines(
       rows.map(({ data, unread }) => ({
         data: Object.fromEntries(columns.map(({ name }) => [name, data[name] ?? null])),

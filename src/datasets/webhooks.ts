@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import type { Change, Dataset, DatasetInput, Webhook } from '../contracts/dataset.js';
+import type { Change, Dataset, DatasetInput, Delivery, Webhook } from '../contracts/dataset.js';
 import type { DatasetStore } from '../contracts/dataset-store.js';
 import { explain, failureOf, SitegraphError } from '../contracts/failure.js';
 import type { Vault } from '../contracts/profile.js';
 import type { Http } from '../contracts/web.js';
 
 const MESSAGE = { changes: 100, characters: 1_000_000 };
+const KEPT_DELIVERIES = 20;
 const TIMEOUT_MS = 10_000;
 /** A process that dies while it sends holds the next try up for this long. */
 const BUSY_MS = TIMEOUT_MS + 5000;
@@ -34,7 +35,9 @@ export class Webhooks {
   async seal(input: DatasetInput, old?: Dataset): Promise<Pick<Webhook, 'origin' | 'sealed' | 'isSigned'> | undefined> {
     const { webhook: url, webhookSecret } = input;
     if (url === undefined) {
-      if (webhookSecret === undefined) return undefined;
+      const kept = input.keepWebhook ? old?.webhook : undefined;
+      if (webhookSecret === undefined)
+        return kept && { origin: kept.origin, sealed: kept.sealed, isSigned: kept.isSigned };
       throw new SitegraphError('BAD_INPUT', 'There is a webhookSecret, but no webhook.', { hint: 'Give its address.' });
     }
     await this.parts.checkAddress(url);
@@ -73,11 +76,14 @@ export class Webhooks {
       });
       if (!isOurs) return;
 
+      const at = Date.now();
       const failure = await this.send(dataset, changes).catch((error) => explain(failureOf(error)));
       await store.update(dataset, (current) => {
         if (!isSame(current.webhook)) return;
         const { origin, isSigned, tries } = current.webhook;
         current.webhook.busyUntil = undefined;
+        const tried = { first: delivered + 1, last: last as number, origin, at, ms: Date.now() - at, failure };
+        if (failure === undefined || !stopping.aborted) current.deliveries = withTry(current.deliveries, tried);
         if (failure === undefined) current.webhook = { origin, sealed, isSigned, delivered: last as number, tries: 0 };
         else if (!stopping.aborted) {
           const retryAt = Date.now() + Math.min(BACK_OFF_MS.first * 2 ** tries, BACK_OFF_MS.longest);
@@ -117,6 +123,19 @@ export class Webhooks {
   private open(dataset: Dataset): Receiver {
     return Receiver.parse(JSON.parse(this.parts.vault.open(dataset.webhook?.sealed ?? '', labelOf(dataset))));
   }
+}
+
+/** The tries of one message share an entry, so that an outage does not push the others out. */
+function withTry(deliveries: Delivery[] = [], tried: Omit<Delivery, 'tries' | 'isAccepted'>): Delivery[] {
+  const [latest] = deliveries;
+  const earlier = latest?.first === tried.first && latest.origin === tried.origin ? latest : undefined;
+  const delivery = {
+    ...tried,
+    tries: (earlier?.tries ?? 0) + 1,
+    isAccepted: tried.failure === undefined,
+    failure: tried.failure ?? earlier?.failure,
+  };
+  return [delivery, ...deliveries.slice(earlier ? 1 : 0, KEPT_DELIVERIES + (earlier ? 0 : -1))];
 }
 
 /** As many as one message takes, and at least one. */

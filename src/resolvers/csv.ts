@@ -35,24 +35,55 @@ function flatten(value: Json | undefined, name = ''): Row {
 }
 
 /** One row for each run; or, when every output is an object with a single array, one for each item. */
+export class RunsTable {
+  private byItem = true;
+  private readonly columns = { ofItems: new Set(Object.keys(aboutRun())), ofRuns: new Set(Object.keys(aboutRun())) };
+
+  /** Every run must pass here before the first line is written. */
+  survey(run: RunRecord): void {
+    this.byItem &&= run.output === undefined || run.output === null || itemsOf(run.output) !== undefined;
+    const add = (names: Set<string>, byItem: boolean): void => {
+      for (const name of rowsOfRun(run, byItem).flatMap(Object.keys)) names.add(name);
+    };
+    if (this.byItem) add(this.columns.ofItems, true);
+    add(this.columns.ofRuns, false);
+  }
+
+  header(): string {
+    return stringify([this.names.map(cell)]);
+  }
+
+  lines(run: RunRecord): string {
+    const { names } = this;
+    return stringify(rowsOfRun(run, this.byItem).map((row) => names.map((name) => cell(row[name]))));
+  }
+
+  private get names(): string[] {
+    return [...(this.byItem ? this.columns.ofItems : this.columns.ofRuns)];
+  }
+}
+
 export function runsToCsv(runs: RunRecord[]): string {
-  const itemsOf = (output: Json): Json[] | undefined => {
-    const [only, other] = isObject(output) ? Object.values(output) : [];
-    return Array.isArray(only) && other === undefined ? only : undefined;
-  };
-  const byItem = runs.every(({ output }) => output === undefined || output === null || itemsOf(output));
-  const rows = runs.flatMap((run) => {
-    const about = aboutRun(run);
-    const items = (byItem && itemsOf(run.output ?? null)) || [run.output];
-    return (items.length ? items : [null]).map((item) => {
-      const values = Object.entries(flatten(item)).map(([name, value]) => [
-        name in about ? `output.${name}` : name,
-        value,
-      ]);
-      return { ...about, ...Object.fromEntries(values) };
-    });
+  const table = new RunsTable();
+  for (const run of runs) table.survey(run);
+  return table.header() + runs.map((run) => table.lines(run)).join('');
+}
+
+function itemsOf(output: Json): Json[] | undefined {
+  const [only, other] = isObject(output) ? Object.values(output) : [];
+  return Array.isArray(only) && other === undefined ? only : undefined;
+}
+
+function rowsOfRun(run: RunRecord, byItem: boolean): Row[] {
+  const about = aboutRun(run);
+  const items = (byItem && itemsOf(run.output ?? null)) || [run.output];
+  return (items.length ? items : [null]).map((item) => {
+    const values = Object.entries(flatten(item)).map(([name, value]) => [
+      name in about ? `output.${name}` : name,
+      value,
+    ]);
+    return { ...about, ...Object.fromEntries(values) };
   });
-  return toCsv(rows, Object.keys(aboutRun()));
 }
 
 function aboutRun(run?: RunRecord): Row {

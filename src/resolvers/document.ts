@@ -18,6 +18,7 @@ import {
   visit,
   visitWithTypeInfo,
 } from 'graphql';
+import { messageOf } from '../contracts/failure.js';
 import { LIMITS } from '../contracts/limits.js';
 
 const OPENING: string[] = [TokenKind.BRACE_L, TokenKind.BRACKET_L];
@@ -25,6 +26,12 @@ const CLOSING: string[] = [TokenKind.BRACE_R, TokenKind.BRACKET_R];
 
 export function tooLarge(message: string): GraphQLError {
   return new GraphQLError(message, { extensions: { code: 'TOO_LARGE' } });
+}
+
+/** An error's message, with its place in the document if it has one. */
+export function placed(error: unknown): string {
+  const [place] = error instanceof GraphQLError ? (error.locations ?? []) : [];
+  return place ? `Line ${place.line}, column ${place.column}: ${messageOf(error)}` : messageOf(error);
 }
 
 /** Parses a caller's document. One past the limits is refused here, since validating it is what would take the time. */

@@ -3,10 +3,12 @@ import { z } from 'zod';
 import type { Dataset, Datasets, Webhook } from '../contracts/dataset.js';
 import { type RunRecord, RunStatus, taskOf } from '../contracts/run.js';
 import type { Services } from '../contracts/services.js';
+import type { RunFilter } from '../contracts/store.js';
 import type { Context } from './context.js';
 import { parseDocument } from './document.js';
 import { runQuery } from './execute.js';
 import type { Result } from './reply.js';
+import { checkFilter } from './runs.js';
 import { findQuery } from './saved-queries.js';
 import { type Operation, selectionOf } from './selected.js';
 import { variablesFromText } from './variables.js';
@@ -24,13 +26,19 @@ export const RunsExport = z.strictObject({
   source: z.string().optional(),
   tag: z.string().optional(),
   after: z.string().optional(),
+  search: z.string().optional(),
+  ids: z
+    .string()
+    .transform((ids) => ids.split(','))
+    .optional(),
   first: z
     .string()
-    .regex(/^\d+$/, 'Expected a whole number')
-    .transform(Number)
-    .pipe(z.int().max(MOST_RUNS))
+    .regex(/^(\d+|all)$/, 'Expected a whole number, or "all"')
+    .transform((first) => (first === 'all' ? first : Number(first)))
+    .refine((first) => first === 'all' || first <= MOST_RUNS, `Expected at most ${MOST_RUNS}, or "all"`)
     .default(1000),
 });
+type RunsExport = z.output<typeof RunsExport>;
 
 /** A run as REST, exports and the commands show it. */
 export function showRun({
@@ -88,13 +96,18 @@ export async function formatRuns(runs: RunRecord[], format: Format): Promise<str
   return format === 'csv' ? (await import('./csv.js')).runsToCsv(runs) : JSON.stringify(runs.map(showRun), null, 2);
 }
 
+export function filterOf({ status, first: _, format: __, ...filter }: RunsExport): Omit<RunFilter, 'limit'> {
+  return { ...checkFilter(filter), statuses: status && [status] };
+}
+
 /** The newest runs that match, and whether there are more. They end early once their outputs pass `characters`. */
 export async function findRuns(
-  { status, first, format: _, ...filter }: z.output<typeof RunsExport>,
+  wanted: RunsExport,
+  first: number,
   { runs }: Services,
   characters = Number.POSITIVE_INFINITY,
 ): Promise<{ runs: RunRecord[]; more: boolean }> {
-  const found = await runs.list({ ...filter, statuses: status && [status], limit: first + 1, isBrief: true });
+  const found = await runs.list({ ...filterOf(wanted), limit: first + 1, isBrief: true });
   const whole: RunRecord[] = [];
   for (let left = characters; left > 0 && whole.length < Math.min(first, found.length); ) {
     const brief = found[whole.length] as RunRecord;

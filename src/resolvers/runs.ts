@@ -19,18 +19,31 @@ export interface RunsArgs {
   status?: RunStatus;
   source?: string;
   tag?: string;
+  ids?: string[];
+  search?: string;
   first?: number;
   after?: string;
 }
 
 export async function listRuns({ status, first = 20, ...filter }: RunsArgs, { services }: Context): Promise<RunPage> {
   const runs = await services.runs.list({
-    ...filter,
+    ...checkFilter(filter),
     statuses: status && [status],
     limit: checkFirst(first) + 1,
     isBrief: true,
   });
   return { nodes: runs.slice(0, first), hasNextPage: runs.length > first, after: filter.after };
+}
+
+export function checkFilter<Filter extends Pick<RunsArgs, 'ids' | 'search'>>(filter: Filter): Filter {
+  const { ids = [], search = '' } = filter;
+  const { searchWords, searchCharacters, filterValues } = LIMITS;
+  if (ids.length > filterValues) throw new SitegraphError('TOO_LARGE', `"ids" has more than ${filterValues} runs.`);
+  if (search.length <= searchCharacters && search.trim().split(/\s+/).length <= searchWords) return filter;
+  throw new SitegraphError(
+    'TOO_LARGE',
+    `A search takes up to ${searchWords} words and ${searchCharacters} characters.`,
+  );
 }
 
 /** For each reply, the characters of the outputs so far. */

@@ -1,7 +1,7 @@
 import { type GraphQLSchema, getOperationAST, print } from 'graphql';
-import { messageOf, SitegraphError } from '../contracts/failure.js';
+import { SitegraphError } from '../contracts/failure.js';
 import type { SavedQuery, Services } from '../contracts/services.js';
-import { parseDocument, validateDocument } from './document.js';
+import { parseDocument, placed, validateDocument } from './document.js';
 
 /** The REST route has this parameter of its own. */
 const RESERVED_VARIABLE = 'format';
@@ -23,9 +23,9 @@ function faultOf({ name, document: text }: SavedQuery, schema: GraphQLSchema): s
     if (operation?.operation !== 'query') return 'It must hold one query, and no mutation or subscription.';
     if (variablesOf(text).some((variable) => variable.name === RESERVED_VARIABLE))
       return `Rename $${RESERVED_VARIABLE}, which chooses between JSON and CSV.`;
-    return validateDocument(schema, document).map(messageOf).join(' ') || undefined;
+    return validateDocument(schema, document).map(placed).join(' ') || undefined;
   } catch (error) {
-    return messageOf(error);
+    return placed(error);
   }
 }
 

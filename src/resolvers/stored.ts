@@ -1,4 +1,4 @@
-import type { GraphQLResolveInfo } from 'graphql';
+import { coerceInputValue, type GraphQLObjectType, type GraphQLResolveInfo, type GraphQLSchema } from 'graphql';
 import { z } from 'zod';
 import { type Column, leavesOf, timeOf } from '../contracts/column.js';
 import {
@@ -13,7 +13,7 @@ import {
   type RowQuery,
 } from '../contracts/dataset.js';
 import { SitegraphError } from '../contracts/failure.js';
-import { digest, type Json, type JsonObject } from '../contracts/json.js';
+import { digest, type Json, type JsonObject, mapValues } from '../contracts/json.js';
 import { LIMITS } from '../contracts/limits.js';
 import { type Context, given } from './context.js';
 import { readCursor, writeCursor } from './cursor.js';
@@ -54,8 +54,7 @@ export async function resolveStored(
   const place = after === undefined ? undefined : Place.parse(readCursor(after, signer));
   const query: RowQuery = {
     seq: place?.seq ?? (asOf === undefined ? dataset.seq : await datasets.seqAt(dataset, timeOf(asOf))),
-    where: where && checked(conditionOf(dataset.columns, where, [])),
-    order: orderBy?.flatMap((entry) => sortOf(dataset.columns, entry, [])),
+    ...rowQueryOf(dataset, { where, orderBy }),
   };
   whole?.take(info, {
     async read(_, take) {
@@ -78,6 +77,26 @@ export async function resolveStored(
     },
     cursorOf: (row) => row && writeCursor({ version: 1, seq: query.seq, row: row.seq }, signer),
   };
+}
+
+export function rowQueryOf({ columns }: Dataset, { where, orderBy }: StoredArgs): Omit<RowQuery, 'seq'> {
+  return {
+    where: where && checked(conditionOf(columns, where, [])),
+    order: orderBy?.flatMap((entry) => sortOf(columns, entry, [])),
+  };
+}
+
+/** Arguments that came as JSON, checked as GraphQL would check those of `stored { NAME }`. */
+export function checkedArgs(schema: GraphQLSchema, name: string, args: Record<string, Json | undefined>): StoredArgs {
+  const stored = Object.values(schema.getQueryType()?.getFields() ?? {}).find(({ extensions }) => extensions.isStored);
+  const known = (stored?.type as GraphQLObjectType | undefined)?.getFields()[name]?.args ?? [];
+  return mapValues(given(args) as JsonObject, (value, arg) => {
+    const refuse = (why: string): never => {
+      throw new SitegraphError('BAD_INPUT', `"${arg}" is not valid. ${why}`);
+    };
+    const type = known.find((each) => each.name === arg)?.type ?? refuse(`"${name}" has no field that it could name.`);
+    return coerceInputValue(value, type, (_, __, { message }) => refuse(message));
+  });
 }
 
 /** A column's name comes before a word of ours. */
@@ -144,6 +163,14 @@ export function changesOf(
 ): Promise<Change[]> {
   const { after = 0, first = 100 } = given(args);
   return context.services.datasets.changes(dataset, checkAfter(dataset, after, context, path), checkFirst(first));
+}
+
+export function historyOf(
+  dataset: Dataset,
+  { key, first }: { key?: Json; first?: number | null },
+  { services }: Context,
+): Promise<Change[]> {
+  return services.datasets.history(dataset, key ?? null, checkFirst(first ?? 100));
 }
 
 export async function followChanges(

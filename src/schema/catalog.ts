@@ -27,7 +27,7 @@ export const SourceType = objectType<Source>('Source', "A site's typed contract.
   sampleQuery: t.string({ description: 'A query that works as it stands.', resolve: (source) => sampleQuery(source) }),
 }));
 
-const LoadProblemType = objectType<LoadProblem>(
+export const LoadProblemType = objectType<LoadProblem>(
   'LoadProblem',
   'Why a site file is not served, or not all of it.',
   (t) => ({

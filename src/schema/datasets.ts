@@ -1,6 +1,15 @@
-import { CHANGE_KINDS, type Change, type Dataset, type DatasetInput, type Webhook } from '../contracts/dataset.js';
+import {
+  CHANGE_KINDS,
+  type Change,
+  type Dataset,
+  type DatasetInput,
+  type Delivery,
+  type Progress,
+  type Webhook,
+} from '../contracts/dataset.js';
+import type { Json } from '../contracts/json.js';
 import { given } from '../resolvers/context.js';
-import { changesOf, followChanges } from '../resolvers/stored.js';
+import { changesOf, followChanges, historyOf } from '../resolvers/stored.js';
 import type { Builder } from './builder.js';
 import type { FreeNames } from './free-names.js';
 import { RunType } from './runs.js';
@@ -36,6 +45,40 @@ export function declareDatasets(builder: Builder, datasets: readonly Dataset[], 
     }),
   });
 
+  const DeliveryType = builder.objectRef<Delivery>(names.type('DatasetDelivery')).implement({
+    description: 'One message to a webhook, by its last try.',
+    fields: (t) => ({
+      first: t.exposeInt('first', { nullable: false, description: 'The `seq` of its first change.' }),
+      last: t.exposeInt('last', { nullable: false }),
+      origin: t.expose('origin', { type: 'URL', nullable: false }),
+      at: t.expose('at', { type: 'DateTime', nullable: false }),
+      ms: t.exposeInt('ms', { nullable: false }),
+      tries: t.exposeInt('tries', { nullable: false }),
+      accepted: t.exposeBoolean('isAccepted', { nullable: false }),
+      failure: t.exposeString('failure', { description: 'Of the last try that failed, even if a later one did not.' }),
+    }),
+  });
+
+  const ProgressType = builder.objectRef<Progress>(names.type('DatasetProgress')).implement({
+    description: 'How many rows a sync has met so far.',
+    fields: (t) => {
+      const count = (name: keyof Progress['counts']) =>
+        t.int({ nullable: false, resolve: ({ counts }) => counts[name] });
+      return {
+        read: count('read'),
+        added: count('added'),
+        changed: count('changed'),
+        removed: count('removed'),
+        failed: count('failed'),
+        rereading: t.boolean({
+          nullable: false,
+          description: 'It is reading the lists again, for rows that it has not seen.',
+          resolve: ({ reading }) => reading > 0,
+        }),
+      };
+    },
+  });
+
   const DatasetType = builder.objectRef<Dataset>(names.type('Dataset')).implement({
     description: 'A query whose rows are kept, with their history.',
     fields: (t) => ({
@@ -45,8 +88,23 @@ export function declareDatasets(builder: Builder, datasets: readonly Dataset[], 
       key: t.exposeStringList('key', { description: "Null when it is the entity's own." }),
       schedule: t.exposeString('schedule'),
       skipUnchanged: t.boolean({ nullable: false, resolve: ({ skipUnchanged }) => skipUnchanged ?? false }),
+      columns: t.field({
+        type: 'JSON',
+        nullable: false,
+        description: "The fields of its rows: each one's name, type, depth in lists, enum values and own fields.",
+        resolve: ({ columns }) => columns as Json,
+      }),
       count: t.exposeInt('count', { nullable: false, description: 'Of its rows now.' }),
       seq: t.exposeInt('seq', { nullable: false, description: 'Of its latest change.' }),
+      keptAfter: t.int({
+        nullable: false,
+        description: 'The `seq` of the last change that is no longer kept, or 0.',
+        resolve: ({ pruned }) => pruned?.seq ?? 0,
+      }),
+      progress: t.expose('progress', {
+        type: ProgressType,
+        description: 'Of the sync that is under way, or that was cut off and will be taken up.',
+      }),
       lastSync: t.field({
         type: RunType(builder),
         description: 'The latest, which may be under way.',
@@ -55,6 +113,19 @@ export function declareDatasets(builder: Builder, datasets: readonly Dataset[], 
       syncedAt: t.expose('syncedAt', { type: 'DateTime', description: 'When a sync last ended with no failure.' }),
       nextSyncAt: t.expose('nextSyncAt', { type: 'DateTime' }),
       webhook: t.expose('webhook', { type: WebhookType }),
+      deliveries: t.field({
+        type: [DeliveryType],
+        nullable: false,
+        description: "Its webhook's last 20 messages, newest first.",
+        resolve: ({ deliveries = [] }) => deliveries,
+      }),
+      history: t.field({
+        type: [ChangeType],
+        nullable: false,
+        description: 'The changes of the row with this key, newest first.',
+        args: { key: t.arg({ type: 'JSON', required: true }), first: t.arg.int({ defaultValue: 100 }) },
+        resolve: (dataset, args, context) => historyOf(dataset, args, context),
+      }),
       changes: t.field({
         type: [ChangeType],
         nullable: false,
@@ -93,6 +164,7 @@ export function declareDatasets(builder: Builder, datasets: readonly Dataset[], 
         schedule: t.arg.string({ description: 'A cron expression, in UTC, or a length of time such as "15m".' }),
         webhook: t.arg({ type: 'URL', description: 'Gets every change from now on.' }),
         webhookSecret: t.arg.string({ description: '"whsec_…", to sign its messages. It is never shown again.' }),
+        keepWebhook: t.arg.boolean({ description: 'With no `webhook`, keep the one that it has.' }),
         skipUnchanged: t.arg.boolean({ description: SKIP }),
       },
       resolve: (_, args, { services }) => services.datasets.save(given(args) as DatasetInput),
@@ -103,6 +175,13 @@ export function declareDatasets(builder: Builder, datasets: readonly Dataset[], 
       description: 'Returns at once, with the sync that is under way if there is one.',
       args: { name: t.arg.id({ required: true }), skipUnchanged: t.arg.boolean({ description: SKIP }) },
       resolve: (_, { name, ...options }, { services }) => services.datasets.sync(name, given(options)),
+    }),
+    [names.field('mutation', 'retryWebhook')]: t.field({
+      type: DatasetType,
+      nullable: false,
+      description: "Tries a dataset's undelivered message now, and not after its wait.",
+      args: { name: t.arg.id({ required: true }) },
+      resolve: (_, { name }, { services }) => services.datasets.retryWebhook(name),
     }),
     [names.field('mutation', 'removeDataset')]: t.boolean({
       nullable: false,

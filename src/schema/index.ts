@@ -14,11 +14,13 @@ import { declareKnowledge } from './knowledge.js';
 import { declareLearning } from './learning.js';
 import { declarePages } from './page.js';
 import { declarePreview } from './preview.js';
-import { declareProfiles } from './profiles.js';
+import { declareProfileSites, declareProfiles } from './profiles.js';
 import { ProvenanceType } from './records.js';
+import { declareReload } from './reload.js';
+import { declareRunRows } from './run-rows.js';
 import { declareRuns } from './runs.js';
 import { declareSavedQueries } from './saved-queries.js';
-import { declareSourceStats } from './source-stats.js';
+import { declareHealthCheck, declareSourceStats } from './source-stats.js';
 import { declareSources } from './sources.js';
 
 /** The part of the schema that every gateway has. */
@@ -50,6 +52,10 @@ export function buildSchema(sources: readonly Source[], datasets: readonly Datas
     declareDatasets(builder, datasets, names);
     declareDoubts(builder, names);
     declareFiles(builder, names);
+    declareHealthCheck(builder, names);
+    declareProfileSites(builder, names);
+    declareReload(builder, names);
+    declareRunRows(builder, names);
   };
   try {
     return { schema: build(sources, later(new FreeNames())), rejected };

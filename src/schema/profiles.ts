@@ -1,6 +1,7 @@
-import type { ProfileSummary } from '../contracts/profile.js';
+import { type ProfileSite, type ProfileSummary, SESSION_STATES } from '../contracts/profile.js';
 import { given } from '../resolvers/context.js';
 import { type Builder, objectType } from './builder.js';
+import type { FreeNames } from './free-names.js';
 import { RunType } from './runs.js';
 
 const ProfileType = objectType<ProfileSummary>(
@@ -12,6 +13,28 @@ const ProfileType = objectType<ProfileSummary>(
     secretNames: t.exposeStringList('secretNames', { nullable: false }),
   }),
 );
+
+export function declareProfileSites(builder: Builder, names: FreeNames): void {
+  const State = builder.enumType(names.type('SessionState'), {
+    description: 'As the site last showed it. UNTRIED is a token or cookies that no query with `auth` has used yet.',
+    values: SESSION_STATES,
+  });
+  const Site = builder.objectRef<ProfileSite>(names.type('ProfileSite')).implement({
+    description: 'What a profile holds for one origin.',
+    fields: (t) => ({
+      origin: t.expose('origin', { type: 'URL', nullable: false }),
+      secretNames: t.exposeStringList('secretNames', { nullable: false }),
+      session: t.expose('session', { type: State, nullable: false }),
+      since: t.expose('since', { type: 'DateTime', description: 'When the site accepted or ended the session.' }),
+      reason: t.exposeString('reason', { description: 'Why it is REFUSED or UNREADABLE.' }),
+      hasSession: t.exposeBoolean('hasSession', { nullable: false, description: '`logout` would delete something.' }),
+      canSignIn: t.exposeBoolean('canSignIn', { nullable: false, description: 'It has secrets for a login form.' }),
+    }),
+  });
+  builder.objectField(ProfileType(builder), 'sites', (t) =>
+    t.field({ type: [Site], nullable: false, resolve: ({ id }, _, { services }) => services.profiles.sites(id) }),
+  );
+}
 
 export function declareProfiles(builder: Builder): void {
   builder.queryField('profiles', (t) =>

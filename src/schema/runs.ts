@@ -155,6 +155,8 @@ export function declareRuns(builder: Builder): void {
         after: t.arg.string(),
         source: t.arg.id(),
         tag: t.arg.id(),
+        ids: t.arg.idList({ description: "Such as the `runs` in a reply's cost." }),
+        search: t.arg.string({ description: 'Words that its id, its request or its events must all hold.' }),
       },
       resolve: (_, args, context) => listRuns(given(args), context),
     }),

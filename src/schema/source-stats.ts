@@ -1,23 +1,31 @@
-import { HEALTHS, RECENT, type SourceStats, statsOf } from '../resolvers/source-stats.js';
+import { HEALTHS } from '../contracts/health.js';
+import { sourceNamed } from '../contracts/source.js';
+import { LISTED_RUNS, type SourceStats, statsOf } from '../resolvers/source-stats.js';
 import { type Builder, objectType } from './builder.js';
 import { SourceType } from './catalog.js';
 import { CostType, FailureType, TierType } from './common.js';
-import { RunStatusType } from './runs.js';
+import type { FreeNames } from './free-names.js';
+import { RunStatusType, RunType } from './runs.js';
 
 const StatsType = objectType<SourceStats>(
   'SourceStats',
-  `How a source has fared in the last ${RECENT.hours} hours, over at most its last ${RECENT.runs} runs.`,
+  'How a source has fared in the last 24 hours.',
   (t, builder) => ({
     health: t.expose('health', {
       type: builder.enumType('SourceHealth', { values: HEALTHS }),
       nullable: false,
-      description: "By each operation's latest run: all succeeded, some did not, or all failed.",
+      description: 'By its latest runs: all works, some of it does not, or the site is down or nothing works.',
+    }),
+    knownAt: t.expose('knownAt', {
+      type: 'DateTime',
+      description: 'When a run last showed its health, however long ago.',
     }),
     tier: t.expose('tier', { type: TierType(builder), description: 'The costliest that any operation last needed.' }),
     failure: t.expose('failure', {
       type: FailureType(builder),
       description: 'The newest among the runs that decide its health.',
     }),
+    failedRunId: t.exposeID('failedRunId', { description: 'The run of that failure.' }),
     cacheHitRate: t.exposeFloat('cacheHitRate', {
       description: 'From 0 to 1, since this process started. Null before the first query.',
     }),
@@ -25,18 +33,31 @@ const StatsType = objectType<SourceStats>(
     statuses: t.expose('statuses', {
       type: [RunStatusType(builder)],
       nullable: false,
-      description: 'One for each run, newest first.',
+      description: `One for each of its last ${LISTED_RUNS} runs, newest first.`,
     }),
     lastRunAt: t.expose('lastRunAt', { type: 'DateTime' }),
   }),
 );
+
+export function declareHealthCheck(builder: Builder, names: FreeNames): void {
+  builder.mutationField(names.field('mutation', 'checkHealth'), (t) =>
+    t.field({
+      type: RunType(builder),
+      nullable: false,
+      description: "Starts a run that reads each of the source's queries afresh, and so renews its health.",
+      args: { source: t.arg.id({ required: true }), profile: t.arg.id() },
+      resolve: (_, { source, profile }, { services: { runs, catalog } }) =>
+        runs.start({ task: 'health', source: sourceNamed(catalog, source).name, profile: profile ?? undefined }),
+    }),
+  );
+}
 
 export function declareSourceStats(builder: Builder): void {
   builder.objectField(SourceType(builder), 'stats', (t) =>
     t.field({
       type: StatsType(builder),
       nullable: false,
-      resolve: (source, _, { services }) => statsOf(source, services),
+      resolve: (source, _, context) => statsOf(source, context),
     }),
   );
   builder.objectField(SourceType(builder), 'hasLogin', (t) =>

@@ -40,7 +40,9 @@ export function declareStored(builder: Builder, datasets: readonly Dataset[], na
       ),
     }),
   });
-  builder.queryField(names.field('query', 'stored'), (t) => t.field({ type: Stored, resolve: () => ({}) }));
+  builder.queryField(names.field('query', 'stored'), (t) =>
+    t.field({ type: Stored, extensions: { isStored: true }, resolve: () => ({}) }),
+  );
 }
 
 /** GraphQL keeps names that start with `__` for itself, so a `__typename` needs an alias to be shown. */

@@ -1,4 +1,5 @@
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { IncomingMessage, OutgoingHttpHeaders, ServerResponse } from 'node:http';
+import { pipeline } from 'node:stream/promises';
 import { explain, type Failure, type FailureCode, SitegraphError } from '../contracts/failure.js';
 import { checkJsonSize, HEAP_BYTES } from '../contracts/heap.js';
 import { LIMITS } from '../contracts/limits.js';
@@ -47,6 +48,20 @@ export function textHeaders(type: string): Record<string, string> {
 
 export function send(response: ServerResponse, status: number, type: string, body: string | Uint8Array): void {
   response.writeHead(status, textHeaders(type)).end(body);
+}
+
+/**
+ * A fault before the first part is answered as any other. A later one breaks the connection, so that some of the text
+ * cannot pass for all.
+ */
+export async function sendStream(
+  response: ServerResponse,
+  headers: OutgoingHttpHeaders,
+  parts: AsyncGenerator<string>,
+): Promise<void> {
+  const { value: first = '' } = await parts.next();
+  response.writeHead(200, headers).write(first);
+  await pipeline(parts, response);
 }
 
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {

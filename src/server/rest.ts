@@ -1,12 +1,13 @@
-import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import { Time } from '../contracts/column.js';
 import { datasetNamed } from '../contracts/dataset.js';
 import { messageOf, parseInput, SitegraphError } from '../contracts/failure.js';
+import { parsedJson } from '../contracts/json.js';
 import { LIMITS } from '../contracts/limits.js';
 import { RunInput } from '../contracts/run.js';
 import {
   Format,
+  filterOf,
   findRuns,
   formatResult,
   formatRuns,
@@ -15,7 +16,8 @@ import {
   showRun,
   showRunWithEvents,
 } from '../resolvers/export.js';
-import { type Call, readBody, send, sendJson, statusOf, textHeaders } from './http.js';
+import { checkedArgs, rowQueryOf } from '../resolvers/stored.js';
+import { type Call, readBody, send, sendJson, sendStream, statusOf, textHeaders } from './http.js';
 
 const TYPES = { json: 'application/json', csv: 'text/csv', jsonl: 'application/x-ndjson' } as const;
 
@@ -35,22 +37,24 @@ function hasValue(value: unknown): boolean {
   return value !== null && (typeof value !== 'object' || Array.isArray(value) || Object.values(value).some(hasValue));
 }
 
-const DatasetExport = z.strictObject({ format: z.enum(['csv', 'jsonl']).default('jsonl'), asOf: Time.optional() });
+const JsonText = z.string().transform(parsedJson).refine(Boolean, 'Expected JSON');
+const DatasetExport = z.strictObject({
+  format: z.enum(['csv', 'jsonl']).default('jsonl'),
+  asOf: Time.optional(),
+  where: JsonText.optional(),
+  orderBy: JsonText.optional(),
+});
 
-/** A fault after the first row breaks the connection, so that some of the rows cannot pass for all. */
-export async function getDataset({
-  context: { services },
-  response,
-  url,
-  parameters: [name = ''],
-}: Call): Promise<void> {
-  const { format, asOf } = parseInput(DatasetExport, Object.fromEntries(url.searchParams), 'A parameter');
-  const { datasets } = services;
+export async function getDataset({ gateway, context, response, url, parameters: [name = ''] }: Call): Promise<void> {
+  const { format, asOf, ...args } = parseInput(DatasetExport, Object.fromEntries(url.searchParams), 'A parameter');
+  const { datasets } = context.services;
   const dataset = await datasetNamed(datasets, name);
   const seq = asOf === undefined ? dataset.seq : await datasets.seqAt(dataset, asOf);
+  if (args.where ?? args.orderBy) await datasets.refresh();
+  const query = { seq, ...rowQueryOf(dataset, checkedArgs(gateway.schema, name, args)) };
   const { datasetText } = await import('../datasets/text.js');
-  response.writeHead(200, { ...textHeaders(TYPES[format]), 'sitegraph-seq': seq });
-  await pipeline(datasetText(datasets, dataset, seq, format), response);
+  const headers = { ...textHeaders(TYPES[format]), 'sitegraph-seq': seq };
+  await sendStream(response, headers, datasetText(datasets, dataset, query, format));
 }
 
 export async function postRun({ context: { services, grant }, request, response }: Call): Promise<void> {
@@ -79,7 +83,15 @@ export async function getRun({ context: { services }, response, url, parameters:
 
 export async function getRuns({ context, response, url }: Call): Promise<void> {
   const wanted = parseInput(RunsExport, Object.fromEntries(url.searchParams), 'A parameter');
-  const { runs, more } = await findRuns(wanted, context.services, LIMITS.outputCharacters);
+  if (wanted.first === 'all') {
+    const { runsText } = await import('../resolvers/runs-text.js');
+    return sendStream(
+      response,
+      textHeaders(TYPES[wanted.format]),
+      runsText(context.services.runs, filterOf(wanted), wanted.format),
+    );
+  }
+  const { runs, more } = await findRuns(wanted, wanted.first, context.services, LIMITS.outputCharacters);
   url.searchParams.set('after', runs.at(-1)?.id ?? '');
   if (more) response.setHeader('link', `<${url.pathname}${url.search}>; rel="next"`);
   send(response, 200, TYPES[wanted.format], await formatRuns(runs, wanted.format));

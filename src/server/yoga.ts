@@ -13,6 +13,7 @@ import type { Context } from '../resolvers/context.js';
 import { parseDocument, tooLarge, validateDocument } from '../resolvers/document.js';
 import { Reply } from '../resolvers/reply.js';
 import { sampleQuery } from '../resolvers/sample-query.js';
+import { renderGraphiQL } from './graphiql.js';
 
 /** The way in (HTTP or a socket) knows the caller, and so makes the context. */
 export type Yoga = YogaServerInstance<{ sitegraph: Context }, Context>;
@@ -98,7 +99,6 @@ export function createGraphqlServer(gateway: Gateway): Yoga {
         CORE_QUERY,
       subscriptionsProtocol: 'SSE',
     }),
-    // Yoga's own page loads GraphiQL from a CDN, and is blank offline.
-    renderGraphiQL: async (options) => (await import('@graphql-yoga/render-graphiql')).renderGraphiQL(options),
+    renderGraphiQL,
   });
 }

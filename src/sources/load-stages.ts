@@ -7,7 +7,7 @@ import type { Stage } from '../contracts/stage.js';
 import { PACKAGE_SITES } from './built-in.js';
 import { defineStage } from './stage.js';
 
-const STAGE_FILE = /\.stage\.m?[tj]s$/;
+export const STAGE_FILE = /\.stage\.m?[tj]s$/;
 
 export interface LoadedStage extends Stage {
   /** Its file's name without `.stage.ts`. */

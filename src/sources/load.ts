@@ -8,11 +8,10 @@ import { BUILT_IN, PACKAGE_SITES } from './built-in.js';
 import { stageProblems } from './check-stages.js';
 import { type CompileOptions, compileSource } from './compile.js';
 import type { SourceDefinition } from './define.js';
+import { ignoredIn, SOURCE_FILES } from './ignored.js';
 import { createImporter } from './import-file.js';
 import { settleLinks } from './links.js';
 import { loadWorkflows } from './workflow.js';
-
-const SOURCE_FILES = ['source.ts', 'source.mts', 'source.js', 'source.mjs'];
 
 export interface LoadOptions extends Pick<Settings, 'sites' | 'data' | 'use' | 'origin'> {
   /** Sources given in code, beside those in the folders. */
@@ -66,7 +65,8 @@ export async function loadCatalog(options: LoadOptions): Promise<Catalog> {
     });
   }
   const workflows = await loadWorkflows(options.sites, importFile, problems);
-  const catalog = { sources, folders, workflows, problems, importFile };
+  const ignored = ignoredIn(options.sites).map(({ file, message }) => ({ file: shown(file), message }));
+  const catalog = { sources, folders, workflows, problems, ignored, importFile };
   problems.push(...(await stageProblems(catalog)));
   return catalog;
 }

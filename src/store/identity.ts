@@ -31,6 +31,8 @@ export const Identity = z.object({
     .object({ tokenHeaders: z.record(z.string(), Texts), sessionStorage: Texts, proofUrl: z.string().optional() })
     .optional(),
   refusal: z.object({ reason: z.string(), login: z.string() }).optional(),
+  /** Whether the site has accepted `session`, and since when. */
+  verdict: z.object({ isIn: z.boolean(), at: z.number() }).optional(),
 });
 export type Identity = z.infer<typeof Identity>;
 

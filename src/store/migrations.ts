@@ -1,5 +1,10 @@
 import { sql } from 'kysely';
+import { entryOf } from '../contracts/entry-of.js';
 import { SitegraphError } from '../contracts/failure.js';
+import { RECENT_MS } from '../contracts/health.js';
+import type { Json } from '../contracts/json.js';
+import { addSpent, emptyLog, type SourceLog } from '../contracts/source-log.js';
+import { createRecords } from './records.js';
 import { columnsOf } from './runs.js';
 import type { Database } from './tables.js';
 
@@ -88,7 +93,30 @@ const MIGRATIONS: ((db: Database, isPostgres: boolean) => Promise<void>)[] = [
         .execute();
     }
   },
+  async (db) => {
+    await db.schema.alterTable('runs').addColumn('row_details', 'text').execute();
+    await logRecentCosts(db);
+  },
 ];
+
+/** Until format 5, a source's cost was summed from its runs. */
+async function logRecentCosts(db: Database): Promise<void> {
+  const logs = new Map<string, SourceLog>();
+  const recent = db
+    .selectFrom('runs')
+    .select(['id', 'created_at', 'source', 'profile', 'state'])
+    .where('created_at', '>=', Date.now() - RECENT_MS)
+    .orderBy('id')
+    .limit(500);
+  for (let runs = await recent.execute(); runs.length; ) {
+    for (const { source, profile, created_at: from, state } of runs) {
+      const spent = { from, profile: profile ?? undefined, cost: JSON.parse(state).cost };
+      if (source !== null) addSpent(entryOf(logs, source, emptyLog).spent, spent);
+    }
+    runs = await recent.where('id', '>', runs.at(-1)?.id ?? '').execute();
+  }
+  for (const [key, value] of logs) await createRecords(db).put('source-logs', key, { version: 1, value } as Json);
+}
 
 /** Brings the store to the current format. Each step is one transaction, and only one process takes it. */
 export async function migrate(db: Database, isPostgres: boolean): Promise<void> {

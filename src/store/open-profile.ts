@@ -2,15 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
 import type { Profile, StoredCookie } from '../contracts/profile.js';
 import { cookieHeader, cookieKey, isLive, parseSetCookies, sharesCookies, withCookies } from './cookies.js';
-import {
-  type Identity,
-  identityHeaders,
-  mergeSession,
-  NO_SESSION,
-  type Session,
-  sessionOf,
-  storageStateOf,
-} from './identity.js';
+import { type Identity, identityHeaders, mergeSession, NO_SESSION, sessionOf, storageStateOf } from './identity.js';
 import { createTurns, type Turns } from './turns.js';
 
 /** This process's view of one revision of an identity, shared by all the runs that have it open. */
@@ -35,7 +27,7 @@ export function openProfile(id: string, origin: string, cell: IdentityCell): Pro
   let lent: Identity = cell.identity;
 
   /** What was learned under one session says nothing about the next. */
-  async function changeSession(session: string, apply: (current: Identity) => Partial<Session>): Promise<void> {
+  async function changeSession(session: string, apply: (current: Identity) => Partial<Identity>): Promise<void> {
     const changed = (current: Identity): Identity =>
       current.session === session ? { ...current, ...apply(current) } : current;
     if (!isDeepStrictEqual(changed(cell.identity), cell.identity)) await cell.change(changed);
@@ -89,9 +81,19 @@ export function openProfile(id: string, origin: string, cell: IdentityCell): Pro
     },
 
     async keepLogin(state, findings) {
-      const login = { ...sessionOf(state, home), findings, session: randomUUID() };
+      const login = {
+        ...sessionOf(state, home),
+        findings,
+        session: randomUUID(),
+        verdict: { isIn: true, at: Date.now() },
+      };
       cell.turns.reset();
       await cell.change(({ refusal: _lifted, ...current }) => ({ ...current, ...login }));
+    },
+
+    async keepVerdict(session, isIn) {
+      if (cell.identity.session !== session || cell.identity.verdict?.isIn === isIn) return;
+      await changeSession(session, () => ({ verdict: { isIn, at: Date.now() } }));
     },
 
     keepSecrets: (secrets) => cell.change((current) => ({ ...current, secrets: { ...current.secrets, ...secrets } })),

@@ -1,14 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Locks } from '../contracts/coordination.js';
-import { SitegraphError } from '../contracts/failure.js';
+import { explain, failureOf, SitegraphError } from '../contracts/failure.js';
 import { filterEntries } from '../contracts/json.js';
-import { type ProfileSummary, type Profiles, staysWithin, type Vault } from '../contracts/profile.js';
+import {
+  canLogIn,
+  type ProfileSite,
+  type ProfileSummary,
+  type Profiles,
+  staysWithin,
+  type Vault,
+} from '../contracts/profile.js';
 import type { Records } from '../contracts/store.js';
 import { isWebAddress } from '../contracts/url-template.js';
 import { collection } from './collection.js';
-import { withCookies } from './cookies.js';
-import { Identity, NO_SESSION, type Session } from './identity.js';
+import { isLive, withCookies } from './cookies.js';
+import { Identity, identityHeaders, NO_SESSION, type Session } from './identity.js';
 import { type IdentityCell, openProfile } from './open-profile.js';
 import { type ParsedSecrets, parseSecrets, parseSession } from './profile-input.js';
 import type { Redactor } from './redactor.js';
@@ -127,6 +134,17 @@ export function createProfileStore({ records, vault, redactor, locks }: Parts): 
         .filter(({ origins }) => origins.length > 0);
     },
 
+    async sites(id) {
+      return Object.entries((await profiles.get(id)) ?? {}).map(([origin, { secretNames, sealed }]): ProfileSite => {
+        try {
+          return { origin, secretNames, ...standingOf(unseal(id, origin, sealed), new URL(origin)) };
+        } catch (error) {
+          const reason = explain(failureOf(error));
+          return { origin, secretNames, session: 'UNREADABLE', reason, hasSession: false, canSignIn: false };
+        }
+      });
+    },
+
     async remove(id, address) {
       const only = address && parseOrigin(address).origin;
       const origins = Object.keys((await profiles.get(id).catch(() => undefined)) ?? {});
@@ -154,7 +172,9 @@ function savedIdentity(old: Identity | undefined, given?: ParsedSecrets, importe
   const secrets = given?.secrets ?? old?.secrets ?? {};
   const samePerson = old && Object.entries(old.secrets).every(([name, value]) => secrets[name] === value);
   const { cookies, storage, findings } = imported ?? (samePerson ? old : NO_SESSION);
-  return { ...freshStart(), secrets, cookies: withCookies(cookies, given?.cookies ?? []), storage, findings };
+  // New secrets may be what the site was missing, but they do not bring an ended login back.
+  const verdict = !imported && samePerson && findings && !given?.cookies.length ? old.verdict : undefined;
+  return { ...freshStart(), secrets, cookies: withCookies(cookies, given?.cookies ?? []), storage, findings, verdict };
 }
 
 /** The session stays, unless a secret that says whose it is has changed. */
@@ -166,6 +186,19 @@ function mergedIdentity(old: Identity, given: ParsedSecrets, imported?: Session)
 
 function signedOut({ secrets: { cookie: _header, cookies: _list, ...secrets }, refusal }: Identity): Identity {
   return { ...freshStart(), ...NO_SESSION, secrets, refusal };
+}
+
+/** What is known of the session without asking the site. */
+function standingOf(identity: Identity, home: URL): Omit<ProfileSite, 'origin' | 'secretNames'> {
+  const { cookies, storage, findings, refusal, verdict } = identity;
+  const stores = [...Object.values(storage), findings?.sessionStorage ?? {}];
+  const hasSession = cookies.some((cookie) => isLive(cookie)) || stores.some((items) => Object.keys(items).length > 0);
+  const holdsAny = hasSession || Object.keys(identityHeaders(identity, home, home)).length > 0;
+  const about = { hasSession, canSignIn: canLogIn(identity) };
+  if (refusal && !verdict?.isIn) return { ...about, session: 'REFUSED', reason: refusal.reason };
+  if (!holdsAny) return { ...about, session: cookies.length ? 'EXPIRED' : 'SIGNED_OUT' };
+  if (verdict) return { ...about, session: verdict.isIn ? 'SIGNED_IN' : 'EXPIRED', since: verdict.at };
+  return { ...about, session: findings ? 'SIGNED_IN' : 'UNTRIED' };
 }
 
 function freshStart(): Pick<Identity, 'revision' | 'session' | 'changes'> {

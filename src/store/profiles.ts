@@ -29,6 +29,7 @@ export function createProfiles(records: Records, settings: ProfileSettings): Pro
     open: async (id, origin) => (await store()).open(id, origin),
     save: async (input) => (await store()).save(input),
     list: async () => (await store()).list(),
+    sites: async (id) => (await store()).sites(id),
     remove: async (id, origin) => (await store()).remove(id, origin),
     logout: async (id, origin) => (await store()).logout(id, origin),
   };

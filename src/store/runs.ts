@@ -1,6 +1,7 @@
 import { OPEN_STATUSES, type RunRecord, type RunState } from '../contracts/run.js';
 import type { RunStore } from '../contracts/store.js';
 import { prepared } from './prepared.js';
+import { matchesSearch } from './run-search.js';
 import { shareCommits } from './shared-commits.js';
 import type { Database, Tables } from './tables.js';
 
@@ -10,6 +11,7 @@ const FEW_EVENTS = 4;
 const EVENTS_PER_INSERT = 500;
 
 type RunRow = Tables['runs'];
+type RunChange = Pick<RunRow, 'id' | 'status' | 'state' | 'output' | 'row_details'>;
 
 const BRIEF = ['id', 'created_at', 'request', 'state'] as const;
 
@@ -29,22 +31,28 @@ function toRun({
   };
 }
 
-export function columnsOf({ output, ...state }: RunState): Pick<RunRow, 'state' | 'output'> {
+export function columnsOf({ output, rows: _, ...state }: RunState): Pick<RunRow, 'state' | 'output'> {
   return { state: JSON.stringify(state), output: JSON.stringify(output) ?? null };
 }
 
 export function createRunStore(db: Database): RunStore {
   const write = shareCommits(db);
-  const insertRun = prepared(({ id, created_at, status, source, profile, tag, request, state, output }: RunRow) =>
-    db.insertInto('runs').values({ id, created_at, status, source, profile, tag, request, state, output }),
+  const insertRun = prepared(
+    ({ id, created_at, status, source, profile, tag, request, state, output }: Omit<RunRow, 'row_details'>) =>
+      db.insertInto('runs').values({ id, created_at, status, source, profile, tag, request, state, output }),
   );
-  const updateRun = prepared(({ id, status, state, output }: Pick<RunRow, 'id' | 'status' | 'state' | 'output'>) =>
-    db.updateTable('runs').set({ status, state, output }).where('id', '=', id),
+  const updateRun = prepared(({ id, status, state, output, row_details }: RunChange) =>
+    db.updateTable('runs').set({ status, state, output, row_details }).where('id', '=', id),
   );
   const insertEvent = prepared(({ run_id, seq, body }: Tables['events']) =>
     db.insertInto('events').values({ run_id, seq, body }),
   );
-  const selectRun = prepared(({ id }: { id: string }) => db.selectFrom('runs').selectAll().where('id', '=', id));
+  const selectRun = prepared(({ id }: { id: string }) =>
+    db
+      .selectFrom('runs')
+      .select([...BRIEF, 'output'])
+      .where('id', '=', id),
+  );
 
   async function insertEvents(transaction: Database, rows: Tables['events'][]): Promise<void> {
     if (rows.length <= FEW_EVENTS) for (const row of rows) await insertEvent(transaction, row);
@@ -73,7 +81,7 @@ export function createRunStore(db: Database): RunStore {
     },
 
     async append(id, events, state) {
-      const change = { id, status: state.status, ...columnsOf(state) };
+      const change = { id, status: state.status, ...columnsOf(state), row_details: JSON.stringify(state.rows) ?? null };
       const rows = events.map((event) => ({ run_id: id, seq: event.seq, body: JSON.stringify(event) }));
       return write(async (transaction) => {
         await updateRun(transaction, change);
@@ -86,7 +94,7 @@ export function createRunStore(db: Database): RunStore {
       return row && toRun(row);
     },
 
-    async list({ statuses, source, tag, since, grant, after, limit, isBrief }) {
+    async list({ statuses, source, tag, ids, search, since, grant, after, limit, isBrief }) {
       let query = db
         .selectFrom('runs')
         .select(BRIEF)
@@ -97,6 +105,8 @@ export function createRunStore(db: Database): RunStore {
       if (statuses) query = query.where('status', 'in', statuses);
       if (source !== undefined) query = query.where('source', '=', source);
       if (tag !== undefined) query = query.where('tag', '=', tag);
+      if (ids) query = query.where((eb) => (ids.length ? eb('id', 'in', ids) : eb.lit(false)));
+      if (search) query = query.where(matchesSearch(search));
       if (since !== undefined) query = query.where('created_at', '>=', since);
       const { sources, profiles } = grant ?? {};
       if (sources) query = query.where((eb) => eb.or(sources.map((name) => eb('source', '=', name))));
@@ -112,6 +122,11 @@ export function createRunStore(db: Database): RunStore {
         );
       }
       return (await query.execute()).map(toRun);
+    },
+
+    async rows(id) {
+      const row = await db.selectFrom('runs').select('row_details').where('id', '=', id).executeTakeFirst();
+      return row?.row_details ? JSON.parse(row.row_details) : undefined;
     },
 
     async count(status) {

@@ -14,6 +14,8 @@ export interface Tables {
     /** Less its output, which can be megabytes and is seldom wanted. */
     state: string;
     output: string | null;
+    /** Each row's provenance and failure. */
+    row_details: string | null;
   };
   events: { run_id: string; seq: number; body: string };
   records: { collection: string; key: string; value: string };

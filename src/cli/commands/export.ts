@@ -1,27 +1,34 @@
 import { describeIssues } from '../../contracts/failure.js';
 import { createContext } from '../../resolvers/context.js';
-import { findRuns, formatResult, formatRuns, RunsExport, runSavedQuery } from '../../resolvers/export.js';
+import { filterOf, findRuns, formatResult, formatRuns, RunsExport, runSavedQuery } from '../../resolvers/export.js';
+import { runsText } from '../../resolvers/runs-text.js';
 import { type CommandSpec, print, repeated, say, splitPair, UsageError } from '../command.js';
+import { writeOutput } from '../output.js';
 import { formatOption, reportErrors } from '../results.js';
 
-type Options = { var?: string[] } & Partial<Record<'format' | 'status' | 'source' | 'tag' | 'first', string>>;
+type Options = { var?: string[] } & Partial<
+  Record<'format' | 'status' | 'source' | 'tag' | 'search' | 'first', string>
+>;
 
 export const command: CommandSpec<Options> = {
   summary: "print runs with their outputs, or a saved query's result, as JSON or CSV",
   declare: (exporting) =>
     exporting
-      .argument('[query]', 'a saved query to run; without one, the latest runs are printed')
+      .argument('[query]', 'a saved query to run; without one, the runs are printed')
       .addOption(formatOption())
       .option('--var <name=value>', "one of the saved query's variables; give it again for more", repeated)
       .option('--status <status>', 'only runs with this status')
       .option('--source <name>', "only this source's runs")
       .option('--tag <tag>', 'only runs with this tag')
-      .option('--first <n>', 'how many runs (1000)'),
-  async run({ args: [name], options: { var: variables, format, status, source, tag, first }, open }) {
-    const wanted = RunsExport.safeParse({ format, status, source, tag, first });
+      .option('--search <words>', 'only runs whose request or events hold these words')
+      .option('--first <n>', 'only the newest so many runs'),
+  async run({ args: [name], options: { var: variables, format, status, source, tag, search, first }, open }) {
+    const wanted = RunsExport.safeParse({ format, status, source, tag, search, first: first ?? 'all' });
     if (!wanted.success) throw new UsageError(`--${describeIssues(wanted.error)}.`);
-    if (name === undefined ? variables : (status ?? source ?? tag ?? first)) {
-      throw new UsageError('--var goes with a saved query; --status, --source, --tag and --first go with runs.');
+    if (name === undefined ? variables : (status ?? source ?? tag ?? search ?? first)) {
+      throw new UsageError(
+        '--var goes with a saved query; --status, --source, --tag, --search and --first go with runs.',
+      );
     }
     const { schema, services } = await open();
     if (name !== undefined) {
@@ -30,9 +37,14 @@ export const command: CommandSpec<Options> = {
       print(await formatResult(result, operation, wanted.data.format));
       return reportErrors(result);
     }
-    const { runs, more } = await findRuns(wanted.data, services);
+    if (wanted.data.first === 'all') {
+      for await (const text of runsText(services.runs, filterOf(wanted.data), wanted.data.format))
+        await writeOutput(text);
+      return 0;
+    }
+    const { runs, more } = await findRuns(wanted.data, wanted.data.first, services);
     print(await formatRuns(runs, wanted.data.format));
-    if (more) say(`These are the newest ${runs.length} runs. Raise --first for more.`);
+    if (more) say(`These are the newest ${runs.length} runs. Leave --first out for all.`);
     return 0;
   },
 };

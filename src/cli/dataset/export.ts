@@ -46,7 +46,7 @@ export function targetOf({ to, format, table }: { to?: string; format?: TextForm
 export async function exportDataset(reads: DatasetReads, dataset: Dataset, seq: number, target: Target): Promise<void> {
   const { kind, to, table = dataset.name } = target;
   if (to === undefined) {
-    for await (const text of datasetText(reads, dataset, seq, kind as TextFormat)) await writeOutput(text);
+    for await (const text of datasetText(reads, dataset, { seq }, kind as TextFormat)) await writeOutput(text);
     return;
   }
   if (kind !== 'postgres' && !existsSync(dirname(to)))
@@ -61,7 +61,7 @@ export async function exportDataset(reads: DatasetReads, dataset: Dataset, seq: 
       await replaceFile(to, async (path) =>
         kind === 'parquet'
           ? (await import('../../datasets/parquet.js')).writeParquet(path, flatTable(reads, dataset, seq))
-          : pipeline(datasetText(reads, dataset, seq, kind), createWriteStream(path)),
+          : pipeline(datasetText(reads, dataset, { seq }, kind), createWriteStream(path)),
       );
     }
   } catch (error) {

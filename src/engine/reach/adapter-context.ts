@@ -36,12 +36,11 @@ export function createAdapterContext(job: Job, hooks: AdapterHooks, calls = new 
       request.method ?? (request.json === undefined && request.body === undefined ? 'GET' : 'POST')
     ).toUpperCase();
     const { headers, body } = await encode(request, accept, source.headers);
-    run.spend('fetches');
     const beforeSend = async (): Promise<void> => hooks.beforeRequest?.(method, url);
     if (!run.deps.web.isPaced) await beforeSend();
     const started = performance.now();
     const confined = { ...access, confined: true };
-    const reply = await run.deps.web.fetch({
+    const reply = await run.send('fetch', {
       url,
       method,
       headers,

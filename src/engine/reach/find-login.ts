@@ -1,11 +1,12 @@
 import { SitegraphError } from '../../contracts/failure.js';
+import { canLogIn } from '../../contracts/profile.js';
 import type { Login, Source } from '../../contracts/source.js';
 import { isShell } from '../page/shell.js';
 import type { Run } from '../run/run.js';
 import { findLoginPage, firstLogIn, signOf } from '../web/login/first-login.js';
 import { isLoginPage, wasSentToLogin } from '../web/login/signs.js';
 import { accessFor } from './session.js';
-import { canLogIn, visitOf } from './sign-in.js';
+import { visitOf } from './sign-in.js';
 
 /** What a drafted source says about who may read it. */
 export interface Guard {

@@ -1,5 +1,6 @@
 import { type FailureCode, failureOf, SitegraphError } from '../../contracts/failure.js';
 import { isObject } from '../../contracts/json.js';
+import { canLogIn } from '../../contracts/profile.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Source } from '../../contracts/source.js';
 import type { Access } from '../../contracts/web.js';
@@ -9,7 +10,7 @@ import type { Run } from '../run/run.js';
 import { loginRequired } from '../web/login/attempt.js';
 import { carriesExpiredToken } from '../web/login/findings.js';
 import { isLoginPage, showsSignedIn, wasSentToLogin } from '../web/login/signs.js';
-import { type Account, canLogIn, confirm, loginBackoff, notesOf, proofUrlOf, renew } from './sign-in.js';
+import { type Account, confirm, loginBackoff, notesOf, proofUrlOf, renew } from './sign-in.js';
 
 /** A site may answer a dead login with any of these. */
 const SUSPECT: FailureCode[] = ['NOT_FOUND', 'FORBIDDEN', 'DRIFT', 'NO_STAGE'];
@@ -35,6 +36,26 @@ export async function accessFor(run: Run, target: Source | { url: string }): Pro
  * called again, unless it has begun a write.
  */
 export async function signedIn<Who extends Visitor, Result>(
+  who: Who,
+  reach: (who: Who) => Promise<Result>,
+): Promise<Result> {
+  const { run, operation, access } = who;
+  const { profile } = access;
+  if (!profile) return keepingSignedIn(who, reach);
+  const { session } = profile;
+  const note = async (isIn: boolean, of: string): Promise<void> =>
+    profile.keepVerdict?.(of, isIn).catch(run.deps.report);
+  try {
+    const result = await keepingSignedIn(who, reach);
+    if (operation?.auth) await note(true, session);
+    return result;
+  } catch (error) {
+    if (failureOf(error).code === 'LOGIN_REQUIRED') await note(false, profile.session);
+    throw error;
+  }
+}
+
+async function keepingSignedIn<Who extends Visitor, Result>(
   who: Who,
   reach: (who: Who) => Promise<Result>,
 ): Promise<Result> {

@@ -7,7 +7,7 @@ import { Backoff } from '../knowledge/backoff.js';
 import { ask } from '../run/interaction.js';
 import type { Run } from '../run/run.js';
 import type { SessionNotes } from '../run/sessions.js';
-import { type Attempt, Unconfirmed, usernameOf } from '../web/login/attempt.js';
+import { type Attempt, Unconfirmed } from '../web/login/attempt.js';
 import type { Verdict } from '../web/login/probe.js';
 import { untilAborted } from '../web/waiting.js';
 
@@ -30,10 +30,6 @@ export function notesOf({ run, access: { profile } }: Account): SessionNotes {
 
 export function loginBackoff(): Backoff {
   return new Backoff('login', () => performance.now()).miss();
-}
-
-export function canLogIn(profile: Profile): boolean {
-  return profile.secrets.password !== undefined || (usernameOf(profile) !== undefined && !profile.secrets.token);
 }
 
 /** Replaces the session `stale`. Of all who ask at once, in any process, one logs in and the rest take its result. */
@@ -112,9 +108,8 @@ function counted(run: Run): Attempt['web'] {
   const { web } = run.deps;
   return {
     async snapshot(request) {
-      run.spend('fetches');
       const started = performance.now();
-      const snapshot = await web.snapshot(request);
+      const snapshot = await run.send('snapshot', request);
       run.logVisit({ ...snapshot, url: snapshot.url.replace(/[?#].*/s, '') }, 'HTML', started);
       return snapshot;
     },

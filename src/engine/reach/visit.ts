@@ -30,9 +30,8 @@ export async function fetchSnapshot(
   request: Omit<WebRequest, 'access' | 'signal'>,
   tier: Tier,
 ): Promise<Snapshot> {
-  run.spend('fetches');
   const started = performance.now();
-  const snapshot = await run.deps.web.snapshot({ ...request, access, signal: run.signal });
+  const snapshot = await run.send('snapshot', { ...request, access, signal: run.signal });
   run.logVisit(snapshot, tier, started);
   return snapshot;
 }

@@ -6,11 +6,13 @@ import type { RunEvent } from '../../contracts/events.js';
 import type { Model } from '../../contracts/model.js';
 import type { Credentials } from '../../contracts/profile.js';
 import type { Catalog } from '../../contracts/source.js';
+import type { SourceLogs } from '../../contracts/source-log.js';
 import type { Store } from '../../contracts/store.js';
 import type { Web } from '../../contracts/tab.js';
 import { type Background, createBackground } from '../../store/background.js';
 import { createGenerations, type Generations } from '../../store/generations.js';
 import { createLeases } from '../../store/leases.js';
+import { createSourceLogs } from '../../store/source-logs.js';
 import { createSiteKnowledge, type SiteKnowledge } from '../knowledge/index.js';
 import { createLocalBus, createLocalLocks } from './locks.js';
 import { createSessions, type Sessions } from './sessions.js';
@@ -51,6 +53,7 @@ export interface FullDeps extends Omit<Deps, Defaulted>, Required<Pick<Deps, Def
   /** The runs that this gateway has accepted or is running. */
   leases: ReturnType<typeof createLeases>;
   sessions: Sessions;
+  sourceLogs: SourceLogs;
   /** Advancing a source's drops its cached answers. */
   generations: Generations;
   /** Aborted when the gateway begins to shut down. */
@@ -70,6 +73,7 @@ export function withDefaults(deps: Deps): FullDeps {
       knowledge: createSiteKnowledge({ records, credentials, background, clock, report }, catalog),
       leases: createLeases(records, clock, report),
       sessions: createSessions(),
+      sourceLogs: createSourceLogs(records, background, clock),
       generations: createGenerations(records),
       stopping: new AbortController(),
     };

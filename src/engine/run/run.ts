@@ -3,6 +3,8 @@ import { type Announcement, EVENTS_CHANNEL, type EventBody, type RunEvent } from
 import { type Failure, SitegraphError, type Warning } from '../../contracts/failure.js';
 import type { Json } from '../../contracts/json.js';
 import {
+  addCost,
+  type Cost,
   isBackground,
   type Outcome,
   type Policy,
@@ -12,7 +14,7 @@ import {
 } from '../../contracts/run.js';
 import type { Tab } from '../../contracts/tab.js';
 import { costsMore, type Tier } from '../../contracts/tier.js';
-import type { Aside } from '../../contracts/web.js';
+import { type Aside, type Http, Unreached, type WebRequest } from '../../contracts/web.js';
 import type { FullDeps } from './deps.js';
 import type { TimeLimit } from './time-limit.js';
 
@@ -40,6 +42,10 @@ export class Run {
   readonly tabs = new Set<Tab>();
   lastScreenshot?: { number: number; image: string };
   private readonly createdAt: number;
+  /** The fetches that have a place in the budget, and have not gone out. */
+  private unsent = 0;
+  /** What its source's log has been told of its cost. */
+  private logged: Cost;
   private unstored: RunEvent[] = [];
   private storing: Promise<void> = Promise.resolve();
   private timer?: NodeJS.Timeout;
@@ -66,6 +72,7 @@ export class Run {
     this.partId = id;
     this.createdAt = createdAt;
     this.state = state;
+    this.logged = { ...state.cost };
     this.policy = request.policy ?? {};
   }
 
@@ -103,14 +110,43 @@ export class Run {
     return !costsMore(tier, this.policy.maxTier ?? (this.deps.model ? 'AGENT' : 'BROWSER'));
   }
 
-  /** Counts a fetch or a browser page that is about to be made. Throws BUDGET if there is none left. */
-  spend(kind: 'fetches' | 'browserPages'): void {
-    this.signal.throwIfAborted();
+  /** Counts a browser page that is about to be opened. Throws BUDGET if there is none left. */
+  spend(kind: 'browserPages'): void {
+    this.checkBudget();
+    this.state.cost[kind] += 1;
+  }
+
+  /**
+   * One fetch. It takes its place in the budget at once, and is a cost only when it is sent: robots.txt, a
+   * cancellation or a closed port may come first.
+   */
+  async send<Way extends 'fetch' | 'snapshot'>(way: Way, request: WebRequest): Promise<Awaited<ReturnType<Http[Way]>>> {
+    this.checkBudget();
     const { cost } = this.state;
-    if (cost.fetches + cost.browserPages >= (this.policy.maxFetches ?? Number.POSITIVE_INFINITY)) {
-      throw new SitegraphError('BUDGET', 'The budget of fetches is spent.', { hint: "Raise the policy's maxFetches." });
+    const count = (change: 1 | -1): void => {
+      cost.fetches += change;
+      this.unsent -= change;
+    };
+    let hops = 0;
+    async function beforeSend(): Promise<void> {
+      await request.beforeSend?.();
+      if (!hops++) count(1);
     }
-    cost[kind] += 1;
+    this.unsent += 1;
+    if (!this.deps.web.isPaced && !hops++) count(1);
+    try {
+      return (await this.deps.web[way]({ ...request, beforeSend })) as Awaited<ReturnType<Http[Way]>>;
+    } catch (error) {
+      if (hops === 1 && error instanceof Unreached) count(-1);
+      throw error;
+    }
+  }
+
+  private checkBudget(): void {
+    this.signal.throwIfAborted();
+    const { fetches, browserPages } = this.state.cost;
+    if (fetches + browserPages + this.unsent < (this.policy.maxFetches ?? Number.POSITIVE_INFINITY)) return;
+    throw new SitegraphError('BUDGET', 'The budget of fetches is spent.', { hint: "Raise the policy's maxFetches." });
   }
 
   warn(warning: Warning): void {
@@ -183,9 +219,27 @@ export class Run {
     }
   }
 
+  /** A part's cost is its parent's too, but is logged for its own source: a sync may read several. */
+  chargeParent(): void {
+    if (!this.parent) return;
+    this.logCost();
+    for (const total of [this.parent.state.cost, this.parent.logged]) addCost(total, this.state.cost);
+  }
+
+  /** As it is spent, since a sync can last for hours. */
+  private logCost(): void {
+    const { source, profile } = this.request;
+    const [now, more] = [this.state.cost, { ...this.state.cost }];
+    for (const kind of Object.keys(now) as (keyof Cost)[]) more[kind] -= this.logged[kind];
+    this.logged = { ...now };
+    if (source !== undefined && Object.values(more).some(Boolean))
+      this.deps.sourceLogs.spend(source, profile, more, this.deps.clock());
+  }
+
   private async store(): Promise<void> {
     const { store, bus, onEvent } = this.deps;
     const events = [...this.unstored];
+    this.logCost();
     await store.runs.append(this.id, events, redactedFor(this.request, this.deps, this.state));
     this.unstored = this.unstored.slice(events.length);
     if (!events.length) return;

@@ -2,7 +2,6 @@ import { UNSTORED_CHANNEL } from '../../contracts/events.js';
 import { FAILURES, type Failure, failureOf, parseInput, SitegraphError } from '../../contracts/failure.js';
 import { LIMITS } from '../../contracts/limits.js';
 import {
-  addCost,
   hasEnded,
   noCost,
   type Outcome,
@@ -13,6 +12,7 @@ import {
   taskOf,
   type WrittenRequest,
 } from '../../contracts/run.js';
+import { packRows } from '../../contracts/run-rows.js';
 import type { Aside } from '../../contracts/web.js';
 import { type Deps, type FullDeps, withDefaults } from '../run/deps.js';
 import { Run, redactedFor } from '../run/run.js';
@@ -20,6 +20,7 @@ import { TimeLimit } from '../run/time-limit.js';
 import { TASKS } from '../tasks/index.js';
 import type { Task, TaskResult } from '../tasks/task.js';
 import { sleep, untilAborted } from '../web/waiting.js';
+import { noteHealth } from './signs.js';
 
 const ATTEMPTS = 2;
 const RETRY_MS = 200;
@@ -70,13 +71,16 @@ async function execute(
     execute(newRecord(deps.ids(), part, deps), checkRequest(part), deps, stopping, aside, run);
   const run: Run = new Run(record, request, deps, stop, limit, spawn, perform, parent, aside);
   try {
-    return await finish(run, await attempts(run));
+    const began = deps.clock();
+    const result = await attempts(run);
+    if (taskOf(request) === 'operation') noteHealth(run, result, began);
+    return await finish(run, result);
   } catch (error) {
     // The end could not be stored, so the store will go on saying that the write was cut off.
     throw run.state.effectStarted ? SitegraphError.from(effectUnknown(failureOf(error))) : error;
   } finally {
     limit.clear();
-    if (parent) addCost(parent.state.cost, run.state.cost);
+    run.chargeParent();
   }
 }
 
@@ -157,16 +161,18 @@ async function attempt(run: Run, previous?: TaskResult): Promise<TaskResult> {
 
 async function finish(
   run: Run,
-  { output, detail, tier, recipe, provenance, failures = [] }: TaskResult,
+  { output, detail, tier, recipe, provenance, rows, failures = [] }: TaskResult,
 ): Promise<Outcome> {
   const { state } = run;
   const first = failures.find(({ code }) => code === 'CANCELLED') ?? failures[0];
   const failure = first && state.effectStarted ? afterEffect(first) : first;
   const status = statusOf(failure, output !== undefined);
   Object.assign(state, { status, output, tier, recipe, provenance, failure, finishedAt: run.deps.clock() });
+  if (rows && !run.parent) state.rows = packRows(rows);
   run.emit({ type: 'RunFinished', status, failure });
   if (!run.parent) await run.flush();
-  return { ...state, failure: redactedFor(run.request, run.deps, failure), id: run.partId, detail };
+  const { rows: _, ...ended } = state;
+  return { ...ended, failure: redactedFor(run.request, run.deps, failure), id: run.partId, detail };
 }
 
 /** A write that was cut off may have happened or not. */

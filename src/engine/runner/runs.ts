@@ -104,6 +104,7 @@ export function createRuns(deps: FullDeps, queue: Queue): Runs {
     answer: (runId, interactionId, value) => answer(deps, runId, interactionId, value),
     get: (id) => runs.get(id),
     list: (filter) => runs.list(filter),
+    rows: (id) => runs.rows(id),
     events: (id, after) => runs.events(id, after),
     follow: async (id, after) => followRun(deps, (await find(id)).id, after),
     activity: (filter) => followActivity(deps, filter),

@@ -59,10 +59,9 @@ async function fetchFile(visitor: Visitor, { url = '', fields }: Load, path?: st
       streamed = await take(chunks);
     };
   };
-  run.spend('fetches');
   const started = performance.now();
   const request = { url, headers: { accept: '*/*' }, timeoutMs: LIMITS.fileMs, stream };
-  const reply = await run.deps.web.fetch({ ...request, access, signal: run.signal });
+  const reply = await run.send('fetch', { ...request, access, signal: run.signal });
   run.logVisit(reply, 'HTML', started);
   if (!streamed) checkReply(visitor, snapshotOf(reply));
   return { state: 'loaded', ...aboutFile(reply), ...(streamed ?? (await take([reply.bytes]))) };

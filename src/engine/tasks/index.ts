@@ -8,6 +8,7 @@ export const TASKS: Readonly<Record<string, () => Promise<Task>>> = {
   draft: async () => (await import('./draft.js')).runDraft,
   audit: async () => (await import('./audit.js')).runAudit,
   check: async () => (await import('./check.js')).runCheck,
+  health: async () => (await import('./health.js')).runHealth,
   learn: async () => (await import('./learn.js')).runLearn,
   extract: async () => (await import('./extract.js')).runExtract,
   file: async () => (await import('./file.js')).runFile,

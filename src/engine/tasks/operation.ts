@@ -1,8 +1,10 @@
 import { FAILURES, type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
+import { parseFormAddress } from '../../contracts/form.js';
 import type { Json } from '../../contracts/json.js';
 import { LIMITS } from '../../contracts/limits.js';
 import type { ListData, Load, Loaded, LoadOutcome, PageCursor, RecordData } from '../../contracts/load.js';
 import { type FieldResults, failuresIn, valuesOf } from '../../contracts/reading.js';
+import type { RunRow } from '../../contracts/run-rows.js';
 import { type Operation, operationOf, type Source, sourceNamed } from '../../contracts/source.js';
 import { type ListEnd, turnPages } from '../../paging/pager.js';
 import { readList } from '../ladder/read-list.js';
@@ -29,11 +31,13 @@ export async function runOperation(run: Run, previous?: TaskResult): Promise<Tas
   const access = await accessFor(run, source);
 
   const batch = new Batch();
+  const urls = loads.map((_, index) => previous?.rows?.rows.find(({ load }) => load === index)?.url);
   const work = loads.map((load, index): (() => Promise<Result> | Result) => {
     const earlier = (previous?.detail as Result[] | undefined)?.[index];
     if (earlier && !failuresOf(earlier, load).some(({ code }) => FAILURES[code].retry)) return () => earlier;
     try {
       const job = createJob({ run, source, operation, load, access, batch });
+      urls[index] = job.url && parseFormAddress(job.url).address;
       return () => perform(job);
     } catch (error) {
       return () => ({ state: 'failed', failure: failureOf(error) });
@@ -48,7 +52,10 @@ export async function runOperation(run: Run, previous?: TaskResult): Promise<Tas
     ...resultOf(results.flatMap(rowsOf)),
     output: outputs.some((each) => each !== undefined) ? output : undefined,
     detail: results,
-
+    rows: {
+      rows: results.flatMap((result, load) => reportOf(result, loads[load] as Load, { load, url: urls[load] })),
+      isSingle: operation.kind === 'action' || (operation.kind === 'one' && !run.request.loads),
+    },
     failures: results.flatMap((result, index) => failuresOf(result, loads[index] as Load)),
   };
 }
@@ -97,6 +104,21 @@ function findOperation(run: Run): { source: Source; operation: Operation } {
 function rowsOf(result: Result): FieldResults[] {
   if (result.state !== 'loaded') return [];
   return 'rows' in result ? result.rows : [result.fields];
+}
+
+/** The rows of the output, in its order, and then those that a list left out. */
+function reportOf(result: Result, load: Load, asked: Pick<RunRow, 'load' | 'url'>): RunRow[] {
+  if (result.state === 'failed') return [{ ...asked, state: 'FAILED', failure: result.failure }];
+  if (result.state !== 'loaded') return [{ ...asked, state: result.state === 'missing' ? 'MISSING' : 'UNCHANGED' }];
+  const isList = 'rows' in result;
+  const read = rowsOf(result).map((fields): RunRow => {
+    const state = load.fields.some((name) => fields[name]?.state === 'failed') ? 'PARTIAL' : 'READ';
+    return { load: asked.load, url: isList ? undefined : asked.url, state, fields };
+  });
+  return [
+    ...read,
+    ...(isList ? result.skipped : []).map((failure): RunRow => ({ ...asked, state: 'FAILED', failure })),
+  ];
 }
 
 function outputOf(result: Result): Json | undefined {

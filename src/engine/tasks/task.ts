@@ -2,6 +2,7 @@ import { type Failure, SitegraphError } from '../../contracts/failure.js';
 import type { Json } from '../../contracts/json.js';
 import { type FieldResults, failuresIn } from '../../contracts/reading.js';
 import { provenanceOf, type RunProvenance } from '../../contracts/run.js';
+import type { RunRows } from '../../contracts/run-rows.js';
 import type { Operation } from '../../contracts/source.js';
 import { costliest, type Tier } from '../../contracts/tier.js';
 import type { Run } from '../run/run.js';
@@ -14,6 +15,7 @@ export interface TaskResult {
   tier?: Tier;
   recipe?: Json;
   provenance?: RunProvenance;
+  rows?: RunRows;
   /** What went wrong with parts of the work. An outage among them earns a second attempt. */
   failures?: Failure[];
   /** Its parts have had their second attempts, so it gets none. */

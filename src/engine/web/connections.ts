@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import type { Dispatcher } from 'undici';
 import { messageOf, NeedsBrowser, SitegraphError } from '../../contracts/failure.js';
+import { Unreached } from '../../contracts/web.js';
 import type { Gate, Passage, Quirks } from './gate.js';
 import { HEADER_BYTES, type Incoming, type Outgoing } from './messages.js';
 import { basicAuthorization, CONNECT_MS, checkBeforeProxy, openTunnel, TLS } from './sockets.js';
@@ -140,6 +141,8 @@ export function networkError(error: unknown, { url, proxy }: Passage): Sitegraph
   }
   const [, cause = messageOf(error).trim(), hint] = CAUSES.find(([pattern]) => pattern.test(code)) ?? [];
   const message = `${site} could not be read: ${cause}${code && ` (${code})`}.`;
+  if (/^(?:ENOTFOUND|EAI_|ECONNREFUSED|E(?:HOST|NET)UNREACH)/.test(code))
+    return new Unreached('NETWORK', message, { hint });
   return DISPUTED.test(code) || CHECKSUM.test(messageOf(error))
     ? new NeedsBrowser('NETWORK', message, { hint: 'Only a browser may be able to read it, and only as a page.' })
     : new SitegraphError('NETWORK', message, { hint });

@@ -1,6 +1,7 @@
 import { sql } from 'kysely';
 import type { Change, Dataset } from '../../contracts/dataset.js';
 import { SitegraphError } from '../../contracts/failure.js';
+import type { Json } from '../../contracts/json.js';
 import type { Database } from '../tables.js';
 
 // A change holds its row's new values. The old ones are those of the `prior` change, so each version is stored once.
@@ -16,18 +17,39 @@ export async function changesAfter(db: Database, dataset: Dataset, after: number
       hint: 'Read its rows from stored, and go on from the seq that comes with them. --keep-history-days keeps more.',
     });
   }
+  return readChanges(db, dataset, limit, (query, last = Math.max(after, pruned)) =>
+    query.where('change.seq', '>', last).orderBy('change.seq'),
+  );
+}
+
+/** It reads through the dataset's history, since an index of the keys would slow every sync. */
+export function changesOfRow(db: Database, dataset: Dataset, key: Json, limit: number): Promise<Change[]> {
+  return readChanges(db, dataset, limit, (query, last = dataset.seq + 1) =>
+    query.where('change.key', '=', JSON.stringify(key)).where('change.seq', '<', last).orderBy('change.seq', 'desc'),
+  );
+}
+
+const changesIn = (db: Database, { id }: Dataset) =>
+  db
+    .selectFrom('dataset_changes as change')
+    .leftJoin('dataset_changes as old', (join) =>
+      join.onRef('old.dataset', '=', 'change.dataset').onRef('old.seq', '=', 'change.prior'),
+    )
+    .select(['change.seq', 'change.kind', 'change.key', 'change.at', 'change.data', 'change.unread'])
+    .select('old.data as before')
+    .where('change.dataset', '=', id);
+type Query = ReturnType<typeof changesIn>;
+
+/** `next` narrows the query to the changes that follow the one numbered `last`. */
+async function readChanges(
+  db: Database,
+  dataset: Dataset,
+  limit: number,
+  next: (query: Query, last?: number) => Query,
+): Promise<Change[]> {
   const changes: Change[] = [];
   for (let size = 0; changes.length < limit && size < PAGE_CHARACTERS; ) {
-    const rows = await db
-      .selectFrom('dataset_changes as change')
-      .leftJoin('dataset_changes as old', (join) =>
-        join.onRef('old.dataset', '=', 'change.dataset').onRef('old.seq', '=', 'change.prior'),
-      )
-      .select(['change.seq', 'change.kind', 'change.key', 'change.at', 'change.data', 'change.unread'])
-      .select('old.data as before')
-      .where('change.dataset', '=', dataset.id)
-      .where('change.seq', '>', changes.at(-1)?.seq ?? Math.max(after, pruned))
-      .orderBy('change.seq')
+    const rows = await next(changesIn(db, dataset), changes.at(-1)?.seq)
       .limit(Math.min(PART, limit - changes.length))
       .execute();
     for (const { seq, kind, key, at, before, data, unread } of rows) {

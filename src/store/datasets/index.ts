@@ -4,7 +4,7 @@ import { SitegraphError } from '../../contracts/failure.js';
 import type { Database } from '../tables.js';
 import { documentsIn } from './documents.js';
 import { Finder } from './find.js';
-import { changesAfter, pruneHistory, seqAt } from './history.js';
+import { changesAfter, changesOfRow, pruneHistory, seqAt } from './history.js';
 import { rowWriter } from './rows.js';
 import { dropTypedTables, TypedTable } from './typed-table.js';
 
@@ -56,6 +56,7 @@ export function createDatasetStore(db: Database, isPostgres: boolean): DatasetSt
         work(current, rowWriter(transaction, isPostgres, current, Date.now())),
       ),
     changes: (dataset, after, limit) => changesAfter(db, dataset, after, limit),
+    history: (dataset, key, limit) => changesOfRow(db, dataset, key, limit),
     seqAt: (dataset, time) => seqAt(db, dataset, time),
     find: async (dataset, query, limit, after) => (await finder(dataset, query)).find(limit, after),
     count: async (dataset, query) =>

@@ -43,11 +43,10 @@ export async function replay(job: Job, request: RequestTemplate): Promise<Snapsh
     referer: isForeign ? `${page.origin}/` : page.href.replace(/#.*/, ''),
     ...((isForeign || method === 'POST') && { origin: page.origin }),
   };
-  run.spend('fetches');
   const started = performance.now();
   try {
     const request = { url, method, body, headers: { ...from, ...headers, ...sent?.headers } };
-    const reply = await run.deps.web.snapshot({ ...request, access, signal: run.signal });
+    const reply = await run.send('snapshot', { ...request, access, signal: run.signal });
     const snapshot = { ...reply, url: withoutTokens(reply.url, tokens) };
     run.logVisit(snapshot, 'API', started);
     // Frameworks answer a stale CSRF token with these.

@@ -63,9 +63,8 @@ export class Parts {
     const turn = this.kinds.get(kind) ?? { count: 0, late: AbortSignal.timeout(KINDS[kind].ms) };
     this.kinds.set(kind, turn);
     if (++turn.count > KINDS[kind].most) return undefined;
-    run.spend('fetches');
     const isOwn = new URL(url).origin === new URL(this.pageUrl).origin;
-    const reply = await run.deps.web.fetch({
+    const reply = await run.send('fetch', {
       url,
       // As in the browser tier, robots.txt governs the page and not its parts.
       access: { ...access, robots: false, profile: isOwn ? access.profile : undefined },

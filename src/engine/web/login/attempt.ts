@@ -80,10 +80,6 @@ export function loginRequired(message: string, profile: Pick<Profile, 'id' | 'or
 }
 
 /** The username, under any of the names that people give it. */
-export function usernameOf({ secrets }: Profile): string | undefined {
-  return secrets.username ?? secrets.email ?? secrets.user ?? secrets.login;
-}
-
 /** Whether a secret may be typed into a form of this address. The source's own hosts count, as a login often lives on one. */
 export function mayReceiveSecrets({ profile, hosts }: Attempt['access'], url: URL): boolean {
   const home = new URL(profile.origin);

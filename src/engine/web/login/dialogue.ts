@@ -1,19 +1,11 @@
 import { SitegraphError } from '../../../contracts/failure.js';
+import { usernameOf } from '../../../contracts/profile.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { hasScripts } from '../../page/form/scripted.js';
 import { pageText } from '../../page/text.js';
 import { blocked, failureOfReply } from '../status.js';
 import { widgetIn } from '../walls.js';
-import {
-  type Attempt,
-  type Desk,
-  loginRequired,
-  NeedsBrowser,
-  refused,
-  type Screen,
-  Unconfirmed,
-  usernameOf,
-} from './attempt.js';
+import { type Attempt, type Desk, loginRequired, NeedsBrowser, refused, type Screen, Unconfirmed } from './attempt.js';
 import { askForCode, totpCode, totpSecretOf } from './codes.js';
 import { type Control, type Demand, demandOf, isForLogin } from './controls.js';
 import { isOutage } from './probe.js';

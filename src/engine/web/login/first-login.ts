@@ -1,13 +1,14 @@
 // Works out a source's `login` from the site itself.
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { LoginFindings } from '../../../contracts/profile.js';
+import { usernameOf } from '../../../contracts/profile.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Login } from '../../../contracts/source.js';
 import { contextOf } from '../../page/context.js';
 import { all, documentOf, type Element, first } from '../../page/dom.js';
 import { hasScripts } from '../../page/form/scripted.js';
 import { classesOf, namesOf, textOf } from '../../page/text.js';
-import { type Attempt, byCheapestDesk, NeedsBrowser, usernameOf } from './attempt.js';
+import { type Attempt, byCheapestDesk, NeedsBrowser } from './attempt.js';
 import { browserDesk } from './browser-desk.js';
 import { demandOf, saysLogin } from './controls.js';
 import { converse } from './dialogue.js';
