@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { scriptedModel } from 'sitegraph/testing';
 import { describe, expect, it } from 'vitest';
+import { startShop } from '../datasets/shop.js';
 import { sees, source, stage } from '../stages/support.js';
 import { done, turn } from '../support/agent-host.js';
 import { tempFolder } from '../support/gateway.js';
@@ -43,7 +44,7 @@ describe('a run in the console', () => {
 
     await ui.page.getByLabel('Your answer').fill('4711');
     await ui.page.keyboard.press('Enter');
-    await ui.sees('"42.50"');
+    await ui.sees('42.50 EUR');
     await ui.page.locator('.timeline').getByText('Succeeded').waitFor();
     expect(await ui.steps()).toContain('Answered');
     expect(await ui.page.getByLabel('Your answer').count()).toBe(0);
@@ -51,6 +52,45 @@ describe('a run in the console', () => {
     expect(
       await ui.page.locator('dialog img').evaluate((image) => image.decode().then(() => image.naturalWidth)),
     ).toBeGreaterThan(600);
+  });
+
+  it("is reached from its result, shows each row's fate and provenance, and is found by a search", async () => {
+    const shop = await startShop(4);
+    shop.toys[1].stock = 'plenty';
+    shop.intercept = (path) => ({ '/toys/toy-3': { status: 503 }, '/toys/toy-4': { status: 404 } })[path];
+    const ui = await openConsole('queries/stock', shop.options);
+    await ui.query(
+      'mutation { saveQuery(name: "stock", document: "{ shop { toys { nodes { name stock } } } }") { name } }',
+    );
+    await ui.page.reload();
+    await ui.button('Run').click();
+    expect((await ui.rowsUnder('Result')).slice(0, 3)).toEqual([
+      ['Toy 1', '1'],
+      ['Toy 2', 'DRIFT'],
+      ['Toy 3', 'UPSTREAM'],
+    ]);
+    await ui.link('See its 2 runs').click();
+    await ui.link('shop.Toy').click();
+    const rows = await ui.rowsUnder('Output');
+    expect(rows.map((row) => row[1])).toEqual(['Read', 'Partial', 'Failed', 'Not found']);
+    expect([rows[1].includes('DRIFT'), rows[2][2]]).toEqual([
+      true,
+      expect.stringMatching(/slug: "toy-3" UPSTREAM .*503/),
+    ]);
+    expect((await ui.rowsUnder('Inputs'))[0]).toEqual(['4 records', expect.stringContaining('slug: "toy-4"')]);
+    await ui.button('Provenance of row 2').click();
+    const opened = await ui.page.locator('.opened').innerText();
+    for (const part of [`Read from ${shop.site.origin}/toys/toy-2`, 'plenty', 'Toy 2']) expect(opened).toContain(part);
+
+    await ui.link('Runs').click();
+    await ui.page.getByLabel('Search the runs').fill('TOY-3 answered');
+    await ui.page.keyboard.press('Enter');
+    await ui.link('Show all').waitFor();
+    await expect.poll(() => ui.page.locator('tbody a').allTextContents()).toEqual(['shop.Toy']);
+    expect(JSON.parse(await ui.exported('JSON')).map(({ request }) => request.operation)).toEqual(['Toy']);
+    await ui.close();
+    await ui.button('Export as CSV').click();
+    await ui.sees('The export failed');
   });
 
   it('can be cancelled while it waits', async () => {

@@ -1,7 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { defineSource, entity, money, one, z } from 'sitegraph';
 import { describe, expect, it } from 'vitest';
 import { startShop } from '../../src/demo/shop.js';
+import { startShop as startToyShop } from '../datasets/shop.js';
 import { serveGateway } from '../support/gateway.js';
 import { startSite } from '../support/site.js';
 import { consoleOpener } from './support.js';
@@ -23,7 +25,7 @@ describe('the console', () => {
   it('works behind an API key, live updates included', async () => {
     const apiKey = 'a-key-of-some-length';
     const ui = await openConsole('sources', { ...DEMO, apiKey });
-    await ui.sees('No recent runs');
+    await ui.sees('Not known');
     for (const _ of [1, 2])
       await ui.query('{ shop { products(first: 1) { nodes { name } } } }', {}, { authorization: `Bearer ${apiKey}` });
     await ui.sees('Healthy');
@@ -33,54 +35,104 @@ describe('the console', () => {
     expect((await fetch(ui.url)).status).toBe(401);
   });
 
-  it('says so when the gateway goes away', async () => {
+  it('leads a newcomer to the playground, and says so when the gateway goes away', async () => {
     const ui = await openConsole('sources');
-    await ui.sees('No sources yet');
+    await ui.page.getByLabel('A page to start from').fill(shop);
+    await ui.button('Start').click();
+    expect(await ui.page.getByLabel('Address', { exact: true }).inputValue()).toBe(shop);
     await ui.close();
     await ui.sees('Offline');
     await ui.page.getByRole('link', { name: 'Profiles' }).click();
     await ui.sees('The gateway does not answer');
   });
 
-  it('saves a query, refuses a broken one, and exports its rows', async () => {
-    const ui = await openConsole('queries', DEMO);
+  it("checks a source's health afresh, and says what a reload loaded and ignored", async () => {
+    const toys = await startToyShop();
+    const ui = await openConsole('sources', toys.options);
+    toys.intercept = () => ({ status: 404 });
+    await ui.button('Check shop now').click();
+    await ui.sees('Failing');
+    await ui.sees('as of just now');
+    toys.intercept = () => undefined;
+    await ui.page.locator('button[aria-label="Check shop now"][aria-disabled=false]').click();
+    await ui.sees('Healthy');
+
+    const files = {
+      'other/source.ts': toys.source.replace("'shop'", "'other'"),
+      'broken/source.ts': 'const a = 1;\nconst b = ;',
+      'saved/source (1).ts': '',
+      'source.ts': '',
+    };
+    for (const [file, text] of Object.entries(files)) {
+      mkdirSync(dirname(join(toys.options.sites, file)), { recursive: true });
+      writeFileSync(join(toys.options.sites, file), text);
+    }
+    await ui.button('Reload sites/').click();
+    const lines = await ui.rowsUnder('Reloaded: 2 sources loaded, 2 ignored');
+    expect(lines.map((line) => line.join(': ').replace(`${toys.options.sites}/`, '').trim())).toEqual([
+      'New: other',
+      'Unchanged: shop',
+      'Has a problem: broken/source.ts',
+      'Ignored: saved/source (1).ts Rename it to source.ts.',
+      expect.stringMatching(/^Ignored: source.ts It lies in no folder/),
+    ]);
+    await ui.sees(/broken.source\.ts:2:10/);
+  });
+
+  it('keeps a typed query, shows the place of its fault, marks a stale result and exports its rows', async () => {
+    const ui = await openConsole('queries/search', DEMO);
+    await ui.sees('There is no saved query "search"');
+    await ui.link('Saved queries').click();
     await ui.button('New query').click();
     await ui.page.getByLabel('Name', { exact: true }).fill('search');
     const document = ui.page.getByRole('textbox', { name: 'Query' });
-    await document.fill('{ shop { nothing } }');
+    await document.fill('{\n  shop { nothing ) }');
+    for (const _ of [1, 2, 3]) await ui.page.keyboard.press('Escape');
+    await ui.answer('Go on editing');
+    await ui.page.evaluate(() => history.back());
+    await ui.answer('Go on editing');
     await ui.button('Save').click();
-    await ui.sees(/Cannot query field "nothing"/);
+    await ui.sees('Line 2, column 18: Syntax Error');
+    expect(await ui.page.locator('.excerpt').textContent()).toBe(`2 |   shop { nothing ) }\n${' '.repeat(21)}^`);
     await document.fill('query ($text: String!) { shop { search(text: $text) { nodes { name } } } }');
     await ui.button('Save').click();
     await ui.page.getByLabel('text', { exact: true }).fill('kite');
     await ui.button('Run').click();
     expect(await ui.rowsUnder('Result')).toEqual([['Oak Kite'], ['Copper Kite'], ['Linen Kite']]);
-    const [download] = await Promise.all([
-      ui.page.waitForEvent('download'),
-      ui.page.getByLabel('Export as CSV').click(),
-    ]);
-    expect(readFileSync(await download.path(), 'utf8')).toMatch(/name\s+Oak Kite\s+Copper Kite/);
+    expect(await ui.exported('CSV')).toMatch(/name\s+Oak Kite\s+Copper Kite/);
+    await ui.page.getByLabel('text', { exact: true }).fill('loom');
+    await ui.sees('The variables have changed since this result');
+    await ui.button('Keep as a dataset').click();
+    await ui.answer('Save and sync');
+    await ui.sees('Oak Loom');
   });
 
-  it('saves a profile, never shows its secret, and asks before it removes one', async () => {
+  it('keeps no password in the address or the storage of GraphiQL', async () => {
     const ui = await openConsole('profiles');
-    await ui.button('New profile').click();
-    for (const [name, value] of Object.entries({ id: 'ann', origin: shop, username: 'ann', password: 'sesame-4242' }))
-      await ui.page.locator(`dialog [name=${name}]`).fill(value);
-    await ui.page.keyboard.press('Enter');
-    await ui.button('Remove the profile ann').click();
-    expect(await ui.page.content()).not.toContain('sesame');
-    await ui.page.keyboard.press('Escape');
-    expect((await ui.query('{ profiles { secretNames } }')).data.profiles[0].secretNames.sort()).toEqual([
-      'password',
-      'username',
-    ]);
-    await ui.button('Remove the profile ann').press('Enter');
-    await ui.button('Remove').click();
-    await ui.sees('No profiles yet');
+    await ui.page.evaluate(() => localStorage.setItem('graphiql:headers', '{"authorization":"sesame-old"}'));
+    await ui.page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
+    await ui.page.goto(`${ui.url}/graphql`);
+    const kept = () => ui.page.evaluate(() => decodeURIComponent(location.href) + JSON.stringify(localStorage));
+    async function run(text: string, answer: string) {
+      await ui.page.locator('.graphiql-query-editor .view-lines').click();
+      await ui.page.keyboard.press('Control+a');
+      await ui.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+      await ui.page.keyboard.press('Control+v');
+      await ui.page.locator('.graphiql-execute-button').click();
+      await ui.page.locator('.graphiql-response').getByText(answer).waitFor();
+    }
+    await run(
+      `mutation { saveProfile(id: "ann", origin: "${shop}", secrets: { pin: "sesame-4242" }) { id } }`,
+      '"ann"',
+    );
+    await ui.page.waitForTimeout(1200);
+    expect(await kept()).not.toContain('sesame');
+    await run('{ profiles { secretNames } }', '"pin"');
+    await expect.poll(() => ui.page.evaluate(() => localStorage['graphiql:tabState'])).toContain('secretNames');
+    expect(await kept()).not.toContain('sesame');
   });
 
-  it('shows a repair as a diff, and rolls it back', async () => {
+  it('shows a repair as a diff, and a slow double click only rolls it back', async () => {
     let priceClass = 'price';
     const site = await startSite({
       '*': ({ url }) => `<h1>Book ${url.pathname.slice(1)}</h1><p class=${priceClass}>€${url.pathname.slice(1)}.50</p>`,
@@ -96,8 +148,12 @@ describe('the console', () => {
     }
     expect(await ui.page.locator('.diff del').textContent()).toContain('.price');
     expect(await ui.page.locator('.diff ins').textContent()).toContain('.cost');
-    await ui.button('Roll back').click();
+    const { x, y } = await ui.button('Roll back').boundingBox();
+    const press = () => ui.page.mouse.click(x + 50, y + 10);
+    await press();
     await ui.sees('Rolled back');
+    await press();
+    await ui.sees('Approve what was rolled back?');
     expect((await ui.query('{ revisions { status } }')).data.revisions).toEqual([{ status: 'ROLLED_BACK' }]);
   });
 

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { type Browser, chromium } from 'playwright-core';
 import type { GatewayOptions } from 'sitegraph';
 import { afterAll, expect, onTestFinished, vi } from 'vitest';
@@ -34,6 +35,17 @@ export function consoleOpener() {
       page,
       frame: page.frameLocator('iframe'),
       button,
+      /** Presses a button of the topmost dialog. */
+      answer: (name: string) => page.locator('dialog').last().getByRole('button', { name, exact: true }).click(),
+      link: (name: string | RegExp) => page.getByRole('link', { name, exact: true }).first(),
+      visit: (to: string) => page.goto(`${served.url}/#/${to}`),
+      async exported(format: string) {
+        const [download] = await Promise.all([
+          page.waitForEvent('download'),
+          page.getByLabel(`Export as ${format}`, { exact: true }).click(),
+        ]);
+        return readFileSync(await download.path(), 'utf8');
+      },
       sees: (text: string | RegExp) => page.getByText(text).first().waitFor(),
       async openInPlayground(url: string) {
         await page.getByLabel('Address', { exact: true }).fill(url);

@@ -8,8 +8,10 @@ import { Screen } from './parts/layout.js';
 import { Notice } from './parts/states.js';
 import { ThemeChoice } from './parts/theme.js';
 import { graphiqlHref, href, useRoute } from './route.js';
+import { DatasetScreen } from './screens/datasets/dataset.js';
+import { Datasets } from './screens/datasets/datasets.js';
 import { Playground } from './screens/playground/playground.js';
-import { Profiles } from './screens/profiles.js';
+import { Profiles } from './screens/profiles/profiles.js';
 import { Queries } from './screens/queries.js';
 import { Review } from './screens/review/review.js';
 import { RunScreen } from './screens/runs/run.js';
@@ -23,6 +25,12 @@ const WaitingReviews = graphql(`query WaitingReviews { revisions(status: PROPOSE
 const SCREENS: { name: string; title: string; icon: IconName; show(id?: string): ReactNode }[] = [
   { name: 'sources', title: 'Sources', icon: 'sources', show: (id) => (id ? <SourceScreen name={id} /> : <Sources />) },
   { name: 'playground', title: 'Playground', icon: 'pointer', show: () => <Playground /> },
+  {
+    name: 'datasets',
+    title: 'Datasets',
+    icon: 'dataset',
+    show: (id) => (id ? <DatasetScreen name={id} /> : <Datasets />),
+  },
   { name: 'runs', title: 'Runs', icon: 'runs', show: (id) => (id ? <RunScreen id={id} /> : <Runs />) },
   { name: 'review', title: 'Review', icon: 'review', show: () => <Review /> },
   { name: 'queries', title: 'Saved queries', icon: 'saved', show: (id) => <Queries name={id} /> },

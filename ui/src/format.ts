@@ -13,6 +13,17 @@ export function ago(time: string): string {
   return unit && size ? relative.format(-Math.floor(ms / size), unit) : 'just now';
 }
 
+export function ahead(time: string): string {
+  const ms = Date.parse(time) - Date.now();
+  const [unit, size] = UNITS.find(([, each]) => ms >= each * 0.98) ?? [];
+  if (unit && size) return relative.format(Math.round(ms / size), unit);
+  return ms > 0 ? 'within a minute' : 'as soon as it can';
+}
+
+export function moment(time: string | number): string {
+  return new Date(time).toLocaleString([], { dateStyle: 'medium', timeStyle: 'medium' });
+}
+
 export function duration(ms: number): string {
   if (ms < 1000) return `${Math.max(0, Math.round(ms))} ms`;
   return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : `${Math.floor(ms / 60_000)} min ${Math.floor(ms / 1000) % 60} s`;

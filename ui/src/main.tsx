@@ -6,6 +6,7 @@ import './styles/shell.css';
 import './styles/controls.css';
 import './styles/data.css';
 import './styles/runs.css';
+import './styles/datasets.css';
 import './styles/playground.css';
 
 createRoot(document.getElementById('root') as HTMLElement).render(

@@ -38,8 +38,27 @@ export function href(path: string[], parameters: Parameters = {}): string {
   return `#/${path.map(encodeURIComponent).join('/')}${search(parameters)}`;
 }
 
+let isHeld = false;
+
 export function go(path: string[], parameters?: Parameters): void {
+  isHeld = false;
   location.hash = href(path, parameters);
+}
+
+/** Until the result is called, Back calls `ask` in place of leaving the screen, and the browser asks before a reload. */
+export function holdRoute(ask: () => void): () => void {
+  const stop = new AbortController();
+  const { signal } = stop;
+  const here = location.href;
+  isHeld = true;
+  function stay(): void {
+    if (!isHeld) return;
+    history.pushState(null, '', here);
+    ask();
+  }
+  addEventListener('popstate', stay, { signal });
+  addEventListener('beforeunload', (event) => event.preventDefault(), { signal });
+  return () => stop.abort();
 }
 
 export function graphiqlHref(query?: string | null): string {

@@ -8,10 +8,13 @@ const Activity = graphql(`subscription Activity { activity { seq } }`);
 const GATHER_MS = 400;
 /** A cache hit, or a decision made elsewhere, is no event. */
 const POLL_MS = 10_000;
+/** A source's health and cost are stored this soon after a run, by the machine that ran it. */
+const SETTLE_MS = 2500;
 export const RECONNECT_MS = 2000;
 
 let state = { changes: 0, isOffline: false };
 let gathering: number | undefined;
+let settling: number | undefined;
 const listeners = new Set<() => void>();
 
 function update(change: Partial<typeof state>): void {
@@ -46,7 +49,10 @@ async function follow(signal: AbortSignal): Promise<void> {
     try {
       for await (const events of subscribe(Activity, {}, signal)) {
         if (state.isOffline) update({ isOffline: false, changes: state.changes + 1 });
-        if (events.length) gathering ??= setTimeout(announceChange, GATHER_MS);
+        if (!events.length) continue;
+        gathering ??= setTimeout(announceChange, GATHER_MS);
+        clearTimeout(settling);
+        settling = setTimeout(announceChange, SETTLE_MS);
       }
     } catch {
       if (!signal.aborted) update({ isOffline: true });

@@ -2,10 +2,17 @@ import type { CostFragment, TypedDocumentString } from '../generated/graphql.js'
 
 export type Document<Data, Variables> = TypedDocumentString<Data, Variables>;
 
+export interface ReplyError {
+  message: string;
+  path?: (string | number)[];
+  locations?: { line: number; column: number }[];
+  extensions?: { code?: string };
+}
+
 export interface Reply<Data = unknown> {
   data?: Data | null;
-  errors?: { message: string; path?: (string | number)[]; extensions?: { code?: string } }[];
-  extensions?: { cost?: CostFragment; warnings?: { code: string; message: string }[] };
+  errors?: ReplyError[];
+  extensions?: { cost?: CostFragment & { runs?: string[] }; warnings?: { code: string; message: string }[] };
 }
 
 /** What went wrong, in the shape of the schema's `Failure`. */
@@ -24,19 +31,29 @@ export class GatewayError extends Error {
   }
 }
 
-async function post(query: string, variables: unknown, accept: string, signal?: AbortSignal): Promise<Response> {
-  // An address that was opened with the key in it cannot be fetched from, so ours is built without.
-  const address = new URL('graphql', location.origin + location.pathname);
-  const body = JSON.stringify({ query, variables });
-  const headers = { 'content-type': 'application/json', accept };
-  return fetch(address, { method: 'POST', headers, body, signal }).catch(() => {
+/** An address that was opened with the key in it cannot be fetched from, so ours is built without. */
+export function addressOf(path: string): string {
+  return new URL(path, location.origin + location.pathname).href;
+}
+
+export function send(path: string, options?: RequestInit): Promise<Response> {
+  return fetch(addressOf(path), options).catch(() => {
     throw new GatewayError('The gateway does not answer. Is it still running?');
   });
 }
 
+async function post(query: string, variables: unknown, accept: string, signal?: AbortSignal): Promise<Response> {
+  const body = JSON.stringify({ query, variables });
+  const headers = { 'content-type': 'application/json', accept };
+  return send('graphql', { method: 'POST', headers, body, signal });
+}
+
 /** A whole reply, for a document that a person wrote: it may hold both data and errors. */
 export async function execute<Data>(query: string, variables?: unknown, signal?: AbortSignal): Promise<Reply<Data>> {
-  const response = await post(query, variables, 'application/json', signal);
+  return replyOf(await post(query, variables, 'application/json', signal));
+}
+
+export function replyOf<Data>(response: Response): Promise<Reply<Data>> {
   return response.json().catch(() => {
     throw new GatewayError(`The gateway answered with status ${response.status}, and no JSON.`);
   });

@@ -9,13 +9,13 @@ export interface Answer<Data> {
   retry(): void;
 }
 
-/** Asks when the variables change. When only `version` does, the old data stays until the new has come. */
+/** Asks when the document or the variables change. When only `version` does, the old data stays until the new has come. */
 export function useQuery<Data, Variables>(
   document: Document<Data, Variables>,
   variables: NoInfer<Variables>,
   version = 0,
 ): Answer<Data> {
-  const key = JSON.stringify(variables);
+  const key = JSON.stringify([String(document), variables]);
   const [answer, setAnswer] = useState<{ key: string; data?: Data; error?: Trouble }>();
   const refresh = useRef<() => void>(undefined);
 
@@ -25,7 +25,7 @@ export function useQuery<Data, Variables>(
     // One request at a time: were each change to abort the last, a busy gateway would never be shown.
     async function load(): Promise<void> {
       if (wanted++) return;
-      const result = await request(document, JSON.parse(key), stop.signal).then(
+      const result = await request(document, JSON.parse(key)[1], stop.signal).then(
         (data) => ({ data }),
         (error: Trouble) => ({ error }),
       );
@@ -59,6 +59,16 @@ export function useLive<Data, Variables>(
   variables: NoInfer<Variables>,
 ): Answer<Data> {
   return useQuery(document, variables, useActivity().changes);
+}
+
+const POLL_MS = 1000;
+
+/** Refreshes the live queries each second, while something goes on that no event tells of. */
+export function usePolling(isOn: boolean): void {
+  useEffect(() => {
+    const timer = isOn ? setInterval(() => document.hidden || announceChange(), POLL_MS) : undefined;
+    return () => clearInterval(timer);
+  }, [isOn]);
 }
 
 export interface Action<Input, Result> {

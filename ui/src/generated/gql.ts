@@ -18,11 +18,22 @@ type Documents = {
     "subscription Activity { activity { seq } }": typeof types.ActivityDocument,
     "fragment Cost on Cost { fetches browserPages modelCalls modelTokens }": typeof types.CostFragmentDoc,
     "fragment Failure on Failure { code message field hint }": typeof types.FailureFragmentDoc,
-    "fragment Provenance on Provenance { field tier url locator evidence inferred }": typeof types.ProvenanceFragmentDoc,
+    "fragment Provenance on Provenance { field tier url locator evidence inferred confidence }": typeof types.ProvenanceFragmentDoc,
     "\n  fragment RunRow on Run {\n    id status task source operation url objective request tier createdAt finishedAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": typeof types.RunRowFragmentDoc,
-    "\n  fragment Stats on SourceStats {\n    health tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": typeof types.StatsFragmentDoc,
+    "\n  fragment Stats on SourceStats {\n    health knownAt failedRunId tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": typeof types.StatsFragmentDoc,
     "query WaitingRuns { runs(status: WAITING, first: 99) { nodes { id } } }": typeof types.WaitingRunsDocument,
     "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } }": typeof types.WaitingReviewsDocument,
+    "fragment Change on Change { seq kind key before after at unread }": typeof types.ChangeFragmentDoc,
+    "\n  query DatasetChanges($name: ID!, $after: Int!, $first: Int!) {\n    dataset(name: $name) { changes(after: $after, first: $first) { ...Change } }\n  }\n": typeof types.DatasetChangesDocument,
+    "\n  query DatasetDetails($name: ID!) {\n    dataset(name: $name) {\n      name document variables key schedule skipUnchanged columns count seq keptAfter syncedAt nextSyncAt\n      progress { read added changed removed failed rereading }\n      lastSync { id status createdAt finishedAt output cost { ...Cost } failure { ...Failure } warnings { code message } }\n      webhook { origin signed delivered failure retryAt }\n      deliveries { first last origin at ms tries accepted failure }\n    }\n  }\n": typeof types.DatasetDetailsDocument,
+    "mutation DeleteDataset($name: ID!) { removeDataset(name: $name) }": typeof types.DeleteDatasetDocument,
+    "\n  query AllDatasets {\n    datasets {\n      name count seq schedule nextSyncAt\n      lastSync { status createdAt finishedAt }\n      webhook { origin signed delivered failure retryAt }\n    }\n    sources { sampleQuery }\n  }\n": typeof types.AllDatasetsDocument,
+    "query DatasetNames { datasets { name count } }": typeof types.DatasetNamesDocument,
+    "\n  mutation StoreDataset(\n    $name: ID!, $document: String!, $variables: JSON, $key: [String!], $schedule: String\n    $webhook: URL, $webhookSecret: String, $keepWebhook: Boolean, $skipUnchanged: Boolean\n  ) {\n    saveDataset(\n      name: $name, document: $document, variables: $variables, key: $key, schedule: $schedule\n      webhook: $webhook, webhookSecret: $webhookSecret, keepWebhook: $keepWebhook, skipUnchanged: $skipUnchanged\n    ) { name }\n  }\n": typeof types.StoreDatasetDocument,
+    "mutation StartSync($name: ID!) { syncDataset(name: $name) { id } }": typeof types.StartSyncDocument,
+    "\n  query RowHistory($name: ID!, $key: JSON!) { dataset(name: $name) { history(key: $key, first: 1000) { ...Change } } }\n": typeof types.RowHistoryDocument,
+    "mutation CancelSync($id: ID!) { cancelRun(id: $id) { status } }": typeof types.CancelSyncDocument,
+    "mutation RetryWebhook($name: ID!) { retryWebhook(name: $name) { name } }": typeof types.RetryWebhookDocument,
     "\n  query DraftSource($url: URL!, $name: ID, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {\n    draftSource(url: $url, name: $name, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {\n      name folder source trial\n      failures { ...Failure }\n    }\n  }\n": typeof types.DraftSourceDocument,
     "mutation LoadDraft { reloadSources { name sampleQuery } }": typeof types.LoadDraftDocument,
     "query DraftProblems { loadProblems { file message } }": typeof types.DraftProblemsDocument,
@@ -30,11 +41,12 @@ type Documents = {
     "\n  query OpenPage($url: URL!, $profile: ID, $rendered: Boolean) {\n    page(url: $url, profile: $profile, policy: { maxAgeSeconds: 0 }) {\n      url title\n      preview(rendered: $rendered) { html rendered missing siblings nextPage }\n    }\n  }\n": typeof types.OpenPageDocument,
     "query PlaygroundChoices { profiles { id } sources { origin } }": typeof types.PlaygroundChoicesDocument,
     "\n  query TryDraft($url: URL!, $profile: ID, $schema: JSON!, $examples: [PageExample!]) {\n    page(url: $url, profile: $profile) {\n      extract(schema: $schema, examples: $examples) { data provenance { ...Provenance } failures { ...Failure } }\n    }\n  }\n": typeof types.TryDraftDocument,
-    "query Profiles { profiles { id origins secretNames } sources { name origin hasLogin } }": typeof types.ProfilesDocument,
-    "\n  mutation SaveProfile($id: ID!, $origin: URL!, $secrets: JSON, $storageState: JSON) {\n    saveProfile(id: $id, origin: $origin, secrets: $secrets, storageState: $storageState) { id }\n  }\n": typeof types.SaveProfileDocument,
-    "mutation RemoveProfile($id: ID!) { removeProfile(id: $id) }": typeof types.RemoveProfileDocument,
+    "\n  mutation SaveProfile($id: ID!, $origin: URL!, $secrets: JSON, $storageState: JSON, $merge: Boolean) {\n    saveProfile(id: $id, origin: $origin, secrets: $secrets, storageState: $storageState, merge: $merge) { id }\n  }\n": typeof types.SaveProfileDocument,
+    "mutation RemoveSite($id: ID!, $origin: URL!) { removeProfile(id: $id, origin: $origin) }": typeof types.RemoveSiteDocument,
+    "\n  query Profiles {\n    profiles { id sites { origin secretNames session since reason hasSession canSignIn } }\n    sources { name origin hasLogin }\n  }\n": typeof types.ProfilesDocument,
+    "mutation RemoveProfile($id: ID!, $origin: URL!) { removeProfile(id: $id, origin: $origin) }": typeof types.RemoveProfileDocument,
     "mutation LogIn($source: ID!, $profile: ID!) { login(source: $source, profile: $profile) { id } }": typeof types.LogInDocument,
-    "mutation LogOut($id: ID!) { logout(id: $id) }": typeof types.LogOutDocument,
+    "mutation LogOut($id: ID!, $origin: URL!) { logout(id: $id, origin: $origin) }": typeof types.LogOutDocument,
     "\n  query SavedQueries {\n    savedQueries { name document variables { name type required } }\n    sources { sampleQuery }\n  }\n": typeof types.SavedQueriesDocument,
     "\n  mutation SaveQuery($name: ID!, $document: String!) { saveQuery(name: $name, document: $document) { name } }\n": typeof types.SaveQueryDocument,
     "mutation RemoveQuery($name: ID!) { removeQuery(name: $name) }": typeof types.RemoveQueryDocument,
@@ -44,27 +56,40 @@ type Documents = {
     "\n  mutation ApproveAdapter($origin: URL!, $profile: ID, $name: String!, $hash: String!) {\n    approveAdapter(origin: $origin, profile: $profile, name: $name, hash: $hash) { approved }\n  }\n": typeof types.ApproveAdapterDocument,
     "\n  mutation RemoveAdapter($origin: URL!, $profile: ID, $name: String!) {\n    removeAdapter(origin: $origin, profile: $profile, name: $name)\n  }\n": typeof types.RemoveAdapterDocument,
     "\n  mutation AnswerRun($runId: ID!, $interactionId: ID!, $value: JSON!) {\n    answer(runId: $runId, interactionId: $interactionId, value: $value) { status }\n  }\n": typeof types.AnswerRunDocument,
-    "\n  query RunDetails($id: ID!) {\n    run(id: $id) { ...RunRow profile output recipe warnings { code message } provenance { ...Provenance } }\n  }\n": typeof types.RunDetailsDocument,
+    "\n  query RunDetails($id: ID!) {\n    run(id: $id) {\n      ...RunRow profile output recipe\n      warnings { code message }\n      provenance { ...Provenance }\n      rows { state input url values provenance { ...Provenance } failures { ...Failure } }\n    }\n  }\n": typeof types.RunDetailsDocument,
     "mutation CancelRun($id: ID!) { cancelRun(id: $id) { status } }": typeof types.CancelRunDocument,
-    "\n  query RunPage($status: RunStatus, $source: ID, $after: String) {\n    runs(status: $status, source: $source, after: $after, first: 30) {\n      nodes { ...RunRow }\n      pageInfo { hasNextPage endCursor }\n    }\n    sources { name }\n  }\n": typeof types.RunPageDocument,
+    "\n  query RunPage($status: RunStatus, $source: ID, $search: String, $ids: [ID!], $after: String) {\n    runs(status: $status, source: $source, search: $search, ids: $ids, after: $after, first: 30) {\n      nodes { ...RunRow }\n      pageInfo { hasNextPage endCursor }\n    }\n    sources { name }\n  }\n": typeof types.RunPageDocument,
     "\n  query RunScreenshot($id: ID!, $number: Int!) { run(id: $id) { screenshot(number: $number) } }\n": typeof types.RunScreenshotDocument,
     "query LastSight($id: ID!) { run(id: $id) { snapshot { url screenshot } } }": typeof types.LastSightDocument,
     "\n  subscription RunEvents($runId: ID!, $after: Int!) {\n    runEvents(runId: $runId, after: $after) {\n      __typename seq attempt at data\n      ... on Fetched { url httpStatus tier ms }\n      ... on TierFailed { tier code message }\n      ... on RetryScheduled { message waitMs }\n      ... on SignedIn { profile origin }\n      ... on InteractionRequired { interactionId kind prompt timeoutMs }\n      ... on InteractionEnded { interactionId answered }\n      ... on ModelCalled { purpose inputTokens outputTokens }\n      ... on AgentStepped { step tool input ok observation }\n      ... on RecipeRepaired { diff }\n      ... on RecipeRevised { diff }\n      ... on RevisionProposed { diff }\n      ... on Progress { message }\n      ... on StageStarted { title file }\n      ... on EffectStarted { description }\n      ... on ScreenshotTaken { number url }\n      ... on RunFinished { status }\n    }\n  }\n": typeof types.RunEventsDocument,
-    "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery operations { name kind description auth } stats { ...Stats } }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n": typeof types.SourceDetailsDocument,
+    "\n  mutation CheckHealth($source: ID!, $profile: ID) { checkHealth(source: $source, profile: $profile) { id } }\n": typeof types.CheckHealthDocument,
+    "\n  query HealthCheck($id: ID!, $isStarted: Boolean!) {\n    run(id: $id) @include(if: $isStarted) { finishedAt failure { ...Failure } }\n  }\n": typeof types.HealthCheckDocument,
+    "\n  mutation ReloadSites {\n    reloadSites { added changed unchanged removed workflows ignored { file message } problems { file } }\n  }\n": typeof types.ReloadSitesDocument,
+    "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery operations { name kind description auth } stats { ...Stats } }\n    profiles { id origins }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n": typeof types.SourceDetailsDocument,
     "\n  query SiteKnowledge($origin: URL!) {\n    knowledge(origin: $origin) {\n      selectors { selector action successes failures fragile }\n      endpoints { method url seen lastSeenAt }\n    }\n  }\n": typeof types.SiteKnowledgeDocument,
-    "\n  query Sources {\n    sources { name description origin sampleQuery operations { name } stats { ...Stats } }\n  }\n": typeof types.SourcesDocument,
+    "\n  query Sources {\n    runs(first: 1) { nodes { id } }\n    sources { name description origin sampleQuery operations { name } stats { ...Stats } }\n  }\n": typeof types.SourcesDocument,
     "query LoadProblems { loadProblems { file message } }": typeof types.LoadProblemsDocument,
-    "mutation ReloadSources { reloadSources { name } }": typeof types.ReloadSourcesDocument,
 };
 const documents: Documents = {
     "subscription Activity { activity { seq } }": types.ActivityDocument,
     "fragment Cost on Cost { fetches browserPages modelCalls modelTokens }": types.CostFragmentDoc,
     "fragment Failure on Failure { code message field hint }": types.FailureFragmentDoc,
-    "fragment Provenance on Provenance { field tier url locator evidence inferred }": types.ProvenanceFragmentDoc,
+    "fragment Provenance on Provenance { field tier url locator evidence inferred confidence }": types.ProvenanceFragmentDoc,
     "\n  fragment RunRow on Run {\n    id status task source operation url objective request tier createdAt finishedAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": types.RunRowFragmentDoc,
-    "\n  fragment Stats on SourceStats {\n    health tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": types.StatsFragmentDoc,
+    "\n  fragment Stats on SourceStats {\n    health knownAt failedRunId tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": types.StatsFragmentDoc,
     "query WaitingRuns { runs(status: WAITING, first: 99) { nodes { id } } }": types.WaitingRunsDocument,
     "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } }": types.WaitingReviewsDocument,
+    "fragment Change on Change { seq kind key before after at unread }": types.ChangeFragmentDoc,
+    "\n  query DatasetChanges($name: ID!, $after: Int!, $first: Int!) {\n    dataset(name: $name) { changes(after: $after, first: $first) { ...Change } }\n  }\n": types.DatasetChangesDocument,
+    "\n  query DatasetDetails($name: ID!) {\n    dataset(name: $name) {\n      name document variables key schedule skipUnchanged columns count seq keptAfter syncedAt nextSyncAt\n      progress { read added changed removed failed rereading }\n      lastSync { id status createdAt finishedAt output cost { ...Cost } failure { ...Failure } warnings { code message } }\n      webhook { origin signed delivered failure retryAt }\n      deliveries { first last origin at ms tries accepted failure }\n    }\n  }\n": types.DatasetDetailsDocument,
+    "mutation DeleteDataset($name: ID!) { removeDataset(name: $name) }": types.DeleteDatasetDocument,
+    "\n  query AllDatasets {\n    datasets {\n      name count seq schedule nextSyncAt\n      lastSync { status createdAt finishedAt }\n      webhook { origin signed delivered failure retryAt }\n    }\n    sources { sampleQuery }\n  }\n": types.AllDatasetsDocument,
+    "query DatasetNames { datasets { name count } }": types.DatasetNamesDocument,
+    "\n  mutation StoreDataset(\n    $name: ID!, $document: String!, $variables: JSON, $key: [String!], $schedule: String\n    $webhook: URL, $webhookSecret: String, $keepWebhook: Boolean, $skipUnchanged: Boolean\n  ) {\n    saveDataset(\n      name: $name, document: $document, variables: $variables, key: $key, schedule: $schedule\n      webhook: $webhook, webhookSecret: $webhookSecret, keepWebhook: $keepWebhook, skipUnchanged: $skipUnchanged\n    ) { name }\n  }\n": types.StoreDatasetDocument,
+    "mutation StartSync($name: ID!) { syncDataset(name: $name) { id } }": types.StartSyncDocument,
+    "\n  query RowHistory($name: ID!, $key: JSON!) { dataset(name: $name) { history(key: $key, first: 1000) { ...Change } } }\n": types.RowHistoryDocument,
+    "mutation CancelSync($id: ID!) { cancelRun(id: $id) { status } }": types.CancelSyncDocument,
+    "mutation RetryWebhook($name: ID!) { retryWebhook(name: $name) { name } }": types.RetryWebhookDocument,
     "\n  query DraftSource($url: URL!, $name: ID, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {\n    draftSource(url: $url, name: $name, profile: $profile, shape: $shape, examples: $examples, optional: $optional) {\n      name folder source trial\n      failures { ...Failure }\n    }\n  }\n": types.DraftSourceDocument,
     "mutation LoadDraft { reloadSources { name sampleQuery } }": types.LoadDraftDocument,
     "query DraftProblems { loadProblems { file message } }": types.DraftProblemsDocument,
@@ -72,11 +97,12 @@ const documents: Documents = {
     "\n  query OpenPage($url: URL!, $profile: ID, $rendered: Boolean) {\n    page(url: $url, profile: $profile, policy: { maxAgeSeconds: 0 }) {\n      url title\n      preview(rendered: $rendered) { html rendered missing siblings nextPage }\n    }\n  }\n": types.OpenPageDocument,
     "query PlaygroundChoices { profiles { id } sources { origin } }": types.PlaygroundChoicesDocument,
     "\n  query TryDraft($url: URL!, $profile: ID, $schema: JSON!, $examples: [PageExample!]) {\n    page(url: $url, profile: $profile) {\n      extract(schema: $schema, examples: $examples) { data provenance { ...Provenance } failures { ...Failure } }\n    }\n  }\n": types.TryDraftDocument,
-    "query Profiles { profiles { id origins secretNames } sources { name origin hasLogin } }": types.ProfilesDocument,
-    "\n  mutation SaveProfile($id: ID!, $origin: URL!, $secrets: JSON, $storageState: JSON) {\n    saveProfile(id: $id, origin: $origin, secrets: $secrets, storageState: $storageState) { id }\n  }\n": types.SaveProfileDocument,
-    "mutation RemoveProfile($id: ID!) { removeProfile(id: $id) }": types.RemoveProfileDocument,
+    "\n  mutation SaveProfile($id: ID!, $origin: URL!, $secrets: JSON, $storageState: JSON, $merge: Boolean) {\n    saveProfile(id: $id, origin: $origin, secrets: $secrets, storageState: $storageState, merge: $merge) { id }\n  }\n": types.SaveProfileDocument,
+    "mutation RemoveSite($id: ID!, $origin: URL!) { removeProfile(id: $id, origin: $origin) }": types.RemoveSiteDocument,
+    "\n  query Profiles {\n    profiles { id sites { origin secretNames session since reason hasSession canSignIn } }\n    sources { name origin hasLogin }\n  }\n": types.ProfilesDocument,
+    "mutation RemoveProfile($id: ID!, $origin: URL!) { removeProfile(id: $id, origin: $origin) }": types.RemoveProfileDocument,
     "mutation LogIn($source: ID!, $profile: ID!) { login(source: $source, profile: $profile) { id } }": types.LogInDocument,
-    "mutation LogOut($id: ID!) { logout(id: $id) }": types.LogOutDocument,
+    "mutation LogOut($id: ID!, $origin: URL!) { logout(id: $id, origin: $origin) }": types.LogOutDocument,
     "\n  query SavedQueries {\n    savedQueries { name document variables { name type required } }\n    sources { sampleQuery }\n  }\n": types.SavedQueriesDocument,
     "\n  mutation SaveQuery($name: ID!, $document: String!) { saveQuery(name: $name, document: $document) { name } }\n": types.SaveQueryDocument,
     "mutation RemoveQuery($name: ID!) { removeQuery(name: $name) }": types.RemoveQueryDocument,
@@ -86,17 +112,19 @@ const documents: Documents = {
     "\n  mutation ApproveAdapter($origin: URL!, $profile: ID, $name: String!, $hash: String!) {\n    approveAdapter(origin: $origin, profile: $profile, name: $name, hash: $hash) { approved }\n  }\n": types.ApproveAdapterDocument,
     "\n  mutation RemoveAdapter($origin: URL!, $profile: ID, $name: String!) {\n    removeAdapter(origin: $origin, profile: $profile, name: $name)\n  }\n": types.RemoveAdapterDocument,
     "\n  mutation AnswerRun($runId: ID!, $interactionId: ID!, $value: JSON!) {\n    answer(runId: $runId, interactionId: $interactionId, value: $value) { status }\n  }\n": types.AnswerRunDocument,
-    "\n  query RunDetails($id: ID!) {\n    run(id: $id) { ...RunRow profile output recipe warnings { code message } provenance { ...Provenance } }\n  }\n": types.RunDetailsDocument,
+    "\n  query RunDetails($id: ID!) {\n    run(id: $id) {\n      ...RunRow profile output recipe\n      warnings { code message }\n      provenance { ...Provenance }\n      rows { state input url values provenance { ...Provenance } failures { ...Failure } }\n    }\n  }\n": types.RunDetailsDocument,
     "mutation CancelRun($id: ID!) { cancelRun(id: $id) { status } }": types.CancelRunDocument,
-    "\n  query RunPage($status: RunStatus, $source: ID, $after: String) {\n    runs(status: $status, source: $source, after: $after, first: 30) {\n      nodes { ...RunRow }\n      pageInfo { hasNextPage endCursor }\n    }\n    sources { name }\n  }\n": types.RunPageDocument,
+    "\n  query RunPage($status: RunStatus, $source: ID, $search: String, $ids: [ID!], $after: String) {\n    runs(status: $status, source: $source, search: $search, ids: $ids, after: $after, first: 30) {\n      nodes { ...RunRow }\n      pageInfo { hasNextPage endCursor }\n    }\n    sources { name }\n  }\n": types.RunPageDocument,
     "\n  query RunScreenshot($id: ID!, $number: Int!) { run(id: $id) { screenshot(number: $number) } }\n": types.RunScreenshotDocument,
     "query LastSight($id: ID!) { run(id: $id) { snapshot { url screenshot } } }": types.LastSightDocument,
     "\n  subscription RunEvents($runId: ID!, $after: Int!) {\n    runEvents(runId: $runId, after: $after) {\n      __typename seq attempt at data\n      ... on Fetched { url httpStatus tier ms }\n      ... on TierFailed { tier code message }\n      ... on RetryScheduled { message waitMs }\n      ... on SignedIn { profile origin }\n      ... on InteractionRequired { interactionId kind prompt timeoutMs }\n      ... on InteractionEnded { interactionId answered }\n      ... on ModelCalled { purpose inputTokens outputTokens }\n      ... on AgentStepped { step tool input ok observation }\n      ... on RecipeRepaired { diff }\n      ... on RecipeRevised { diff }\n      ... on RevisionProposed { diff }\n      ... on Progress { message }\n      ... on StageStarted { title file }\n      ... on EffectStarted { description }\n      ... on ScreenshotTaken { number url }\n      ... on RunFinished { status }\n    }\n  }\n": types.RunEventsDocument,
-    "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery operations { name kind description auth } stats { ...Stats } }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n": types.SourceDetailsDocument,
+    "\n  mutation CheckHealth($source: ID!, $profile: ID) { checkHealth(source: $source, profile: $profile) { id } }\n": types.CheckHealthDocument,
+    "\n  query HealthCheck($id: ID!, $isStarted: Boolean!) {\n    run(id: $id) @include(if: $isStarted) { finishedAt failure { ...Failure } }\n  }\n": types.HealthCheckDocument,
+    "\n  mutation ReloadSites {\n    reloadSites { added changed unchanged removed workflows ignored { file message } problems { file } }\n  }\n": types.ReloadSitesDocument,
+    "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery operations { name kind description auth } stats { ...Stats } }\n    profiles { id origins }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n": types.SourceDetailsDocument,
     "\n  query SiteKnowledge($origin: URL!) {\n    knowledge(origin: $origin) {\n      selectors { selector action successes failures fragile }\n      endpoints { method url seen lastSeenAt }\n    }\n  }\n": types.SiteKnowledgeDocument,
-    "\n  query Sources {\n    sources { name description origin sampleQuery operations { name } stats { ...Stats } }\n  }\n": types.SourcesDocument,
+    "\n  query Sources {\n    runs(first: 1) { nodes { id } }\n    sources { name description origin sampleQuery operations { name } stats { ...Stats } }\n  }\n": types.SourcesDocument,
     "query LoadProblems { loadProblems { file message } }": types.LoadProblemsDocument,
-    "mutation ReloadSources { reloadSources { name } }": types.ReloadSourcesDocument,
 };
 
 /**
@@ -114,7 +142,7 @@ export function graphql(source: "fragment Failure on Failure { code message fiel
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "fragment Provenance on Provenance { field tier url locator evidence inferred }"): typeof import('./graphql.js').ProvenanceFragmentDoc;
+export function graphql(source: "fragment Provenance on Provenance { field tier url locator evidence inferred confidence }"): typeof import('./graphql.js').ProvenanceFragmentDoc;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
@@ -122,7 +150,7 @@ export function graphql(source: "\n  fragment RunRow on Run {\n    id status tas
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "\n  fragment Stats on SourceStats {\n    health tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n"): typeof import('./graphql.js').StatsFragmentDoc;
+export function graphql(source: "\n  fragment Stats on SourceStats {\n    health knownAt failedRunId tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n"): typeof import('./graphql.js').StatsFragmentDoc;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
@@ -131,6 +159,50 @@ export function graphql(source: "query WaitingRuns { runs(status: WAITING, first
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
 export function graphql(source: "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } }"): typeof import('./graphql.js').WaitingReviewsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "fragment Change on Change { seq kind key before after at unread }"): typeof import('./graphql.js').ChangeFragmentDoc;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query DatasetChanges($name: ID!, $after: Int!, $first: Int!) {\n    dataset(name: $name) { changes(after: $after, first: $first) { ...Change } }\n  }\n"): typeof import('./graphql.js').DatasetChangesDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query DatasetDetails($name: ID!) {\n    dataset(name: $name) {\n      name document variables key schedule skipUnchanged columns count seq keptAfter syncedAt nextSyncAt\n      progress { read added changed removed failed rereading }\n      lastSync { id status createdAt finishedAt output cost { ...Cost } failure { ...Failure } warnings { code message } }\n      webhook { origin signed delivered failure retryAt }\n      deliveries { first last origin at ms tries accepted failure }\n    }\n  }\n"): typeof import('./graphql.js').DatasetDetailsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation DeleteDataset($name: ID!) { removeDataset(name: $name) }"): typeof import('./graphql.js').DeleteDatasetDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query AllDatasets {\n    datasets {\n      name count seq schedule nextSyncAt\n      lastSync { status createdAt finishedAt }\n      webhook { origin signed delivered failure retryAt }\n    }\n    sources { sampleQuery }\n  }\n"): typeof import('./graphql.js').AllDatasetsDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "query DatasetNames { datasets { name count } }"): typeof import('./graphql.js').DatasetNamesDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  mutation StoreDataset(\n    $name: ID!, $document: String!, $variables: JSON, $key: [String!], $schedule: String\n    $webhook: URL, $webhookSecret: String, $keepWebhook: Boolean, $skipUnchanged: Boolean\n  ) {\n    saveDataset(\n      name: $name, document: $document, variables: $variables, key: $key, schedule: $schedule\n      webhook: $webhook, webhookSecret: $webhookSecret, keepWebhook: $keepWebhook, skipUnchanged: $skipUnchanged\n    ) { name }\n  }\n"): typeof import('./graphql.js').StoreDatasetDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation StartSync($name: ID!) { syncDataset(name: $name) { id } }"): typeof import('./graphql.js').StartSyncDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query RowHistory($name: ID!, $key: JSON!) { dataset(name: $name) { history(key: $key, first: 1000) { ...Change } } }\n"): typeof import('./graphql.js').RowHistoryDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation CancelSync($id: ID!) { cancelRun(id: $id) { status } }"): typeof import('./graphql.js').CancelSyncDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation RetryWebhook($name: ID!) { retryWebhook(name: $name) { name } }"): typeof import('./graphql.js').RetryWebhookDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
@@ -162,15 +234,19 @@ export function graphql(source: "\n  query TryDraft($url: URL!, $profile: ID, $s
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "query Profiles { profiles { id origins secretNames } sources { name origin hasLogin } }"): typeof import('./graphql.js').ProfilesDocument;
+export function graphql(source: "\n  mutation SaveProfile($id: ID!, $origin: URL!, $secrets: JSON, $storageState: JSON, $merge: Boolean) {\n    saveProfile(id: $id, origin: $origin, secrets: $secrets, storageState: $storageState, merge: $merge) { id }\n  }\n"): typeof import('./graphql.js').SaveProfileDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "\n  mutation SaveProfile($id: ID!, $origin: URL!, $secrets: JSON, $storageState: JSON) {\n    saveProfile(id: $id, origin: $origin, secrets: $secrets, storageState: $storageState) { id }\n  }\n"): typeof import('./graphql.js').SaveProfileDocument;
+export function graphql(source: "mutation RemoveSite($id: ID!, $origin: URL!) { removeProfile(id: $id, origin: $origin) }"): typeof import('./graphql.js').RemoveSiteDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "mutation RemoveProfile($id: ID!) { removeProfile(id: $id) }"): typeof import('./graphql.js').RemoveProfileDocument;
+export function graphql(source: "\n  query Profiles {\n    profiles { id sites { origin secretNames session since reason hasSession canSignIn } }\n    sources { name origin hasLogin }\n  }\n"): typeof import('./graphql.js').ProfilesDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "mutation RemoveProfile($id: ID!, $origin: URL!) { removeProfile(id: $id, origin: $origin) }"): typeof import('./graphql.js').RemoveProfileDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
@@ -178,7 +254,7 @@ export function graphql(source: "mutation LogIn($source: ID!, $profile: ID!) { l
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "mutation LogOut($id: ID!) { logout(id: $id) }"): typeof import('./graphql.js').LogOutDocument;
+export function graphql(source: "mutation LogOut($id: ID!, $origin: URL!) { logout(id: $id, origin: $origin) }"): typeof import('./graphql.js').LogOutDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
@@ -218,7 +294,7 @@ export function graphql(source: "\n  mutation AnswerRun($runId: ID!, $interactio
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "\n  query RunDetails($id: ID!) {\n    run(id: $id) { ...RunRow profile output recipe warnings { code message } provenance { ...Provenance } }\n  }\n"): typeof import('./graphql.js').RunDetailsDocument;
+export function graphql(source: "\n  query RunDetails($id: ID!) {\n    run(id: $id) {\n      ...RunRow profile output recipe\n      warnings { code message }\n      provenance { ...Provenance }\n      rows { state input url values provenance { ...Provenance } failures { ...Failure } }\n    }\n  }\n"): typeof import('./graphql.js').RunDetailsDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
@@ -226,7 +302,7 @@ export function graphql(source: "mutation CancelRun($id: ID!) { cancelRun(id: $i
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "\n  query RunPage($status: RunStatus, $source: ID, $after: String) {\n    runs(status: $status, source: $source, after: $after, first: 30) {\n      nodes { ...RunRow }\n      pageInfo { hasNextPage endCursor }\n    }\n    sources { name }\n  }\n"): typeof import('./graphql.js').RunPageDocument;
+export function graphql(source: "\n  query RunPage($status: RunStatus, $source: ID, $search: String, $ids: [ID!], $after: String) {\n    runs(status: $status, source: $source, search: $search, ids: $ids, after: $after, first: 30) {\n      nodes { ...RunRow }\n      pageInfo { hasNextPage endCursor }\n    }\n    sources { name }\n  }\n"): typeof import('./graphql.js').RunPageDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
@@ -242,7 +318,19 @@ export function graphql(source: "\n  subscription RunEvents($runId: ID!, $after:
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery operations { name kind description auth } stats { ...Stats } }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n"): typeof import('./graphql.js').SourceDetailsDocument;
+export function graphql(source: "\n  mutation CheckHealth($source: ID!, $profile: ID) { checkHealth(source: $source, profile: $profile) { id } }\n"): typeof import('./graphql.js').CheckHealthDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query HealthCheck($id: ID!, $isStarted: Boolean!) {\n    run(id: $id) @include(if: $isStarted) { finishedAt failure { ...Failure } }\n  }\n"): typeof import('./graphql.js').HealthCheckDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  mutation ReloadSites {\n    reloadSites { added changed unchanged removed workflows ignored { file message } problems { file } }\n  }\n"): typeof import('./graphql.js').ReloadSitesDocument;
+/**
+ * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
+ */
+export function graphql(source: "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery operations { name kind description auth } stats { ...Stats } }\n    profiles { id origins }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n"): typeof import('./graphql.js').SourceDetailsDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
@@ -250,15 +338,11 @@ export function graphql(source: "\n  query SiteKnowledge($origin: URL!) {\n    k
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "\n  query Sources {\n    sources { name description origin sampleQuery operations { name } stats { ...Stats } }\n  }\n"): typeof import('./graphql.js').SourcesDocument;
+export function graphql(source: "\n  query Sources {\n    runs(first: 1) { nodes { id } }\n    sources { name description origin sampleQuery operations { name } stats { ...Stats } }\n  }\n"): typeof import('./graphql.js').SourcesDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
 export function graphql(source: "query LoadProblems { loadProblems { file message } }"): typeof import('./graphql.js').LoadProblemsDocument;
-/**
- * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
- */
-export function graphql(source: "mutation ReloadSources { reloadSources { name } }"): typeof import('./graphql.js').ReloadSourcesDocument;
 
 
 export function graphql(source: string) {

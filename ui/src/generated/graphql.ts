@@ -156,6 +156,14 @@ export type RunMode =
   | 'HYBRID'
   | 'INTERACTIVE';
 
+/** A row is PARTIAL if a selected field failed, and UNCHANGED if the site said that the cache has it. */
+export type RunRowState =
+  | 'FAILED'
+  | 'MISSING'
+  | 'PARTIAL'
+  | 'READ'
+  | 'UNCHANGED';
+
 export type RunStatus =
   | 'CANCELLED'
   | 'FAILED'
@@ -164,6 +172,15 @@ export type RunStatus =
   | 'RUNNING'
   | 'SUCCEEDED'
   | 'WAITING';
+
+/** As the site last showed it. UNTRIED is a token or cookies that no query with `auth` has used yet. */
+export type SessionState =
+  | 'EXPIRED'
+  | 'REFUSED'
+  | 'SIGNED_IN'
+  | 'SIGNED_OUT'
+  | 'UNREADABLE'
+  | 'UNTRIED';
 
 export type SourceHealth =
   | 'DEGRADED'
@@ -206,11 +223,11 @@ export type CostFragment = { fetches: number, browserPages: number, modelCalls: 
 
 export type FailureFragment = { code: string, message: string, field?: string | null, hint?: string | null };
 
-export type ProvenanceFragment = { field: string, tier: Tier, url: string, locator?: string | null, evidence?: string | null, inferred: boolean };
+export type ProvenanceFragment = { field: string, tier: Tier, url: string, locator?: string | null, evidence?: string | null, inferred: boolean, confidence?: number | null };
 
 export type RunRowFragment = { id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, request: unknown, tier?: Tier | null, createdAt: string, finishedAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null };
 
-export type StatsFragment = { health: SourceHealth, tier?: Tier | null, cacheHitRate?: number | null, statuses: Array<RunStatus>, lastRunAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null };
+export type StatsFragment = { health: SourceHealth, knownAt?: string | null, failedRunId?: string | null, tier?: Tier | null, cacheHitRate?: number | null, statuses: Array<RunStatus>, lastRunAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null };
 
 export type WaitingRunsQueryVariables = Exact<{ [key: string]: never; }>;
 
@@ -221,6 +238,85 @@ export type WaitingReviewsQueryVariables = Exact<{ [key: string]: never; }>;
 
 
 export type WaitingReviewsQuery = { revisions: Array<{ id: string }>, adapters: Array<{ approved: boolean }> };
+
+export type ChangeFragment = { seq: number, kind: ChangeKind, key: unknown, before?: unknown | null, after?: unknown | null, at: string, unread?: Array<string> | null };
+
+export type DatasetChangesQueryVariables = Exact<{
+  name: Scalars['ID']['input'];
+  after: Scalars['Int']['input'];
+  first: Scalars['Int']['input'];
+}>;
+
+
+export type DatasetChangesQuery = { dataset?: { changes: Array<{ seq: number, kind: ChangeKind, key: unknown, before?: unknown | null, after?: unknown | null, at: string, unread?: Array<string> | null }> } | null };
+
+export type DatasetDetailsQueryVariables = Exact<{
+  name: Scalars['ID']['input'];
+}>;
+
+
+export type DatasetDetailsQuery = { dataset?: { name: string, document: string, variables?: unknown | null, key?: Array<string> | null, schedule?: string | null, skipUnchanged: boolean, columns: unknown, count: number, seq: number, keptAfter: number, syncedAt?: string | null, nextSyncAt?: string | null, progress?: { read: number, added: number, changed: number, removed: number, failed: number, rereading: boolean } | null, lastSync?: { id: string, status: RunStatus, createdAt: string, finishedAt?: string | null, output?: unknown | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null, warnings: Array<{ code: string, message: string }> } | null, webhook?: { origin: string, signed: boolean, delivered: number, failure?: string | null, retryAt?: string | null } | null, deliveries: Array<{ first: number, last: number, origin: string, at: string, ms: number, tries: number, accepted: boolean, failure?: string | null }> } | null };
+
+export type DeleteDatasetMutationVariables = Exact<{
+  name: Scalars['ID']['input'];
+}>;
+
+
+export type DeleteDatasetMutation = { removeDataset: boolean };
+
+export type AllDatasetsQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type AllDatasetsQuery = { datasets: Array<{ name: string, count: number, seq: number, schedule?: string | null, nextSyncAt?: string | null, lastSync?: { status: RunStatus, createdAt: string, finishedAt?: string | null } | null, webhook?: { origin: string, signed: boolean, delivered: number, failure?: string | null, retryAt?: string | null } | null }>, sources: Array<{ sampleQuery?: string | null }> };
+
+export type DatasetNamesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type DatasetNamesQuery = { datasets: Array<{ name: string, count: number }> };
+
+export type StoreDatasetMutationVariables = Exact<{
+  name: Scalars['ID']['input'];
+  document: Scalars['String']['input'];
+  variables?: InputMaybe<Scalars['JSON']['input']>;
+  key?: InputMaybe<Array<Scalars['String']['input']> | Scalars['String']['input']>;
+  schedule?: InputMaybe<Scalars['String']['input']>;
+  webhook?: InputMaybe<Scalars['URL']['input']>;
+  webhookSecret?: InputMaybe<Scalars['String']['input']>;
+  keepWebhook?: InputMaybe<Scalars['Boolean']['input']>;
+  skipUnchanged?: InputMaybe<Scalars['Boolean']['input']>;
+}>;
+
+
+export type StoreDatasetMutation = { saveDataset: { name: string } };
+
+export type StartSyncMutationVariables = Exact<{
+  name: Scalars['ID']['input'];
+}>;
+
+
+export type StartSyncMutation = { syncDataset: { id: string } };
+
+export type RowHistoryQueryVariables = Exact<{
+  name: Scalars['ID']['input'];
+  key: Scalars['JSON']['input'];
+}>;
+
+
+export type RowHistoryQuery = { dataset?: { history: Array<{ seq: number, kind: ChangeKind, key: unknown, before?: unknown | null, after?: unknown | null, at: string, unread?: Array<string> | null }> } | null };
+
+export type CancelSyncMutationVariables = Exact<{
+  id: Scalars['ID']['input'];
+}>;
+
+
+export type CancelSyncMutation = { cancelRun: { status: RunStatus } };
+
+export type RetryWebhookMutationVariables = Exact<{
+  name: Scalars['ID']['input'];
+}>;
+
+
+export type RetryWebhookMutation = { retryWebhook: { name: string } };
 
 export type DraftSourceQueryVariables = Exact<{
   url: Scalars['URL']['input'];
@@ -273,25 +369,35 @@ export type TryDraftQueryVariables = Exact<{
 }>;
 
 
-export type TryDraftQuery = { page?: { extract?: { data?: unknown | null, provenance: Array<{ field: string, tier: Tier, url: string, locator?: string | null, evidence?: string | null, inferred: boolean }>, failures: Array<{ code: string, message: string, field?: string | null, hint?: string | null }> } | null } | null };
-
-export type ProfilesQueryVariables = Exact<{ [key: string]: never; }>;
-
-
-export type ProfilesQuery = { profiles: Array<{ id: string, origins: Array<string>, secretNames: Array<string> }>, sources: Array<{ name: string, origin: string, hasLogin: boolean }> };
+export type TryDraftQuery = { page?: { extract?: { data?: unknown | null, provenance: Array<{ field: string, tier: Tier, url: string, locator?: string | null, evidence?: string | null, inferred: boolean, confidence?: number | null }>, failures: Array<{ code: string, message: string, field?: string | null, hint?: string | null }> } | null } | null };
 
 export type SaveProfileMutationVariables = Exact<{
   id: Scalars['ID']['input'];
   origin: Scalars['URL']['input'];
   secrets?: InputMaybe<Scalars['JSON']['input']>;
   storageState?: InputMaybe<Scalars['JSON']['input']>;
+  merge?: InputMaybe<Scalars['Boolean']['input']>;
 }>;
 
 
 export type SaveProfileMutation = { saveProfile: { id: string } };
 
+export type RemoveSiteMutationVariables = Exact<{
+  id: Scalars['ID']['input'];
+  origin: Scalars['URL']['input'];
+}>;
+
+
+export type RemoveSiteMutation = { removeProfile: boolean };
+
+export type ProfilesQueryVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ProfilesQuery = { profiles: Array<{ id: string, sites: Array<{ origin: string, secretNames: Array<string>, session: SessionState, since?: string | null, reason?: string | null, hasSession: boolean, canSignIn: boolean }> }>, sources: Array<{ name: string, origin: string, hasLogin: boolean }> };
+
 export type RemoveProfileMutationVariables = Exact<{
   id: Scalars['ID']['input'];
+  origin: Scalars['URL']['input'];
 }>;
 
 
@@ -307,6 +413,7 @@ export type LogInMutation = { login: { id: string } };
 
 export type LogOutMutationVariables = Exact<{
   id: Scalars['ID']['input'];
+  origin: Scalars['URL']['input'];
 }>;
 
 
@@ -384,7 +491,7 @@ export type RunDetailsQueryVariables = Exact<{
 }>;
 
 
-export type RunDetailsQuery = { run?: { profile?: string | null, output?: unknown | null, recipe?: unknown | null, id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, request: unknown, tier?: Tier | null, createdAt: string, finishedAt?: string | null, warnings: Array<{ code: string, message: string }>, provenance: Array<{ field: string, tier: Tier, url: string, locator?: string | null, evidence?: string | null, inferred: boolean }>, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } | null };
+export type RunDetailsQuery = { run?: { profile?: string | null, output?: unknown | null, recipe?: unknown | null, id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, request: unknown, tier?: Tier | null, createdAt: string, finishedAt?: string | null, warnings: Array<{ code: string, message: string }>, provenance: Array<{ field: string, tier: Tier, url: string, locator?: string | null, evidence?: string | null, inferred: boolean, confidence?: number | null }>, rows?: Array<{ state: RunRowState, input: unknown, url?: string | null, values?: unknown | null, provenance: Array<{ field: string, tier: Tier, url: string, locator?: string | null, evidence?: string | null, inferred: boolean, confidence?: number | null }>, failures: Array<{ code: string, message: string, field?: string | null, hint?: string | null }> }> | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } | null };
 
 export type CancelRunMutationVariables = Exact<{
   id: Scalars['ID']['input'];
@@ -396,6 +503,8 @@ export type CancelRunMutation = { cancelRun: { status: RunStatus } };
 export type RunPageQueryVariables = Exact<{
   status?: InputMaybe<RunStatus>;
   source?: InputMaybe<Scalars['ID']['input']>;
+  search?: InputMaybe<Scalars['String']['input']>;
+  ids?: InputMaybe<Array<Scalars['ID']['input']> | Scalars['ID']['input']>;
   after?: InputMaybe<Scalars['String']['input']>;
 }>;
 
@@ -443,12 +552,33 @@ export type RunEventsSubscription = { runEvents:
     | { __typename: 'TierFailed', tier: Tier, code: string, message: string, seq: number, attempt: number, at: string, data: unknown }
    };
 
+export type CheckHealthMutationVariables = Exact<{
+  source: Scalars['ID']['input'];
+  profile?: InputMaybe<Scalars['ID']['input']>;
+}>;
+
+
+export type CheckHealthMutation = { checkHealth: { id: string } };
+
+export type HealthCheckQueryVariables = Exact<{
+  id: Scalars['ID']['input'];
+  isStarted: Scalars['Boolean']['input'];
+}>;
+
+
+export type HealthCheckQuery = { run?: { finishedAt?: string | null, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } | null };
+
+export type ReloadSitesMutationVariables = Exact<{ [key: string]: never; }>;
+
+
+export type ReloadSitesMutation = { reloadSites: { added: Array<string>, changed: Array<string>, unchanged: Array<string>, removed: Array<string>, workflows: Array<string>, ignored: Array<{ file: string, message: string }>, problems: Array<{ file: string }> } };
+
 export type SourceDetailsQueryVariables = Exact<{
   name: Scalars['ID']['input'];
 }>;
 
 
-export type SourceDetailsQuery = { sources: Array<{ name: string, description?: string | null, origin: string, sampleQuery?: string | null, operations: Array<{ name: string, kind: OperationKind, description?: string | null, auth: boolean }>, stats: { health: SourceHealth, tier?: Tier | null, cacheHitRate?: number | null, statuses: Array<RunStatus>, lastRunAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } }>, runs: { nodes: Array<{ id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, request: unknown, tier?: Tier | null, createdAt: string, finishedAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null }> } };
+export type SourceDetailsQuery = { sources: Array<{ name: string, description?: string | null, origin: string, sampleQuery?: string | null, operations: Array<{ name: string, kind: OperationKind, description?: string | null, auth: boolean }>, stats: { health: SourceHealth, knownAt?: string | null, failedRunId?: string | null, tier?: Tier | null, cacheHitRate?: number | null, statuses: Array<RunStatus>, lastRunAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } }>, profiles: Array<{ id: string, origins: Array<string> }>, runs: { nodes: Array<{ id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, request: unknown, tier?: Tier | null, createdAt: string, finishedAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null }> } };
 
 export type SiteKnowledgeQueryVariables = Exact<{
   origin: Scalars['URL']['input'];
@@ -460,17 +590,12 @@ export type SiteKnowledgeQuery = { knowledge?: { selectors: Array<{ selector: st
 export type SourcesQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type SourcesQuery = { sources: Array<{ name: string, description?: string | null, origin: string, sampleQuery?: string | null, operations: Array<{ name: string }>, stats: { health: SourceHealth, tier?: Tier | null, cacheHitRate?: number | null, statuses: Array<RunStatus>, lastRunAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } }> };
+export type SourcesQuery = { runs: { nodes: Array<{ id: string }> }, sources: Array<{ name: string, description?: string | null, origin: string, sampleQuery?: string | null, operations: Array<{ name: string }>, stats: { health: SourceHealth, knownAt?: string | null, failedRunId?: string | null, tier?: Tier | null, cacheHitRate?: number | null, statuses: Array<RunStatus>, lastRunAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } }> };
 
 export type LoadProblemsQueryVariables = Exact<{ [key: string]: never; }>;
 
 
 export type LoadProblemsQuery = { loadProblems: Array<{ file: string, message: string }> };
-
-export type ReloadSourcesMutationVariables = Exact<{ [key: string]: never; }>;
-
-
-export type ReloadSourcesMutation = { reloadSources: Array<{ name: string }> };
 
 export class TypedDocumentString<TResult, TVariables>
   extends String
@@ -498,6 +623,7 @@ export const ProvenanceFragmentDoc = new TypedDocumentString(`
   locator
   evidence
   inferred
+  confidence
 }
     `, {"fragmentName":"Provenance"}) as unknown as TypedDocumentString<ProvenanceFragment, unknown>;
 export const CostFragmentDoc = new TypedDocumentString(`
@@ -551,6 +677,8 @@ fragment Failure on Failure {
 export const StatsFragmentDoc = new TypedDocumentString(`
     fragment Stats on SourceStats {
   health
+  knownAt
+  failedRunId
   tier
   cacheHitRate
   statuses
@@ -574,6 +702,17 @@ fragment Failure on Failure {
   field
   hint
 }`, {"fragmentName":"Stats"}) as unknown as TypedDocumentString<StatsFragment, unknown>;
+export const ChangeFragmentDoc = new TypedDocumentString(`
+    fragment Change on Change {
+  seq
+  kind
+  key
+  before
+  after
+  at
+  unread
+}
+    `, {"fragmentName":"Change"}) as unknown as TypedDocumentString<ChangeFragment, unknown>;
 export const ActivityDocument = new TypedDocumentString(`
     subscription Activity {
   activity {
@@ -600,6 +739,188 @@ export const WaitingReviewsDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<WaitingReviewsQuery, WaitingReviewsQueryVariables>;
+export const DatasetChangesDocument = new TypedDocumentString(`
+    query DatasetChanges($name: ID!, $after: Int!, $first: Int!) {
+  dataset(name: $name) {
+    changes(after: $after, first: $first) {
+      ...Change
+    }
+  }
+}
+    fragment Change on Change {
+  seq
+  kind
+  key
+  before
+  after
+  at
+  unread
+}`) as unknown as TypedDocumentString<DatasetChangesQuery, DatasetChangesQueryVariables>;
+export const DatasetDetailsDocument = new TypedDocumentString(`
+    query DatasetDetails($name: ID!) {
+  dataset(name: $name) {
+    name
+    document
+    variables
+    key
+    schedule
+    skipUnchanged
+    columns
+    count
+    seq
+    keptAfter
+    syncedAt
+    nextSyncAt
+    progress {
+      read
+      added
+      changed
+      removed
+      failed
+      rereading
+    }
+    lastSync {
+      id
+      status
+      createdAt
+      finishedAt
+      output
+      cost {
+        ...Cost
+      }
+      failure {
+        ...Failure
+      }
+      warnings {
+        code
+        message
+      }
+    }
+    webhook {
+      origin
+      signed
+      delivered
+      failure
+      retryAt
+    }
+    deliveries {
+      first
+      last
+      origin
+      at
+      ms
+      tries
+      accepted
+      failure
+    }
+  }
+}
+    fragment Cost on Cost {
+  fetches
+  browserPages
+  modelCalls
+  modelTokens
+}
+fragment Failure on Failure {
+  code
+  message
+  field
+  hint
+}`) as unknown as TypedDocumentString<DatasetDetailsQuery, DatasetDetailsQueryVariables>;
+export const DeleteDatasetDocument = new TypedDocumentString(`
+    mutation DeleteDataset($name: ID!) {
+  removeDataset(name: $name)
+}
+    `) as unknown as TypedDocumentString<DeleteDatasetMutation, DeleteDatasetMutationVariables>;
+export const AllDatasetsDocument = new TypedDocumentString(`
+    query AllDatasets {
+  datasets {
+    name
+    count
+    seq
+    schedule
+    nextSyncAt
+    lastSync {
+      status
+      createdAt
+      finishedAt
+    }
+    webhook {
+      origin
+      signed
+      delivered
+      failure
+      retryAt
+    }
+  }
+  sources {
+    sampleQuery
+  }
+}
+    `) as unknown as TypedDocumentString<AllDatasetsQuery, AllDatasetsQueryVariables>;
+export const DatasetNamesDocument = new TypedDocumentString(`
+    query DatasetNames {
+  datasets {
+    name
+    count
+  }
+}
+    `) as unknown as TypedDocumentString<DatasetNamesQuery, DatasetNamesQueryVariables>;
+export const StoreDatasetDocument = new TypedDocumentString(`
+    mutation StoreDataset($name: ID!, $document: String!, $variables: JSON, $key: [String!], $schedule: String, $webhook: URL, $webhookSecret: String, $keepWebhook: Boolean, $skipUnchanged: Boolean) {
+  saveDataset(
+    name: $name
+    document: $document
+    variables: $variables
+    key: $key
+    schedule: $schedule
+    webhook: $webhook
+    webhookSecret: $webhookSecret
+    keepWebhook: $keepWebhook
+    skipUnchanged: $skipUnchanged
+  ) {
+    name
+  }
+}
+    `) as unknown as TypedDocumentString<StoreDatasetMutation, StoreDatasetMutationVariables>;
+export const StartSyncDocument = new TypedDocumentString(`
+    mutation StartSync($name: ID!) {
+  syncDataset(name: $name) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<StartSyncMutation, StartSyncMutationVariables>;
+export const RowHistoryDocument = new TypedDocumentString(`
+    query RowHistory($name: ID!, $key: JSON!) {
+  dataset(name: $name) {
+    history(key: $key, first: 1000) {
+      ...Change
+    }
+  }
+}
+    fragment Change on Change {
+  seq
+  kind
+  key
+  before
+  after
+  at
+  unread
+}`) as unknown as TypedDocumentString<RowHistoryQuery, RowHistoryQueryVariables>;
+export const CancelSyncDocument = new TypedDocumentString(`
+    mutation CancelSync($id: ID!) {
+  cancelRun(id: $id) {
+    status
+  }
+}
+    `) as unknown as TypedDocumentString<CancelSyncMutation, CancelSyncMutationVariables>;
+export const RetryWebhookDocument = new TypedDocumentString(`
+    mutation RetryWebhook($name: ID!) {
+  retryWebhook(name: $name) {
+    name
+  }
+}
+    `) as unknown as TypedDocumentString<RetryWebhookMutation, RetryWebhookMutationVariables>;
 export const DraftSourceDocument = new TypedDocumentString(`
     query DraftSource($url: URL!, $name: ID, $profile: ID, $shape: DraftShape, $examples: [FieldExample!], $optional: [String!]) {
   draftSource(
@@ -700,13 +1021,39 @@ fragment Provenance on Provenance {
   locator
   evidence
   inferred
+  confidence
 }`) as unknown as TypedDocumentString<TryDraftQuery, TryDraftQueryVariables>;
+export const SaveProfileDocument = new TypedDocumentString(`
+    mutation SaveProfile($id: ID!, $origin: URL!, $secrets: JSON, $storageState: JSON, $merge: Boolean) {
+  saveProfile(
+    id: $id
+    origin: $origin
+    secrets: $secrets
+    storageState: $storageState
+    merge: $merge
+  ) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<SaveProfileMutation, SaveProfileMutationVariables>;
+export const RemoveSiteDocument = new TypedDocumentString(`
+    mutation RemoveSite($id: ID!, $origin: URL!) {
+  removeProfile(id: $id, origin: $origin)
+}
+    `) as unknown as TypedDocumentString<RemoveSiteMutation, RemoveSiteMutationVariables>;
 export const ProfilesDocument = new TypedDocumentString(`
     query Profiles {
   profiles {
     id
-    origins
-    secretNames
+    sites {
+      origin
+      secretNames
+      session
+      since
+      reason
+      hasSession
+      canSignIn
+    }
   }
   sources {
     name
@@ -715,21 +1062,9 @@ export const ProfilesDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<ProfilesQuery, ProfilesQueryVariables>;
-export const SaveProfileDocument = new TypedDocumentString(`
-    mutation SaveProfile($id: ID!, $origin: URL!, $secrets: JSON, $storageState: JSON) {
-  saveProfile(
-    id: $id
-    origin: $origin
-    secrets: $secrets
-    storageState: $storageState
-  ) {
-    id
-  }
-}
-    `) as unknown as TypedDocumentString<SaveProfileMutation, SaveProfileMutationVariables>;
 export const RemoveProfileDocument = new TypedDocumentString(`
-    mutation RemoveProfile($id: ID!) {
-  removeProfile(id: $id)
+    mutation RemoveProfile($id: ID!, $origin: URL!) {
+  removeProfile(id: $id, origin: $origin)
 }
     `) as unknown as TypedDocumentString<RemoveProfileMutation, RemoveProfileMutationVariables>;
 export const LogInDocument = new TypedDocumentString(`
@@ -740,8 +1075,8 @@ export const LogInDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<LogInMutation, LogInMutationVariables>;
 export const LogOutDocument = new TypedDocumentString(`
-    mutation LogOut($id: ID!) {
-  logout(id: $id)
+    mutation LogOut($id: ID!, $origin: URL!) {
+  logout(id: $id, origin: $origin)
 }
     `) as unknown as TypedDocumentString<LogOutMutation, LogOutMutationVariables>;
 export const SavedQueriesDocument = new TypedDocumentString(`
@@ -847,6 +1182,18 @@ export const RunDetailsDocument = new TypedDocumentString(`
     provenance {
       ...Provenance
     }
+    rows {
+      state
+      input
+      url
+      values
+      provenance {
+        ...Provenance
+      }
+      failures {
+        ...Failure
+      }
+    }
   }
 }
     fragment Cost on Cost {
@@ -868,6 +1215,7 @@ fragment Provenance on Provenance {
   locator
   evidence
   inferred
+  confidence
 }
 fragment RunRow on Run {
   id
@@ -896,8 +1244,15 @@ export const CancelRunDocument = new TypedDocumentString(`
 }
     `) as unknown as TypedDocumentString<CancelRunMutation, CancelRunMutationVariables>;
 export const RunPageDocument = new TypedDocumentString(`
-    query RunPage($status: RunStatus, $source: ID, $after: String) {
-  runs(status: $status, source: $source, after: $after, first: 30) {
+    query RunPage($status: RunStatus, $source: ID, $search: String, $ids: [ID!], $after: String) {
+  runs(
+    status: $status
+    source: $source
+    search: $search
+    ids: $ids
+    after: $after
+    first: 30
+  ) {
     nodes {
       ...RunRow
     }
@@ -1036,6 +1391,46 @@ export const RunEventsDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<RunEventsSubscription, RunEventsSubscriptionVariables>;
+export const CheckHealthDocument = new TypedDocumentString(`
+    mutation CheckHealth($source: ID!, $profile: ID) {
+  checkHealth(source: $source, profile: $profile) {
+    id
+  }
+}
+    `) as unknown as TypedDocumentString<CheckHealthMutation, CheckHealthMutationVariables>;
+export const HealthCheckDocument = new TypedDocumentString(`
+    query HealthCheck($id: ID!, $isStarted: Boolean!) {
+  run(id: $id) @include(if: $isStarted) {
+    finishedAt
+    failure {
+      ...Failure
+    }
+  }
+}
+    fragment Failure on Failure {
+  code
+  message
+  field
+  hint
+}`) as unknown as TypedDocumentString<HealthCheckQuery, HealthCheckQueryVariables>;
+export const ReloadSitesDocument = new TypedDocumentString(`
+    mutation ReloadSites {
+  reloadSites {
+    added
+    changed
+    unchanged
+    removed
+    workflows
+    ignored {
+      file
+      message
+    }
+    problems {
+      file
+    }
+  }
+}
+    `) as unknown as TypedDocumentString<ReloadSitesMutation, ReloadSitesMutationVariables>;
 export const SourceDetailsDocument = new TypedDocumentString(`
     query SourceDetails($name: ID!) {
   sources {
@@ -1052,6 +1447,10 @@ export const SourceDetailsDocument = new TypedDocumentString(`
     stats {
       ...Stats
     }
+  }
+  profiles {
+    id
+    origins
   }
   runs(source: $name, first: 5) {
     nodes {
@@ -1092,6 +1491,8 @@ fragment RunRow on Run {
 }
 fragment Stats on SourceStats {
   health
+  knownAt
+  failedRunId
   tier
   cacheHitRate
   statuses
@@ -1124,6 +1525,11 @@ export const SiteKnowledgeDocument = new TypedDocumentString(`
     `) as unknown as TypedDocumentString<SiteKnowledgeQuery, SiteKnowledgeQueryVariables>;
 export const SourcesDocument = new TypedDocumentString(`
     query Sources {
+  runs(first: 1) {
+    nodes {
+      id
+    }
+  }
   sources {
     name
     description
@@ -1151,6 +1557,8 @@ fragment Failure on Failure {
 }
 fragment Stats on SourceStats {
   health
+  knownAt
+  failedRunId
   tier
   cacheHitRate
   statuses
@@ -1170,10 +1578,3 @@ export const LoadProblemsDocument = new TypedDocumentString(`
   }
 }
     `) as unknown as TypedDocumentString<LoadProblemsQuery, LoadProblemsQueryVariables>;
-export const ReloadSourcesDocument = new TypedDocumentString(`
-    mutation ReloadSources {
-  reloadSources {
-    name
-  }
-}
-    `) as unknown as TypedDocumentString<ReloadSourcesMutation, ReloadSourcesMutationVariables>;

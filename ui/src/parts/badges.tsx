@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { ago, sentence } from '../format.js';
+import { ago, ahead, moment, sentence } from '../format.js';
 import type { RevisionStatus, RunStatus, SourceHealth, Tier } from '../generated/graphql.js';
 
 export type Tone = 'plain' | 'good' | 'warn' | 'bad' | 'busy';
@@ -37,7 +37,7 @@ export function Badge({ tone, children }: { tone: Tone; children: ReactNode }): 
 }
 
 export function StateBadge({ state }: { state: State }): ReactNode {
-  return <Badge tone={TONES[state]}>{state === 'UNKNOWN' ? 'No recent runs' : sentence(state)}</Badge>;
+  return <Badge tone={TONES[state]}>{state === 'UNKNOWN' ? 'Not known' : sentence(state)}</Badge>;
 }
 
 export function TierBadge({ tier }: { tier?: Tier | null }): ReactNode {
@@ -53,9 +53,17 @@ export function Nothing(): ReactNode {
   return <span className="faint">–</span>;
 }
 
+export function Upcoming({ at }: { at: string }): ReactNode {
+  return (
+    <time dateTime={at} title={moment(at)}>
+      {ahead(at)}
+    </time>
+  );
+}
+
 export function Time({ at }: { at: string }): ReactNode {
   return (
-    <time dateTime={at} title={new Date(at).toLocaleString()}>
+    <time dateTime={at} title={moment(at)}>
       {ago(at)}
     </time>
   );

@@ -29,6 +29,23 @@ export function Button({
   );
 }
 
+const SAME_CLICK = { ms: 2000, pixels: 6 };
+let decided: MouseEvent | undefined;
+
+/** For a decision that moves the buttons: the second half of a slow double click must not press the one that comes. */
+export function once(decide: () => unknown): (event: { nativeEvent: MouseEvent }) => void {
+  return ({ nativeEvent: click }) => {
+    const isRepeat =
+      decided &&
+      click.detail > 0 &&
+      click.timeStamp - decided.timeStamp < SAME_CLICK.ms &&
+      Math.hypot(click.clientX - decided.clientX, click.clientY - decided.clientY) < SAME_CLICK.pixels;
+    if (isRepeat) return;
+    decided = click;
+    decide();
+  };
+}
+
 export function LinkButton({ icon, kind, children, ...rest }: Look & ComponentProps<'a'>): ReactNode {
   return (
     <a className={`button ${kind ?? ''}`} {...rest}>

@@ -61,16 +61,29 @@ export function Facts({ facts }: { facts: Record<string, ReactNode> }): ReactNod
   );
 }
 
-/** An empty name is a column of buttons. */
-export function Table({ columns, children }: { columns: string[]; children: ReactNode }): ReactNode {
+export interface Heading {
+  content: ReactNode;
+  sort?: 'ascending' | 'descending';
+}
+
+interface TableProps {
+  /** An empty name is a column of buttons. */
+  columns: (string | Heading)[];
+  /** On a narrow screen its cells wrap, with no headings, and do not scroll. */
+  isStacked?: boolean;
+  children?: ReactNode;
+}
+
+export function Table({ columns, isStacked, children }: TableProps): ReactNode {
+  const headings = columns.map((column): Heading => (typeof column === 'string' ? { content: column } : column));
   return (
-    <div className="table">
+    <div className={isStacked ? 'table stacked' : 'table'}>
       <table>
         <thead>
           <tr>
-            {columns.map((name) => (
-              <th key={name} scope="col">
-                {name || <span className="unseen">Actions</span>}
+            {headings.map(({ content, sort }, index) => (
+              <th key={index} scope="col" aria-sort={sort}>
+                {content || <span className="unseen">Actions</span>}
               </th>
             ))}
           </tr>

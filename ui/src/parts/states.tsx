@@ -43,9 +43,24 @@ export function Notice({ trouble, tone = 'bad', children }: NoticeProps): ReactN
   );
 }
 
+const FIRST_NOTICES = 5;
+
+/** A hundred rows can fail at once, so all but the first few are folded. */
 export function Notices({ troubles = [], tone }: { troubles?: Trouble[]; tone?: NoticeProps['tone'] }): ReactNode {
   const distinct = new Map(troubles.map((trouble) => [trouble.message, trouble]));
-  return [...distinct].map(([key, trouble]) => <Notice key={key} trouble={trouble} tone={tone} />);
+  const notices = [...distinct].map(([key, trouble]) => <Notice key={key} trouble={trouble} tone={tone} />);
+  const more = notices.splice(FIRST_NOTICES);
+  return (
+    <>
+      {notices}
+      {more.length > 0 && (
+        <details>
+          <summary className="muted">{more.length} more</summary>
+          <div className="stack folded">{more}</div>
+        </details>
+      )}
+    </>
+  );
 }
 
 interface LoadedProps<Data> {

@@ -4,8 +4,8 @@ import { withoutScheme } from '../../format.js';
 import { graphql } from '../../generated/gql.js';
 import type { ReviewsQuery, RevisionCause } from '../../generated/graphql.js';
 import { Badge, StateBadge, Time } from '../../parts/badges.js';
-import { Button, LinkButton } from '../../parts/controls.js';
-import { RemoveButton } from '../../parts/dialog.js';
+import { Button, LinkButton, once } from '../../parts/controls.js';
+import { ConfirmButton, RemoveButton } from '../../parts/dialog.js';
 import { Card, Screen } from '../../parts/layout.js';
 import { Empty, Loaded, Notice } from '../../parts/states.js';
 import { href } from '../../route.js';
@@ -120,18 +120,19 @@ function RevisionCard({ revision }: { revision: ReviewsQuery['revisions'][number
           See the run
         </LinkButton>
         {(status === 'PROPOSED' || status === 'ACTIVE') && (
-          <Button isBusy={rollBack.isBusy} onClick={() => rollBack.run({ id })}>
+          <Button isBusy={rollBack.isBusy} onClick={once(() => rollBack.run({ id }))}>
             {status === 'ACTIVE' ? 'Roll back' : 'Turn down'}
           </Button>
         )}
-        {(status === 'PROPOSED' || status === 'ROLLED_BACK') && (
-          <Button
-            kind={status === 'PROPOSED' ? 'primary' : undefined}
-            isBusy={approve.isBusy}
-            onClick={() => approve.run({ id })}
-          >
+        {status === 'PROPOSED' && (
+          <Button kind="primary" isBusy={approve.isBusy} onClick={once(() => approve.run({ id }))}>
             Approve
           </Button>
+        )}
+        {status === 'ROLLED_BACK' && (
+          <ConfirmButton label="Approve" title="Approve what was rolled back?" action={approve} input={{ id }}>
+            {source}.{operation} will be read with this change again.
+          </ConfirmButton>
         )}
       </footer>
     </Card>
@@ -172,7 +173,11 @@ function AdapterCard({ adapter }: { adapter: ReviewsQuery['adapters'][number] })
           Its code is deleted, and calls to it will fail.
         </RemoveButton>
         {!approved && (
-          <Button kind="primary" isBusy={approve.isBusy} onClick={() => approve.run({ origin, profile, name, hash })}>
+          <Button
+            kind="primary"
+            isBusy={approve.isBusy}
+            onClick={once(() => approve.run({ origin, profile, name, hash }))}
+          >
             Approve this code
           </Button>
         )}

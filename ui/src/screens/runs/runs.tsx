@@ -1,18 +1,19 @@
-import type { ReactNode } from 'react';
-import { useLive } from '../../api/hooks.js';
-import { costText, duration, sentence, withoutScheme } from '../../format.js';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { useActivity } from '../../api/activity.js';
+import { useQuery } from '../../api/hooks.js';
+import { costText, counted, duration, sentence } from '../../format.js';
 import { graphql } from '../../generated/gql.js';
 import type { RunRowFragment, RunStatus } from '../../generated/graphql.js';
 import { Nothing, StateBadge, TierBadge, Time } from '../../parts/badges.js';
-import { LinkButton } from '../../parts/controls.js';
+import { Button, Form, LinkButton, textIn } from '../../parts/controls.js';
 import { ExportLinks } from '../../parts/export.js';
 import { Card, Screen, Table } from '../../parts/layout.js';
 import { Empty, Loaded } from '../../parts/states.js';
 import { go, href, useRoute } from '../../route.js';
 
 const RunPage = graphql(`
-  query RunPage($status: RunStatus, $source: ID, $after: String) {
-    runs(status: $status, source: $source, after: $after, first: 30) {
+  query RunPage($status: RunStatus, $source: ID, $search: String, $ids: [ID!], $after: String) {
+    runs(status: $status, source: $source, search: $search, ids: $ids, after: $after, first: 30) {
       nodes { ...RunRow }
       pageInfo { hasNextPage endCursor }
     }
@@ -28,8 +29,30 @@ export function Runs(): ReactNode {
   const filter = {
     status: STATUSES.find((each) => each === parameters.get('status')),
     source: parameters.get('source'),
+    search: parameters.get('search'),
+    ids: parameters.get('ids'),
   };
-  const answer = useLive(RunPage, { ...filter, after });
+  const isFiltered = Object.values(filter).some(Boolean);
+  // A search may read every run, so it is repeated only on request, or while one that it found goes on.
+  const { changes } = useActivity();
+  const [searches, setSearches] = useState(0);
+  const answer = useQuery(
+    RunPage,
+    { ...filter, ids: filter.ids?.split(','), after },
+    filter.search ? searches : changes,
+  );
+  const goesOn = answer.data?.runs.nodes.some(({ finishedAt }) => !finishedAt);
+  useEffect(() => {
+    if (goesOn && changes) setSearches((count) => count + 1);
+  }, [goesOn, changes]);
+  const box = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (box.current) box.current.value = filter.search ?? '';
+  }, [filter.search]);
+  function find(values: FormData): void {
+    go(['runs'], { ...filter, search: textIn(values, 'search').trim() });
+    setSearches(searches + 1);
+  }
   const sources = new Set([
     ...(answer.data?.sources.map(({ name }) => name) ?? []),
     ...(filter.source ? [filter.source] : []),
@@ -38,9 +61,20 @@ export function Runs(): ReactNode {
     <Screen
       title="Runs"
       about="Every visit to a site, as it happens. An answer from the cache makes no run."
-      actions={<ExportLinks path="api/runs" name="runs" parameters={filter} />}
+      actions={<ExportLinks path="api/runs" name="runs" parameters={{ ...filter, first: 'all' }} />}
     >
-      <div className="row">
+      <Form className="row" role="search" onSend={find}>
+        <input
+          ref={box}
+          className="search"
+          type="search"
+          name="search"
+          aria-label="Search the runs"
+          placeholder="An input, an address or an error"
+        />
+        <Button type="submit" icon="search">
+          Search
+        </Button>
         <select
           aria-label="Status"
           value={filter.status ?? ''}
@@ -63,7 +97,13 @@ export function Runs(): ReactNode {
             <option key={name}>{name}</option>
           ))}
         </select>
-      </div>
+        {filter.ids && <span className="muted">The {counted(filter.ids.split(',').length, 'run')} of one result</span>}
+        {isFiltered && (
+          <LinkButton kind="quiet" icon="close" href={href(['runs'])}>
+            Show all
+          </LinkButton>
+        )}
+      </Form>
       <Loaded answer={answer}>
         {({ runs: { nodes, pageInfo } }) =>
           nodes.length ? (
@@ -79,8 +119,12 @@ export function Runs(): ReactNode {
               )}
             </Card>
           ) : (
-            <Empty icon="runs" title={filter.status || filter.source ? 'No run matches' : 'No runs yet'}>
-              <p>Query a source, or open a page in the playground. Its run shows here at once.</p>
+            <Empty icon="runs" title={isFiltered ? 'No run matches' : 'No runs yet'}>
+              <p>
+                {isFiltered
+                  ? 'A search looks at ids, inputs, addresses and errors, and not at outputs. Old runs are deleted.'
+                  : 'Query a source, or open a page in the playground. Its run shows here at once.'}
+              </p>
             </Empty>
           )
         }
@@ -89,17 +133,31 @@ export function Runs(): ReactNode {
   );
 }
 
-export function titleOf({ source, operation, objective, task }: RunRowFragment): string {
-  if (source && operation) return `${source}.${operation}`;
+/** The parts of a stored request that say what was asked. */
+export interface Asked {
+  input?: Record<string, unknown>;
+  loads?: { input?: Record<string, unknown>; url?: string; cursor?: { url?: string } }[];
+  policy?: Record<string, unknown>;
+}
+
+export function titleOf({ source, operation, objective, task, request }: RunRowFragment): string {
+  if (task === 'sync') return `Sync of ${(request as Asked).input?.dataset}`;
+  if (task === 'health') return `Health check of ${source}`;
+  if (source && operation) return `${source}.${operation}${task === 'operation' ? '' : ` (${task})`}`;
   return objective ?? operation ?? `${sentence(task)} ${source ?? ''}`.trim();
 }
 
+export function inputText(input: object = {}): string {
+  return Object.entries(input)
+    .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
+    .join(', ');
+}
+
 /** What a run was about: its page, or its input, or the first of its batch. */
-export function subjectOf({ url, request }: RunRowFragment): string {
-  const { input, loads = [{ input }] } = request as { input?: object; loads?: { input?: object; url?: string }[] };
+export function subjectOf({ url, request, task }: RunRowFragment): string {
+  const { input, loads = [{ input }] } = request as Asked;
   const [first] = loads;
-  const values = Object.entries(first?.input ?? {}).map(([name, value]) => `${name}: ${JSON.stringify(value)}`);
-  const subject = withoutScheme(first?.url ?? url ?? '') || values.join(', ');
+  const subject = task === 'sync' ? '' : (first?.cursor?.url ?? first?.url ?? url ?? inputText(first?.input));
   return loads.length > 1 ? `${subject} and ${loads.length - 1} more` : subject;
 }
 
@@ -109,12 +167,12 @@ export function timeTaken({ createdAt, finishedAt }: RunRowFragment): ReactNode 
 
 export function RunTable({ runs }: { runs: RunRowFragment[] }): ReactNode {
   return (
-    <Table columns={['Run', 'Status', 'Tier', 'Cost', 'Took', 'Started']}>
+    <Table isStacked columns={['Run', 'Status', 'Tier', 'Cost', 'Took', 'Started']}>
       {runs.map((run) => (
         <tr key={run.id} className="linked">
           <td className="subject">
-            <a href={href(['runs', run.id])}>{titleOf(run)}</a>{' '}
-            <span className="muted">{run.failure?.message ?? subjectOf(run)}</span>
+            <a href={href(['runs', run.id])}>{titleOf(run)}</a> <span className="muted">{subjectOf(run)}</span>
+            {run.failure && <p className="cause">{run.failure.message}</p>}
           </td>
           <td className="fit">
             <StateBadge state={run.status} />

@@ -1,6 +1,7 @@
-import type { ReactNode } from 'react';
-import { counted, duration, isRecord, sentence, withoutScheme } from '../../format.js';
+import { Fragment, type ReactNode, useState } from 'react';
+import { counted, duration, isRecord, sentence } from '../../format.js';
 import { TierBadge, TONES, type Tone } from '../../parts/badges.js';
+import { Button } from '../../parts/controls.js';
 import { Icon, type IconName } from '../../parts/icon.js';
 import { href } from '../../route.js';
 import { StepScreenshot } from './screenshot.js';
@@ -13,6 +14,9 @@ interface Line {
   detail?: ReactNode;
   body?: ReactNode;
 }
+
+/** A sync can have many thousands of events, so at first only this many of each end are shown. */
+const SHOWN = 25;
 
 const REVISED = {
   RecipeRepaired: 'Repaired the recipe',
@@ -34,7 +38,7 @@ function lineOf(event: RunEvent, runId: string): Line {
             {event.tier === 'BROWSER' ? 'Rendered' : 'Fetched'} <TierBadge tier={event.tier} />
           </>
         ),
-        detail: `${withoutScheme(event.url)} · ${event.httpStatus} · ${duration(event.ms)}`,
+        detail: `${event.url}\n${event.httpStatus} · ${duration(event.ms)}`,
       };
     case 'TierFailed':
       return {
@@ -93,7 +97,7 @@ function lineOf(event: RunEvent, runId: string): Line {
     case 'EffectStarted':
       return { icon: 'alert', tone: 'warn', title: 'Began a write', detail: event.description };
     case 'ScreenshotTaken':
-      return { icon: 'image', title: withoutScheme(event.url), body: <StepScreenshot runId={runId} event={event} /> };
+      return { icon: 'image', title: event.url, body: <StepScreenshot runId={runId} event={event} /> };
     case 'RunFinished':
       return {
         icon: event.status === 'SUCCEEDED' ? 'check' : 'close',
@@ -115,22 +119,36 @@ function summaryOf(input: unknown): string {
 
 export function Timeline({ runId, events }: { runId: string; events: RunEvent[] }): ReactNode {
   const start = Date.parse(events[0]?.at ?? '');
+  const [isWhole, setWhole] = useState(false);
+  const hidden = isWhole || events.length <= 3 * SHOWN ? 0 : events.length - 2 * SHOWN;
   return (
     <ol className="timeline" aria-label="Timeline" aria-live="polite">
-      {events.map((event) => {
+      {events.toSpliced(SHOWN, hidden).map((event, index) => {
         const { icon, tone = 'plain', title, detail, body } = lineOf(event, runId);
         return (
-          <li key={event.seq}>
-            <span className={`marker ${tone}`}>
-              <Icon name={icon} />
-            </span>
-            <div>
-              <strong>{title}</strong>
-              {detail && <p className="muted">{detail}</p>}
-              {body}
-            </div>
-            <time dateTime={event.at}>+{duration(Date.parse(event.at) - start)}</time>
-          </li>
+          <Fragment key={event.seq}>
+            {hidden > 0 && index === SHOWN && (
+              <li>
+                <span className="marker plain">
+                  <Icon name="down" />
+                </span>
+                <div>
+                  <Button onClick={() => setWhole(true)}>Show {counted(hidden, 'more event')}</Button>
+                </div>
+              </li>
+            )}
+            <li>
+              <span className={`marker ${tone}`}>
+                <Icon name={icon} />
+              </span>
+              <div>
+                <strong>{title}</strong>
+                {detail && <p className="muted">{detail}</p>}
+                {body}
+              </div>
+              <time dateTime={event.at}>+{duration(Date.parse(event.at) - start)}</time>
+            </li>
+          </Fragment>
         );
       })}
       {events.at(-1)?.__typename !== 'RunFinished' && (

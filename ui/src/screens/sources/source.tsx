@@ -1,23 +1,25 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { execute } from '../../api/client.js';
 import { useAction, useLive } from '../../api/hooks.js';
 import { sentence } from '../../format.js';
 import { graphql } from '../../generated/gql.js';
 import type { SourceDetailsQuery } from '../../generated/graphql.js';
-import { Badge, StateBadge, Time } from '../../parts/badges.js';
+import { Badge, Time } from '../../parts/badges.js';
 import { Code, Prose } from '../../parts/code.js';
 import { Button, LinkButton } from '../../parts/controls.js';
 import { Card, Facts, Screen, Table } from '../../parts/layout.js';
 import { ReplyView } from '../../parts/reply.js';
-import { Empty, Loaded, Notice } from '../../parts/states.js';
+import { Empty, Loaded } from '../../parts/states.js';
 import { href } from '../../route.js';
 import { RunTable } from '../runs/runs.js';
+import { HealthBadge, HealthNotice, useCheck } from './health.js';
 import { GraphiqlLink } from './sources.js';
 import { statFacts } from './stats.js';
 
 const SourceDetails = graphql(`
   query SourceDetails($name: ID!) {
     sources { name description origin sampleQuery operations { name kind description auth } stats { ...Stats } }
+    profiles { id origins }
     runs(source: $name, first: 5) { nodes { ...RunRow } }
   }
 `);
@@ -42,10 +44,13 @@ export function SourceScreen({ name }: { name: string }): ReactNode {
       above={{ title: 'Sources', href: href(['sources']) }}
     >
       <Loaded answer={answer}>
-        {({ runs }) =>
+        {({ runs, profiles }) =>
           source ? (
             <>
-              <Contract source={source} />
+              <Contract
+                source={source}
+                profiles={profiles.filter(({ origins }) => origins.includes(new URL(source.origin).origin))}
+              />
               {runs.nodes.length > 0 && (
                 <Card
                   title="Latest runs"
@@ -65,17 +70,39 @@ export function SourceScreen({ name }: { name: string }): ReactNode {
   );
 }
 
-function Contract({ source }: { source: SourceDetailsQuery['sources'][number] }): ReactNode {
-  const { origin, operations, sampleQuery, stats } = source;
-  const sample = useAction((query: string) => execute(query));
+interface ContractProps {
+  source: SourceDetailsQuery['sources'][number];
+  /** Those that hold something for its site. */
+  profiles: { id: string }[];
+}
+
+function Contract({ source, profiles }: ContractProps): ReactNode {
+  const { name, origin, operations, sampleQuery, stats } = source;
+  const [asked, setAsked] = useState<string>();
+  const sample = useAction((query: string) => {
+    setAsked(query);
+    return execute(query);
+  });
+  const check = useCheck(name);
   return (
     <>
       <Card>
         <div className="padded">
-          <Facts facts={{ Health: <StateBadge state={stats.health} />, Origin: origin, ...statFacts(stats) }} />
+          <Facts facts={{ Health: <HealthBadge stats={stats} />, Origin: origin, ...statFacts(stats) }} />
         </div>
+        <footer>
+          <p className="muted grow">A check reads each query once, past the cache.</p>
+          {profiles.map(({ id }) => (
+            <Button key={id} isBusy={check.isBusy} onClick={() => check.start(id)}>
+              Check as {id}
+            </Button>
+          ))}
+          <Button icon="reload" isBusy={check.isBusy} onClick={() => check.start()}>
+            Check now
+          </Button>
+        </footer>
       </Card>
-      <Notice trouble={stats.failure} />
+      <HealthNotice stats={stats} check={check} />
       <div className="halves">
         <Card title="Operations">
           <Table columns={['Name', 'Kind']}>
@@ -108,7 +135,10 @@ function Contract({ source }: { source: SourceDetailsQuery['sources'][number] })
           </Card>
         )}
       </div>
-      <ReplyView action={sample} />
+      <ReplyView
+        action={sample}
+        outdated={asked === sampleQuery ? undefined : 'The source has changed since this result. Run it again.'}
+      />
     </>
   );
 }

@@ -3,27 +3,29 @@ import { useLive, useMutation } from '../../api/hooks.js';
 import { counted, withoutScheme } from '../../format.js';
 import { graphql } from '../../generated/gql.js';
 import type { SourcesQuery } from '../../generated/graphql.js';
-import { StateBadge } from '../../parts/badges.js';
 import { Prose } from '../../parts/code.js';
 import { Button, LinkButton } from '../../parts/controls.js';
 import { Card, Facts, Screen } from '../../parts/layout.js';
-import { Empty, Loaded, Notice, Notices } from '../../parts/states.js';
+import { Loaded, Notice, Notices } from '../../parts/states.js';
 import { graphiqlHref, href } from '../../route.js';
+import { FirstStep } from './first-step.js';
+import { HealthBadge, HealthNotice, useCheck } from './health.js';
+import { ReloadReport, ReloadSites } from './reload.js';
 import { RunBars, statFacts } from './stats.js';
 
 const AllSources = graphql(`
   query Sources {
+    runs(first: 1) { nodes { id } }
     sources { name description origin sampleQuery operations { name } stats { ...Stats } }
   }
 `);
 // On its own, since a key that is limited to some sources may not ask for it.
 const LoadProblems = graphql(`query LoadProblems { loadProblems { file message } }`);
-const ReloadSources = graphql(`mutation ReloadSources { reloadSources { name } }`);
 
 export function Sources(): ReactNode {
   const answer = useLive(AllSources, {});
   const problems = useLive(LoadProblems, {}).data?.loadProblems;
-  const reload = useMutation(ReloadSources);
+  const reload = useMutation(ReloadSites);
   const add = (
     <LinkButton kind="primary" icon="plus" href={href(['playground'])}>
       New source
@@ -43,24 +45,19 @@ export function Sources(): ReactNode {
       }
     >
       <Notice trouble={reload.error} />
+      {reload.result && <ReloadReport report={reload.result.reloadSites} />}
       <Notices troubles={problems?.map(({ file, message }) => ({ message: `${file}: ${message}` }))} />
       <Loaded answer={answer}>
-        {({ sources }) =>
-          sources.length ? (
+        {({ sources, runs }) => (
+          <>
+            {!(sources.length && runs.nodes.length) && <FirstStep sources={sources} />}
             <div className="sources">
               {sources.map((source) => (
                 <SourceCard key={source.name} source={source} />
               ))}
             </div>
-          ) : (
-            <Empty icon="sources" title="No sources yet">
-              <p>
-                Open a page in the playground and click the values that you want, or run <code>sitegraph add URL</code>.
-              </p>
-              {add}
-            </Empty>
-          )
-        }
+          </>
+        )}
       </Loaded>
     </Screen>
   );
@@ -68,6 +65,7 @@ export function Sources(): ReactNode {
 
 function SourceCard({ source }: { source: SourcesQuery['sources'][number] }): ReactNode {
   const { name, description, origin, operations, sampleQuery, stats } = source;
+  const check = useCheck(name);
   return (
     <Card
       title={
@@ -75,7 +73,7 @@ function SourceCard({ source }: { source: SourcesQuery['sources'][number] }): Re
           <a href={href(['sources', name])}>{name}</a> <small>{withoutScheme(origin)}</small>
         </>
       }
-      actions={<StateBadge state={stats.health} />}
+      actions={<HealthBadge stats={stats} />}
     >
       <div className="padded stack">
         {description && (
@@ -85,13 +83,16 @@ function SourceCard({ source }: { source: SourcesQuery['sources'][number] }): Re
         )}
         <Facts facts={statFacts(stats)} />
         <RunBars statuses={stats.statuses} />
-        <Notice trouble={stats.failure} tone={stats.health === 'FAILING' ? 'bad' : 'warn'} />
+        <HealthNotice stats={stats} check={check} />
       </div>
       <footer>
         <span className="muted grow">{counted(operations.length, 'operation')}</span>
         <LinkButton kind="quiet" href={href(['runs'], { source: name })}>
           Runs
         </LinkButton>
+        <Button icon="reload" aria-label={`Check ${name} now`} isBusy={check.isBusy} onClick={() => check.start()}>
+          Check now
+        </Button>
         <GraphiqlLink query={sampleQuery ?? `{\n  ${name} {\n    __typename\n  }\n}\n`} />
       </footer>
     </Card>

@@ -9,7 +9,7 @@ export function statFacts({ tier, cacheHitRate, cost, lastRunAt }: StatsFragment
   return {
     Tier: <TierBadge tier={tier} />,
     'Cache hits': typeof cacheHitRate === 'number' ? `${Math.round(cacheHitRate * 100)}%` : <Nothing />,
-    'Cost in 24 h': lastRunAt ? costText(cost) : <Nothing />,
+    'Cost in 24 h': costText(cost),
     'Last run': lastRunAt ? <Time at={lastRunAt} /> : <Nothing />,
   };
 }
