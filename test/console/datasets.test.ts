@@ -22,7 +22,7 @@ it('keeps, follows, filters, plots and exports a dataset, over Redis and Postgre
   const [shop, receiver] = [await startShop(30), await startReceiver()];
   const ui = await openConsole('datasets', await cluster({ ...shop.options, allowPrivate: ['127.0.0.1'] }));
   const { page } = ui;
-  const slugs = async () => (await ui.rowsUnder('Rows')).map(([slug]) => slug);
+  const slugs = async () => (await ui.rowsUnder('Rows')).map(([, slug]) => slug);
   let release: () => void;
   const held = new Promise<undefined>((resolve) => {
     release = () => resolve(undefined);

@@ -111,8 +111,11 @@ it("shows a site's text as text", async () => {
   await ui.button('Run').click();
   expect(await ui.rowsUnder('Result')).toEqual([[text]]);
   await ui.page.getByRole('link', { name: 'site.notes' }).click();
-  expect(await ui.rowsUnder('Output')).toEqual([[text]]);
-  expect((await ui.rowsUnder('Provenance'))[0]).toEqual(['note', 'HTML ', expect.stringContaining('span'), text]);
+  const output = await ui.rowsUnder('Output');
+  expect([output[0], output.at(-1)]).toEqual([
+    ['1', 'Read', text],
+    ['note', 'HTML  ', 'span ', text],
+  ]);
   await ui.page.getByLabel('JSON', { exact: true }).check();
   await ui.sees('<b>bold</b>');
   expect(await ui.page.locator('main img, main b').count()).toBe(0);

@@ -8,7 +8,8 @@ it("opens a store of format 3 with every run's output, and lists its runs withou
   const path = join(tempFolder(), 'store.sqlite');
   await (await openStore(path)).close();
   const file = new DatabaseSync(path);
-  file.exec('ALTER TABLE runs DROP COLUMN output; DELETE FROM migrations WHERE version = 4');
+  for (const column of ['output', 'row_details']) file.exec(`ALTER TABLE runs DROP COLUMN ${column}`);
+  file.exec('DELETE FROM migrations WHERE version >= 4');
   const outputs = { large: { text: 'word '.repeat(5000) }, none: null, small: { text: 'word' } };
   const insert = file.prepare("INSERT INTO runs VALUES (?, 1, 'SUCCEEDED', NULL, NULL, NULL, '{}', ?)");
   for (const [id, output] of Object.entries(outputs)) insert.run(id, JSON.stringify({ status: 'SUCCEEDED', output }));

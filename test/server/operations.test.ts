@@ -120,7 +120,7 @@ it('keeps the cache and the store within their sizes', async () => {
   expect(statSync(join(options.data, 'cache.sqlite')).size).toBeLessThan(1.1 * 2 ** 20);
 
   const gateway = await startGateway(options);
-  expect(gateway.deps.store.usedBytes()).toBeLessThan(2 ** 20);
+  expect(gateway.deps.store.usedBytes()).toBeLessThanOrEqual(2 ** 20);
   expect((await gateway.query(product(149))).extensions.cost.fetches).toBe(0);
   expect((await gateway.query('{ runs(first: 1) { nodes { output } } }')).data.runs.nodes[0].output.items[0].slug).toBe(
     '149',

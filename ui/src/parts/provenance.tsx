@@ -6,7 +6,7 @@ import { Table } from './layout.js';
 export function ProvenanceTable({ provenance }: { provenance: ProvenanceFragment[] }): ReactNode {
   const isOnePage = new Set(provenance.map(({ url }) => url)).size === 1;
   return (
-    <Table columns={['Field', 'Tier', 'Found by', 'Evidence']}>
+    <Table isStacked columns={['Field', 'Tier', 'Found by', 'Evidence']}>
       {provenance.map(({ field, tier, url, locator, evidence, inferred, confidence }) => (
         <tr key={field}>
           <td className="fit">{field}</td>

@@ -47,7 +47,7 @@ export function History({ dataset }: { dataset: Dataset }): ReactNode {
         const row = chosen ?? keys[0];
         return row === undefined ? (
           <Empty icon="runs" title="No history to show">
-            <p>Once it has rows, press "History" beside one of them.</p>
+            <p>Once it has rows, press the clock beside one of them.</p>
           </Empty>
         ) : (
           <RowStory dataset={dataset} row={row} rows={[...new Set([row, ...keys])].sort()} />

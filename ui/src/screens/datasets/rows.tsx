@@ -3,7 +3,7 @@ import type { Document } from '../../api/client.js';
 import { useQuery } from '../../api/hooks.js';
 import { counted } from '../../format.js';
 import { Button } from '../../parts/controls.js';
-import { Value } from '../../parts/data.js';
+import { textOf, Value } from '../../parts/data.js';
 import { ExportLinks } from '../../parts/export.js';
 import { Icon } from '../../parts/icon.js';
 import { Card, type Heading, Table } from '../../parts/layout.js';
@@ -55,17 +55,23 @@ export function DatasetRows({ dataset }: { dataset: Dataset }): ReactNode {
       }
     >
       <Filters leaves={leavesOf(columns)} view={view} onChange={show} />
-      <Table columns={[...columns.map((column) => headingOf(column, view, show)), '']}>
+      <Table columns={['', ...columns.map((column) => headingOf(column, view, show))]}>
         {page?.nodes.map((row) => (
           <tr key={JSON.stringify(row._key)}>
+            <td className="fit to-history">
+              <a
+                href={href(['datasets', name], { show: 'history', row: JSON.stringify(row._key) })}
+                title="Its history"
+                aria-label={`History of ${textOf(row._key)}`}
+              >
+                <Icon name="clock" />
+              </a>
+            </td>
             {columns.map(({ name: field }) => (
               <td key={field}>
                 <Value value={row._unread.includes(field) ? undefined : row[field]} />
               </td>
             ))}
-            <td className="fit pinned">
-              <a href={href(['datasets', name], { show: 'history', row: JSON.stringify(row._key) })}>History</a>
-            </td>
           </tr>
         ))}
       </Table>
