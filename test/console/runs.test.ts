@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { scriptedModel } from 'sitegraph/testing';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { startShop } from '../datasets/shop.js';
 import { sees, source, stage } from '../stages/support.js';
 import { done, turn } from '../support/agent-host.js';
@@ -88,9 +88,9 @@ describe('a run in the console', () => {
     await ui.link('Show all').waitFor();
     await expect.poll(() => ui.page.locator('tbody a').allTextContents()).toEqual(['shop.Toy']);
     expect(JSON.parse(await ui.exported('JSON')).map(({ request }) => request.operation)).toEqual(['Toy']);
-    await ui.close();
+    vi.spyOn(ui.gateway.services.runs, 'get').mockRejectedValue(new Error('The store is away.'));
     await ui.button('Export as CSV').click();
-    await ui.sees('The export failed');
+    await ui.sees('The store is away.');
   });
 
   it('can be cancelled while it waits', async () => {
