@@ -16,7 +16,8 @@ async function start(options = {}, more = {}) {
       if (state.isCut) return void response.destroy();
       if (state.status !== 200 || url.pathname.includes('nothing'))
         return { status: state.status === 200 ? 404 : state.status };
-      return `<h1>${url.pathname}</h1><ul>${ITEMS.map((id) => `<li><a href="/items/${id}">${id}</a>`).join('')}</ul>`;
+      if (url.pathname !== '/items') return `<h1>${url.pathname}</h1>`;
+      return `<ul>${ITEMS.map((id) => `<li><a href="/items/${id}">${id}</a>`).join('')}</ul>`;
     },
   });
   const page = (url: string) => one(z.object({ title: z.string() }), { url, read: { title: 'h1' } });
