@@ -67,13 +67,15 @@ export function withDefaults(deps: Deps): FullDeps {
   return entryOf(filled, deps, () => {
     const { bus = createLocalBus(), locks = createLocalLocks(), credentials, catalog } = deps;
     const { clock = Date.now, ids = newId, report = console.error } = deps;
-    const [{ records }, background] = [deps.store, createBackground(report)];
+    // A copy of a gateway's deps keeps its background, so that the gateway's shutdown waits for those writes too.
+    const { background = createBackground(report), sourceLogs } = deps as Partial<FullDeps>;
+    const { records } = deps.store;
     const shared = {
       background,
       knowledge: createSiteKnowledge({ records, credentials, background, clock, report }, catalog),
       leases: createLeases(records, clock, report),
       sessions: createSessions(),
-      sourceLogs: createSourceLogs(records, background, clock),
+      sourceLogs: sourceLogs ?? createSourceLogs(records, background, clock),
       generations: createGenerations(records),
       stopping: new AbortController(),
     };
