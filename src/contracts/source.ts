@@ -147,6 +147,8 @@ export interface Catalog {
   problems: readonly LoadProblem[];
   /** Imports a site file, giving it the gateway's own `sitegraph` and zod. `text` stands in for the file's own. */
   importFile(path: string, text?: string): Promise<Record<string, unknown>>;
+  /** What lies in the sites folder and was passed over. */
+  ignored?: readonly LoadProblem[];
 }
 
 /** Whether a list's example rows teach this field to a record that has pages of its own, and no other way to them. */

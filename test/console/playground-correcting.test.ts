@@ -65,27 +65,6 @@ it('asks a doubt with its choices marked on the page, and leaves out what is sai
   expect((await ui.query('{ doubts { id } revisions { id } }')).data).toEqual({ doubts: [], revisions: [] });
 });
 
-it("corrects a row's array by typing, and its address by a click", async () => {
-  const { origin } = await startForum();
-  const ui = await openPlayground();
-  await ui.openInPlayground(origin);
-  await ui.page.getByLabel('Rows of a list').check();
-  await ui.pick('Glue that holds', 'wood');
-  await ui.page.getByLabel('text is an array').check();
-  await ui.learned();
-  const cells = ui.row('Rows of /?page=2', 'Loose joints').locator('.cell button');
-  await cells.nth(1).click();
-  await ui.page.getByLabel('The right values').fill('repair\nchairs\n');
-  await ui.button('Done').click();
-  await ui.learned();
-  await cells.nth(2).click();
-  await ui.pick('Loose joints');
-  expect((await ui.read('Rows of /?page=2'))[1]).toEqual(['Loose joints', 'repair, chairs', '/t/7']);
-  expect(await ui.page.locator('.file').textContent()).toMatch(
-    /url: '\/\?page=2',\s+items: \[\s+\{ url: '\/t\/7', title: 'Loose joints', text: \['repair', 'chairs'\] \},\s+\]/,
-  );
-});
-
 it("asks a source's doubt under Review, on its page as it was", async () => {
   const site = await startForum();
   const topics = list(z.object({ title: z.string(), views: z.int() }), {

@@ -3,7 +3,7 @@ import { parseInput } from '../../../contracts/failure.js';
 import { TeachRequest } from '../../../contracts/working-draft.js';
 import { type Guard, guardOf } from '../../reach/find-login.js';
 import { accessFor } from '../../reach/session.js';
-import { canLogIn } from '../../reach/sign-in.js';
+import { canLogIn } from '../../../contracts/profile.js';
 import type { Run } from '../../run/run.js';
 import type { TaskResult } from '../task.js';
 import { openSource } from './open.js';

@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import { announceChange } from '../../api/activity.js';
-import { GatewayError, type Reply, type Trouble } from '../../api/client.js';
+import { GatewayError, replyOf, send, type Trouble } from '../../api/client.js';
 
 type Row = Record<string, unknown>;
 
@@ -21,11 +21,10 @@ export interface AllRows {
 }
 
 async function* linesOf(query: string, signal: AbortSignal): AsyncGenerator<Row[]> {
-  const address = new URL('api/rows', location.origin + location.pathname);
   const headers = { 'content-type': 'application/json' };
-  const response = await fetch(address, { method: 'POST', headers, body: JSON.stringify({ query }), signal });
+  const response = await send('api/rows', { method: 'POST', headers, body: JSON.stringify({ query }), signal });
   if (!response.ok || !response.body) {
-    const [error] = ((await response.json()) as Reply).errors ?? [];
+    const [error] = (await replyOf(response)).errors ?? [];
     throw new GatewayError(error?.message ?? `The gateway answered ${response.status}.`, error?.extensions?.code);
   }
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();

@@ -1,6 +1,7 @@
 import { type ReactNode, useEffect, useRef } from 'react';
 import { isRecord } from '../../format.js';
 import { Button, Choice, Form, textIn } from '../../parts/controls.js';
+import { textOf } from '../../parts/data.js';
 import { type Field, listed, type Values } from './draft.js';
 import type { Target } from './picks.js';
 import { Choices } from './question.js';
@@ -29,8 +30,7 @@ const NEW_PART = '+';
 
 /** A value as a person would type it. */
 export function typedAs(value: unknown): string {
-  if (!isRecord(value)) return String(value ?? '');
-  return 'amount' in value ? `${value.amount} ${value.currency ?? value.symbol ?? ''}`.trim() : JSON.stringify(value);
+  return textOf(value ?? '');
 }
 
 /** Above the page, while one cell's value is asked for. */

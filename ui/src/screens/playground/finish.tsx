@@ -5,7 +5,7 @@ import { counted } from '../../format.js';
 import { graphql } from '../../generated/gql.js';
 import { Button, Form, Labelled, LinkButton, textIn } from '../../parts/controls.js';
 import { Rows } from '../../parts/data.js';
-import { Dialog } from '../../parts/dialog.js';
+import { CancelButton, Dialog } from '../../parts/dialog.js';
 import { Card } from '../../parts/layout.js';
 import { Notice, Notices } from '../../parts/states.js';
 import { go, graphiqlHref, href } from '../../route.js';
@@ -208,7 +208,7 @@ function KeepRows({ name: offered, document, columns, onClose }: KeepProps): Rea
         </Labelled>
         <Notice trouble={save.error} />
         <footer>
-          <Button onClick={onClose}>Cancel</Button>
+          <CancelButton />
           <Button type="submit" kind="primary" isBusy={save.isBusy}>
             Keep it
           </Button>

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { useAction } from '../../api/hooks.js';
 import { Button, Check, Form, Labelled } from '../../parts/controls.js';
-import { Dialog } from '../../parts/dialog.js';
+import { CancelButton, Dialog } from '../../parts/dialog.js';
 import { Loaded, Notice } from '../../parts/states.js';
 import { type Control, type Draft, hasExamples, isAnswer, type Page, withPage } from './draft.js';
 import { camelCase } from './elements.js';
@@ -160,7 +160,7 @@ function Filling({ kept, url, form, onClose }: FormsProps & { form: ShownForm })
       )}
       <Notice trouble={send.error} />
       <footer>
-        <Button onClick={onClose}>Cancel</Button>
+        <CancelButton />
         <Button type="submit" kind="primary" disabled={!filled.length} isBusy={send.isBusy}>
           Send it
         </Button>

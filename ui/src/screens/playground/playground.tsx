@@ -11,7 +11,7 @@ import { Objective } from './objective.js';
 import { loadPage, type Shown } from './shown.js';
 import { accessAs, SignIn } from './sign-in.js';
 import { nameOf, Start } from './start.js';
-import { addDraft, edit, hasUnsaved, keep, useDrafts } from './store.js';
+import { addDraft, edit, hasUnsaved, type Kept, keep, useDrafts } from './store.js';
 import { goToPage, hrefOfPage } from './tabs.js';
 import { Workbench } from './workbench.js';
 
@@ -52,6 +52,10 @@ function shapeFor({ pages }: Draft, { url, shape }: Shown): DraftShape {
   return like?.shape ?? shape;
 }
 
+function isUnfinished(kept: Kept): boolean {
+  return !kept.base || hasUnsaved(kept);
+}
+
 export function Playground(): ReactNode {
   const { path, parameters } = useRoute();
   const { maySaveDrafts = false, profiles, sources } = useLive(PlaygroundChoices, {}).data ?? {};
@@ -59,7 +63,7 @@ export function Playground(): ReactNode {
   const [mode, setMode] = useState('pick');
   const [wanted, given] = [parameters.get('draft'), parameters.get('url')];
   // A link from anywhere can fill the address in, and only a person's press makes the gateway fetch it.
-  const kept = wanted === null && given === null ? drafts[0] : drafts.find(({ id }) => id === wanted);
+  const kept = wanted === null && given === null ? drafts.slice(0, 1).find(isUnfinished) : drafts.find(({ id }) => id === wanted);
   const pages = kept?.draft.pages ?? [];
   const page = pages.find(({ url }) => url === given) ?? pages.find(({ url }) => url === kept?.url) ?? pages[0];
   const [id, inView] = [kept?.id, page?.url];

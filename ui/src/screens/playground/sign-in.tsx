@@ -4,7 +4,7 @@ import { useAction, useLive } from '../../api/hooks.js';
 import { withoutScheme } from '../../format.js';
 import { graphql } from '../../generated/gql.js';
 import { Button, Form, Labelled, textIn } from '../../parts/controls.js';
-import { Dialog } from '../../parts/dialog.js';
+import { CancelButton, Dialog } from '../../parts/dialog.js';
 import { Notice } from '../../parts/states.js';
 import { Question } from '../runs/question.js';
 import type { EventOf } from '../runs/use-events.js';
@@ -79,7 +79,7 @@ export function SignIn({ url, taken, onSignedIn, onClose }: SignInProps): ReactN
           </Labelled>
           <Notice trouble={signIn.error} />
           <footer>
-            <Button onClick={onClose}>Cancel</Button>
+            <CancelButton />
             <Button type="submit" kind="primary" isBusy={signIn.isBusy}>
               Sign in
             </Button>

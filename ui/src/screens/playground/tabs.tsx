@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { pathOf } from '../../format.js';
 import { Button } from '../../parts/controls.js';
-import { Dialog } from '../../parts/dialog.js';
+import { Confirm } from '../../parts/dialog.js';
 import { go, href } from '../../route.js';
 import { hasExamples, isAnswer, type Page } from './draft.js';
 
@@ -64,21 +64,18 @@ export function Tabs({ id, pages, current, onClose }: TabsProps): ReactNode {
           </span>
         ))}
       {closing && (
-        <Dialog title={`Close ${pageName(closing.url)}?`} onClose={() => setClosing(undefined)}>
-          <p className="muted">The examples on it are taken out of the draft.</p>
-          <footer>
-            <Button onClick={() => setClosing(undefined)}>Keep it</Button>
-            <Button
-              kind="danger"
-              onClick={() => {
-                setClosing(undefined);
-                onClose(closing);
-              }}
-            >
-              Close it
-            </Button>
-          </footer>
-        </Dialog>
+        <Confirm
+          title={`Close ${pageName(closing.url)}?`}
+          yes="Close it"
+          no="Keep it"
+          onClose={() => setClosing(undefined)}
+          onYes={() => {
+            setClosing(undefined);
+            onClose(closing);
+          }}
+        >
+          The examples on it are taken out of the draft.
+        </Confirm>
       )}
     </nav>
   );
