@@ -1,9 +1,9 @@
 import type { z } from 'zod';
 import { parseInput } from '../../../contracts/failure.js';
+import { canLogIn } from '../../../contracts/profile.js';
 import { TeachRequest } from '../../../contracts/working-draft.js';
 import { type Guard, guardOf } from '../../reach/find-login.js';
 import { accessFor } from '../../reach/session.js';
-import { canLogIn } from '../../../contracts/profile.js';
 import type { Run } from '../../run/run.js';
 import type { TaskResult } from '../task.js';
 import { openSource } from './open.js';

@@ -63,7 +63,8 @@ export function Playground(): ReactNode {
   const [mode, setMode] = useState('pick');
   const [wanted, given] = [parameters.get('draft'), parameters.get('url')];
   // A link from anywhere can fill the address in, and only a person's press makes the gateway fetch it.
-  const kept = wanted === null && given === null ? drafts.slice(0, 1).find(isUnfinished) : drafts.find(({ id }) => id === wanted);
+  const kept =
+    wanted === null && given === null ? drafts.slice(0, 1).find(isUnfinished) : drafts.find(({ id }) => id === wanted);
   const pages = kept?.draft.pages ?? [];
   const page = pages.find(({ url }) => url === given) ?? pages.find(({ url }) => url === kept?.url) ?? pages[0];
   const [id, inView] = [kept?.id, page?.url];
