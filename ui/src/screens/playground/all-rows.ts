@@ -6,7 +6,7 @@ type Row = Record<string, unknown>;
 
 interface End {
   failed: number;
-  failures: (Trouble & { doubt?: string })[];
+  failures: Trouble[];
   warnings: Trouble[];
 }
 

@@ -28,6 +28,8 @@ const SyncDraftRows = graphql(`mutation SyncDraftRows($name: ID!) { syncDataset(
 /** Saving must not set off the crawl of a large site unasked, and a page cannot hold any number of rows. */
 const MOST_ROWS = { unasked: 200, asked: 10_000 } as const;
 const MOST_CHECKED = 3;
+/** How a failure sends a person to the terminal, where here a button does. */
+const ASKS = /To [\w ]+, run: sitegraph doubts \w+/;
 const SCHEDULES = { '': 'Only when I ask', '1h': 'Every hour', '1d': 'Every day', '7d': 'Every week' };
 
 interface FinishProps {
@@ -63,6 +65,7 @@ export function Finish({ kept, saves, isBehind, onCheck }: FinishProps): ReactNo
   }, [isLoaded, saves]);
 
   const { failures: [failure] = [], warnings = [] } = result?.end ?? {};
+  const said = `${failure?.message} ${failure?.hint ?? ''}`;
   const failedPages = (result?.rows ?? [])
     .flatMap((row) => (isAddress(row.url) && Object.values(row).includes(undefined) ? String(row.url) : []))
     .filter((url) => URL.parse(url)?.origin === new URL(kept.draft.origin).origin)
@@ -124,11 +127,11 @@ export function Finish({ kept, saves, isBehind, onCheck }: FinishProps): ReactNo
         <div className="troubles">
           <Notice trouble={result?.error} />
           {failure && (
-            <Notice trouble={failure.doubt ? { ...failure, hint: undefined } : failure}>
+            <Notice trouble={{ code: failure.code, message: said.replace(ASKS, '') }}>
               {failedPages.length > 0 ? (
                 <Button onClick={() => onCheck(failedPages)}>Correct it above</Button>
               ) : (
-                failure.doubt && <LinkButton href={href(['review'])}>Answer under Review</LinkButton>
+                ASKS.test(said) && <LinkButton href={href(['review'])}>Answer under Review</LinkButton>
               )}
             </Notice>
           )}
