@@ -110,7 +110,11 @@ export class RecordNode implements RecordHandle {
     const url = results.url?.state === 'found' ? String(results.url.value) : undefined;
     return loaderFor(this.branch, source, lookup)
       .load({ key: key.value, fields: [field], url, row: () => valuesOf(results) })
-      .then((loaded) => this.fromLookup(loaded, field, key.from, path));
+      .then((loaded) => {
+        const result = this.fromLookup(loaded, field, key.from, path);
+        // The row's failure may name a doubt, which says more than that the record's page has no rule either.
+        return own && result.state === 'failed' && result.failure.code === 'NOT_LEARNED' ? own : result;
+      });
   }
 
   /** A model can read a record's page for what the source gives no way to. */

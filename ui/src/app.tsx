@@ -20,7 +20,9 @@ import { SourceScreen } from './screens/sources/source.js';
 import { Sources } from './screens/sources/sources.js';
 
 const WaitingRuns = graphql(`query WaitingRuns { runs(status: WAITING, first: 99) { nodes { id } } }`);
-const WaitingReviews = graphql(`query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } }`);
+const WaitingReviews = graphql(
+  `query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } doubts { id } }`,
+);
 
 const SCREENS: { name: string; title: string; icon: IconName; show(id?: string): ReactNode }[] = [
   { name: 'sources', title: 'Sources', icon: 'sources', show: (id) => (id ? <SourceScreen name={id} /> : <Sources />) },
@@ -68,7 +70,9 @@ function Sidebar({ current }: { current: string }): ReactNode {
   const reviews = useLive(WaitingReviews, {}).data;
   const waiting: Record<string, number | undefined> = {
     runs: useLive(WaitingRuns, {}).data?.runs.nodes.length,
-    review: reviews && reviews.revisions.length + reviews.adapters.filter(({ approved }) => !approved).length,
+    review:
+      reviews &&
+      reviews.revisions.length + reviews.doubts.length + reviews.adapters.filter(({ approved }) => !approved).length,
   };
   return (
     <header className="sidebar">

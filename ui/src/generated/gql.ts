@@ -22,7 +22,7 @@ type Documents = {
     "\n  fragment RunRow on Run {\n    id status task source operation url objective request tier createdAt finishedAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": typeof types.RunRowFragmentDoc,
     "\n  fragment Stats on SourceStats {\n    health knownAt failedRunId tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": typeof types.StatsFragmentDoc,
     "query WaitingRuns { runs(status: WAITING, first: 99) { nodes { id } } }": typeof types.WaitingRunsDocument,
-    "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } }": typeof types.WaitingReviewsDocument,
+    "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } doubts { id } }": typeof types.WaitingReviewsDocument,
     "fragment Change on Change { seq kind key before after at unread }": typeof types.ChangeFragmentDoc,
     "\n  query DatasetChanges($name: ID!, $after: Int!, $first: Int!) {\n    dataset(name: $name) { changes(after: $after, first: $first) { ...Change } }\n  }\n": typeof types.DatasetChangesDocument,
     "\n  query DatasetDetails($name: ID!) {\n    dataset(name: $name) {\n      name document variables key schedule skipUnchanged columns count seq keptAfter syncedAt nextSyncAt\n      progress { read added changed removed failed rereading }\n      lastSync { id status createdAt finishedAt output cost { ...Cost } failure { ...Failure } warnings { code message } }\n      webhook { origin signed delivered failure retryAt }\n      deliveries { first last origin at ms tries accepted failure }\n    }\n  }\n": typeof types.DatasetDetailsDocument,
@@ -91,7 +91,7 @@ const documents: Documents = {
     "\n  fragment RunRow on Run {\n    id status task source operation url objective request tier createdAt finishedAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": types.RunRowFragmentDoc,
     "\n  fragment Stats on SourceStats {\n    health knownAt failedRunId tier cacheHitRate statuses lastRunAt\n    cost { ...Cost }\n    failure { ...Failure }\n  }\n": types.StatsFragmentDoc,
     "query WaitingRuns { runs(status: WAITING, first: 99) { nodes { id } } }": types.WaitingRunsDocument,
-    "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } }": types.WaitingReviewsDocument,
+    "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } doubts { id } }": types.WaitingReviewsDocument,
     "fragment Change on Change { seq kind key before after at unread }": types.ChangeFragmentDoc,
     "\n  query DatasetChanges($name: ID!, $after: Int!, $first: Int!) {\n    dataset(name: $name) { changes(after: $after, first: $first) { ...Change } }\n  }\n": types.DatasetChangesDocument,
     "\n  query DatasetDetails($name: ID!) {\n    dataset(name: $name) {\n      name document variables key schedule skipUnchanged columns count seq keptAfter syncedAt nextSyncAt\n      progress { read added changed removed failed rereading }\n      lastSync { id status createdAt finishedAt output cost { ...Cost } failure { ...Failure } warnings { code message } }\n      webhook { origin signed delivered failure retryAt }\n      deliveries { first last origin at ms tries accepted failure }\n    }\n  }\n": types.DatasetDetailsDocument,
@@ -184,7 +184,7 @@ export function graphql(source: "query WaitingRuns { runs(status: WAITING, first
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } }"): typeof import('./graphql.js').WaitingReviewsDocument;
+export function graphql(source: "query WaitingReviews { revisions(status: PROPOSED) { id } adapters { approved } doubts { id } }"): typeof import('./graphql.js').WaitingReviewsDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */

@@ -237,7 +237,7 @@ export type WaitingRunsQuery = { runs: { nodes: Array<{ id: string }> } };
 export type WaitingReviewsQueryVariables = Exact<{ [key: string]: never; }>;
 
 
-export type WaitingReviewsQuery = { revisions: Array<{ id: string }>, adapters: Array<{ approved: boolean }> };
+export type WaitingReviewsQuery = { revisions: Array<{ id: string }>, adapters: Array<{ approved: boolean }>, doubts: Array<{ id: string }> };
 
 export type ChangeFragment = { seq: number, kind: ChangeKind, key: unknown, before?: unknown | null, after?: unknown | null, at: string, unread?: Array<string> | null };
 
@@ -838,6 +838,9 @@ export const WaitingReviewsDocument = new TypedDocumentString(`
   }
   adapters {
     approved
+  }
+  doubts {
+    id
   }
 }
     `) as unknown as TypedDocumentString<WaitingReviewsQuery, WaitingReviewsQueryVariables>;
