@@ -334,6 +334,20 @@ describe('something that looks like a row', () => {
 });
 
 describe('pages that check each other', () => {
+  it("leave a row's doubt standing when its own page lacks the value", async () => {
+    const forum = await startForum();
+    forum.routes['*'] = ({ url }) => `<h1>${forum.topics[Number(url.pathname.slice(3)) - 1]?.title}</h1>`;
+    const fields = { id: z.int(), title: z.string(), replies: z.int() };
+    const Topic = entity('Topic', { key: 'id', url: '/t/{id}', fields, examples: [{ id: 1, title: 'Glue' }] });
+    const queries = {
+      topic: one(Topic),
+      topics: list(Topic, { url: '/', examples: [{ items: rowsOf(forum).slice(0, 2) }] }),
+    };
+    const gateway = await startGateway({ sources: [defineSource({ name: 'forum', origin: forum.origin, queries })] });
+    const { errors } = await gateway.query(LIST);
+    expect(errors.map(({ extensions }) => extensions.doubt)).toEqual((await doubtsOf(gateway)).map(({ id }) => id));
+  });
+
   // Whichever number the examples are taken to mean, one of these is the other.
   it.each([
     ['people', 'before'],

@@ -50,10 +50,8 @@ export async function capture(driver: Capturable): Promise<Snapshot> {
   const response = traffic.documents.get(page.mainFrame());
   // Chromium shows a page of its own for an error that has no body.
   const bodiless = main.url.startsWith('chrome-error:');
-  const loss = bodiless ? undefined : response?.request().failure()?.errorText;
-  // A page aborts its own loading by leaving, or by window.stop().
-  if (loss && loss !== 'net::ERR_ABORTED')
-    throw new SitegraphError('NETWORK', `Only a part of ${main.url} came: ${loss}.`, { hint: 'Try again.' });
+  const loss = bodiless ? undefined : traffic.lossIn(page.mainFrame());
+  if (loss) throw new SitegraphError('NETWORK', `Only a part of ${main.url} came: ${loss}.`, { hint: 'Try again.' });
   const kind = kindOf(main.contentType);
   const shown = async (): Promise<string> =>
     kind === 'html' || !response ? inlined(page.mainFrame(), main) : response.text();

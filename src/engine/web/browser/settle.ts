@@ -81,7 +81,10 @@ export class Watch {
   }
 
   get overdue(): boolean {
-    return Date.now() - this.#start > LONGEST_WAIT_MS;
+    const { traffic, page } = this.#driver;
+    // A document that has broken off is parsing for good.
+    const isBroken = this.#pulse.parsing && traffic.lossIn(page.mainFrame()) !== undefined;
+    return isBroken || Date.now() - this.#start > LONGEST_WAIT_MS;
   }
 
   async look(): Promise<void> {

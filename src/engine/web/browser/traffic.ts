@@ -49,6 +49,12 @@ export class Traffic {
     });
   }
 
+  /** Why a frame's document broke off part of the way, if it did. A page aborts its own by leaving, or by window.stop(). */
+  lossIn(frame: Frame): string | undefined {
+    const cause = this.documents.get(frame)?.request().failure()?.errorText;
+    return cause === 'net::ERR_ABORTED' ? undefined : cause;
+  }
+
   pending(): Pending[] {
     return [...this.#pending.values()];
   }
