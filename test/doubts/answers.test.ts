@@ -333,6 +333,17 @@ describe('something that looks like a row', () => {
   });
 });
 
+it('opens no browser for a value that two places of a static page disagree on', async () => {
+  const forum = await startForum();
+  const plain = forum.routes['*'];
+  forum.routes['*'] = (visit) => (typeof plain(visit) === 'string' ? `${plain(visit)}<script></script>` : plain(visit));
+  const gateway = await startGateway({ sources: [recordSource(forum.origin)] });
+  const ask = (id) => gateway.query(`{ forum { topic(id: ${id}) { replies } } }`);
+  expect((await ask(1)).data.forum.topic).toEqual({ replies: 13 });
+  const result = await ask(3);
+  expect([errorsOf(result), result.extensions.cost.browserPages]).toEqual([['DRIFT forum.topic.replies'], 0]);
+});
+
 describe('pages that check each other', () => {
   it("leave a row's doubt standing when its own page lacks the value", async () => {
     const forum = await startForum();

@@ -1,4 +1,5 @@
 import { FAILURES, type Failure, failureOf, SitegraphError } from '../../contracts/failure.js';
+import type { Readings } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tier } from '../../contracts/tier.js';
 import { forget } from '../page/dom.js';
@@ -10,7 +11,7 @@ import { learnFrom } from './learn-from.js';
 import { prepare } from './prepare.js';
 import { RUNGS } from './rungs/index.js';
 import { needsRendering } from './rungs/page.js';
-import type { Attempt, Ladder, Rung, Turns, Want } from './rungs/rung.js';
+import { type Attempt, isList, type Ladder, type Rung, type Turns, type Want } from './rungs/rung.js';
 
 /** What the ladder is after: a record or a page of a list. */
 export interface Goal {
@@ -32,12 +33,13 @@ export async function climb(goal: Goal, { rungs, recipe }: Ladder = { rungs: RUN
   const { run } = goal.job;
   let plan = await planOf(goal.job, recipe);
   let page: Snapshot | undefined;
+  let readings: Readings | undefined;
   let [isPrepared, isStale, hasFailed] = [false, false, false];
 
   async function attempt(rung: Rung, want: Want, turns: Turns): Promise<void> {
     const tried = await tryRung(rung, plan, want, turns);
     const seen = tried.attempt.state === 'read' ? tried.attempt : undefined;
-    page = seen?.snapshot ?? page;
+    if (seen?.snapshot) [page, readings] = [seen.snapshot, isList(plan) ? undefined : seen.rows[0]];
     if (seen?.failure) throw SitegraphError.from(seen.failure);
     if (goal.accept(tried.attempt, seen?.tier ?? rung.tier, want.fields) && seen) await learnFrom(rung, tried, seen);
   }
@@ -63,7 +65,7 @@ export async function climb(goal: Goal, { rungs, recipe }: Ladder = { rungs: RUN
       }
     }
 
-    const want = { fields, page };
+    const want = { fields, page, readings };
     if (!rung.applies(plan, want)) continue;
     if (!run.allows(rung.tier)) {
       // What a cheaper tier really met says more than the policy does, unless it met only an empty shell.

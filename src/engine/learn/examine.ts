@@ -19,7 +19,8 @@ export const { WORK, onPage, isInThread } = planSteps(
     layout: (plan: Plan, snapshot: Snapshot, read: Read): Layout => layoutOf(plan, { ...read, snapshot }),
     signs: (plan: Plan, snapshot: Snapshot, read: Read): Signs => signsIn(plan, { ...read, snapshot }),
   },
-  'learning',
+  // A record is quicker to read again here, where its tree is, than to parse anew.
+  ({ job }) => job.operation.kind === 'list',
 );
 
 /** `readPage`, with all that remembering the page takes of its tree. */

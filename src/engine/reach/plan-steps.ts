@@ -23,12 +23,18 @@ export interface PlanSteps<Own extends Steps> {
   isInThread(plan: Plan, pages: Pages): boolean;
 }
 
-/** The steps go to a thread for pages that are heavy to read, or heavy for any of these further `kinds` of work. */
-export function planSteps<Own extends Steps>(module: string, steps: Own, ...kinds: WorkKind[]): PlanSteps<Own> {
+/** The steps go to a thread for pages that are heavy to read, and where `isLearning` for those that are heavy to learn. */
+export function planSteps<Own extends Steps>(
+  module: string,
+  steps: Own,
+  isLearning?: (plan: Plan) => boolean,
+): PlanSteps<Own> {
   const inThread = threaded<PlanSteps<Own>['WORK']>(module);
   const take = (name: string, ...args: unknown[]): unknown => (steps[name] as (...args: unknown[]) => unknown)(...args);
   const isInThread = (plan: Plan, pages: Pages): boolean =>
-    [readingOf(plan), ...kinds].some((kind) => isHeavy(kind, ...([pages].flat() as Snapshot[])));
+    [readingOf(plan), ...(isLearning?.(plan) ? (['learning'] as const) : [])].some((kind) =>
+      isHeavy(kind, ...([pages].flat() as Snapshot[])),
+    );
   return {
     isInThread,
     WORK: {

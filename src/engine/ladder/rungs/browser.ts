@@ -1,6 +1,7 @@
 import type { ListReading, Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Tab } from '../../../contracts/tab.js';
+import { isValue } from '../../knowledge/memory.js';
 import { memoize } from '../../page/dom.js';
 import { mayRenderMore } from '../../page/shell.js';
 import { consentOn } from '../../page/stand-ins/consent.js';
@@ -30,15 +31,21 @@ export const browserRung: Rung = {
   tier: 'BROWSER',
   followUps: ['repair', 'discover'],
 
-  applies(plan, { fields, page }) {
+  applies(plan, { fields, page, readings }) {
     if (isPosted(plan.job.load.cursor)) return false;
     // A page with no scripts or frames would only be read again, unless a stage can take it further.
-    const mayDiffer = !page || mayRenderMore(page) || plan.hasStages;
+    const mayDiffer =
+      !page || plan.hasStages || (mayRenderMore(page) && !fields.every((name) => isTie(plan, name, readings)));
     return mayDiffer && !goesByStages(plan, fields) && readsPage(plan, fields, true);
   },
 
   read: (plan, { fields }) => (isList(plan) ? readRows(plan) : readRecord(plan, fields)),
 };
+
+/** The static page has given this field before, and here it offers several values. The browser would only show the same ones. */
+function isTie({ notes }: Plan, name: string, readings: Readings = {}): boolean {
+  return notes.route[name]?.rendered === false && (readings[name]?.choices?.filter(isValue).length ?? 0) > 1;
+}
 
 function readRecord(plan: Plan, fields: string[]): Promise<Seen> {
   const waiting: Waiting<Readings> = {

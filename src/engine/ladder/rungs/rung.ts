@@ -1,6 +1,7 @@
 import type { CallAgent } from '../../../contracts/agent.js';
 import type { Failure, Warning } from '../../../contracts/failure.js';
 import type { Validators } from '../../../contracts/load.js';
+import type { Readings } from '../../../contracts/reading.js';
 import type { Recipe } from '../../../contracts/recipe.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Tab } from '../../../contracts/tab.js';
@@ -48,6 +49,8 @@ export interface Want {
   fields: string[];
   /** The last page that a lower rung saw. */
   page?: Snapshot;
+  /** What was read of a record on that page. */
+  readings?: Readings;
 }
 
 export interface Turns {

@@ -55,7 +55,7 @@ export async function repairList(
   return repair;
 }
 
-export const { WORK, onPage } = planSteps('learn/repair/repair-list', { relocate }, 'learning');
+export const { WORK, onPage } = planSteps('learn/repair/repair-list', { relocate }, () => true);
 
 /** `hasMoved` says that the rows are other elements than they were. */
 function relocate(

@@ -31,7 +31,7 @@ export async function repairRecord(plan: Plan, pageRead: PageRead, seen: Signs, 
   return onPage('relocate', plan, pagesIn(evidence), evidence);
 }
 
-export const { WORK, onPage } = planSteps('learn/repair/repair-record', { relocate }, 'learning');
+export const { WORK, onPage } = planSteps('learn/repair/repair-record', { relocate }, () => true);
 
 function relocate(plan: Plan, _: Snapshot[], { pageRead, seen, revisits, before }: Evidence): Repair {
   const { source, operation } = plan.job;
