@@ -133,3 +133,32 @@ it('does not take a name from elsewhere for an optional one whose own place is e
   const { read } = learn({ 'assignee?': 'string' }, examples, [issue('bjorn', ''), issue('lin', '')]);
   expect([read(issue('ann', '')), read(issue('ann', 'maeve'))]).toEqual([{ assignee: null }, { assignee: 'maeve' }]);
 });
+
+describe('boxes that share a class', () => {
+  const trail = (...steps) =>
+    page(
+      `<h1>Manual</h1><ul>${steps.map(([level, name]) => `<li class="step step-${level}"><a href="/${level}">${name}</a> <small>(${name.length} pages)</small></li>`).join('')}</ul>`,
+    );
+
+  it('are told apart by the class that only one has, and not by counting', () => {
+    const { read } = learn({ chapter: 'string' }, [
+      [trail([1, 'Tools'], [2, 'Saws'], [3, 'Rip saw']), { chapter: 'Saws' }],
+      [trail([1, 'Timber'], [2, 'Hardwoods'], [3, 'White oak']), { chapter: 'Hardwoods' }],
+    ]);
+    expect(read(trail([1, 'Finishes'], [2, 'Oils'], [3, 'Tung oil']))).toEqual({ chapter: 'Oils' });
+    expect(read(trail([1, 'Finishes'], [3, 'Wax']))).toEqual({ chapter: 'DRIFT' });
+    expect(read(trail([0, 'Home'], [1, 'Finishes'], [2, 'Waxes'], [3, 'Beeswax'])).chapter).not.toBe('Finishes');
+  });
+});
+
+describe('a text that a page writes in two letter cases', () => {
+  const manual = (name, version) =>
+    page(`<h1>${name}</h1><footer><a id="edition" href="/">${version} Handbook</a></footer>`, {
+      head: `<title>${name} - ${version} handbook</title><meta name="release" content="${version} handbook">`,
+    });
+
+  it("keeps the example's", () => {
+    const { read } = learn({ release: 'string' }, [[manual('Saws', 'Second'), { release: 'Second Handbook' }]]);
+    expect(read(manual('Planes', 'Third'))).toEqual({ release: 'Third Handbook' });
+  });
+});

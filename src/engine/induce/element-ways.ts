@@ -11,6 +11,7 @@ import { type Hook, hooksOf, isAtLeast, tagOf } from './hooks.js';
 import { likenessOf } from './names.js';
 
 const ANCHORS = 3;
+const MOST_FELLOWS = 50;
 const MIXED = { characters: 3000, labels: 25 } as const;
 
 /** The ways to an element, the plainest first. With `many`, ways that also reach its fellows. */
@@ -86,7 +87,20 @@ function anchored(line: Element[], own: Hook, field: Field): string[] {
     return [`${hook.css} ${own.css}`, ...(distance <= 3 ? [[hook.css, ...between, own.css].join(' > ')] : [])];
   });
   const [near, ...farther] = anchors;
-  return [...once, ...farther.slice(0, 2).map(({ hook }) => `${hook.css} ${near?.hook.css} ${own.css}`)];
+  const apart = anchors.slice(0, 2).flatMap(({ distance, hook }) => hookApart(line[distance] as Element, hook) ?? []);
+  return [
+    ...apart.slice(0, 1).map(({ css }) => `${css} ${own.css}`),
+    ...once,
+    ...farther.slice(0, 2).map(({ hook }) => `${hook.css} ${near?.hook.css} ${own.css}`),
+  ];
+}
+
+/** Where the boxes beside this one have its `usual` hook too, one that they lack: `.field-2` of `field field-2`. */
+function hookApart(box: Element, usual: Hook): Hook | undefined {
+  const fellows = fellowsOf(box);
+  if (fellows.length > MOST_FELLOWS) return undefined;
+  const theirs = new Set(fellows.flatMap((each) => (each === box ? [] : hooksOf(each).map(({ css }) => css))));
+  return theirs.has(usual.css) ? hooksOf(box).find(({ css }) => css.startsWith('.') && !theirs.has(css)) : undefined;
 }
 
 /** By an icon or another element with no text, in the value's element or just before it. */

@@ -39,8 +39,15 @@ export function described(trials: Trial[], lessons: Lesson[], siblings: Scope[],
   const keepsLines =
     lessons.some(({ items }) => items[0]?.written.trim().includes('\n')) &&
     featured.some(({ features }) => features.exact && features.shown && !features.otherLines);
+  // So is one in its own letter case, or the example itself would come back in another.
+  const keepsCase = featured.some(
+    ({ features }) => features.exact && features.shown && !features.otherCase && !features.cuts,
+  );
   const isLesser = (trial: Described): unknown =>
-    isRespelled(trial) || (isLabelled && isCutFromLines(trial)) || (keepsLines && trial.features.otherLines);
+    (keepsCase && trial.features.otherCase) ||
+    isRespelled(trial) ||
+    (isLabelled && isCutFromLines(trial)) ||
+    (keepsLines && trial.features.otherLines);
   const all = amongPeers(featured.filter((trial) => !isLesser(trial)));
   const [first] = siblings;
   if (!first || !all.length) return all;
