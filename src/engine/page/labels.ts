@@ -1,8 +1,10 @@
 import { Element, Text } from 'domhandler';
+import { entryOf } from '../../contracts/entry-of.js';
 import { cellsUnder, headedCells, isCell, isHeaderRow } from './columns.js';
 import { type ChildNode, isElement, isText, memoize, type ParentNode } from './dom.js';
 import { BLOCKS, isUnseen, textOf } from './text.js';
 import { boxCaptioned } from './ticks.js';
+import { rememberedByText } from './values/plain.js';
 
 export const LONGEST_LABEL = 48;
 /** How many elements may wrap a label and nothing else. */
@@ -54,11 +56,12 @@ export function labelsIn(root: ParentNode, marked = false): string[] {
 /** A root's texts. A few labels are quicker to scan for than to index, and induction asks for hundreds. */
 interface Texts {
   nodes: Text[];
+  byInitial?: Map<number, Text[]>;
   scans: number;
   index?: Map<string, Mention[]>;
 }
 
-const SCANS_BEFORE_INDEX = 12;
+const SCANS_BEFORE_INDEX = 100;
 const textsIn = memoize((root: ParentNode): Texts => ({ nodes: collect(root, []), scans: 0 }));
 
 function collect(parent: ParentNode, nodes: Text[]): Text[] {
@@ -73,12 +76,24 @@ function mentionsOf(key: string, root: ParentNode): Mention[] {
   const texts = textsIn(root);
   if (texts.index || ++texts.scans > SCANS_BEFORE_INDEX) return mentionsIn(root).get(key) ?? [];
   const start = /^[a-z\d]{1,8}/.exec(key)?.[0];
-  const opening = start && new RegExp(`^\\s*${start}`, 'i');
-  return (
-    indexOf(
-      opening ? texts.nodes.filter(({ data }) => data.length >= key.length && opening.test(data)) : texts.nodes,
-    ).get(key) ?? []
-  );
+  if (!start) return mentionsIn(root).get(key) ?? [];
+  texts.byInitial ??= byInitial(texts.nodes);
+  const opening = openingOf(start);
+  const likely = texts.byInitial.get(initialOf(key))?.filter(({ data }) => opening.test(data));
+  return (likely?.length && indexOf(likely).get(key)) || [];
+}
+
+const openingOf = rememberedByText((start) => new RegExp(`^\\s*${start}`, 'i'));
+
+/** The code of a text's first character that is not white space, the same for either case of an ASCII letter. */
+function initialOf(text: string): number {
+  return text.trimStart().charCodeAt(0) | 32;
+}
+
+function byInitial(nodes: Text[]): Map<number, Text[]> {
+  const groups = new Map<number, Text[]>();
+  for (const node of nodes) entryOf(groups, initialOf(node.data), () => []).push(node);
+  return groups;
 }
 
 function mentionsIn(root: ParentNode): Map<string, Mention[]> {

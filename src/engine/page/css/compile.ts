@@ -43,7 +43,7 @@ export function compile(css: string): Compiled {
   return {
     test: listTest(list),
     reach: reachOf(list.map((tokens) => (isScope(tokens[0]) && leads(tokens[1]) ? tokens.slice(1) : tokens))),
-    sieves: only && others.length === 0 ? sievesOf(only) : [],
+    sieves: only && others.length === 0 ? sievesOf(only) : sharedSieves(list),
     within: only && others.length === 0 ? ancestorSieves(only) : [],
   };
 }
@@ -169,6 +169,15 @@ function sievesOf(tokens: Selector[]): Sieve[] {
   if (tag) return [sieve(tag, 'name')];
   if (!isSifting) return [];
   return [sieve({ ...attribute, action: AttributeAction.Exists, value: '', ignoreCase: false }), sieve(attribute)];
+}
+
+/** Of a list such as `h1, h2`, whose selectors all go by the same index. */
+function sharedSieves(list: Selector[][]): Sieve[] {
+  const sieves = list.map((tokens) => sievesOf(tokens)[0]);
+  const by = sieves[0]?.by;
+  if (!by || sieves.some((sieve) => sieve?.by !== by)) return [];
+  const key = sieves.map((sieve) => sieve?.key).join();
+  return [{ key, by, test: (element, query) => sieves.some((sieve) => sieve?.test(element, query)) }];
 }
 
 /** `.menu a` is quicker found inside the few menus than by looking up from every link. */
