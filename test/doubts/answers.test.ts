@@ -64,6 +64,16 @@ describe('a list in which two places tie on the examples', () => {
     expect(await nodesOf(gateway)).toEqual(rowsOf(forum));
   });
 
+  it('names a row by its place where another reads alike', async () => {
+    const forum = await startForum();
+    forum.topics[3].title = forum.topics[2].title;
+    const gateway = await startGateway({ sources: [listSource(forum.origin)] });
+    await gateway.query(LIST);
+    expect((await doubtsOf(gateway)).map(({ question }) => question)).toEqual(
+      expect.arrayContaining([3, 4].map((row) => `Which is the replies of row ${row} ("Hinges") on ${forum.origin}/?`)),
+    );
+  });
+
   it('takes an answer when the row and the examples have left the page', async () => {
     const { forum, gateway } = await doubtedList();
     const [{ id }] = await doubtsOf(gateway);

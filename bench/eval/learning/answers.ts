@@ -40,7 +40,7 @@ export function answerFrom(labels: Row[], read: Row[], { field, row, question, c
     // A row of which nothing was read is answered with its values.
     return missing ? (alike.length ? true : missing) : false;
   }
-  const position = Number(/ of row (\d+) on /.exec(question)?.[1]) - 1;
-  const value = (alike[0] ?? labels[position])?.[field] ?? null;
+  const placed = labels[Number(/ of row (\d+) /.exec(question)?.[1]) - 1];
+  const value = (alike.includes(placed) ? placed : (alike[0] ?? placed))?.[field] ?? null;
   return choices.find((choice) => squash(choice) === squash(value)) ?? value;
 }

@@ -84,7 +84,7 @@ export function doubtsOn(
   });
 
   let counts: Map<string, number> | undefined;
-  const ofValues = rows.flatMap((row) =>
+  const ofValues = rows.flatMap((row, index) =>
     operation.shape.fields.flatMap(({ name: field, optional, type }): Raised[] => {
       const reading = row[field];
       // On a page that is otherwise read, a value with no candidate can still be pointed out.
@@ -98,9 +98,11 @@ export function doubtsOn(
       counts ??= countsIn(rows);
       const others = filterEntries(valuesOf(row), (_, name) => name !== field);
       const marks = marksOf(others, counts);
-      const name = marks.length
-        ? `the row ${marks.map((mark) => quoted(others[mark])).join(', ')}`
-        : `row ${rows.indexOf(row) + 1}`;
+      const name = nameOfRow(
+        filterEntries(others, (_, each) => marks.includes(each)),
+        index,
+        counts,
+      );
       const question = `${asking} of ${name} on ${url}?`;
       return [{ row, doubt: make({ field, row: others, marks, choices, question }) }];
     }),
@@ -141,4 +143,13 @@ function marksOf(values: JsonObject, counts: Map<string, number>): string[] {
   const unique = known.filter((entry) => typeof entry[1] === 'string' && counts.get(stableJson(entry)) === 1);
   const mark = unique.find(([, value]) => /\p{L}{3}/u.test(String(value)) && !/^https?:\/\//.test(String(value)));
   return (mark ? [mark] : known).map(([name]) => name);
+}
+
+/** By its values, and by its place where other rows have each of them too. */
+function nameOfRow(values: JsonObject, index: number, counts: Map<string, number>): string {
+  const shown = Object.values(values)
+    .map((value) => quoted(value))
+    .join(', ');
+  if (Object.entries(values).some((entry) => counts.get(stableJson(entry)) === 1)) return `the row ${shown}`;
+  return shown ? `row ${index + 1} (${shown})` : `row ${index + 1}`;
 }
