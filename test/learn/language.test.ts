@@ -162,3 +162,40 @@ describe('a text that a page writes in two letter cases', () => {
     expect(read(manual('Planes', 'Third'))).toEqual({ release: 'Third Handbook' });
   });
 });
+
+describe('a rival that the examples cannot rule out', () => {
+  const listOf = (rows) =>
+    rowsOf(page(`<ul class="list">${rows.map((row) => `<li>${row}</li>`).join('')}</ul>`), '.list > li');
+  const valuesOf = (rows, values) => {
+    const examples = values.map((value, at) => [rows[at], { value }]);
+    const { read } = learn({ value: 'string' }, examples, rows.slice(values.length));
+    return rows.map((row) => read(row).value);
+  };
+
+  it('does not tie with a whole element if it is cut out of a sentence', () => {
+    const people = [
+      ['Ann Lee', 'Professor'],
+      ['Bo Vik', 'Engineer'],
+      ['Cyd Roe', 'Head gardener'],
+      ['Di Marr', 'Baker'],
+      ['Ed Nash', 'Joiner'],
+    ];
+    const rows = listOf(
+      people.map(
+        ([name, job]) => `<div class="top"><span>${name}</span></div><p class="lead">${job} ${name} — on timber</p>`,
+      ),
+    );
+    expect(valuesOf(rows, ['Ann Lee', 'Bo Vik'])).toEqual(people.map(([name]) => name));
+  });
+
+  it('does not tie with a cut at the first mark if it counts marks', () => {
+    const titles = [
+      'A12. Lee v. Vik',
+      'B7. Roe v. Marr',
+      'C31. Nash v. Timber Ltd. and others',
+      'D4. Orr v. Pym',
+      'E56. Ray v. Sim',
+    ];
+    expect(valuesOf(listOf(titles), ['A12', 'B7'])).toEqual(['A12', 'B7', 'C31', 'D4', 'E56']);
+  });
+});

@@ -26,7 +26,9 @@ const KEPT = { locators: 12, perOrigin: 4, perBasis: 3, rivals: 3, neighbours: 1
 const SHARE = { kept: 0.3, asked: 0.6 } as const;
 
 const SIGNS =
-  'name placeName otherName shown usual h1 aside inFrame beside hidden above constant unheard otherForm'.split(' ');
+  'name placeName otherName shown usual h1 aside inFrame beside hidden above constant unheard otherForm cutWhereWhole'.split(
+    ' ',
+  );
 
 /** The rule that the trials bear out. They come with the best first. */
 export function assemble(trials: Rated[], lessons: Lesson[], subject: Subject): VotedRule {

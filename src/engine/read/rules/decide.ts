@@ -109,11 +109,16 @@ function evened(choices: Choice[], { rule: { locators }, scope, type }: Poll): C
   return choices.map((choice) => (tied.includes(choice) ? { ...choice, confidence } : choice));
 }
 
-/** It cuts at the same marks, such as a comma, but at another of them. The examples had too few to tell which. */
+/**
+ * It cuts at the same marks, such as a comma, but at another of them. The examples had too few to tell which. One that
+ * counts marks is no match for one that takes the first or the last.
+ */
 function cutsElsewhere(one: Locator, best: Locator): boolean {
   const marksOf = ({ split, after, before }: Locator): string =>
     [...new Set([split, after, before].flatMap((mark) => mark?.trim() || []))].sort().join('\n');
-  return !!one.rival && marksOf(one) !== '' && marksOf(one) === marksOf(best);
+  const counts = ({ afterNth = 0, beforeNth = 0, split, nth = 0 }: Locator): boolean =>
+    [afterNth, beforeNth, split === undefined ? 0 : nth].some((place) => place > 0 || place < -1);
+  return !!one.rival && marksOf(one) !== '' && marksOf(one) === marksOf(best) && (counts(best) || !counts(one));
 }
 
 /** At most one of the choices is right, so their chances add up to no more than 1. */
