@@ -27,6 +27,8 @@ export const Recipe = z.object({
   operation: z.string(),
   /** A digest of the fields and examples that it was learned for. When they change, it is out of date. */
   lesson: z.string(),
+  /** The same of each list whose rows taught it a field. */
+  rowLessons: z.array(z.string()).optional(),
   reach: Reach,
   /** Lists only. */
   rows: RowsRule.optional(),

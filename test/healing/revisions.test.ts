@@ -151,6 +151,10 @@ describe('a revision', () => {
     expect(await fresh.toy('loom')).toEqual(shown(shop.toys[1]));
     expect(await fresh.revisions()).toEqual([]);
 
+    writeFileSync(join(sites, 'shop/recipes/Toy.revised.json'), '{ "version": 1, "basis": "other", "changes": [] }');
+    const outdated = await askerOf(await startGateway({ sites })).ask('toy(slug: "kite") { name }');
+    expect(outdated.extensions.warnings[0].message).toMatch(/Toy\.revised\.json .* is not used\. Delete it/);
+
     writeFileSync(join(sites, 'shop/recipes/Toy.revised.json'), '{ "version": 1');
     const { extensions } = await askerOf(await startGateway({ sites })).ask('toy(slug: "kite") { name }');
     expect(extensions.warnings[0]).toMatchObject({

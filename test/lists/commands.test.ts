@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'no
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { runCli, startGateway, tempFolder } from '../support/gateway.js';
+import { startSite } from '../support/site.js';
 import { html, type Item } from './pages.js';
 import { detail, KITE, STOCK, sourceText, startShop } from './shop.js';
 
@@ -68,6 +69,38 @@ describe('learn and check', () => {
     expect((await run('check')).stdout).toMatch(
       /Thing\.json was learned for other fields or examples.*sitegraph learn shop/,
     );
+  });
+
+  it("uses no record's recipe, filed or stored, that rows taught before their example was corrected", async () => {
+    const toys = [
+      ['Kite', 11, 15],
+      ['Loom', 23, 29],
+      ['Easel', 37, 42],
+      ['Vase', 54, 68],
+    ];
+    const prices = (now, was) => `<b class="now">€${now}.50</b> <s class="was">€${was}.50</s>`;
+    const rows = toys.map(([name, now, was]) => `<li><a href="/p/${name}">${name}</a> ${prices(now, was)}</li>`);
+    const { origin } = await startSite({
+      '/': `<h1>Toys</h1><ul>${rows.join('')}</ul>`,
+      ...Object.fromEntries(
+        toys.map(([name, now, was]) => [`/p/${name}`, `<h1>${name}</h1><p>${prices(now, was)}</p>`]),
+      ),
+    });
+    const text = (price: string) => `import { defineSource, entity, list, money, one, z } from 'sitegraph';
+      const Toy = entity('Toy', { fields: { name: z.string(), price: money() } });
+      const toys = list(Toy, { url: '/', examples: [{ items: [{ name: 'Kite', price: '${price}' }] }] });
+      export default defineSource({ name: 'shop', origin: '${origin}', queries: { toy: one(Toy), toys } });`;
+    const cwd = tempFolder({ 'sites/shop/source.ts': text('€15.50') });
+    const run = (...args: string[]) => runCli(args, { cwd });
+    await run('learn', 'shop');
+
+    writeFileSync(join(cwd, 'sites/shop/source.ts'), text('€11.50'));
+    const { data, extensions } = JSON.parse(
+      (await run('query', '{ shop { toy(url: "/p/Vase") { price { amount } } } }')).stdout,
+    );
+    expect(data.shop.toy.price.amount).toBe('54.50');
+    expect(extensions.warnings.map(({ code }) => code)).toContain('STALE_RECIPE');
+    expect((await run('check')).stdout).toContain('Toy.json was learned for other fields or examples');
   });
 
   it('with --live, passes a changed price and fails a page that can no longer be read', async () => {

@@ -8,8 +8,9 @@ import type { Layer, Revision } from '../../contracts/revision.js';
 import type { Subject } from '../../contracts/source.js';
 import { type Collection, collection } from '../../store/collection.js';
 import { answerLayerIn } from '../read/answered.js';
-import { basisOf, learnsFromExamples, lessonOf } from '../read/lesson.js';
+import { basisOf, learnsFromExamples } from '../read/lesson.js';
 import type { AnswerStore } from './answers.js';
+import { isCurrent } from './current-recipe.js';
 import { filedFor } from './recipe-files.js';
 import { operationKey, type Shelf } from './shelf.js';
 import {
@@ -146,10 +147,10 @@ export class LayerStore {
       this.history(key),
       filedFor(subject),
     ]);
-    const [basis, lesson] = [basisOf(operation), lessonOf(source, operation)];
+    const basis = basisOf(operation);
     const active = history.filter(isRevision).filter((each) => each.status === 'ACTIVE' && each.basis === basis);
     const learned = history
-      .filter((layer): layer is LearnedLayer => layer.cause === 'examples' && layer.recipe.lesson === lesson)
+      .filter((layer): layer is LearnedLayer => layer.cause === 'examples' && isCurrent(layer.recipe, subject))
       .sort((a, b) => Number(a.profile !== undefined) - Number(b.profile !== undefined));
     const [learns, notes] = [learnsFromExamples(source, operation), notesIn(history, operation.contract)];
     const given = history.filter(isRevision).flatMap(({ status, answer }) => (status === 'ACTIVE' && answer) || []);

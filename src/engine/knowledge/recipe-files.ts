@@ -4,7 +4,8 @@ import { explain, failureOf, type Warning } from '../../contracts/failure.js';
 import { Recipe } from '../../contracts/recipe.js';
 import { type Change, RevisedFile } from '../../contracts/revision.js';
 import type { Operation, Source, Subject } from '../../contracts/source.js';
-import { basisOf, learnsFromExamples, lessonOf } from '../read/lesson.js';
+import { basisOf, learnsFromExamples } from '../read/lesson.js';
+import { isCurrent } from './current-recipe.js';
 import { answerWritten, EXAMPLES_FILE, examplesFile } from './examples-file.js';
 import { fileIn } from './site-file.js';
 
@@ -40,7 +41,7 @@ export async function filedFor({
   let recipe = learnsFromExamples(source, operation)
     ? await recipeInFolder(source, operation).catch(unreadable(recipePath(operation)))
     : undefined;
-  if (recipe && recipe.lesson !== lessonOf(source, operation)) {
+  if (recipe && !isCurrent(recipe, { source, operation })) {
     recipe = warn(
       `${recipePath(operation)} of ${source.name} was learned for other fields or examples, and is not used. Run: sitegraph learn ${source.name}`,
     );
@@ -48,7 +49,7 @@ export async function filedFor({
   let revised = await revisedFile(source, operation).catch(unreadable(revisedPath(operation)));
   if (revised && revised.basis !== basisOf(operation))
     revised = warn(
-      `${revisedPath(operation)} of ${source.name} was made for other selectors or examples, and is not used.`,
+      `${revisedPath(operation)} of ${source.name} was made for other selectors or examples, and is not used. Delete it, or undo that edit.`,
     );
   const answers = await examplesFile(source)
     .then((file) =>

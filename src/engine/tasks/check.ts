@@ -7,13 +7,14 @@ import type { CheckReport } from '../../contracts/learning.js';
 import { quoted } from '../../contracts/quoted.js';
 import { parseSiteFile } from '../../contracts/recipe.js';
 import { type Operation, type Source, sourceNamed } from '../../contracts/source.js';
+import { isCurrent } from '../knowledge/current-recipe.js';
 import { recipeInFolder, recipePath } from '../knowledge/recipe-files.js';
 import { snapshotOfSaved } from '../knowledge/saved-page.js';
 import { Learner } from '../learn/examples/learner.js';
 import { type Expected, Fixture, isFixtureOf, readingOf } from '../learn/fixture.js';
 import { planOf } from '../reach/plan.js';
 import { accessFor } from '../reach/session.js';
-import { learnsFromExamples, lessonOf, pageOperationsOf } from '../read/lesson.js';
+import { learnsFromExamples, pageOperationsOf } from '../read/lesson.js';
 import { type Reader, readerOf } from '../read/reader.js';
 import type { Run } from '../run/run.js';
 import type { TaskResult } from './task.js';
@@ -52,7 +53,7 @@ export async function runCheck(run: Run): Promise<TaskResult> {
 async function savedReader(source: Source, operation: Operation): Promise<Reader> {
   if (!learnsFromExamples(source, operation)) return readerOf(source, operation);
   const recipe = await recipeInFolder(source, operation);
-  if (recipe?.lesson === lessonOf(source, operation)) return readerOf(source, operation, recipe);
+  if (recipe && isCurrent(recipe, { source, operation })) return readerOf(source, operation, recipe);
   const cause = recipe ? 'was learned for other fields or examples' : 'is missing';
   throw new SitegraphError('NOT_LEARNED', `${recipePath(operation)} ${cause}.`, {
     hint: `Run: sitegraph learn ${source.name}`,

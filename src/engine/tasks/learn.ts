@@ -6,6 +6,7 @@ import type { Readings } from '../../contracts/reading.js';
 import { formatRecipe, type Recipe, ruledFields } from '../../contracts/recipe.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { type Operation, type Source, sourceNamed } from '../../contracts/source.js';
+import { isCurrent } from '../knowledge/current-recipe.js';
 import { recipeInFolder, recipePath } from '../knowledge/recipe-files.js';
 import { raiseDoubts, readForDoubts } from '../learn/answers/raise.js';
 import { inTurn, teachAgain } from '../learn/answers/teach.js';
@@ -128,9 +129,8 @@ async function isWorse(source: Source, operation: Operation, recipe: Recipe): Pr
   const old = await recipeInFolder(source, operation).catch((error) => {
     if (error instanceof SitegraphError && /newer/.test(error.message)) throw error;
   });
-  return (
-    !!recipe.unlearned?.length && old?.lesson === recipe.lesson && ruledFields(old).length > ruledFields(recipe).length
-  );
+  if (!old || !isCurrent(old, { source, operation })) return false;
+  return !!recipe.unlearned?.length && ruledFields(old).length > ruledFields(recipe).length;
 }
 
 /** Pages on which to hold an author's selectors to what they read today. */

@@ -9,6 +9,7 @@ import { lookupOf, type Operation, type Source } from '../../../contracts/source
 import { templateNames } from '../../../contracts/url-template.js';
 import { compare } from '../../induce/compare.js';
 import { type Trial, verify } from '../../induce/verify.js';
+import { rowLessonsOf } from '../../knowledge/current-recipe.js';
 import { Pages } from '../../reach/pages.js';
 import { type Plan, planOf } from '../../reach/plan.js';
 import { stagingOf } from '../../reach/stages/cast.js';
@@ -67,7 +68,14 @@ export class Learner {
   }
 
   recipeOf(operation: Operation, { recipe }: Learned): Recipe {
-    return { version: RECIPE_VERSION, operation: operation.name, lesson: lessonOf(this.source, operation), ...recipe };
+    const [lesson, rowLessons] = [lessonOf(this.source, operation), rowLessonsOf(this.source, operation)];
+    return {
+      version: RECIPE_VERSION,
+      operation: operation.name,
+      lesson,
+      ...(rowLessons.length > 0 && { rowLessons }),
+      ...recipe,
+    };
   }
 
   /** Why any check was left out. */
