@@ -33,6 +33,11 @@ export function canLogIn(profile: Pick<Profile, 'secrets'>): boolean {
   return profile.secrets.password !== undefined || (usernameOf(profile) !== undefined && !profile.secrets.token);
 }
 
+/** A failure's hint. It is read in a terminal, in the console and by programs alike. */
+export function howToSaveProfile(site = 'SITE', id = 'ID'): string {
+  return `Save a password or a token in the console or with \`sitegraph profile save\`, or run: sitegraph login ${site} --profile ${id}`;
+}
+
 /** One profile, opened for one origin. */
 export interface Profile {
   readonly id: string;

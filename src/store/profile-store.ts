@@ -5,6 +5,7 @@ import { explain, failureOf, SitegraphError } from '../contracts/failure.js';
 import { filterEntries } from '../contracts/json.js';
 import {
   canLogIn,
+  howToSaveProfile,
   type ProfileSite,
   type ProfileSummary,
   type Profiles,
@@ -231,7 +232,5 @@ function parseOrigin(address: string): URL {
 function missingProfile(id: string, origin: string, origins: string[]): SitegraphError {
   const message =
     origins.length > 0 ? `The profile "${id}" holds nothing for ${origin}.` : `There is no profile "${id}".`;
-  return new SitegraphError('LOGIN_REQUIRED', message, {
-    hint: `Save it with the saveProfile mutation, or run: sitegraph login ${origin} --profile ${id}`,
-  });
+  return new SitegraphError('LOGIN_REQUIRED', message, { hint: howToSaveProfile(origin, id) });
 }

@@ -28,6 +28,18 @@ it('signs in from the terminal, with a password and a code that it never prints'
   expect(club.state.logins).toBe(1);
 });
 
+it('tells a caller with no profile, or an unknown one, what to run', async () => {
+  const { origin } = await startClub();
+  const cwd = project(origin);
+  const [none, unknown] = [
+    await runCli(['query', '{ club { home { title } } }'], { cwd }),
+    await runCli(QUERY, { cwd }),
+  ];
+  expect(none.stderr).toMatch(/club\(profile: "ID"\).*run: sitegraph login club --profile ID/);
+  expect(unknown.stderr).toContain(`run: sitegraph login ${origin} --profile me`);
+  expect(none.stderr + unknown.stderr).not.toContain('saveProfile');
+});
+
 it('imports, lists, signs out and removes a profile', async () => {
   const club = await startClub();
   club.admit();

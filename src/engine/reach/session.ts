@@ -1,6 +1,6 @@
 import { type FailureCode, failureOf, SitegraphError } from '../../contracts/failure.js';
 import { isObject } from '../../contracts/json.js';
-import { canLogIn } from '../../contracts/profile.js';
+import { canLogIn, howToSaveProfile } from '../../contracts/profile.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Source } from '../../contracts/source.js';
 import type { Access } from '../../contracts/web.js';
@@ -62,7 +62,7 @@ async function keepingSignedIn<Who extends Visitor, Result>(
   const { run, source, operation, access } = who;
   if (operation?.auth && !access.profile) {
     throw new SitegraphError('LOGIN_REQUIRED', `${source?.name}.${operation.name} needs a profile.`, {
-      hint: `Save one with saveProfile, then ask for ${source?.name}(profile: "ID").`,
+      hint: `Name one, as in ${source?.name}(profile: "ID"). ${howToSaveProfile(source?.name)}`,
     });
   }
   const account = accountOf(who);
@@ -182,10 +182,10 @@ function hasCheapProof(account: Account): boolean {
   return (account.login.check ?? proofUrlOf(account)) !== undefined;
 }
 
-function signedOut({ access: { profile } }: Visitor, url: string): SitegraphError {
+function signedOut({ source, access: { profile } }: Visitor, url: string): SitegraphError {
   const page = url.replace(/[?#].*/s, '');
   if (profile) return loginRequired(`The profile "${profile.id}" is not signed in at ${page}.`, profile);
   return new SitegraphError('LOGIN_REQUIRED', `${page} is only for those who are signed in.`, {
-    hint: 'Save a profile with saveProfile or `sitegraph login`, and name it in the query.',
+    hint: `Name a profile. ${howToSaveProfile(source?.name)}`,
   });
 }

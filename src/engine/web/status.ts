@@ -1,12 +1,13 @@
 import { STATUS_CODES } from 'node:http';
 import type { Failure, FailureCode } from '../../contracts/failure.js';
+import { howToSaveProfile } from '../../contracts/profile.js';
 import type { HeaderMap, Snapshot } from '../../contracts/snapshot.js';
 import { wallOf } from './walls.js';
 
 type Meaning = [code: FailureCode, hint?: string];
 
 const MEANINGS: Record<number, Meaning> = {
-  401: ['LOGIN_REQUIRED', 'Pass a profile that is signed in to this site, or save one with saveProfile.'],
+  401: ['LOGIN_REQUIRED', `Name a profile that is signed in to this site. ${howToSaveProfile()}`],
   403: ['FORBIDDEN', 'The site refuses this visitor. Pass a profile that may see the page.'],
   404: ['NOT_FOUND'],
   407: ['NETWORK', "Check the outbound proxy's user and password."],

@@ -1,6 +1,6 @@
 import type { Ask } from '../../../contracts/events.js';
 import { failureOf, SitegraphError } from '../../../contracts/failure.js';
-import { type Profile, staysWithin } from '../../../contracts/profile.js';
+import { howToSaveProfile, type Profile, staysWithin } from '../../../contracts/profile.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Login } from '../../../contracts/source.js';
 import type { Web } from '../../../contracts/tab.js';
@@ -74,9 +74,7 @@ export function refused(profile: Profile, reason: string): Refused {
 }
 
 export function loginRequired(message: string, profile: Pick<Profile, 'id' | 'origin'>): SitegraphError {
-  return new SitegraphError('LOGIN_REQUIRED', message, {
-    hint: `Save its username and password with saveProfile, or run: sitegraph login ${profile.origin} --profile ${profile.id}`,
-  });
+  return new SitegraphError('LOGIN_REQUIRED', message, { hint: howToSaveProfile(profile.origin, profile.id) });
 }
 
 /** The username, under any of the names that people give it. */
