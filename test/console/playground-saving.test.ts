@@ -84,6 +84,17 @@ it('improves a source under its own name, and keeps what a person writes in its 
   expect(data.forum.topic).toEqual({ subject: 'Warped lid', author: 'Eva', editor: 'Ben' });
 });
 
+it('opens a source from its own screen, in the draft that it has already', async () => {
+  const sites = tempFolder({ 'forum/source.ts': handWritten((await startForum()).origin) });
+  const ui = await openPlayground({ sites }, 'sources/forum');
+  await ui.button('Improve forum.topic').click();
+  await ui.pick('Ben');
+  await ui.visit('sources/forum');
+  await ui.button('Improve forum.topic').click();
+  await ui.learned();
+  expect(await ui.names()).toEqual(['title', 'text']);
+});
+
 it('offers a download where it may not write, and takes no other file for the draft', async () => {
   const { origin } = await startForum();
   const folder = new URL(origin).host.replace(/\W/g, '-');

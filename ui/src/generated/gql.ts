@@ -78,7 +78,7 @@ type Documents = {
     "\n  mutation CheckHealth($source: ID!, $profile: ID) { checkHealth(source: $source, profile: $profile) { id } }\n": typeof types.CheckHealthDocument,
     "\n  query HealthCheck($id: ID!, $isStarted: Boolean!) {\n    run(id: $id) @include(if: $isStarted) { finishedAt failure { ...Failure } }\n  }\n": typeof types.HealthCheckDocument,
     "\n  mutation ReloadSites {\n    reloadSites { added changed unchanged removed workflows ignored { file message } problems { file } }\n  }\n": typeof types.ReloadSitesDocument,
-    "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery operations { name kind description auth } stats { ...Stats } }\n    profiles { id origins }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n": typeof types.SourceDetailsDocument,
+    "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery teachableQueries operations { name kind description auth } stats { ...Stats } }\n    profiles { id origins }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n": typeof types.SourceDetailsDocument,
     "\n  query SiteKnowledge($origin: URL!) {\n    knowledge(origin: $origin) {\n      selectors { selector action successes failures fragile }\n      endpoints { method url seen lastSeenAt }\n    }\n  }\n": typeof types.SiteKnowledgeDocument,
     "\n  query Sources {\n    runs(first: 1) { nodes { id } }\n    sources { name description origin sampleQuery operations { name } stats { ...Stats } }\n  }\n": typeof types.SourcesDocument,
     "query LoadProblems { loadProblems { file message } }": typeof types.LoadProblemsDocument,
@@ -147,7 +147,7 @@ const documents: Documents = {
     "\n  mutation CheckHealth($source: ID!, $profile: ID) { checkHealth(source: $source, profile: $profile) { id } }\n": types.CheckHealthDocument,
     "\n  query HealthCheck($id: ID!, $isStarted: Boolean!) {\n    run(id: $id) @include(if: $isStarted) { finishedAt failure { ...Failure } }\n  }\n": types.HealthCheckDocument,
     "\n  mutation ReloadSites {\n    reloadSites { added changed unchanged removed workflows ignored { file message } problems { file } }\n  }\n": types.ReloadSitesDocument,
-    "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery operations { name kind description auth } stats { ...Stats } }\n    profiles { id origins }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n": types.SourceDetailsDocument,
+    "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery teachableQueries operations { name kind description auth } stats { ...Stats } }\n    profiles { id origins }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n": types.SourceDetailsDocument,
     "\n  query SiteKnowledge($origin: URL!) {\n    knowledge(origin: $origin) {\n      selectors { selector action successes failures fragile }\n      endpoints { method url seen lastSeenAt }\n    }\n  }\n": types.SiteKnowledgeDocument,
     "\n  query Sources {\n    runs(first: 1) { nodes { id } }\n    sources { name description origin sampleQuery operations { name } stats { ...Stats } }\n  }\n": types.SourcesDocument,
     "query LoadProblems { loadProblems { file message } }": types.LoadProblemsDocument,
@@ -408,7 +408,7 @@ export function graphql(source: "\n  mutation ReloadSites {\n    reloadSites { a
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */
-export function graphql(source: "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery operations { name kind description auth } stats { ...Stats } }\n    profiles { id origins }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n"): typeof import('./graphql.js').SourceDetailsDocument;
+export function graphql(source: "\n  query SourceDetails($name: ID!) {\n    sources { name description origin sampleQuery teachableQueries operations { name kind description auth } stats { ...Stats } }\n    profiles { id origins }\n    runs(source: $name, first: 5) { nodes { ...RunRow } }\n  }\n"): typeof import('./graphql.js').SourceDetailsDocument;
 /**
  * The graphql function is used to parse GraphQL queries into a document that can be used by GraphQL clients.
  */

@@ -680,7 +680,7 @@ export type SourceDetailsQueryVariables = Exact<{
 }>;
 
 
-export type SourceDetailsQuery = { sources: Array<{ name: string, description?: string | null, origin: string, sampleQuery?: string | null, operations: Array<{ name: string, kind: OperationKind, description?: string | null, auth: boolean }>, stats: { health: SourceHealth, knownAt?: string | null, failedRunId?: string | null, tier?: Tier | null, cacheHitRate?: number | null, statuses: Array<RunStatus>, lastRunAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } }>, profiles: Array<{ id: string, origins: Array<string> }>, runs: { nodes: Array<{ id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, request: unknown, tier?: Tier | null, createdAt: string, finishedAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null }> } };
+export type SourceDetailsQuery = { sources: Array<{ name: string, description?: string | null, origin: string, sampleQuery?: string | null, teachableQueries: Array<string>, operations: Array<{ name: string, kind: OperationKind, description?: string | null, auth: boolean }>, stats: { health: SourceHealth, knownAt?: string | null, failedRunId?: string | null, tier?: Tier | null, cacheHitRate?: number | null, statuses: Array<RunStatus>, lastRunAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null } }>, profiles: Array<{ id: string, origins: Array<string> }>, runs: { nodes: Array<{ id: string, status: RunStatus, task: string, source?: string | null, operation?: string | null, url?: string | null, objective?: string | null, request: unknown, tier?: Tier | null, createdAt: string, finishedAt?: string | null, cost: { fetches: number, browserPages: number, modelCalls: number, modelTokens: number }, failure?: { code: string, message: string, field?: string | null, hint?: string | null } | null }> } };
 
 export type SiteKnowledgeQueryVariables = Exact<{
   origin: Scalars['URL']['input'];
@@ -1667,6 +1667,7 @@ export const SourceDetailsDocument = new TypedDocumentString(`
     description
     origin
     sampleQuery
+    teachableQueries
     operations {
       name
       kind

@@ -7,9 +7,9 @@ import { Button, LinkButton } from '../../parts/controls.js';
 import { RemoveButton } from '../../parts/dialog.js';
 import { Card } from '../../parts/layout.js';
 import { Empty, Notice } from '../../parts/states.js';
-import { openDraft } from './save.js';
-import { addDraft, hasUnsaved, type Kept, removeDraft } from './store.js';
-import { goToPage, hrefOfPage } from './tabs.js';
+import { ImproveButtons, useImprove } from './improve.js';
+import { hasUnsaved, type Kept, removeDraft } from './store.js';
+import { hrefOfPage } from './tabs.js';
 
 const SUGGESTIONS = 3;
 
@@ -23,17 +23,8 @@ interface StartProps extends Partial<Pick<PlaygroundChoicesQuery, 'sources' | 'p
 }
 
 /** With no draft in view: a first step, the drafts to go on with, and the sources to improve. */
-export function Start({ drafts, sources = [], profiles = [], onOpen }: StartProps): ReactNode {
-  const improve = useAction(async ({ source, query }: { source: string; query: string }) => {
-    const base = await openDraft(source, query);
-    const isOfIt = ({ draft }: Kept): boolean => draft.name === source && draft.file?.query === query;
-    const own = profiles.find(({ origins }) =>
-      origins.some((origin) => new URL(origin).origin === new URL(base.origin).origin),
-    );
-    const id =
-      drafts.find(isOfIt)?.id ?? addDraft({ base, draft: { ...base, profile: base.auth ? own?.id : undefined } });
-    goToPage(id);
-  });
+export function Start({ drafts, sources = [], profiles, onOpen }: StartProps): ReactNode {
+  const improve = useImprove(profiles);
   const teachable = sources.filter(({ teachableQueries }) => teachableQueries.length);
   return (
     <>
@@ -64,21 +55,12 @@ export function Start({ drafts, sources = [], profiles = [], onOpen }: StartProp
         {teachable.length > 0 && (
           <Card title="Improve a source">
             <ul className="entries">
-              {teachable.map(({ name, origin, teachableQueries }) => (
-                <li key={name}>
+              {teachable.map((source) => (
+                <li key={source.name}>
                   <p className="grow">
-                    <strong>{name}</strong> <small>{withoutScheme(origin)}</small>
+                    <strong>{source.name}</strong> <small>{withoutScheme(source.origin)}</small>
                   </p>
-                  {teachableQueries.map((query) => (
-                    <Button
-                      key={query}
-                      aria-label={`Improve ${name}.${query}`}
-                      disabled={improve.isBusy}
-                      onClick={() => improve.run({ source: name, query })}
-                    >
-                      Improve {query}
-                    </Button>
-                  ))}
+                  <ImproveButtons source={source} improve={improve} />
                 </li>
               ))}
             </ul>

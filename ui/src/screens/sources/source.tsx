@@ -9,8 +9,9 @@ import { Code, Prose } from '../../parts/code.js';
 import { Button, LinkButton } from '../../parts/controls.js';
 import { Card, Facts, Screen, Table } from '../../parts/layout.js';
 import { ReplyView } from '../../parts/reply.js';
-import { Empty, Loaded } from '../../parts/states.js';
+import { Empty, Loaded, Notice } from '../../parts/states.js';
 import { href } from '../../route.js';
+import { ImproveButtons, useImprove } from '../playground/improve.js';
 import { RunTable } from '../runs/runs.js';
 import { HealthBadge, HealthNotice, useCheck } from './health.js';
 import { GraphiqlLink } from './sources.js';
@@ -18,7 +19,7 @@ import { statFacts } from './stats.js';
 
 const SourceDetails = graphql(`
   query SourceDetails($name: ID!) {
-    sources { name description origin sampleQuery operations { name kind description auth } stats { ...Stats } }
+    sources { name description origin sampleQuery teachableQueries operations { name kind description auth } stats { ...Stats } }
     profiles { id origins }
     runs(source: $name, first: 5) { nodes { ...RunRow } }
   }
@@ -37,12 +38,15 @@ const MOST_SELECTORS = 20;
 export function SourceScreen({ name }: { name: string }): ReactNode {
   const answer = useLive(SourceDetails, { name });
   const source = answer.data?.sources.find((each) => each.name === name);
+  const improve = useImprove(answer.data?.profiles);
   return (
     <Screen
       title={name}
       about={source?.description && <Prose>{source.description}</Prose>}
       above={{ title: 'Sources', href: href(['sources']) }}
+      actions={source && <ImproveButtons source={source} improve={improve} />}
     >
+      <Notice trouble={improve.error} />
       <Loaded answer={answer}>
         {({ runs, profiles }) =>
           source ? (
