@@ -95,7 +95,7 @@ describe('by clicking alone, a URL becomes', () => {
     await dialog.getByLabel('Username').fill('ann');
     await dialog.getByLabel('Password').fill('mistyped-pass');
     await dialog.getByLabel('Password').press('Enter');
-    await dialog.getByText('LOGIN_REQUIRED').waitFor();
+    await dialog.getByText(/LOGIN_REQUIRED.*Give the secrets again/).waitFor();
     expect(await ui.gateway.services.profiles.list()).toEqual([]);
     await dialog.getByLabel('Password').fill('tulip-88-brook');
     await dialog.getByLabel('Password').press('Enter');

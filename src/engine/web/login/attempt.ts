@@ -67,9 +67,9 @@ export async function byCheapestDesk<Result>(
   }
 }
 
-export function refused(profile: Profile, reason: string): Refused {
+export function refused(reason: string): Refused {
   return new Refused('LOGIN_REQUIRED', reason, {
-    hint: `The login will not be tried again until the profile "${profile.id}" is saved anew, or the source's \`login\` changes.`,
+    hint: "Give the secrets again, or correct the source's `login`. Until then, a refused login is not repeated.",
   });
 }
 

@@ -153,7 +153,7 @@ async function nextCode({ codes }: Sent, complaint: string | undefined, attempt:
   const secret = totpSecretOf(profile);
   if (codes.length >= CODE_TRIES[secret ? 'generated' : 'asked']) {
     const reason = `${profile.origin} did not accept the one-time codes of the profile "${profile.id}"${quoted(complaint)}.`;
-    throw secret ? refused(profile, reason) : loginRequired(reason, profile);
+    throw secret ? refused(reason) : loginRequired(reason, profile);
   }
   const code = secret
     ? await totpCode(secret, codes.at(-1), attempt.signal)
@@ -199,10 +199,7 @@ function rejection(snapshot: Snapshot, form: Snapshot, sent: Sent, { access: { p
   if (!clear && !snapshot.rendered && hasScripts(form) && sent.codes.length === 0)
     return new NeedsBrowser('its form did nothing without scripts');
   const what = sent.codes.length > 0 ? 'password or the one-time code' : 'username and password';
-  return refused(
-    profile,
-    `${profile.origin} did not accept the ${what} of the profile "${profile.id}"${quoted(complaint)}.`,
-  );
+  return refused(`${profile.origin} did not accept the ${what} of the profile "${profile.id}"${quoted(complaint)}.`);
 }
 
 function quoted(complaint: string | undefined): string {

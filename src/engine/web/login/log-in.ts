@@ -24,7 +24,7 @@ export async function logIn(attempt: Attempt): Promise<'HTML' | 'BROWSER'> {
   const { profile } = attempt.access;
   const [login, withoutScripts] = [digest(attempt.login), digest([attempt.login, 'HTML'])];
   const throwIfRefused = (tried: string): void => {
-    if (profile.refusal?.login === tried) throw refused(profile, profile.refusal.reason);
+    if (profile.refusal?.login === tried) throw refused(profile.refusal.reason);
   };
 
   async function plainly(mayRender: boolean): Promise<'HTML'> {
