@@ -160,6 +160,13 @@ describe('the playground', () => {
     expect(await ui.page.locator('.file').textContent()).toContain('inStock: z.int()');
   });
 
+  it("opens a page whose address only looks like a form's answer", async () => {
+    const ui = await openPlayground();
+    await ui.openInPlayground(`${(await startForum()).origin}/t/3#:~:input=oops`);
+    await ui.pick('Sanding oak');
+    expect((await ui.read('Records'))[0]).toContain('Sanding oak');
+  });
+
   it('says why a page cannot be opened, and fetches nothing for a mere link', async () => {
     const site = await startSite({ '/shut': { status: 410 } });
     const ui = await openPlayground({}, `playground?url=${site.origin}/gone`);

@@ -81,8 +81,18 @@ export function hasExamples(page: Page): boolean {
 }
 
 /** The answer to a form has the form's input at the end of its address. */
+export function inputOf(url: string): Values | undefined {
+  try {
+    const input: unknown = JSON.parse(new URLSearchParams(/:~:(input=[^#]*)$/.exec(url)?.[1]).get('input') ?? 'null');
+    return isRecord(input) ? input : undefined;
+  } catch {
+    // Any link of a site may end in the same way.
+    return undefined;
+  }
+}
+
 export function isAnswer(url: string): boolean {
-  return url.includes(':~:input=');
+  return inputOf(url) !== undefined;
 }
 
 export function newField(wanted: string, others: Field[]): Field {

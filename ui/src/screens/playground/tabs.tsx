@@ -3,13 +3,13 @@ import { pathOf } from '../../format.js';
 import { Button } from '../../parts/controls.js';
 import { Confirm } from '../../parts/dialog.js';
 import { go, href } from '../../route.js';
-import { hasExamples, isAnswer, type Page } from './draft.js';
+import { hasExamples, inputOf, type Page } from './draft.js';
 
 export function pageName(url: string): string {
-  if (!isAnswer(url)) return pathOf(url);
-  const input = new URLSearchParams(url.slice(url.indexOf(':~:') + 3)).get('input') ?? '{}';
+  const input = inputOf(url);
+  if (!input) return pathOf(url);
   return `Answer to ${
-    Object.values(JSON.parse(input))
+    Object.values(input)
       .map((value) => `“${value}”`)
       .join(', ') || 'the form'
   }`;
