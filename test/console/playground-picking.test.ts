@@ -160,6 +160,17 @@ describe('the playground', () => {
     expect(await ui.page.locator('.file').textContent()).toContain('inStock: z.int()');
   });
 
+  it('takes a click on a value that it has read as one more example, and as no new field', async () => {
+    const ui = await openPlayground();
+    await ui.openInPlayground((await startForum()).origin);
+    await ui.page.getByLabel('Rows of a list').check();
+    await ui.pick('Glue that holds');
+    await expect.poll(() => ui.marked('found'), { timeout: 60_000 }).toContain('Sanding oak');
+    await ui.pick('Sanding oak');
+    await expect.poll(() => ui.marked('picked')).toEqual(['Glue that holds', 'Sanding oak']);
+    expect(await ui.names()).toEqual(['title']);
+  });
+
   it("opens a page whose address only looks like a form's answer", async () => {
     const ui = await openPlayground();
     await ui.openInPlayground(`${(await startForum()).origin}/t/3#:~:input=oops`);

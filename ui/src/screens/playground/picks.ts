@@ -81,7 +81,9 @@ export function withClick(draft: Draft, scene: Scene, { element, text }: Click):
   const alike = draft.fields.find(
     (field) => shape === 'RECORD' && field.name === name && !/^(text|name|number)$/.test(name),
   );
-  const known = [twin?.field, found, alike].find((field) => field && isOpen(field));
+  // A row that is no example yet is named by values that were read, and a click on one of those confirms it.
+  const confirmed = seen?.example ? undefined : found;
+  const known = [twin?.field, found, alike].find((field) => field && (field === confirmed || isOpen(field)));
   if (found?.fixed || found?.fields) return draft;
   const field = known ?? { ...newField(name, draft.fields), many: /^tags?$/.test(name) };
   const whole = field.many ? valuesLike(element, seen) : value;
