@@ -64,6 +64,7 @@ it('improves a source under its own name, and keeps what a person writes in its 
   await ui.rename('text', 'author');
   await ui.rename('title', 'subject');
   await ui.learned();
+  await ui.sees('queries and datasets that ask for title will fail');
 
   const edited = handWritten(origin)
     .replace("'1h'", "'2h'")

@@ -10,7 +10,7 @@ import { Card } from '../../parts/layout.js';
 import { Notice } from '../../parts/states.js';
 import { href } from '../../route.js';
 import { Diff, type DiffLine } from '../review/diff.js';
-import type { Draft } from './draft.js';
+import type { Draft, Field } from './draft.js';
 import { Finish } from './finish.js';
 import { adopted, continued, rebased } from './merge.js';
 import { Step } from './step.js';
@@ -72,6 +72,11 @@ async function loadDownload({ id, draft, downloaded }: Kept, trial: Trial): Prom
   );
 }
 
+/** A group's parts are named as `reviews.author`. */
+function namesIn(fields: Field[] = []): string[] {
+  return fields.flatMap(({ name, fields: parts }) => [name, ...namesIn(parts).map((part) => `${name}.${part}`)]);
+}
+
 interface SavingProps {
   kept: Kept;
   tried: Tried;
@@ -120,6 +125,7 @@ export function Saving({ kept, tried, maySave, onCheck }: SavingProps): ReactNod
       "A source's name has letters, digits and _, and a letter first.") ||
     (draft.type && !TYPE_NAME.test(draft.type) && "A record's name has letters and digits, and a capital first.") ||
     (kept.downloaded && !maySave ? undefined : trial?.obstacle);
+  const dropped = namesIn(kept.base?.fields).filter((each) => !namesIn(draft.fields).includes(each));
   const isReady = isCurrent && !fault;
   const open = (trial?.doubts.length ?? 0) + (trial?.failures.length ?? 0);
   const name = (part: 'name' | 'type', text: string): void =>
@@ -137,6 +143,14 @@ export function Saving({ kept, tried, maySave, onCheck }: SavingProps): ReactNod
           <div className="troubles">
             <Notice tone="warn" trouble={note ? { message: note } : undefined} />
             <Notice trouble={fault ? { message: fault } : note ? undefined : save.error} />
+            {dropped.length > 0 && (
+              <Notice
+                tone="warn"
+                trouble={{
+                  message: `Once this is saved, queries and datasets that ask for ${dropped.join(' or ')} will fail.`,
+                }}
+              />
+            )}
           </div>
           {!draft.file && (
             <div className="padded inputs">
