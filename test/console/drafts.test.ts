@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { errorsOf, serveGateway, startGateway, tempFolder } from '../support/gateway.js';
@@ -136,6 +136,17 @@ export default defineSource({ name: "forum", origin: "${origin}", queries: { top
     expect((await tried()).error).toContain('fields.weight is written by hand');
     writeFileSync(file, `${text}// More to come.\n`);
     expect((await tried()).error).toContain('has been edited since');
+  });
+
+  it('says that its file does not load or is gone, and goes on once that is mended', async () => {
+    const { text, query, tried, file } = await opened();
+    const reloaded = () => query('mutation { reloadSources { name } }').then(tried);
+    writeFileSync(file, `${text}const`);
+    expect((await reloaded()).error).toContain('sites/forum/source.ts does not load');
+    rmSync(file);
+    expect((await reloaded()).error).toContain('sites/forum/source.ts is gone');
+    writeFileSync(file, text);
+    expect((await reloaded()).source).toBe(text);
   });
 
   it('gets a list, and counts the answers that were given about it', async () => {

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { SitegraphError } from '../../../contracts/failure.js';
 import { type Field, isFile, isRecursive, itemType } from '../../../contracts/field.js';
 import { digest, type JsonObject } from '../../../contracts/json.js';
@@ -26,6 +26,18 @@ export interface Opened {
   text: string;
   topic: Topic;
   draft: WorkingDraft;
+}
+
+/** The source that a draft improves, if it is of one. Its file may have been broken or deleted since. */
+export function sourceOf({ sources, problems }: Catalog, { name = '', file }: WorkingDraft): Source | undefined {
+  if (!file) return undefined;
+  const source = sources.get(name);
+  if (source) return source;
+  const problem = problems.find((each) => each.file.endsWith(join(sep, file.path)));
+  const cause = problem ? `does not load: ${problem.message}` : `is gone, or no longer has the source "${name}".`;
+  throw new SitegraphError('BAD_INPUT', `sites/${file.path} ${cause}`, {
+    hint: 'Mend or restore it, then press "Reload sites/" under Sources. The draft is kept.',
+  });
 }
 
 export async function openSource(catalog: Catalog, name: string | undefined, query?: string): Promise<Opened> {

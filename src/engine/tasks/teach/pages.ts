@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { entryOf } from '../../../contracts/entry-of.js';
 import { parseFormAddress } from '../../../contracts/form.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { type Operation, type Source, sourceNamed } from '../../../contracts/source.js';
+import type { Operation, Source } from '../../../contracts/source.js';
 import { bareSource } from '../../../contracts/workflow.js';
 import { topicsOf, type WorkingDraft } from '../../../contracts/working-draft.js';
 import { formOf } from '../../induce/draft/from-working.js';
@@ -12,6 +12,7 @@ import type { FullDeps } from '../../run/deps.js';
 import { ownPage, type Visitor } from '../../run/job.js';
 import type { Run } from '../../run/run.js';
 import { adHocOperation } from '../ad-hoc.js';
+import { sourceOf } from './open.js';
 
 const KEPT = { ms: 300_000, characters: 16_000_000 } as const;
 
@@ -53,7 +54,7 @@ export class DraftPages extends Pages {
 /** Who visits a draft's pages. A source that is not saved has only its caller's rights at the gate. */
 export async function visitorOf(run: Run, draft: WorkingDraft): Promise<Visitor & { source: Source }> {
   const { origin, host } = new URL(draft.origin);
-  const saved = draft.file && sourceNamed(run.deps.catalog, draft.name);
+  const saved = sourceOf(run.deps.catalog, draft);
   const source = saved ?? { ...bareSource(draft.name ?? 'draft', origin), hosts: [host] };
   for (const { url } of [...draft.pages, draft.form ?? [], saved?.login ? [] : (draft.login ?? [])].flat())
     ownPage(url, source);

@@ -23,7 +23,7 @@ import { isFitType, sourceText } from '../../induce/draft/source-text.js';
 import { pageWithContent } from '../../reach/cheapest-page.js';
 import type { Run } from '../../run/run.js';
 import { takenNames, unusedSourceName } from '../draft.js';
-import { compileText, openSource, topicOf } from './open.js';
+import { compileText, openSource, sourceOf, topicOf } from './open.js';
 import { DraftPages, visitorOf } from './pages.js';
 
 /** A draft's file, and the part of the source in it that the draft is about. */
@@ -37,7 +37,8 @@ const CONTEXT_LINES = 2;
 /** Nothing is saved. The text is compiled as a site file is, so a trial is of the very source that would be. */
 export async function writeDraft(run: Run, draft: WorkingDraft): Promise<Written> {
   const { catalog, credentials } = run.deps;
-  const opened = draft.file && (await openSource(catalog, draft.name, draft.file.query));
+  const saved = sourceOf(catalog, draft);
+  const opened = saved && (await openSource(catalog, saved.name, draft.file?.query));
   if (opened?.draft.file && opened.draft.file.hash !== draft.file?.hash) throw editedMeanwhile(opened.draft.file.path);
   checkForm(draft, opened?.topic);
   const safe = credentials.redact(draft, draft.origin);
