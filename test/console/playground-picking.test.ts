@@ -95,7 +95,7 @@ describe('by clicking alone, a URL becomes', () => {
     await dialog.getByLabel('Username').fill('ann');
     await dialog.getByLabel('Password').fill('mistyped-pass');
     await dialog.getByLabel('Password').press('Enter');
-    await dialog.getByText('LOGIN_REQUIRED').waitFor();
+    await dialog.getByText(/LOGIN_REQUIRED.*Give the secrets again/).waitFor();
     expect(await ui.gateway.services.profiles.list()).toEqual([]);
     await dialog.getByLabel('Password').fill('tulip-88-brook');
     await dialog.getByLabel('Password').press('Enter');
@@ -158,6 +158,24 @@ describe('the playground', () => {
       ['Easel', '7'],
     ]);
     expect(await ui.page.locator('.file').textContent()).toContain('inStock: z.int()');
+  });
+
+  it('takes a click on a value that it has read as one more example, and as no new field', async () => {
+    const ui = await openPlayground();
+    await ui.openInPlayground((await startForum()).origin);
+    await ui.page.getByLabel('Rows of a list').check();
+    await ui.pick('Glue that holds');
+    await expect.poll(() => ui.marked('found'), { timeout: 60_000 }).toContain('Sanding oak');
+    await ui.pick('Sanding oak');
+    await expect.poll(() => ui.marked('picked')).toEqual(['Glue that holds', 'Sanding oak']);
+    expect(await ui.names()).toEqual(['title']);
+  });
+
+  it("opens a page whose address only looks like a form's answer", async () => {
+    const ui = await openPlayground();
+    await ui.openInPlayground(`${(await startForum()).origin}/t/3#:~:input=oops`);
+    await ui.pick('Sanding oak');
+    expect((await ui.read('Records'))[0]).toContain('Sanding oak');
   });
 
   it('says why a page cannot be opened, and fetches nothing for a mere link', async () => {

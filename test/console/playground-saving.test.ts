@@ -64,6 +64,7 @@ it('improves a source under its own name, and keeps what a person writes in its 
   await ui.rename('text', 'author');
   await ui.rename('title', 'subject');
   await ui.learned();
+  await ui.sees('queries and datasets that ask for title will fail');
 
   const edited = handWritten(origin)
     .replace("'1h'", "'2h'")
@@ -82,6 +83,17 @@ it('improves a source under its own name, and keeps what a person writes in its 
   );
   const { data } = await ui.query('{ forum { topic(url: "/t/5") { subject author editor } } }');
   expect(data.forum.topic).toEqual({ subject: 'Warped lid', author: 'Eva', editor: 'Ben' });
+});
+
+it('opens a source from its own screen, in the draft that it has already', async () => {
+  const sites = tempFolder({ 'forum/source.ts': handWritten((await startForum()).origin) });
+  const ui = await openPlayground({ sites }, 'sources/forum');
+  await ui.button('Improve forum.topic').click();
+  await ui.pick('Ben');
+  await ui.visit('sources/forum');
+  await ui.button('Improve forum.topic').click();
+  await ui.learned();
+  expect(await ui.names()).toEqual(['title', 'text']);
 });
 
 it('offers a download where it may not write, and takes no other file for the draft', async () => {

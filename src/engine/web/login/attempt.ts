@@ -1,6 +1,6 @@
 import type { Ask } from '../../../contracts/events.js';
 import { failureOf, SitegraphError } from '../../../contracts/failure.js';
-import { type Profile, staysWithin } from '../../../contracts/profile.js';
+import { howToSaveProfile, type Profile, staysWithin } from '../../../contracts/profile.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Login } from '../../../contracts/source.js';
 import type { Web } from '../../../contracts/tab.js';
@@ -67,16 +67,14 @@ export async function byCheapestDesk<Result>(
   }
 }
 
-export function refused(profile: Profile, reason: string): Refused {
+export function refused(reason: string): Refused {
   return new Refused('LOGIN_REQUIRED', reason, {
-    hint: `The login will not be tried again until the profile "${profile.id}" is saved anew, or the source's \`login\` changes.`,
+    hint: "Give the secrets again, or correct the source's `login`. Until then, a refused login is not repeated.",
   });
 }
 
 export function loginRequired(message: string, profile: Pick<Profile, 'id' | 'origin'>): SitegraphError {
-  return new SitegraphError('LOGIN_REQUIRED', message, {
-    hint: `Save its username and password with saveProfile, or run: sitegraph login ${profile.origin} --profile ${profile.id}`,
-  });
+  return new SitegraphError('LOGIN_REQUIRED', message, { hint: howToSaveProfile(profile.origin, profile.id) });
 }
 
 /** The username, under any of the names that people give it. */
