@@ -8,9 +8,8 @@ import type { Layer, Revision } from '../../contracts/revision.js';
 import type { Subject } from '../../contracts/source.js';
 import { type Collection, collection } from '../../store/collection.js';
 import { answerLayerIn } from '../read/answered.js';
-import { basisOf, learnsFromExamples } from '../read/lesson.js';
+import { basisOf, isCurrent, learnsFromExamples } from '../read/lesson.js';
 import type { AnswerStore } from './answers.js';
-import { isCurrent } from './current-recipe.js';
 import { filedFor } from './recipe-files.js';
 import { operationKey, type Shelf } from './shelf.js';
 import {

@@ -4,8 +4,7 @@ import { explain, failureOf, type Warning } from '../../contracts/failure.js';
 import { Recipe } from '../../contracts/recipe.js';
 import { type Change, RevisedFile } from '../../contracts/revision.js';
 import type { Operation, Source, Subject } from '../../contracts/source.js';
-import { basisOf, learnsFromExamples } from '../read/lesson.js';
-import { isCurrent } from './current-recipe.js';
+import { basisOf, isCurrent, learnsFromExamples } from '../read/lesson.js';
 import { answerWritten, EXAMPLES_FILE, examplesFile } from './examples-file.js';
 import { fileIn } from './site-file.js';
 

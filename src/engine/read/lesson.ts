@@ -1,7 +1,15 @@
 import type { Field } from '../../contracts/field.js';
 import { digest } from '../../contracts/json.js';
 import type { RowIdentity } from '../../contracts/list-rule.js';
-import { isTaughtByRows, lookupOf, mayRead, type Operation, type Source } from '../../contracts/source.js';
+import type { Recipe } from '../../contracts/recipe.js';
+import {
+  isTaughtByRows,
+  lookupOf,
+  mayRead,
+  type Operation,
+  type Source,
+  type Subject,
+} from '../../contracts/source.js';
 import { memoize } from '../page/dom.js';
 
 /** The lists whose rows are this operation's records. */
@@ -74,6 +82,23 @@ export function lessonOf(source: Source, operation: Operation): string {
   const { examples, rows, render, form } = operation;
   const taught = JSON.stringify([fields, examples, rows, render, source.values, ...(form ? [form] : [])]);
   return digest(JSON.parse(taught.replace(/https?:\/\/[^/"\\]+/g, '')), 12);
+}
+
+/** The lessons of the lists whose example rows teach a record a field that its own examples do not show. */
+export function rowLessonsOf(source: Source, record: Operation): string[] {
+  const shows = ({ examples }: Operation, field: string): boolean =>
+    examples.some(({ records }) => records.some((values) => field in values));
+  const fromRows = fieldsToLearn(source, record).filter(({ name }) => !shows(record, name));
+  return listsOf(source, record)
+    .filter((list) => fromRows.some(({ name }) => shows(list, name)))
+    .map((list) => lessonOf(source, list));
+}
+
+/** Whether a recipe was learned for the fields and examples that the source has now. */
+export function isCurrent({ lesson, rowLessons = [] }: Recipe, { source, operation }: Subject): boolean {
+  return (
+    lesson === lessonOf(source, operation) && rowLessons.every((each) => rowLessonsOf(source, operation).includes(each))
+  );
 }
 
 /** How a list's row leads to its own page, unless the author's selectors say so. */

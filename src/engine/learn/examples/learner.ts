@@ -9,7 +9,6 @@ import { lookupOf, type Operation, type Source } from '../../../contracts/source
 import { templateNames } from '../../../contracts/url-template.js';
 import { compare } from '../../induce/compare.js';
 import { type Trial, verify } from '../../induce/verify.js';
-import { rowLessonsOf } from '../../knowledge/current-recipe.js';
 import { Pages } from '../../reach/pages.js';
 import { type Plan, planOf } from '../../reach/plan.js';
 import { stagingOf } from '../../reach/stages/cast.js';
@@ -22,6 +21,7 @@ import {
   learnsFromExamples,
   lessonOf,
   listsOf,
+  rowLessonsOf,
 } from '../../read/lesson.js';
 import { readerOf } from '../../read/reader.js';
 import { Batch, type Job, nameOf, ownPage, ownPageIfAny, type Visitor } from '../../run/job.js';
