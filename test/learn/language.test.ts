@@ -199,3 +199,19 @@ describe('a rival that the examples cannot rule out', () => {
     expect(valuesOf(listOf(titles), ['A12', 'B7'])).toEqual(['A12', 'B7', 'C31', 'D4', 'E56']);
   });
 });
+
+describe('an array whose example has one item', () => {
+  const toy = (name, ...tags) =>
+    page(`<h1>${name}</h1><ul class="tags">${tags.map((tag) => `<li>${tag}</li>`).join('')}</ul>`);
+
+  it('is read item by item, and not from the text of its list', () => {
+    const others = [
+      toy('Easel', 'handmade', 'desk'),
+      toy('Loom', 'gift'),
+      toy('Top', 'desk'),
+      toy('Drum', 'loud', 'gift'),
+    ];
+    const { read } = learn({ tags: 'string[]' }, [[toy('Kite', 'outdoor'), { tags: ['outdoor'] }]], others);
+    expect(read(others[0])).toEqual({ tags: ['handmade', 'desk'] });
+  });
+});

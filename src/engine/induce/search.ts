@@ -30,7 +30,10 @@ export function trialsOf(lessons: Lesson[], subject: Subject): Trial[] {
   const singles = trialsOf(lessons, { ...subject, isArray: false }).filter(
     ({ way }) => !isItemized || way.json !== undefined || way.attr === 'content',
   );
-  const both = [...many, ...singles].map((trial) => readyForMore(trial, subject));
+  // The text of a whole list is its item's only while it has one.
+  const isWholeList = ({ hits }: Trial): boolean =>
+    isItemized && hits.flat().some(({ piece: { element } }) => element && /^[uo]l$/.test(element.name));
+  const both = [...many, ...singles].flatMap((trial) => (isWholeList(trial) ? [] : readyForMore(trial, subject)));
   return fittestFirst(both);
 }
 
