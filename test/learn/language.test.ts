@@ -215,3 +215,43 @@ describe('an array whose example has one item', () => {
     expect(read(others[0])).toEqual({ tags: ['handmade', 'desk'] });
   });
 });
+
+describe('the links of a row', () => {
+  const link = (href, text, name = '') => `<a class="${name}" href="${href}">${text}</a>`;
+  const listOf = (rows) =>
+    rowsOf(page(`<div id="list">${rows.map((row) => `<div class="row">${row}</div>`).join('')}</div>`), '.row');
+
+  it('are its labels, though those of the examples are single words', () => {
+    const labels = [
+      ['bug', 'urgent'],
+      ['docs'],
+      ['idea', 'later'],
+      ['bug'],
+      ['docs', 'later'],
+      ['good first task', 'bug'],
+    ];
+    const rows = listOf(
+      labels.map(
+        (names, at) =>
+          `<h3>Task ${at}</h3><span class="labels-list">${names.map((name) => link(`?label=${name.length}`, `<span class="chip">${name}</span>`)).join(' ')}</span>`,
+      ),
+    );
+    const examples = [0, 1].map((at) => [rows[at], { labels: labels[at] }]);
+    const { read } = learn({ labels: 'string[]' }, examples, rows.slice(2, -1));
+    expect(rows.map((row) => read(row).labels)).toEqual(labels);
+  });
+
+  it("give its address by the title's link, though the last link led there too in the examples", () => {
+    const owners = ['', '', 'ann', '', 'bo', 'cyd'];
+    const rows = listOf(
+      owners.map(
+        (owner, at) =>
+          `${link(`/tasks/${at}`, `Task ${at}`, 'task-title')} ${link(`/tasks/${at}`, `#${at}`)} ${owner && link(`/${owner}`, owner)}`,
+      ),
+    );
+    const urls = owners.map((_, at) => `https://shop.example/tasks/${at}`);
+    const examples = [0, 1].map((at) => [rows[at], { url: urls[at] }]);
+    const { read } = learn({ url: 'url' }, examples, rows.slice(2));
+    expect(rows.map((row) => read(row).url)).toEqual(urls);
+  });
+});

@@ -129,6 +129,8 @@ function rivalsAmong([best, ...rest]: Rated[]): Rated[] {
 /** They are in two places, and no sign that a person could go by is there for one and not for the other. */
 function isTied(rival: Rated, best: Rated): boolean {
   const has = ({ features }: Rated, sign: string): boolean => Number(features[sign] ?? 0) > 0.5;
+  // A row often links to its record twice, and which of its links comes last depends on what else it has.
+  if (rival.way.attr === 'href' && isPositional(rival.way) && !isPositional(best.way)) return false;
   return originOf(rival) !== originOf(best) && SIGNS.every((sign) => has(rival, sign) === has(best, sign));
 }
 

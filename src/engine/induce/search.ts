@@ -1,4 +1,5 @@
 import type { Way } from '../../contracts/rule.js';
+import { isShown } from '../read/rules/ballots.js';
 import { isJson, isRow } from '../read/rules/scope.js';
 import { mean } from '../read/rules/shape.js';
 import { leansOnValue } from './anchors.js';
@@ -20,7 +21,8 @@ const MOST = { lessons: 4, longLessons: 2, ways: 360 } as const;
 /** Every way that gives some of the examples' values. Those that give most come first, and of them the plainest. */
 export function trialsOf(lessons: Lesson[], subject: Subject): Trial[] {
   const trials = tried(lessons, subject).map((trial) => withoutBullets(withDateOrder(trial, subject), subject));
-  if (!subject.isArray || lessons.some(({ items }) => items.length > 1)) return fittestFirst(trials);
+  if (!subject.isArray) return fittestFirst(trials);
+  if (lessons.some(({ items }) => items.length > 1)) return fittestFirst(withoutWords(trials));
   // An array of one item is also given by any way to a single value.
   const many = trials.filter(({ way, fits }) => way.split !== ' ' && fits.every(Number.isInteger));
   // But where it is a link or an item of its own, so will any others be.
@@ -35,6 +37,14 @@ export function trialsOf(lessons: Lesson[], subject: Subject): Trial[] {
     isItemized && hits.flat().some(({ piece: { element } }) => element && /^[uo]l$/.test(element.name));
   const both = [...many, ...singles].flatMap((trial) => (isWholeList(trial) ? [] : readyForMore(trial, subject)));
   return fittestFirst(both);
+}
+
+/** Where each item has an element of its own, it is by chance that the examples' items are single words. */
+function withoutWords(trials: Trial[]): Trial[] {
+  const isItemized = trials.some(
+    (trial) => isExact(trial) && trial.way.split === undefined && isShown({ hits: trial.hits.flat() }),
+  );
+  return isItemized ? trials.filter(({ way }) => way.split !== ' ') : trials;
 }
 
 function fittestFirst(trials: Trial[]): Trial[] {
