@@ -115,6 +115,8 @@ const Locators = z.strictObject({
   shape: ValueProfile.optional(),
   /** The value is one that the page strikes through, as a former price is. */
   struck: z.literal(true).optional(),
+  /** The word after each example's number, such as `g`. A number before another word is not believed. */
+  unit: z.string().optional(),
   /** No other price stood beside the examples'. */
   alone: z.literal(true).optional(),
   /** An example had no value, and the locators rightly matched nothing on it. */
@@ -125,6 +127,8 @@ const Locators = z.strictObject({
   beside: z.array(z.string()).optional(),
   /** CSS for the elements beside its own, which do so too. */
   unlike: z.array(z.string()).optional(),
+  /** What each example's link said, such as "PDF". A link that is found by counting and says something else is doubted. */
+  caption: z.string().optional(),
   /** How many bare elements of one tag it stood among, with some after it. Among fewer, it may be the one missing. */
   among: z.int().positive().optional(),
 });

@@ -237,3 +237,34 @@ it('finds an address whose last word hundreds of others end in', () => {
   const markup = `<ul>${each(posts, ({ url }) => `<li><a href="${url}">Read</a></li>`)}</ul>`;
   expect(learn({ url: 'url' }, markup, posts.slice(0, 2)).read()).toEqual(posts);
 });
+
+describe('a table whose later page is less regular than the one that was learned', () => {
+  const TOYS = ['Oak kite', 'Ash loom', 'Elm harp', 'Yew drum', 'Fir sled'].map((name, at) => ({
+    name,
+    town: ['Leeds', 'York', 'Bath', 'Bath', 'Hull'][at],
+    stock: 11 + at * 7,
+  }));
+  const ROWS = TOYS.map(
+    ({ name, town, stock }) =>
+      `<tr><td><a href="/p/${name.slice(0, 3)}">${name}</a></td><td>${town}</td><td>${stock}</td></tr>`,
+  );
+  const HEADERS = '<tr><th>Name</th><th>Town</th><th>Stock</th></tr>';
+  const table = (rows, headers = HEADERS) => `<table><thead>${headers}</thead><tbody>${rows.join('')}</tbody></table>`;
+  const learned = () => learn({ name: 'string', 'town?': 'string', stock: 'int' }, table(ROWS), TOYS.slice(0, 2));
+
+  it.each([
+    [
+      'a cell that spans two rows',
+      ROWS.with(2, ROWS[2].replace('<td>Bath', '<td rowspan="2">Bath')).with(3, ROWS[3].replace('<td>Bath</td>', '')),
+    ],
+    ['a note across all columns', ROWS.toSpliced(2, 0, '<tr><td colspan="3">Ships from 4 May</td></tr>')],
+    ['its headers again', ROWS.toSpliced(3, 0, HEADERS.replaceAll('th>', 'td>'))],
+  ])('gives the same rows with %s', (_, rows) => {
+    expect(learned().read(table(rows))).toEqual(TOYS);
+  });
+
+  it('does not take the only column of numbers under another header', () => {
+    const { rows } = learned().reading(table(ROWS, HEADERS.replace('Stock', 'Sold')));
+    expect(rows.map(({ stock }) => stock.state)).toEqual(TOYS.map(() => 'failed'));
+  });
+});

@@ -14,11 +14,13 @@ import { formOf, shapeOf } from '../read/rules/shape.js';
 import { shownText } from '../read/rules/shown.js';
 import { isSiteName, withoutSiteName } from '../read/rules/site-name.js';
 import { withoutSubheadings } from '../read/rules/subheadings.js';
+import { isSameUnit, unitOf } from '../read/rules/unit.js';
+import { isTime } from './features/way.js';
 import type { Rated } from './rate.js';
 import { differAt, locatorOf } from './rate.js';
 import { standbysFor } from './standbys.js';
 import { asListed, fitOf, isExact, isWanted, type Trial } from './trials.js';
-import { guardsOf } from './unmarked.js';
+import { captionOf, guardsOf } from './unmarked.js';
 import { isOfAmounts, type Lesson, type Subject } from './wanted.js';
 
 const KEPT = { locators: 12, perOrigin: 4, perBasis: 3, rivals: 3, neighbours: 12 } as const;
@@ -38,6 +40,8 @@ export function assemble(trials: Rated[], lessons: Lesson[], subject: Subject): 
   const shown = lessons.filter(({ items }) => items.length).map(({ items }) => items.map(({ value }) => value));
   const beside = kept[0] && isPositional(kept[0].way) ? formsBeside(kept[0]) : [];
   const neighbours = neighboursOf(kept, lessons);
+  const counted = kept.find(({ way }) => isPositional(way));
+  const unit = subject.isArray ? undefined : sharedUnit(kept.find(isSeen));
   const isRough = (hits: Hit[], index: number): boolean => {
     const lesson = lessons[index] as Lesson;
     return hits.length > 0 && fitOf(subject.isArray ? asListed(hits, lesson) : hits, lesson.items, subject.isArray) < 1;
@@ -67,13 +71,23 @@ export function assemble(trials: Rated[], lessons: Lesson[], subject: Subject): 
         ...(lessons.some(namesSite) && { namesSite: true }),
       },
     }),
+    ...(unit && { unit }),
     ...(subject.struck && { struck: true }),
     ...(isAlone(kept.find(isSeen), lessons, subject) && { alone: true }),
     ...(lessons.some(({ items }) => !items.length) && { seenAbsent: true }),
     ...(neighbours && { neighbours }),
     ...(beside.length > 0 && { beside }),
     ...(kept[0] && !neighbours && guardsOf(kept[0], subject)),
+    ...(counted && captionOf(counted)),
   };
+}
+
+/** The word after one number may belong to something else, unless the two stand alone. A length of time is read in any unit. */
+function sharedUnit(trial: Trial | undefined): string | undefined {
+  const hits = !trial || isTime(trial.way) ? [] : trial.hits.flatMap((each) => each.slice(0, 1));
+  const [unit, ...others] = hits.map(unitOf);
+  const isBorneOut = others.length > 0 || /^[\d.,]+ ?\S+$/.test(String(hits[0]?.piece.raw));
+  return unit && isBorneOut && others.every((other) => other && isSameUnit(other, unit)) ? unit : undefined;
 }
 
 /** The examples' values are prices, with no other beside them. */
@@ -120,10 +134,22 @@ function rivalsAmong([best, ...rest]: Rated[]): Rated[] {
   const chosen = best ? [best] : [];
   for (const trial of rest) {
     const isClose = trial.precision >= SHARE.asked * (best?.precision ?? 1) && isExact(trial);
-    if (isClose && chosen.length <= KEPT.rivals && chosen.every((other) => differAt(trial, other) >= 0))
-      chosen.push(trial);
+    // Where the examples' text has a mark once, the next row's may have it twice.
+    const differs = (other: Rated): boolean =>
+      differAt(trial, other) >= 0 || (originOf(trial) === originOf(other) && cutsAtOtherEnd(trial.way, other.way));
+    if (isClose && chosen.length <= KEPT.rivals && chosen.every(differs)) chosen.push(trial);
   }
   return chosen.slice(1);
+}
+
+/** One cuts at a text's first such mark, and the other at its last. */
+function cutsAtOtherEnd(one: Way, other: Way): boolean {
+  const isOpposite = (ours = 0, theirs = 0): boolean => ours + theirs === -1 && ours * theirs === 0;
+  return (
+    one.after === other.after &&
+    one.before === other.before &&
+    (isOpposite(one.afterNth, other.afterNth) || isOpposite(one.beforeNth, other.beforeNth))
+  );
 }
 
 /** They are in two places, and no sign that a person could go by is there for one and not for the other. */
@@ -147,12 +173,20 @@ function diverse(all: Rated[]): Rated[] {
     if (!isCommon && fellows.length < KEPT.perOrigin && !fellows.some((other) => basisOf(other) === basisOf(trial)))
       kept.push(trial);
   }
-  // However poor, these two notice what the others cannot: a change in what is shown, and a change of name.
+  // However poor, these notice what the others cannot: a change in what is shown, a change of name, and a text that
+  // is more than one paragraph or has no link.
   const shown = kept.find(isSeen) ?? all.find(isSeen);
   const isPathToShown = (trial: Trial): boolean =>
     isPath(trial.way) && shown !== undefined && originOf(trial) === originOf(shown);
   const path = kept.find(isPathToShown) ?? all.find(isPathToShown);
-  return [...new Set([...kept, ...[shown, path].filter((trial) => trial !== undefined)])];
+  const inner = shown?.way.attr ? undefined : shown?.hits.flat()[0]?.piece.element;
+  const isBox = (trial: Rated): boolean =>
+    /^[ap]$/.test(inner?.name ?? '') &&
+    trial.hits.flat()[0]?.piece.element === inner?.parent &&
+    isExact(trial) &&
+    !isPositional(trial.way);
+  const box = kept.find(isBox) ?? trials.find(isBox);
+  return [...new Set([...kept, ...[shown, path, box].filter((trial) => trial !== undefined)])];
 }
 
 function isSeen({ hits }: Trial): boolean {

@@ -2,7 +2,7 @@ import type { Field } from '../../contracts/field.js';
 import type { Way } from '../../contracts/rule.js';
 import { type Element, isElement } from '../page/dom.js';
 import { labelsIn } from '../page/labels.js';
-import { elementsIn, lineOf, parentOf } from '../page/text.js';
+import { elementsIn, lineOf, parentOf, textOf } from '../page/text.js';
 import { elementsAt, HEADINGS } from '../read/rules/elements.js';
 import { isWithin, labelsOf } from '../read/rules/label-of.js';
 import { fellowsOf, rootsOf, type Scope } from '../read/rules/scope.js';
@@ -24,6 +24,7 @@ export function elementWays(element: Element, scope: Scope, field: Field, many: 
     isRoot ? [nodeOf(element, scope)] : [],
     [...own.map(({ css }) => css), ...combined(element, own)].map((css) => ({ css })),
     byLabel(element, scope, hook),
+    many ? [] : byCaption(element),
     isRoot ? [] : byPath(line, scope, many),
     anchored(line, hook, field).map((css) => ({ css })),
     many ? byHeading(element, scope) : byMark(line, field).map((css) => ({ css })),
@@ -121,6 +122,12 @@ function byMark([element, parent]: Element[], field: Field): string[] {
     ...hooksIn(elementsIn(element)[0]).map((css) => `${tagOf(element)}:has(> ${css})`),
     ...hooksIn(siblings[siblings.indexOf(element) - 1]).map((css) => `${css} + ${tagOf(element)}`),
   ];
+}
+
+/** A link among others, by its words: "PDF" beside "Word". */
+function byCaption(link: Element): Way[] {
+  const caption = link.name === 'a' && fellowsOf(link).length > 1 ? textOf(link) : '';
+  return /^[\p{L} ]{2,24}$/u.test(caption) ? [{ css: `a:contains("${caption}")` }] : [];
 }
 
 function byLabel(element: Element, scope: Scope, own: Hook): Way[] {

@@ -1,6 +1,8 @@
 import type { Way } from '../../contracts/rule.js';
 import { first } from '../page/css/select.js';
+import { rawTextOf } from '../page/text.js';
 import { TICK_BOX } from '../page/ticks.js';
+import { elementsAt } from '../read/rules/elements.js';
 import { isJson } from '../read/rules/scope.js';
 import { hooksOf } from './hooks.js';
 import { shownIn } from './inventory.js';
@@ -28,9 +30,12 @@ export function presenceWays(lessons: Lesson[], { field }: Subject): Way[] {
       const states = (element.attribs.class?.match(/(?<=^|\s)[a-z][\w-]*(?=\s|$)/gi) ?? []).map((each) => `.${each}`);
       return [...new Set([...hooksOf(element).map(({ css }) => css), ...states])].flatMap((css) => {
         const likeness = likenessOf(css, field);
-        const isTelling =
-          likeness >= (answers.size > 1 ? 0.4 : 0.8) || (saysIt && answers.size > 1 && /^[.#[]/.test(css));
-        return isTelling ? { css, as } : [];
+        if (likeness >= (answers.size > 1 ? 0.4 : 0.8)) return { css, as };
+        if (!saysIt || answers.size < 2 || !/^[.#[]/.test(css)) return [];
+        // The same kind of badge may say "Sold" on another page. One that every example has once says its answer in words.
+        const words = /^[^"\\\n]+$/.exec(rawTextOf(element).trim())?.[0];
+        const isOnAll = lessons.every((lesson) => elementsAt({ css }, lesson.scope).length === 1);
+        return isOnAll ? [] : { css: words ? `${css}:contains("${words}")` : css, as };
       });
     });
   });

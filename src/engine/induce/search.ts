@@ -72,7 +72,12 @@ function waysFor(lessons: Lesson[], subject: Subject): Way[] {
   // The latest examples are corrections, and show what the first ones could not.
   const found = propose(shown.length > most ? [...shown.slice(0, most / 2), ...shown.slice(-most / 2)] : shown, subject)
     .slice(0, MOST.ways)
-    .filter((way) => way.css !== 'meta' && !leansOnValue(way, lessons, subject));
+    .filter(
+      (way) =>
+        way.css !== 'meta' &&
+        (way.attr === 'href' || !way.css?.includes(':contains(')) &&
+        !leansOnValue(way, lessons, subject),
+    );
   const guessed = lessons.some(({ scope }) => isRow(scope) || isJson(scope)) ? [] : guessesFor(subject);
   const signs =
     subject.type.kind === 'boolean' ? [...signWays(lessons, subject), ...presenceWays(lessons, subject)] : [];

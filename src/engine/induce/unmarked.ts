@@ -1,5 +1,7 @@
 // A value that only its position tells from its neighbours: when it is missing, one of them moves into its place.
+
 import type { VotedRule, Way } from '../../contracts/rule.js';
+import { textOf } from '../page/text.js';
 import { isPath, isPositional } from '../read/rules/ballots.js';
 import { fellowsOf } from '../read/rules/scope.js';
 import { hooksOf, isAtLeast } from './hooks.js';
@@ -37,4 +39,11 @@ export function guardsOf({ way, hits }: Trial, { field, isArray, type }: Subject
   const isSteady = lines.every((line, index) => line.length === among && line.at(-1) !== elements[index]);
   const isWhole = (way.after ?? way.before ?? way.like ?? way.label ?? way.attr) === undefined;
   return field.optional && type.kind === 'string' && isWhole && isSteady && among <= FEW ? { among } : {};
+}
+
+/** The words that a link has in every example, where it stands among other links. */
+export function captionOf({ way, hits }: Trial): Pick<VotedRule, 'caption'> {
+  const links = way.attr === 'href' ? hits.flat().flatMap(({ piece }) => piece.element ?? []) : [];
+  const [caption, ...others] = links.map(textOf);
+  return caption && isPositional(way) && others.length && others.every((other) => other === caption) ? { caption } : {};
 }

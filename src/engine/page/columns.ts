@@ -1,5 +1,7 @@
 import { type Element, isElement, memoize, type ParentNode } from './dom.js';
 
+const MOST_SPANNED = 1000;
+
 export function isCell(element: Element): boolean {
   return element.name === 'td' || element.name === 'th';
 }
@@ -62,16 +64,35 @@ export function cellsUnder(header: Element): Element[] {
   return cells;
 }
 
-/** Each cell of a row, with the cell that heads its column. Empty when the table has no row of headers. */
+/** Each cell of a row, and any that reaches down into it, with the cell that heads its column. Empty when the table has no row of headers. */
 export const headedCells = memoize((row: Element): { header: Element; cell: Element }[] => {
   const headers = row.parent && !isHeaderRow(row) ? headersOf(tableOf(row)) : undefined;
   if (!headers) return [];
   let column = 0;
-  return cellsOf(row).flatMap((cell) => {
+  return (spannedIn(row.parent as ParentNode).get(row) ?? cellsOf(row)).flatMap((cell) => {
     const header = cellAt(headers, column);
     column += widthOf(cell);
     return header ? [{ header, cell }] : [];
   });
+});
+
+/** The cells of each row that has one from a row above among them. */
+export const spannedIn = memoize((section: ParentNode): Map<Element, Element[]> => {
+  const spanned = new Map<Element, Element[]>();
+  const carried: { cell: Element; until: number }[] = [];
+  for (const [index, row] of section.children.filter(isElement).entries()) {
+    const own = cellsOf(row);
+    const cells: Element[] = [];
+    for (let column = 0, next = 0; ; column += Math.min(MOST_SPANNED, widthOf(cells.at(-1) as Element))) {
+      const above = carried[column];
+      const cell = above && above.until > index ? above.cell : own[next++];
+      if (!cell) break;
+      if (cell !== above?.cell) carried[column] = { cell, until: index + (Number(cell.attribs.rowspan) || 1) };
+      cells.push(cell);
+    }
+    if (cells.length > own.length) spanned.set(row, cells);
+  }
+  return spanned;
 });
 
 /** The last of the rows of headers that a table opens with. */

@@ -9,7 +9,7 @@ import { lineOf, textOf } from '../page/text.js';
 import { type Parsed, parseValue, valueFromJson } from '../page/values/index.js';
 import { isFormerAmount } from './former.js';
 import { type Match, matchesOf, textIn } from './matches.js';
-import { withCents } from './rules/cents.js';
+import { withRaisedFigures } from './rules/raised.js';
 
 const EVIDENCE_LENGTH = 200;
 
@@ -92,8 +92,8 @@ function isWithdrawn({ name, attribs }: Element): boolean {
 function parse(match: Match, { type, optional }: Field, context: ValueContext): Parsed {
   if ('json' in match) return valueFromJson(type.kind === 'array' ? [match.json].flat() : match.json, type, context);
   const { text, element } = match;
-  const isPrice = type.kind === 'money' && element !== undefined && text === textOf(element);
-  const parsed = parseValue(isPrice ? withCents(text, element) : text, type, context);
+  const isShown = element !== undefined && type.kind !== 'string' && text === textOf(element);
+  const parsed = parseValue(isShown ? withRaisedFigures(text, element, type) : text, type, context);
   // A lone dash is a placeholder only where the field may be empty; elsewhere it is the page's own text.
   return parsed.state === 'blank' && !optional && type.kind === 'string' && match.text.trim()
     ? { state: 'found', value: match.text.trim() }

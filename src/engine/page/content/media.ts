@@ -83,6 +83,12 @@ export function imageAddressOf(image: Element): string | undefined {
   )?.trim();
 }
 
+/** The `src` that an image has once it is scrolled to. A list's first images are often loaded at once, and the rest lazily. */
+export function loadedSrcOf(image: Element): string | undefined {
+  const { src } = image.attribs;
+  return isReal(src) ? src : (lazyAddressOf(image) ?? imageAddressOf(image) ?? src);
+}
+
 /** The address and the name of a video, a sound or a framed player. */
 export function playerOf(element: Element): { address: string; name: string } | undefined {
   const { videoid } = element.attribs;

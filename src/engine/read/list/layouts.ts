@@ -2,13 +2,12 @@ import { Element, Text } from 'domhandler';
 import { entryOf } from '../../../contracts/entry-of.js';
 import type { Layout } from '../../../contracts/list-rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { isCell } from '../../page/columns.js';
+import { isCell, spannedIn } from '../../page/columns.js';
 import { all, type ChildNode, type Document, htmlOf, isElement, isText, memoize, parseHtml } from '../../page/dom.js';
 import { BLOCKS, elementsIn, rawTextOf, textOf } from '../../page/text.js';
 
 // Some lists have no element for a row. Each layout rewrites a copy of the page so that they have one.
 
-const MOST_SPANNED = 1000;
 const SCRIPTED_LINK =
   /(?:location(?:\.href)?\s*=|(?:location\.(?:assign|replace)|window\.open)\()\s*(['"])([^'"]+)\1\s*(?:[);,]|$)/;
 
@@ -18,13 +17,10 @@ const isBlank = (node: ChildNode): boolean => !isElement(node) && !(isText(node)
 
 const REWRITES: Record<Layout, (document: Document) => void> = {
   spans(document) {
-    for (const group of new Set(
-      all(document, '[rowspan]')
-        .filter(isCell)
-        .map((cell) => cell.parent?.parent),
-    )) {
-      if (group) fillSpans(elementsIn(group));
-    }
+    const tall = all(document, '[rowspan]').filter(isCell);
+    for (const section of new Set(tall.flatMap((cell) => cell.parent?.parent ?? [])))
+      for (const [row, cells] of spannedIn(section)) row.children = cells;
+    for (const cell of tall) delete cell.attribs.rowspan;
   },
 
   links(document) {
@@ -122,24 +118,4 @@ function wrapRuns(parent: Element, parts: (node: ChildNode) => boolean, opens?: 
 function withBreaks(node: ChildNode): ChildNode[] {
   if (!isText(node)) return [node];
   return node.data.split('\n').flatMap((line, index) => [...(index ? [new Element('br', {})] : []), new Text(line)]);
-}
-
-/** A cell that spans rows is repeated in each. */
-function fillSpans(rows: Element[]): void {
-  const carried: { cell: Element; until: number }[] = [];
-  for (const [index, row] of rows.entries()) {
-    const own = elementsIn(row);
-    const cells: Element[] = [];
-    for (let column = 0; ; ) {
-      const above = carried[column];
-      const cell = above && above.until > index ? above.cell : own.shift();
-      if (!cell) break;
-      const { rowspan, colspan } = cell.attribs;
-      if (cell !== above?.cell) carried[column] = { cell, until: index + (Number(rowspan) || 1) };
-      delete cell.attribs.rowspan;
-      cells.push(cell);
-      column += Math.min(MOST_SPANNED, Math.max(1, Math.trunc(Number(colspan)) || 1));
-    }
-    row.children = cells;
-  }
 }

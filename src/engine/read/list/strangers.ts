@@ -1,5 +1,6 @@
 import { isObject, type Json } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
+import { headedCells } from '../../page/columns.js';
 import { all, type Element } from '../../page/dom.js';
 import { classesOf, elementsIn, isHidden, namesOf, parentOf, textOf } from '../../page/text.js';
 import type { Scope } from '../rules/scope.js';
@@ -31,9 +32,11 @@ export function withoutStrangers(read: ReadRow[]): ReadRow[] {
   const [first, ...rest] = rows;
   const header = first && isHeader(first, rest) ? textIn(first) : undefined;
   const last = rows.at(-1);
+  const tabular = rows.filter((row) => !isNoRowOfTable(row)).length;
   const staying = rows.filter((row) => leavesSite(row) === false).length;
   return rows.filter((row) => {
     if ((header !== undefined && textIn(row) === header) || isTemplate(row) || isTotal(row, rows)) return false;
+    if (isNoRowOfTable(row) && tabular >= rows.length / 2) return false;
     const isOutward = leavesSite(row) === true && staying >= rows.length * USUAL;
     if (!isOutward && !failuresIn(row)) return true;
     const isAside =
@@ -103,6 +106,16 @@ function isHeader(row: ReadRow, others: ReadRow[]): boolean {
   if (valueIn(row, 'url') !== undefined || !hasNoDigit(row)) return false;
   const hasWordsOnly = head.name === 'tr' && elementsIn(head).every((cell) => /\p{L}/u.test(textOf(cell)));
   return standsOut(isBold) || (hasWordsOnly && failuresIn(row) > 0 && others.length > 2 && standsOut(hasNoDigit));
+}
+
+/** In a table with headers: those again, or a note across all columns that leads nowhere. */
+function isNoRowOfTable({ scope: { nodes: [row, further] = [] } }: ReadRow): boolean {
+  const cells = row?.name === 'tr' && !further ? headedCells(row) : [];
+  const [lone, second] = cells;
+  if (!lone) return false;
+  if (second) return cells.every(({ header, cell }) => textOf(header) === textOf(cell));
+  const columns = elementsIn(lone.header.parent as Element).length;
+  return columns > 2 && Number(lone.cell.attribs.colspan) >= columns - 1 && !folderOf(lone.cell);
 }
 
 /** A row that sums up the others. */

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Locator, VotedRule, Way } from '../../../contracts/rule.js';
 import { matches } from '../../page/dom.js';
+import { textOf } from '../../page/text.js';
 import { spellingsOf } from './elements.js';
 import { lettersOf, textKey } from './keys.js';
 import { labelsOf } from './label-of.js';
@@ -129,6 +130,7 @@ function placeOf(locator: Locator, hit: Hit, poll: Poll): 'own' | 'taken' | 'unk
   if (isPositional(locator) && rule.beside?.includes(formOf(String(piece.raw)))) return 'taken';
   const intruder = (locator === rule.locators[0] || isPositional(locator)) && intruderOf(hit, poll);
   if (intruder) return intruder;
+  if (poll.intact && isOutOfPlace(locator, hit, poll)) return 'unknown';
   if (!rule.neighbours || !piece.element || (locator.label ?? locator.above) !== undefined) return 'own';
   const labels = rootsOf(scope).flatMap((root) => labelsOf(piece.element as NonNullable<typeof piece.element>, root));
   if (
@@ -136,7 +138,20 @@ function placeOf(locator: Locator, hit: Hit, poll: Poll): 'own' | 'taken' | 'unk
   )
     return 'own';
   if (labels.some((label) => rule.neighbours?.includes(label))) return 'taken';
-  if (!(isPositional(locator) || locator.outline) || piece.origin === 'head') return 'own';
+  const isUnnamed = isPositional(locator) || locator.outline || locator.css === 'td';
+  if (!isUnnamed || piece.origin === 'head') return 'own';
   // Where the template is as it was, another label is another fact.
   return poll.intact && labels.length && rule.neighbours.length ? 'taken' : 'unknown';
+}
+
+/** It is plainly not of the examples' kind: another link, words for an address, or counted or cut words for figures. */
+function isOutOfPlace(
+  locator: Locator,
+  { value, piece: { element } }: Hit,
+  { rule: { caption, shape } }: Poll,
+): boolean {
+  if (isPositional(locator) && caption !== undefined && element && !textOf(element).includes(caption)) return true;
+  if (shape?.form === '@') return !String(value).includes('@');
+  const isLoose = isPositional(locator) || (locator.after ?? locator.before) !== undefined;
+  return isLoose && shape?.form?.includes('9') === true && !/\d/.test(String(value));
 }

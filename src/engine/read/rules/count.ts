@@ -1,7 +1,7 @@
 import { entryOf } from '../../../contracts/entry-of.js';
 import type { Locator } from '../../../contracts/rule.js';
 import type { Ballot, Poll } from './ballots.js';
-import { ballotsOf, chancesOf, intruderOf, isPrice, isShown, keysOf } from './ballots.js';
+import { ballotsOf, chancesOf, intruderOf, isPositional, isPrice, isShown, keysOf } from './ballots.js';
 import { isVocabulary } from './json-roots.js';
 import { overlapOf } from './keys.js';
 import type { Sighting } from './locate.js';
@@ -34,7 +34,10 @@ export function strengthOf(chance: number): number {
 export function countOf(locators: Locator[], poll: Poll): Count {
   const sightings = locators.map((locator) => locate(locator, poll));
   const cast = locators.map((locator, index) => ballotsOf(locator, poll, sightings[index] as Sighting));
-  const own = withoutUnset(withoutMakeshift(withoutNeighbour(cast, sightings, poll)), poll);
+  const own = withoutUnset(
+    withoutMakeshift(withoutNeighbour(withStrays(cast, sightings, poll), sightings, poll)),
+    poll,
+  );
   const ballots = poll.isArray
     ? own
     : [...withoutStale(own, sightings), ...besideBallots(own, locators, sightings, poll)];
@@ -57,6 +60,14 @@ function withoutNeighbour([own = [], ...others]: Ballot[][], [best]: Sighting[],
   const hit = best?.hits[0];
   const key = hit && intruderOf(hit, poll) ? hit.key : undefined;
   return [...own, ...others.flat().filter((ballot) => key === undefined || !isShown(ballot) || !ballot.keys.has(key))];
+}
+
+/** Where the template is as it was and the value's marked element is missing, a count has reached the next one. */
+function withStrays(cast: Ballot[][], [best]: Sighting[], { rule, intact, isArray }: Poll): Ballot[][] {
+  if (!intact || isArray || best?.hits.length || isPositional(rule.locators[0] as Locator)) return cast;
+  return cast.map((ballots) =>
+    ballots.map((ballot) => (isPositional(ballot.locator) ? { ...ballot, isStray: true } : ballot)),
+  );
 }
 
 /** A sum only stands in for a total that the page's structured data does not state. */

@@ -12,9 +12,10 @@ import type { Ballot, Poll } from './ballots.js';
 import { chancesOf } from './ballots.js';
 import type { Answer, Count } from './count.js';
 import { countOf, rivalOf } from './count.js';
-import { locate } from './locate.js';
+import { type Hit, locate } from './locate.js';
 import { digestOf, isRow } from './scope.js';
 import { mean } from './shape.js';
+import { isSameUnit, unitOf } from './unit.js';
 
 /** The least confidence in which a value is given. */
 export const SURE = 0.7;
@@ -115,7 +116,7 @@ function evened(choices: Choice[], { rule: { locators }, scope, type }: Poll): C
  */
 function cutsElsewhere(one: Locator, best: Locator): boolean {
   const marksOf = ({ split, after, before }: Locator): string =>
-    [...new Set([split, after, before].flatMap((mark) => mark?.trim() || []))].sort().join('\n');
+    [...new Set([split, after, before].flatMap((mark) => mark?.trim() || mark || []))].sort().join('\n');
   const counts = ({ afterNth = 0, beforeNth = 0, split, nth = 0 }: Locator): boolean =>
     [afterNth, beforeNth, split === undefined ? 0 : nth].some((place) => place > 0 || place < -1);
   return !!one.rival && marksOf(one) !== '' && marksOf(one) === marksOf(best) && (counts(best) || !counts(one));
@@ -163,16 +164,26 @@ export function readVoted(given: Poll): Reading {
   // What gave the examples only nearly, where another place gave them exactly, is wrong in the same way here.
   const isRough =
     poll.intact && !poll.rule.locators[0]?.rough && likeliest?.answer?.ballots.every(({ locator }) => locator.rough);
-  if (!likeliest || confidence < SURE || isRefuted || isRough) {
-    const cause = isRefuted
-      ? 'an example has another value where its place shows this one'
-      : causeOf(offered, count, poll);
+  const objection = isRefuted
+    ? 'an example has another value where its place shows this one'
+    : likeliest?.answer && inOtherUnit(likeliest.answer, poll);
+  const isAstray = poll.intact && likeliest?.answer?.ballots.every(({ isStray }) => isStray);
+  if (!likeliest || confidence < SURE || objection || isRough || isAstray) {
+    const cause = objection ?? causeOf(offered, count, poll);
     return { ...refused(name, cause), ...(likeliest && { confidence, choices: values() }) };
   }
   const judged = offered.length > 1 ? { confidence, choices: values() } : { confidence };
   if (likeliest.answer) return Object.assign(warned(likeliest.answer, count, poll), judged);
   const locator = describeLocator(poll.rule.locators[0] as Locator);
   return { state: 'absent', locator, ...(!count.sightings[0]?.blank && { unmatched: true }), ...judged };
+}
+
+/** "1.2 kg" is not 1.2 where the examples are in grams, and "(2 reviews)" is no rating. */
+function inOtherUnit({ ballots }: Answer, { rule: { unit }, intact }: Poll): string | undefined {
+  if (unit === undefined || !intact) return undefined;
+  const units = ballots.map(({ hits }) => unitOf(hits[0] as Hit));
+  const other = units.some((each) => each && isSameUnit(each, unit)) ? undefined : ballots[units.findIndex(Boolean)];
+  return other && `${said(other)}, but the examples' numbers are followed by "${unit}"`;
 }
 
 function asTold(name: string, { value }: Exception): Reading {

@@ -7,13 +7,13 @@ import { contextOf } from '../../page/context.js';
 import { memoize } from '../../page/dom.js';
 import { type Parsed, parseValue, valueFromJson } from '../../page/values/index.js';
 import { BLANK } from '../../page/values/parsed.js';
-import { withCents } from './cents.js';
 import { elementsAt } from './elements.js';
 import { valueKey } from './keys.js';
 import { isWithin } from './label-of.js';
 import { stretchLike } from './like.js';
 import { firstNumber, secondsIn } from './measures.js';
 import { type Piece, piecesAt } from './pieces.js';
+import { withRaisedFigures } from './raised.js';
 import type { Scope } from './scope.js';
 
 /** One value that a locator gave. */
@@ -98,8 +98,8 @@ function addedUp({ hits: matched, unread }: Sighting): Hit[] {
 /** Cuts a piece as the locator says, and reads it as the type. */
 export function parsePiece(piece: Piece, way: Way, { type, scope, settings }: Search): Parsed {
   const { machine, holder, element } = piece;
-  const isAmount = type.kind === 'money' || (type.kind === 'number' && /\p{Sc}/u.test(String(piece.raw)));
-  const raw = isAmount && element && !machine && !way.attr ? withCents(String(piece.raw), element) : piece.raw;
+  const isShown = element && !machine && !way.attr && typeof piece.raw === 'string';
+  const raw = isShown ? withRaisedFigures(String(piece.raw), element, type) : piece.raw;
   const isText =
     typeof raw === 'string' || (typeof raw === 'number' && (way.as || way.after || way.before || way.like));
   const text = isText ? cut(String(raw), way) : undefined;

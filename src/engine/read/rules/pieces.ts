@@ -4,6 +4,7 @@ import type { ValueType } from '../../../contracts/field.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import type { Way } from '../../../contracts/rule.js';
 import { percentDecoded } from '../../../contracts/url-template.js';
+import { loadedSrcOf } from '../../page/content/media.js';
 import { documentOf, type Element, memoize, parseHtml } from '../../page/dom.js';
 import { partStruck } from '../../page/struck.js';
 import { textOf } from '../../page/text.js';
@@ -159,7 +160,7 @@ export function fromElement(element: Element, way: Way, { snapshot }: Scope): Pi
   if (way.as === 'sign')
     return [{ raw: senseOf(signOf(element), way), machine: false, origin: firstText(element) ?? element, element }];
   if (attr !== undefined) {
-    const raw = element.attribs[attr];
+    const raw = attr === 'src' && element.name === 'img' ? loadedSrcOf(element) : element.attribs[attr];
     if (typeof raw !== 'string') return [];
     return [
       { raw: raw.trim(), machine: MACHINE_ATTRIBUTE.test(attr), origin: originOfAttribute(element, attr), element },

@@ -6,6 +6,8 @@ import type { Features } from '../../judge/forest.js';
 const LONG_ITEM = 120;
 const ADDRESS = /^(?:https?:\/\/|www\.)\S+$/i;
 
+const MAIL = /^[^\s@]+@[^\s@.]+\.[^\s@]+$/;
+
 function digitShare(text: string): number {
   let digits = 0;
   for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) >= 48 && text.charCodeAt(at) <= 57) digits++;
@@ -14,6 +16,7 @@ function digitShare(text: string): number {
 
 export function formOf(text: string): string {
   if (ADDRESS.test(text)) return 'www';
+  if (MAIL.test(text)) return '@';
   return text
     .replace(/\p{L}+(?: \p{L}+)*/gu, 'a')
     .replace(/\d+(?:[.,]\d+)*/g, '9')
@@ -41,7 +44,8 @@ export function shapeOf(pages: Json[][], isArray: boolean): ValueProfile {
   const forms = new Set(texts.map(formOf));
   const [form = ''] = forms;
   const isFormal =
-    forms.size === 1 && (form === 'www' || (form.includes('9') && (pages.length > 1 || !form.includes('a'))));
+    forms.size === 1 &&
+    (form === 'www' || form === '@' || (form.includes('9') && (pages.length > 1 || !form.includes('a'))));
   return {
     length: rangeOf(measures.map(({ length }) => length)),
     digits: rangeOf(measures.map(({ digits }) => digits)),

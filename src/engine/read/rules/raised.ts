@@ -1,5 +1,8 @@
-import { type AnyNode, type Element, isElement, isText, type Text } from '../../page/dom.js';
-import { parentOf } from '../../page/text.js';
+// Figures that are set apart by their size or height alone, and would run on into the number before them.
+
+import type { ValueType } from '../../../contracts/field.js';
+import { type AnyNode, all, type Element, isElement, isText, type Text } from '../../page/dom.js';
+import { parentOf, rawTextOf } from '../../page/text.js';
 import { isWithin } from './label-of.js';
 
 const LONGEST = 100;
@@ -31,7 +34,7 @@ function isSetAsCents({ name, attribs }: Element): boolean {
 }
 
 /** An element's text, with the decimal mark that `$<b>12</b><sup>50</sup>` leaves to the eye. */
-export function withCents(text: string, element: Element): string {
+function withCents(text: string, element: Element): string {
   if (text.length > LONGEST) return text;
   return textsIn(element).reduce((mended, node) => {
     const whole = WHOLE.exec(node.data)?.[1]?.replace(/\s/g, ' ');
@@ -45,4 +48,23 @@ export function withCents(text: string, element: Element): string {
     const written = new RegExp(`(?<![\\d.,])${digits}${isInside ? `\\s*${cents}` : '[.,]?'}(?!\\d)`);
     return mended.replace(written, `${whole}${whole.includes('.') ? ',' : '.'}${cents}`);
   }, text);
+}
+
+/** Without the mark of a note in `81<sup>1</sup>`. A power of ten keeps its sign, and so is no plain number. */
+function withoutMarks(text: string, element: Element): string {
+  return all(element, 'sup').reduce((mended, raised) => {
+    const number = raised.prev && /\d+$/.exec(rawTextOf(raised.prev))?.[0];
+    const mark = rawTextOf(raised).trim();
+    return number && /\d/.test(mark)
+      ? mended.replace(`${number}${mark}`, () => (number === '10' ? `10^${mark}` : number))
+      : mended;
+  }, text);
+}
+
+/** An element's text, as the eye reads the number or the price in it. */
+export function withRaisedFigures(text: string, element: Element, { kind }: ValueType): string {
+  if (kind !== 'money' && kind !== 'number' && kind !== 'int') return text;
+  const isAmount = kind === 'money' || (kind === 'number' && /\p{Sc}/u.test(text));
+  const mended = isAmount ? withCents(text, element) : text;
+  return text.length <= LONGEST ? withoutMarks(mended, element) : mended;
 }

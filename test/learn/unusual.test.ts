@@ -1,0 +1,130 @@
+import { describe, expect, it } from 'vitest';
+import { learn, page, rowsOf } from './support.js';
+
+const NAMES = ['Oak Kite', 'Linen Teapot', 'Brass Compass', 'Walnut Easel', 'Tin Drum', 'Cedar Loom', 'Glass Lantern'];
+const PEOPLE = ['Ann Lee', 'Bo Vik', 'Cyd Roe', 'Di Marr', 'Ed Nash', 'Flo Orr', 'Gus Pym'];
+const TOWNS = ['Leeds', 'York', 'Bath', 'Hull', 'Derby', 'Truro', 'Ely'];
+const SITE = 'https://shop.example';
+const span = (text) => `<span class="fact">${text}</span>`;
+
+/** A field, how the usual records show it, and an unusual one with what it may give. */
+const CASES = {
+  'a weight in another unit': [
+    { weight: 'number' },
+    (n) => [span(`${120 + n * 13} g`), 120 + n * 13],
+    span('1.2 kg'),
+    'DRIFT',
+  ],
+  'a temperature on another scale': [{ heat: 'int' }, (n) => [span(`${11 + n}°C`), 11 + n], span('70°F'), 'DRIFT'],
+  'a wage for another time': [
+    { pay: 'int' },
+    (n) => [span(`£${31 + n},000 per year`), (31 + n) * 1000],
+    span('£14 per hour'),
+    'DRIFT',
+  ],
+  'a count of something else': [
+    { stock: 'int' },
+    (n) => [span(`${3 + n} in stock`), 3 + n],
+    span('Back in 3 weeks'),
+    'DRIFT',
+  ],
+  'a count in the singular': [
+    { answers: 'int' },
+    (n) => [span(`${12 + n * 7} replies`), 12 + n * 7],
+    span('1 reply'),
+    1,
+  ],
+  'a count with the mark of a note': [{ stock: 'int' }, (n) => [span(30 + n), 30 + n], span('81<sup>1</sup>'), 81],
+  'a power of ten': [{ stock: 'int' }, (n) => [span(30 + n), 30 + n], span('10<sup>3</sup>'), 'DRIFT'],
+  'a town of several words': [
+    { town: 'string' },
+    (n) => [span(`${10_000 + n * 731} ${TOWNS[n]}`), TOWNS[n]],
+    span('60311 Frankfurt am Main'),
+    'DRIFT',
+  ],
+  'an image that is loaded lazily': [
+    { image: 'url' },
+    (n) => [`<img class="photo" src="/i/${n}.jpg">`, `${SITE}/i/${n}.jpg`],
+    '<img class="photo" src="/blank.gif" data-src="/i/77.jpg">',
+    `${SITE}/i/77.jpg`,
+  ],
+  'a text of two paragraphs': [
+    { summary: 'string' },
+    (n) => [
+      `<div class="d"><p>A fine thing made in ${TOWNS[n]} by hand.</p></div>`,
+      `A fine thing made in ${TOWNS[n]} by hand.`,
+    ],
+    '<div class="d"><p>The first part of it.</p><p>The second part of it.</p></div>',
+    'The first part of it.\n\nThe second part of it.',
+    'DRIFT',
+  ],
+  'a name with no link': [
+    { 'owner?': 'string' },
+    (n) => [`<span class="who"><a href="/u/${n}">${PEOPLE[n]}</a></span>`, PEOPLE[n]],
+    '<span class="who">Guest user</span>',
+    'Guest user',
+    'DRIFT',
+  ],
+  'a name with no link, before another link': [
+    { author: 'string' },
+    (n) => [`<p class="m"><a href="/u/${n}">${PEOPLE[n]}</a> in <a href="/c/${n}">${TOWNS[n]}</a></p>`, PEOPLE[n]],
+    '<p class="m">Anonymous in <a href="/c/1">Woodwork</a></p>',
+    'DRIFT',
+  ],
+  'a link that is missing among others': [
+    { 'file?': 'url' },
+    (n) => [`<p><a href="/f/${n}.pdf">PDF</a> <a href="/f/${n}.doc">Word</a></p>`, `${SITE}/f/${n}.pdf`],
+    '<p><a href="/f/77.doc">Word</a></p>',
+    null,
+    'DRIFT',
+  ],
+  'a note in the place of an e-mail address': [
+    { 'email?': 'string' },
+    (n) => [`<div class="c"><p>${TOWNS[n]}@mail.example</p><p>0113 496 010${n}</p></div>`, `${TOWNS[n]}@mail.example`],
+    '<div class="c"><p>By appointment</p><p>0113 496 0999</p></div>',
+    null,
+    'DRIFT',
+  ],
+  'words in the place of a time': [
+    { time: 'string' },
+    (n) => [span(`${n + 1} May, ${n + 10}:30 – ${n + 12}:00`), `${n + 10}:30`],
+    span('4 May, all day'),
+    'DRIFT',
+  ],
+  'another badge of the same kind': [
+    { featured: 'boolean' },
+    (n) => [n % 2 ? span('Featured') : '', n % 2 === 1],
+    span('Sold'),
+    false,
+  ],
+  'other badges in the place of the one asked about': [
+    { remote: 'boolean' },
+    (n) => [span('Full time') + (n % 2 ? span('Remote') : ''), n % 2 === 1],
+    span('Full time') + span('Senior'),
+    false,
+  ],
+};
+
+const SCOPES = {
+  rows: (parts) =>
+    rowsOf(
+      page(parts.map((part, n) => `<div class="card"><h3>${NAMES[n] ?? 'Red Top'}</h3>${part}</div>`).join('')),
+      '.card',
+    ),
+  pages: (parts) =>
+    parts.map((part, n) => page(`<main><div class="box"><h1>${NAMES[n] ?? 'Red Top'}</h1>${part}</div></main>`)),
+};
+
+describe.each(Object.keys(SCOPES))('among %s that were all alike while it learned', (kind) => {
+  it.each(Object.keys(CASES))('%s is read rightly or refused', (name) => {
+    const [types, usual, unusual, ...allowed] = CASES[name];
+    const field = Object.keys(types)[0].replace('?', '');
+    const shown = NAMES.map((_, n) => usual(n));
+    const scopes = SCOPES[kind]([...shown.map(([html]) => html), unusual]);
+    const examples = [0, 1].map((n) => [scopes[n], { [field]: shown[n][1] }]);
+    const { read } = learn(types, examples, scopes.slice(2, -1));
+    const values = scopes.map((scope) => read(scope)[field]);
+    expect(values.slice(0, -1)).toEqual(shown.map(([, value]) => value));
+    expect(allowed).toContain(values.at(-1));
+  });
+});
