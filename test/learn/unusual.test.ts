@@ -128,3 +128,26 @@ describe.each(Object.keys(SCOPES))('among %s that were all alike while it learne
     expect(allowed).toContain(values.at(-1));
   });
 });
+
+describe('a record that lacks a value', () => {
+  const toy = (name, facts, more = '') =>
+    page(`<main><div class="toy"><h1>${name}</h1><div class="buy">${facts}</div></div>${more}</main>`);
+  const facts = (price, n) => `<span class="price">${price}</span><span class="rating">${3 + n / 10}</span>`;
+  const learned = () => {
+    const pages = NAMES.map((name, n) => toy(name, facts(`$${20 + n}.25`, n + 1)));
+    return learn(
+      { 'price?': 'number' },
+      [0, 1].map((n) => [pages[n], { price: 20.25 + n }]),
+      pages.slice(2),
+    );
+  };
+
+  it("does not get a related record's", () => {
+    const related = '<section class="related"><a href="/top">Red Top</a><span class="price">$9.99</span></section>';
+    expect([null, 'DRIFT']).toContain(learned().read(toy('Iron Sundial', '', related)).price);
+  });
+
+  it('does not get the next number', () => {
+    expect([null, 'DRIFT']).toContain(learned().read(toy('Iron Sundial', facts('Sold out', 5))).price);
+  });
+});

@@ -263,6 +263,10 @@ describe('a table whose later page is less regular than the one that was learned
     expect(learned().read(table(rows))).toEqual(TOYS);
   });
 
+  it('reads on in a table that has no headers of its own', () => {
+    expect(learned().read(table(ROWS.slice(0, 2)) + table(ROWS.slice(2), ''))).toEqual(TOYS);
+  });
+
   it('does not take the only column of numbers under another header', () => {
     const { rows } = learned().reading(table(ROWS, HEADERS.replace('Stock', 'Sold')));
     expect(rows.map(({ stock }) => stock.state)).toEqual(TOYS.map(() => 'failed'));

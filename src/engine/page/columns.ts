@@ -1,4 +1,4 @@
-import { type Element, isElement, memoize, type ParentNode } from './dom.js';
+import { all, type Element, isElement, memoize, type ParentNode } from './dom.js';
 
 const MOST_SPANNED = 1000;
 
@@ -66,7 +66,7 @@ export function cellsUnder(header: Element): Element[] {
 
 /** Each cell of a row, and any that reaches down into it, with the cell that heads its column. Empty when the table has no row of headers. */
 export const headedCells = memoize((row: Element): { header: Element; cell: Element }[] => {
-  const headers = row.parent && !isHeaderRow(row) ? headersOf(tableOf(row)) : undefined;
+  const headers = row.parent && !isHeaderRow(row) ? headersFor(tableOf(row)) : undefined;
   if (!headers) return [];
   let column = 0;
   return (spannedIn(row.parent as ParentNode).get(row) ?? cellsOf(row)).flatMap((cell) => {
@@ -103,4 +103,24 @@ const headersOf = memoize((table: ParentNode): Element | undefined => {
     headers = above;
   }
   return headers;
+});
+
+function headersFor(table: ParentNode): Element | undefined {
+  let root = table;
+  while (root.parent) root = root.parent;
+  return headersOf(table) ?? continuedIn(root).get(table);
+}
+
+/** A table with no headers goes on from the one before it, if that has as many columns. Two are as often a list of facts. */
+const continuedIn = memoize((root: ParentNode): Map<ParentNode, Element> => {
+  const continued = new Map<ParentNode, Element>();
+  let headers: Element | undefined;
+  for (const table of all(root, 'table')) {
+    const [first] = rowsOf(table);
+    const columns = first ? cellsOf(first).length : 0;
+    const goesOn = headers && columns > 2 && columns === cellsOf(headers).length;
+    headers = headersOf(table) ?? (goesOn ? headers : undefined);
+    if (headers) continued.set(table, headers);
+  }
+  return continued;
 });

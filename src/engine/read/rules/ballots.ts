@@ -2,12 +2,13 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Locator, VotedRule, Way } from '../../../contracts/rule.js';
 import { matches } from '../../page/dom.js';
 import { textOf } from '../../page/text.js';
+import { isAside } from './aside.js';
 import { spellingsOf } from './elements.js';
 import { lettersOf, textKey } from './keys.js';
 import { labelsOf } from './label-of.js';
 import type { Hit, Search, Sighting } from './locate.js';
 import { boxOf } from './locate.js';
-import { fellowsOf, rootsOf } from './scope.js';
+import { fellowsOf, isRow, rootsOf } from './scope.js';
 import { formOf, trimmedToForm } from './shape.js';
 import { withoutSiteName } from './site-name.js';
 import { withoutSubheadings } from './subheadings.js';
@@ -128,7 +129,10 @@ export function intruderOf({ piece: { element } }: Hit, { rule, intact }: Poll):
 function placeOf(locator: Locator, hit: Hit, poll: Poll): 'own' | 'taken' | 'unknown' {
   const [{ piece }, { rule, scope }] = [hit, poll];
   if (isPositional(locator) && rule.beside?.includes(formOf(String(piece.raw)))) return 'taken';
-  const intruder = (locator === rule.locators[0] || isPositional(locator)) && intruderOf(hit, poll);
+  // Where a record lacks a value, the same markup may hold that of a related one.
+  if (poll.intact && !isRow(scope) && !locator.aside && isAside(piece.element)) return 'taken';
+  const isByTag = /(?:^| )\w+$/.test(locator.css ?? '') && locator.label === undefined;
+  const intruder = (locator === rule.locators[0] || isPositional(locator) || isByTag) && intruderOf(hit, poll);
   if (intruder) return intruder;
   if (poll.intact && isOutOfPlace(locator, hit, poll)) return 'unknown';
   if (!rule.neighbours || !piece.element || (locator.label ?? locator.above) !== undefined) return 'own';

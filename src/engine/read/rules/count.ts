@@ -62,12 +62,12 @@ function withoutNeighbour([own = [], ...others]: Ballot[][], [best]: Sighting[],
   return [...own, ...others.flat().filter((ballot) => key === undefined || !isShown(ballot) || !ballot.keys.has(key))];
 }
 
-/** Where the template is as it was and the value's marked element is missing, a count has reached the next one. */
+/** Where the template is as it was and the marked element has no value, a count or "the first number" has reached the next one. A cell stays put. */
 function withStrays(cast: Ballot[][], [best]: Sighting[], { rule, intact, isArray }: Poll): Ballot[][] {
   if (!intact || isArray || best?.hits.length || isPositional(rule.locators[0] as Locator)) return cast;
-  return cast.map((ballots) =>
-    ballots.map((ballot) => (isPositional(ballot.locator) ? { ...ballot, isStray: true } : ballot)),
-  );
+  const mayHaveMoved = ({ locator, hits }: Ballot): boolean =>
+    (isPositional(locator) && hits[0]?.piece.element?.name !== 'td') || (locator.as === 'number' && isShown({ hits }));
+  return cast.map((ballots) => ballots.map((ballot) => (mayHaveMoved(ballot) ? { ...ballot, isStray: true } : ballot)));
 }
 
 /** A sum only stands in for a total that the page's structured data does not state. */
