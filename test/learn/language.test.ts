@@ -17,6 +17,23 @@ describe("a control's state", () => {
     written: (wood) => `<textarea name="wood">\n${wood}</textarea>`,
   };
 
+  it.each([
+    [
+      'a drop-down',
+      (sizes) =>
+        `<select name="size"><option value="">Choose</option>${sizes.map((size) => `<option>${size}</option>`).join('')}</select>`,
+    ],
+    [
+      'radio buttons',
+      (sizes) =>
+        `<div class="sizes">${sizes.map((size) => `<label><input type="radio" name="size"> ${size}</label>`).join('')}</div>`,
+    ],
+  ])('is not asked for by an array of all that %s can be set to', (_, control) => {
+    const form = (sizes) => page(`<h1>Shelf</h1><form>${control(sizes)}</form>`);
+    const { read } = learn({ sizes: 'string[]' }, [[form(['Small', 'Large']), { sizes: ['Small', 'Large'] }]]);
+    expect(read(form(['Tiny', 'Medium', 'Very large']))).toEqual({ sizes: ['Tiny', 'Medium', 'Very large'] });
+  });
+
   it.each(Object.keys(CONTROLS))('is what was %s, from one example or two', (name) => {
     const form = (wood) =>
       page(`<h1>Edit shelf</h1><form><label for="wood">Wood:</label>${CONTROLS[name](wood)}</form>`);

@@ -151,3 +151,17 @@ describe('a record that lacks a value', () => {
     expect([null, 'DRIFT']).toContain(learned().read(toy('Iron Sundial', facts('Sold out', 5))).price);
   });
 });
+
+it("does not give a variant's price from a script against the one that is shown", () => {
+  const toy = (name, prices, shown) =>
+    page(
+      `<h1>${name}</h1><b class="p">$${shown}0</b><script id="data" type="application/json">${JSON.stringify({ variants: prices.map((price) => ({ price })) })}</script>`,
+    );
+  const pages = NAMES.map((name, n) => toy(name, [20.5 + n, 31.5 + n], 20.5 + n));
+  const { read } = learn(
+    { price: 'number' },
+    [0, 1].map((n) => [pages[n], { price: 20.5 + n }]),
+    pages.slice(2),
+  );
+  expect([44.5, 'DRIFT']).toContain(read(toy('Iron Sundial', [12.5, 44.5], 44.5)).price);
+});

@@ -2,7 +2,7 @@ import { entryOf } from '../../contracts/entry-of.js';
 import type { Field } from '../../contracts/field.js';
 import type { Way } from '../../contracts/rule.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { type Element, first, memoize } from '../page/dom.js';
+import { type Element, first, matches, memoize } from '../page/dom.js';
 import { elementsIn, lineOf, namesOf, parentOf } from '../page/text.js';
 import { lastOf, placeOn } from '../read/rules/above.js';
 import { isVocabulary } from '../read/rules/json-roots.js';
@@ -78,7 +78,7 @@ function search(wanted: Wanted, subject: Subject, scope: Scope): Spot[] {
     needle ? String(raw).search(needle) >= 0 : textKey(String(raw)).includes(key);
   const shown = (within: Scope): Element[] => (needle ? holdersOfMatch(needle, within) : holdersOfText(key, within));
   const places: Place[] = [
-    ...[...shownPlaces(shown(scope), scope), ...controlPlaces(scope)].filter(shows),
+    ...[...shownPlaces(shown(scope), scope, isArray), ...controlPlaces(scope)].filter(shows),
     ...attributesIn(scope)
       .filter(
         (place) =>
@@ -215,8 +215,12 @@ function lengthOf(element: Element, scope: Scope): number {
 }
 
 /** A value may also be read from what is just around its element, and from that element's own text alone. */
-function shownPlaces(all: Element[], scope: Scope): Place[] {
-  const holders = all.filter((holder) => !chooserOf(holder, scope.snapshot));
+function shownPlaces(all: Element[], scope: Scope, isArray = false): Place[] {
+  const holders = all.filter((holder) => {
+    const chooser = chooserOf(holder, scope.snapshot);
+    // Where only one can be chosen, an array is all that is on offer.
+    return !chooser || (isArray && matches(chooser, 'select:not([multiple]), [type=radio i]'));
+  });
   const around = holders.flatMap((holder) =>
     lineOf(holder)
       .slice(1, 4)

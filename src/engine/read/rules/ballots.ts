@@ -156,6 +156,9 @@ function isOutOfPlace(
 ): boolean {
   if (isPositional(locator) && caption !== undefined && element && !textOf(element).includes(caption)) return true;
   if (shape?.form === '@') return !String(value).includes('@');
-  const isLoose = isPositional(locator) || (locator.after ?? locator.before) !== undefined;
+  const isLoose =
+    isPositional(locator) ||
+    (locator.nth ?? locator.after ?? locator.before) !== undefined ||
+    /\.\d+\./.test(locator.json ?? '');
   return isLoose && shape?.form?.includes('9') === true && !/\d/.test(String(value));
 }

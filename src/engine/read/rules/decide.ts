@@ -9,7 +9,7 @@ import { answerFeatures } from './answer-features.js';
 import type { Found } from './answers.js';
 import { found, refused, said } from './answers.js';
 import type { Ballot, Poll } from './ballots.js';
-import { chancesOf } from './ballots.js';
+import { chancesOf, isPositional, isPrice, isShown } from './ballots.js';
 import type { Answer, Count } from './count.js';
 import { countOf, rivalOf } from './count.js';
 import { type Hit, locate } from './locate.js';
@@ -166,7 +166,7 @@ export function readVoted(given: Poll): Reading {
     poll.intact && !poll.rule.locators[0]?.rough && likeliest?.answer?.ballots.every(({ locator }) => locator.rough);
   const objection = isRefuted
     ? 'an example has another value where its place shows this one'
-    : likeliest?.answer && inOtherUnit(likeliest.answer, poll);
+    : likeliest?.answer && (inOtherUnit(likeliest.answer, poll) ?? againstShownPrice(likeliest.answer, count, poll));
   const isAstray = poll.intact && likeliest?.answer?.ballots.every(({ isStray }) => isStray);
   if (!likeliest || confidence < SURE || objection || isRough || isAstray) {
     const cause = objection ?? causeOf(offered, count, poll);
@@ -184,6 +184,18 @@ function inOtherUnit({ ballots }: Answer, { rule: { unit }, intact }: Poll): str
   const units = ballots.map(({ hits }) => unitOf(hits[0] as Hit));
   const other = units.some((each) => each && isSameUnit(each, unit)) ? undefined : ballots[units.findIndex(Boolean)];
   return other && `${said(other)}, but the examples' numbers are followed by "${unit}"`;
+}
+
+/** A page's data may have several prices, or an old one. What the examples' own place shows is not overruled by it. */
+function againstShownPrice({ ballots }: Answer, { answers }: Count, poll: Poll): string | undefined {
+  if (!poll.intact || !isPrice(poll) || ballots.some(isShown)) return undefined;
+  const shown = answers
+    .flatMap((other) => other.ballots)
+    .find(
+      (ballot) =>
+        isShown(ballot) && !(ballot.locator.standby || ballot.isStray || ballot.oneOf || isPositional(ballot.locator)),
+    );
+  return shown && `${said(ballots[0])}, but ${said(shown)}`;
 }
 
 function asTold(name: string, { value }: Exception): Reading {

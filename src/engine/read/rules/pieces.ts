@@ -166,6 +166,8 @@ export function fromElement(element: Element, way: Way, { snapshot }: Scope): Pi
       { raw: raw.trim(), machine: MACHINE_ATTRIBUTE.test(attr), origin: originOfAttribute(element, attr), element },
     ];
   }
+  // An option with an empty value only asks for a choice.
+  if (element.name === 'option' && element.attribs.value === '') return [];
   const origin = element.name === 'title' ? 'head' : (firstText(element) ?? element);
   const pieceOf = (raw: string, struck?: true): Piece => ({ raw, machine: false, origin, element, struck });
   if (text === 'state') return stateOf(element, snapshot).map((raw) => pieceOf(raw));
