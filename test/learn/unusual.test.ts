@@ -35,6 +35,12 @@ const CASES = {
     1,
   ],
   'a count with the mark of a note': [{ stock: 'int' }, (n) => [span(30 + n), 30 + n], span('81<sup>1</sup>'), 81],
+  'raised digits that may be a fraction': [
+    { length: 'number' },
+    (n) => [span(30 + n), 30 + n],
+    span('12<sup>50</sup>'),
+    'DRIFT',
+  ],
   'a power of ten': [{ stock: 'int' }, (n) => [span(30 + n), 30 + n], span('10<sup>3</sup>'), 'DRIFT'],
   'a town of several words': [
     { town: 'string' },
@@ -145,6 +151,11 @@ describe('a record that lacks a value', () => {
   it("does not get a related record's", () => {
     const related = '<section class="related"><a href="/top">Red Top</a><span class="price">$9.99</span></section>';
     expect([null, 'DRIFT']).toContain(learned().read(toy('Iron Sundial', '', related)).price);
+  });
+
+  it('is not said to lack one that stands in a box called popular', () => {
+    const popular = toy('Iron Sundial', `<div class="popular">${facts('$31.25', 5)}</div>`);
+    expect([31.25, 'DRIFT']).toContain(learned().read(popular).price);
   });
 
   it('does not get the next number', () => {

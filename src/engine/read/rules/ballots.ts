@@ -130,11 +130,11 @@ function placeOf(locator: Locator, hit: Hit, poll: Poll): 'own' | 'taken' | 'unk
   const [{ piece }, { rule, scope }] = [hit, poll];
   if (isPositional(locator) && rule.beside?.includes(formOf(String(piece.raw)))) return 'taken';
   // Where a record lacks a value, the same markup may hold that of a related one.
-  if (poll.intact && !isRow(scope) && !locator.aside && isAside(piece.element)) return 'taken';
+  const isBeside = poll.intact && !isRow(scope) && !locator.aside && isAside(piece.element);
   const isByTag = /(?:^| )\w+$/.test(locator.css ?? '') && locator.label === undefined;
   const intruder = (locator === rule.locators[0] || isPositional(locator) || isByTag) && intruderOf(hit, poll);
   if (intruder) return intruder;
-  if (poll.intact && isOutOfPlace(locator, hit, poll)) return 'unknown';
+  if (isBeside || (poll.intact && isOutOfPlace(locator, hit, poll))) return 'unknown';
   if (!rule.neighbours || !piece.element || (locator.label ?? locator.above) !== undefined) return 'own';
   const labels = rootsOf(scope).flatMap((root) => labelsOf(piece.element as NonNullable<typeof piece.element>, root));
   if (

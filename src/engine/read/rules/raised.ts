@@ -50,13 +50,15 @@ function withCents(text: string, element: Element): string {
   }, text);
 }
 
-/** Without the mark of a note in `81<sup>1</sup>`. A power of ten keeps its sign, and so is no plain number. */
+/** Without the mark of a note in `81<sup>1</sup>`. What may be a power or cents stays a second number, and is refused. */
 function withoutMarks(text: string, element: Element): string {
   return all(element, 'sup').reduce((mended, raised) => {
     const number = raised.prev && /\d+$/.exec(rawTextOf(raised.prev))?.[0];
     const mark = rawTextOf(raised).trim();
     return number && /\d/.test(mark)
-      ? mended.replace(`${number}${mark}`, () => (number === '10' ? `10^${mark}` : number))
+      ? mended.replace(`${number}${mark}`, () =>
+          number === '10' || /^\d\d/.test(mark) ? `${number} (${mark})` : number,
+        )
       : mended;
   }, text);
 }
