@@ -8,7 +8,7 @@ import { failureOf, SitegraphError } from '../contracts/failure.js';
 import { type FileData, PAGE_SCREENSHOT } from '../contracts/file.js';
 import { covers } from '../contracts/grant.js';
 import { fileNamedBy } from '../resolvers/files.js';
-import { type Call, sendFailure, statusOf } from './http.js';
+import { type Call, sendFailure, statusOf, whenClosed } from './http.js';
 
 /** Types that no browser runs. Any other is served as plain bytes. */
 const INERT =
@@ -34,7 +34,7 @@ export async function getFile({
     return;
   }
   const left = new AbortController();
-  response.once('close', () => left.abort(new SitegraphError('CANCELLED', 'The caller has gone.')));
+  whenClosed(response, () => left.abort(new SitegraphError('CANCELLED', 'The caller has gone.')));
   const folder = await mkdtemp(join(tmpdir(), 'sitegraph-file-'));
   const path = join(folder, 'file');
   try {

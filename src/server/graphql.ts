@@ -7,7 +7,7 @@ import type { Gateway } from '../gateway.js';
 import { createContext } from '../resolvers/context.js';
 import { type Exposure, isLocalConsole } from './access.js';
 import type { HandlerParts } from './handler.js';
-import { readBody } from './http.js';
+import { readBody, whenClosed } from './http.js';
 import type { Yoga } from './yoga.js';
 
 const KEPT_BYTES = 16 * 2 ** 20;
@@ -91,7 +91,7 @@ async function sendReply(response: ServerResponse, reply: Response): Promise<voi
   response.flushHeaders();
   // A caller that goes away must end its subscription now, not at the next event.
   const reader = reply.body.getReader();
-  response.once('close', () => void reader.cancel().catch(() => {}));
+  whenClosed(response, () => void reader.cancel().catch(() => {}));
   async function* chunks(): AsyncGenerator<Uint8Array> {
     for (let step = await reader.read(); !step.done; step = await reader.read()) yield step.value;
   }

@@ -64,6 +64,12 @@ export async function sendStream(
   await pipeline(parts, response);
 }
 
+/** Calls `act` once the reply has ended or its caller has gone, which may have been during an earlier wait. */
+export function whenClosed(response: ServerResponse, act: () => void): void {
+  if (response.closed) act();
+  else response.once('close', act);
+}
+
 export function sendJson(response: ServerResponse, status: number, body: unknown): void {
   send(response, status, 'application/json', JSON.stringify(body));
 }
@@ -84,8 +90,8 @@ export async function readBody(request: IncomingMessage, response: ServerRespons
   if (body.length < LARGE_BODY.bytes) return body;
   const release = await largeBodies.take('bodies', LARGE_BODY.together, undefined, { size: body.length });
   // A stream of events may never end.
-  if (response.closed || request.headers.accept?.includes('text/event-stream')) setImmediate(release);
-  else response.once('close', release);
+  if (request.headers.accept?.includes('text/event-stream')) setImmediate(release);
+  else whenClosed(response, () => setImmediate(release));
   return body;
 }
 

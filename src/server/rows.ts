@@ -5,7 +5,7 @@ import { type Failure, failureOf, parseInput, SitegraphError, type Warning } fro
 import { JsonObjectSchema, parsedJson } from '../contracts/json.js';
 import { admit } from '../resolvers/admit.js';
 import { parseDocument } from '../resolvers/document.js';
-import { type Call, readBody, textHeaders } from './http.js';
+import { type Call, readBody, textHeaders, whenClosed } from './http.js';
 
 const Request = z.strictObject({ query: z.string(), variables: JsonObjectSchema.optional() });
 /** A site that is down fails every row. */
@@ -23,7 +23,7 @@ export async function postRows({ gateway, context, request, response }: Call): P
   if (refusal) throw new SitegraphError(refusal.extensions.code as Failure['code'], refusal.message);
 
   const gone = new AbortController();
-  response.once('close', () => gone.abort());
+  whenClosed(response, () => gone.abort());
   const end = { rows: 0, failed: 0, failures: [] as object[], warnings: [] as object[] };
   const said = new Set<string>();
   const note = (list: object[], trouble: Failure | Warning): void => {

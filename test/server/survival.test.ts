@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { connect } from 'node:net';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import WebSocket from 'ws';
 import { LIMITS } from '../../src/contracts/limits.js';
@@ -86,4 +87,18 @@ it('loads the outputs of listed runs only when they are asked for, and no more t
     3,
     expect.stringContaining('rel="next"'),
   ]);
+});
+
+it('shuts down after a caller of /api/rows has left before the first row', async () => {
+  const site = await startSite();
+  const cwd = tempFolder({ 'sites/site/source.ts': SOURCE(site.origin) });
+  const args = [CLI, 'serve', '--port', '0', '--only-hosts', '127.0.0.1'];
+  const program = await startProgram(process.execPath, args, /console is at/, { cwd });
+  onTestFinished(async () => void (await program.stop()));
+  const { host, port } = new URL(/http:\S+graphql/.exec(program.output())[0]);
+  const body = JSON.stringify({ query: '{ site { rows { nodes { id text } } } }' });
+  const socket = connect(port, '127.0.0.1').resume();
+  socket.end(`POST /api/rows HTTP/1.1\r\nhost: ${host}\r\ncontent-length: ${body.length}\r\n\r\n${body}`);
+  await once(socket, 'close');
+  expect(await program.stop('SIGTERM')).toEqual([0, null]);
 });
