@@ -1,4 +1,4 @@
-import { defineSource, entity, list, one, z } from 'sitegraph';
+import { action, defineSource, entity, list, one, z } from 'sitegraph';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
 import { induceList } from '../../src/engine/induce/list/induce-list.js';
@@ -8,6 +8,7 @@ import { all, documentOf } from '../../src/engine/page/dom.js';
 import { Tree } from '../../src/engine/page/html/tree.js';
 import { textOf } from '../../src/engine/page/text.js';
 import { findRows } from '../../src/engine/read/list/read-list.js';
+import { project, sees, source, stage } from '../stages/support.js';
 import { errorsOf, startGateway } from '../support/gateway.js';
 import { startSite } from '../support/site.js';
 
@@ -35,15 +36,19 @@ async function start(routes, queries) {
   });
   return {
     site,
+    gateway,
     ask: (selection) => gateway.query(`{ site(policy: { maxAgeSeconds: 0, maxTier: HTML }) { ${selection} } }`),
   };
 }
 
 describe('a heavy page', () => {
   // Smaller pages are parsed here to see whether they only say "not found".
-  const PADDING = `<!--${' '.repeat(1_000_000)}-->`;
-  const page = (...facts) =>
-    `<h1>Kite</h1><table>${facts.map(([label, value]) => `<tr><th>${label}<td>${value}`).join('')}</table>${FILLER}${PADDING}`;
+  const PADDING = `<wbr title="${' '.repeat(1_000_000)}">`;
+  const table = (...facts) =>
+    `<h1>Kite</h1><table>${facts.map(([label, value]) => `<tr><th>${label}<td>${value}`).join('')}</table>${PADDING}`;
+  const page = (...facts) => table(...facts) + FILLER;
+  /** Heavy to learn, and quicker at it. */
+  const long = (...facts) => table(...facts) + PADDING;
 
   it('is read, checked and remembered with no tree in this thread, and a value that has moved is found again', async () => {
     const fields = { id: z.string(), colour: z.string() };
@@ -123,6 +128,89 @@ describe('a heavy page', () => {
       { site: { item: { title: 'Kite' } }, page: { extract: { data: { colour: 'Red' } } } },
       0,
     ]);
+  });
+
+  it('is previewed, drafted from and tried as a draft with no tree in this thread', async () => {
+    const { origin } = await startSite({
+      '*': `${long(['Colour', 'Red'], ['Wood', 'Oak'])}<form><input name="q"></form>`,
+    });
+    const [gateway, url] = [await startGateway(), `${origin}/toys/1`];
+    const pages = [{ id: url, url, shape: 'RECORD', items: [{ id: 'a', values: { '+a': 'Red' } }] }];
+    const parsed = countParsed();
+    const { data, errors } = await gateway.query(
+      `query ($url: URL!, $draft: JSON!) {
+        page(url: $url) { preview { html } }
+        draftSource(url: $url, examples: [{ field: "wood", value: "Oak" }]) { source }
+        draftPage(draft: $draft, url: $url) { shape forms { controls { control } } }
+        draftGuesses(draft: $draft, url: $url, shape: RECORD) { items }
+        tryDraft(draft: $draft) { pages { rows { cells { value } } } } }`,
+      { url, draft: { origin, fields: [{ id: '+a', name: 'colour' }], pages } },
+    );
+    expect([errors ?? data, parsed.count]).toMatchObject([
+      {
+        page: { preview: { html: expect.stringContaining('<td>Red</td>') } },
+        draftSource: { source: expect.stringContaining("wood: 'Oak'") },
+        draftPage: { shape: 'RECORD', forms: [{ controls: [{ control: 'q' }] }] },
+        draftGuesses: { items: [{ colour: 'Red' }] },
+        tryDraft: { pages: [{ rows: [{ cells: [{ value: 'Red' }] }] }] },
+      },
+      0,
+    ]);
+  });
+
+  it('is corrected, or shows that a correction is not on it, with no tree in this thread', async () => {
+    const fields = { id: z.string(), colour: z.string() };
+    const Item = entity('Item', {
+      key: 'id',
+      url: '/{id}',
+      fields,
+      examples: [{ id: 'a', colour: 'Red' }],
+    });
+    const routes = { '/a': long(['Paint', 'Red'], ['Wood', 'Red']), '/b': long(['Paint', 'Blue'], ['Wood', 'Oak']) };
+    const { site, gateway, ask } = await start(routes, { item: one(Item) });
+    const correct = (colour) =>
+      gateway.query(
+        `mutation { correct(source: "site", operation: "item", url: "${site.origin}/b", data: { colour: "${colour}" }) { id } }`,
+      );
+    const parsed = countParsed();
+    expect((await correct('Mauve')).errors[0].message).toMatch(/Mauve.* is not on /);
+    expect(errorsOf(await correct('Oak'))).toEqual([]);
+    expect([(await ask('item(id: "b") { colour }')).data.site.item, parsed.count]).toEqual([{ colour: 'Oak' }, 0]);
+  });
+
+  it.each([
+    ['over HTTP', '<button>Send</button>'],
+    ['in the browser', '<button type="button" onclick="form.submit()">Send</button>'],
+  ])('has its form sent %s, to search and to write, with no tree in this thread', async (_, button) => {
+    const form = `<form method="post" action="/sent"><input name="q">${button}</form>${page()}`;
+    const sent = ({ body }) => `<p class="notice">Saved ${new URLSearchParams(body).get('q')}</p>${page()}`;
+    const { origin } = await startSite({ '/form': form, '/sent': sent });
+    const both = { url: '/form', input: { word: z.string() }, form: { fill: { q: '{word}' }, submit: 'Send' } };
+    const queries = {
+      search: list(z.object({ note: z.string() }), { ...both, rows: 'body', read: { note: '.notice' } }),
+    };
+    const mutations = { save: action({ ...both, output: { note: z.string() }, read: { note: '.notice' } }) };
+    const gateway = await startGateway({ sources: [defineSource({ name: 'site', origin, queries, mutations })] });
+    const parsed = countParsed();
+    const found = await gateway.query('{ site { search(word: "oak") { nodes { note } } } }');
+    const saved = await gateway.query('mutation { siteSave(word: "elm") { note } }');
+    expect([found.errors ?? found.data, saved.errors ?? saved.data, parsed.count]).toEqual([
+      { site: { search: { nodes: [{ note: 'Saved oak' }] } } },
+      { siteSave: { note: 'Saved elm' } },
+      0,
+    ]);
+  });
+
+  it('is reached and read by a stage with no tree in this thread', async () => {
+    const { origin } = await startSite({ '/': `<a href="/kite">Open</a>${page()}`, '/kite': page(['Colour', 'Red']) });
+    const { query } = await project({
+      'sites/shop/source.ts': source(origin, "queries: { toy: one(z.object({ colour: z.string() }), { url: '/' }) }"),
+      'sites/shop/open.stage.ts': stage(`title: 'Open', for: 'toy', ${sees('a')},
+        async run(ctx) { await ctx.page.click('a'); await ctx.read({ colour: 'td' }); }`),
+    });
+    const parsed = countParsed();
+    const { data, errors } = await query('{ shop { toy { colour } } }');
+    expect([errors ?? data, parsed.count]).toEqual([{ shop: { toy: { colour: 'Red' } } }, 0]);
   });
 
   it('teaches the same rules in a thread as here', async () => {

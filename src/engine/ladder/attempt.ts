@@ -1,9 +1,9 @@
 import { entryOf } from '../../contracts/entry-of.js';
 import { failureOf, SitegraphError } from '../../contracts/failure.js';
-import { stableJson } from '../../contracts/json.js';
+import { filterEntries, stableJson } from '../../contracts/json.js';
 import { hasState, type Readings, valuesOf } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { Agreement } from '../learn/answers/agreement.js';
+import { onPage as onAnswersPage, soughtBy } from '../learn/answers/on-page.js';
 import { counterpart, type PageRead } from '../learn/memory/page-read.js';
 import { countReads } from '../learn/repair/count-reads.js';
 import type { Repaired } from '../learn/repair/index.js';
@@ -92,7 +92,7 @@ async function inspect(
   const repaired = await repair(plan, snapshot);
   const result = { plan: repaired.plan, example: { pageRead: repaired.pageRead, unsettled: unsettledIn(repaired) } };
   if (!isList(plan)) {
-    const record = withRefusals(repaired.pageRead.rows[0] ?? {}, repaired);
+    const record = await withRefusals(repaired.pageRead.rows[0] ?? {}, repaired);
     return {
       ...result,
       attempt: { ...seen, ...seenOn(snapshot, await onPage('record', repaired.plan, snapshot, record)) },
@@ -101,7 +101,10 @@ async function inspect(
   const attempt =
     repaired.pageRead.failure || isSameList(repaired.pageRead, pageRead) ? seen : await again(repaired.plan);
   if (attempt.state !== 'read') return { ...result, attempt };
-  return { ...result, attempt: { ...attempt, rows: attempt.rows.map((row) => withRefusals(row, repaired)) } };
+  return {
+    ...result,
+    attempt: { ...attempt, rows: await Promise.all(attempt.rows.map((row) => withRefusals(row, repaired))) },
+  };
 }
 
 /** A browser goes on past the rows of its first Snapshot. */
@@ -111,18 +114,19 @@ function isSameList(now: PageRead, before: PageRead): boolean {
 }
 
 /** A value that a repair would not vouch for fails. If it has taken an earlier one's place, a person can choose between them. */
-function withRefusals(readings: Readings, { plan, doubts, pageRead }: Repaired): Readings {
+async function withRefusals(readings: Readings, { plan, doubts, pageRead }: Repaired): Promise<Readings> {
   const { url, rendered } = pageRead.snapshot;
   const now = valuesOf(readings);
   const before = counterpart(plan, now, plan.memory.pageAt(url, rendered)?.records ?? []) ?? {};
   const hint = 'The site may have changed. See the proposals with: sitegraph revisions';
+  const doubted = filterEntries(before, (_, name) => name in doubts);
+  const [gone = []] = Object.keys(doubted).length
+    ? await onAnswersPage('lacking', pageRead.snapshot, soughtBy(plan.job), [doubted])
+    : [];
   const failures = Object.entries(doubts).map(([field, why]) => {
     const [earlier, read] = [before[field], now[field]];
     const isOpen = earlier !== undefined && read !== undefined && stableJson(earlier) !== stableJson(read);
-    const choices =
-      isOpen && new Agreement(plan.job, pageRead.snapshot).isOnPage(field, earlier)
-        ? [earlier, read]
-        : readings[field]?.choices;
+    const choices = isOpen && !gone.includes(field) ? [earlier, read] : readings[field]?.choices;
     return [field, { state: 'failed', failure: { code: 'DRIFT', field, message: `On ${url}, ${why}`, hint }, choices }];
   });
   return { ...readings, ...Object.fromEntries(failures) };

@@ -27,7 +27,7 @@ export async function guidedWrite(plan: Plan, mustWrite = true): Promise<Written
     );
   }
   const snapshot = { ...(guide.achievement?.snapshot ?? (done.snapshot as Snapshot)), staged: true };
-  const readings = { ...recall(plan, snapshot), ...withoutFailures(done.readings) };
+  const readings = { ...(await recall(plan, snapshot)), ...withoutFailures(done.readings) };
   let tier: Tier = guide.consulted ? 'AGENT' : 'BROWSER';
 
   // The write has happened, and nothing from here on may make it look as if it had not.

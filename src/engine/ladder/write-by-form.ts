@@ -2,10 +2,11 @@ import { SitegraphError } from '../../contracts/failure.js';
 import { type Filling, type Form, fillingOf } from '../../contracts/form.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
-import type { Entries } from '../page/form/submission.js';
-import { type Sending, verdictOf } from '../page/form/verdict.js';
+import type { Entry } from '../page/form/submission.js';
+import type { Sending, Verdict } from '../page/form/verdict.js';
 import { orInBrowser } from '../reach/cheapest-page.js';
 import { fillInTab } from '../reach/form/in-tab.js';
+import { onForm } from '../reach/form/on-page.js';
 import { fillStatic, rejection } from '../reach/form/request.js';
 import type { Plan } from '../reach/plan.js';
 import { isAbove } from '../reach/sent-away.js';
@@ -14,6 +15,7 @@ import { fetchPage, fetchSnapshot, pageWithForm, visitPage } from '../reach/visi
 import { type Job, startWrite } from '../run/job.js';
 import { createCookieJar } from '../web/cookie-jar.js';
 import { nextHop } from '../web/redirect.js';
+import { onPage } from './on-page.js';
 import type { Written } from './write-by-stages.js';
 import { effectUnknown, outputsOn, replyTo, watchSending, withKnownOutcome } from './write-outcome.js';
 
@@ -38,7 +40,8 @@ export function writeByForm(plan: Plan): Promise<Written> {
 async function overHttp(plan: Plan, filling: Filling): Promise<Written> {
   const job = { ...plan.job, access: { ...plan.job.access, jar: createCookieJar(plan.job.access.profile) } };
   const page = checkedPlace(job, await fetchPage(job, job.url as string));
-  const { form, entries, request } = fillStatic(job, await pageWithForm(job, page, filling), filling);
+  const before = await pageWithForm(job, page, filling);
+  const { entries, request } = await fillStatic(job, before, filling);
   // robots.txt has had its say on the form's page. A refusal from here on would leave the write in doubt for nothing.
   const sender = { ...job, access: { ...job.access, robots: false } };
   const beforeSend = (): Promise<void> => startWrite(job, `${request.method} ${request.url.replace(/\?.*/s, '')}`);
@@ -51,14 +54,14 @@ async function overHttp(plan: Plan, filling: Filling): Promise<Written> {
     if (next?.method === 'POST' && resends < MOST_RESENDS) hop = next;
     else {
       const after = next?.method === 'GET' ? await fetchSnapshot(sender, { url: next.url.href }, 'HTML') : reply;
-      return concluded(plan, { form, reply, after }, entries);
+      return concluded(plan, filling, { before, reply, after, entries });
     }
   }
 }
 
 async function inTab(plan: Plan, filling: Filling, page: Snapshot, tab: Tab): Promise<Written> {
   const { job } = plan;
-  const { form, entries, send } = await fillInTab(job, tab, checkedPlace(job, page), filling);
+  const { page: before, entries, send } = await fillInTab(job, tab, checkedPlace(job, page), filling);
   const sent = watchSending(tab, job);
   await startWrite(job, `Send the form on ${page.url.replace(/\?.*/s, '')}`);
   await send();
@@ -69,8 +72,13 @@ async function inTab(plan: Plan, filling: Filling, page: Snapshot, tab: Tab): Pr
       `Of ${sent.length} requests, ${failed.what} ${failed.status ? `answered ${failed.status}` : 'got no reply'}.`,
     );
   const last = sent.at(-1);
-  const followed = after.url === form.snapshot.url ? undefined : { status: after.status };
-  return concluded(plan, { form, reply: last ? replyTo(last, tab) : followed, after }, entries, sent.length > 1);
+  const followed = after.url === before.url ? undefined : { status: after.status };
+  return concluded(
+    plan,
+    filling,
+    { before, reply: last ? replyTo(last, tab) : followed, after, entries },
+    sent.length > 1,
+  );
 }
 
 /** A site may answer for a deleted record with its list, where a form of the same fields would make a new one. */
@@ -79,18 +87,25 @@ function checkedPlace({ url = '' }: Job, page: Snapshot): Snapshot {
   throw new SitegraphError('NOT_FOUND', `${url} leads to ${page.url}, so there is no such form to send.`);
 }
 
-function concluded(
+async function concluded(
   plan: Plan,
-  { form, reply, after }: Pick<Sending, 'form' | 'reply' | 'after'>,
-  entries: Entries,
+  filling: Filling,
+  { before, reply, after, entries }: Pick<Sending, 'reply' | 'after'> & { before: Snapshot; entries: Entry[] },
   isOneOfSeveral = false,
-): Written {
-  const typed = [...entries.values()].flat().map((entry) => (typeof entry === 'string' ? entry : entry.name));
-  const verdict = verdictOf({ form, typed, reply, after, outputs: outputsOn(plan, form.snapshot, after) });
+): Promise<Written> {
+  const typed = entries.map((entry) => (typeof entry === 'string' ? entry : entry.name));
+  const seen = { typed, reply, outputs: await outputsOn(plan, before, after) };
+  const verdict = (await onForm('verdict', [after, before], seen, filling)) as Verdict;
   if (verdict.state === 'rejected' && !isOneOfSeveral) throw rejection(verdict.cause, verdict.words);
   // The login page follows a session that has ended, and also a password that has been changed.
-  checkSignedIn(plan.job, after);
+  await checkSignedIn(plan.job, after);
   if (verdict.state !== 'done') throw effectUnknown(`${verdict.cause}${verdict.words ? `: "${verdict.words}"` : '.'}`);
   const { url, fetchedAt, rendered } = after;
-  return { tier: rendered ? 'BROWSER' : 'HTML', url, fetchedAt, readings: plan.reader.record(after), snapshot: after };
+  return {
+    tier: rendered ? 'BROWSER' : 'HTML',
+    url,
+    fetchedAt,
+    readings: await onPage('readings', plan, after),
+    snapshot: after,
+  };
 }

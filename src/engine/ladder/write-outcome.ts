@@ -1,4 +1,5 @@
 // What became of a write that went through a page's form, whoever sent it.
+
 import { failureOf, SitegraphError } from '../../contracts/failure.js';
 import { stableJson } from '../../contracts/json.js';
 import { valuesOf } from '../../contracts/reading.js';
@@ -9,6 +10,7 @@ import type { Plan } from '../reach/plan.js';
 import type { Job } from '../run/job.js';
 import { couldWrite } from '../web/browser/send-once.js';
 import { isSameSite } from '../web/browser/settle.js';
+import { onPage } from './on-page.js';
 
 /** A request that could have been the write. It has no status until it is answered. */
 export interface Sent {
@@ -59,10 +61,14 @@ export function replyTo({ url, status = 500, byScript }: Sent, { traffic }: Tab)
 }
 
 /** A page shows a count or a title before the write as well, so only outputs that have changed speak for it. */
-export function outputsOn({ job, reader }: Plan, before: Snapshot, after: Snapshot): Sending['outputs'] {
+export async function outputsOn(plan: Plan, before: Snapshot, after: Snapshot): Promise<Sending['outputs']> {
+  const { job, reader } = plan;
   const fields = job.operation.shape.fields.filter(({ name }) => reader.fields.includes(name));
   const required = fields.filter(({ optional }) => !optional);
-  const [old, now] = [valuesOf(reader.record(before)), valuesOf(reader.record(after))];
+  const [old, now] = [
+    valuesOf(await onPage('readings', plan, before)),
+    valuesOf(await onPage('readings', plan, after)),
+  ];
   const found = fields.filter(({ name }) => (now[name] ?? null) !== null);
   if (!found.length) return required.length ? 'absent' : undefined;
   const isNew = found.some(({ name }) => stableJson(now[name]) !== stableJson(old[name]));

@@ -1,6 +1,8 @@
 // A page as learning and repairs look at it, in another thread where it is heavy.
+
 import type { Failure } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
+import { loadContext } from '../page/threads/facts.js';
 import type { Plan } from '../reach/plan.js';
 import { planSteps } from '../reach/plan-steps.js';
 import { heldRead, type Layout, type PageRead, plainRead } from './memory/page-read.js';
@@ -23,7 +25,14 @@ export const { WORK, onPage, isInThread } = planSteps(
   ({ job }) => job.operation.kind === 'list',
 );
 
-/** `readPage`, with all that remembering the page takes of its tree. */
+/** What is read on a page, ready to be held against an answer's values. */
+export async function readPage(plan: Plan, page: Snapshot): Promise<PageRead> {
+  const read = heldRead(plan, page, await onPage('read', plan, page));
+  await loadContext(page);
+  return read;
+}
+
+/** What is read on a page, with all that remembering the page takes of its tree. */
 export async function readToRemember(plan: Plan, page: Snapshot): Promise<PageRead> {
   const { snapshot, ...read } = heldRead(plan, page, await onPage('read', plan, page));
   return { ...read, snapshot, layout: isInThread(plan, page) ? await onPage('layout', plan, page, read) : undefined };

@@ -6,15 +6,24 @@ import { all, documentOf, first, isElement, memoize } from './dom.js';
 const SESSION_PAIR =
   /[?&;](?:s|\w{0,5}sid|\w{0,8}sess(?:ion)?[_-]?(?:id|key|token)?|visit(?:or)?(?:_?id)?)=[\w.-]{8,}/gi;
 
-const ownContext = memoize(
-  (snapshot: Snapshot): ValueContext => ({
+const known = memoize((_: Snapshot): { context?: ValueContext } => ({}));
+
+function ownContext(snapshot: Snapshot): ValueContext {
+  const own = known(snapshot);
+  own.context ??= {
     baseUrl: baseOf(snapshot),
     locale: localeOf(snapshot),
     now: snapshot.fetchedAt,
     encoding: snapshot.encoding,
     sessionIds: sessionIdsOf(snapshot),
-  }),
-);
+  };
+  return own.context;
+}
+
+/** Takes the page's own say from another thread. */
+export function keepContext(snapshot: Snapshot, context: ValueContext): void {
+  known(snapshot).context ??= context;
+}
 
 const NONE: ValueContext = {};
 const contextsOf = memoize((_: Snapshot) => new WeakMap<ValueContext, ValueContext>());

@@ -62,7 +62,7 @@ export function createAdapterContext(job: Job, hooks: AdapterHooks, calls = new 
     if (!exchange) throw new SitegraphError('BAD_INPUT', 'ctx.json takes a path, or a reply of ctx.fetch.');
     const snapshot = snapshotOf(exchange.reply);
     try {
-      checkReply(job, snapshot, exchange.askedUrl);
+      await checkReply(job, snapshot, exchange.askedUrl);
     } catch (error) {
       const said = run.deps.credentials.redact(apiMessageOf(snapshot.body));
       if (!said) throw error;

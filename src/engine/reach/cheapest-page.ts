@@ -1,6 +1,7 @@
 import { FAILURES, type Failure, failureOf, NeedsBrowser, SitegraphError } from '../../contracts/failure.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
-import { isShell } from '../page/shell.js';
+import { factOf } from '../page/threads/facts.js';
+
 import type { Visitor } from '../run/job.js';
 
 export interface Cheapest<Result> {
@@ -40,7 +41,7 @@ export async function pageWithContent(
   get: (rendered: boolean) => Promise<Snapshot>,
   render = false,
 ): Promise<Snapshot> {
-  const { last, obstacle } = await cheapestPage(get, isShell, render);
+  const { last, obstacle } = await cheapestPage(get, (page) => factOf('isShell', page), render);
   if (obstacle) throw SitegraphError.from(obstacle);
   return last;
 }

@@ -79,7 +79,7 @@ export class Pages {
   /** `cheapestPage`, with a line in the run's log when the browser is tried. */
   cheapest<Result>(
     work: (rendered: boolean) => Promise<Result>,
-    wantsBrowser: (plain: Result) => boolean,
+    wantsBrowser: (plain: Result) => boolean | Promise<boolean>,
     render = false,
   ): Promise<Cheapest<Result>> {
     const told = (rendered: boolean): Promise<Result> => {

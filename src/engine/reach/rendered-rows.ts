@@ -66,7 +66,7 @@ export async function collectRows(
     // Rows can be drawn first and filled in later, and the next step would scroll them away.
     if (next.kind === 'url' || (hasRows(reading) && !hasRows(await read(snapshot))))
       snapshot = await tab.settle(async (now) => hasRows(await read(now)));
-    if (snapshot.url !== start.url) checkPage(job, snapshot);
+    if (snapshot.url !== start.url) await checkPage(job, snapshot);
   }
 }
 

@@ -4,12 +4,13 @@ import { canLogIn, howToSaveProfile } from '../../contracts/profile.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Source } from '../../contracts/source.js';
 import type { Access } from '../../contracts/web.js';
-import { isShell, mayRenderMore } from '../page/shell.js';
+import { mayRenderMore } from '../page/shell.js';
+import { factOf } from '../page/threads/facts.js';
 import type { SessionSign, Visitor } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { loginRequired } from '../web/login/attempt.js';
 import { carriesExpiredToken } from '../web/login/findings.js';
-import { isLoginPage, showsSignedIn, wasSentToLogin } from '../web/login/signs.js';
+import { onPage } from '../web/login/signs.js';
 import { type Account, confirm, loginBackoff, notesOf, proofUrlOf, renew } from './sign-in.js';
 
 /** A site may answer a dead login with any of these. */
@@ -92,26 +93,31 @@ async function keepingSignedIn<Who extends Visitor, Result>(
 }
 
 /** Throws LOGIN_REQUIRED for a page that is plainly the site's login, and notes for `signedIn` what any other shows. */
-export function checkSignedIn(who: Visitor, snapshot: Snapshot, askedUrl: string | undefined = who.url): void {
+export async function checkSignedIn(
+  who: Visitor,
+  snapshot: Snapshot,
+  askedUrl: string | undefined = who.url,
+): Promise<void> {
   if (snapshot.kind !== 'html') return;
   const { session = {} } = who;
   const account = accountOf(who);
   const login = account?.login ?? who.source?.login;
-  if (login && who.access.profile && showsSignedIn(snapshot, login)) {
+  if (login && who.access.profile && (await onPage('showsSignedIn', snapshot, login))) {
     session.sign = 'in';
     const canReturn = !snapshot.rendered && snapshot.url === who.url && who.operation?.kind !== 'action';
     if (account && canReturn) notesOf(account).proofUrl ??= snapshot.url;
     return;
   }
   const needsLogin = who.operation?.auth || account !== undefined;
-  if (wasSentToLogin(snapshot, askedUrl, login) || (needsLogin && isLoginPage(snapshot, login)))
+  const wasSent = askedUrl !== snapshot.url && (await onPage('wasSentToLogin', snapshot, askedUrl, login));
+  if (wasSent || (needsLogin && (await onPage('isLoginPage', snapshot, login))))
     throw signedOut(who, askedUrl ?? snapshot.url);
-  if (account) session.sign = signOf(snapshot, account);
+  if (account) session.sign = await signOf(snapshot, account);
 }
 
-function signOf(snapshot: Snapshot, account: Account): SessionSign {
+async function signOf(snapshot: Snapshot, account: Account): Promise<SessionSign> {
   if (hasCheapProof(account) || !mayRenderMore(snapshot)) return 'unmarked';
-  return isShell(snapshot) ? 'shell' : 'undrawn';
+  return (await factOf('isShell', snapshot)) ? 'shell' : 'undrawn';
 }
 
 /** Undefined when there is no session to look after: no login, no profile, or public data and no way to sign in. */

@@ -5,13 +5,10 @@ import type { HeaderMap, Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
 import type { Tier } from '../../contracts/tier.js';
 import type { WebRequest } from '../../contracts/web.js';
-import { framesOn } from '../page/form/controls.js';
-import { fitOn } from '../page/form/fill.js';
 import { hasScripts } from '../page/form/scripted.js';
-import { type FormRequest, presetOf } from '../page/form/submission.js';
+import type { FormRequest } from '../page/form/submission.js';
 import { consentOn } from '../page/stand-ins/consent.js';
 import { notFoundOn } from '../page/stand-ins/not-found.js';
-import { pageText } from '../page/text.js';
 import { ownPageIfAny, type Visitor } from '../run/job.js';
 import { pageViews } from '../views/page-views.js';
 import { createCookieJar } from '../web/cookie-jar.js';
@@ -19,6 +16,7 @@ import { failureOfReply } from '../web/status.js';
 import { checkConsent, declineInTab, declineRequest } from './consent.js';
 import { type TabUse, withTab } from './evidence.js';
 import { fillInTab, showingInput } from './form/in-tab.js';
+import { onForm } from './form/on-page.js';
 import { checkSearch, fillStatic, needsScripts, type Search, searchAt } from './form/request.js';
 import { checkSignedIn } from './session.js';
 
@@ -62,7 +60,7 @@ export async function fetchPage(visitor: Visitor, url: string, validators?: Vali
   if (search) return fetchResults(visitor, search);
   const snapshot = await fetchPastConsent(visitor, { url, headers: conditionalHeaders(validators) });
   if (snapshot.status === 304 && validators) return snapshot;
-  checkPage(visitor, snapshot);
+  await checkPage(visitor, snapshot);
   // As DRIFT, since the browser or a stage may get past it.
   checkConsent(snapshot, url, 'DRIFT');
   return readable(visitor, snapshot);
@@ -79,28 +77,29 @@ async function fetchResults(visitor: Visitor, { url, input, filling }: Search): 
   const jar = createCookieJar(visitor.access.profile);
   const searcher = { ...visitor, url, access: { ...visitor.access, jar } };
   const page = await pageWithForm(searcher, await fetchPage(searcher, url), filling);
-  const { entries, request } = fillStatic(searcher, page, filling);
+  const { asksAnything, request } = await fillStatic(searcher, page, filling);
   const results = await fetchReplyTo(searcher, request, request.method === 'POST' ? { input } : {}, page);
   // A server that ignores the form gives its page again, which would pass for the results.
-  const asksAnything = [...entries].some(([control, own]) => String(own) !== String(presetOf(control)));
-  if (asksAnything && hasScripts(page) && pageText(results) === pageText(page)) throw needsScripts(page);
+
+  if (asksAnything && hasScripts(page) && (await onForm('isSame', [results, page]))) throw needsScripts(page);
   Object.assign(visitor.access.jar?.byPort ?? {}, jar.byPort);
   return results;
 }
 
 /** The page, or the one of its frames on the source's hosts that has more of the form. */
 export async function pageWithForm(visitor: Visitor, page: Snapshot, filling: Filling): Promise<Snapshot> {
-  const ownFrames = (snapshot: Snapshot): string[] =>
-    framesOn(snapshot).filter((url) => visitor.source && ownPageIfAny(url, visitor.source));
+  const own = (frames: string[]): string[] =>
+    frames.filter((url) => visitor.source && ownPageIfAny(url, visitor.source));
+  const top = await onForm('fit', page, filling);
   // A page's scripts may yet draw the form, so a frame must have some of it to be preferred.
-  let [best, bestFit] = [page, Math.max(fitOn(page, filling), hasScripts(page) ? 0 : -1)];
-  const waiting = bestFit < 1 ? ownFrames(page) : [];
+  let [best, bestFit] = [page, Math.max(top.fit, hasScripts(page) ? 0 : -1)];
+  const waiting = bestFit < 1 ? own(top.frames) : [];
   for (const url of waiting) {
     const frame = await fetchSnapshot(visitor, { url, headers: { referer: page.url } }, 'HTML');
-    const fit = frame.status < 400 ? fitOn(frame, filling) : -1;
-    if (fit > bestFit) [best, bestFit] = [frame, fit];
-    if (fit === 1) break;
-    waiting.push(...ownFrames(frame).filter((each) => !waiting.includes(each)));
+    const { fit, frames } = await onForm('fit', frame, filling);
+    if (frame.status < 400 && fit > bestFit) [best, bestFit] = [frame, fit];
+    if (bestFit === 1) break;
+    waiting.push(...own(frames).filter((each) => !waiting.includes(each)));
     waiting.splice(MOST_FRAMES);
   }
   return best;
@@ -117,8 +116,8 @@ export async function fetchReplyTo(
   // No GET could ask whether this page has changed.
   const { etag: _, 'last-modified': __, ...headers } = reply.headers;
   const snapshot = { ...reply, headers, url: formAddress({ ...mark, address: reply.url }) };
-  if (formPage) checkSearch(snapshot, formPage);
-  checkPage(visitor, snapshot);
+  if (formPage) await checkSearch(snapshot, formPage);
+  await checkPage(visitor, snapshot);
   return readable(visitor, snapshot);
 }
 
@@ -148,8 +147,8 @@ export async function visitPage<Result = Snapshot>(
     let snapshot = await settle(tab);
     if (!search && (await declineInTab(tab, snapshot, url))) snapshot = await settle(tab);
     run.logVisit(snapshot, 'BROWSER', started);
-    if (formPage) checkSearch(snapshot, formPage);
-    if (!unchecked) checkPage(visitor, snapshot);
+    if (formPage) await checkSearch(snapshot, formPage);
+    if (!unchecked) await checkPage(visitor, snapshot);
     return use ? use(snapshot, tab) : (snapshot as Result);
   });
 }
@@ -159,12 +158,12 @@ async function sendInTab(visitor: Visitor, tab: Tab, { url, filling }: Search): 
   await tab.goto(url);
   let page = await tab.settle();
   if (await declineInTab(tab, page, url)) page = await tab.settle();
-  checkPage(visitor, page);
-  const { form, send } = await fillInTab(visitor, tab, page, filling);
+  await checkPage(visitor, page);
+  const { page: before, send } = await fillInTab(visitor, tab, page, filling);
   await send();
   // The rows that the page had before would satisfy a reader at once.
   await tab.settle();
-  return form.snapshot;
+  return before;
 }
 
 export function conditionalHeaders({ etag, lastModified }: Validators = {}): HeaderMap {
@@ -180,20 +179,20 @@ export function failureOfPage(snapshot: Snapshot, isList = false): Failure | und
 }
 
 /** Throws unless this is a reply to read: not an error, a wall, or what the site shows to a stranger. */
-export function checkReply(visitor: Visitor, snapshot: Snapshot, askedUrl = visitor.url): void {
+export async function checkReply(visitor: Visitor, snapshot: Snapshot, askedUrl = visitor.url): Promise<void> {
   const failure =
     visitor.operation?.kind === 'action'
       ? failureOfReply(snapshot)
       : failureOfPage(snapshot, visitor.operation?.kind === 'list');
   // Some sites answer a dead login with 404, or with 200 and a form, so the status alone proves nothing.
   if (!failure || failure.code === 'NOT_FOUND' || failure.code === 'FORBIDDEN')
-    checkSignedIn(visitor, snapshot, askedUrl);
+    await checkSignedIn(visitor, snapshot, askedUrl);
   if (failure) throw SitegraphError.from(failure);
 }
 
 /** The same for a page, which must also have something in it. */
-export function checkPage(visitor: Visitor, snapshot: Snapshot): void {
-  checkReply(visitor, snapshot);
+export async function checkPage(visitor: Visitor, snapshot: Snapshot): Promise<void> {
+  await checkReply(visitor, snapshot);
   if (!snapshot.body.trim()) throw new SitegraphError('UPSTREAM', `${snapshot.url} answered with an empty page.`);
   for (const warning of snapshot.warnings ?? []) visitor.run.warn(warning);
 }

@@ -9,16 +9,18 @@ import { folderNameOf } from '../../sources/load-stages.js';
 import { withParts } from '../induce/draft/add-to-text.js';
 import { planFromPages } from '../induce/draft/from-pages.js';
 import { unusedName } from '../induce/draft/guess.js';
-import { type GivenValue, guessRecord, planSource, type SourcePlan } from '../induce/draft/plan.js';
+import type { GivenValue, SourcePlan } from '../induce/draft/plan.js';
 import { hasOwnPages, partsOf, sourceNameFor, sourceText } from '../induce/draft/source-text.js';
 import { trialOf } from '../induce/draft/trial.js';
 import { excused } from '../learn/examples/excuse.js';
 import { contextOf } from '../page/context.js';
-import { isShell, mayRenderMore } from '../page/shell.js';
+import { mayRenderMore } from '../page/shell.js';
+import { factOf, loadContext } from '../page/threads/facts.js';
 import { pageWithContent } from '../reach/cheapest-page.js';
 import { guardOf } from '../reach/find-login.js';
 import { callersPages, type Pages } from '../reach/pages.js';
 import type { Run } from '../run/run.js';
+import { onPage } from './draft-on-page.js';
 import type { TaskResult } from './task.js';
 
 /** Root fields of the core, which a source's name must not take. */
@@ -42,7 +44,7 @@ export async function runDraft(run: Run): Promise<TaskResult> {
   if (!hasValues) {
     const hint = 'Name a value that it shows, such as: --example title="The Title"';
     const values = Object.fromEntries(examples.map(({ field, value }) => [field, value]));
-    const failures = excused(plan.failures, [{ url, snapshot, values }], plan.fields);
+    const failures = await excused(plan.failures, [{ url, snapshot, values }], plan.fields);
     const [first] = failures;
     if (first)
       throw SitegraphError.from({
@@ -115,8 +117,9 @@ async function fromPages(pages: Pages, examples: WrittenExample[]): Promise<{ pl
     items.every((item) => typeof item[name] === 'string' || typeof item[name] === 'number'),
   );
   const given = items.flatMap((item) => shared.map((field) => ({ field, value: String(item[field]) })));
-  const rows = given.length ? planSource(snapshot, given, 'LIST').list?.items : undefined;
+  const rows = given.length ? (await onPage('plan', snapshot, given, 'LIST')).list?.items : undefined;
   const rowUrls = rows?.map((row) => row.url as string | undefined);
+  await loadContext(snapshot);
   return { plan: planFromPages(examples, contextOf(snapshot), rowUrls), snapshot };
 }
 
@@ -129,12 +132,12 @@ async function planFor(
   const { plain, rendered, obstacle, last } = await pages.cheapest(
     async (inBrowser) => {
       const snapshot = await pages.get(url, inBrowser);
-      return { plan: planSource(snapshot, examples, shape), snapshot };
+      return { plan: await onPage('plan', snapshot, examples, shape), snapshot };
     },
     ({ plan, snapshot }) =>
-      examples.length ? plan.failures.length > 0 && mayRenderMore(snapshot) : isShell(snapshot) && !plan.list,
+      examples.length ? plan.failures.length > 0 && mayRenderMore(snapshot) : !plan.list && factOf('isShell', snapshot),
   );
-  if (obstacle && isShell(last.snapshot) && last.plan.fields.length <= last.plan.failures.length)
+  if (obstacle && last.plan.fields.length <= last.plan.failures.length && (await factOf('isShell', last.snapshot)))
     throw SitegraphError.from(obstacle);
   return plain && rendered && rendered.plan.failures.length > plain.plan.failures.length ? plain : last;
 }
@@ -155,7 +158,7 @@ async function withDetail(pages: Pages, plan: SourcePlan, list: Snapshot): Promi
   const [row, other] = plan.list?.items ?? [];
   if (!row || !hasOwnPages(plan, new URL(list.url).origin)) return plan;
   const page = await pages.ifAny(() => pages.get(String(row.url), list.rendered));
-  const detail = page && guessRecord(page);
+  const detail = page && (await onPage('record', page));
   const values = detail?.record?.values ?? {};
   const inRow = Object.values(row).map(String);
   const added = (detail?.fields ?? []).filter(
@@ -164,7 +167,7 @@ async function withDetail(pages: Pages, plan: SourcePlan, list: Snapshot): Promi
   // A heading that the next row's page has too, such as "Edit post", says nothing of the record.
   const heading = added.find(({ basis }) => basis === 'the heading');
   const second = heading && other && (await pages.ifAny(() => pages.get(String(other.url), list.rendered)));
-  const isFixed = second && guessRecord(second).record?.values[heading.name] === values[heading.name];
+  const isFixed = second && (await onPage('record', second)).record?.values[heading.name] === values[heading.name];
   const more = added.filter((field) => !(isFixed && field === heading));
   if (!page || !more.length) return plan;
   return {

@@ -63,7 +63,7 @@ async function fetchFile(visitor: Visitor, { url = '', fields }: Load, path?: st
   const request = { url, headers: { accept: '*/*' }, timeoutMs: LIMITS.fileMs, stream };
   const reply = await run.send('fetch', { ...request, access, signal: run.signal });
   run.logVisit(reply, 'HTML', started);
-  if (!streamed) checkReply(visitor, snapshotOf(reply));
+  if (!streamed) await checkReply(visitor, snapshotOf(reply));
   return { state: 'loaded', ...aboutFile(reply), ...(streamed ?? (await take([reply.bytes]))) };
 }
 

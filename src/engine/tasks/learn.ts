@@ -7,8 +7,9 @@ import { formatRecipe, type Recipe, ruledFields } from '../../contracts/recipe.j
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { type Operation, type Source, sourceNamed } from '../../contracts/source.js';
 import { recipeInFolder, recipePath } from '../knowledge/recipe-files.js';
-import { raiseDoubts, readForDoubts } from '../learn/answers/raise.js';
+import { raiseDoubts } from '../learn/answers/raise.js';
 import { inTurn, teachAgain } from '../learn/answers/teach.js';
+import { readPage } from '../learn/examine.js';
 import { afterLearning } from '../learn/examples/after-learning.js';
 import { keepRecipe } from '../learn/examples/first-use.js';
 import { leadsInRows } from '../learn/examples/leads.js';
@@ -105,7 +106,7 @@ async function reportOn(
   };
   const rows: Readings[] = [];
   for (const snapshot of pages) {
-    const read = readForDoubts(plan, snapshot);
+    const read = await readPage(plan, snapshot);
     rows.push(...(isSaved ? await raiseDoubts(plan, snapshot, read) : read).rows);
   }
   const open = isSaved ? (await job.run.deps.knowledge.doubts.of(ownerOf(job))).filter(({ settled }) => !settled) : [];

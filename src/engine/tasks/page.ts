@@ -168,10 +168,10 @@ function aboveMaxTier(why: string, tier: string): SitegraphError {
   return new SitegraphError('BUDGET', `${why}.`, { hint: `Raise the policy's maxTier to ${tier}.` });
 }
 
-function outcomeOf(visitor: Visitor, snapshot: Snapshot): PageOutcome {
+async function outcomeOf(visitor: Visitor, snapshot: Snapshot): Promise<PageOutcome> {
   const { fetchedAt } = snapshot;
   const failure = failureOfPage(snapshot);
-  if (visitor.access.profile && (!failure || failure.code === 'NOT_FOUND')) checkSignedIn(visitor, snapshot);
+  if (visitor.access.profile && (!failure || failure.code === 'NOT_FOUND')) await checkSignedIn(visitor, snapshot);
   if (failure?.code === 'NOT_FOUND') return { state: 'missing', fetchedAt };
   if (failure) throw SitegraphError.from(failure);
   if (!snapshot.body.trim()) throw new SitegraphError('UPSTREAM', `${snapshot.url} answered with an empty page.`);

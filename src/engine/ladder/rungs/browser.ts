@@ -98,7 +98,7 @@ function render<Read>(
       const played = await playStages(job, tab, { from: snapshot, lacks, agent: agentOf(job, tab) });
       if (played.snapshot !== snapshot) {
         snapshot = await tab.settle(ready);
-        checkPage(job, snapshot);
+        await checkPage(job, snapshot);
       }
       checkConsent(snapshot, job.url as string);
       return read(snapshot, tab);

@@ -52,7 +52,7 @@ export function givenPageLadder(snapshot: Snapshot, supplied: boolean, taught?: 
       const found = await onPage('read', snapshot, fields, late, taught?.extraction, Boolean(isForRendered));
       const read = heldToSchema(plan.job.operation.shape, found, snapshot.url);
       return seenOn(snapshot, {
-        rows: [withRecalled(plan, snapshot, read, late)],
+        rows: [await withRecalled(plan, snapshot, read, late)],
         tier: snapshot.rendered ? 'BROWSER' : 'HTML',
       });
     },
@@ -82,14 +82,14 @@ export function givenPageLadder(snapshot: Snapshot, supplied: boolean, taught?: 
 }
 
 /** Fills in what a model's earlier answers taught. Where no model will be asked, it says why a field has no value. */
-function withRecalled(plan: Plan, snapshot: Snapshot, read: Readings, late: string[]): Readings {
+async function withRecalled(plan: Plan, snapshot: Snapshot, read: Readings, late: string[]): Promise<Readings> {
   const { run, operation } = plan.job;
   const isOpen = ({ name }: Field): boolean => {
     const reading = read[name];
     return reading ? reading.state === 'failed' && FAILURES[reading.failure.code].climb : !late.includes(name);
   };
   const open = operation.shape.fields.filter(isOpen);
-  const recalled = open.length ? recall(plan, snapshot) : {};
+  const recalled = open.length ? await recall(plan, snapshot) : {};
   const asksModel = run.deps.model !== undefined && run.allows('MODEL');
   const readings = { ...read };
   for (const field of open) {

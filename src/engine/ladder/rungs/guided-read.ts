@@ -45,13 +45,13 @@ function readRecord(
     !replays &&
     stagedRecordRules(plan.layers).some((rules) => !names.some((name) => Object.hasOwn(rules.fields, name)));
   // The source's selectors were not written for a page that an agent found.
-  const knownOn = ({ snapshot, readings }: Played): Readings =>
-    guide.achievement ? {} : { ...(!guide.hasStages && readings), ...recall(plan, snapshot, 'staged') };
-  const unknownOn = (played: Played): string[] => {
-    const readings = knownOn(played);
+  const knownOn = async ({ snapshot, readings }: Played): Promise<Readings> =>
+    guide.achievement ? {} : { ...(!guide.hasStages && readings), ...(await recall(plan, snapshot, 'staged')) };
+  const unknownOn = async (played: Played): Promise<string[]> => {
+    const readings = await knownOn(played);
     return fields.filter(({ name }) => (readings[name]?.state ?? 'failed') === 'failed').map(({ name }) => name);
   };
-  const lacks = (played: Played): string[] =>
+  const lacks = async (played: Played): Promise<string[]> =>
     played.acted && !guide.hasStages ? unknownOn(played) : ['its last stage'];
 
   return playGuided(plan, guide, lacks, async (played) => {
@@ -61,7 +61,7 @@ function readRecord(
         seen: noneOf(fields, fields.length === all.length, snapshot, guide.achievement.evidence),
         isDeadEnd: false,
       };
-    if (byAgent && !guide.achievement && unknownOn(played).length) await harvest.read(snapshot);
+    if (byAgent && !guide.achievement && (await unknownOn(played)).length) await harvest.read(snapshot);
     const objection = isTaken
       ? 'its stages lead to other fields'
       : (guide.objection() ?? objectionTo(harvest, snapshot));
@@ -69,7 +69,7 @@ function readRecord(
       harvest.pages.size && !objection ? ({ readings: harvest.readings, pagesNeeded: 1 } as const) : undefined;
     const answered = Object.values(harvest.readings);
     const seen = seenOn(snapshot, {
-      rows: [{ ...knownOn(played), ...harvest.readings }],
+      rows: [{ ...(await knownOn(played)), ...harvest.readings }],
       tier: guide.consulted ? 'AGENT' : answered.length ? 'MODEL' : 'BROWSER',
       byModel: { snapshot, answers, steps: guide.steps(objection) },
     });
@@ -97,12 +97,12 @@ function readRows(plan: Plan, byAgent: boolean): Promise<Seen> {
   const guide = new Guide(plan, byAgent ? { harvest } : undefined);
   const rule = stagedListRule(plan.layers);
   const read = rule ? (snapshot: Snapshot) => readByRule(job, rule, snapshot) : plan.reader.list;
-  const lacks = ({ acted, snapshot }: Played): string[] =>
-    acted && !guide.hasStages && read?.(snapshot).state === 'found' ? [] : ['its rows'];
+  const lacks = async ({ acted, snapshot }: Played): Promise<string[]> =>
+    acted && !guide.hasStages && (await read?.(snapshot))?.state === 'found' ? [] : ['its rows'];
 
   return playGuided(plan, guide, lacks, async ({ snapshot }, tab) => {
     if (guide.achievement?.none) return seenOn(snapshot, { rows: [], tier: 'AGENT' });
-    if (read && !guide.achievement && (!byAgent || read(snapshot).state === 'found')) {
+    if (read && !guide.achievement && (!byAgent || (await read(snapshot)).state === 'found')) {
       const rows = await collectRows(job, tab, snapshot, read);
       return seenOn(snapshot, {
         ...rows,
@@ -116,7 +116,7 @@ function readRows(plan: Plan, byAgent: boolean): Promise<Seen> {
         failure: { code: 'NOT_LEARNED', message: `No rule is known for the rows of ${snapshot.url}.` },
       });
     if (!guide.achievement) await harvest.read(snapshot);
-    const page = pageOfRows(job, snapshot, harvest.extracted);
+    const page = await pageOfRows(job, snapshot, harvest.extracted);
     const list = page.byModel?.list;
     // The tab is at the list now, and may not be brought there again without the agent.
     const scrolled =

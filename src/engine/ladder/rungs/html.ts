@@ -35,7 +35,7 @@ export const htmlRung: Rung = {
     const url = job.url as string;
     if (isPosted(job.load.cursor)) return readStaticPage(plan, await fetchPosted(job, job.load.cursor));
     const recent = recentPage(job, url);
-    if (recent) checkPage(job, recent);
+    if (recent) await checkPage(job, recent);
     const snapshot = recent ?? (await fetchPage(job, url, job.load.validators));
     if (snapshot.status === 304 && job.load.validators) return { state: 'unchanged', fetchedAt: snapshot.fetchedAt };
     return readStaticPage(plan, snapshot);

@@ -27,7 +27,7 @@ export async function fullestPage(job: Job, page?: Snapshot): Promise<Snapshot> 
   const get = async (rendered: boolean): Promise<Snapshot> => {
     if (rendered) return visitPage(job, url);
     const snapshot = page ?? (await fetchSnapshot(job, { url }, 'HTML'));
-    checkPage(job, snapshot);
+    await checkPage(job, snapshot);
     return snapshot;
   };
   return orInBrowser(
@@ -44,13 +44,13 @@ export async function readByModel(plan: Plan, snapshot: Snapshot, wanted: string
   const ask = async (fields?: Field[]): Promise<ExtractRequest> => questionOf(job, await readable(snapshot), fields);
   if (isList(plan)) return pageOfRows(job, snapshot, await extractRows(modelAccessOf(run), await ask()));
 
-  let recalled = recall(plan, snapshot);
+  let recalled = await recall(plan, snapshot);
   const open = (): Field[] => fieldsToRead(job).filter(({ name }) => wanted.includes(name) && !recalled[name]);
   const isLearnable = (): boolean => run.request.learn !== false && open().some(({ inferred }) => !inferred);
   if (isLearnable()) {
     // Siblings that arrive together would all go to the model, unless each waits for what the one before has taught.
     const endTurn = await turns.take(`teach/${operationKey(job)}`);
-    recalled = recall(await replan(plan), snapshot);
+    recalled = await recall(await replan(plan), snapshot);
     // If that many pages have not taught it, waiting for one more will not help.
     const samples = await run.deps.knowledge.examples.pages(ownerOf(job), viewOf(snapshot));
     if (!isLearnable() || samples.length >= MOST_SAMPLES) endTurn();
@@ -73,7 +73,7 @@ function doubtsIn({ operation, run }: Job, snapshot: Snapshot, answered: Reading
 }
 
 /** A model's rows as a page of the list. */
-export function pageOfRows(job: Job, snapshot: Snapshot, { rows, incomplete }: ExtractedRows): Seen {
+export async function pageOfRows(job: Job, snapshot: Snapshot, { rows, incomplete }: ExtractedRows): Promise<Seen> {
   const { url } = snapshot;
   const { cursor } = job.load;
   const skip = cursor?.by === 'model' ? (cursor.skip ?? 0) : 0;
@@ -83,8 +83,8 @@ export function pageOfRows(job: Job, snapshot: Snapshot, { rows, incomplete }: E
     seenOn(snapshot, { rows: rows.slice(skip), next, byModel: list && { snapshot, list } });
   // Whoever follows this cursor meets the reason again, or else gets the rest.
   if (incomplete) return page({ by: 'model', url: job.url, skip: rows.length });
-  const induced = induceRows(job, snapshot, rows);
-  const reading = induced && readByRule(job, induced, snapshot);
+  const induced = await induceRows(job, snapshot, rows);
+  const reading = induced && (await readByRule(job, induced, snapshot));
   const next = reading?.state === 'found' ? reading.next : nextPageOf({ snapshot, count: rows.length, elements: [] });
   const rule = induced && isEnough(job, induced) ? induced : undefined;
   if (next?.kind === 'url') return page({ by: 'page', url: next.url }, rule);

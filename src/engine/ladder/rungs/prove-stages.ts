@@ -63,7 +63,9 @@ export async function proven(plan: Plan, work: ModelWork, known: JsonObject[]): 
 async function agrees(plan: Plan, stages: StageData[], page: Snapshot, known: JsonObject[]): Promise<boolean> {
   const end = await replay(plan, stages);
   if (!end) return false;
-  const records = recordsOn(plan, end).map((record) => filterEntries(record, ({ state }) => state !== 'failed'));
+  const records = (await recordsOn(plan, end)).map((record) =>
+    filterEntries(record, ({ state }) => state !== 'failed'),
+  );
   const { verified, doubts } = verify(fieldsToRead(plan.job), [{ url: end.url, records, known }]);
   if (doubts.length) return false;
   // Two records can have the same state or price, so equal values count only where addresses cannot be compared.
@@ -71,10 +73,10 @@ async function agrees(plan: Plan, stages: StageData[], page: Snapshot, known: Js
   return end.url === page.url || (pathOf(end) === pathOf(page) && Object.values(verified.fields).some(Boolean));
 }
 
-function recordsOn(plan: Plan, snapshot: Snapshot): Readings[] {
-  if (!isList(plan)) return [recall(plan, snapshot, 'staged')];
+async function recordsOn(plan: Plan, snapshot: Snapshot): Promise<Readings[]> {
+  if (!isList(plan)) return [await recall(plan, snapshot, 'staged')];
   const rule = stagedListRule(plan.layers);
-  const reading = rule && readByRule(plan.job, rule, snapshot);
+  const reading = rule && (await readByRule(plan.job, rule, snapshot));
   return reading?.state === 'found' ? reading.rows : [];
 }
 

@@ -1,7 +1,8 @@
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { Field } from '../../../contracts/field.js';
 import { byName } from '../../../contracts/json.js';
-import type { Readings } from '../../../contracts/reading.js';
+import type { ListReading, Readings } from '../../../contracts/reading.js';
+import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Tab } from '../../../contracts/tab.js';
 import { templateNames } from '../../../contracts/url-template.js';
 import { withTab } from '../../reach/evidence.js';
@@ -10,7 +11,8 @@ import { collectRows } from '../../reach/rendered-rows.js';
 import { type Played, playStages, unread } from '../../reach/stages/index.js';
 import { checkPage } from '../../reach/visit.js';
 import type { Job } from '../../run/job.js';
-import { judgeRecord, readsPage } from './page.js';
+import { onPage } from '../on-page.js';
+import { readsPage } from './page.js';
 import { agentOf, goesByPages, hasFailed, isList, type Rung, type Seen, seenOn } from './rung.js';
 
 /** The page as the site's own stages leave it. */
@@ -45,24 +47,27 @@ async function readRecord(plan: Plan, fields: string[], tab: Tab): Promise<Seen>
     ...unread(expected, played.readings),
   ];
   const { snapshot, readings, confirmed } = await playStages(job, tab, {
-    read: reader.record,
+    read: (page) => onPage('readings', plan, page),
     lacks,
     agent: agentOf(job, tab),
   });
-  if (!confirmed.outright && !confirmed.byOutputs) checkPage(job, snapshot);
+  if (!confirmed.outright && !confirmed.byOutputs) await checkPage(job, snapshot);
   const unset: Readings = byName(expected, () => ({ state: 'absent', locator: 'stage' }));
-  return judgeRecord(plan, { ...unset, ...readings }, snapshot);
+  return seenOn(snapshot, await onPage('record', plan, snapshot, { ...unset, ...readings }));
 }
 
 /** A list that the stages gather in `ctx.outputs.items`, or else the one on the page that they lead to. */
-async function readRows({ job, reader: { list } }: Plan, tab: Tab): Promise<Seen> {
-  const lacks = (played: Played): string[] => {
-    const hasList = played.rows || list?.(played.snapshot).state === 'found';
+async function readRows(plan: Plan, tab: Tab): Promise<Seen> {
+  const { job, reader } = plan;
+  const list =
+    reader.list && (async (page: Snapshot): Promise<ListReading> => (await onPage('list', plan, page)) as ListReading);
+  const lacks = async (played: Played): Promise<string[]> => {
+    const hasList = played.rows || (await list?.(played.snapshot))?.state === 'found';
     return [...unusedInputs(job, played, list !== undefined), ...(hasList ? [] : ['its rows'])];
   };
   const { snapshot, rows } = await playStages(job, tab, { lacks, agent: agentOf(job, tab) });
   if (rows) return seenOn(snapshot, { rows });
-  checkPage(job, snapshot);
+  await checkPage(job, snapshot);
   if (list) return seenOn(snapshot, await collectRows(job, tab, snapshot, list, true));
   throw new SitegraphError('NOT_LEARNED', 'no stage set ctx.outputs.items, and its rows are not known.');
 }

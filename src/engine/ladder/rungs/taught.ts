@@ -25,7 +25,8 @@ export const taughtRung: Rung = {
   async read(plan, { fields }) {
     const { job, layers } = plan;
     if (!isPastStages(job)) return (await import('./guided-read.js')).readGuided(plan, fields, false);
-    const read = (snapshot: Snapshot): ListReading => readByRule(job, stagedListRule(layers) as ListRule, snapshot);
+    const read = (snapshot: Snapshot): Promise<ListReading> =>
+      readByRule(job, stagedListRule(layers) as ListRule, snapshot);
     return visitPage(job, job.url as string, {
       use: async (snapshot, tab) => seenOn(snapshot, await collectRows(job, tab, snapshot, read)),
     });

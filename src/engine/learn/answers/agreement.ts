@@ -5,7 +5,6 @@ import type { Reading, Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Subject } from '../../../contracts/source.js';
 import { compare } from '../../induce/compare.js';
-import { findValue } from '../../induce/find.js';
 import { contextOf } from '../../page/context.js';
 import { parseValue, valueFromJson } from '../../page/values/index.js';
 
@@ -71,20 +70,6 @@ export class Agreement {
   bearsOut({ records, notRecords }: Pick<Answer, 'records' | 'notRecords'>, rows: Readings[]): boolean {
     const isRead = (record: JsonObject): boolean => rows.some((row) => this.matches(row, record));
     return records.every(isRead) && !notRecords.some(isRead);
-  }
-
-  /** Whether the page has the value anywhere. That it has none, or a yes or a no, cannot be looked for. */
-  isOnPage(name: string, given: Json): boolean {
-    const [field, { snapshot }] = [this.field(name), this];
-    const items = [given ?? []].flat().filter((item) => typeof item !== 'boolean');
-    const { kind } = field.type.kind === 'array' ? field.type.of : field.type;
-    return (
-      kind === 'object' ||
-      items.every((item) => {
-        const { elements, json } = findValue({ snapshot }, field, item, this.subject.source.values);
-        return elements.length + json.length > 0;
-      })
-    );
   }
 
   private field(name: string): Field {

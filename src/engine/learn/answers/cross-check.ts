@@ -10,7 +10,7 @@ import { marksOf } from '../../page/markup.js';
 import type { Plan } from '../../reach/plan.js';
 import { answerLayerIn } from '../../read/answered.js';
 import { counterpart } from '../memory/page-read.js';
-import { Agreement } from './agreement.js';
+import { isOnPage, soughtBy } from './on-page.js';
 
 /** A yes or a no is on any page, and an address or a time is spelled in many ways. */
 const COMPARED = ['string', 'int', 'number', 'money', 'date', 'enum', 'link', 'array'];
@@ -25,7 +25,7 @@ export function crossChecked(plan: Plan, snapshot: Snapshot, rows: Readings[]): 
   const { row: listed } = job.load;
   const remembered = memory.pageAt(snapshot.url, snapshot.rendered)?.records;
   if (!listed && !remembered) return [];
-  const agreement = new Agreement(job, snapshot);
+  const sought = soughtBy(job);
   const answered = answerLayerIn(layers)?.overrules ?? [];
   const fields = job.operation.shape.fields.filter(
     ({ name, type }) => COMPARED.includes(type.kind) && name !== 'url' && !(name in job.operation.read),
@@ -47,7 +47,7 @@ export function crossChecked(plan: Plan, snapshot: Snapshot, rows: Readings[]): 
       if (differs(inRow)) {
         const message = `${name} reads ${quoted(value)} on ${snapshot.url}, but its row in the list shows ${quoted(inRow)}.`;
         // Once a person has said where the page keeps it, the row has no say.
-        const isOpen = !answered.includes(name) && agreement.isOnPage(name, inRow);
+        const isOpen = !answered.includes(name) && isOnPage(snapshot, sought, name, inRow);
         if (isOpen)
           checked[name] = {
             state: 'failed',
@@ -59,7 +59,7 @@ export function crossChecked(plan: Plan, snapshot: Snapshot, rows: Readings[]): 
         reading.state === 'found' &&
         differs(before) &&
         mayHaveMoved(field) &&
-        agreement.isOnPage(name, before)
+        isOnPage(snapshot, sought, name, before)
       ) {
         checked[name] = moved(reading, name, before, snapshot);
       }

@@ -7,8 +7,8 @@ import { Pages } from '../../reach/pages.js';
 import { planOf } from '../../reach/plan.js';
 import { fieldsInDetail } from '../../read/lesson.js';
 import { Batch, type Job, nameOf, ownPage } from '../../run/job.js';
+import { readPage } from '../examine.js';
 import { leadsInRows } from '../examples/leads.js';
-import { readPage } from '../memory/page-read.js';
 import { Agreement } from './agreement.js';
 import { correct } from './settle.js';
 import { inTurn } from './teach.js';
@@ -28,7 +28,7 @@ export async function passOnToEntity(list: Job, { answer: id, overrules = [] }: 
   const saved = answer && (await run.deps.knowledge.answers.pageOf(list, answer));
   if (!answer || !saved) return;
   const snapshot = { ...saved, url: answer.url };
-  const [agreement, { rows }] = [new Agreement(list, snapshot), readPage(plan, snapshot)];
+  const [agreement, { rows }] = [new Agreement(list, snapshot), await readPage(plan, snapshot)];
   for (const record of answer.records.slice(0, MOST_PAGES)) {
     const row = agreement.rowOf(record, rows);
     const [lead] = leadsInRows(row ? [valuesOf(row)] : [], operation.shape);
@@ -46,7 +46,7 @@ export async function passOnToEntity(list: Job, { answer: id, overrules = [] }: 
 function correctIfMisread(job: Job, url: string, values: JsonObject): Promise<void> {
   return inTurn(job, async (plan) => {
     const snapshot = await new Pages(job).get(ownPage(url, job.source), plan.reader.recipe?.reach.tier === 'BROWSER');
-    const [row = {}] = readPage(plan, snapshot).rows;
+    const [row = {}] = (await readPage(plan, snapshot)).rows;
     const isSure = Object.keys(values).every((name) => row[name]?.state !== 'failed');
     if (!isSure || !new Agreement(job, snapshot).matches(row, values)) await correct(plan, url, values);
   });

@@ -4,9 +4,10 @@ import { quoted } from '../../../contracts/quoted.js';
 import type { Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { StoredDoubt } from '../../knowledge/doubts.js';
+import { loadContext } from '../../page/threads/facts.js';
 import type { Plan } from '../../reach/plan.js';
-import { heldToSchema } from '../../read/schema.js';
 import { type Job, nameOf, ownerOf } from '../../run/job.js';
+import { readPage } from '../examine.js';
 import { doubtsOn, type Read, withAnswers } from './doubts-on.js';
 
 /** A page's reading once its doubts are stored. */
@@ -28,6 +29,7 @@ export function canBeAnswered({ run, source, operation }: Job): boolean {
 export async function raiseDoubts(plan: Plan, snapshot: Snapshot, given: Read): Promise<Doubted> {
   const { job } = plan;
   const { knowledge, locks } = job.run.deps;
+  if (plan.answers.length || given.unsure?.length) await loadContext(snapshot);
   const [owner, read] = [ownerOf(job), withAnswers(plan, snapshot, given)];
   const raised = doubtsOn(owner, snapshot, read);
   if (!raised.length && !(await knowledge.doubts.isInDoubt(owner, snapshot.url)))
@@ -75,13 +77,6 @@ export async function raiseDoubts(plan: Plan, snapshot: Snapshot, given: Read): 
   };
 }
 
-export function readForDoubts({ job, reader }: Plan, snapshot: Snapshot): Read {
-  const held = (row: Readings): Readings => heldToSchema(job.operation.shape, row, snapshot.url);
-  if (job.operation.kind !== 'list') return { rows: [held(reader.record(snapshot))] };
-  const list = reader.list?.(snapshot);
-  return list?.state === 'found' ? { rows: list.rows.map(held), unsure: list.unsure } : { rows: [] };
-}
-
 /**
  * Once the rules have changed, reads the page of each open doubt again, under every profile. A doubt stays only if it is
  * raised again. One whose page was not kept is closed, and is raised by the next read if need be.
@@ -98,7 +93,7 @@ export async function reviewDoubts(plan: Plan): Promise<void> {
       const saved = await store.pageOf(owner, doubt);
       const snapshot = saved && { ...saved, url: doubt.url };
       const again = snapshot
-        ? doubtsOn(owner, snapshot, withAnswers(plan, snapshot, readForDoubts(plan, snapshot)))
+        ? doubtsOn(owner, snapshot, withAnswers(plan, snapshot, await readPage(plan, snapshot)))
         : [];
       if (snapshot && again.length)
         await store.raise(

@@ -1,19 +1,17 @@
 import { named, SitegraphError } from '../../../contracts/failure.js';
-import { filterEntries, type Json, type JsonObject } from '../../../contracts/json.js';
+import type { JsonObject } from '../../../contracts/json.js';
 import { quoted } from '../../../contracts/quoted.js';
 import type { Revision } from '../../../contracts/revision.js';
 import { describeSelector } from '../../../contracts/selector.js';
-import { induce } from '../../induce/induce.js';
 import { EXAMPLES_FILE } from '../../knowledge/examples-file.js';
-import { collapse, pageText } from '../../page/text.js';
 import type { Plan } from '../../reach/plan.js';
 import { fieldsToLearn } from '../../read/lesson.js';
 import { parseBySchema } from '../../read/schema.js';
 import { nameOf } from '../../run/job.js';
-import { excuseOf } from '../examples/excuse.js';
-import { readPage } from '../memory/page-read.js';
+import { readPage } from '../examine.js';
 import { Agreement } from './agreement.js';
 import type { Lesson } from './lessons.js';
+import { onPage, soughtBy } from './on-page.js';
 
 // Why an answer is not taken. Each refusal names both sides, and none has changed anything.
 
@@ -24,10 +22,10 @@ export function refusal({ job }: Plan, message: string, hint: string, field?: st
 }
 
 /** Throws for a value that is not of its field's type, or that the author's own code or selector has the last word on. */
-export function checkValues(plan: Plan, { snapshot, records, notRecords }: Lesson): void {
+export async function checkValues(plan: Plan, { snapshot, records, notRecords }: Lesson): Promise<void> {
   const { source, operation } = plan.job;
   const { shape, read, api, batch, rows: written } = operation;
-  const [agreement, { rows }] = [new Agreement(plan.job, snapshot), readPage(plan, snapshot)];
+  const [agreement, { rows }] = [new Agreement(plan.job, snapshot), await readPage(plan, snapshot)];
   const learnable = fieldsToLearn(source, operation).map(({ name }) => name);
   if (written !== undefined && (notRecords.length || records.some((record) => !agreement.rowOf(record, rows))))
     throw refusal(
@@ -72,35 +70,33 @@ export function checkValues(plan: Plan, { snapshot, records, notRecords }: Lesso
 }
 
 /** The refusal of a value that is nowhere on its page, if there is one. */
-export function notOnPage(plan: Plan, { snapshot, records, notRecords }: Lesson): SitegraphError | undefined {
-  const { source, operation } = plan.job;
-  const [agreement, { rows }] = [new Agreement(plan.job, snapshot), readPage(plan, snapshot)];
-  // What is no row may be named by the start of its text, which can run over several blocks.
-  const isText = (value: Json): boolean =>
-    typeof value === 'string' && collapse(pageText(snapshot)).includes(collapse(value));
-  for (const record of [...records, ...notRecords.filter((each) => !Object.values(each).every(isText))]) {
+export async function notOnPage(
+  plan: Plan,
+  { snapshot, records, notRecords }: Lesson,
+): Promise<SitegraphError | undefined> {
+  const [agreement, { rows }] = [new Agreement(plan.job, snapshot), await readPage(plan, snapshot)];
+  for (const record of [...records, ...notRecords]) {
+    // What is no row may be named by the start of its text.
+    if (notRecords.includes(record) && (await onPage('isText', snapshot, record))) continue;
     const row = agreement.rowOf(record, rows);
-    const values = filterEntries(
-      record,
-      (value, name) => !agreement.allows(row?.[name], name, value) && !agreement.isOnPage(name, value),
-    );
-    const fields = operation.shape.fields.filter(({ name }) => name in values);
-    // The learner can make a value of several parts, so it has the last word.
-    const { problems } = induce({ fields, examples: [{ scope: { snapshot }, values }], settings: source.values });
-    const problem = problems.find(({ kind }) => kind === 'missing');
+    const unread = Object.keys(record).filter((name) => !agreement.allows(row?.[name], name, record[name] ?? null));
+    const problem = unread.length ? await onPage('missing', snapshot, soughtBy(plan.job), record, unread) : undefined;
     if (!problem) continue;
-    const excuse = excuseOf(snapshot, record, operation.shape.fields, source.values);
-    return excuse
-      ? SitegraphError.from(named(nameOf(plan.job), excuse))
+    return problem.excuse
+      ? SitegraphError.from(named(nameOf(plan.job), problem.excuse))
       : refusal(plan, problem.failure.message, 'Give the value as the page shows it.', problem.field);
   }
   return undefined;
 }
 
 /** The lesson that says otherwise of the same record on the same page, with the value on which they differ. */
-export function opposed(plan: Plan, lesson: Lesson, others: Lesson[]): { other: Lesson; field?: string } | undefined {
+export async function opposed(
+  plan: Plan,
+  lesson: Lesson,
+  others: Lesson[],
+): Promise<{ other: Lesson; field?: string } | undefined> {
   const { snapshot } = lesson;
-  const [agreement, { rows }] = [new Agreement(plan.job, snapshot), readPage(plan, snapshot)];
+  const [agreement, { rows }] = [new Agreement(plan.job, snapshot), await readPage(plan, snapshot)];
   const areOne = (a: JsonObject, b: JsonObject): boolean => {
     const [ours, theirs] = [agreement.rowOf(a, rows), agreement.rowOf(b, rows)];
     if (ours || theirs) return ours === theirs;

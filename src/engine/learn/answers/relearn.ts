@@ -7,9 +7,10 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { induce } from '../../induce/induce.js';
 import { induceList } from '../../induce/list/induce-list.js';
 import { type Plan, withChange } from '../../reach/plan.js';
+import { planSteps } from '../../reach/plan-steps.js';
 import { answerLayerIn } from '../../read/answered.js';
 import { identityOf } from '../../read/lesson.js';
-import { readPage, rulesOn } from '../memory/page-read.js';
+import { plainRead, rulesOn } from '../memory/page-read.js';
 import { Agreement } from './agreement.js';
 import { isInDoubt } from './doubts-on.js';
 import type { Lesson } from './lessons.js';
@@ -18,8 +19,15 @@ import { confirmsRow, takingRows } from './take-rows.js';
 /** A list is found by two rows, and a third tells what they have in common by chance. */
 const ANCHORS = 3;
 
+export const { WORK, onPage } = planSteps('learn/answers/relearn', { changeFor }, () => true);
+
 /** Rules that give back every lesson, if the learner finds any. `siblings` are other pages of a record's kind. */
-export function relearn(plan: Plan, lessons: Lesson[], siblings: Snapshot[] = []): Change | undefined {
+export function relearn(plan: Plan, lessons: Lesson[], siblings: Snapshot[] = []): Promise<Change | undefined> {
+  // The lessons refer to the pages that come first, and one message keeps those references.
+  return onPage('changeFor', plan, [...lessons.map(({ snapshot }) => snapshot), ...siblings], lessons, siblings);
+}
+
+function changeFor(plan: Plan, _: Snapshot[], lessons: Lesson[], siblings: Snapshot[]): Change | undefined {
   const names = fieldsAnswered(plan, lessons);
   if (plan.job.operation.kind !== 'list')
     return borneOut(plan, lessons, names, ofRecord(plan, lessons, names, siblings));
@@ -43,7 +51,7 @@ function borneOut(plan: Plan, lessons: Lesson[], names: string[], learned?: Lear
   const trial = withChange(plan, change);
   const isRead = (lesson: Lesson): boolean =>
     (change.rendered && !lesson.snapshot.rendered) ||
-    new Agreement(plan.job, lesson.snapshot).bearsOut(lesson, readPage(trial, lesson.snapshot).rows);
+    new Agreement(plan.job, lesson.snapshot).bearsOut(lesson, plainRead(trial, lesson.snapshot).rows);
   return answered.every(isRead) ? change : undefined;
 }
 
@@ -57,7 +65,7 @@ function fieldsAnswered(plan: Plan, lessons: Lesson[]): string[] {
     !(name in operation.read) && !(operation.shape.template && [operation.shape.key, 'url'].includes(name));
   const given = lessons.filter(({ answer }) => answer);
   const misread = given.flatMap(({ snapshot, records }) => {
-    const [agreement, { rows }] = [new Agreement(plan.job, snapshot), readPage(plan, snapshot)];
+    const [agreement, { rows }] = [new Agreement(plan.job, snapshot), plainRead(plan, snapshot)];
     return records.flatMap((record) => {
       const row = agreement.rowOf(record, rows);
       const isRight = (name: string): boolean =>
@@ -130,7 +138,7 @@ function byPage(lessons: Lesson[]): Lesson[] {
  */
 function withAnchors(plan: Plan, page: Lesson, names: string[], all: Lesson[]): Lesson {
   const agreement = new Agreement(plan.job, page.snapshot);
-  const rows = readPage(plan, page.snapshot).rows;
+  const rows = plainRead(plan, page.snapshot).rows;
   const given = new Map<Readings | string, JsonObject>();
   for (const record of page.records) {
     const row = agreement.rowOf(record, rows) ?? stableJson(record);

@@ -8,7 +8,7 @@ import { mayRenderMore } from '../../page/shell.js';
 import { Pages } from '../../reach/pages.js';
 import type { Plan } from '../../reach/plan.js';
 import { ownerOf, ownPage } from '../../run/job.js';
-import { readPage } from '../memory/page-read.js';
+import { readPage } from '../examine.js';
 import { lessonOn } from './lessons.js';
 import { notOnPage, refusal } from './refusals.js';
 import { teach } from './teach.js';
@@ -25,7 +25,7 @@ export async function settle(plan: Plan, doubt: StoredDoubt, value: Json, byMode
   const answer = answerOf({ url, profile, byModel, choices, ...statementOf(plan, doubt, value) });
   const saved = await job.run.deps.knowledge.doubts.pageOf(ownerOf(job), doubt);
   const snapshot = saved && { ...saved, url };
-  if (snapshot && (plan.isStaged || !notOnPage(plan, lessonOn(snapshot, answer))))
+  if (snapshot && (plan.isStaged || !(await notOnPage(plan, lessonOn(snapshot, answer)))))
     return teach(plan, new Pages(job), answer, snapshot);
   return teachOnSite(plan, answer);
 }
@@ -120,7 +120,7 @@ async function teachOnSite(plan: Plan, given: Answer): Promise<Revision> {
   const { last: snapshot } = await pages
     .cheapest(
       (rendered) => pages.get(given.url, rendered),
-      (plain) => mayRenderMore(plain) && notOnPage(plan, lessonOn(plain, given)) !== undefined,
+      async (plain) => mayRenderMore(plain) && (await notOnPage(plan, lessonOn(plain, given))) !== undefined,
       isRendered,
     )
     .catch((error) => {
@@ -129,7 +129,7 @@ async function teachOnSite(plan: Plan, given: Answer): Promise<Revision> {
         ? refusal(plan, `${given.url} was not found.`, 'Give the address of the page that shows these values.')
         : error;
     });
-  const offered = readPage(plan, snapshot).rows.flatMap((row) =>
+  const offered = (await readPage(plan, snapshot)).rows.flatMap((row) =>
     Object.values(row).flatMap(({ choices = [] }) => choices),
   );
   const choices = given.choices ?? (job.operation.kind === 'list' ? undefined : offered);

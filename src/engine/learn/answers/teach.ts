@@ -11,7 +11,7 @@ import { Pages } from '../../reach/pages.js';
 import { type Plan, planOf } from '../../reach/plan.js';
 import { answerLayerIn } from '../../read/answered.js';
 import { type Job, nameOf, ownerOf } from '../../run/job.js';
-import { readPage } from '../memory/page-read.js';
+import { readToRemember } from '../examine.js';
 import { remember } from '../memory/remember.js';
 import { revise } from '../revise.js';
 import { type Lesson, lessonOn, lessonsOf } from './lessons.js';
@@ -45,22 +45,22 @@ export async function teach(plan: Plan, pages: Pages, answer: Answer, snapshot: 
     });
   }
   const lesson = lessonOn(snapshot, answer);
-  checkValues(plan, lesson);
-  const absence = notOnPage(plan, lesson);
+  await checkValues(plan, lesson);
+  const absence = await notOnPage(plan, lesson);
   if (absence) throw absence;
 
   const all = await lessonsOf(plan, pages, snapshot.rendered, snapshot);
   const siblings = await siblingsOf(plan, pages, snapshot.rendered);
   // A model's answers give way to a person's that cannot be learned beside them.
   const binding = all.filter((other) => answer.byModel || !other.answer?.byModel);
-  const clash = opposed(plan, lesson, binding);
+  const clash = await opposed(plan, lesson, binding);
   if (clash) throw contradiction(plan, lesson, clash.other, revisions, clash.field);
-  const withAll = opposed(plan, lesson, all) ? undefined : relearn(plan, [...all, lesson], siblings);
+  const withAll = (await opposed(plan, lesson, all)) ? undefined : await relearn(plan, [...all, lesson], siblings);
   const others = withAll ? all : binding;
   const overruled = all.filter((other) => !others.includes(other)).map((other) => other.answer?.id);
-  const change = overruled.length ? relearn(plan, [...others, lesson], siblings) : withAll;
+  const change = overruled.length ? await relearn(plan, [...others, lesson], siblings) : withAll;
   if (!change) {
-    const other = relearn(plan, [lesson]) && (others.find((each) => !relearn(plan, [each, lesson])) ?? others.at(-1));
+    const other = (await relearn(plan, [lesson])) && (await firstClash(plan, lesson, others));
     throw other ? contradiction(plan, lesson, other, revisions) : unlearnable(plan, lesson);
   }
 
@@ -85,6 +85,11 @@ export async function teach(plan: Plan, pages: Pages, answer: Answer, snapshot: 
   return revision;
 }
 
+async function firstClash(plan: Plan, lesson: Lesson, others: Lesson[]): Promise<Lesson | undefined> {
+  for (const other of others) if (!(await relearn(plan, [other, lesson]))) return other;
+  return others.at(-1);
+}
+
 /** For when no layer has all the answers: `examples.json` has changed, the source was edited, or one was rolled back. */
 export async function withAnswersTaught({ job }: Plan): Promise<Plan> {
   await inTurn(job, async (plan) => plan.hasUntaught && teachAgain(plan));
@@ -103,12 +108,13 @@ export async function teachAgain(plan: Plan): Promise<void> {
   let retry = false;
   try {
     for (const isRendered of views) {
-      const lessons = (await lessonsOf(plan, pages, isRendered)).filter(
-        (lesson) => !lesson.answer || passes(() => checkValues(plan, lesson)),
-      );
+      const lessons: Lesson[] = [];
+      for (const lesson of await lessonsOf(plan, pages, isRendered))
+        if (!lesson.answer || (await passes(checkValues(plan, lesson)))) lessons.push(lesson);
       if (!lessons.some(({ answer }) => answer)) why = 'their pages no longer show them';
       const change =
-        lessons.some(({ answer }) => answer) && relearn(plan, lessons, await siblingsOf(plan, pages, isRendered));
+        lessons.some(({ answer }) => answer) &&
+        (await relearn(plan, lessons, await siblingsOf(plan, pages, isRendered)));
       if (!change) continue;
       const ids = answers.map(({ id }) => id);
       const waysOf = ({ rows, rules, answers: from }: Partial<Change> = {}): string => stableJson([rows, rules, from]);
@@ -128,9 +134,9 @@ export async function teachAgain(plan: Plan): Promise<void> {
   }));
 }
 
-function passes(check: () => void): boolean {
+async function passes(check: Promise<void>): Promise<boolean> {
   try {
-    check();
+    await check;
     return true;
   } catch (error) {
     if (error instanceof SitegraphError) return false;
@@ -157,6 +163,6 @@ async function takeEffect(job: Job, lessons: Lesson[]): Promise<void> {
   await generations.advance(job.source.name);
   const plan = await planOf(job);
   for (const { snapshot, answer } of lessons)
-    if (!answer || answer.profile === ownerOf(job).profile) remember(plan, readPage(plan, snapshot));
+    if (!answer || answer.profile === ownerOf(job).profile) remember(plan, await readToRemember(plan, snapshot));
   await reviewDoubts(plan);
 }

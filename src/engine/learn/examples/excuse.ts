@@ -6,6 +6,7 @@ import { findValue } from '../../induce/find.js';
 import { all, documentOf, type Element, first, isText } from '../../page/dom.js';
 import { mayRenderMore } from '../../page/shell.js';
 import { lineOf, textOf } from '../../page/text.js';
+import { threadedIfHeavy } from '../../page/threads/pool.js';
 import { isHidden } from '../../page/visibility.js';
 import { isAbove } from '../../reach/sent-away.js';
 import { isLoginPage } from '../../web/login/signs.js';
@@ -27,10 +28,27 @@ export interface Shown {
   values: JsonObject;
 }
 
+export const WORK = {
+  excuse: (
+    snapshot: Snapshot,
+    { url, values }: Omit<Shown, 'snapshot'>,
+    fields: Field[],
+    settings?: ValueContext,
+  ): Failure | undefined => goneFrom({ url, snapshot, values }) ?? excuseOf(snapshot, values, fields, settings),
+};
+const onPage = threadedIfHeavy('learn/examples/excuse', WORK, 'recipe');
+
 /** The faults of a learning, with the true cause in place of each that would blame an example for what its page did. */
-export function excused(faults: Failure[], shown: Shown[], fields: Field[], settings?: ValueContext): Failure[] {
+export async function excused(
+  faults: Failure[],
+  shown: Shown[],
+  fields: Field[],
+  settings?: ValueContext,
+): Promise<Failure[]> {
   if (!faults.length) return faults;
-  const excuses = shown.map((each) => goneFrom(each) ?? excuseOf(each.snapshot, each.values, fields, settings));
+  const excuses = await Promise.all(
+    shown.map(({ snapshot, url, values }) => onPage('excuse', snapshot, { url, values }, fields, settings)),
+  );
   return faults.map((fault) => {
     const own = excuses.find((excuse, index) => excuse && fault.message.includes(shown[index]?.snapshot.url ?? ''));
     const excuse = own ?? (excuses.every(Boolean) ? excuses[0] : undefined);

@@ -10,8 +10,9 @@ import type { InducedList } from '../../induce/list/induce-list.js';
 import { rowFields } from '../../induce/list/learn-rows.js';
 import { learnedList } from '../../induce/threaded.js';
 import { verify } from '../../induce/verify.js';
-import { isShell, mayRenderMore } from '../../page/shell.js';
+import { mayRenderMore } from '../../page/shell.js';
 import { lineOf } from '../../page/text.js';
+import { areShells } from '../../page/threads/facts.js';
 import { isHidden } from '../../page/visibility.js';
 import type { Pages } from '../../reach/pages.js';
 import { findRows } from '../../read/list/read-list.js';
@@ -51,8 +52,8 @@ export async function learnList(pages: Pages, lesson: ListLesson): Promise<Learn
   const leftOut = unsure.filter((name) => lesson.inDetail.includes(name));
   const rule = pass.rule && without(pass.rule, leftOut);
   const shown = last.shown.map((example) => ({ ...example, values: example.records[0] ?? {} }));
-  const blame = blamed(faultsIn(problems), obstacle, obstacle !== undefined && examples.every(isShell));
-  const faults = excused(blame, shown, lesson.fields, lesson.settings);
+  const blame = blamed(faultsIn(problems), obstacle, obstacle !== undefined && (await areShells(examples)));
+  const faults = await excused(blame, shown, lesson.fields, lesson.settings);
   const reach = { tier: examples[0]?.rendered ? 'BROWSER' : 'HTML' } as const;
   const learnedFrom = examples.map(({ url }) => url);
   const wantsBrowser = obstacle !== undefined;
@@ -147,7 +148,8 @@ async function bestPass(pages: Pages, lesson: ListLesson): Promise<{ pass: Pass;
   );
   if (!plain || !rendered) return { pass: last, last, obstacle };
   // When neither teaches anything, the page that came closer has the more telling faults.
-  const isCloser = !plain.rule && (plain.examples.every(isShell) || rendered.problems.length < plain.problems.length);
+  const isCloser =
+    !plain.rule && ((await areShells(plain.examples)) || rendered.problems.length < plain.problems.length);
   return { pass: worthOf(rendered) > worthOf(plain) || isCloser ? rendered : plain, last };
 }
 

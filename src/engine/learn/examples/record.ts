@@ -6,7 +6,8 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Sample, Sampled } from '../../induce/from-rows.js';
 import { learnedRecord } from '../../induce/threaded.js';
 import { verify } from '../../induce/verify.js';
-import { isShell, mayRenderMore } from '../../page/shell.js';
+import { mayRenderMore } from '../../page/shell.js';
+import { areShells } from '../../page/threads/facts.js';
 import type { Cheapest } from '../../reach/cheapest-page.js';
 import type { Pages } from '../../reach/pages.js';
 import { excused, type Shown } from './excuse.js';
@@ -39,13 +40,14 @@ export async function learnRecord(pages: Pages, lesson: RecordLesson): Promise<L
     [...plain.examples, ...plain.seen.map(({ snapshot }) => snapshot)].some(mayRenderMore);
   const passes = await pages.cheapest((inBrowser) => learnPass(pages, lesson, inBrowser), wantsBrowser, lesson.render);
   const { recipe, ...learned } = await bestOf(passes, lesson);
-  const unlearned = recipe.unlearned && excused(recipe.unlearned, passes.last.shown, lesson.fields, lesson.settings);
+  const unlearned =
+    recipe.unlearned && (await excused(recipe.unlearned, passes.last.shown, lesson.fields, lesson.settings));
   return { ...learned, recipe: { ...recipe, unlearned } };
 }
 
 async function bestOf({ plain, rendered, obstacle }: Cheapest<Pass>, lesson: RecordLesson): Promise<Learned> {
   if (plain && (!rendered || count(rendered) <= count(plain))) {
-    const isEmpty = !count(plain) && plain.examples.every(isShell);
+    const isEmpty = !count(plain) && (await areShells(plain.examples));
     // On a shell, the closest text worth naming is on the rendered page.
     const learned = await conclude(lesson, isEmpty && rendered ? rendered : plain, {
       reach: { tier: 'HTML' },

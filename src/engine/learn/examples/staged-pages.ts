@@ -32,7 +32,7 @@ export class StagedPages extends Pages {
         });
         const marked = showingInput(tab, input);
         const snapshot = await marked.settle(ready);
-        checkPage(job, snapshot);
+        await checkPage(job, snapshot);
         return use(snapshot, marked);
       }),
     );

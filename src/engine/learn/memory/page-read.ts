@@ -1,7 +1,7 @@
 import type { Failure } from '../../../contracts/failure.js';
 import type { JsonObject } from '../../../contracts/json.js';
 import type { Paging, RowsRule } from '../../../contracts/list-rule.js';
-import type { Readings } from '../../../contracts/reading.js';
+import type { Readings, UnsureRow } from '../../../contracts/reading.js';
 import type { Layer } from '../../../contracts/revision.js';
 import type { Rules } from '../../../contracts/rule.js';
 import { describeSelector } from '../../../contracts/selector.js';
@@ -23,6 +23,7 @@ export interface PageRead {
   /** Why a list's rows were not found. */
   failure?: Failure;
   hasNext?: boolean;
+  unsure?: UnsureRow[];
   /** Given for a page whose tree is in another thread. */
   layout?: Layout;
 }
@@ -33,15 +34,11 @@ export interface Layout {
   spots: { name: string; around: number[]; labels: string[] }[];
 }
 
-export function readPage(plan: Plan, snapshot: Snapshot): PageRead {
-  return heldRead(plan, snapshot, plainRead(plan, snapshot));
-}
-
 export function plainRead({ job, reader }: Plan, snapshot: Snapshot): Omit<PageRead, 'snapshot'> {
   if (job.operation.kind !== 'list') return { rows: [reader.record(snapshot)] };
   const reading = reader.list?.(snapshot);
   return reading?.state === 'found'
-    ? { rows: reading.rows, hasNext: reading.next !== undefined }
+    ? { rows: reading.rows, hasNext: reading.next !== undefined, unsure: reading.unsure }
     : { rows: [], failure: reading?.failure };
 }
 

@@ -4,7 +4,7 @@ import type { Reading, Readings } from '../../../contracts/reading.js';
 import { without } from '../../../contracts/rule.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { fieldsToRead } from '../../assist/question.js';
-import { induceList } from '../../induce/list/induce-list.js';
+import { learnedList } from '../../induce/threaded.js';
 import { misread, refuted } from '../../induce/verify.js';
 import type { Job } from '../../run/job.js';
 import { readByRule } from './recall.js';
@@ -15,18 +15,18 @@ const EXAMPLE_ROWS = 4;
 const ROUNDS = 3;
 
 /** A rule from a few of a model's rows, with the fields for which it gives all the others too. */
-export function induceRows(job: Job, snapshot: Snapshot, rows: Readings[]): ListRule | undefined {
+export async function induceRows(job: Job, snapshot: Snapshot, rows: Readings[]): Promise<ListRule | undefined> {
   const [fields, settings] = [fieldsToRead(job), job.source.values];
   if (job.run.request.learn === false || rows.length < 2) return undefined;
   const records = rows.map(verifiedValues);
   const examples = new Set(records.slice(0, EXAMPLE_ROWS));
   for (let round = 1; ; round++) {
-    const { rule } = induceList({
+    const { rule } = await learnedList({
       fields,
       settings,
       examples: [{ snapshot, records: records.filter((record) => examples.has(record)) }],
     });
-    const reading = rule && readByRule(job, rule, snapshot);
+    const reading = rule && (await readByRule(job, rule, snapshot));
     if (!rule || reading?.state !== 'found' || reading.rows.length !== rows.length) return undefined;
     // A value that the model did not give counts as none, and so does one that has no rule.
     const none = byName(fields, () => null);

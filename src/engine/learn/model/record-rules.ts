@@ -1,3 +1,4 @@
+import type { Field, ValueContext } from '../../../contracts/field.js';
 import { digest, type JsonObject } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
 import type { Rules } from '../../../contracts/rule.js';
@@ -8,6 +9,7 @@ import { refuted } from '../../induce/verify.js';
 import { isValue } from '../../knowledge/memory.js';
 import { snapshotOfSaved, type View, viewOf, type WholeExample } from '../../knowledge/saved-page.js';
 import { markupOf } from '../../page/markup.js';
+import { threadedIfHeavy } from '../../page/threads/pool.js';
 import { readRules } from '../../read/rules/read-rules.js';
 import { type Job, ownerOf } from '../../run/job.js';
 
@@ -46,15 +48,34 @@ export async function rulesFromAnswers(
   await noteNeverSeen(job, view, samples, pagesNeeded);
   // The earlier pages may be of another template, which must not spoil this one's rules.
   const groups = [others, ...(others.length > 1 ? others.map((other) => [other]) : []), ...(others.length ? [[]] : [])];
-  const [rules] = groups
-    .filter((group) => group.length + 1 >= pagesNeeded)
-    .map((group) => provenRules(job, [sample, ...group], pagesNeeded))
-    .sort((a, b) => sizeOf(b) - sizeOf(a));
+  const tried = groups.filter((group) => group.length + 1 >= pagesNeeded).map((group) => [sample, ...group]);
+  const pages = samples.map((each) => each.snapshot);
+  const rules = await onPages('bestRules', pages, tried, fieldsToRead(job), job.source.values, pagesNeeded);
   return rules && sizeOf(rules) ? rules : undefined;
 }
 
-function provenRules(job: Job, samples: Sample[], pagesNeeded: number): Rules {
-  const [fields, settings] = [fieldsToRead(job), job.source.values];
+// The samples refer to the pages that come first, and one message keeps those references.
+export const WORK = {
+  bestRules: (
+    _: Snapshot[],
+    groups: Sample[][],
+    fields: Field[],
+    settings: ValueContext | undefined,
+    pagesNeeded: number,
+  ): Rules | undefined =>
+    groups
+      .map((samples) => provenRules(samples, fields, settings, pagesNeeded))
+      .sort((a, b) => sizeOf(b) - sizeOf(a))[0],
+  markup: (pages: Snapshot[]): string[] => pages.flatMap((page) => markupOf(page)),
+};
+const onPages = threadedIfHeavy('learn/model/record-rules', WORK, 'learning');
+
+function provenRules(
+  samples: Sample[],
+  fields: Field[],
+  settings: ValueContext | undefined,
+  pagesNeeded: number,
+): Rules {
   const induceFrom = (some: Sample[]): Induced =>
     induce({ fields, settings, examples: some.map(({ snapshot, values }) => ({ scope: { snapshot }, values })) });
   const { rules, problems } = induceFrom(samples);
@@ -76,12 +97,17 @@ function provenRules(job: Job, samples: Sample[], pagesNeeded: number): Rules {
 }
 
 /** Notes the fields that none of the pages has, with those pages' markup, and forgets those that the newest has. */
-function noteNeverSeen(job: Job, view: View, samples: Sample[], pagesNeeded: number): Promise<void> {
+async function noteNeverSeen(job: Job, view: View, samples: Sample[], pagesNeeded: number): Promise<void> {
   const lacks = ({ values }: Sample, name: string): boolean => name in values && !isValue(values[name]);
   const unseen = fieldsToRead(job).filter(
     ({ name }) => samples.length >= pagesNeeded && samples.every((each) => lacks(each, name)),
   );
-  const marks = unseen.length ? samples.flatMap(({ snapshot }) => markupOf(snapshot)) : [];
+  const marks = unseen.length
+    ? await onPages(
+        'markup',
+        samples.map(({ snapshot }) => snapshot),
+      )
+    : [];
   return job.run.deps.knowledge.layers.note(job, ({ neverSeen }) => {
     const known = neverSeen[view] ?? {};
     const still = Object.entries(known).filter(([name]) => !isValue(samples[0]?.values[name]));

@@ -52,7 +52,7 @@ export async function replay(job: Job, request: RequestTemplate): Promise<Snapsh
     // Frameworks answer a stale CSRF token with these.
     if (snapshot.status === 419 || snapshot.status === 440)
       throw new SitegraphError('FORBIDDEN', `${snapshot.url} refused its token.`);
-    checkReply(job, snapshot, withoutTokens(url, tokens));
+    await checkReply(job, snapshot, withoutTokens(url, tokens));
     return readable(snapshot);
   } catch (error) {
     const failure = failureOf(error);

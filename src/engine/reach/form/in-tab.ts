@@ -1,4 +1,5 @@
 // A form in the browser. It is found and filled by the same rules as on a static page.
+
 import type { Locator } from 'playwright-core';
 import { SitegraphError } from '../../../contracts/failure.js';
 import { type Filling, formAddress } from '../../../contracts/form.js';
@@ -6,19 +7,16 @@ import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Source } from '../../../contracts/source.js';
 import type { Tab } from '../../../contracts/tab.js';
-import { all, documentOf, type Element } from '../../page/dom.js';
-import { framesAround, isButton, isTickable, type PageForm, typeOf } from '../../page/form/controls.js';
-import { buttonOf, entriesFor, findForm } from '../../page/form/fill.js';
-import { type Entries, type Entry, targetOf } from '../../page/form/submission.js';
-import { lineOf } from '../../page/text.js';
+import type { Entry } from '../../page/form/submission.js';
 import { ownPage, type Visitor } from '../../run/job.js';
 import { firstLine } from '../../web/browser/errors.js';
+import { type Control, onForm } from './on-page.js';
 import { rejection } from './request.js';
 
 export interface FilledInTab {
   /** As it was just before it was sent. */
-  form: PageForm;
-  entries: Entries;
+  page: Snapshot;
+  entries: Entry[];
   send(): Promise<void>;
 }
 
@@ -29,27 +27,24 @@ export async function fillInTab(
   opened: Snapshot,
   filling: Filling,
 ): Promise<FilledInTab> {
-  let form = findForm(opened, filling);
-  const entries: Entries = new Map();
+  let page = opened;
+  const entries: Entry[] = [];
+  const filled: Control['name'][] = [];
   let last: Locator | undefined;
   for (const [key, value] of Object.entries(filling.values)) {
-    for (const [control, own] of entriesFor(form, key, value)) {
-      const field = await locatorOf(tab, form, control);
+    for (const [control, own] of await onForm('controls', page, filling, key, value)) {
+      const field = await locatorOf(tab, page, control);
       await blaming(`"${key}" could not be filled in`, tab, () => set(field, control, own));
-      entries.set(control, own);
+      entries.push(...own);
+      filled.push(control.name);
       last = field;
     }
     // One control may bring the next one, or its options.
-    form = findForm(await tab.settle(), filling);
+    page = await tab.settle();
   }
-  const filled = new Set([...entries.keys()].map(({ attribs }) => attribs.name));
-  const placed: Entries = new Map(
-    form.controls.filter(({ attribs }) => filled.has(attribs.name)).map((each) => [each, []]),
-  );
-  const button = buttonOf(form, placed, filling.submit);
-  const { url } = targetOf(form, button);
-  if (url) ownPage(url.href, source as Source);
-  const sender = button ? await locatorOf(tab, form, button) : last;
+  const { button, url } = await onForm('sender', page, filling, filled);
+  if (url) ownPage(url, source as Source);
+  const sender = button ? await locatorOf(tab, page, button) : last;
   if (!sender)
     throw new SitegraphError('DRIFT', `The form on ${opened.url} has no button.`, { hint: 'Set `form.submit`.' });
   const complaint = await sender.evaluate(complaintOfBrowser);
@@ -57,37 +52,36 @@ export async function fillInTab(
   if (button) await blaming('The button cannot be pressed', tab, () => sender.click({ trial: true }));
   const send = (): Promise<void> =>
     blaming('The form was not sent', tab, () => (button ? sender.click() : sender.press('Enter')));
-  return { form, entries, send };
+  return { page, entries, send };
 }
 
 /** The element of the live page that a Snapshot's stands for. */
-async function locatorOf(tab: Tab, { snapshot }: PageForm, control: Element): Promise<Locator> {
-  const { name } = control.attribs;
-  const css = `${control.name}${name && !isButton(control) ? `[name=${JSON.stringify(name)}]` : ''}`;
-  const [box] = framesAround(control);
-  const isAlike = (each: Element): boolean =>
-    framesAround(each)[0] === box && !lineOf(each).some((at) => at.name === 'template');
-  const alike = all(documentOf(snapshot), css).filter(isAlike);
-  const frames = box
-    ? tab.page.frames().filter((frame) => frame.parentFrame() && frame.url() === box.attribs['data-frame'])
-    : [tab.page.mainFrame()];
+async function locatorOf(
+  tab: Tab,
+  { url }: Snapshot,
+  { css, frame: address, index, count }: Control,
+): Promise<Locator> {
+  const frames =
+    address === undefined
+      ? [tab.page.mainFrame()]
+      : tab.page.frames().filter((frame) => frame.parentFrame() && frame.url() === address);
   const holders: Locator[] = [];
   for (const live of frames.map((frame) => frame.locator(`css=${css}`)))
-    if ((await live.count()) === alike.length) holders.push(live);
-  if (holders.length === 1) return (holders[0] as Locator).nth(alike.indexOf(control));
-  throw new SitegraphError('DRIFT', `The form on ${snapshot.url} keeps changing, or is in several frames.`, {
+    if ((await live.count()) === count) holders.push(live);
+  if (holders.length === 1) return (holders[0] as Locator).nth(index);
+  throw new SitegraphError('DRIFT', `The form on ${url} keeps changing, or is in several frames.`, {
     hint: 'Write a stage for it.',
   });
 }
 
-async function set(field: Locator, control: Element, entries: Entry[]): Promise<unknown> {
+async function set(field: Locator, control: Control, entries: Entry[]): Promise<unknown> {
   const texts = entries.filter((entry) => typeof entry === 'string');
-  if (control.name === 'select')
+  if (control.type === 'select')
     return field.selectOption(
       texts.map((value) => ({ value })),
       { force: true },
     );
-  if (typeOf(control) === 'file') {
+  if (control.type === 'file') {
     const uploads = entries.filter((entry) => typeof entry !== 'string');
     return field.setInputFiles(
       uploads.map(({ name, type, base64 }) => ({
@@ -97,22 +91,18 @@ async function set(field: Locator, control: Element, entries: Entry[]): Promise<
       })),
     );
   }
-  if (isTickable(control)) {
+  if (control.isTickable) {
     // A radio button is cleared by choosing another. A click reaches a box that is hidden behind a styled stand-in.
-    const isSettled = (await field.isChecked()) === texts.length > 0 || (typeOf(control) === 'radio' && !texts.length);
+    const isSettled = (await field.isChecked()) === texts.length > 0 || (control.type === 'radio' && !texts.length);
     return isSettled || field.dispatchEvent('click');
   }
-  if (texts.length > 1)
-    throw new SitegraphError('BAD_INPUT', `The form has too few fields named ${control.attribs.name}.`);
+  if (texts.length > 1) throw new SitegraphError('BAD_INPUT', `The form has too few fields named ${control.name}.`);
   const [text = ''] = texts;
-  if (typeOf(control) === 'hidden') return field.evaluate((input, value) => input.setAttribute('value', value), text);
+  if (control.type === 'hidden') return field.evaluate((input, value) => input.setAttribute('value', value), text);
   await field.fill(text);
-  const { maxlength } = control.attribs;
-  if (maxlength && text.length > Number(maxlength))
-    throw new SitegraphError(
-      'BAD_INPUT',
-      `${control.attribs.name ?? 'A field'} takes ${maxlength} characters at most.`,
-    );
+  const { maxLength } = control;
+  if (maxLength && text.length > Number(maxLength))
+    throw new SitegraphError('BAD_INPUT', `${control.name ?? 'A field'} takes ${maxLength} characters at most.`);
   return undefined;
 }
 

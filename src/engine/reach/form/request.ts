@@ -4,24 +4,16 @@ import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Source } from '../../../contracts/source.js';
 import { fillTemplate } from '../../../contracts/url-template.js';
-import type { PageForm } from '../../page/form/controls.js';
-import { buttonOf, entriesFor, findForm } from '../../page/form/fill.js';
-import { faultsInput, newNotices, wordsOf } from '../../page/form/notices.js';
-import { hasScripts, whyScripted } from '../../page/form/scripted.js';
-import { type Entries, type FormRequest, requestOf } from '../../page/form/submission.js';
+import { hasScripts } from '../../page/form/scripted.js';
+import type { FormRequest } from '../../page/form/submission.js';
 import { ownPage, type Visitor } from '../../run/job.js';
+import { type Filled, onForm } from './on-page.js';
 
 /** A read's form, with the page that has it. */
 export interface Search {
   url: string;
   input: JsonObject;
   filling: Filling;
-}
-
-export interface Filled {
-  form: PageForm;
-  entries: Entries;
-  request: FormRequest;
 }
 
 /**
@@ -42,20 +34,18 @@ export function searchAt({ operation }: Visitor, url: string): Search | undefine
 }
 
 /** The request that a static page's form makes. Throws NeedsBrowser where a browser would have to send it. */
-export function fillStatic({ source, operation }: Visitor, page: Snapshot, filling: Filling): Filled {
+export async function fillStatic(
+  { source, operation }: Visitor,
+  page: Snapshot,
+  filling: Filling,
+): Promise<Filled & { request: FormRequest }> {
   try {
-    const form = findForm(page, filling);
-    const entries: Entries = new Map(
-      Object.entries(filling.values).flatMap(([key, value]) => [...entriesFor(form, key, value)]),
-    );
-    const button = buttonOf(form, entries, filling.submit);
-    const request = requestOf(form, entries, button);
-    const obstacle = whyScripted(form, entries, button);
+    const { request, obstacle, ...filled } = await onForm('filled', page, filling);
     // A form that writes by GET is far rarer than one whose script does the writing.
     const isSuspect = operation?.kind === 'action' && request?.method === 'GET' && hasScripts(page);
     if (!request || obstacle || isSuspect) throw needsScripts(page, obstacle);
     ownPage(request.url, source as Source);
-    return { form, entries, request };
+    return { ...filled, request };
   } catch (error) {
     const failure = failureOf(error);
     throw failure.code === 'DRIFT' && hasScripts(page) ? new NeedsBrowser('DRIFT', failure.message, failure) : error;
@@ -67,12 +57,9 @@ export function needsScripts({ url }: Snapshot, why = 'scripts send its form'): 
 }
 
 /** Throws REJECTED for a search that the site found fault with, which would otherwise pass for one with no results. */
-export function checkSearch(results: Snapshot, form: Snapshot): void {
-  const isRefused = results.status === 400 || results.status === 422;
-  const complaints = newNotices(results, form).filter(
-    (notice) => notice.isAlert && notice.tone === 'refusal' && (isRefused || faultsInput(notice)),
-  );
-  if (complaints.length) throw rejection('The site turned the form down', wordsOf(complaints));
+export async function checkSearch(results: Snapshot, form: Snapshot): Promise<void> {
+  const complaint = await onForm('complaint', [results, form]);
+  if (complaint !== undefined) throw rejection('The site turned the form down', complaint);
 }
 
 export function rejection(cause: string, words: string): SitegraphError {

@@ -4,6 +4,7 @@ import { isObject } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Tab } from '../../../contracts/tab.js';
+import { loadContext } from '../../page/threads/facts.js';
 import type { Job } from '../../run/job.js';
 import { loadUses } from '../../run/selector-use.js';
 import { type LoopOptions, StageLoop } from './loop.js';
@@ -30,7 +31,7 @@ export type Help = Pick<LoopOptions, 'extra' | 'onStuck'>;
 export interface PlayOptions extends Help {
   /** The stages' `ctx.agent`. */
   agent: CallAgent;
-  read?(snapshot: Snapshot): Readings;
+  read?(snapshot: Snapshot): Promise<Readings>;
   /** What the operation still needs. */
   lacks(played: Played): string[] | Promise<string[]>;
   /** The page is open already, and this is what it shows. Having no stage for it is then no failure. */
@@ -41,21 +42,25 @@ export interface PlayOptions extends Help {
 export async function playStages(job: Job, tab: Tab, { read, lacks, agent, ...options }: PlayOptions): Promise<Played> {
   await loadUses(job);
   const play = new Play(job, tab, agent);
-  const loop = new StageLoop(job, tab, play, { ...options, lacks: (snapshot) => lacks(playedOn(snapshot)) });
+  const loop = new StageLoop(job, tab, play, {
+    ...options,
+    lacks: async (snapshot) => lacks(await playedOn(snapshot)),
+  });
 
-  function leftBehind(): Readings {
+  async function leftBehind(): Promise<Readings> {
     const { detour } = loop;
-    const readings = Object.entries((detour && read?.(detour.from)) ?? {});
+    const readings = Object.entries((detour && (await read?.(detour.from))) ?? {});
     return Object.fromEntries(readings.filter(([name]) => !detour?.fields.includes(name)));
   }
 
-  function playedOn(snapshot: Snapshot): Played {
+  async function playedOn(snapshot: Snapshot): Promise<Played> {
+    await loadContext(snapshot);
     const { items } = play.outputs;
     const isList = job.operation.kind === 'list';
     const outputs = isList ? {} : play.readings(snapshot);
     return {
       snapshot,
-      readings: { ...read?.(snapshot), ...leftBehind(), ...outputs },
+      readings: { ...(await read?.(snapshot)), ...(await leftBehind()), ...outputs },
       rows:
         isList && Array.isArray(items)
           ? items.map((item) => play.readings(snapshot, isObject(item) ? item : {}))

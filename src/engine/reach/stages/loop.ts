@@ -115,7 +115,7 @@ export class StageLoop {
     }
     const [stage] = matching;
     if (!stage && this.#options.from) return undefined;
-    this.#checkPage(snapshot, stage);
+    await this.#checkPage(snapshot, stage);
     if (!stage) return this.#stuck(noStage(this.#job, snapshot, this.#play, lacking), snapshot, []);
     if (matching.length > 1) return this.#stuck(manyStages(snapshot, matching), snapshot, matching);
     const progresses =
@@ -164,7 +164,7 @@ export class StageLoop {
     }
     const after = await this.#tab.settle();
     await takeScreenshot(this.#job.run, this.#tab);
-    this.#gathering = size() > sizeBefore && stateOf(after) !== stateOf(before) ? stage : undefined;
+    this.#gathering = size() > sizeBefore && (await stateOf(after)) !== (await stateOf(before)) ? stage : undefined;
     return after;
   }
 
@@ -190,9 +190,9 @@ export class StageLoop {
   }
 
   /** A wall or an outage is no state for a stage or an agent to deal with. A login form can be, with a stage for it. */
-  #checkPage(snapshot: Snapshot, stage?: LoadedStage): void {
+  async #checkPage(snapshot: Snapshot, stage?: LoadedStage): Promise<void> {
     try {
-      if (!(stage && this.#job.run.state.effectStarted)) checkPage(this.#job, snapshot);
+      if (!(stage && this.#job.run.state.effectStarted)) await checkPage(this.#job, snapshot);
     } catch (error) {
       if (!stage || this.#job.operation.auth || failureOf(error).code !== 'LOGIN_REQUIRED') throw error;
     }

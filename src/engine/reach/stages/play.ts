@@ -2,10 +2,10 @@ import type { Page } from 'playwright-core';
 import type { CallAgent } from '../../../contracts/agent.js';
 import type { Question } from '../../../contracts/events.js';
 import { SitegraphError } from '../../../contracts/failure.js';
-import type { Field } from '../../../contracts/field.js';
+import type { Field, ValueContext } from '../../../contracts/field.js';
 import { type JsonObject, mapValues } from '../../../contracts/json.js';
 import type { Readings } from '../../../contracts/reading.js';
-import { type SelectorInput, toSelector } from '../../../contracts/selector.js';
+import { type Selector, type SelectorInput, toSelector } from '../../../contracts/selector.js';
 import type { Exchange, Snapshot } from '../../../contracts/snapshot.js';
 import type { StageContext } from '../../../contracts/stage.js';
 import {
@@ -18,6 +18,7 @@ import {
 } from '../../../contracts/steps.js';
 import type { Tab } from '../../../contracts/tab.js';
 import { contextOf } from '../../page/context.js';
+import { threadedIfHeavy } from '../../page/threads/pool.js';
 import { readSelectors } from '../../read/selectors.js';
 import { readSupplied } from '../../read/supplied.js';
 import { ask } from '../../run/interaction.js';
@@ -25,6 +26,12 @@ import { type Job, nameOf, startWrite } from '../../run/job.js';
 import { countUse } from '../../run/selector-use.js';
 import { workflowOf } from './cast.js';
 import { watchUses } from './uses.js';
+
+export const WORK = {
+  read: (snapshot: Snapshot, selectors: Record<string, Selector>, fields: Field[], settings?: ValueContext): Readings =>
+    readSelectors(selectors, fields, { snapshot, context: contextOf(snapshot, settings) }),
+};
+const onPage = threadedIfHeavy('reach/stages/play', WORK, 'selectors');
 
 /** One job's way through its stages: the `ctx` that they share, and what they have achieved. */
 export class Play implements StageContext {
@@ -159,11 +166,11 @@ export class Play implements StageContext {
     const selectors = mapValues(written, (each) => toSelector(each));
     const stray = Object.keys(selectors).find((name) => !operation.shape.fields.some((field) => field.name === name));
     if (stray) throw new SitegraphError('BAD_INPUT', `${nameOf(this.#job)} has no output "${stray}" to read.`);
-    const read = (snapshot: Snapshot): Readings =>
-      readSelectors(selectors, operation.shape.fields, { snapshot, context: contextOf(snapshot, source.values) });
-    const readings = read(
-      await this.#tab.settle((snapshot) => Object.values(read(snapshot)).every(({ state }) => state === 'found')),
-    );
+    const read = (snapshot: Snapshot): Promise<Readings> =>
+      onPage('read', snapshot, selectors, operation.shape.fields, source.values);
+    const isThere = async (snapshot: Snapshot): Promise<boolean> =>
+      Object.values(await read(snapshot)).every(({ state }) => state === 'found');
+    const readings = await read(await this.#tab.settle(isThere));
     for (const [name, reading] of Object.entries(readings)) {
       if (reading.state === 'failed') throw SitegraphError.from(reading.failure);
       this.#read[name] = reading;

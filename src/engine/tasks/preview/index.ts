@@ -2,12 +2,11 @@ import { z } from 'zod';
 import { parseInput, SitegraphError } from '../../../contracts/failure.js';
 import type { Preview } from '../../../contracts/learning.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { leadsInLinks } from '../../learn/examples/leads.js';
 import { callersPages, type Pages } from '../../reach/pages.js';
-import { CHANCE, pagingControls } from '../../read/list/pager/judged.js';
 import type { Run } from '../../run/run.js';
 import type { TaskResult } from '../task.js';
-import { inertHtml } from './inert.js';
+import { withParts } from './inert.js';
+import { onPage } from './on-page.js';
 import { Parts } from './parts.js';
 import { hidesStyles, renderWithStyles } from './script-styles.js';
 
@@ -39,25 +38,23 @@ export async function runPreview(run: Run): Promise<TaskResult> {
 /** With no `pages`, nothing is fetched. */
 export async function previewOf(snapshot: Snapshot, pages?: Pages, seeksSiblings = true): Promise<Preview> {
   const parts = new Parts(pages?.visitor, snapshot.url);
-  const [siblings, html] = await Promise.all([
+  const [siblings, html, nextPage] = await Promise.all([
     siblingsOf(snapshot, seeksSiblings ? pages : undefined),
-    inertHtml(snapshot, parts),
+    onPage('pieces', snapshot).then((pieces) => withParts(pieces, parts)),
+    onPage('nextPage', snapshot),
   ]);
-  const nextPage = pagingControls(snapshot, [], CHANCE.doubt).find(({ by }) => by === 'link')?.url;
   return { html, rendered: snapshot.rendered, missing: parts.missing, siblings, nextPage };
 }
 
 /** A record's page often links to none of its kind, and then the folder above it or the front page does. */
 async function siblingsOf(snapshot: Snapshot, pages?: Pages): Promise<string[]> {
   const own = snapshot.url;
-  const linkedFrom = (page: Snapshot): string[] =>
-    leadsInLinks([page], undefined, own).flatMap(({ url }) => (url === own ? [] : url));
-  const found = new Set(linkedFrom(snapshot));
+  const found = new Set(await onPage('linksLike', snapshot, own));
   const above = new URL(own.replace(/[?#].*/, '').endsWith('/') ? '..' : '.', own).href;
   for (const url of new Set([above, new URL('/', own).href])) {
     if (found.size >= SIBLINGS || url === own) break;
     const page = await pages?.ifAny(() => pages.get(url));
-    for (const link of page ? linkedFrom(page) : []) found.add(link);
+    for (const link of page ? await onPage('linksLike', page, own) : []) found.add(link);
   }
   return [...found].slice(0, SIBLINGS);
 }

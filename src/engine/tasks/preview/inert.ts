@@ -22,32 +22,51 @@ const NO_IMAGE = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" width="48" height="48"><rect width="100%" height="100%" fill="#8882"/></svg>',
 )}`;
 
-/** Text, or text that needs the page's images. Those are asked for only once its styles are in. */
-type Piece = string | (() => Promise<string>);
+/** Markup, or a place for what must be fetched: an image's source, a `style` attribute or a whole sheet. */
+export type Piece = string | { image: string } | { style: string } | Sheet;
+
+/** `medium` is an attribute. */
+type Sheet = { medium: string } & ({ css: string } | { link: string });
 
 interface Writer {
   base: string;
-  parts: Parts;
   pieces: Piece[];
-  sheets: Promise<string>[];
 }
 
 /**
  * The page as it looks, with nothing that runs or loads. A link or an image keeps its address in `data-address`.
  * This is the first of three guards: the frame that shows it is sandboxed too, and its policy allows no request.
  */
-export async function inertHtml(snapshot: Snapshot, parts: Parts): Promise<string> {
+export function inertPieces(snapshot: Snapshot): Writer {
+  const writer: Writer = { base: contextOf(snapshot).baseUrl ?? snapshot.url, pieces: [] };
   if (snapshot.kind !== 'html')
-    return `<!doctype html><pre style="white-space:pre-wrap">${escaped(snapshot.body)}</pre>`;
-  const writer: Writer = { base: contextOf(snapshot).baseUrl ?? snapshot.url, parts, pieces: [], sheets: [] };
-  if (/<!doctype/i.test(snapshot.body.slice(0, 2000))) writer.pieces.push('<!doctype html>');
+    return { ...writer, pieces: [`<!doctype html><pre style="white-space:pre-wrap">${escaped(snapshot.body)}</pre>`] };
+  if (/<!doctype/i.test(snapshot.body.slice(0, 2000))) put(writer, '<!doctype html>');
   for (const node of documentOf(snapshot).children) write(node, writer);
-  await Promise.all(writer.sheets);
-  return (await Promise.all(writer.pieces.map((piece) => (typeof piece === 'string' ? piece : piece())))).join('');
+  return writer;
+}
+
+/** The pieces as one page. Its images are asked for only once its styles are in. */
+export async function withParts({ base, pieces }: Writer, parts: Parts): Promise<string> {
+  const isSheet = (piece: Piece): piece is Sheet => typeof piece === 'object' && 'medium' in piece;
+  const sheets = await Promise.all(pieces.map((piece) => (isSheet(piece) ? sheetOf(piece, base, parts) : '')));
+  const filled = pieces.map(async (piece, index) => {
+    if (typeof piece === 'string') return piece;
+    if ('image' in piece) return attribute('src', (await parts.dataUrl('image', piece.image)) || NO_IMAGE);
+    if ('style' in piece)
+      return attribute('style', await withImages(await withImports(piece.style, base, parts), parts));
+    return `<style${piece.medium}>${await withImages(sheets[index] as string, parts)}</style>`;
+  });
+  return (await Promise.all(filled)).join('');
+}
+
+function put({ pieces }: Writer, markup: string): void {
+  if (typeof pieces.at(-1) === 'string') pieces[pieces.length - 1] += markup;
+  else pieces.push(markup);
 }
 
 function write(node: ChildNode, writer: Writer): void {
-  if (isText(node)) writer.pieces.push(escaped(node.data));
+  if (isText(node)) put(writer, escaped(node.data));
   if (!isElement(node)) return;
   const name = node.name.toLowerCase();
   if (DROPPED.has(name) || (name === 'input' && node.attribs.type?.toLowerCase() === 'hidden')) return;
@@ -58,45 +77,40 @@ function write(node: ChildNode, writer: Writer): void {
 
 function writeElement(element: Element, writer: Writer): void {
   const { name, attribs, children } = element;
-  const { pieces, parts, base } = writer;
-  pieces.push(`<${name}`);
+  put(writer, `<${name}`);
   for (const [key, value] of Object.entries(attribs)) {
-    if (key === 'style' && /url\(/i.test(value))
-      pieces.push(async () => attribute(key, await withImages(await withImports(value, base, parts), parts)));
-    else if (/^(?!on)[a-z_][\w:.-]*$/i.test(key) && !ACTIVE.has(key.toLowerCase())) pieces.push(attribute(key, value));
+    if (key === 'style' && /url\(/i.test(value)) writer.pieces.push({ style: value });
+    else if (/^(?!on)[a-z_][\w:.-]*$/i.test(key) && !ACTIVE.has(key.toLowerCase())) put(writer, attribute(key, value));
   }
   const href = attribs.href ?? attribs['xlink:href'];
   if (name === 'img') writeImage(element, writer);
-  else if (name === 'a' && href !== undefined) pieces.push(' href="#"', addressAttribute(resolved(href, base)));
-  else if (href?.startsWith('#')) pieces.push(attribute('href', href));
-  pieces.push('>');
+  else if (name === 'a' && href !== undefined) put(writer, ` href="#"${addressAttribute(resolved(href, writer.base))}`);
+  else if (href?.startsWith('#')) put(writer, attribute('href', href));
+  put(writer, '>');
   for (const child of children) write(child, writer);
-  if (!VOID.has(name)) pieces.push(`</${name}>`);
+  if (!VOID.has(name)) put(writer, `</${name}>`);
 }
 
-function writeImage({ attribs }: Element, { pieces, parts, base }: Writer): void {
+function writeImage({ attribs }: Element, writer: Writer): void {
   const given = [...LAZY.map((name) => attribs[name]), attribs.src, attribs.srcset?.trim().split(/,?\s/)[0]];
-  const url = resolved(given.find(Boolean) ?? '', base);
-  pieces.push(addressAttribute(url), async () =>
-    attribute('src', url?.startsWith('data:image/') ? url : (url && (await parts.dataUrl('image', url))) || NO_IMAGE),
-  );
+  const url = resolved(given.find(Boolean) ?? '', writer.base);
+  put(writer, addressAttribute(url));
+  if (url && !url.startsWith('data:image/')) writer.pieces.push({ image: url });
+  else put(writer, attribute('src', url ?? NO_IMAGE));
 }
 
-function writeSheet(element: Element, writer: Writer): void {
-  const { rel = '', as, media, onload } = element.attribs;
-  const isSheet = /^\s*stylesheet\s*$/i.test(rel) || (as === 'style' && onload !== undefined);
-  if (element.name === 'link' && !isSheet) return;
-  const sheet = sheetOf(element, writer);
-  writer.sheets.push(sheet);
+function writeSheet({ name, attribs, children }: Element, { pieces }: Writer): void {
+  const { rel = '', as, media, onload, href = '' } = attribs;
   // A sheet that a handler switches on is given a medium that does not match, until it has loaded.
   const medium = media && onload === undefined ? attribute('media', media) : '';
-  writer.pieces.push(async () => `<style${medium}>${await withImages(await sheet, writer.parts)}</style>`);
+  if (name === 'style') pieces.push({ medium, css: children.map((node) => (isText(node) ? node.data : '')).join('') });
+  else if (/^\s*stylesheet\s*$/i.test(rel) || (as === 'style' && onload !== undefined))
+    pieces.push({ medium, link: href });
 }
 
-async function sheetOf({ name, attribs, children }: Element, { base, parts }: Writer): Promise<string> {
-  if (name !== 'link')
-    return withImports(children.map((node) => (isText(node) ? node.data : '')).join(''), base, parts);
-  const url = resolved(attribs.href ?? '', base);
+async function sheetOf(given: Sheet, base: string, parts: Parts): Promise<string> {
+  if ('css' in given) return withImports(given.css, base, parts);
+  const url = resolved(given.link, base);
   const sheet = url ? await parts.sheet(url) : undefined;
   return sheet ? withImports(sheet.css, sheet.url, parts) : '';
 }

@@ -16,13 +16,13 @@ import {
 import { folderNameOf } from '../../../sources/load-stages.js';
 import { editedMeanwhile } from '../../../sources/save.js';
 import { withChanges } from '../../induce/draft/change-text.js';
-import { planFromWorking } from '../../induce/draft/from-working.js';
 import { unusedName } from '../../induce/draft/guess.js';
 import type { SourcePlan } from '../../induce/draft/plan.js';
 import { isFitType, sourceText } from '../../induce/draft/source-text.js';
 import { pageWithContent } from '../../reach/cheapest-page.js';
 import type { Run } from '../../run/run.js';
 import { takenNames, unusedSourceName } from '../draft.js';
+import { onPage } from '../draft-on-page.js';
 import { compileText, openSource, sourceOf, topicOf } from './open.js';
 import { DraftPages, visitorOf } from './pages.js';
 
@@ -42,7 +42,8 @@ export async function writeDraft(run: Run, draft: WorkingDraft): Promise<Written
   if (opened?.draft.file && opened.draft.file.hash !== draft.file?.hash) throw editedMeanwhile(opened.draft.file.path);
   checkForm(draft, opened?.topic);
   const safe = credentials.redact(draft, draft.origin);
-  const plan = planFromWorking(safe, await examplePages(run, draft));
+  const pages = await examplePages(run, draft);
+  const plan = await onPage('working', [...pages.values()], [...pages.keys()], safe);
   if (!opened) return newSource(catalog, draft, plan);
 
   const source = withChanges(opened.text, opened.topic, credentials.redact(opened.draft, draft.origin), safe, plan);

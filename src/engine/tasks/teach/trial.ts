@@ -15,9 +15,9 @@ import {
   type WorkingDraft,
 } from '../../../contracts/working-draft.js';
 import { rekeyed } from '../../induce/draft/from-working.js';
-import { Agreement } from '../../learn/answers/agreement.js';
 import { doubtsOn, withAnswers } from '../../learn/answers/doubts-on.js';
-import { readForDoubts } from '../../learn/answers/raise.js';
+import { onPage, soughtBy } from '../../learn/answers/on-page.js';
+import { readPage } from '../../learn/examine.js';
 import { leadsInRows } from '../../learn/examples/leads.js';
 import { Learner } from '../../learn/examples/learner.js';
 import { describePaging } from '../../learn/examples/report.js';
@@ -83,9 +83,10 @@ async function addAnswers(learner: Learner, name: string, operation: Operation):
     const { url, records, notRecords, profile = run.request.profile } = answer;
     if (profile !== run.request.profile || namesIn(answer).some(isLost)) continue;
     const snapshot = await pages.ifAny(() => pageWithContent((rendered) => pages.get(url, rendered)));
-    const agreement = snapshot && new Agreement({ source, operation }, snapshot);
-    if (records.flatMap(Object.entries).every(([field, value]) => agreement?.isOnPage(field, value)))
-      operation.examples.push({ url, input: {}, records, notRecords });
+    const lacking = snapshot
+      ? await onPage('lacking', snapshot, soughtBy({ source, operation }), records)
+      : records.map(Object.keys);
+    if (!lacking.flat().length) operation.examples.push({ url, input: {}, records, notRecords });
   }
   return [...new Set(answers.flatMap(namesIn).filter(isLost))].map((field) => ({
     code: 'NOT_LEARNED',
@@ -125,23 +126,22 @@ async function tryOperation(
   for (const { snapshot } of operation.form ? [] : (learned?.pages ?? []))
     if (!asked.some((each) => each.snapshot?.url === snapshot.url)) asked.push({ url: snapshot.url, snapshot });
   for (const { url, snapshot, failure } of asked) {
-    const { doubts = [], ...read } = snapshot ? readPage(plan, url, snapshot, fields) : { rows: [], failure };
+    const { doubts = [], ...read } = snapshot ? await triedPage(plan, url, snapshot, fields) : { rows: [], failure };
     tried.pages.push({ url, shape, ...read });
     tried.doubts.push(...doubts);
   }
 }
 
-function readPage(
+async function triedPage(
   plan: Plan,
   url: string,
   snapshot: Snapshot,
   fields: DraftField[],
-): Pick<TriedPage, 'rows' | 'count' | 'failure'> & { doubts?: DraftDoubt[] } {
+): Promise<Pick<TriedPage, 'rows' | 'count' | 'failure'> & { doubts?: DraftDoubt[] }> {
   const { operation } = plan.job;
   const isList = operation.kind === 'list';
-  const read = withAnswers(plan, snapshot, readForDoubts(plan, snapshot));
-  const whole = isList && !read.rows.length ? plan.reader.list?.(snapshot) : undefined;
-  if (whole?.state === 'failed') return { rows: [], failure: whole.failure };
+  const read = withAnswers(plan, snapshot, await readPage(plan, snapshot));
+  if (read.failure) return { rows: [], failure: read.failure };
   const byId = (values: JsonObject): JsonObject => rekeyed(values, fields, 'id');
   const idOf = (name: string): string | undefined => Object.keys(byId({ [name]: null }))[0];
   const converted = (name: string, value: Json): Json => Object.values(byId({ [name]: value }))[0] ?? null;

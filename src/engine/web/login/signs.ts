@@ -3,6 +3,7 @@ import type { Login } from '../../../contracts/source.js';
 import { documentOf, first } from '../../page/dom.js';
 import { newNotices } from '../../page/form/notices.js';
 import { pageText } from '../../page/text.js';
+import { threadedIfHeavy } from '../../page/threads/pool.js';
 import { demandOf } from './controls.js';
 import { controlsOf } from './static-form.js';
 
@@ -10,6 +11,10 @@ const PASSWORD_FIELD = /<input\b[^<>]{0,500}type=["']?password/i;
 const LOGIN_PATH = /(^|[/_.-])(log_?-?[io]n|sign_?-?in|sso|auth|authorize|sessions\/new)($|[/.])/i;
 /** A page that says more than this has content of its own, and a login box beside it. */
 const LOGIN_PAGE_CHARACTERS = 800;
+
+export const WORK = { showsSignedIn, wasSentToLogin, isLoginPage };
+/** For the checks that every read makes, of pages of any size. */
+export const onPage = threadedIfHeavy('web/login/signs', WORK, 'selectors');
 
 export function showsSignedIn(snapshot: Snapshot, { signedIn }: Login): boolean {
   return snapshot.kind === 'html' && first(documentOf(snapshot), signedIn) !== undefined;
