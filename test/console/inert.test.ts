@@ -75,7 +75,9 @@ describe('a page in the playground', () => {
     await clickAround(ui);
     expect(await ui.frame.locator('script').count()).toBeGreaterThan(0);
     expect(await ui.page.title()).toBe('Playground · Sitegraph');
-    expect([...other.requestedPaths(), ...site.requestedPaths()]).toEqual([]);
+    expect(other.requestedPaths()).toEqual([]);
+    // The gateway itself may have begun to try the picks.
+    expect(site.visits.filter(({ headers }) => headers['sec-fetch-dest'])).toEqual([]);
   });
 });
 

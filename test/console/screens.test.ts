@@ -76,7 +76,7 @@ describe('the console', () => {
       'Ignored: saved/source (1).ts Rename it to source.ts.',
       expect.stringMatching(/^Ignored: source.ts It lies in no folder/),
     ]);
-    await ui.sees(/broken.source\.ts:2:10/);
+    await ui.sees(/broken.source\.ts: Line 2: Unexpected token/);
   });
 
   it('keeps a typed query, shows the place of its fault, marks a stale result and exports its rows', async () => {

@@ -50,7 +50,10 @@ function readField(selector: Selector, field: Field, { snapshot, context, row }:
     else if (parsed.state === 'ambiguous') {
       return fail(`is ambiguous (${parsed.reason})`, "Set the source's locale.", 'UNREADABLE');
     } else if (parsed.state === 'invalid')
-      return fail(`is no ${itemType(field.type).kind} (${parsed.reason})`, 'Correct the selector or the type.');
+      return fail(
+        `gives no ${itemType(field.type).kind} (${parsed.reason.replace(/\.$/, '')})`,
+        'Correct the selector or the type.',
+      );
   }
 
   const [best] = values;

@@ -12,12 +12,14 @@ const LONGEST_UNBROKEN = 24;
 const LONGEST_CELL = 300;
 
 export function textOf(value: unknown): string {
-  if (Array.isArray(value)) return value.map(textOf).join(', ');
+  if (Array.isArray(value)) return value.map(textOf).join(value.some(isRecord) ? '; ' : ', ');
   if (!isRecord(value)) return String(value);
   const { amount, currency, symbol } = value;
   if (typeof amount === 'string' && 'currency' in value) return `${amount} ${currency ?? symbol ?? ''}`.trim();
-  const values = Object.values(value);
-  return values.length === 1 ? textOf(values[0]) : JSON.stringify(value);
+  const entries = Object.entries(value);
+  const isFlat = entries.length > 0 && entries.every(([, part]) => typeof part !== 'object' || part === null);
+  if (entries.length === 1) return textOf(entries[0]?.[1]);
+  return isFlat ? entries.map(([name, part]) => `${name}: ${part}`).join(' · ') : JSON.stringify(value);
 }
 
 /** A site's value is only ever text here: never markup, and never a link. An address is never cut short. */

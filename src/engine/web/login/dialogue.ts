@@ -203,5 +203,5 @@ function rejection(snapshot: Snapshot, form: Snapshot, sent: Sent, { access: { p
 }
 
 function quoted(complaint: string | undefined): string {
-  return complaint ? `: "${complaint}"` : '';
+  return complaint ? `: "${complaint.replace(/\.$/, '')}"` : '';
 }

@@ -37,7 +37,8 @@ export function Doubts({ doubts, marked, isBusy, onAnswer, onShow }: DoubtsProps
             <div className="grow">
               <h3>{shortQuestion(doubt)}</h3>
               <small>
-                On {pageName(doubt.url)}.{doubt === marked && !mayLack && ' It is marked on the page above.'}
+                On the page <b>{pageName(doubt.url)}</b>.
+                {doubt === marked && !mayLack && ' It is marked on the page above.'}
                 {others > 0 && ` An answer is likely to settle ${counted(others, 'more', 'more')}.`}
               </small>
             </div>

@@ -126,8 +126,8 @@ function SiteRow({ held, isOnly, sources, onEdit }: SiteRowProps): ReactNode {
           {!secretNames.length && (hasSession ? <span className="muted">Cookies only</span> : <Nothing />)}
         </div>
       </td>
-      <td className="fit">
-        <div className="row end">
+      <td>
+        <div className="row end wraps">
           {logins.map((source) => (
             <Button key={source.name} isBusy={logIn.isBusy} onClick={() => signIn(source.name)}>
               Sign in to {source.name}

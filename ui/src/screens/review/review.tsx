@@ -43,7 +43,10 @@ const CAUSES: Record<RevisionCause, string> = {
 
 export function Review(): ReactNode {
   return (
-    <Screen title="Review" about="What the gateway has changed by itself, and what waits for your approval.">
+    <Screen
+      title="Review"
+      about="What the gateway asks you, what waits for your approval, and what it has changed by itself."
+    >
       <Doubts />
       <Loaded answer={useLive(Reviews, {})}>
         {(all) =>
@@ -111,13 +114,13 @@ function RevisionCard({ revision }: { revision: ReviewsQuery['revisions'][number
         <Notice trouble={approve.error ?? rollBack.error} />
       </div>
       <footer>
-        <span className="muted grow">
+        <p className="muted grow">
           {status === 'ACTIVE' && (
             <>
               Save it to sites/ with <code>sitegraph promote {source}</code>
             </>
           )}
-        </span>
+        </p>
         <LinkButton kind="quiet" href={href(['runs', runId])}>
           See the run
         </LinkButton>
@@ -168,9 +171,9 @@ function AdapterCard({ adapter }: { adapter: ReviewsQuery['adapters'][number] })
         <Notice trouble={approve.error} />
       </div>
       <footer>
-        <span className="muted grow" title={hash}>
+        <p className="muted grow" title={hash}>
           SHA-256 <code>{hash.slice(0, 16)}</code>
-        </span>
+        </p>
         <RemoveButton what={`the adapter ${name}`} action={remove} input={{ origin, profile, name }}>
           Its code is deleted, and calls to it will fail.
         </RemoveButton>
