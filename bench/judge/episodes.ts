@@ -53,9 +53,9 @@ const WEIGHTS: Record<string, number> = {
   'product-templates': 2,
   'recipe-redesigns': 2,
   'news-redesigns': 1.5,
-  'made-up': 0.5,
+  'made-up': 0.4,
 };
-const MADE_UP = 350;
+const MADE_UP = 500;
 const ROWS_TESTED = 40;
 
 /** Every episode that the open families allow, with its weight. `wanted` may leave sets out. */

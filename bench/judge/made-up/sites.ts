@@ -1,4 +1,4 @@
-// Made-up sites supply what saved pages have too little of: values that are missing, tied, reduced or moved.
+// Made-up sites supply what saved pages have too little of: values that are missing, tied, reduced, moved or written oddly.
 
 import type { Field, ValueType } from '../../../src/contracts/field.js';
 import type { JsonObject } from '../../../src/contracts/json.js';
@@ -13,6 +13,7 @@ import type { Fact } from './facts.js';
 import { FACTS, priceOf, TITLE } from './facts.js';
 import type { Design, Made } from './markup.js';
 import { designOf, element, framed, jsonOf, pageOf, rowOf, rowsOf } from './markup.js';
+import { ODDITIES, type Oddity } from './oddities.js';
 
 const RECORDS = 16;
 
@@ -38,6 +39,9 @@ function siteOf(seed: number, examples: number): MadeSite {
   const rare = dice.shuffled(FACTS.filter((other) => !usual.includes(other))).slice(0, dice.pick([0, 0, 0, 1, 2]));
   const shown = [...usual, ...rare];
   const manner = dice.between(0, 11);
+  const quirky = dice.pick(facts);
+  const suited = ODDITIES.filter(({ kinds }) => kinds.includes(quirky.kind));
+  const oddity = !twin && suited.length && dice.chance(0.6) ? dice.pick(suited) : undefined;
   const records = Array.from({ length: RECORDS }, (_, index): Made => {
     const isLacking = (fact: Fact): boolean =>
       rare.includes(fact)
@@ -48,7 +52,10 @@ function siteOf(seed: number, examples: number): MadeSite {
     );
     if (twin && texts[tied.name] && (index < examples || dice.chance(0.3))) texts[twin.name] = texts[tied.name];
     const record = { id: dice.between(1000, 99_999), texts };
-    return texts.price && index >= examples && dice.chance(0.3) ? withOffer(record, dice, manner) : record;
+    const isLater = index >= examples;
+    if (oddity && texts[quirky.name]) return writtenBy(oddity, quirky, record, isLater && dice.chance(0.3), dice);
+    if (lacking.includes(FACTS[0]) && !texts.price && dice.chance(0.5)) return { ...record, stale: { price: '0' } };
+    return texts.price && isLater && dice.chance(0.3) ? withOffer(record, dice, manner) : record;
   });
   const fields = [TITLE, ...facts].map((fact): Field => {
     const kind = dice.pick(fact.types);
@@ -56,6 +63,12 @@ function siteOf(seed: number, examples: number): MadeSite {
     return { name: fact.name, type, optional: lacking.includes(fact) || (fact !== TITLE && dice.chance(0.12)) };
   });
   return { dice, design: designOf(dice, shown), fields, records, examples };
+}
+
+function writtenBy(oddity: Oddity, { name }: Fact, record: Made, isOdd: boolean, dice: Dice): Made {
+  const usual = String(record.texts[name]);
+  const [markup, text] = isOdd ? oddity.odd(usual, dice) : [oddity.usual(usual, dice), usual];
+  return { ...record, texts: { ...record.texts, [name]: text }, shown: { [name]: markup } };
 }
 
 /** A price that has another beside it, or that the page's metadata lags behind. */

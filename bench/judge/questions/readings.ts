@@ -25,25 +25,28 @@ import { train } from '../fit.js';
 
 /** How much the readings of one field count together. */
 const FIELD_WEIGHT = 6;
+const SAVED_ABSENCE = 0.5;
 const ANSWERS_KEPT = 6;
 const BANDS = [0.99, 0.97, 0.9, 0.8, 0.7, 0.5, 0];
 
 const FOR =
-  'support strongest origins ofBest borneOut unopposed lead leads odds oddsLead leadsByOdds edge sameForm againstStrays againstLater againstSum againstMisshapen';
+  'support strongest origins ofBest borneOut unopposed lead leads odds oddsLead leadsByOdds edge sameForm againstStrays againstLater againstSum againstMisshapen againstObjected';
 const AGAINST = `bestSilent bestSilentOnOptional bestBlank bestTaken bestStruck countedInSilence silence silentShare oneOfSeveral laterOfSeveral stray
   aside siteName unshownZero rough exactSilent shorter longer fewer digitGap lostDigits lostLetters lostAmounts otherForm moreLines likeLabel
-  strongestOther borneOutOther rival againstShownPrice againstStated displaced`;
+  strongestOther borneOutOther rival againstShownPrice againstStated displaced otherUnit againstOwnPrice  blankAsSeen poorerAsSeen
+  countedStray unmarkedStray relatedStray unlikeStray unlabelledStray`;
 const SIGNS = `unreadFigures unreadWords zero moved oneOfUnmarked sourceGone microdataGone headingGone amountsGone reworded labelReworded
   labelsGone adrift bestSpeaks likeliest longList landmarksLost`;
 
-function both(names: string): string {
-  return names.replace(/\w+/g, '$&, changed $&,');
+function everywhere(names: string): string {
+  return names.replace(/\w+/g, '$&, changed $&, objected $&,');
 }
 
 const FITTING = {
   answer: {
-    rising: both(FOR),
-    falling: both(AGAINST),
+    rising: everywhere(FOR),
+    falling: everywhere(AGAINST),
+
     trees: 120,
     rate: 0.15,
     depth: 4,
@@ -52,7 +55,7 @@ const FITTING = {
     leafWeight: 2,
   },
   absence: {
-    rising: 'seenAbsent, blank, takenAtEnd, takenByNeighbour, unreadWordsAsSeen',
+    rising: 'seenAbsent, blank,  takenByNeighbour, unreadWordsAsSeen',
     falling: SIGNS.replace(/\s+/g, ','),
     trees: 40,
     depth: 2,
@@ -150,7 +153,9 @@ export function trainOn(reads: Read[]): void {
     if (!absence) return [];
     useForests(forestsWithout(absence.family));
     const likeliest = Math.max(0, ...answers.map(({ features }) => judge('answer', features)));
-    return { ...absence, features: { ...absence.features, likeliest } };
+    // Saved pages are seldom labelled where they lack a value, so they overstate how often silence is a miss.
+    const weight = absence.weight * (absence.family.startsWith('made-up') ? 1 : SAVED_ABSENCE);
+    return { ...absence, weight, features: { ...absence.features, likeliest } };
   });
   train('absence', absences, FITTING.absence);
   printCalibration(reads);

@@ -2,13 +2,14 @@ import type { Locator } from '../../../contracts/rule.js';
 import type { Features } from '../../judge/forest.js';
 import { labelsIn } from '../../page/labels.js';
 import type { Poll } from './ballots.js';
-import { chancesOf, intruderOf, isPositional } from './ballots.js';
+import { chancesOf, hasNeighboursForm, intruderOf, isPositional } from './ballots.js';
 import type { Count } from './count.js';
 import { strengthOf } from './count.js';
 import { elementsAt } from './elements.js';
 import { jsonRoots } from './json-roots.js';
 import type { Sighting } from './locate.js';
 import { locate } from './locate.js';
+import { objectionsTo } from './objections.js';
 import type { Scope } from './scope.js';
 import { isRow, rootsOf } from './scope.js';
 import { formOf } from './shape.js';
@@ -37,7 +38,7 @@ export function signsOfValue({ sightings, answers }: Count, poll: Poll): Record<
     moved: !isSilent && hasMoved(poll) && 'a value like it is there, but in another place',
     oneOfUnmarked:
       !!rule.among &&
-      answers[0]?.ballots[0].isStray &&
+      answers[0]?.ballots[0].stray &&
       `one of the ${rule.among} unmarked texts around its place is missing, and it may be this one`,
     sourceGone: from !== undefined && !jsonRoots(scope, from).length && `the page no longer has its ${from}`,
     microdataGone:
@@ -59,7 +60,9 @@ export function absenceFeatures(count: Count, poll: Poll, likeliest: number): Fe
   const signs = Object.entries(signsOfValue(count, poll)).map(([name, words]) => [name, Boolean(words)]);
   const borneOut = count.silent.filter(({ standby }) => !standby);
   const landmarks = poll.landmarks ?? [];
-  const takenByNeighbour = sighting.hits.slice(0, 1).some((hit) => intruderOf(hit, poll) === 'taken');
+  const [hit] = count.silent.includes(best) ? sighting.hits : [];
+  const takenByNeighbour =
+    hit !== undefined && (intruderOf(hit, poll) === 'taken' || hasNeighboursForm(best, hit, poll));
   return {
     ...Object.fromEntries(signs),
     isRow: isRow(scope),
@@ -67,12 +70,9 @@ export function absenceFeatures(count: Count, poll: Poll, likeliest: number): Fe
     seenAbsent: rule.seenAbsent,
     unreadWordsAsSeen: rule.seenAbsent && !!sighting.unread && !/\d/.test(sighting.unread.text),
     blank: sighting.blank,
-    taken: sighting.hits.length > 0 && count.silent.includes(best) && !takenByNeighbour,
-    takenAtEnd:
-      sighting.hits.length > 0 &&
-      count.silent.includes(best) &&
-      (best.nth === -1 || best.css?.includes(':nth-last-of-type(1)')),
+    taken: hit !== undefined && !takenByNeighbour,
     takenByNeighbour,
+
     bestSpeaks: !count.silent.includes(best),
     answered: count.answers.length > 0,
     likeliest,
@@ -86,6 +86,9 @@ export function absenceFeatures(count: Count, poll: Poll, likeliest: number): Fe
     landmarksLost:
       Math.max(0, landmarks.filter((landmark) => !hasLandmark(landmark, scope)).length - 1) / (landmarks.length || 1),
 
+    onlyObjected:
+      count.answers.length > 0 &&
+      count.answers.every((answer) => Object.values(objectionsTo(answer, count, poll)).some(Boolean)),
     answeredByCount:
       count.answers.length > 0 &&
       count.answers.every(({ ballots }) => ballots.every(({ locator }) => isPositional(locator))),

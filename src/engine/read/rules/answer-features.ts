@@ -1,4 +1,3 @@
-import { wordsOf } from './prices-beside.js';
 // What the judge is told of one answer. A new kind of mistake adds a feature here, and pages to train on.
 
 import type { Locator } from '../../../contracts/rule.js';
@@ -13,6 +12,8 @@ import { isVocabulary, jsonRoots } from './json-roots.js';
 import { overlapOf } from './keys.js';
 import type { Hit } from './locate.js';
 import { boxOf } from './locate.js';
+import { objectionsTo } from './objections.js';
+import { wordsOf } from './prices-beside.js';
 import { isRow } from './scope.js';
 import { isMisshapen, shapeFeatures } from './shape.js';
 import { isSiteName } from './site-name.js';
@@ -33,7 +34,7 @@ const KINDS: Record<string, (ballot: Ballot) => unknown> = {
   hooked: (ballot) => isShown(ballot) && /[.#[]/.test(ballot.locator.css ?? '') && !isPositional(ballot.locator),
   shown: isShown,
   standby: ({ locator }) => locator.standby,
-  borneOut: ({ locator, beside, oneOf, isStray }) => !(locator.standby || beside || oneOf || isStray),
+  borneOut: ({ locator, beside, oneOf, stray }) => !(locator.standby || beside || oneOf || stray),
 };
 
 export function answerFeatures(answer: Answer, count: Count, poll: Poll): Features {
@@ -70,8 +71,8 @@ export function answerFeatures(answer: Answer, count: Count, poll: Poll): Featur
     silentShare: recalls.filter(Boolean).length / count.locators.length,
     oneOfSeveral: ballots.every(({ oneOf }) => oneOf),
     laterOfSeveral: ballots.every(({ oneOf = 0 }) => oneOf > 1),
-    stray: ballots.every(({ isStray }) => isStray),
-    underOtherLabel: rule.neighbours !== undefined && ballots.every(({ isStray }) => isStray),
+    stray: ballots.every(({ stray }) => stray),
+    underOtherLabel: rule.neighbours !== undefined && ballots.every(({ stray }) => stray),
     rough: ballots.every(({ locator }) => locator.rough),
     exactSilent: ballots.every(({ locator }) => locator.rough) && !best.rough,
 
@@ -92,11 +93,16 @@ export function answerFeatures(answer: Answer, count: Count, poll: Poll): Featur
     ...besideFeatures(answer, count),
     ...rivalFeatures(answer, count, poll, strongest),
   };
+  const objections = Object.entries(objectionsTo(answer, count, poll)).filter(([, words]) => words);
+  for (const [name] of objections) features[name] = true;
+  if (features.stray) features[`${ballot.stray}Stray`] = true;
   for (const kind in KINDS) features[kind] = strongest(ballots.filter(KINDS[kind] as (ballot: Ballot) => unknown));
+  const twins = (kind: string): Features =>
+    Object.fromEntries(Object.entries({ ...features, page: 1 }).map(([name, value]) => [`${kind} ${name}`, value]));
   // On a changed template everything counts for something else, so each feature has a twin that is set only there.
-  if (!intact)
-    for (const [name, value] of Object.entries({ ...features, page: 1 })) features[`changed ${name}`] = value;
-  return features;
+  if (!intact) return { ...features, ...twins('changed') };
+  // However good its locators are elsewhere, an answer that something speaks against is judged by such answers alone.
+  return objections.length || features.stray || features.exactSilent ? twins('objected') : features;
 }
 
 function rivalFeatures(answer: Answer, count: Count, poll: Poll, strongest: (some: Ballot[]) => number): Features {
@@ -138,7 +144,8 @@ function rivalFeatures(answer: Answer, count: Count, poll: Poll, strongest: (som
     againstUnshownPrice: isPrice(poll) && answer.ballots.some(isShown) && !theirs.some(isShown),
     againstStated: ours.locator.sum && heaviest(({ locator }) => !locator.sum),
     againstSum: theirs.every(({ locator }) => locator.sum),
-    againstStrays: theirs.every(({ isStray }) => isStray),
+    againstStrays: theirs.every(({ stray }) => stray),
+    againstObjected: others.every((other) => Object.values(objectionsTo(other, count, poll)).some(Boolean)),
     againstLater: theirs.every(({ oneOf = 0 }) => oneOf > 1),
     againstMisshapen: heaviest(({ hits }) =>
       isMisshapen(

@@ -13,6 +13,12 @@ import { formOf, trimmedToForm } from './shape.js';
 import { withoutSiteName } from './site-name.js';
 import { withoutSubheadings } from './subheadings.js';
 
+/**
+ * Why a locator may have left its own place. It has counted on past the value's empty element, or one of a few unmarked
+ * texts is missing, or it is among related records, or has found another kind of thing, or is under no known label.
+ */
+export type Stray = 'counted' | 'unmarked' | 'related' | 'unlike' | 'unlabelled';
+
 /** One locator's say for one answer. */
 export interface Ballot {
   locator: Locator;
@@ -21,8 +27,7 @@ export interface Ballot {
   keys: ReadonlySet<string>;
   /** Of a locator that gives several values, which this is, from 1. */
   oneOf?: number;
-  /** Found by its position, under a label or among fellows that the examples did not have. */
-  isStray?: boolean;
+  stray?: Stray;
   /** It is not in the locator's own place, but a price beside this one. */
   beside?: Hit;
 }
@@ -92,7 +97,7 @@ export function ballotsOf(locator: Locator, poll: Poll, sighting: Sighting): Bal
     const place = placeOf(locator, hits[0] as Hit, poll);
     if (place === 'taken') return [];
     const oneOf = answers.length > 1 ? index + 1 : undefined;
-    return { locator, hits, keys: keysOf(hits, poll.isArray), oneOf, isStray: place === 'unknown' };
+    return { locator, hits, keys: keysOf(hits, poll.isArray), oneOf, stray: place };
   });
 }
 
@@ -119,33 +124,39 @@ function itemsOf(hits: Hit[]): Hit[] {
 }
 
 /** Whether what the best locator has counted its way to is a neighbour of the value's bare element, or may be. */
-export function intruderOf({ piece: { element } }: Hit, { rule, intact }: Poll): 'taken' | 'unknown' | undefined {
+export function intruderOf({ piece: { element } }: Hit, { rule, intact }: Poll): 'taken' | 'unmarked' | undefined {
   if (!element || !intact) return undefined;
   if (rule.unlike?.some((css) => matches(element, css))) return 'taken';
-  return rule.among && fellowsOf(element).length < rule.among ? 'unknown' : undefined;
+  return rule.among && fellowsOf(element).length < rule.among ? 'unmarked' : undefined;
 }
 
-/** Whose place a locator has landed in, by the labels and the forms of the values around the examples' own. */
-function placeOf(locator: Locator, hit: Hit, poll: Poll): 'own' | 'taken' | 'unknown' {
+/** A count has come to a text of the form that the value's neighbours had in the examples. */
+export function hasNeighboursForm(locator: Locator, { piece }: Hit, { rule }: Poll): boolean {
+  return isPositional(locator) && rule.beside?.includes(formOf(String(piece.raw))) === true;
+}
+
+/** Whose place a locator has landed in, if not its own, by the labels and the forms of the values around the examples' own. */
+function placeOf(locator: Locator, hit: Hit, poll: Poll): 'taken' | Stray | undefined {
   const [{ piece }, { rule, scope }] = [hit, poll];
-  if (isPositional(locator) && rule.beside?.includes(formOf(String(piece.raw)))) return 'taken';
+  if (hasNeighboursForm(locator, hit, poll)) return 'taken';
   // Where a record lacks a value, the same markup may hold that of a related one.
   const isBeside = poll.intact && !isRow(scope) && !locator.aside && isAside(piece.element);
   const isByTag = /(?:^| )\w+$/.test(locator.css ?? '') && locator.label === undefined;
   const intruder = (locator === rule.locators[0] || isPositional(locator) || isByTag) && intruderOf(hit, poll);
   if (intruder) return intruder;
-  if (isBeside || (poll.intact && isOutOfPlace(locator, hit, poll))) return 'unknown';
-  if (!rule.neighbours || !piece.element || (locator.label ?? locator.above) !== undefined) return 'own';
+  if (isBeside) return 'related';
+  if (poll.intact && isOutOfPlace(locator, hit, poll)) return 'unlike';
+  if (!rule.neighbours || !piece.element || (locator.label ?? locator.above) !== undefined) return undefined;
   const labels = rootsOf(scope).flatMap((root) => labelsOf(piece.element as NonNullable<typeof piece.element>, root));
   if (
     rule.locators.some(({ label }) => label !== undefined && spellingsOf(label).some((each) => labels.includes(each)))
   )
-    return 'own';
+    return undefined;
   if (labels.some((label) => rule.neighbours?.includes(label))) return 'taken';
   const isUnnamed = isPositional(locator) || locator.outline || locator.css === 'td';
-  if (!isUnnamed || piece.origin === 'head') return 'own';
+  if (!isUnnamed || piece.origin === 'head') return undefined;
   // Where the template is as it was, another label is another fact.
-  return poll.intact && labels.length && rule.neighbours.length ? 'taken' : 'unknown';
+  return poll.intact && labels.length && rule.neighbours.length ? 'taken' : 'unlabelled';
 }
 
 /** It is plainly not of the examples' kind: another link, words for an address, or counted or cut words for figures. */

@@ -2,7 +2,7 @@ import { entryOf } from '../../../contracts/entry-of.js';
 import type { Locator } from '../../../contracts/rule.js';
 import type { Ballot, Poll } from './ballots.js';
 import { ballotsOf, chancesOf, intruderOf, isPositional, isPrice, isShown, keysOf } from './ballots.js';
-import { isVocabulary } from './json-roots.js';
+
 import { overlapOf } from './keys.js';
 import type { Sighting } from './locate.js';
 import { locate, USUAL_PRICE } from './locate.js';
@@ -34,10 +34,7 @@ export function strengthOf(chance: number): number {
 export function countOf(locators: Locator[], poll: Poll): Count {
   const sightings = locators.map((locator) => locate(locator, poll));
   const cast = locators.map((locator, index) => ballotsOf(locator, poll, sightings[index] as Sighting));
-  const own = withoutUnset(
-    withoutMakeshift(withoutNeighbour(withStrays(cast, sightings, poll), sightings, poll)),
-    poll,
-  );
+  const own = withoutUnset(withoutNeighbour(withStrays(cast, sightings, poll), sightings, poll), poll);
   const ballots = poll.isArray
     ? own
     : [...withoutStale(own, sightings), ...besideBallots(own, locators, sightings, poll)];
@@ -67,13 +64,9 @@ function withStrays(cast: Ballot[][], [best]: Sighting[], { rule, intact, isArra
   if (!intact || isArray || best?.hits.length || isPositional(rule.locators[0] as Locator)) return cast;
   const mayHaveMoved = ({ locator, hits }: Ballot): boolean =>
     (isPositional(locator) && hits[0]?.piece.element?.name !== 'td') || (locator.as === 'number' && isShown({ hits }));
-  return cast.map((ballots) => ballots.map((ballot) => (mayHaveMoved(ballot) ? { ...ballot, isStray: true } : ballot)));
-}
-
-/** A sum only stands in for a total that the page's structured data does not state. */
-function withoutMakeshift(ballots: Ballot[]): Ballot[] {
-  const stated = ballots.find(({ locator }) => !locator.sum && isVocabulary(locator.from));
-  return stated ? ballots.filter(({ locator, keys }) => !locator.sum || includes(keys, stated.keys)) : ballots;
+  return cast.map((ballots) =>
+    ballots.map((ballot) => (mayHaveMoved(ballot) ? { ...ballot, stray: 'counted' } : ballot)),
+  );
 }
 
 /** Metadata gives zero for a price that is not set. A thing is free only where the page shows that. */

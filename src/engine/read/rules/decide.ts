@@ -9,13 +9,13 @@ import { answerFeatures } from './answer-features.js';
 import type { Found } from './answers.js';
 import { found, refused, said } from './answers.js';
 import type { Ballot, Poll } from './ballots.js';
-import { chancesOf, isPositional, isPrice, isShown } from './ballots.js';
+
 import type { Answer, Count } from './count.js';
 import { countOf, rivalOf } from './count.js';
-import { type Hit, locate } from './locate.js';
+import { locate } from './locate.js';
+import { objectionsTo } from './objections.js';
 import { digestOf, isRow } from './scope.js';
 import { mean } from './shape.js';
-import { isSameUnit, unitOf } from './unit.js';
 
 /** The least confidence in which a value is given. */
 export const SURE = 0.7;
@@ -24,8 +24,7 @@ const SURE_AT_ONCE = 0.93;
 /** A less likely answer is not offered as a choice, and one that is loses no warning by being outvoted. */
 const POSSIBLE = 0.04;
 const MOST_CHOICES = 4;
-/** A locator that errs this many times as often as the best one is clearly poorer. */
-const POORER = 2.5;
+
 /** A rival with this share of the winner's support is reported. */
 const NOTABLE = 0.4;
 
@@ -74,24 +73,13 @@ export function decide(poll: Poll): Decision {
   const agreed = quick && isAgreed(quick, poll) ? judged(quick) : [];
   if (quick && (agreed[0]?.confidence ?? 0) >= SURE_AT_ONCE) return { count: quick, choices: agreed };
 
-  const count = asOnExample(countOf(allAsked(poll), poll), poll);
+  const count = countOf(allAsked(poll), poll);
   const choices = evened(judged(count), poll);
   if (mayLack(count, poll)) {
     const likeliest = Math.max(0, ...choices.map(({ confidence }) => confidence));
     choices.push({ confidence: judge('absence', absenceFeatures(count, poll, likeliest)) });
   }
   return { count, choices: likeliestFirst(choices) };
-}
-
-/** The best place is empty, as on an example with no value. Then a clearly poorer one gives none, and if it is there and blank, none does. */
-function asOnExample(count: Count, { rule, intact }: Poll): Count {
-  if (!intact || !rule.seenAbsent || count.sightings[0]?.hits.length) return count;
-  const errorOf = (locator: Locator): number => 1 - chancesOf(locator, rule).precision;
-  const isPoor = ({ ballots }: Answer): boolean =>
-    ballots.every(({ locator }) => errorOf(locator) > POORER * errorOf(rule.locators[0] as Locator));
-  return count.sightings[0]?.blank || count.answers.every(isPoor)
-    ? { ...count, answers: [], silent: count.locators }
-    : count;
 }
 
 /** The answers of locators that tie share their chances, and so do two figures in the place of one. */
@@ -161,41 +149,16 @@ export function readVoted(given: Poll): Reading {
   const confidence = Math.round((likeliest?.confidence ?? 0) * 1000) / 1000;
   const offered = choices.filter((choice, index) => !index || choice.confidence >= POSSIBLE).slice(0, MOST_CHOICES);
   const values = (): Json[] => offered.map(({ answer }) => (answer ? found(answer, poll).value : null));
-  // What gave the examples only nearly, where another place gave them exactly, is wrong in the same way here.
-  const isRough =
-    poll.intact && !poll.rule.locators[0]?.rough && likeliest?.answer?.ballots.every(({ locator }) => locator.rough);
-  const objection = isRefuted
-    ? 'an example has another value where its place shows this one'
-    : likeliest?.answer && (inOtherUnit(likeliest.answer, poll) ?? againstShownPrice(likeliest.answer, count, poll));
-  const isAstray = poll.intact && likeliest?.answer?.ballots.every(({ isStray }) => isStray);
-  if (!likeliest || confidence < SURE || objection || isRough || isAstray) {
-    const cause = objection ?? causeOf(offered, count, poll);
+  if (!likeliest || confidence < SURE || isRefuted) {
+    const cause = isRefuted
+      ? 'an example has another value where its place shows this one'
+      : causeOf(offered, count, poll);
     return { ...refused(name, cause), ...(likeliest && { confidence, choices: values() }) };
   }
   const judged = offered.length > 1 ? { confidence, choices: values() } : { confidence };
   if (likeliest.answer) return Object.assign(warned(likeliest.answer, count, poll), judged);
   const locator = describeLocator(poll.rule.locators[0] as Locator);
   return { state: 'absent', locator, ...(!count.sightings[0]?.blank && { unmatched: true }), ...judged };
-}
-
-/** "1.2 kg" is not 1.2 where the examples are in grams, and "(2 reviews)" is no rating. */
-function inOtherUnit({ ballots }: Answer, { rule: { unit }, intact }: Poll): string | undefined {
-  if (unit === undefined || !intact) return undefined;
-  const units = ballots.map(({ hits }) => unitOf(hits[0] as Hit));
-  const other = units.some((each) => each && isSameUnit(each, unit)) ? undefined : ballots[units.findIndex(Boolean)];
-  return other && `${said(other)}, but the examples' numbers are followed by "${unit}"`;
-}
-
-/** A page's data may have several prices, or an old one. What the examples' own place shows is not overruled by it. */
-function againstShownPrice({ ballots }: Answer, { answers }: Count, poll: Poll): string | undefined {
-  if (!poll.intact || !isPrice(poll) || ballots.some(isShown)) return undefined;
-  const shown = answers
-    .flatMap((other) => other.ballots)
-    .find(
-      (ballot) =>
-        isShown(ballot) && !(ballot.locator.standby || ballot.isStray || ballot.oneOf || isPositional(ballot.locator)),
-    );
-  return shown && `${said(ballots[0])}, but ${said(shown)}`;
 }
 
 function asTold(name: string, { value }: Exception): Reading {
@@ -211,16 +174,20 @@ function warned(answer: Answer, count: Count, poll: Poll): Found {
   // Two places that only tied in the examples say nothing against each other once the judge has chosen.
   const isConflict =
     rival && theirs && !isRow(poll.scope) && !theirs.oneOf && rival.support >= NOTABLE * answer.support;
-  if (!isConflict || theirs.isStray || theirs.locator.rival || theirs.locator.sum) return reading;
+  if (!isConflict || theirs.stray || theirs.locator.rival || theirs.locator.sum) return reading;
+
   const message = `The page disagrees on ${poll.name}: ${said(ours)}, but ${said(theirs)}.`;
   return { ...reading, warning: { code: 'CONFLICT', field: poll.name, message } };
 }
 
 function causeOf(choices: Choice[], count: Count, poll: Poll): string {
+  const answer = choices.find((choice) => choice.answer)?.answer;
+  const objection = answer && Object.values(objectionsTo(answer, count, poll)).find(Boolean);
+  if (objection) return objection;
   const [first, second] = choices.flatMap(({ answer }) => answer?.ballots[0] ?? []);
   if (first && second) return `${said(first)}, but ${said(second)}`;
   const [best] = poll.rule.locators as [Locator];
-  if (first?.locator === best && !first.isStray && !first.beside) return `${said(first)}, which may not be the value`;
+  if (first?.locator === best && !first.stray && !first.beside) return `${said(first)}, which may not be the value`;
   const sign = Object.values(signsOfValue(count, poll)).find(Boolean);
   if (sign || first) return sign || `only ${said(first as Ballot)}`;
   return `${describeLocator(best)} ${count.sightings[0]?.blank ? 'is blank' : 'matches nothing'}`;

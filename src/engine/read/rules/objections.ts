@@ -1,0 +1,45 @@
+import type { Locator } from '../../../contracts/rule.js';
+import { said } from './answers.js';
+import type { Ballot, Poll } from './ballots.js';
+import { chancesOf, isPositional, isPrice, isShown } from './ballots.js';
+import type { Answer, Count } from './count.js';
+import type { Hit } from './locate.js';
+import { isSameUnit, unitOf } from './unit.js';
+
+/** A locator that errs this many times as often as the best one is clearly poorer. */
+const POORER = 2.5;
+
+/** What speaks against an answer, each in words. The judge says how much. */
+export function objectionsTo(answer: Answer, count: Count, poll: Poll): Record<string, string | false | undefined> {
+  const [ballot] = answer.ballots;
+  const [own] = count.sightings;
+  const isAsSeenAbsent = poll.intact && poll.rule.seenAbsent && !own?.hits.length;
+  return {
+    otherUnit: poll.intact && inOtherUnit(answer, poll),
+    againstOwnPrice: poll.intact && againstOwnPrice(answer, count, poll),
+    blankAsSeen: isAsSeenAbsent && own?.blank && `${said(ballot)}, but the value's own place is blank`,
+    poorerAsSeen: isAsSeenAbsent && isPoorer(answer, poll) && `only ${said(ballot)}`,
+  };
+}
+
+/** "1.2 kg" is not 1.2 where the examples are in grams, and "(2 reviews)" is no rating. */
+function inOtherUnit({ ballots }: Answer, { rule: { unit } }: Poll): string | undefined {
+  if (unit === undefined) return undefined;
+  const units = ballots.map(({ hits }) => unitOf(hits[0] as Hit));
+  const other = units.some((each) => each && isSameUnit(each, unit)) ? undefined : ballots[units.findIndex(Boolean)];
+  return other && `${said(other)}, but the examples' numbers are followed by "${unit}"`;
+}
+
+/** A page's data may have several prices, or an old one, while the examples' own place shows another. */
+function againstOwnPrice({ ballots }: Answer, { answers }: Count, poll: Poll): string | undefined {
+  if (!isPrice(poll) || ballots.some(isShown)) return undefined;
+  const isOwn = (ballot: Ballot): boolean =>
+    isShown(ballot) && !(ballot.locator.standby || ballot.stray || ballot.oneOf || isPositional(ballot.locator));
+  const shown = answers.flatMap((other) => other.ballots).find(isOwn);
+  return shown && `${said(ballots[0])}, but ${said(shown)}`;
+}
+
+function isPoorer({ ballots }: Answer, { rule }: Poll): boolean {
+  const errorOf = (locator: Locator): number => 1 - chancesOf(locator, rule).precision;
+  return ballots.every(({ locator }) => errorOf(locator) > POORER * errorOf(rule.locators[0] as Locator));
+}
