@@ -199,7 +199,7 @@ describe('an outage is no change', () => {
     expect(await toys.sync()).toMatchObject({
       status: 'PARTIAL',
       output: { changed: 0, failed: 1 },
-      failure: { code: 'DRIFT', message: expect.stringContaining('The stored value stays') },
+      failure: { code: 'DRIFT', message: expect.stringMatching(/The stored value stays|sitegraph doubts/) },
     });
     site.routes['/p/kite'] = pageOf('Kite', '31.50');
     expect(await toys.sync()).toMatchObject({ status: 'SUCCEEDED', output: { changed: 1 } });

@@ -1,4 +1,7 @@
+import { defineSource, entity, one, z } from 'sitegraph';
 import { describe, expect, it } from 'vitest';
+import { startGateway } from '../support/gateway.js';
+import { startSite } from '../support/site.js';
 import { euros, FIRST, fromExamples, handWritten, openShop, page, SECOND, shown, type Toy } from './shop.js';
 
 const edited = (edit: (html: string, toy: Toy) => string) => ({
@@ -193,4 +196,31 @@ it('stops looking into odd pages on a site whose pages all differ, and still rep
 
   shop.design = SECOND;
   for (const each of shop.toys.slice(30)) expect(await toy(each.slug)).toEqual(shown(each));
+});
+
+it('asks about a count that has changed in one of two tied places, and is not repaired to the one that kept it', async () => {
+  const topic = (name, first, second) => `<main><h1>${name}</h1><p><b>${first}</b> <i>${second}</i></p></main>`;
+  const site = await startSite({
+    '/a': topic('Hinges', 14, 14),
+    '/b': topic('Glue', 27, 27),
+    '/c': topic('Oak', 39, 39),
+  });
+  const examples = [
+    { id: 'a', name: 'Hinges', views: 14 },
+    { id: 'b', name: 'Glue', views: 27 },
+  ];
+  const Topic = entity('Topic', {
+    key: 'id',
+    url: '/{id}',
+    fields: { id: z.string(), name: z.string(), views: z.int() },
+    examples,
+  });
+  const gateway = await startGateway({
+    sources: [defineSource({ name: 'forum', origin: site.origin, queries: { topic: one(Topic) } })],
+  });
+  const ask = () => gateway.query('{ forum(policy: { maxAgeSeconds: 0 }) { topic(id: "c") { views } } }');
+  expect((await ask()).data.forum.topic.views).toBe(39);
+  site.routes['/c'] = topic('Oak', 39, 52);
+  expect((await ask()).errors).toMatchObject([{ extensions: { code: 'DRIFT', doubt: expect.any(String) } }]);
+  expect((await gateway.query('{ revisions(status: ACTIVE) { id } }')).data.revisions).toEqual([]);
 });

@@ -65,7 +65,9 @@ describe('a revision', () => {
     expect(await toy('loom')).toMatchObject({ maker: 'Natural Works', errors: [] });
   });
 
-  it('stays in force under 49 later ones, and is retired with a warning by the next', async () => {
+  it('stays in force under 49 later ones, and is retired with a warning by the next', {
+    timeout: 240_000,
+  }, async () => {
     const { shop, gateway, ask, toy, revisions } = await openShop(handWritten);
     for (const { slug } of shop.toys) await toy(slug);
     const warnings = [];

@@ -146,12 +146,13 @@ describe('structured data', () => {
 describe('an article after a redesign', () => {
   const text = (count) =>
     `Paragraph ${count} tells of the wind on the hill, and of the kites that the town flew in it all day.`;
+  const ARTICLE = jsonLd({ '@type': 'NewsArticle' });
   const paragraphs = [1, 2, 3, 4, 5].map(text);
   const tagged = (texts) => texts.map((each) => `<p>${each}</p>`).join('');
   const old = page(
     `<div id="story"><h1 class="head">Kites fly</h1><div class="copy">${tagged(paragraphs)}</div></div>`,
     {
-      head: '<meta property="og:title" content="Kites fly">',
+      head: `<meta property="og:title" content="Kites fly">${ARTICLE}`,
     },
   );
 
@@ -160,7 +161,7 @@ describe('an article after a redesign', () => {
     const body = `<p><b>${text('in bold')}</b></p><p class="first">${later[0]}</p>${tagged(later.slice(1, 3))}
       <div class="box">${items([text('in a box')])}</div>${tagged(later.slice(3))}<p><i>${text('of credit')}</i></p>`;
     const { readings } = learn({ paragraphs: 'string[]' }, [[old, { paragraphs }]]);
-    const redesigned = page(`<article><h1>More wind</h1><div class="x1">${body}</div></article>`);
+    const redesigned = page(`<article><h1>More wind</h1><div class="x1">${body}</div></article>`, { head: ARTICLE });
     expect(likeliest(readings(redesigned).paragraphs)).toEqual(later);
   });
 

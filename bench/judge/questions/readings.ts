@@ -57,9 +57,9 @@ const FITTING = {
   absence: {
     rising: 'seenAbsent, blank,  takenByNeighbour, unreadWordsAsSeen',
     falling: SIGNS.replace(/\s+/g, ','),
-    trees: 40,
+    trees: 10,
     depth: 2,
-    ridge: 0.3,
+    ridge: 0.1,
   },
 };
 

@@ -76,6 +76,14 @@ function invents(plan: Plan, { name }: Field, revisits: Revisit[]): boolean {
   );
 }
 
+/** Whether the present way of reading fails only by offering several values. */
+function hesitates({ name }: Field, revisits: Revisit[]): boolean {
+  const failed = revisits.flatMap(({ pageRead }) =>
+    pageRead.rows.flatMap((row) => (row[name]?.state === 'failed' ? row[name] : [])),
+  );
+  return failed.length > 0 && failed.every(({ choices = [] }) => choices.filter(isValue).length > 1);
+}
+
 /** Weighs what healing found for a field against what the present way of reading still gives. */
 export function decide(
   plan: Plan,
@@ -88,6 +96,9 @@ export function decide(
   const isRepaired = verdict?.state === 'repaired';
   const reason = verdict?.state === 'doubtful' ? ` ${verdict.reason}` : '';
   const repair: Decision = { take: true, overrule: invents(plan, field, revisits) };
+  // The value may be new in one of its places, and stale in the one that still has the remembered value.
+  const mayBeNew = NUMBERS.includes(itemType(field.type).kind) || stillReads(plan, field, revisits);
+  if (kind === 'failed' && mayBeNew && hesitates(field, revisits)) return { take: false };
   if (kind === 'failed' || kind === 'removed') return isRepaired ? repair : { take: false };
   if (kind === 'vanished') {
     const hasLostIt = revisits.some((revisit) => revisit.signs.has(field.name) && shows(revisit, field.name));

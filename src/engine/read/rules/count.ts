@@ -2,6 +2,7 @@ import { entryOf } from '../../../contracts/entry-of.js';
 import type { Locator } from '../../../contracts/rule.js';
 import type { Ballot, Poll } from './ballots.js';
 import { ballotsOf, chancesOf, intruderOf, isPositional, isPrice, isShown, keysOf } from './ballots.js';
+import { isVocabulary } from './json-roots.js';
 
 import { overlapOf } from './keys.js';
 import type { Sighting } from './locate.js';
@@ -34,7 +35,10 @@ export function strengthOf(chance: number): number {
 export function countOf(locators: Locator[], poll: Poll): Count {
   const sightings = locators.map((locator) => locate(locator, poll));
   const cast = locators.map((locator, index) => ballotsOf(locator, poll, sightings[index] as Sighting));
-  const own = withoutUnset(withoutNeighbour(withStrays(cast, sightings, poll), sightings, poll), poll);
+  const own = withoutUnset(
+    withoutMakeshift(withoutNeighbour(withStrays(cast, sightings, poll), sightings, poll)),
+    poll,
+  );
   const ballots = poll.isArray
     ? own
     : [...withoutStale(own, sightings), ...besideBallots(own, locators, sightings, poll)];
@@ -67,6 +71,12 @@ function withStrays(cast: Ballot[][], [best]: Sighting[], { rule, intact, isArra
   return cast.map((ballots) =>
     ballots.map((ballot) => (mayHaveMoved(ballot) ? { ...ballot, stray: 'counted' } : ballot)),
   );
+}
+
+/** A sum only stands in for a total that the page's structured data does not state. */
+function withoutMakeshift(ballots: Ballot[]): Ballot[] {
+  const stated = ballots.find(({ locator }) => !locator.sum && isVocabulary(locator.from));
+  return stated ? ballots.filter(({ locator, keys }) => !locator.sum || includes(keys, stated.keys)) : ballots;
 }
 
 /** Metadata gives zero for a price that is not set. A thing is free only where the page shows that. */
