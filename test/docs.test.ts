@@ -92,8 +92,12 @@ test('every file and folder that the architecture page names exists', () => {
 
 const wordsOf = (line) =>
   [...line.matchAll(/(?:'[^']*'|"[^"]*"|\S)+/g)].map(([word]) => word.replace(/(['"])(.*?)\1/g, '$2'));
-/** Times differ from run to run, and confidences with each training of the judge. */
-const steady = (text) => text.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'TIME').replace(/\(\d+%\)/g, '(N%)');
+/** Times differ from run to run, and confidences with each training of the judge. A slow run also counts its rows as it goes. */
+const steady = (text) =>
+  text
+    .replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, 'TIME')
+    .replace(/\(\d+%\)/g, '(N%)')
+    .replace(/^\d+ rows.*\n(?=\d+ rows)/gm, '');
 
 /** Does what a guide says, in an empty folder. A `text` block is what the command before it prints, with `…` for lines left out. */
 async function follow(guide) {
