@@ -35,10 +35,17 @@ const KEEP_NO_SECRETS = String.raw`(() => {
   for (const [key, text] of Object.entries(localStorage)) localStorage.setItem(key, text);
 })();`;
 
+/** GraphiQL puts the answer beside the query at any width, where a phone leaves it one letter. */
+const STACK_WHEN_NARROW = `@media (max-width: 700px) {
+  .graphiql-container #graphiql-session { flex-direction: column; }
+  .graphiql-container #graphiql-session > * { flex: 1 1 0 !important; min-height: 0; }
+  .graphiql-container #graphiql-session > .graphiql-horizontal-drag-bar { display: none; }
+}`;
+
 const ROOT = '<div id="root"></div>';
 
 /** Yoga's own page loads GraphiQL from a CDN, and is blank offline. */
 export const renderGraphiQL: YogaServerOptions<object, object>['renderGraphiQL'] = async (options) => {
   const page = (await import('@graphql-yoga/render-graphiql')).renderGraphiQL(options);
-  return page.replace(ROOT, () => `${ROOT}<script>${KEEP_NO_SECRETS}</script>`);
+  return page.replace(ROOT, () => `${ROOT}<style>${STACK_WHEN_NARROW}</style><script>${KEEP_NO_SECRETS}</script>`);
 };

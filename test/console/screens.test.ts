@@ -132,6 +132,13 @@ describe('the console', () => {
     expect(await kept()).not.toContain('sesame');
   });
 
+  it("gives GraphiQL's answer the width of a phone", async () => {
+    const { page, url } = await openConsole('profiles');
+    await page.setViewportSize({ width: 390, height: 800 });
+    await page.goto(`${url}/graphql`);
+    expect((await page.locator('.graphiql-response').boundingBox()).width).toBeGreaterThan(280);
+  });
+
   it('shows a repair as a diff, and a slow double click only rolls it back', async () => {
     let priceClass = 'price';
     const site = await startSite({
