@@ -29,6 +29,7 @@ export function labelKey(text: string): string {
     .toLowerCase();
 }
 
+const keyOfLabel = rememberedByText(labelKey);
 const keyOfHeader = memoize((header: Element) => labelKey(textOf(header)));
 
 /**
@@ -37,7 +38,7 @@ const keyOfHeader = memoize((header: Element) => labelKey(textOf(header)));
  * its own comes in a `span` that is not part of the tree.
  */
 export function labelled(root: ParentNode, label: string, onlyMarked = false): Element[] {
-  const key = labelKey(label);
+  const key = keyOfLabel(label);
   if (isElement(root) && root.name === 'tr') {
     const headed = headedCells(root).filter(({ header }) => keyOfHeader(header) === key);
     if (headed.length) return headed.map(({ cell }) => cell);

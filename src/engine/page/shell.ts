@@ -1,20 +1,20 @@
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { contextOf } from './context.js';
-import { all, documentOf } from './dom.js';
-import { textOf } from './text.js';
+import { all, documentOf, memoize } from './dom.js';
+import { shortTextOf } from './text.js';
 
 /** Less text than a page with content of its own has. */
 const SHELL_CHARACTERS = 200;
 const ACTIVE = /<script(?![^>]*\btype\s*=\s*["']?[\w/]*\+?json)[\s>]|<i?frame[\s>]|\sonload\s*=/i;
 
 /** Whether a browser could show more than this static page holds. */
-export function mayRenderMore(snapshot: Snapshot): boolean {
-  return !snapshot.rendered && snapshot.kind === 'html' && ACTIVE.test(snapshot.body);
-}
+export const mayRenderMore = memoize(
+  ({ rendered, kind, body }: Snapshot): boolean => !rendered && kind === 'html' && ACTIVE.test(body),
+);
 
 /** A static page with next to no text, that leaves the rest to its scripts. */
 export function isShell(snapshot: Snapshot): boolean {
-  return mayRenderMore(snapshot) && textOf(documentOf(snapshot)).length < SHELL_CHARACTERS;
+  return mayRenderMore(snapshot) && shortTextOf(documentOf(snapshot), SHELL_CHARACTERS) !== undefined;
 }
 
 const REFRESH = /^\s*([\d.]+)\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i;
@@ -31,5 +31,5 @@ export function forwardingOf(snapshot: Snapshot): string | undefined {
   const url = new URL(address, baseUrl);
   url.hash = '';
   const isOther = /^https?:$/.test(url.protocol) && url.href !== snapshot.url;
-  return isOther && textOf(document).length < STUB.characters ? url.href : undefined;
+  return isOther && shortTextOf(document, STUB.characters) !== undefined ? url.href : undefined;
 }

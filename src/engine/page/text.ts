@@ -2,8 +2,8 @@
 
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { parentOf } from './css/query.js';
+import { everyElement } from './css/select.js';
 import { type AnyNode, documentOf, type Element, isElement, isText, isXml, type ParentNode } from './html/index.js';
-import { memoize } from './memoize.js';
 
 const names = (list: string): Set<string> => new Set(list.split(' '));
 
@@ -37,6 +37,18 @@ export function textOf(node: AnyNode): string {
     .replace(SPACES, ' ')
     .replace(BREAKS, (breaks) => (breaks.trim() === LINE ? '\n' : '\n\n'))
     .trim();
+}
+
+/** `textOf`, if that has at most so many characters. Of a long page it reads only the start. */
+export function shortTextOf(node: ParentNode, most: number): string | undefined {
+  let room = most;
+  const overflows = ({ children }: ParentNode): boolean =>
+    children.some((child) => {
+      if (isText(child)) room -= collapse(child.data).length;
+      return room < 0 || (isElement(child) && !isUnseen(child) && !isReading(child) && overflows(child));
+    });
+  const text = overflows(node) ? undefined : textOf(node);
+  return text !== undefined && text.length <= most ? text : undefined;
 }
 
 /** The characters as they are, for code and scripts. */
@@ -138,17 +150,8 @@ export function contentElements(root: ParentNode): Element[] {
 }
 
 /** A page's elements in document order; none if it is not HTML. */
-export const elementsOf = memoize((snapshot: Snapshot): Element[] => {
-  const elements: Element[] = [];
-  const visit = (nodes: AnyNode[]): void => {
-    for (const node of nodes) {
-      if (!isElement(node)) continue;
-      elements.push(node);
-      visit(node.children);
-    }
-  };
-  if (snapshot.kind === 'html') visit(documentOf(snapshot).children);
-  return elements;
-});
+export function elementsOf(snapshot: Snapshot): Element[] {
+  return snapshot.kind === 'html' ? everyElement(documentOf(snapshot)) : [];
+}
 
 export { parentOf };

@@ -1,7 +1,7 @@
 import type { Failure } from '../../../contracts/failure.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { all, documentOf, first } from '../../page/dom.js';
-import { collapse, rawTextOf, textOf } from '../../page/text.js';
+import { collapse, rawTextOf, shortTextOf } from '../../page/text.js';
 
 /** Characters of text. A notice has little to say, though it may come inside the site's menus. */
 const SHORT = { page: 2500, form: 200 } as const;
@@ -13,8 +13,8 @@ const SIGN_IN = /\b(sign|log)[ -]?(in|on)\b|anmeld|connexion|iniciar sesi|accedi
 export function noticeOn(snapshot: Snapshot): Failure | undefined {
   if (snapshot.kind !== 'html') return undefined;
   const document = documentOf(snapshot);
-  const size = textOf(document).length;
-  if (size > SHORT.page) return undefined;
+  const size = shortTextOf(document, SHORT.page)?.length;
+  if (size === undefined) return undefined;
   const headings = all(document, size < SHORT.form ? 'title, h1, h2, p' : 'title, h1').map((element) =>
     collapse(rawTextOf(element)),
   );

@@ -7,8 +7,9 @@ import { mainBlocksIn } from './blocks.js';
 
 const NUMBERED =
   /(?:[/_,-](?:page|seite|pagina|p)?[/_-]?|[?&](?:page|pg|p|seite|pagina|pagenum|paged|part)=)(\d{1,2})(?=\/?(?:\.\w+)?(?:$|[?&]))/i;
+/** It looks back for the word only from a number, which is much quicker through a whole page. */
 const COUNTER =
-  /(?:page|seite|p[aá]gina|part|teil|strona|страница) (\d{1,2}) ?(?:of|von|sur|de|di|van|z|из|\/) ?(\d{1,2})\b/i;
+  / (\d{1,2})(?<=(?:page|seite|p[aá]gina|part|teil|strona|страница) \d{1,2}) ?(?:of|von|sur|de|di|van|z|из|\/) ?(\d{1,2})\b/i;
 const FRACTION = /(?<![\d/])\d ?\/ ?[2-9](?![\d/])/;
 const NEXT =
   /^\W*(?:next|continue|weiter|nächste|suivant|page suivante|siguiente|successiv|próxim|volgende|następn|далее|следующ|次|下一|다음)|^[›»>→]$/i;

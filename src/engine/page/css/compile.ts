@@ -20,8 +20,8 @@ export interface Compiled {
   reach: Reach;
   /** Coarsest first. */
   sieves: Sieve[];
-  /** Those of a named ancestor that every match has, when the match itself has no name but its tag's. */
-  within: Sieve[];
+  /** An ancestor that every match has, when the match itself has no name but its tag's. */
+  within?: { sieves: Sieve[]; levels: number };
 }
 
 /** Each part's test calls the next one's, so many thousands would overflow the stack. */
@@ -44,7 +44,7 @@ export function compile(css: string): Compiled {
     test: listTest(list),
     reach: reachOf(list.map((tokens) => (isScope(tokens[0]) && leads(tokens[1]) ? tokens.slice(1) : tokens))),
     sieves: only && others.length === 0 ? sievesOf(only) : sharedSieves(list),
-    within: only && others.length === 0 ? ancestorSieves(only) : [],
+    within: only && others.length === 0 ? ancestorOf(only) : undefined,
   };
 }
 
@@ -180,10 +180,13 @@ function sharedSieves(list: Selector[][]): Sieve[] {
   return [{ key, by, test: (element, query) => sieves.some((sieve) => sieve?.test(element, query)) }];
 }
 
-/** `.menu a` is quicker found inside the few menus than by looking up from every link. */
-function ancestorSieves(tokens: Selector[]): Sieve[] {
+/** `.menu a` and `body > p > a` are quicker found from the menus or the body than by looking up from every link. */
+function ancestorOf(tokens: Selector[]): Compiled['within'] {
   const named = tokens.findLastIndex(({ type }) => type === SelectorType.Attribute);
-  const steps = tokens.slice(named + 1).filter(isTraversal);
+  const end = Math.max(named, 0) + 1;
+  const steps = tokens.slice(end).filter(isTraversal);
+  const isDirect = steps.every(({ type }) => type === SelectorType.Child);
   const goesDown = steps.every(({ type }) => type === SelectorType.Descendant || type === SelectorType.Child);
-  return named >= 0 && steps.length > 0 && goesDown ? sievesOf(tokens.slice(0, named + 1)) : [];
+  const sieves = steps.length > 0 && (named < 0 ? isDirect : goesDown) ? sievesOf(tokens.slice(0, end)) : [];
+  return sieves.length ? { sieves, levels: isDirect ? steps.length : Infinity } : undefined;
 }

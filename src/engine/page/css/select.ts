@@ -10,6 +10,7 @@ import { type Query, someInReach, someInside } from './query.js';
 const MOST_SELECTORS = 4000;
 const MOST_SIEVES = 1000;
 const FEW_HOLDERS = 16;
+const FEW_CANDIDATES = 48;
 
 /** The descendants of `root` that match, in document order. */
 export function all(root: ParentNode, css: string): Element[] {
@@ -18,6 +19,11 @@ export function all(root: ParentNode, css: string): Element[] {
 
 export function first(root: ParentNode, css: string): Element | undefined {
   return select(root, css, 1)[0];
+}
+
+/** All of a document's elements, in document order. The array is shared. */
+export function everyElement(document: Document): Element[] {
+  return indexOf(document).elements;
 }
 
 export function matches(element: Element, css: string): boolean {
@@ -41,9 +47,14 @@ function select(root: ParentNode, css: string, most: number): Element[] {
   const visit = (element: Element): boolean => test(element, query) && found.push(element) >= most;
   if (!isDocument(root)) someInReach(root, reach, visit);
   else {
-    const holders = within.length ? candidates(root, within, query) : undefined;
-    if (!holders || holders.length > FEW_HOLDERS) candidates(root, sieves, query).some(visit);
-    else outermost(holders).some((holder) => someInside(holder, Infinity, visit));
+    const own = candidates(root, sieves, query);
+    const holders = within && own.length > FEW_CANDIDATES ? candidates(root, within.sieves, query) : undefined;
+    if (!holders || holders.length > FEW_HOLDERS) own.some(visit);
+    else {
+      // One holder may be inside another, and then its matches lie deeper.
+      const levels = (holders.length === 1 && within?.levels) || Infinity;
+      outermost(holders).some((holder) => someInside(holder, levels, visit));
+    }
   }
   return found;
 }

@@ -1,7 +1,6 @@
 import type { JsonObject } from '../../../contracts/json.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { memoize } from '../dom.js';
-import { elementsOf } from '../text.js';
+import { all, documentOf, memoize } from '../dom.js';
 import { addProperty, listed, tokensOf } from './items.js';
 
 const OPEN_GRAPH = /^(?:og|fb|article|product|book|books|profile|music|video|place|business):/;
@@ -15,7 +14,7 @@ const tagsOf = memoize((snapshot: Snapshot): { openGraph: JsonObject; meta: Json
     seen.add(`${name} ${value}`);
     addProperty(OPEN_GRAPH.test(name) ? tags.openGraph : tags.meta, name, value);
   };
-  for (const { name, attribs } of elementsOf(snapshot)) {
+  for (const { name, attribs } of snapshot.kind === 'html' ? all(documentOf(snapshot), 'link, meta') : []) {
     if (name === 'link' && attribs.rel?.toLowerCase() === 'canonical') add('canonical', attribs.href);
     if (name !== 'meta') continue;
     for (const key of [...tokensOf(attribs.property), attribs.name?.trim()]) {

@@ -1,6 +1,6 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { all, documentOf, type Element } from '../dom.js';
-import { collapse, isFrame, lineOf, namesOf, rawTextOf, textOf } from '../text.js';
+import { collapse, isFrame, lineOf, namesOf, rawTextOf, shortTextOf, textOf } from '../text.js';
 import { folded } from '../values/plain.js';
 
 /** In characters, and in bytes of HTML. */
@@ -40,8 +40,8 @@ export function consentOn(snapshot: Snapshot, askedUrl: string): Consent | undef
   const names = (headings.length ? headings : all(document, 'head > title')).map((each) => folded(rawTextOf(each)));
   const isNamed = names.length > 0 && names.every((name) => name.length < 100 && HEADING.test(name));
   if (!isNamed && !wasSent) return undefined;
-  const text = textOf(document);
-  if (text.length > LONGEST.text || !ABOUT.test(text)) return undefined;
+  const text = shortTextOf(document, LONGEST.text);
+  if (!text || !ABOUT.test(text)) return undefined;
   const captioned = all(document, CONTROLS).map((control) => ({ control, caption: folded(captionOf(control)) }));
   const short = captioned.filter(({ caption }) => caption.length < 50);
   const accept = short.find(({ caption }) => ACCEPT.test(caption) && !DECLINE.test(caption))?.control;

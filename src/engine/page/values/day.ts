@@ -39,6 +39,7 @@ function nearestDay(month: number, day: number, context: ValueContext): number |
 
 /** The days of a date written in digits alone; undefined if the text has none. */
 export function numericDays(text: string, context: ValueContext): Days | undefined {
+  if (!/\d\D+\d/.test(text)) return undefined;
   const dates = [
     ...Array.from(text.matchAll(EAST_ASIAN), ([, year, month, day]) =>
       existing(
