@@ -117,6 +117,12 @@ const Locators = z.strictObject({
   struck: z.literal(true).optional(),
   /** The word after each example's number, such as `g`. A number before another word is not believed. */
   unit: z.string().optional(),
+  /** The currency or percent sign by each example's plain number. A number with another is not believed. */
+  symbol: z.string().optional(),
+  /** The label in the text of each example's number or date, as in "Opens: 3 May". One after another label is not believed. */
+  prefix: z.string().optional(),
+  /** An example's element had hidden text or an icon's name in it, so these are not left out. */
+  hiddenToo: z.literal(true).optional(),
   /** No other price stood beside the examples'. */
   alone: z.literal(true).optional(),
   /** An example had no value, and the locators rightly matched nothing on it. */

@@ -6,6 +6,9 @@ const PEOPLE = ['Ann Lee', 'Bo Vik', 'Cyd Roe', 'Di Marr', 'Ed Nash', 'Flo Orr',
 const TOWNS = ['Leeds', 'York', 'Bath', 'Hull', 'Derby', 'Truro', 'Ely'];
 const SITE = 'https://shop.example';
 const span = (text) => `<span class="fact">${text}</span>`;
+const count = (n) => [span(30 + n), 30 + n];
+const town = (n) => [span(TOWNS[n]), TOWNS[n]];
+const price = (n) => [span(`$${20 + n}.50`), 20.5 + n];
 
 /** A field, how the usual records show it, and an unusual one with what it may give. */
 const CASES = {
@@ -34,14 +37,30 @@ const CASES = {
     span('1 reply'),
     1,
   ],
-  'a count with the mark of a note': [{ stock: 'int' }, (n) => [span(30 + n), 30 + n], span('81<sup>1</sup>'), 81],
-  'raised digits that may be a fraction': [
-    { length: 'number' },
-    (n) => [span(30 + n), 30 + n],
-    span('12<sup>50</sup>'),
+  'a count with the mark of a note': [{ stock: 'int' }, count, span('81<sup>1</sup>'), 81],
+  'raised digits that may be a fraction': [{ length: 'number' }, count, span('12<sup>50</sup>'), 'DRIFT'],
+  'a power of ten': [{ stock: 'int' }, count, span('10<sup>3</sup>'), 'DRIFT'],
+  'a power of two': [{ stock: 'int' }, count, span('2<sup>8</sup>'), 'DRIFT'],
+  'a bound': [{ stock: 'int' }, count, span('&lt; 5'), 'DRIFT', 'AMBIGUOUS'],
+  'a number after a hidden key to sort by': [{ stock: 'int' }, count, span('<i style="display:none">0081</i>81'), 81],
+  'a text beside a hidden hint': [{ town: 'string' }, town, span('Wells<b hidden>Copied!</b>'), 'Wells'],
+  "a text after an icon's name": [{ town: 'string' }, town, span('<i class="material-icons">place</i>Wells'), 'Wells'],
+  'hidden text that the examples include': [
+    { code: 'string' },
+    (n) => [span(`${TOWNS[n]}<b hidden>-${n}0</b>`), `${TOWNS[n]}-${n}0`],
+    span('Wells<b hidden>-90</b>'),
+    'Wells-90',
+  ],
+  'a number in another currency': [{ price: 'number' }, price, span('¥3,400'), 'DRIFT'],
+  'a price in cents': [{ price: 'number' }, price, span('99¢'), 'DRIFT'],
+  'a discount in the place of a price': [{ price: 'number' }, price, span('20% off'), 'DRIFT'],
+  'a price with no sign': [{ price: 'number' }, price, span('9.75'), 9.75],
+  'a date after another label': [
+    { day: 'date' },
+    (n) => [span(`Opens: 2024-03-1${n}`), `2024-03-1${n}`],
+    span('Closed: 2024-05-06'),
     'DRIFT',
   ],
-  'a power of ten': [{ stock: 'int' }, (n) => [span(30 + n), 30 + n], span('10<sup>3</sup>'), 'DRIFT'],
   'a town of several words': [
     { town: 'string' },
     (n) => [span(`${10_000 + n * 731} ${TOWNS[n]}`), TOWNS[n]],

@@ -11,15 +11,14 @@ import { boxOf, type Hit } from '../read/rules/locate.js';
 import { pricesBeside } from '../read/rules/prices-beside.js';
 import { rootsOf, type Scope } from '../read/rules/scope.js';
 import { formOf, shapeOf } from '../read/rules/shape.js';
-import { shownText } from '../read/rules/shown.js';
+import { shownText, withoutConcealed } from '../read/rules/shown.js';
 import { isSiteName, withoutSiteName } from '../read/rules/site-name.js';
 import { withoutSubheadings } from '../read/rules/subheadings.js';
-import { isSameUnit, unitOf } from '../read/rules/unit.js';
-import { isTime } from './features/way.js';
 import type { Rated } from './rate.js';
 import { differAt, locatorOf } from './rate.js';
 import { standbysFor } from './standbys.js';
 import { asListed, fitOf, isExact, isWanted, type Trial } from './trials.js';
+import { unitsOf } from './units.js';
 import { captionOf, guardsOf } from './unmarked.js';
 import { isOfAmounts, type Lesson, type Subject } from './wanted.js';
 
@@ -41,7 +40,7 @@ export function assemble(trials: Rated[], lessons: Lesson[], subject: Subject): 
   const beside = kept[0] && isPositional(kept[0].way) ? formsBeside(kept[0]) : [];
   const neighbours = neighboursOf(kept, lessons);
   const counted = kept.find(({ way }) => isPositional(way));
-  const unit = subject.isArray ? undefined : sharedUnit(kept.find(isSeen));
+
   const isRough = (hits: Hit[], index: number): boolean => {
     const lesson = lessons[index] as Lesson;
     return hits.length > 0 && fitOf(subject.isArray ? asListed(hits, lesson) : hits, lesson.items, subject.isArray) < 1;
@@ -71,7 +70,8 @@ export function assemble(trials: Rated[], lessons: Lesson[], subject: Subject): 
         ...(lessons.some(namesSite) && { namesSite: true }),
       },
     }),
-    ...(unit && { unit }),
+    ...(!subject.isArray && unitsOf(kept.filter(isSeen), subject)),
+    ...(kept.some(({ hits }) => hits.flat().some(hasConcealed)) && { hiddenToo: true }),
     ...(subject.struck && { struck: true }),
     ...(isAlone(kept.find(isSeen), lessons, subject) && { alone: true }),
     ...(lessons.some(({ items }) => !items.length) && { seenAbsent: true }),
@@ -82,12 +82,8 @@ export function assemble(trials: Rated[], lessons: Lesson[], subject: Subject): 
   };
 }
 
-/** The word after one number may belong to something else, unless the two stand alone. A length of time is read in any unit. */
-function sharedUnit(trial: Trial | undefined): string | undefined {
-  const hits = !trial || isTime(trial.way) ? [] : trial.hits.flatMap((each) => each.slice(0, 1));
-  const [unit, ...others] = hits.map(unitOf);
-  const isBorneOut = others.length > 0 || /^[\d.,]+ ?\S+$/.test(String(hits[0]?.piece.raw));
-  return unit && isBorneOut && others.every((other) => other && isSameUnit(other, unit)) ? unit : undefined;
+function hasConcealed({ piece: { raw, element } }: Hit): boolean {
+  return typeof raw === 'string' && element !== undefined && withoutConcealed(raw, element) !== raw;
 }
 
 /** The examples' values are prices, with no other beside them. */

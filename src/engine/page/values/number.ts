@@ -9,6 +9,9 @@ const VULGAR = /^[^\d¼-¾⅐-⅞-]*(?:(\d+) ?)?([¼-¾⅐-⅞])[^\d¼-¾⅐-⅞
 /** What stands between a score and its scale: "4.5 out of 5". */
 const OUT_OF = /^ ?(?:stars? )?(?:\/|out of|of|von|sur|de|su|van|av|af|из|z|na) ?$/i;
 
+/** "< 5" is not 5. After a word, such a sign may be an arrow. */
+const BOUND = /^[<>≤≥]=? ?\p{Sc}?$/u;
+
 /** The one number in a text such as "288 pages", "1.2k" or "4.5 out of 5". */
 export function readNumber(written: string, kind: 'int' | 'number', context: ValueContext): Outcome<number> {
   if (SIMPLE.test(written)) return checkedNumber(Number(written), kind, written);
@@ -25,6 +28,7 @@ export function readNumber(written: string, kind: 'int' | 'number', context: Val
   if (isFraction || (!isScore && numerals.some((other) => !isSameNumeral(other, numeral)))) {
     return ambiguous(text, 'has several numbers: narrow the selector, or give a pattern');
   }
+  if (BOUND.test(text.slice(0, numeral.start))) return ambiguous(text, 'is a bound, not a number: read it as a string');
   const decimal = decimalOf(numeral, markRole(kind === 'int' && !numeral.power, context));
   if (decimal.state !== 'found') return decimal;
   const negative = hasMinus(text, numeral.start - Number(/\p{Sc}/u.test(text[numeral.start - 1] ?? '')));

@@ -87,7 +87,7 @@ export function chancesOf(
 export function ballotsOf(locator: Locator, poll: Poll, sighting: Sighting): Ballot[] {
   const found = tidied(sighting.hits, poll);
   // What stood beside the list on every example, as a category does beside tags, is no sign of the list.
-  if (!found.length || isDeepStrictEqual(found.map(boxOf), locator.extra)) return [];
+  if (!found.length || (locator.extra && isDeepStrictEqual(found.map(boxOf), locator.extra))) return [];
   const answers = poll.isArray
     ? [itemsOf(found)]
     : distinct(found)

@@ -15,6 +15,7 @@ import { firstNumber, secondsIn } from './measures.js';
 import { type Piece, piecesAt } from './pieces.js';
 import { withRaisedFigures } from './raised.js';
 import type { Scope } from './scope.js';
+import { withoutConcealed } from './shown.js';
 
 /** One value that a locator gave. */
 export interface Hit {
@@ -42,6 +43,8 @@ export interface Search {
   settings: ValueContext;
   /** The value wanted is itself a struck-through one. */
   struck?: boolean;
+  /** The examples had no hidden text in their elements, so any that there is now is no part of the value. */
+  onlyShown?: boolean;
   /** The field's. */
   name?: string;
 }
@@ -96,10 +99,11 @@ function addedUp({ hits: matched, unread }: Sighting): Hit[] {
 }
 
 /** Cuts a piece as the locator says, and reads it as the type. */
-export function parsePiece(piece: Piece, way: Way, { type, scope, settings }: Search): Parsed {
+export function parsePiece(piece: Piece, way: Way, { type, scope, settings, onlyShown }: Search): Parsed {
   const { machine, holder, element } = piece;
   const isShown = element && !machine && !way.attr && typeof piece.raw === 'string';
-  const raw = isShown ? withRaisedFigures(String(piece.raw), element, type) : piece.raw;
+  const seen = isShown && onlyShown ? withoutConcealed(String(piece.raw), element) : piece.raw;
+  const raw = isShown ? withRaisedFigures(String(seen), element, type) : seen;
   const isText =
     typeof raw === 'string' || (typeof raw === 'number' && (way.as || way.after || way.before || way.like));
   const text = isText ? cut(String(raw), way) : undefined;

@@ -4,7 +4,7 @@ import type { Ballot, Poll } from './ballots.js';
 import { chancesOf, isPositional, isPrice, isShown } from './ballots.js';
 import type { Answer, Count } from './count.js';
 import type { Hit } from './locate.js';
-import { isSameUnit, unitOf } from './unit.js';
+import { isSamePrefix, isSameUnit, prefixOf, symbolOf, unitOf } from './unit.js';
 
 /** A locator that errs this many times as often as the best one is clearly poorer. */
 const POORER = 2.5;
@@ -22,12 +22,24 @@ export function objectionsTo(answer: Answer, count: Count, poll: Poll): Record<s
   };
 }
 
-/** "1.2 kg" is not 1.2 where the examples are in grams, and "(2 reviews)" is no rating. */
-function inOtherUnit({ ballots }: Answer, { rule: { unit } }: Poll): string | undefined {
-  if (unit === undefined) return undefined;
-  const units = ballots.map(({ hits }) => unitOf(hits[0] as Hit));
-  const other = units.some((each) => each && isSameUnit(each, unit)) ? undefined : ballots[units.findIndex(Boolean)];
-  return other && `${said(other)}, but the examples' numbers are followed by "${unit}"`;
+/** "1.2 kg" is not 1.2 where the examples are in grams, "20% off" is no price, and "Closed: 3 May" no opening day. */
+function inOtherUnit({ ballots }: Answer, { rule: { unit, symbol, prefix } }: Poll): string | undefined {
+  function against(
+    usual: string | undefined,
+    markOf: (hit: Hit) => string | undefined,
+    isSame: (one: string, other: string) => boolean,
+    where: string,
+  ): string | undefined {
+    if (usual === undefined) return undefined;
+    const marks = ballots.map(({ hits }) => markOf(hits[0] as Hit));
+    const other = marks.some((mark) => mark && isSame(mark, usual)) ? undefined : ballots[marks.findIndex(Boolean)];
+    return other && `${said(other)}, but the examples' ${where} "${usual}"`;
+  }
+  return (
+    against(unit, unitOf, isSameUnit, 'numbers are followed by') ??
+    against(symbol, symbolOf, Object.is, 'numbers have the sign') ??
+    against(prefix, prefixOf, isSamePrefix, 'values follow the label')
+  );
 }
 
 /** A page's data may have several prices, or an old one, while the examples' own place shows another. */

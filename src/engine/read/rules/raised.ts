@@ -57,7 +57,7 @@ function withoutMarks(text: string, element: Element): string {
     const mark = rawTextOf(raised).trim();
     return number && /\d/.test(mark)
       ? mended.replace(`${number}${mark}`, () =>
-          number === '10' || /^\d\d/.test(mark) ? `${number} (${mark})` : number,
+          /^(?:2|10)$/.test(number) || /^\d\d/.test(mark) ? `${number} (${mark})` : number,
         )
       : mended;
   }, text);

@@ -95,6 +95,8 @@ export function pollOf(rule: VotedRule, { name, optional, type }: Field, page: P
     isArray: type.kind === 'array',
     type: itemType(type),
     struck: rule.struck,
+    // A recipe of version 1 does not say, and may cut its value at a hidden text.
+    onlyShown: !rule.hiddenToo && rule.locators[0]?.precision !== undefined,
   };
 }
 

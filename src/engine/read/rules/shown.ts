@@ -1,10 +1,14 @@
 import { Element } from 'domhandler';
 import type { Way } from '../../../contracts/rule.js';
 import { type AnyNode, isElement, isText, matches, memoize, type ParentNode } from '../../page/dom.js';
-import { collapse, textOf } from '../../page/text.js';
+import { collapse, isHidden, textOf } from '../../page/text.js';
 
 const FOR_SCREEN_READERS = /(?:^|[\s_-])(?:sr-only|visually-?hidden|screen-reader-text)(?:[\s_]|$)/i;
 const CLIPPED = /clip:\s*rect\(\s*[01]/;
+
+const LIGATURE = /(?:^|\s)material-(?:icons|symbols)/;
+/** In characters. */
+const [LONGEST_CONCEALED, LONGEST_WITH_CONCEALED] = [40, 200];
 
 /** Text that only a screen reader says, such as "opens in a new tab". Nobody would put it in an example. */
 export function isUnspoken({ attribs }: Element): boolean {
@@ -14,24 +18,37 @@ export function isUnspoken({ attribs }: Element): boolean {
   );
 }
 
-function hasUnspoken(element: Element): boolean {
-  return element.children.some((child) => isElement(child) && (isUnspoken(child) || hasUnspoken(child)));
+/** A key to sort by, a hint that a script will show, or an icon's name. A longer text may be the rest of a folded one. */
+function isConcealed(element: Element): boolean {
+  return (
+    (isHidden(element) || LIGATURE.test(element.attribs.class ?? '')) && textOf(element).length <= LONGEST_CONCEALED
+  );
 }
 
-function withoutUnspoken(element: Element): Element {
-  if (!hasUnspoken(element)) return element;
-  const kept = element.children.filter((child) => !isElement(child) || !isUnspoken(child));
+function holds(element: Element, test: (inner: Element) => boolean): boolean {
+  return element.children.some((child) => isElement(child) && (test(child) || holds(child, test)));
+}
+
+function pruned(element: Element, test: (inner: Element) => boolean): Element {
+  if (!holds(element, test)) return element;
+  const kept = element.children.filter((child) => !isElement(child) || !test(child));
   return new Element(
     element.name,
     element.attribs,
-    kept.map((child) => (isElement(child) ? withoutUnspoken(child) : child)),
+    kept.map((child) => (isElement(child) ? pruned(child, test) : child)),
   );
 }
 
 /** What a person sees in an element. */
 export const shownText = memoize(
-  (node: ParentNode): string => (isElement(node) && textOf(withoutUnspoken(node))) || textOf(node),
+  (node: ParentNode): string => (isElement(node) && textOf(pruned(node, isUnspoken))) || textOf(node),
 );
+
+/** An element's short text, less what is concealed in it. A part of that text stays as it is. */
+export function withoutConcealed(text: string, element: Element): string {
+  if (text.length > LONGEST_WITH_CONCEALED || !holds(element, isConcealed) || text !== shownText(element)) return text;
+  return shownText(pruned(element, isConcealed)) || text;
+}
 
 /** The text that is in none of an element's children: together, or stretch by stretch. */
 export function ownTexts(element: Element, how: 'own' | 'stretches'): string[] {

@@ -1,0 +1,28 @@
+import type { VotedRule } from '../../contracts/rule.js';
+import type { Hit } from '../read/rules/locate.js';
+import { isSamePrefix, isSameUnit, prefixOf, symbolOf, unitOf } from '../read/rules/unit.js';
+import { isTime } from './features/way.js';
+import type { Trial } from './trials.js';
+import type { Subject } from './wanted.js';
+
+/** What stands beside the number or the date of every example. `shown` are the trials of visible text, the best first. */
+export function unitsOf(shown: Trial[], { type }: Subject): Pick<VotedRule, 'unit' | 'symbol' | 'prefix'> {
+  const [hits = [], ...others] = shown.map((trial) => trial.hits.flatMap((each) => each.slice(0, 1)));
+  // The word after one number may belong to something else, unless the two stand alone. A length of time is read in any unit.
+  const isBorneOut = hits.length > 1 || /^[\d.,]+ ?\S+$/.test(String(hits[0]?.piece.raw));
+  const unit = isBorneOut && shown[0] && !isTime(shown[0].way) && sharedBy(hits, unitOf, isSameUnit);
+  const symbol = sharedBy(hits, symbolOf, Object.is);
+  const prefix =
+    /^(?:int|number|date|datetime)$/.test(type.kind) &&
+    [hits, ...others].map((each) => sharedBy(each, prefixOf, isSamePrefix)).find(Boolean);
+  return { ...(unit && { unit }), ...(symbol && { symbol }), ...(prefix && { prefix }) };
+}
+
+function sharedBy(
+  hits: Hit[],
+  markOf: (hit: Hit) => string | undefined,
+  isSame: (one: string, other: string) => boolean,
+): string | undefined {
+  const [mark, ...others] = hits.map(markOf);
+  return mark && others.every((other) => other && isSame(other, mark)) ? mark : undefined;
+}
