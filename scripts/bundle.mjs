@@ -8,8 +8,9 @@ import { build } from 'rolldown';
  * binary or runs a compiler. The two model SDKs would take 58 MB, of which 1 MB is run.
  */
 const COPIED = /^(@keyv\/sqlite|@anthropic-ai\/sdk|openai)(\/|$)/;
-/** Packages of many files that every start loads, and whose objects no user's code holds. */
-const BUNDLED = /^(graphql-yoga|graphql-ws|kysely|prom-client|css-what|domhandler|entities)(\/|$)/;
+/** Packages of many files that every start loads, and whose objects no user's code holds. Two copies of zod take each other's. */
+const BUNDLED =
+  /^(graphql-yoga|graphql-ws|kysely|prom-client|css-what|domhandler|entities|zod|@pothos\/core|@repeaterjs\/repeater|commander)(\/|$)/;
 /** A second copy of this one would refuse the first one's types. */
 const SINGLE = /^graphql(\/|$)/;
 const PACKAGE_FOLDER = /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/;
