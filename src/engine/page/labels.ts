@@ -30,7 +30,7 @@ export function labelKey(text: string): string {
 }
 
 const keyOfLabel = rememberedByText(labelKey);
-const keyOfHeader = memoize((header: Element) => labelKey(textOf(header)));
+export const keyOfHeader = memoize((header: Element) => labelKey(textOf(header)));
 
 /**
  * The values beside or under a label, in document order: the next cell, a column's cells, a `dt`'s `dd`s, or what

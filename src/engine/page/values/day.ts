@@ -70,6 +70,7 @@ function orderedDays([, a = '', mark, b = '', c = '']: RegExpMatchArray, context
 
 /** The days of a date with a named month; undefined if the text has none. */
 export function namedDays(text: string, context: ValueContext, widely: boolean): Days | undefined {
+  if (!/(?<!\d)\d\d?(?!\d)/.test(text)) return undefined;
   const joined = text.replace(/([\u0e01-\u0e4e])\./g, '$1').replace(/เดือน|(?<= )ב(?=\p{L}{3})/gu, '');
   const tokens = (joined.match(TOKEN) ?? []).filter((token) => !LINKING.test(token));
   const dates = tokens.flatMap((token, index) => {

@@ -6,7 +6,7 @@ import type { ListReading, Readings, UnsureRow } from '../../../contracts/readin
 import { valuesOf } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Element } from '../../page/dom.js';
-import { documentOf } from '../../page/dom.js';
+import { documentOf, forget } from '../../page/dom.js';
 import { jsonDocuments } from '../../page/json-documents.js';
 import { collapse, textOf } from '../../page/text.js';
 import { placeOn } from '../rules/above.js';
@@ -50,7 +50,10 @@ export function readList(rule: ListRule, fields: Field[], snapshot: Snapshot, op
   if (found.empty) return { state: 'found', rows: [] };
   const readRow = (scope: Scope): ReadRow => {
     const learned = readRules(rule.rules, fields, scope, options.settings);
-    return { scope, readings: options.amend?.(learned, scope) ?? learned };
+    const readings = options.amend?.(learned, scope) ?? learned;
+    // What was worked out for a row is many times its size.
+    forget(scope);
+    return { scope, readings };
   };
   const matched = found.scopes.map(readRow);
   const others = possibleRows(readLeftovers(rule.rows, matched, readRow));

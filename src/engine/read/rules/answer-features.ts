@@ -85,18 +85,22 @@ export function answerFeatures(answer: Answer, count: Count, poll: Poll): Featur
     arrayUnopposed: isArray && count.answers.length === 1,
     items: poll.isArray && Math.log(ballot.hits.length),
     scattered: poll.isArray && new Set(ballot.hits.map((hit) => boxOf(hit).replace(/\d+/g, ''))).size > 1,
-
-    ...shapeFeatures(
-      ballot.hits.map(({ value }) => value),
-      rule.shape,
-    ),
-    ...besideFeatures(answer, count),
-    ...rivalFeatures(answer, count, poll, strongest),
   };
+  const values = ballot.hits.map(({ value }) => value);
+  // Most features are unset, which the judge takes as it does 0, and an object with few is much quicker to build and read.
+  const add = (more: Features): void => {
+    for (const name in more) if (more[name]) features[name] = more[name];
+  };
+  add(shapeFeatures(values, rule.shape));
+  add(besideFeatures(answer, count));
+  add(rivalFeatures(answer, count, poll, strongest));
   const objections = Object.entries(objectionsTo(answer, count, poll)).filter(([, words]) => words);
   for (const [name] of objections) features[name] = true;
   if (features.stray) features[`${ballot.stray}Stray`] = true;
-  for (const kind in KINDS) features[kind] = strongest(ballots.filter(KINDS[kind] as (ballot: Ballot) => unknown));
+  for (const kind in KINDS) {
+    const some = ballots.filter(KINDS[kind] as (ballot: Ballot) => unknown);
+    if (some.length) features[kind] = strongest(some);
+  }
   const twins = (kind: string): Features =>
     Object.fromEntries(Object.entries({ ...features, page: 1 }).map(([name, value]) => [`${kind} ${name}`, value]));
   // On a changed template everything counts for something else, so each feature has a twin that is set only there.
@@ -158,6 +162,7 @@ function rivalFeatures(answer: Answer, count: Count, poll: Poll, strongest: (som
 
 /** Two prices stand together where the examples had one: this answer is the newcomer, or the one in the old place. */
 function besideFeatures(answer: Answer, { answers }: Count): Features {
+  if (!answers.some(({ ballots }) => ballots.some(({ beside }) => beside))) return {};
   const own = answer.ballots.find(({ beside }) => beside);
   const { hits: [newcomer] = [], beside } =
     own ?? answers.flatMap(({ ballots }) => ballots).find(({ beside }) => beside) ?? {};

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
+import { flatMap } from '../../../contracts/flat-map.js';
 import type { Locator, VotedRule, Way } from '../../../contracts/rule.js';
 import { matches } from '../../page/dom.js';
+import { keyOfHeader } from '../../page/labels.js';
 import { textOf } from '../../page/text.js';
 import { isAside } from './aside.js';
 import { spellingsOf } from './elements.js';
 import { lettersOf, textKey } from './keys.js';
-import { labelsOf } from './label-of.js';
+import { headedCellOf, labelsOf } from './label-of.js';
 import type { Hit, Search, Sighting } from './locate.js';
 import { boxOf } from './locate.js';
 import { fellowsOf, isRow, rootsOf } from './scope.js';
@@ -93,11 +95,11 @@ export function ballotsOf(locator: Locator, poll: Poll, sighting: Sighting): Bal
     : distinct(found)
         .slice(0, 3)
         .map((hit) => [hit]);
-  return answers.flatMap((hits, index) => {
+  return flatMap(answers, (hits, index): Ballot[] => {
     const place = placeOf(locator, hits[0] as Hit, poll);
     if (place === 'taken') return [];
     const oneOf = answers.length > 1 ? index + 1 : undefined;
-    return { locator, hits, keys: keysOf(hits, poll.isArray), oneOf, stray: place };
+    return [{ locator, hits, keys: keysOf(hits, poll.isArray), oneOf, stray: place }];
   });
 }
 
@@ -147,11 +149,13 @@ function placeOf(locator: Locator, hit: Hit, poll: Poll): 'taken' | Stray | unde
   if (isBeside) return 'related';
   if (poll.intact && isOutOfPlace(locator, hit, poll)) return 'unlike';
   if (!rule.neighbours || !piece.element || (locator.label ?? locator.above) !== undefined) return undefined;
+  const isOwn = (key: string): boolean =>
+    rule.locators.some(({ label }) => label !== undefined && spellingsOf(label).includes(key));
+  // In a table's row the header settles it, with no search for other labels.
+  const headed = headedCellOf(piece.element);
+  if (headed && headed.cell.parent === scope.nodes?.[0] && isOwn(keyOfHeader(headed.header))) return undefined;
   const labels = rootsOf(scope).flatMap((root) => labelsOf(piece.element as NonNullable<typeof piece.element>, root));
-  if (
-    rule.locators.some(({ label }) => label !== undefined && spellingsOf(label).some((each) => labels.includes(each)))
-  )
-    return undefined;
+  if (labels.some(isOwn)) return undefined;
   if (labels.some((label) => rule.neighbours?.includes(label))) return 'taken';
   const isUnnamed = isPositional(locator) || locator.outline || locator.css === 'td';
   if (!isUnnamed || piece.origin === 'head') return undefined;

@@ -1,4 +1,5 @@
 import { entryOf } from '../../../contracts/entry-of.js';
+import { flatMap } from '../../../contracts/flat-map.js';
 import type { Locator } from '../../../contracts/rule.js';
 import type { Ballot, Poll } from './ballots.js';
 import { ballotsOf, chancesOf, intruderOf, isPositional, isPrice, isShown, keysOf } from './ballots.js';
@@ -60,7 +61,12 @@ export function countOf(locators: Locator[], poll: Poll): Count {
 function withoutNeighbour([own = [], ...others]: Ballot[][], [best]: Sighting[], poll: Poll): Ballot[] {
   const hit = best?.hits[0];
   const key = hit && intruderOf(hit, poll) ? hit.key : undefined;
-  return [...own, ...others.flat().filter((ballot) => key === undefined || !isShown(ballot) || !ballot.keys.has(key))];
+  return [
+    ...own,
+    ...flatMap(others, (ballots) => ballots).filter(
+      (ballot) => key === undefined || !isShown(ballot) || !ballot.keys.has(key),
+    ),
+  ];
 }
 
 /** Where the template is as it was and the marked element has no value, a count or "the first number" has reached the next one. A cell stays put. */
@@ -90,8 +96,8 @@ function withoutUnset(ballots: Ballot[], poll: Poll): Ballot[] {
 
 /** What the page strikes through is no longer so, whatever its metadata still says. */
 function withoutStale(ballots: Ballot[], sightings: Sighting[]): Ballot[] {
+  if (!sightings.some(({ struck }) => struck.length)) return ballots;
   const former = new Set(sightings.flatMap(({ struck }) => struck.map(({ key }) => key)));
-  if (!former.size) return ballots;
   for (const { hits } of ballots.filter(isShown)) for (const { key } of hits) former.delete(key);
   return ballots.filter(({ hits }) => !hits.some(({ key }) => former.has(key)));
 }

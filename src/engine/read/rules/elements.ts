@@ -1,5 +1,6 @@
 import { Element } from 'domhandler';
 import { entryOf } from '../../../contracts/entry-of.js';
+import { flatMap } from '../../../contracts/flat-map.js';
 import type { Way } from '../../../contracts/rule.js';
 import { all, type ChildNode, first, isElement, matches, memoize, type ParentNode } from '../../page/dom.js';
 import { labelKey, labelled } from '../../page/labels.js';
@@ -38,7 +39,7 @@ function search(
   if (outline !== undefined) return elementsAt({ css }, scope).filter((element) => outlineOf(element) === outline);
   let holders = roots;
   if (label !== undefined)
-    holders = (sum ? label.split('|') : [label]).flatMap((each) => valuesOfLabel(roots, each, standby));
+    holders = flatMap(sum ? label.split('|') : [label], (each) => valuesOfLabel(roots, each, standby));
   else if (heading !== undefined) holders = roots.flatMap((root) => sectionUnder(root, heading));
   if (css === undefined) return holders.filter(isElement);
   const withOwn = (holder: ParentNode): Element[] =>
@@ -58,7 +59,7 @@ export const spellingsOf = rememberedByText((label): string[] => {
 function valuesOfLabel(roots: ParentNode[], label: string, isGuess = false): Element[] {
   for (const spelling of spellingsOf(label)) {
     // A label that no example had must be marked as a label, or "Authors" in a menu would do for a missing "Author".
-    const values = roots.flatMap((root) =>
+    const values = flatMap(roots, (root) =>
       labelled(root, spelling, isGuess || (spelling !== label && !isSetOff(spelling, root))),
     );
     if (values.length) return values;

@@ -38,15 +38,20 @@ function mayLabel(text: Text, value: Element): boolean {
   return isMarked || !own.some((at) => at.name === 'a' || at.name === 'h1' || isFrame(at));
 }
 
+/** The cell that an element is in or nearly is, if that has a header. */
+export function headedCellOf(element: Element): { cell: Element; header: Element } | undefined {
+  const cell = lineOf(element).slice(0, 4).find(isCell);
+  return cell && headedCells(cell.parent as Element).find((headed) => headed.cell === cell);
+}
+
 /** The keys of the labels whose value is this element or holds it, the nearest first. */
 export function labelsOf(element: Element, root: ParentNode): string[] {
   const nodes: Text[] = [];
   for (const node of textsBefore(element, root)) if (nodes.push(node) >= TEXTS_BACK) break;
 
-  const cell = lineOf(element).slice(0, 4).find(isCell);
-  const header = cell && headedCells(cell.parent as Element).find((headed) => headed.cell === cell)?.header;
+  const { cell, header } = headedCellOf(element) ?? {};
   // Under a header, the cells before a value are other columns.
-  const near = nodes.filter((node) => mayLabel(node, element) && (!header || isWithin(node.parent as Element, cell)));
+  const near = nodes.filter((node) => mayLabel(node, element) && (!cell || isWithin(node.parent as Element, cell)));
   const captions = isTickable(element)
     ? all(lineOf(element).slice(0, 3).at(-1) as Element, 'label').filter((label) => boxCaptioned(label) === element)
     : [];

@@ -1,6 +1,7 @@
 import { decodeHTML } from 'entities';
 import { entryOf } from '../../../contracts/entry-of.js';
 import type { ValueType } from '../../../contracts/field.js';
+import { flatMap } from '../../../contracts/flat-map.js';
 import { isObject, type Json, type JsonObject } from '../../../contracts/json.js';
 import type { Way } from '../../../contracts/rule.js';
 import { percentDecoded } from '../../../contracts/url-template.js';
@@ -60,10 +61,10 @@ function matchesOf(way: Way, type: ValueType, scope: Scope): Piece[] {
   if (way.prose) return fromProse(scope);
   const elements = elementsAt(way, scope);
   if ((way.attr ?? way.without ?? way.since ?? way.until) !== undefined || way.as === 'sign')
-    return elements.flatMap((element) => fromElement(element, way, scope));
+    return flatMap(elements, (element) => fromElement(element, way, scope));
   const known = entryOf(textsIn(scope), way.text, () => new Map());
   return entryOf(known, elements, () =>
-    elements.flatMap((element) => entryOf(known, element, () => fromElement(element, way, scope))),
+    flatMap(elements, (element) => entryOf(known, element, () => fromElement(element, way, scope))),
   );
 }
 
