@@ -195,3 +195,16 @@ it("does not give a variant's price from a script against the one that is shown"
   );
   expect([44.5, 'DRIFT']).toContain(read(toy('Iron Sundial', [12.5, 44.5], 44.5)).price);
 });
+
+it("does not take an example's own number in the list for the label of its value", () => {
+  const marks = ['a.', 'b.', 'a.', 'b.', 'c.', 'a.', 'a.'];
+  const cells = NAMES.map((name, n) => `<tr><td>${marks[n]}</td><td>${name}</td><td><a href="/${n}.pdf">PDF</a></td></tr>`);
+  const rows = rowsOf(page(`<table>${cells.join('')}</table>`), 'tr');
+  const { rules, read } = learn(
+    { name: 'string' },
+    [0, 1].map((n) => [rows[n], { name: NAMES[n] }]),
+    rows.slice(2),
+  );
+  expect(rules.fields.name.neighbours).toBeUndefined();
+  expect(rows.map((row) => read(row).name)).toEqual(NAMES);
+});

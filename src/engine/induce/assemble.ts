@@ -223,10 +223,13 @@ function isCheap({ way: { from, prose, label, heading }, hits }: Trial): boolean
 
 /** When the value has a label of its own, the labels of the values around it. */
 function neighboursOf(kept: Rated[], lessons: Lesson[]): string[] | undefined {
-  // A text that is neither marked as a label nor like the field's name may only have come before the value.
+  const valued = lessons.filter(({ items }) => items.length).length;
+  // A text that is neither marked as a label nor like the field's name may only have come before the value. So may one that
+  // only a single example has, such as its number in the list.
   const labelledTrial = kept.find(
-    ({ way, features, precision }) =>
+    ({ way, features, precision, hits }) =>
       way.label !== undefined &&
+      (hits.filter(({ length }) => length).length >= Math.min(2, valued) || Number(features.name) > 0.5) &&
       way.nth === undefined &&
       precision >= SHARE.asked * (kept[0] as Rated).precision &&
       (features.markedLabel || Number(features.name) > 0.5 || Number(features.values) > 1),
