@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Command } from 'commander';
 import { expect, test } from 'vitest';
+import { openPortal } from '../examples/invoice-portal/servers/portal.mjs';
 import { addSettings } from '../src/cli/settings.js';
 import { FAILURES } from '../src/contracts/failure.js';
 import { startShop } from '../src/demo/shop.js';
@@ -99,11 +100,16 @@ const steady = (text) =>
     .replace(/\(\d+%\)/g, '(N%)')
     .replace(/^\d+ rows.*\n(?=\d+ rows)/gm, '');
 
-/** Does what a guide says, in an empty folder. A `text` block is what the command before it prints, with `…` for lines left out. */
-async function follow(guide) {
-  const { port } = new URL(await startShop(0));
+/**
+ * Does what a guide says, in an empty folder, on the site at `origin`. A `text` block is what the command before it prints,
+ * with `…` for lines left out. `typed` has what a person answers to a command with this flag.
+ */
+async function follow(guide, origin, typed = {}) {
+  const { port } = new URL(origin);
   const cwd = tempFolder();
-  const text = read(guide).replaceAll('4100', port).replaceAll('\\\n', '');
+  const text = read(guide)
+    .replace(/\b4[12]00\b/g, port)
+    .replaceAll('\\\n', '');
   let printed = '';
   let compared = 0;
   for (const [, language, code] of text.matchAll(/^```(\w*)\n(.*?)\n```$/gms)) {
@@ -113,10 +119,17 @@ async function follow(guide) {
       compared++;
     } else {
       for (const line of code.split('\n')) {
+        // These never end, and the site that they would start is running.
+        if (/^npx sitegraph serve|serve\.mjs$/.test(line)) continue;
+        const [, content, file] = /^echo '(.*)' > (\S+)$/.exec(line) ?? [];
+        if (file) {
+          writeFileSync(join(cwd, file), content);
+          continue;
+        }
         expect(line, guide).toMatch(/^npx sitegraph /);
-        // It never ends, and the shop that it would start is running.
-        if (line.startsWith('npx sitegraph serve')) continue;
-        const { code: exit, stdout, stderr } = await runCli(wordsOf(line).slice(2), { cwd });
+        const args = wordsOf(line).slice(2);
+        const input = args.map((arg) => typed[arg] ?? '').join('');
+        const { code: exit, stdout, stderr } = await runCli(args, { cwd, input });
         expect(exit, `${line}\n${stderr}`).toBe(0);
         printed = stdout + stderr;
       }
@@ -126,5 +139,12 @@ async function follow(guide) {
 }
 
 test('the guides that use the demo shop print what they show', async () => {
-  await Promise.all(['docs/guide-first-source.md', 'docs/guide-watching.md'].map(follow));
+  await Promise.all(
+    ['docs/guide-first-source.md', 'docs/guide-watching.md'].map(async (guide) => follow(guide, await startShop(0))),
+  );
+});
+
+test('the guide to a login prints what it shows', async () => {
+  const typed = { '--secret': 'JBSWY3DPEHPK3PXP\n', '--username': 'kettle-on-at-4\n' };
+  await follow('docs/guide-login.md', await openPortal(), typed);
 });

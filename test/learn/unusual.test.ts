@@ -198,7 +198,9 @@ it("does not give a variant's price from a script against the one that is shown"
 
 it("does not take an example's own number in the list for the label of its value", () => {
   const marks = ['a.', 'b.', 'a.', 'b.', 'c.', 'a.', 'a.'];
-  const cells = NAMES.map((name, n) => `<tr><td>${marks[n]}</td><td>${name}</td><td><a href="/${n}.pdf">PDF</a></td></tr>`);
+  const cells = NAMES.map(
+    (name, n) => `<tr><td>${marks[n]}</td><td>${name}</td><td><a href="/${n}.pdf">PDF</a></td></tr>`,
+  );
   const rows = rowsOf(page(`<table>${cells.join('')}</table>`), 'tr');
   const { rules, read } = learn(
     { name: 'string' },
