@@ -27,7 +27,7 @@ it("by clicks alone, Gitea's private issues become a source with the right value
     for (await ui.learned(); await questions.count(); await ui.learned()) {
       const text = await questions.first().textContent();
       const record = vault.records.find(
-        ({ title, path }) => text.includes(JSON.stringify(title)) || text.includes(`On ${path}.`),
+        ({ title, path }) => text.includes(JSON.stringify(title)) || text.includes(`On the page ${path}.`),
       );
       const field = /is the (\w+)/.exec(text)[1];
       const right = {
