@@ -45,6 +45,26 @@ const CASES = {
   'a number after a hidden key to sort by': [{ stock: 'int' }, count, span('<i style="display:none">0081</i>81'), 81],
   'a text beside a hidden hint': [{ town: 'string' }, town, span('Wells<b hidden>Copied!</b>'), 'Wells'],
   "a text after an icon's name": [{ town: 'string' }, town, span('<i class="material-icons">place</i>Wells'), 'Wells'],
+  'a text whose last words are folded away': [
+    { town: 'string' },
+    town,
+    span('Wells next <b hidden>the Sea</b>'),
+    'Wells next the Sea',
+  ],
+  'a text that is folded within a word': [
+    { town: 'string' },
+    town,
+    span('Wells ne<b hidden>xt the Sea</b>'),
+    'Wells next the Sea',
+  ],
+  'an optional date whose label is reworded': [
+    { 'day?': 'date' },
+    (n) => [span(`Opens: 2024-03-1${n}`), `2024-03-1${n}`],
+    span('Starts: 2024-05-06'),
+    '2024-05-06',
+    'DRIFT',
+  ],
+  'an optional number in another currency': [{ 'price?': 'number' }, price, span('¥3,400'), 'DRIFT'],
   'hidden text that the examples include': [
     { code: 'string' },
     (n) => [span(`${TOWNS[n]}<b hidden>-${n}0</b>`), `${TOWNS[n]}-${n}0`],

@@ -41,7 +41,11 @@ export function leftoversOf(rows: Element[][], rule: ElementRows, snapshot: Snap
   const marked = new Set(candidatesByMark(heads, rows.flat(), snapshot));
   const holders = new Set(heads.flatMap(lineOf));
   const isRuledOut = (element: Element): boolean =>
-    lineOf(element).some((at) => !holders.has(at) && (isDisowned(at, rule) || isAdvert(at, rule.ordinary)));
+    lineOf(element).some(
+      (at) =>
+        !holders.has(at) &&
+        (isDisowned(at, rule) || isAdvert(at, rule.ordinary) || (at.name === 'tfoot' && !folderOf(element))),
+    );
   const candidates = [...new Set([...beside, ...marked])]
     .filter((at) => textOf(at) && !isNoRecord(at) && !isRuledOut(at))
     .sort((a, b) => placeOn(snapshot, a) - placeOn(snapshot, b));

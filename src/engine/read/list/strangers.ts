@@ -45,10 +45,10 @@ export function withoutStrangers(read: ReadRow[]): ReadRow[] {
   });
 }
 
-/** Its name, its words or its place say that it is a header, a total or a notice. */
+/** Its name or its words say that it is a header, a total or a notice. */
 export function isNoRecord(element: Element): boolean {
   const isNamed = (name: string): boolean => [NOTICE_NAME, HEADER_NAME, TOTAL_NAME].some((kind) => kind.test(name));
-  if (parentOf(element)?.name === 'tfoot' && !folderOf(element)) return true;
+
   return classesOf(element).some(isNamed) || elementsIn(element).some((cell) => TOTAL_WORD.test(textOf(cell)));
 }
 

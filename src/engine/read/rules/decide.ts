@@ -57,11 +57,15 @@ export function isAgreed({ locators, silent, answers }: Count, { intact }: Poll)
   return intact && answers.length === 1 && !silent.length && !locators[0]?.sum;
 }
 
-/** Only a page of the learned template can show that it has no value. One that is struck through or cannot be read is there. */
-export function mayLack({ sightings }: Count, { intact, optional, isArray, rule }: Poll): boolean {
+/**
+ * Only a page of the learned template can show that it has no value. One that is struck through or cannot be read is there,
+ * and so may one be whose label is reworded.
+ */
+export function mayLack({ sightings, answers }: Count, { intact, optional, isArray, rule }: Poll): boolean {
   const unread = sightings[0]?.blank ? undefined : sightings[0]?.unread?.text;
   const isThere =
     sightings.some(({ struck }) => struck.length) ||
+    (rule.prefix !== undefined && answers.length > 0) ||
     (unread !== undefined && !DENIAL.test(unread) && (!rule.seenAbsent || /\d/.test(unread)));
   return intact && (optional || isArray) && !isThere;
 }

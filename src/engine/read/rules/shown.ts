@@ -1,7 +1,7 @@
 import { Element } from 'domhandler';
 import type { Way } from '../../../contracts/rule.js';
 import { type AnyNode, isElement, isText, matches, memoize, type ParentNode } from '../../page/dom.js';
-import { collapse, isHidden, textOf } from '../../page/text.js';
+import { collapse, isHidden, rawTextOf, textOf } from '../../page/text.js';
 
 const FOR_SCREEN_READERS = /(?:^|[\s_-])(?:sr-only|visually-?hidden|screen-reader-text)(?:[\s_]|$)/i;
 const CLIPPED = /clip:\s*rect\(\s*[01]/;
@@ -18,11 +18,16 @@ export function isUnspoken({ attribs }: Element): boolean {
   );
 }
 
-/** A key to sort by, a hint that a script will show, or an icon's name. A longer text may be the rest of a folded one. */
+/** A key to sort by, a hint that a script will show, or an icon's name. */
 function isConcealed(element: Element): boolean {
-  return (
-    (isHidden(element) || LIGATURE.test(element.attribs.class ?? '')) && textOf(element).length <= LONGEST_CONCEALED
-  );
+  const isMarked = LIGATURE.test(element.attribs.class ?? '') || (isHidden(element) && !goesOn(element));
+  return isMarked && textOf(element).length <= LONGEST_CONCEALED;
+}
+
+/** It follows words as their next one would, or from within a word, so it may be the rest of a folded text. */
+function goesOn(element: Element): boolean {
+  const before = element.prev ? rawTextOf(element.prev) : '';
+  return /\p{L}/u.test(before) && (/\s$/.test(before) || /^[\s\p{Ll}\p{Lo}]/u.test(rawTextOf(element)));
 }
 
 function holds(element: Element, test: (inner: Element) => boolean): boolean {
