@@ -1,33 +1,18 @@
 import { action, defineSource, entity, list, one, z } from 'sitegraph';
-import { describe, expect, it, onTestFinished } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { htmlSnapshot } from '../../src/contracts/snapshot.js';
 import { induceList } from '../../src/engine/induce/list/induce-list.js';
 import { sampleOf } from '../../src/engine/induce/list/sample.js';
 import { learnedRecord, WORK } from '../../src/engine/induce/threaded.js';
 import { all, documentOf } from '../../src/engine/page/dom.js';
-import { Tree } from '../../src/engine/page/html/tree.js';
 import { textOf } from '../../src/engine/page/text.js';
 import { findRows } from '../../src/engine/read/list/read-list.js';
 import { project, sees, source, stage } from '../stages/support.js';
 import { errorsOf, startGateway } from '../support/gateway.js';
+import { countParsed, FILLER } from '../support/heavy.js';
 import { startSite } from '../support/site.js';
 
-const FILLER = '<i></i>'.repeat(26_000);
 const times = (count, make) => Array.from({ length: count }, (_, n) => make(n)).join('');
-
-/** Counts the elements that this thread parses from now on. */
-function countParsed() {
-  const { create } = Tree.prototype;
-  const parsed = { count: 0 };
-  Tree.prototype.create = function (...parts) {
-    parsed.count += 1;
-    return create.apply(this, parts);
-  };
-  onTestFinished(() => {
-    Tree.prototype.create = create;
-  });
-  return parsed;
-}
 
 async function start(routes, queries) {
   const site = await startSite(routes);
@@ -42,13 +27,12 @@ async function start(routes, queries) {
 }
 
 describe('a heavy page', () => {
-  // Smaller pages are parsed here to see whether they only say "not found".
   const PADDING = `<wbr title="${' '.repeat(1_000_000)}">`;
   const table = (...facts) =>
-    `<h1>Kite</h1><table>${facts.map(([label, value]) => `<tr><th>${label}<td>${value}`).join('')}</table>${PADDING}`;
+    `<h1>Kite</h1><table>${facts.map(([label, value]) => `<tr><th>${label}<td>${value}`).join('')}</table>`;
   const page = (...facts) => table(...facts) + FILLER;
   /** Heavy to learn, and quicker at it. */
-  const long = (...facts) => table(...facts) + PADDING;
+  const long = (...facts) => table(...facts) + PADDING + PADDING;
 
   it('is read, checked and remembered with no tree in this thread, and a value that has moved is found again', async () => {
     const fields = { id: z.string(), colour: z.string() };
@@ -74,7 +58,7 @@ describe('a heavy page', () => {
       return [data, extensions.warnings];
     };
     const light = await read();
-    site.routes['/toys'] = html + FILLER + PADDING;
+    site.routes['/toys'] = html + FILLER;
     const parsed = countParsed();
     expect([await read(), parsed.count]).toEqual([light, 0]);
     expect(light[1]).toMatchObject([{ code: 'TRUNCATED' }]);

@@ -8,7 +8,7 @@ import { defineAgent } from '../../sources/agent.js';
 import { Drive } from './browse/drive.js';
 import type { Footing, Mark } from './browse/trail.js';
 import { loopOf, requireSteady } from './call-agent.js';
-import { haystackOf } from './extract/haystack.js';
+import { haystackOf, spotIn } from './extract/haystack.js';
 import type { AgentHost } from './host.js';
 import { runLoop } from './loop.js';
 import { cut, verb } from './verb.js';
@@ -175,7 +175,7 @@ function timesShown(text: string, outline: string): number {
     written.replace(/ = "(?:[^"\\]|\\.)*"| ?\[ref=\w+\]/g, '').replace(/\\"/g, '"');
   const haystack = haystackOf(words(outline));
   let times = 0;
-  for (let spot = haystack.find(words(text)); spot; spot = haystack.find(words(text), spot.end)) times++;
+  for (let spot = spotIn(haystack, words(text)); spot; spot = spotIn(haystack, words(text), spot.end)) times++;
   return times;
 }
 

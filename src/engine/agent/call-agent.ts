@@ -9,7 +9,7 @@ import {
 import { describeIssues, parseInput, SitegraphError } from '../../contracts/failure.js';
 import { isObject, type Json } from '../../contracts/json.js';
 import type { Tab } from '../../contracts/tab.js';
-import { markdownOf } from '../page/content/index.js';
+import { pageViews } from '../views/page-views.js';
 import { Drive } from './browse/drive.js';
 import { browserVerbs } from './browse/verbs.js';
 import type { AgentHost } from './host.js';
@@ -104,7 +104,7 @@ function webVerbs(host: AgentHost): Record<'search' | 'fetch' | 'ask', Verb> {
       JSON.stringify(await host.search(text)),
     ),
     fetch: verb('fetch', 'Reads a page as Markdown, without the browser.', { url: z.string() }, async ({ url }) =>
-      markdownOf(await host.read(url)),
+      pageViews.markdown(await host.read(url)),
     ),
     ask: verb(
       'ask',

@@ -44,7 +44,7 @@ export interface FieldPlan {
 /** The type that a sentence asks for on a page. Names are plain identifiers, so they can stand in a source file. */
 export async function planFields(access: ModelAccess, snapshot: Snapshot, sentence: string): Promise<FieldPlan> {
   const room = Math.min(PAGE_CHARACTERS, (access.model.inputTokens * CHARACTERS_PER_TOKEN) / 2);
-  const prompt = `${quoted('page', cut(pageTextOf(snapshot).shown, room))}\n\n${quoted('task', sentence)}`;
+  const prompt = `${quoted('page', cut((await pageTextOf(snapshot)).shown, room))}\n\n${quoted('task', sentence)}`;
   const { name, isList, fields } = await askJson(access, 'plan', { system: SYSTEM, prompt, answer: FieldPlan });
   return {
     name,

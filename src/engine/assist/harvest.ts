@@ -6,8 +6,8 @@ import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Harvest } from '../agent/actor.js';
 import { type ExtractedRows, type ExtractRequest, extractRecord, extractRows } from '../agent/extract/index.js';
 import { cut } from '../agent/verb.js';
-import { looksEmpty } from '../read/list/empty.js';
 import type { Job } from '../run/job.js';
+import { onList } from './list-ends.js';
 import { modelAccessOf } from './model-access.js';
 import { objectiveOf, questionOf } from './question.js';
 
@@ -104,7 +104,7 @@ export class RowsHarvest implements Harvest {
     this.extracted = await extractRows(modelAccessOf(this.job.run), requestFor(this.job, this.fields, snapshot));
     const { rows, incomplete } = this.extracted;
     if (incomplete && !rows.length) throw SitegraphError.from(incomplete);
-    this.#isEmpty = looksEmpty(snapshot);
+    this.#isEmpty = await onList('looksEmpty', snapshot);
     return `${rows.length} rows.`;
   }
 

@@ -69,7 +69,7 @@ export async function climb(goal: Goal, { rungs, recipe }: Ladder = { rungs: RUN
     if (!rung.applies(plan, want)) continue;
     if (!run.allows(rung.tier)) {
       // What a cheaper tier really met says more than the policy does, unless it met only an empty shell.
-      const metNothing = page ? rung.tier === 'BROWSER' && needsRendering(plan, want) : !hasFailed;
+      const metNothing = page ? rung.tier === 'BROWSER' && (await needsRendering(plan, want)) : !hasFailed;
       if (metNothing) goal.fail(run.ruledOut(rung.tier, nameOf(goal.job)), fields);
       break;
     }
@@ -83,7 +83,7 @@ export async function climb(goal: Goal, { rungs, recipe }: Ladder = { rungs: RUN
       const failure = failureOf(error);
       report(rung.tier, failure);
       // A missing browser matters only to a page that needs one.
-      if (failure.code === 'NO_BROWSER' && page && !needsRendering(plan, want)) continue;
+      if (failure.code === 'NO_BROWSER' && page && !(await needsRendering(plan, want))) continue;
       goal.fail(failure, fields, rung.tier);
       if (run.signal.aborted || !(rung.passesOn?.(error) ?? FAILURES[failure.code].climb)) break;
     }

@@ -1,6 +1,7 @@
 // A page as learning and repairs look at it, in another thread where it is heavy.
 
 import type { Failure } from '../../contracts/failure.js';
+import type { ListReading } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import { loadContext } from '../page/threads/facts.js';
 import type { Plan } from '../reach/plan.js';
@@ -17,6 +18,7 @@ export const { WORK, onPage, isInThread } = planSteps(
   'learn/examine',
   {
     read: plainRead,
+    list: (plan: Plan, snapshot: Snapshot): ListReading => plan.reader.list?.(snapshot) as ListReading,
     notice: (_: Plan, snapshot: Snapshot): Failure | undefined => noticeOn(snapshot),
     layout: (plan: Plan, snapshot: Snapshot, read: Read): Layout => layoutOf(plan, { ...read, snapshot }),
     signs: (plan: Plan, snapshot: Snapshot, read: Read): Signs => signsIn(plan, { ...read, snapshot }),

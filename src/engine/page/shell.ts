@@ -20,9 +20,13 @@ export function isShell(snapshot: Snapshot): boolean {
 const REFRESH = /^\s*([\d.]+)\s*[;,]\s*(?:url\s*=\s*)?['"]?([^'"]+)/i;
 const STUB = { seconds: 10, characters: 400 } as const;
 
+export function mayForward({ kind, body }: Snapshot): boolean {
+  return kind === 'html' && /http-equiv\s*=\s*["']?refresh/i.test(body);
+}
+
 /** Where a page sends its reader, if a `meta` refresh is all that it is there for. */
 export function forwardingOf(snapshot: Snapshot): string | undefined {
-  if (snapshot.kind !== 'html' || !/http-equiv\s*=\s*["']?refresh/i.test(snapshot.body)) return undefined;
+  if (!mayForward(snapshot)) return undefined;
   const document = documentOf(snapshot);
   const [meta] = all(document, 'meta[http-equiv=refresh i]:not(noscript *)');
   const [, seconds, address] = REFRESH.exec(meta?.attribs.content ?? '') ?? [];

@@ -1,10 +1,11 @@
 import { SitegraphError } from '../../contracts/failure.js';
 import { canLogIn } from '../../contracts/profile.js';
 import type { Login, Source } from '../../contracts/source.js';
-import { isShell } from '../page/shell.js';
+import { factOf } from '../page/threads/facts.js';
 import type { Run } from '../run/run.js';
-import { findLoginPage, firstLogIn, signOf } from '../web/login/first-login.js';
-import { isLoginPage, wasSentToLogin } from '../web/login/signs.js';
+import { findLoginPage, firstLogIn } from '../web/login/first-login.js';
+import { onPage } from '../web/login/signs.js';
+import { signOf } from '../web/login/ways-in.js';
 import { accessFor } from './session.js';
 import { visitOf } from './sign-in.js';
 
@@ -24,8 +25,11 @@ export async function guardOf(run: Run, url: string, isAsked: boolean): Promise<
   const visit = visitOf(run, { ...rights, profile });
   const { web, signal, access } = visit;
   const stranger = await web.snapshot({ url, access: rights, signal });
-  const isShut = [401, 403, 404].includes(stranger.status) || wasSentToLogin(stranger, url) || isLoginPage(stranger);
-  if (!isAsked && !isShut && !(isShell(stranger) && canLogIn(profile))) return { auth: false };
+  const isShut =
+    [401, 403, 404].includes(stranger.status) ||
+    (await onPage('wasSentToLogin', stranger, url)) ||
+    (await onPage('isLoginPage', stranger));
+  if (!isAsked && !isShut && !(canLogIn(profile) && (await factOf('isShell', stranger)))) return { auth: false };
   const isOwn = ({ origin, login }: Source): boolean =>
     login !== undefined && new URL(origin).origin === profile.origin;
   const known = [...run.deps.catalog.sources.values()].find(isOwn)?.login;
@@ -39,7 +43,7 @@ export async function guardOf(run: Run, url: string, isAsked: boolean): Promise<
   }
   if (!page) return { auth: isShut };
   if (!canLogIn(profile)) {
-    const signedIn = signOf(await web.snapshot({ url, access, signal }), page.strangers);
+    const signedIn = await signOf(await web.snapshot({ url, access, signal }), page.strangers);
     return { login: signedIn ? { url: page.url, open: page.open, signedIn } : undefined, auth: true };
   }
   run.emit({ type: 'Progress', message: `Signing in at ${page.url}.` });

@@ -10,7 +10,7 @@ import type { SessionSign, Visitor } from '../run/job.js';
 import type { Run } from '../run/run.js';
 import { loginRequired } from '../web/login/attempt.js';
 import { carriesExpiredToken } from '../web/login/findings.js';
-import { onPage } from '../web/login/signs.js';
+import { onPage, showsSignedIn } from '../web/login/signs.js';
 import { type Account, confirm, loginBackoff, notesOf, proofUrlOf, renew } from './sign-in.js';
 
 /** A site may answer a dead login with any of these. */
@@ -102,7 +102,7 @@ export async function checkSignedIn(
   const { session = {} } = who;
   const account = accountOf(who);
   const login = account?.login ?? who.source?.login;
-  if (login && who.access.profile && (await onPage('showsSignedIn', snapshot, login))) {
+  if (login && who.access.profile && (await showsSignedIn(snapshot, login))) {
     session.sign = 'in';
     const canReturn = !snapshot.rendered && snapshot.url === who.url && who.operation?.kind !== 'action';
     if (account && canReturn) notesOf(account).proofUrl ??= snapshot.url;

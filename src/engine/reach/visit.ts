@@ -7,13 +7,12 @@ import type { Tier } from '../../contracts/tier.js';
 import type { WebRequest } from '../../contracts/web.js';
 import { hasScripts } from '../page/form/scripted.js';
 import type { FormRequest } from '../page/form/submission.js';
-import { consentOn } from '../page/stand-ins/consent.js';
-import { notFoundOn } from '../page/stand-ins/not-found.js';
+import { consentOn, notFoundOn } from '../page/stand-ins/index.js';
 import { ownPageIfAny, type Visitor } from '../run/job.js';
 import { pageViews } from '../views/page-views.js';
 import { createCookieJar } from '../web/cookie-jar.js';
 import { failureOfReply } from '../web/status.js';
-import { checkConsent, declineInTab, declineRequest } from './consent.js';
+import { checkConsent, declineInTab } from './consent.js';
 import { type TabUse, withTab } from './evidence.js';
 import { fillInTab, showingInput } from './form/in-tab.js';
 import { onForm } from './form/on-page.js';
@@ -42,8 +41,7 @@ export async function fetchPastConsent(
   const { access } = visitor;
   const visiting = { ...visitor, access: { ...access, jar: access.jar ?? createCookieJar(access.profile) } };
   const snapshot = await fetchSnapshot(visiting, request, 'HTML');
-  const control = consentOn(snapshot, request.url)?.decline;
-  const declining = control && declineRequest(snapshot, control);
+  const declining = (await visitor.run.aside(consentOn(snapshot, request.url)))?.decline?.request;
   if (!declining) return snapshot;
   try {
     await fetchSnapshot(visiting, declining, 'HTML');
@@ -62,7 +60,7 @@ export async function fetchPage(visitor: Visitor, url: string, validators?: Vali
   if (snapshot.status === 304 && validators) return snapshot;
   await checkPage(visitor, snapshot);
   // As DRIFT, since the browser or a stage may get past it.
-  checkConsent(snapshot, url, 'DRIFT');
+  await visitor.run.aside(checkConsent(snapshot, url, 'DRIFT'));
   return readable(visitor, snapshot);
 }
 
@@ -171,9 +169,13 @@ export function conditionalHeaders({ etag, lastModified }: Validators = {}): Hea
 }
 
 /** `failureOfReply`, and NOT_FOUND for a page that only says so in words. A list may be empty in much the same words. */
-export function failureOfPage(snapshot: Snapshot, isList = false): Failure | undefined {
+export async function failureOfPage(
+  { run }: Visitor,
+  snapshot: Snapshot,
+  isList = false,
+): Promise<Failure | undefined> {
   const failure = failureOfReply(snapshot);
-  const notice = failure ? undefined : notFoundOn(snapshot);
+  const notice = failure ? undefined : await run.aside(notFoundOn(snapshot));
   if (!notice || (isList && !notice.isSure)) return failure;
   return { code: 'NOT_FOUND', message: `${snapshot.url} answered ${snapshot.status}, but says "${notice.words}".` };
 }
@@ -183,7 +185,7 @@ export async function checkReply(visitor: Visitor, snapshot: Snapshot, askedUrl 
   const failure =
     visitor.operation?.kind === 'action'
       ? failureOfReply(snapshot)
-      : failureOfPage(snapshot, visitor.operation?.kind === 'list');
+      : await failureOfPage(visitor, snapshot, visitor.operation?.kind === 'list');
   // Some sites answer a dead login with 404, or with 200 and a form, so the status alone proves nothing.
   if (!failure || failure.code === 'NOT_FOUND' || failure.code === 'FORBIDDEN')
     await checkSignedIn(visitor, snapshot, askedUrl);

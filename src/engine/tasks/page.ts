@@ -6,9 +6,10 @@ import type { PageData, Rendering } from '../../contracts/page.js';
 import { failuresIn } from '../../contracts/reading.js';
 import type { Snapshot } from '../../contracts/snapshot.js';
 import type { Tab } from '../../contracts/tab.js';
-import { checkCss, documentOf, first } from '../page/dom.js';
-import { forwardingOf, mayRenderMore } from '../page/shell.js';
-import { consentOn } from '../page/stand-ins/consent.js';
+import { checkCss, memoize } from '../page/dom.js';
+import { mayRenderMore } from '../page/shell.js';
+import { consentOn, forwardingOn } from '../page/stand-ins/index.js';
+import { factOf } from '../page/threads/facts.js';
 import { cheapestPage, orInBrowser } from '../reach/cheapest-page.js';
 import { checkConsent } from '../reach/consent.js';
 import { accessFor, checkSignedIn, signedIn } from '../reach/session.js';
@@ -84,9 +85,9 @@ async function reachOnce(visitor: Visitor, url: string, wanted: Wanted): Promise
     page.state === 'loaded' &&
     !page.snapshot.rendered &&
     ((await run.aside(pageViews.isUnfinished(page.snapshot))) ||
-      (consentOn(page.snapshot, url) !== undefined && mayRenderMore(page.snapshot)));
+      (mayRenderMore(page.snapshot) && (await consentOn(page.snapshot, url)) !== undefined));
   const { last, obstacle } = await cheapestPage(get, isEmpty, always === true || run.request.mode === 'INTERACTIVE');
-  if (last.state === 'loaded') checkConsent(last.snapshot, url);
+  if (last.state === 'loaded') await run.aside(checkConsent(last.snapshot, url));
   // The shell still has its title and metadata to give.
   if (obstacle && last.state === 'loaded' && isOurOwnLimit(obstacle) && !run.signal.aborted)
     return { ...last, unrendered: obstacle };
@@ -95,7 +96,7 @@ async function reachOnce(visitor: Visitor, url: string, wanted: Wanted): Promise
   if (!mayFill || !(await run.aside(pageViews.hasLatePart(last.snapshot)))) return last;
   // Most of the page is there, so whatever becomes of the browser, it is given. Its views warn of the part.
   const filled = await inBrowser().catch(() => void run.signal.throwIfAborted());
-  return filled?.state === 'loaded' && !consentOn(filled.snapshot, url) ? filled : last;
+  return filled?.state === 'loaded' && !(await consentOn(filled.snapshot, url)) ? filled : last;
 }
 
 function checkRendering({ render, waitFor }: Rendering): void {
@@ -120,7 +121,7 @@ async function fetchStatic(visitor: Visitor, url: string, validators?: Validator
 async function forwarded(visitor: Visitor, start: Snapshot, timeoutMs: number): Promise<Snapshot> {
   let snapshot = start;
   for (let hops = 0; hops <= MOST_FORWARDS; hops++) {
-    const url = snapshot.status === 200 ? forwardingOf(snapshot) : undefined;
+    const url = snapshot.status === 200 ? await forwardingOn(snapshot) : undefined;
     if (!url) return snapshot;
     if (new URL(url).origin !== new URL(snapshot.url).origin) {
       const message = `${snapshot.url} only forwards to ${url}. Ask for that page.`;
@@ -146,19 +147,20 @@ async function render(visitor: Visitor, url: string, waitFor?: string): Promise<
   // The page's own requests can hold tokens, and this Snapshot is bound for the cache.
   const { traffic: _, ...snapshot } = await visitPage(visitor, url, {
     unchecked: true,
-    use: async (opened, tab) => (waitFor && !failureOfPage(opened) ? awaited(visitor, tab, opened, waitFor) : opened),
+    use: async (opened, tab) =>
+      waitFor && !(await failureOfPage(visitor, opened)) ? awaited(visitor, tab, opened, waitFor) : opened,
   });
   return snapshot;
 }
 
 export async function awaited({ run }: Visitor, tab: Tab, opened: Snapshot, css: string): Promise<Snapshot> {
-  const isThere = (snapshot: Snapshot): boolean => first(documentOf(snapshot), css) !== undefined;
+  const isThere = memoize((snapshot: Snapshot) => factOf('shows', snapshot, css));
   // A second attempt waits again, so the two share the time.
   const until = Date.now() + (run.policy.maxMs ?? PATIENCE_MS) / 2.5;
   let snapshot = opened;
-  if (!isThere(snapshot)) await tab.reveal();
-  while (!isThere(snapshot) && Date.now() < until) snapshot = await tab.settle(isThere);
-  if (isThere(snapshot)) return snapshot;
+  if (!(await isThere(snapshot))) await tab.reveal();
+  while (!(await isThere(snapshot)) && Date.now() < until) snapshot = await tab.settle(isThere);
+  if (await isThere(snapshot)) return snapshot;
   throw new SitegraphError('TIMEOUT', `Nothing on ${snapshot.url} came to match ${css}.`, {
     hint: "Correct waitFor, or raise the policy's maxMs.",
   });
@@ -170,7 +172,7 @@ function aboveMaxTier(why: string, tier: string): SitegraphError {
 
 async function outcomeOf(visitor: Visitor, snapshot: Snapshot): Promise<PageOutcome> {
   const { fetchedAt } = snapshot;
-  const failure = failureOfPage(snapshot);
+  const failure = await failureOfPage(visitor, snapshot);
   if (visitor.access.profile && (!failure || failure.code === 'NOT_FOUND')) await checkSignedIn(visitor, snapshot);
   if (failure?.code === 'NOT_FOUND') return { state: 'missing', fetchedAt };
   if (failure) throw SitegraphError.from(failure);

@@ -24,7 +24,9 @@ function isCostly(name: keyof Views, snapshot: Snapshot, options?: ContentOption
   // A few kilobytes of a PDF or a workbook can take minutes to unpack.
   if (snapshot.kind === 'pdf') return name !== 'isUnfinished' && name !== 'hasLatePart';
   if (snapshot.kind === 'binary') return name === 'asHtml';
-  return name !== 'readable' && (isHeavy('view', snapshot) || usesReadability(snapshot, options));
+  // Only XML is parsed to see whether it can be read.
+  if (name === 'readable' && snapshot.kind !== 'xml') return false;
+  return isHeavy('view', snapshot) || usesReadability(snapshot, options);
 }
 
 async function view(name: keyof Views, snapshot: Snapshot, options?: ContentOptions): Promise<unknown> {

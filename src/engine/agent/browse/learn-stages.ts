@@ -9,7 +9,7 @@ import {
   withPlaceholders,
 } from '../../../contracts/steps.js';
 import { matchTemplate } from '../../../contracts/url-template.js';
-import { haystackOf } from '../extract/haystack.js';
+import { haystackOf, spotIn } from '../extract/haystack.js';
 import { newIdsIn, pagePattern, queryOf } from './addresses.js';
 import { type Footing, inputText, legsOf, type Mark, targetOf } from './trail.js';
 
@@ -104,7 +104,7 @@ function conditionsOf(write: Mark, journey: Journey): PageState | undefined {
     .filter(({ url, step }) => url !== write.url || !('value' in step));
   const stated = (write.conditions ?? [])
     .map((words) => withPlaceholders(words, inputs))
-    .filter((text) => inputsIn(text).length || haystackOf(objective).find(text));
+    .filter((text) => inputsIn(text).length || spotIn(haystackOf(objective), text));
   const visible = [
     ...ledBy(finding, journey).flatMap((name) => signOf(name, write)),
     ...stated.map((text) => ({ text, partial: true })),
@@ -132,7 +132,7 @@ function signOf(name: string, { signs, shown }: Footing): Target[] {
 function objectionTo(journey: Journey): string | undefined {
   const { inputs, marks, spent, startsAnywhere, objective } = journey;
   const stray = marks.find(
-    ({ particular, signsIn }) => particular && !signsIn && !haystackOf(objective).find(particular.words ?? ''),
+    ({ particular, signsIn }) => particular && !signsIn && !spotIn(haystackOf(objective), particular.words ?? ''),
   );
   if (stray) return stray.particular?.why;
   const names = Object.keys(inputs).filter((name) => inputs[name] !== null);

@@ -1,8 +1,9 @@
 /** Text in which to look for what a model copied, whatever it did to spaces, case, quotes and dashes. */
 export interface Haystack {
   text: string;
-  /** Where `needle` stands as whole words, at or after the offset `from`. */
-  find(needle: string, from?: number): { start: number; end: number } | undefined;
+  folded: string;
+  /** For each place in `folded`, the one in `text`. */
+  offsets: Int32Array;
 }
 
 const PLAIN: Record<string, string> = {
@@ -14,25 +15,24 @@ const UNSEEN = /[\s\p{Cf}]|\ufe0f/u;
 /** Scripts that put spaces between words. In the others a value may start anywhere. */
 const LETTER = /[\p{Script=Latin}\p{Script=Greek}\p{Script=Cyrillic}]/u;
 
-export function haystackOf(text: string): Haystack {
-  const { folded, offsets } = fold(text);
-
-  function find(needle: string, from = 0): { start: number; end: number } | undefined {
-    const wanted = fold(needle).folded;
-    if (!wanted) return undefined;
-    for (let at = folded.indexOf(wanted); at >= 0; at = folded.indexOf(wanted, at + 1)) {
-      const start = offsets[at] as number;
-      const last = offsets[at + wanted.length - 1] as number;
-      const end = last + String.fromCodePoint(text.codePointAt(last) as number).length;
-      if (start >= from && isEdge(text, start) && isEdge(text, end)) return { start, end };
-    }
-    return undefined;
+/** Where `needle` stands as whole words, at or after the offset `from`. */
+export function spotIn(
+  { text, folded, offsets }: Haystack,
+  needle: string,
+  from = 0,
+): { start: number; end: number } | undefined {
+  const wanted = haystackOf(needle).folded;
+  if (!wanted) return undefined;
+  for (let at = folded.indexOf(wanted); at >= 0; at = folded.indexOf(wanted, at + 1)) {
+    const start = offsets[at] as number;
+    const last = offsets[at + wanted.length - 1] as number;
+    const end = last + String.fromCodePoint(text.codePointAt(last) as number).length;
+    if (start >= from && isEdge(text, start) && isEdge(text, end)) return { start, end };
   }
-
-  return { text, find };
+  return undefined;
 }
 
-function fold(text: string): { folded: string; offsets: number[] } {
+export function haystackOf(text: string): Haystack {
   const offsets: number[] = [];
   let folded = '';
   let offset = 0;
@@ -42,7 +42,7 @@ function fold(text: string): { folded: string; offsets: number[] } {
     for (let unit = 0; unit < plain.length; unit++) offsets.push(offset);
     offset += character.length;
   }
-  return { folded, offsets };
+  return { text, folded, offsets: Int32Array.from(offsets) };
 }
 
 /** "15" is not in "2015" or "15.99", nor "Pro" in "Product". */

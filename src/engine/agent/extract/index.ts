@@ -32,7 +32,7 @@ const JUDGED_HINT =
 /** Has a model read one record. Every field gets a Reading; only a cancelled run throws. */
 export async function extractRecord(access: ModelAccess, request: ExtractRequest): Promise<Readings> {
   const { fields, instruction } = request;
-  const page = pageTextOf(request.snapshot, request.settings);
+  const page = await pageTextOf(request.snapshot, request.settings);
   const faultsOf = (field: Field, value: Json | undefined): string[] =>
     field.type.kind === 'array' && !field.inferred
       ? faultsIn(field.name, ground(value, field, page))
@@ -46,7 +46,7 @@ export async function extractRecord(access: ModelAccess, request: ExtractRequest
 /** Has a model read a list's rows, each with `request.fields`. */
 export async function extractRows(access: ModelAccess, request: ExtractRequest): Promise<ExtractedRows> {
   const { fields, instruction } = request;
-  const page = pageTextOf(request.snapshot, request.settings);
+  const page = await pageTextOf(request.snapshot, request.settings);
   const items: Field = { name: 'items', optional: false, type: { kind: 'array', of: { kind: 'object', fields } } };
   const faultsOf = (_: Field, value: Json | undefined): string[] =>
     [value ?? []].flat().flatMap((row, index) => {

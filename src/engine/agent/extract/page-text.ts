@@ -5,6 +5,7 @@ import { markdownOf, plainTextOf } from '../../page/content/index.js';
 import { contextOf } from '../../page/context.js';
 import { all, documentOf, first } from '../../page/dom.js';
 import { collapse, rawTextOf } from '../../page/text.js';
+import { threadedIfHeavy } from '../../page/threads/pool.js';
 import { absoluteUrl } from '../../page/values/address.js';
 import { type Haystack, haystackOf } from './haystack.js';
 
@@ -24,7 +25,14 @@ export interface PageText {
 const DATA_CHARACTERS = 3000;
 const DESCRIBING_META = 'meta[property], meta[itemprop], meta[name="description" i], meta[name="author" i]';
 
-export function pageTextOf(snapshot: Snapshot, settings?: ValueContext): PageText {
+export const WORK = { textFrom };
+const onPage = threadedIfHeavy('agent/extract/page-text', WORK, 'recipe');
+
+export function pageTextOf(snapshot: Snapshot, settings?: ValueContext): Promise<PageText> {
+  return onPage('textFrom', snapshot, settings);
+}
+
+function textFrom(snapshot: Snapshot, settings?: ValueContext): PageText {
   const context = contextOf(snapshot, settings);
   const data = snapshot.kind === 'html' ? dataOf(snapshot) : '';
   const json = snapshot.kind === 'json' ? indented(snapshot.body) : undefined;

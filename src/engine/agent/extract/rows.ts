@@ -1,5 +1,5 @@
 import { isObject, type Json, stableJson } from '../../../contracts/json.js';
-import { haystackOf } from './haystack.js';
+import { haystackOf, spotIn } from './haystack.js';
 import type { Part } from './parts.js';
 
 /** The items of one array, gathered from the answers for several parts of a page. */
@@ -77,7 +77,7 @@ function place(lines: string[], part: Part, items: Json[], anchor: string | unde
   return items.map((item) => {
     const value = isObject(item) ? item[anchor ?? ''] : item;
     const text = value === null || value === undefined || typeof value === 'object' ? '' : String(value);
-    const spot = haystack.find(text, cursor) ?? haystack.find(text);
+    const spot = spotIn(haystack, text, cursor) ?? spotIn(haystack, text);
     if (spot) {
       cursor = spot.end;
       line = part.start + haystack.text.slice(0, spot.start).split('\n').length - 1;

@@ -3,6 +3,7 @@ import type { Money, ValueType } from '../../../contracts/field.js';
 import type { Json } from '../../../contracts/json.js';
 import { memoize } from '../../page/dom.js';
 import { parseValue, valueFromJson } from '../../page/values/index.js';
+import { spotIn } from './haystack.js';
 import type { PageText } from './page-text.js';
 
 /** A value, and the page's own words for it. */
@@ -52,7 +53,7 @@ export function copyOf(text: string, { words, markup }: PageText): string | unde
     [words, unmarked],
     [markup, text],
   ] as const) {
-    const spot = haystack.find(needle);
+    const spot = spotIn(haystack, needle);
     if (spot) return haystack.text.includes(needle) ? needle : haystack.text.slice(spot.start, spot.end);
   }
   return undefined;
@@ -95,7 +96,7 @@ function search(value: Json, type: ValueType, page: PageText): Sighting | undefi
 /** A number is a price only where the page writes it as one: "15 years" is not. */
 function searchPrice(claimed: Money, page: PageText): Sighting | undefined {
   const { text } = page.words;
-  const stated = claimed.currency && page.words.find(claimed.currency) ? claimed.currency : undefined;
+  const stated = claimed.currency && spotIn(page.words, claimed.currency) ? claimed.currency : undefined;
   const context = { ...page.context, currency: page.context.currency ?? stated };
   const sightings = (numeralsOf(page).get(Number(claimed.amount)) ?? []).flatMap((numeral) => {
     const end = numeral.start + numeral.text.length;
@@ -127,10 +128,10 @@ const numeralsOf = memoize((page: PageText): Map<number, Numeral[]> => {
 
 /** Whether a word of denial stands before these words, wherever the page has them. */
 export function isAlwaysDenied(quote: string, { words }: PageText): boolean {
-  let spot = words.find(quote);
+  let spot = spotIn(words, quote);
   if (!spot) return false;
   while (spot && DENIAL.test(words.text.slice(Math.max(0, spot.start - 30), spot.start)))
-    spot = words.find(quote, spot.end);
+    spot = spotIn(words, quote, spot.end);
   return !spot;
 }
 

@@ -4,7 +4,7 @@ import type { Tab } from '../../../contracts/tab.js';
 import { isValue } from '../../knowledge/memory.js';
 import { memoize } from '../../page/dom.js';
 import { mayRenderMore } from '../../page/shell.js';
-import { consentOn } from '../../page/stand-ins/consent.js';
+import { consentOn } from '../../page/stand-ins/index.js';
 import { checkConsent } from '../../reach/consent.js';
 import { isPosted } from '../../reach/form/paging.js';
 import type { Plan } from '../../reach/plan.js';
@@ -91,7 +91,7 @@ function render<Read>(
       let snapshot =
         !waiting.hasAll(await waiting.read(opened)) && (await tab.reveal()) ? await tab.settle(ready) : opened;
       const isThere = async (now: Snapshot): Promise<boolean> =>
-        waiting.readable(await waiting.read(now)) && !consentOn(now, job.url as string);
+        waiting.readable(await waiting.read(now)) && !(await consentOn(now, job.url as string));
       if (await isThere(snapshot)) return read(snapshot, tab);
       // A cookie banner or an age gate may stand in the way.
       const lacks = async (now: Played): Promise<string[]> => ((await isThere(now.snapshot)) ? [] : ['its fields']);
@@ -100,7 +100,7 @@ function render<Read>(
         snapshot = await tab.settle(ready);
         await checkPage(job, snapshot);
       }
-      checkConsent(snapshot, job.url as string);
+      await checkConsent(snapshot, job.url as string);
       return read(snapshot, tab);
     },
   });

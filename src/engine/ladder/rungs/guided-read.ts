@@ -1,6 +1,6 @@
 import type { Field } from '../../../contracts/field.js';
 import { byName } from '../../../contracts/json.js';
-import type { Reading, Readings } from '../../../contracts/reading.js';
+import type { ListReading, Reading, Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { Guide } from '../../assist/guide.js';
 import { RecordHarvest, RowsHarvest } from '../../assist/harvest.js';
@@ -10,6 +10,7 @@ import { verifiedValues } from '../../learn/model/record-rules.js';
 import type { Plan } from '../../reach/plan.js';
 import { collectRows } from '../../reach/rendered-rows.js';
 import type { Played } from '../../reach/stages/index.js';
+import { onPage } from '../on-page.js';
 import { pageOfRows } from './model-read.js';
 import { playGuided } from './play-guided.js';
 import { proven } from './prove-stages.js';
@@ -96,7 +97,9 @@ function readRows(plan: Plan, byAgent: boolean): Promise<Seen> {
   const harvest = new RowsHarvest(job, fieldsToRead(job));
   const guide = new Guide(plan, byAgent ? { harvest } : undefined);
   const rule = stagedListRule(plan.layers);
-  const read = rule ? (snapshot: Snapshot) => readByRule(job, rule, snapshot) : plan.reader.list;
+  const readOwn = async (snapshot: Snapshot): Promise<ListReading> =>
+    (await onPage('list', plan, snapshot)) as ListReading;
+  const read = rule ? (snapshot: Snapshot) => readByRule(job, rule, snapshot) : plan.reader.list && readOwn;
   const lacks = async ({ acted, snapshot }: Played): Promise<string[]> =>
     acted && !guide.hasStages && (await read?.(snapshot))?.state === 'found' ? [] : ['its rows'];
 

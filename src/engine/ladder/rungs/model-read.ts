@@ -6,6 +6,7 @@ import type { Reading, Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { lookupOf, mayRead } from '../../../contracts/source.js';
 import { type ExtractedRows, type ExtractRequest, extractRecord, extractRows } from '../../agent/extract/index.js';
+import { onList } from '../../assist/list-ends.js';
 import { modelAccessOf, readable } from '../../assist/model-access.js';
 import { fieldsToRead, questionOf } from '../../assist/question.js';
 import { viewOf } from '../../knowledge/saved-page.js';
@@ -16,8 +17,7 @@ import { MOST_SAMPLES } from '../../learn/model/record-rules.js';
 import { orInBrowser, pageWithContent } from '../../reach/cheapest-page.js';
 import { type Plan, replan } from '../../reach/plan.js';
 import { checkPage, fetchSnapshot, visitPage } from '../../reach/visit.js';
-import { looksEmpty } from '../../read/list/empty.js';
-import { nextPageOf } from '../../read/list/next-page.js';
+
 import { type Job, ownerOf } from '../../run/job.js';
 import { isList, type Seen, seenOn, type Turns } from './rung.js';
 /** The rendered page if a cheaper rung has seen it, or else the cheapest that shows anything. */
@@ -77,7 +77,7 @@ export async function pageOfRows(job: Job, snapshot: Snapshot, { rows, incomplet
   const { url } = snapshot;
   const { cursor } = job.load;
   const skip = cursor?.by === 'model' ? (cursor.skip ?? 0) : 0;
-  if (rows.length <= skip && (incomplete || skip || !looksEmpty(snapshot)))
+  if (rows.length <= skip && (incomplete || skip || !(await onList('looksEmpty', snapshot))))
     throw SitegraphError.from(incomplete ?? noRows(url));
   const page = (next?: PageCursor, list?: ListRule): Seen =>
     seenOn(snapshot, { rows: rows.slice(skip), next, byModel: list && { snapshot, list } });
@@ -85,7 +85,7 @@ export async function pageOfRows(job: Job, snapshot: Snapshot, { rows, incomplet
   if (incomplete) return page({ by: 'model', url: job.url, skip: rows.length });
   const induced = await induceRows(job, snapshot, rows);
   const reading = induced && (await readByRule(job, induced, snapshot));
-  const next = reading?.state === 'found' ? reading.next : nextPageOf({ snapshot, count: rows.length, elements: [] });
+  const next = reading?.state === 'found' ? reading.next : await onList('nextPage', snapshot, rows.length);
   const rule = induced && isEnough(job, induced) ? induced : undefined;
   if (next?.kind === 'url') return page({ by: 'page', url: next.url }, rule);
   // A rendered list may go on by scrolling, which only a rule can follow.

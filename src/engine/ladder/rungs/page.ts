@@ -4,6 +4,7 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { missingPartsOf } from '../../page/content/index.js';
 import { latePartOf } from '../../page/content/late-parts.js';
 import { isShell, mayRenderMore } from '../../page/shell.js';
+import { factOf } from '../../page/threads/facts.js';
 import type { Plan } from '../../reach/plan.js';
 import type { Job } from '../../run/job.js';
 import { goesByPages, isList, type Seen, seenOn, type Want } from './rung.js';
@@ -77,7 +78,7 @@ export function allFailed(names: string[], failure: Failure): Readings {
 }
 
 /** Whether some of these fields are known to be on the rendered page alone, or the static one was an empty shell. */
-export function needsRendering(plan: Plan, { fields, page }: Want): boolean {
+export async function needsRendering(plan: Plan, { fields, page }: Want): Promise<boolean> {
   const isKnown = !isList(plan) && fields.some((name) => plan.reader.renderedOnly.includes(name));
-  return isKnown || (page !== undefined && isShell(page));
+  return isKnown || (page !== undefined && factOf('isShell', page));
 }

@@ -47,7 +47,7 @@ async function readOne(
 ): Promise<{ snapshot: Snapshot; row: Readings }> {
   const { job } = plan;
   const snapshot = await replayWithTokens(job, plan.memory.api, api, filled(call.request, inputs) as RequestTemplate);
-  const [row = {}] = rowsIn(job, call, snapshot);
+  const [row = {}] = await rowsIn(job, call, snapshot);
   const { byKey, shape } = job.operation;
   const key = byKey && shape.key !== 'url' ? row[shape.key ?? ''] : undefined;
   if (key?.state === 'found' && String(key.value).toLowerCase() !== inputs[shape.key ?? '']?.toLowerCase())
@@ -67,7 +67,7 @@ export async function readApiList(plan: Plan, api: ApiRecipe, call: ApiCall): Pr
   const request = turned(firstPage, isObject(cursor?.token) ? cursor.token : {});
   const fetchPage = async (): Promise<{ snapshot: Snapshot; rows: Readings[] }> => {
     const snapshot = await replayWithTokens(job, plan.memory.api, api, request);
-    return { snapshot, rows: rowsIn(job, call, snapshot) };
+    return { snapshot, rows: await rowsIn(job, call, snapshot) };
   };
   let page: Awaited<ReturnType<typeof fetchPage>>;
   try {
@@ -122,7 +122,7 @@ async function checkAbsences(
     for (const name of gone) {
       const request = filled(call.request, witnesses.get(name) as Inputs);
       const reply = request && (await replayWithTokens(job, plan.memory.api, api, request));
-      if (reply && has(rowsIn(job, call, reply), name)) continue;
+      if (reply && has(await rowsIn(job, call, reply), name)) continue;
       throw drift(`${name} is gone from ${snapshot.url}, and from a reply that used to have it.`);
     }
   }

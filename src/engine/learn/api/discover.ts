@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { ApiCall, RequestTemplate } from '../../../contracts/api-recipe.js';
 import { failureOf } from '../../../contracts/failure.js';
 import type { Field } from '../../../contracts/field.js';
@@ -5,9 +6,8 @@ import { without } from '../../../contracts/rule.js';
 import { type Candidate, candidatesIn, type Visit } from '../../induce/api/candidates.js';
 import { filled } from '../../induce/api/fill.js';
 import { withFormats } from '../../induce/api/formats.js';
-import { listCall } from '../../induce/api/list-call.js';
-import { readCall } from '../../induce/api/read-call.js';
-import { namesIn, recordCalls } from '../../induce/api/record-calls.js';
+import { learnedCalls, readReply } from '../../induce/api/on-replies.js';
+import { namesIn } from '../../induce/api/record-calls.js';
 import { findValue } from '../../induce/find.js';
 import { refuted } from '../../induce/verify.js';
 import { apiIn } from '../../knowledge/api-state.js';
@@ -54,9 +54,8 @@ async function attempt(plan: Plan): Promise<void> {
 
   state.discoveries.miss();
   const candidates = candidatesIn(visits, settingOf(job)).map((candidate) => withFormats(candidate, fields));
-  const proven = isList
-    ? await provenList(plan, candidates)
-    : await provenRecords(job, candidates, recordCalls(candidates, { ...schema, fields }));
+  const learned = await job.run.aside(learnedCalls(candidates, isList ? schema : { ...schema, fields }, isList));
+  const proven = await (isList ? provenList(plan, candidates, learned) : provenRecords(job, candidates, learned));
   if (!proven.length) {
     if (!kept.length) state.verdict = `no API: ${whyNone(candidates, fields)}`;
     return;
@@ -115,11 +114,11 @@ export async function tokenNamesOf(job: Job, calls: ApiCall[]): Promise<string[]
 }
 
 function visitsOf(candidates: Candidate[], { request }: ApiCall): Visit[] {
-  return candidates.find((candidate) => candidate.request === request)?.replies.map(({ visit }) => visit) ?? [];
+  const own = candidates.find((candidate) => isDeepStrictEqual(candidate.request, request));
+  return own?.replies.map(({ visit }) => visit) ?? [];
 }
 
-async function provenList(plan: Plan, candidates: Candidate[]): Promise<Proven[]> {
-  const call = listCall(candidates, schemaOf(plan.job));
+async function provenList(plan: Plan, candidates: Candidate[], [call]: ApiCall[]): Promise<Proven[]> {
   const proven = call && (await verifiedList(plan, call, visitsOf(candidates, call)));
   return proven ? [proven] : [];
 }
@@ -132,7 +131,7 @@ async function provenRecords(job: Job, candidates: Candidate[], calls: ApiCall[]
     const { url, inputs, records } = visits[0] as Visit;
     const schema = schemaOf({ ...job, url });
     const snapshot = await replay({ ...job, url }, filled(call.request, inputs) as RequestTemplate);
-    const reading = readCall(call, snapshot, schema);
+    const reading = await readReply(call, snapshot, schema);
     const trial = reading.state === 'found' && { url, records: reading.rows, known: records };
     const right = without(call, trial ? refuted(schema.fields, trial) : namesIn(call));
     const evidence = [

@@ -13,8 +13,8 @@ import { noteRows, replay, rowsIn } from '../../reach/api/replay.js';
 import type { Plan } from '../../reach/plan.js';
 import { collectRows, hasRows } from '../../reach/rendered-rows.js';
 import { visitPage } from '../../reach/visit.js';
-import type { Reader } from '../../read/reader.js';
 import type { Job } from '../../run/job.js';
+import { onPage } from '../examine.js';
 
 const PAGINGS_TRIED = 4;
 /** A reply with more rows than this, and no sign of a next page, is taken for the whole list without scrolling to its end. */
@@ -25,11 +25,8 @@ interface Page extends Reply {
 }
 
 /** A list's call, once plain HTTP has given the page's rows, and either the rows after them or proof that there are none. */
-export async function verifiedList(
-  { job: given, reader, memory }: Plan,
-  learned: ApiCall,
-  visits: Visit[],
-): Promise<Proven | undefined> {
+export async function verifiedList(plan: Plan, learned: ApiCall, visits: Visit[]): Promise<Proven | undefined> {
+  const { job: given, memory } = plan;
   let call = learned;
   const [longest] = visits.toSorted(
     (a, b) => Number(a.isWhole ?? false) - Number(b.isWhole ?? false) || b.records.length - a.records.length,
@@ -47,7 +44,7 @@ export async function verifiedList(
 
   let paged = endsHere() ? undefined : await provenPaging(job, call, first, visit);
   if (!paged && !endsHere()) {
-    visit = await followed(job, reader, visit, count);
+    visit = await followed({ ...plan, job }, visit, count);
     if (!areSameRows(first.rows, visit.records, job.operation.shape.fields) || visit.records.length < count)
       return undefined;
     call = withLaterNames(call, { visit, snapshot: first.snapshot }, job.operation.shape.fields);
@@ -62,7 +59,7 @@ export async function verifiedList(
 
 export async function pageOf(job: Job, call: ApiCall, request: RequestTemplate): Promise<Page> {
   const snapshot = await replay(job, request);
-  return { request, snapshot, rows: rowsIn(job, call, snapshot) };
+  return { request, snapshot, rows: await rowsIn(job, call, snapshot) };
 }
 
 /** The first way on that leads to new rows, which must be the page's own where it has shown them. */
@@ -87,18 +84,18 @@ function unlessSpent(error: unknown): undefined {
 }
 
 /** The same visit, carried on past `count` rows, to see what the page fetches then. */
-async function followed(job: Job, reader: Reader, visit: Visit, count: number): Promise<Visit> {
+async function followed(plan: Plan, visit: Visit, count: number): Promise<Visit> {
+  const { job } = plan;
   const { deps, deadline } = job.run;
-  const list = reader.list as (snapshot: Snapshot) => ListReading;
   // The run has its own load to answer yet.
   const until = (deps.clock() + deadline) / 2;
-  const read = (snapshot: Snapshot): ListReading => {
+  const read = (snapshot: Snapshot): Promise<ListReading> => {
     if (deps.clock() > until) throw new SitegraphError('BUDGET', 'there was no time to scroll to the end of the list.');
-    return list(snapshot);
+    return onPage('list', plan, snapshot);
   };
   const fromStart = { ...job, load: { ...job.load, cursor: undefined, limit: count } };
   return visitPage(job, visit.url, {
-    settle: (tab) => tab.settle((now) => hasRows(read(now))),
+    settle: (tab) => tab.settle(async (now) => hasRows(await read(now))),
     async use(snapshot, tab) {
       const { rows, next, failure } = await collectRows(fromStart, tab, snapshot, read, true);
       if (failure) throw SitegraphError.from(failure);

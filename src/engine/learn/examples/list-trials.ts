@@ -1,4 +1,5 @@
 // What learning a list asks of a page once it has rules to try, in another thread where the page is heavy.
+
 import { entryOf } from '../../../contracts/entry-of.js';
 import { stableJson } from '../../../contracts/json.js';
 import type { ElementRows, ListRule, RowsRule } from '../../../contracts/list-rule.js';
@@ -11,7 +12,9 @@ import { guessPaging } from '../../induce/list/learn-paging.js';
 import { type ListLesson, rowFields } from '../../induce/list/learn-rows.js';
 import { LONG_LIST, sampleOf } from '../../induce/list/sample.js';
 import { memoize } from '../../page/dom.js';
+import { lineOf } from '../../page/text.js';
 import { threadedIfHeavy } from '../../page/threads/pool.js';
+import { isHidden } from '../../page/visibility.js';
 import { countsDown } from '../../read/list/count-down.js';
 import { nextPageOf } from '../../read/list/next-page.js';
 import { findRows, type ListOptions, readList } from '../../read/list/read-list.js';
@@ -49,6 +52,10 @@ export const WORK = {
   rows(snapshot: Snapshot, rule: ListRule, lesson: RowLesson, mayCut: boolean): { rows: Readings[]; body?: string } {
     const page = mayCut && findRows(rule.rows, snapshot).count > LONG_LIST ? sampleOf(snapshot, []) : snapshot;
     return { rows: read(page, rule, lesson).rows, body: page === snapshot ? undefined : page.body };
+  },
+  areHidden(pages: Snapshot[], rows: RowsRule): boolean {
+    const elements = pages.flatMap((snapshot) => findRows(rows, snapshot).elements);
+    return elements.length > 0 && elements.every((element) => lineOf(element).some(isHidden));
   },
   pagings: (snapshot: Snapshot, rows: RowsRule): PagingGuess[] => guessPaging(findRows(rows, snapshot)),
   countsDown: (snapshot: Snapshot, rows: RowsRule): boolean => countsDown(findRows(rows, snapshot)),

@@ -11,11 +11,8 @@ import { rowFields } from '../../induce/list/learn-rows.js';
 import { learnedList } from '../../induce/threaded.js';
 import { verify } from '../../induce/verify.js';
 import { mayRenderMore } from '../../page/shell.js';
-import { lineOf } from '../../page/text.js';
 import { areShells } from '../../page/threads/facts.js';
-import { isHidden } from '../../page/visibility.js';
 import type { Pages } from '../../reach/pages.js';
-import { findRows } from '../../read/list/read-list.js';
 import { excused } from './excuse.js';
 import { blamed, doubtsIn, examplePages, faultsIn, type Learned } from './learned.js';
 import { rowLessonOf, tryOn } from './list-trials.js';
@@ -162,7 +159,7 @@ async function learnPass(pages: Pages, lesson: ListLesson, rendered: boolean): P
     ),
   );
   const { rule, ...induced } = await pages.visitor.run.aside(learnedList({ ...lesson, examples }));
-  const isChance = rule && faultsIn(induced.problems).length > 0 && areChanceRows(rule, examples);
+  const isChance = rule && faultsIn(induced.problems).length > 0 && (await areChanceRows(rule, examples));
   return {
     ...induced,
     rule: isChance ? undefined : rule,
@@ -175,12 +172,11 @@ async function learnPass(pages: Pages, lesson: ListLesson, rendered: boolean): P
  * Where some of the examples' values were not found, the rest may be words that the page has anyway. They show a list only
  * if they tell the example rows apart, and are where a visitor can see them.
  */
-function areChanceRows({ rows, rules }: ListRule, examples: ListExample[]): boolean {
+async function areChanceRows({ rows, rules }: ListRule, examples: ListExample[]): Promise<boolean> {
   const records = examples.flatMap((example) => example.records);
   const found = records.map((record) => stableJson(Object.keys(rules.fields).map((name) => record[name])));
-  const elements = examples.flatMap(({ snapshot }) => findRows(rows, snapshot).elements);
-  const areHidden = elements.length > 0 && elements.every((element) => lineOf(element).some(isHidden));
-  return areHidden || (records.length > 1 && new Set(found).size === 1);
+  const pages = examples.map(({ snapshot }) => snapshot);
+  return (records.length > 1 && new Set(found).size === 1) || tryOn('areHidden', pages, rows);
 }
 
 /** A browser for every page of the list costs more than the detail page does for one field. */

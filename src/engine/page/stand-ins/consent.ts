@@ -1,10 +1,13 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
+import type { WebRequest } from '../../../contracts/web.js';
+import { contextOf } from '../context.js';
 import { all, documentOf, type Element } from '../dom.js';
+import { formOf, submits, typeOf } from '../form/controls.js';
+import { requestOf } from '../form/submission.js';
 import { collapse, isFrame, lineOf, namesOf, rawTextOf, shortTextOf, textOf } from '../text.js';
 import { folded } from '../values/plain.js';
 
-/** In characters, and in bytes of HTML. */
-const LONGEST = { text: 6000, html: 400_000 } as const;
+const LONGEST_TEXT = 6000;
 const CONTROLS = 'button, input[type=submit], input[type=button], a[href], [role=button]';
 const ABOUT =
   /cookie|consent|personali[sz]ed ad|your privacy|クッキー|쿠키|einwillig|toestemming|ciastecz|eväste|çerez|куки/i;
@@ -19,18 +22,17 @@ const DECLINE =
 const PAID = /subscri|abonn|\babo\b|pay|suscri|abbona|\p{Sc}/u;
 
 export interface Consent {
-  /** The button or the link that declines, if there is one. */
-  decline?: Element;
+  /** The button or the link that declines, if there is one, and what a browser with no scripts would send for it. */
+  decline?: { caption: string; request?: Omit<WebRequest, 'access' | 'signal'> };
 }
 
-export function captionOf(control: Element): string {
+function captionOf(control: Element): string {
   return collapse(textOf(control) || control.attribs.value || control.attribs['aria-label'] || '');
 }
 
 /** A page that asks for consent in place of the one at `askedUrl`. A page with a banner over it is not one. */
-export function consentOn(snapshot: Snapshot, askedUrl: string): Consent | undefined {
-  const { kind, body, url } = snapshot;
-  if (kind !== 'html' || body.length > LONGEST.html) return undefined;
+export function consentIn(snapshot: Snapshot, askedUrl: string): Consent | undefined {
+  const { url } = snapshot;
   const place = (address: string): string => address.replace(/^https?:\/\/(?:www\.)?|\/?[?#].*|\/$/g, '');
   const wasSent = place(url) !== place(askedUrl);
   // Whoever asks for the page about cookies wants that page.
@@ -40,7 +42,7 @@ export function consentOn(snapshot: Snapshot, askedUrl: string): Consent | undef
   const names = (headings.length ? headings : all(document, 'head > title')).map((each) => folded(rawTextOf(each)));
   const isNamed = names.length > 0 && names.every((name) => name.length < 100 && HEADING.test(name));
   if (!isNamed && !wasSent) return undefined;
-  const text = shortTextOf(document, LONGEST.text);
+  const text = shortTextOf(document, LONGEST_TEXT);
   if (!text || !ABOUT.test(text)) return undefined;
   const captioned = all(document, CONTROLS).map((control) => ({ control, caption: folded(captionOf(control)) }));
   const short = captioned.filter(({ caption }) => caption.length < 50);
@@ -64,7 +66,20 @@ export function consentOn(snapshot: Snapshot, askedUrl: string): Consent | undef
   const declines = short
     .filter(({ caption }) => DECLINE.test(caption) && !PAID.test(caption))
     .map(({ control }) => control);
-  return { decline: declines.find(({ name }) => name !== 'a') ?? declines[0] };
+  const control = declines.find(({ name }) => name !== 'a') ?? declines[0];
+  return { decline: control && { caption: captionOf(control), request: declineRequest(snapshot, control) } };
+}
+
+function declineRequest(snapshot: Snapshot, control: Element): Omit<WebRequest, 'access' | 'signal'> | undefined {
+  const form = submits(control) ? formOf(control, snapshot) : undefined;
+  if (form?.element) {
+    // Boxes that come ticked would say yes to something.
+    const offered = form.controls.filter((each) => typeOf(each) !== 'hidden');
+    return requestOf(form, new Map(offered.map((each) => [each, []])), control);
+  }
+  const { href = '#' } = control.attribs;
+  const url = href.startsWith('#') ? null : URL.parse(href, contextOf(snapshot).baseUrl);
+  return url && /^https?:$/.test(url.protocol) ? { url: url.href } : undefined;
 }
 
 /** Whether the button is in a box of its own, apart from the page's subject. */

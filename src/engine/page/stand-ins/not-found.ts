@@ -1,13 +1,16 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import { all, documentOf, isText, memoize } from '../dom.js';
+import { all, documentOf, isText } from '../dom.js';
 import { collapse, contentElements, rawTextOf, textOf } from '../text.js';
 import { folded } from '../values/plain.js';
 
 /** In characters. A page that says no more than "not found", one that says it in a few sentences, and one that offers a search and some links too. */
 const SHORT = { bare: 60, plain: 300, worded: 1500 } as const;
 
-/** A larger page is not parsed to find out. */
-const LONGEST_HTML = 1_000_000;
+export interface NotFound {
+  words: string;
+  /** False for words that a list with no rows might show too. */
+  isSure: boolean;
+}
 
 const PAGE =
   'page|pagina|seite|sida|sidan|side|siden|strona|strony|stranka|sivua|sayfa|oldal|halaman|страница|сторінку|сторінка|trang';
@@ -37,12 +40,8 @@ const APOLOGY = new RegExp(
   'u',
 );
 
-/**
- * The words in which a page that came with 200 says that there is no such page. `isSure` is false for words that a
- * list with no rows might show too.
- */
-export const notFoundOn = memoize((snapshot: Snapshot): { words: string; isSure: boolean } | undefined => {
-  if (snapshot.kind !== 'html' || snapshot.body.length > LONGEST_HTML) return undefined;
+/** The words in which a page that came with 200 says that there is no such page. */
+export function notFoundIn(snapshot: Snapshot): NotFound | undefined {
   const document = documentOf(snapshot);
   const title = collapse(all(document, 'head > title').map(rawTextOf).join(' '));
   const titles = [title, ...title.split(/ [-–—|·:»] /)];
@@ -84,4 +83,4 @@ export const notFoundOn = memoize((snapshot: Snapshot): { words: string; isSure:
     (apologises || (isBare && !/\d/.test(text.replace('404', '')) && (words.includes(' ') || !text)))
     ? { words, isSure: false }
     : undefined;
-});
+}

@@ -5,7 +5,8 @@ import type { Readings } from '../../../contracts/reading.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { readable } from '../../induce/api/candidates.js';
 import { type Inputs, inputsOf, written } from '../../induce/api/fill.js';
-import { readCall, type Schema } from '../../induce/api/read-call.js';
+import { readReply } from '../../induce/api/on-replies.js';
+import type { Schema } from '../../induce/api/read-call.js';
 import type { ApiState } from '../../knowledge/api-state.js';
 import { type Holder, type Sent, sentValues } from '../../knowledge/tokens.js';
 import { withoutTokens } from '../../page/scrub.js';
@@ -79,8 +80,8 @@ export const CURSOR = 'discovered';
 export class SiteAnswer extends SitegraphError {}
 
 /** What a call's rules read in its reply. Throws if the rows are not there. */
-export function rowsIn(job: Job, call: ApiCall, snapshot: Snapshot): Readings[] {
-  const reading = readCall(call, snapshot, schemaOf(job));
+export async function rowsIn(job: Job, call: ApiCall, snapshot: Snapshot): Promise<Readings[]> {
+  const reading = await job.run.aside(readReply(call, snapshot, schemaOf(job)));
   if (reading.state === 'failed') throw SitegraphError.from(reading.failure);
   return reading.rows;
 }

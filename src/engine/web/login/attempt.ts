@@ -77,7 +77,6 @@ export function loginRequired(message: string, profile: Pick<Profile, 'id' | 'or
   return new SitegraphError('LOGIN_REQUIRED', message, { hint: howToSaveProfile(profile.origin, profile.id) });
 }
 
-/** The username, under any of the names that people give it. */
 /** Whether a secret may be typed into a form of this address. The source's own hosts count, as a login often lives on one. */
 export function mayReceiveSecrets({ profile, hosts }: Attempt['access'], url: URL): boolean {
   const home = new URL(profile.origin);

@@ -1,7 +1,7 @@
 import type { ElementHandle, Frame, Locator } from 'playwright-core';
 import { SitegraphError } from '../../../contracts/failure.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
-import type { Tab } from '../../../contracts/tab.js';
+import type { Ready, Tab } from '../../../contracts/tab.js';
 import { SUBMIT_BUTTONS } from '../../page/form/controls.js';
 import { type Attempt, type Desk, mayReceiveSecrets, type Screen } from './attempt.js';
 import { type Control, FILLABLE_TYPES, type Role, selectorsOf } from './controls.js';
@@ -18,10 +18,9 @@ export function browserDesk({ login, access }: Attempt, tab: Tab): Desk {
   const fields = new Map<Control, { field: Field; frame: Frame }>();
   let last: Snapshot;
 
-  const offersField = (snapshot: Snapshot): boolean =>
-    /<input\b/i.test(snapshot.body) || showsSignedIn(snapshot, login);
+  const offersField: Ready = (snapshot) => /<input\b/i.test(snapshot.body) || showsSignedIn(snapshot, login);
 
-  async function look(ready: (snapshot: Snapshot) => boolean): Promise<Screen> {
+  async function look(ready: Ready): Promise<Screen> {
     last = await tab.settle(ready);
     fields.clear();
     for (const [index, frame] of tab.page.frames().entries()) {
@@ -61,8 +60,8 @@ export function browserDesk({ login, access }: Attempt, tab: Tab): Desk {
       await tab.goto(login.url);
       if (!login.open) return look(offersField);
       const opener = tab.page.locator(login.open).filter({ visible: true }).first();
-      const screen = await look((snapshot) => showsSignedIn(snapshot, login) || snapshot.body.length > 0);
-      if (showsSignedIn(screen.snapshot, login) || screen.snapshot.status >= 400) return screen;
+      const screen = await look((snapshot) => snapshot.body.length > 0);
+      if ((await showsSignedIn(screen.snapshot, login)) || screen.snapshot.status >= 400) return screen;
       await click(opener, tab, `\`login.open\` (${login.open})`);
       return look((snapshot) => /type="password"|type="email"/.test(snapshot.body));
     },
@@ -82,12 +81,15 @@ export function browserDesk({ login, access }: Attempt, tab: Tab): Desk {
       // Boxes for a code often send it by themselves at the last digit.
       if (final && entries.size >= 4) await tab.settle();
       if (final && (await final.field.isVisible().catch(() => false))) await send(final.field, final.frame);
-      return look((snapshot) => showsSignedIn(snapshot, login) || complaintOf(snapshot, before) !== undefined);
+      return look(
+        async (snapshot) =>
+          (await showsSignedIn(snapshot, login)) || (await complaintOf(snapshot, before)) !== undefined,
+      );
     },
 
     async proceed() {
       const screen = await look((snapshot) => showsSignedIn(snapshot, login));
-      if (showsSignedIn(screen.snapshot, login)) return screen;
+      if (await showsSignedIn(screen.snapshot, login)) return screen;
       const onward = tab.page.getByRole('button', { name: /continue|done|next|approved|confirm/i }).first();
       await ((await onward.count()) ? onward.click() : tab.goto(tab.page.url()));
       return look((snapshot) => showsSignedIn(snapshot, login));

@@ -2,7 +2,7 @@ import { SitegraphError } from '../../../contracts/failure.js';
 import { usernameOf } from '../../../contracts/profile.js';
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import { hasScripts } from '../../page/form/scripted.js';
-import { pageText } from '../../page/text.js';
+import { factOf } from '../../page/threads/facts.js';
 import { blocked, failureOfReply } from '../status.js';
 import { widgetIn } from '../walls.js';
 import { type Attempt, type Desk, loginRequired, NeedsBrowser, refused, type Screen, Unconfirmed } from './attempt.js';
@@ -43,7 +43,7 @@ export async function converse(desk: Desk, attempt: Attempt): Promise<Snapshot> 
   let before = screen.snapshot;
   for (let count = 0; count < MAX_SCREENS; count++) {
     const { snapshot } = screen;
-    if (showsSignedIn(snapshot, attempt.login)) return snapshot;
+    if (await showsSignedIn(snapshot, attempt.login)) return snapshot;
     throwIfStopped(snapshot, sent);
     const next = await answer(desk, screen, before, sent, attempt);
     if (!next) return snapshot;
@@ -73,21 +73,21 @@ async function answer(
   sent: Sent,
   attempt: Attempt,
 ): Promise<Screen | undefined> {
+  const text = await factOf('text', snapshot);
   const demand =
-    demandOf(controls) ?? (sent.password ? loneDemand({ snapshot, controls }, attempt) : firstDemand(controls, sent));
-  const complaint = complaintOf(snapshot, before);
+    demandOf(controls) ?? (sent.password ? loneDemand(controls, text, attempt) : firstDemand(controls, sent));
+  const complaint = await complaintOf(snapshot, before);
   const started = sent.username || sent.password;
   if (demand && isDue(demand, sent)) return desk.submit(await entriesFor(demand, sent, complaint, attempt));
   if (!started) throw noForm(snapshot, attempt);
-  if (!sent.approval && !demand?.password && SAYS.approve.test(pageText(snapshot))) {
+  if (!sent.approval && !demand?.password && SAYS.approve.test(text)) {
     sent.approval = true;
     await awaitApproval(attempt);
     return desk.proceed();
   }
   const unanswered = !sent.password && sent.codes.length === 0 && !sent.approval;
-  const rejected =
-    demand?.password || unanswered || snapshot.status >= 400 || SAYS.wrongSecret.test(pageText(snapshot));
-  if (rejected) throw rejection(snapshot, before, sent, attempt);
+  const rejected = demand?.password || unanswered || snapshot.status >= 400 || SAYS.wrongSecret.test(text);
+  if (rejected) throw await rejection(snapshot, before, sent, attempt);
   return undefined;
 }
 
@@ -99,13 +99,11 @@ function firstDemand([username, ...rest]: Control[], sent: Sent): Demand | undef
 }
 
 /** A step after the password whose one field says nothing of itself. The words around it, or a secret of its name, may. */
-function loneDemand({ snapshot, controls }: Screen, { access: { profile } }: Attempt): Demand | undefined {
+function loneDemand(controls: Control[], text: string, { access: { profile } }: Attempt): Demand | undefined {
   const [control, ...rest] = controls;
   if (!control || rest.length > 0) return undefined;
   if (Object.hasOwn(profile.secrets, control.name)) return { code: [], others: [control] };
-  return SAYS.enterCode.test(pageText(snapshot)) && !/search|^q\b/i.test(control.words)
-    ? { code: [control], others: [] }
-    : undefined;
+  return SAYS.enterCode.test(text) && !/search|^q\b/i.test(control.words) ? { code: [control], others: [] } : undefined;
 }
 
 /** A form that asks again for what it has had is a rejection. One that asks for an address after it is a newsletter's. */
@@ -181,9 +179,15 @@ function noForm(snapshot: Snapshot, { login }: Attempt): Error {
 }
 
 /** Why the site did not let us in. Only what can be laid on the secrets themselves is a refusal, which is remembered. */
-function rejection(snapshot: Snapshot, form: Snapshot, sent: Sent, { access: { profile } }: Attempt): Error {
-  const complaint = complaintOf(snapshot, form);
-  const blamesSecret = SAYS.wrongSecret.test(pageText(snapshot)) && !SAYS.wrongSecret.test(pageText(form));
+async function rejection(
+  snapshot: Snapshot,
+  form: Snapshot,
+  sent: Sent,
+  { access: { profile } }: Attempt,
+): Promise<Error> {
+  const complaint = await complaintOf(snapshot, form);
+  const blames = async (page: Snapshot): Promise<boolean> => SAYS.wrongSecret.test(await factOf('text', page));
+  const blamesSecret = (await blames(snapshot)) && !(await blames(form));
   const captcha = widgetIn(form.body) ?? widgetIn(snapshot.body);
   const shown = /<(div|img|iframe|input)\b[^<>]{0,300}(captcha|turnstile)/i.test(form.body + snapshot.body);
   if (captcha && shown && !blamesSecret) {

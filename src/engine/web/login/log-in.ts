@@ -84,7 +84,7 @@ async function overHttp(attempt: Attempt): Promise<LoginFindings> {
 async function atHttpDesk(desk: HttpDesk, attempt: Attempt): Promise<LoginFindings> {
   const { login, web, access, signal } = attempt;
   const landing = await converse(desk, attempt);
-  const shown = showsSignedIn(landing, login);
+  const shown = await showsSignedIn(landing, login);
   const proofUrl = shown && desk.canReturn() && !login.check ? landing.url : await findProof(attempt, [], shown);
   if (shown || proofUrl) return { tokenHeaders: {}, sessionStorage: {}, proofUrl };
   if (!hasScripts(landing) || !attempt.mayRender) throw unconfirmed(landing, attempt);
@@ -92,7 +92,7 @@ async function atHttpDesk(desk: HttpDesk, attempt: Attempt): Promise<LoginFindin
   return web.withTab({ access, signal, isolated: true }, async (tab) => {
     await tab.goto(login.check ?? landing.url);
     const page = await tab.settle((snapshot) => showsSignedIn(snapshot, login));
-    if (!showsSignedIn(page, login)) throw unconfirmed(page, attempt);
+    if (!(await showsSignedIn(page, login))) throw unconfirmed(page, attempt);
     return findingsOf(tab, access, access.profile.origin);
   });
 }
@@ -114,8 +114,9 @@ async function inBrowser(attempt: Attempt): Promise<LoginFindings> {
     }
   });
   await access.profile.keepLogin(access.profile.storageState(), findings);
-  const proofUrl = await findProof(attempt, [landing.url], showsSignedIn(landing, login));
-  if (!proofUrl && !showsSignedIn(landing, login)) throw unconfirmed(landing, attempt);
+  const shown = await showsSignedIn(landing, login);
+  const proofUrl = await findProof(attempt, [landing.url], shown);
+  if (!proofUrl && !shown) throw unconfirmed(landing, attempt);
   return { ...findings, proofUrl };
 }
 

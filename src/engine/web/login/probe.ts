@@ -3,7 +3,7 @@ import type { Snapshot } from '../../../contracts/snapshot.js';
 import { hasScripts } from '../../page/form/scripted.js';
 import { failureOfReply } from '../status.js';
 import type { Attempt } from './attempt.js';
-import { hasLoginForm, showsSignedIn } from './signs.js';
+import { onPage, showsSignedIn } from './signs.js';
 
 /** What a look at the site says of a session. `proofUrl` is a page that showed it alive over plain HTTP. */
 export interface Verdict {
@@ -16,12 +16,16 @@ export async function probe(attempt: Attempt, proofUrl: string | undefined): Pro
   const seen: Snapshot[] = [];
   for (const url of candidates(attempt, proofUrl ? [proofUrl] : [])) {
     const page = await fetchPage(attempt, url);
-    if (proves(page, url, attempt)) return { state: 'in', proofUrl: url };
+    if (await proves(page, url, attempt)) return { state: 'in', proofUrl: url };
     seen.push(page);
   }
   const [front] = seen;
   const mayBeDrawn =
-    !proofUrl && front && front.status < 400 && hasScripts(front) && !hasLoginForm(front, attempt.login);
+    !proofUrl &&
+    front &&
+    front.status < 400 &&
+    hasScripts(front) &&
+    !(await onPage('hasLoginForm', front, attempt.login));
   return { state: mayBeDrawn ? await probeRendered(attempt, front.url) : 'out' };
 }
 
@@ -36,7 +40,7 @@ async function probeRendered(
       return tab.settle((snapshot) => showsSignedIn(snapshot, login));
     });
     throwIfDown(page);
-    return showsSignedIn(page, login) ? 'in' : 'out';
+    return (await showsSignedIn(page, login)) ? 'in' : 'out';
   } catch (error) {
     if (error instanceof SitegraphError && error.code === 'NO_BROWSER') return 'unknown';
     throw error;
@@ -49,7 +53,7 @@ export async function findProof(attempt: Attempt, likely: string[], confirmed: b
     const page = await fetchPage(attempt, url).catch((error: unknown) => {
       if (!confirmed || attempt.signal.aborted) throw error;
     });
-    if (page && proves(page, url, attempt)) return url;
+    if (page && (await proves(page, url, attempt))) return url;
   }
   return undefined;
 }
@@ -61,8 +65,8 @@ function candidates({ login, access }: Attempt, likely: string[]): Set<string> {
 }
 
 /** A `check` that answers with data, not with a page, proves the session by answering at all. */
-function proves(page: Snapshot, url: string, { login }: Attempt): boolean {
-  return showsSignedIn(page, login) || (url === login.check && page.status < 300 && page.kind === 'json');
+async function proves(page: Snapshot, url: string, { login }: Attempt): Promise<boolean> {
+  return (url === login.check && page.status < 300 && page.kind === 'json') || showsSignedIn(page, login);
 }
 
 async function fetchPage({ web, access, signal }: Attempt, url: string): Promise<Snapshot> {

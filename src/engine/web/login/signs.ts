@@ -1,8 +1,8 @@
 import type { Snapshot } from '../../../contracts/snapshot.js';
 import type { Login } from '../../../contracts/source.js';
-import { documentOf, first } from '../../page/dom.js';
 import { newNotices } from '../../page/form/notices.js';
 import { pageText } from '../../page/text.js';
+import { factOf } from '../../page/threads/facts.js';
 import { threadedIfHeavy } from '../../page/threads/pool.js';
 import { demandOf } from './controls.js';
 import { controlsOf } from './static-form.js';
@@ -12,15 +12,14 @@ const LOGIN_PATH = /(^|[/_.-])(log_?-?[io]n|sign_?-?in|sso|auth|authorize|sessio
 /** A page that says more than this has content of its own, and a login box beside it. */
 const LOGIN_PAGE_CHARACTERS = 800;
 
-export const WORK = { showsSignedIn, wasSentToLogin, isLoginPage };
-/** For the checks that every read makes, of pages of any size. */
-export const onPage = threadedIfHeavy('web/login/signs', WORK, 'selectors');
+export const WORK = { wasSentToLogin, isLoginPage, hasLoginForm, complaintIn };
+export const onPage = threadedIfHeavy('web/login/signs', WORK, 'recipe');
 
-export function showsSignedIn(snapshot: Snapshot, { signedIn }: Login): boolean {
-  return snapshot.kind === 'html' && first(documentOf(snapshot), signedIn) !== undefined;
+export function showsSignedIn(snapshot: Snapshot, { signedIn }: Login): Promise<boolean> {
+  return factOf('shows', snapshot, signedIn);
 }
 
-export function hasLoginForm(snapshot: Snapshot, login?: Login): boolean {
+function hasLoginForm(snapshot: Snapshot, login?: Login): boolean {
   return (
     PASSWORD_FIELD.test(snapshot.body) && demandOf([...controlsOf(snapshot, login).keys()])?.password !== undefined
   );
@@ -42,7 +41,11 @@ export function isLoginPage(snapshot: Snapshot, login?: Login): boolean {
 }
 
 /** The error that a page shows and `before` did not, in the site's own words. */
-export function complaintOf(snapshot: Snapshot, before: Snapshot): string | undefined {
+export function complaintOf(snapshot: Snapshot, before: Snapshot): Promise<string | undefined> {
+  return onPage('complaintIn', [snapshot, before]);
+}
+
+function complaintIn([snapshot, before]: [Snapshot, Snapshot]): string | undefined {
   return newNotices(snapshot, before)
     .filter(({ isAlert, tone }) => isAlert && tone !== 'success')
     .map(({ text }) => text)
