@@ -121,6 +121,10 @@ const Locators = z.strictObject({
   symbol: z.string().optional(),
   /** The label in the text of each example's number or date, as in "Opens: 3 May". One after another label is not believed. */
   prefix: z.string().optional(),
+  /** The scale of each example's score, such as `/5`. A score on another is not believed. */
+  scale: z.string().optional(),
+  /** No example's number was a rate, a saving, a debit, a percentage or amid words. One that is will not be believed. */
+  unqualified: z.literal(true).optional(),
   /** An example's element had hidden text or an icon's name in it, so these are not left out. */
   hiddenToo: z.literal(true).optional(),
   /** No other price stood beside the examples'. */

@@ -8,6 +8,10 @@ const SITE = 'https://shop.example';
 const span = (text) => `<span class="fact">${text}</span>`;
 const count = (n) => [span(30 + n), 30 + n];
 const town = (n) => [span(TOWNS[n]), TOWNS[n]];
+const score = (n) => [span(`4.${n + 1}/5`), Number(`4.${n + 1}`)];
+const money = (n) => [span(`$${20 + n}.50`), `$${20 + n}.50`];
+const items = (...texts) => `<ul class="towns">${texts.map((text) => `<li>${text}</li>`).join('')}</ul>`;
+const towns = (n) => [items(TOWNS[n], PEOPLE[n]), [TOWNS[n], PEOPLE[n]]];
 const price = (n) => [span(`$${20 + n}.50`), 20.5 + n];
 
 /** A field, how the usual records show it, and an unusual one with what it may give. */
@@ -74,6 +78,31 @@ const CASES = {
   'a number in another currency': [{ price: 'number' }, price, span('¥3,400'), 'DRIFT'],
   'a price in cents': [{ price: 'number' }, price, span('99¢'), 'DRIFT'],
   'a discount in the place of a price': [{ price: 'number' }, price, span('20% off'), 'DRIFT'],
+  'a saving in the place of a price': [{ price: 'number' }, price, span('Save $5'), 'DRIFT'],
+  'a rate in the place of an optional price': [{ 'price?': 'number' }, price, span('$9/mo'), 'DRIFT'],
+  'an amount in the brackets of a debit': [{ balance: 'number' }, price, span('($9.50)'), 'DRIFT'],
+  'a price with a word that leaves it as it is': [{ price: 'number' }, price, span('Now $9.75'), 9.75],
+  'a saving among savings': [{ saving: 'number' }, (n) => [span(`Save $${n + 2}`), n + 2], span('Save $50'), 50],
+  'a number amid words, where counts are bare': [{ stock: 'int' }, count, span('Back in 3 weeks'), 'DRIFT'],
+  'a percentage, where counts are bare': [{ 'stock?': 'int' }, count, span('50%'), 'DRIFT'],
+  'a count with its name, where others are bare': [{ stock: 'int' }, count, span('12 left'), 12],
+  'a score on another scale': [{ rating: 'number' }, score, span('8.1/10'), 'DRIFT'],
+  'a score on the same scale, in words': [{ rating: 'number' }, score, span('3.5 out of 5'), 3.5],
+  'a scale with no score': [{ rating: 'number' }, score, span('–/5'), 'DRIFT', 'INVALID_VALUE'],
+  'a phone number with a further group': [
+    { phone: 'string' },
+    (n) => [span(`${TOWNS[n]} 555-496-010${n}`), `555-496-010${n}`],
+    span('Wells 1-555-496-0999'),
+    '1-555-496-0999',
+    'DRIFT',
+  ],
+  'the price of several': [{ price: 'number' }, price, span('2 for $5'), 'DRIFT', 'AMBIGUOUS'],
+  'an instalment': [{ price: 'money' }, money, span('4 payments of $5.00'), 'DRIFT'],
+  'a count in the place of a price': [{ price: 'money' }, money, span('Only 3 left'), 'DRIFT'],
+  'a year in the place of an optional price': [{ 'price?': 'money' }, money, span('Coming 2025'), 'DRIFT', null],
+  'a count in the place of a price that is a number': [{ price: 'number' }, price, span('3 left'), 'DRIFT'],
+  'a list that says it has more': [{ towns: 'string[]' }, towns, items('Wells', 'Ripon', '+3 more'), 'DRIFT'],
+  'a list that offers to show the rest': [{ 'towns?': 'string[]' }, towns, items('Wells', 'Show all'), 'DRIFT'],
   'a price with no sign': [{ price: 'number' }, price, span('9.75'), 9.75],
   'a date after another label': [
     { day: 'date' },
@@ -168,7 +197,9 @@ describe.each(Object.keys(SCOPES))('among %s that were all alike while it learne
     const scopes = SCOPES[kind]([...shown.map(([html]) => html), unusual]);
     const examples = [0, 1].map((n) => [scopes[n], { [field]: shown[n][1] }]);
     const { read } = learn(types, examples, scopes.slice(2, -1));
-    const values = scopes.map((scope) => read(scope)[field]);
+    const values = scopes
+      .map((scope) => read(scope)[field])
+      .map((value) => (value?.symbol ? value.symbol + value.amount : value));
     expect(values.slice(0, -1)).toEqual(shown.map(([, value]) => value));
     expect(allowed).toContain(values.at(-1));
   });

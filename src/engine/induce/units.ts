@@ -1,12 +1,24 @@
 import type { VotedRule } from '../../contracts/rule.js';
 import type { Hit } from '../read/rules/locate.js';
-import { isSamePrefix, isSameUnit, prefixOf, symbolOf, unitOf } from '../read/rules/unit.js';
+import {
+  isPriced,
+  isQualified,
+  isSamePrefix,
+  isSameUnit,
+  prefixOf,
+  scaleOf,
+  symbolOf,
+  unitOf,
+} from '../read/rules/unit.js';
 import { isTime } from './features/way.js';
 import type { Trial } from './trials.js';
 import type { Subject } from './wanted.js';
 
 /** What stands beside the number or the date of every example. `shown` are the trials of visible text, the best first. */
-export function unitsOf(shown: Trial[], { type }: Subject): Pick<VotedRule, 'unit' | 'symbol' | 'prefix'> {
+export function unitsOf(
+  shown: Trial[],
+  { type }: Subject,
+): Pick<VotedRule, 'unit' | 'symbol' | 'prefix' | 'scale' | 'unqualified'> {
   const [hits = [], ...others] = shown.map((trial) => trial.hits.flatMap((each) => each.slice(0, 1)));
   // The word after one number may belong to something else, unless the two stand alone. A length of time is read in any unit.
   const isBorneOut = hits.length > 1 || /^[\d.,]+ ?\S+$/.test(String(hits[0]?.piece.raw));
@@ -15,7 +27,18 @@ export function unitsOf(shown: Trial[], { type }: Subject): Pick<VotedRule, 'uni
   const prefix =
     /^(?:int|number|date|datetime)$/.test(type.kind) &&
     [hits, ...others].map((each) => sharedBy(each, prefixOf, isSamePrefix)).find(Boolean);
-  return { ...(unit && { unit }), ...(symbol && { symbol }), ...(prefix && { prefix }) };
+  const scale = sharedBy(hits, scaleOf, Object.is);
+  const unqualified =
+    /^(?:int|number|money)$/.test(type.kind) &&
+    hits.length > 0 &&
+    !shown.some((trial) => trial.hits.flat().some((hit) => isQualified(hit, isPriced(type, symbol))));
+  return {
+    ...(unit && { unit }),
+    ...(symbol && { symbol }),
+    ...(prefix && { prefix }),
+    ...(scale && { scale }),
+    ...(unqualified && { unqualified }),
+  };
 }
 
 function sharedBy(

@@ -9,6 +9,9 @@ const VULGAR = /^[^\d¼-¾⅐-⅞-]*(?:(\d+) ?)?([¼-¾⅐-⅞])[^\d¼-¾⅐-⅞
 /** What stands between a score and its scale: "4.5 out of 5". */
 const OUT_OF = /^ ?(?:stars? )?(?:\/|out of|of|von|sur|de|su|van|av|af|из|z|na) ?$/i;
 
+/** In "–/5" the score is missing, and the number is its scale. */
+const SCALE_ALONE = /^[-–—?]* ?(?:\/|out of) ?$/i;
+
 /** "< 5" is not 5. After a word, such a sign may be an arrow. */
 const BOUND = /^[<>≤≥]=? ?\p{Sc}?$/u;
 
@@ -28,6 +31,7 @@ export function readNumber(written: string, kind: 'int' | 'number', context: Val
   if (isFraction || (!isScore && numerals.some((other) => !isSameNumeral(other, numeral)))) {
     return ambiguous(text, 'has several numbers: narrow the selector, or give a pattern');
   }
+  if (SCALE_ALONE.test(text.slice(0, numeral.start))) return invalid(text, 'has a scale but no score');
   if (BOUND.test(text.slice(0, numeral.start))) return ambiguous(text, 'is a bound, not a number: read it as a string');
   const decimal = decimalOf(numeral, markRole(kind === 'int' && !numeral.power, context));
   if (decimal.state !== 'found') return decimal;
