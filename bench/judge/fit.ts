@@ -17,6 +17,8 @@ export interface Fitting extends Partial<Omit<Settings, 'directions'>> {
   rising?: string;
   falling?: string;
   ridge?: number;
+  /** Features that a large `ridge` spares, since all depends on them or few things have them. */
+  spared?: string[];
 }
 
 const DEFAULTS = {
@@ -53,7 +55,7 @@ export function train(question: Question, things: Labelled[], fitting: Fitting =
     bias,
     slopes: [slope],
     odds,
-  } = fitLine(tableOf([unseen]), 0.01);
+  } = fitLine(tableOf([unseen]), () => 0.01);
   const text = JSON.stringify(rescaled(fit(table, fitting), slope, bias));
   const file = new URL(`../../src/engine/judge/generated/${question}.ts`, import.meta.url);
   writeFileSync(file, `// Written by npm run train.\nexport default '${text}' as string;\n`);
@@ -73,12 +75,12 @@ export function train(question: Question, things: Labelled[], fitting: Fitting =
 }
 
 /** A line carries over to sites that are unlike all of these, and the trees then learn what it cannot say. */
-function fit(table: Table, { rising = '', falling = '', ...given }: Fitting): Forest {
+function fit(table: Table, { rising = '', falling = '', spared = [], ...given }: Fitting): Forest {
   const { ridge, ...settings } = { ...DEFAULTS, ...given };
   const named = (names: string, direction: number): [string, number][] =>
     names.split(names.includes(',') ? /\s*,\s*/ : /\s+/).map((name) => [name, direction]);
   const directions = Object.fromEntries([...named(rising, 1), ...named(falling, -1)]);
-  const { bias, slopes, odds } = fitLine(table, ridge, directions);
+  const { bias, slopes, odds } = fitLine(table, (name) => (spared.includes(name) ? DEFAULTS.ridge : ridge), directions);
   return { ...boost(table, { ...settings, directions }, odds), bias, slopes };
 }
 

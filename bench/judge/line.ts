@@ -9,8 +9,12 @@ export interface Line {
 
 const SWEEPS = 20;
 
-/** Logistic regression by coordinate descent. `ridge` draws the slopes to 0, and a direction keeps one to its sign. */
-export function fitLine(table: Table, ridge: number, directions: Record<string, number> = {}): Line {
+/** Logistic regression by coordinate descent. A feature's ridge draws its slope to 0, and a direction keeps one to its sign. */
+export function fitLine(
+  table: Table,
+  ridgeOf: (name: string) => number,
+  directions: Record<string, number> = {},
+): Line {
   const { names, targets, weights } = table;
   const columns = [...columnsOf(table), { rows: Int32Array.from(targets.keys()), values: targets.map(() => 1) }];
   const slopes = columns.map(() => 0);
@@ -18,7 +22,7 @@ export function fitLine(table: Table, ridge: number, directions: Record<string, 
   // A few features depend on each other more, and cost little.
   for (let sweep = 0; sweep < (names.length > 1 ? SWEEPS : SWEEPS * 3); sweep++) {
     for (const [feature, { rows, values }] of columns.entries()) {
-      const pull = feature < names.length ? ridge : 1e-6;
+      const pull = feature < names.length ? ridgeOf(names[feature]) : 1e-6;
       let gradient = -pull * slopes[feature];
       let curvature = pull;
       for (let at = 0; at < rows.length; at++) {

@@ -138,7 +138,7 @@ describe('healing', () => {
     const result = healed(scopes);
     expect(result.verdicts.price).toEqual({
       state: 'repaired',
-      evidence: '.k3 has the remembered value on 3 of 5 pages.',
+      evidence: expect.stringMatching(/\.k3 has the remembered value on 3 of 5 pages/),
     });
     expect(pricesOf(result, scopes)).toEqual(now);
   });

@@ -65,6 +65,28 @@ function siteOf(seed: number, examples: number): MadeSite {
   return { dice, design: designOf(dice, shown), fields, records, examples };
 }
 
+/** Two or three facts in bare elements, of which later records may lack one. Only the other records show which way to count. */
+export function bareSiteOf(seed: number, examples: number): MadeSite {
+  const dice = new Dice(seed + 1);
+  const kin = FACTS.filter(({ types }) => types.includes('string'));
+  const facts = dice.shuffled(kin).slice(0, dice.between(2, 3));
+  const [lacking, manner] = [facts[0], dice.between(0, 11)];
+  const records = Array.from({ length: RECORDS }, (_, index): Made => {
+    const own = [TITLE, ...facts].filter((fact) => fact !== lacking || index < examples || dice.chance(0.65));
+    const texts = Object.fromEntries(own.map((fact) => [fact.name, fact.make(dice, manner)]));
+    return { id: dice.between(1000, 99_999), texts };
+  });
+  const design = designOf(dice, facts);
+  const classes = Object.fromEntries(Object.keys(design.classes).map((name) => [name, '']));
+  return {
+    dice,
+    design: { ...design, classes, layout: 'blocks', gap: undefined, extras: new Set() },
+    fields: [TITLE, lacking].map(({ name }) => ({ name, type: { kind: 'string' }, optional: name === lacking.name })),
+    records,
+    examples,
+  };
+}
+
 function writtenBy(oddity: Oddity, { name }: Fact, record: Made, isOdd: boolean, dice: Dice): Made {
   const usual = String(record.texts[name]);
   const [markup, text] = isOdd ? oddity.odd(usual, dice) : [oddity.usual(usual, dice), usual];
@@ -127,8 +149,8 @@ function retouched(design: Design, dice: Dice): Design {
   ]);
 }
 
-export function madePages(seed: number): Episode {
-  const { dice, design, fields, records, examples } = siteOf(seed, [1, 1, 2, 2, 3][seed % 5]);
+export function madePages(seed: number, makeSite = siteOf): Episode {
+  const { dice, design, fields, records, examples } = makeSite(seed, [1, 1, 2, 2, 3][seed % 5]);
   const scopeOf = (record: Made, written: Design, notice = ''): Scope => {
     const related = dice.shuffled(records.filter((other) => other !== record)).slice(0, 3);
     const snapshot = snapshotOf(`/items/${record.id}`, pageOf(record, written, related, notice));
@@ -161,8 +183,8 @@ export function madePages(seed: number): Episode {
   };
 }
 
-export function madeRows(seed: number): Episode {
-  const { dice, design, fields, records, examples } = siteOf(seed, [2, 2, 2, 1, 3][seed % 5]);
+export function madeRows(seed: number, makeSite = siteOf): Episode {
+  const { dice, design, fields, records, examples } = makeSite(seed, [2, 2, 2, 1, 3][seed % 5]);
   const isTable = dice.chance(0.35);
   const isJson = seed % 7 === 0;
   const scopesOf = (some: Made[], written: Design): Scope[] => {

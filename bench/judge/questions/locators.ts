@@ -1,20 +1,13 @@
 // The questions `precision`, `recall` and `contested`: every way that fits an episode's examples is tried on its other pages.
 
-import type { Described } from '../../../src/engine/induce/features/peers.js';
-import { sought } from '../../../src/engine/induce/induce-field.js';
-import { onPage } from '../../../src/engine/induce/match-schema.js';
-import { described } from '../../../src/engine/induce/rate.js';
-import { trialsOf } from '../../../src/engine/induce/search.js';
-import { guessesDescribed, standbyWays } from '../../../src/engine/induce/standbys.js';
-import { asListed, hitsOf } from '../../../src/engine/induce/trials.js';
-import { subjectOf } from '../../../src/engine/induce/wanted.js';
 import { useForests } from '../../../src/engine/judge/judge.js';
-import { isJson, isRow } from '../../../src/engine/read/rules/scope.js';
+
 import type { Corpora } from '../../eval/corpora.js';
 import { mean } from '../../eval/learning/shares.js';
+import { contestsOf } from '../contests.js';
 import { Dice } from '../dice.js';
 import type { Episode } from '../episodes.js';
-import { episodesOf, lessonsOf, truthOf } from '../episodes.js';
+import { episodesOf } from '../episodes.js';
 import type { Labelled } from '../fit.js';
 import { train } from '../fit.js';
 
@@ -24,15 +17,15 @@ const WAYS_KEPT = 24;
 const FIELD_WEIGHT = 4;
 const BLANK = { features: [], trees: [] };
 
-const AGAINST = `wrong misfit otherName unlikeName otherPlaceName namedElsewhere aside beside inFrame otherCase runTogether cutAroundWhole
+export const AGAINST = `wrong misfit otherName unlikeName otherPlaceName namedElsewhere aside beside inFrame otherCase runTogether cutAroundWhole
   bareMinutes constant dissent outvoted unbalanced several digitGap otherForm likeLabel countedMarks labelWithDigits cutWhereWhole hiddenWhereShown cutHiddenWhereShown countedWhereMarked countedAtMarked overheard overheardOfOptional overMarked overMarkedOfOptional otherElement otherRest optionalFromEnd cuts counts steps silent`;
-const FOR = 'name ownName placeName exact examples values evidence markedLabel firstProperty';
+export const FOR = 'name ownName placeName exact examples values evidence markedLabel firstProperty';
 
-function both(names: string): string {
+export function both(names: string): string {
   return names.replace(/\w+/g, '$&, standby $&,');
 }
 
-export const FITTING = {
+const FITTING = {
   precision: {
     rising: both(FOR),
     falling: both(AGAINST),
@@ -64,69 +57,34 @@ export const FITTING = {
   },
 };
 
-export type Things = Record<keyof typeof FITTING, Labelled[]>;
+type Things = Record<keyof typeof FITTING, Labelled[]>;
 
-export function labelWays(episode: Episode, weight: number, things: Things): void {
-  const { family, fields, siblings, tests } = episode;
+function labelWays(episode: Episode, weight: number, things: Things): void {
+  const { family } = episode;
   // Which ways are finalists must not depend on an earlier training.
-  useForests({ precision: BLANK, recall: BLANK, contested: BLANK });
-  for (const field of fields) {
-    const lessons = lessonsOf(episode, subjectOf(field, fields, {}));
-    if (!lessons.some(({ items }) => items.length)) continue;
-    const subject = sought(subjectOf(field, fields, {}), lessons);
-    const truths = tests.flatMap((test) => {
-      const truth = truthOf(test, subject);
-      return truth ? { ...test, ...truth } : [];
-    });
-    const label = (ways: Described[], on: typeof truths, share: number): void => {
-      const kept = on.length ? new Dice(ways.length + 1).shuffled(ways).slice(0, WAYS_KEPT) : [];
-      const unit = (weight * share * FIELD_WEIGHT) / Math.max(8, kept.length);
-      const sayings = kept.map(({ way }) =>
-        on.map(({ scope, isRight, hasValue }) => {
-          const hits = hitsOf(way, subject, scope);
-          const listed = subject.isArray ? asListed(hits, lessons[0]) : hits;
-          return { hasValue, speaks: hits.length > 0, isRight: isRight(listed) || isRight(hits) };
-        }),
+  useForests({ precision: BLANK, recall: BLANK, contested: BLANK, better: BLANK });
+  for (const { ways, share, outcomesOf } of contestsOf(episode)) {
+    const kept = new Dice(ways.length + 1).shuffled(ways).slice(0, WAYS_KEPT);
+    const unit = (weight * share * FIELD_WEIGHT) / Math.max(8, kept.length);
+    const sayings = kept.map(({ way }) => outcomesOf(way));
+    const isContested = (sayings[0] ?? []).map((_, test) => {
+      const spoken = sayings.flatMap((said, index) =>
+        said[test].speaks && !kept[index].features.wrong ? said[test].isRight : [],
       );
-      const isContested = on.map((_, test) => {
-        const spoken = sayings.flatMap((said, index) =>
-          said[test].speaks && !kept[index].features.wrong ? said[test].isRight : [],
-        );
-        return spoken.includes(true) && spoken.includes(false);
-      });
-      for (const [index, { features }] of kept.entries()) {
-        const said = sayings[index];
-        const [spoken, valued] = [said.filter(({ speaks }) => speaks), said.filter(({ hasValue }) => hasValue)];
-        const add = (question: keyof Things, outcomes: boolean[]): unknown =>
-          outcomes.length &&
-          things[question].push({
-            family,
-            features,
-            target: mean(outcomes.map(Number)),
-            weight: unit * Math.sqrt(outcomes.length / on.length),
-          });
-        add(
-          'precision',
-          spoken.map(({ isRight }) => isRight),
-        );
-        add(
-          'contested',
-          said.flatMap(({ speaks, isRight }, test) => (speaks && isContested[test] ? isRight : [])),
-        );
-        add(
-          'recall',
-          valued.map(({ speaks }) => speaks),
-        );
+      return spoken.includes(true) && spoken.includes(false);
+    });
+    for (const [index, { features }] of kept.entries()) {
+      const said = sayings[index];
+      const outcomes = {
+        precision: said.flatMap(({ speaks, isRight }) => (speaks ? isRight : [])),
+        contested: said.flatMap(({ speaks, isRight }, test) => (speaks && isContested[test] ? isRight : [])),
+        recall: said.flatMap(({ hasValue, speaks }) => (hasValue ? speaks : [])),
+      };
+      for (const [question, own] of Object.entries(outcomes).filter(([, own]) => own.length)) {
+        const [target, part] = [mean(own.map(Number)), Math.sqrt(own.length / said.length)];
+        things[question as keyof Things].push({ family, features, target, weight: unit * part });
       }
-    };
-    const trials = trialsOf(lessons, subject);
-    const unchanged = truths.filter(({ isChanged }) => !isChanged);
-    label(described(trials, lessons, [], subject), unchanged, siblings.length ? 0.4 : 1);
-    if (siblings.length) label(described(trials, lessons, siblings, subject), unchanged, 1);
-    const changed = truths.filter(({ isChanged }) => isChanged);
-    label(guessesDescribed(standbyWays(trials, lessons, subject), lessons, subject), changed, 0.7);
-    const [page] = truths.filter(({ scope }) => !isRow(scope) && !isJson(scope));
-    if (page) label(guessesDescribed(onPage(subject, page.scope), [], subject), [page], 0.3);
+    }
   }
 }
 

@@ -122,7 +122,7 @@ function originOf({ hits }: Trial): unknown {
 function basisOf({ way }: Trial): string {
   if (way.json !== undefined) return `${way.from} ${way.json}`;
   if (way.label ?? way.heading) return `label ${way.label ?? way.heading}`;
-  return `${way.css?.match(/[.#[][^\s.#[>:]+/)?.[0] ?? isPositional(way)} ${way.attr} ${way.url} ${way.prose} ${/\p{L}/u.test(way.before ?? '')} ${way.like}`;
+  return `${way.css?.match(/[.#[][^\s.#[>:]+/)?.[0] ?? isPositional(way)} ${way.attr} ${way.url} ${way.prose} ${/\p{L}/u.test(`${way.after ?? ''}${way.before ?? ''}`)} ${way.like}`;
 }
 
 /** The best of each class of locators that the examples cannot tell from the best one, and that differs from it elsewhere. */

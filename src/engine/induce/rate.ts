@@ -1,5 +1,5 @@
 import { Locator } from '../../contracts/rule.js';
-import { judge } from '../judge/judge.js';
+import { type Features, judge } from '../judge/judge.js';
 import { isPositional } from '../read/rules/ballots.js';
 import type { Scope } from '../read/rules/scope.js';
 import { isRow } from '../read/rules/scope.js';
@@ -89,27 +89,34 @@ function isCutFromLines({ way, features, hits }: Described): boolean {
   );
 }
 
-/** The best first: the one likeliest to be there and right. */
+/** The best first. The forest for `better` is a straight line, so comparing each with nothing orders them as pairs would. */
 export function rated(all: Described[]): Rated[] {
   return all
-    .map((each) => ({
-      ...each,
-      precision: judge('precision', each.features),
-      recall: judge('recall', each.features),
-      contested: judge('contested', each.features),
-    }))
-    .sort((a, b) => worthOf(b) - worthOf(a));
+    .map((each) => {
+      const trial = {
+        ...each,
+        precision: judge('precision', each.features),
+        recall: judge('recall', each.features),
+        contested: judge('contested', each.features),
+      };
+      return { trial, rank: judge('better', rankFeatures(trial)) };
+    })
+    .sort((a, b) => b.rank - a.rank)
+    .map(({ trial }) => trial);
 }
 
-/** A wrong value costs more than none. Of two that are about as good, one that goes by a name is easier to read. */
-function worthOf({ way, features, precision, recall, contested }: Rated): number {
-  // Words that stood before one value, and are not marked as a label, may be another value.
-  const isByChance = way.label !== undefined && !features.markedLabel && !features.name && Number(features.values) < 1;
-  const isNamed = !isPositional(way) && !features.bare && !features.path && !features.narrowed;
-  // A field is declared optional because some lack it, which a count that always finds something would never show.
-  const alwaysFinds = isPositional(way) ? Number(features.overheardOfOptional ?? 0) : 0;
-
-  return precision ** 3 * recall * contested ** 0.3 * (isByChance ? 0.8 : isNamed ? 1 : 0.95) * (1 - alwaysFinds / 2);
+export function rankFeatures({ way, features, precision, recall, contested }: Rated): Features {
+  return {
+    ...features,
+    precision,
+    recall,
+    contested,
+    // Words that stood before one value, and are not marked as a label, may be another value.
+    labelByChance: way.label !== undefined && !features.markedLabel && !features.name && Number(features.values) < 1,
+    unnamed: isPositional(way) || features.bare || features.path || features.narrowed,
+    // A field is declared optional because some lack it, which a count that always finds something would never show.
+    alwaysFinds: isPositional(way) && features.overheardOfOptional,
+  };
 }
 
 /** With its keys in the schema's order, so that the same locator always has the same text. */

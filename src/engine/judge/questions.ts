@@ -1,5 +1,6 @@
 import absence from './generated/absence.js';
 import answer from './generated/answer.js';
+import better from './generated/better.js';
 import contested from './generated/contested.js';
 import nextPage from './generated/nextPage.js';
 import precision from './generated/precision.js';
@@ -12,6 +13,8 @@ export const TRAINED = {
   absence,
   /** Is this the field's value on this page or row? */
   answer,
+  /** Of two locators that do not do equally well, is the first the better? The features are its own less the other's. */
+  better,
   /** Where locators that fit the examples give different values, is this one's right? */
   contested,
   /** Does this control lead to the next page of the list? */
