@@ -103,6 +103,12 @@ const CASES = {
   'a count in the place of a price that is a number': [{ price: 'number' }, price, span('3 left'), 'DRIFT'],
   'a list that says it has more': [{ towns: 'string[]' }, towns, items('Wells', 'Ripon', '+3 more'), 'DRIFT'],
   'a list that offers to show the rest': [{ 'towns?': 'string[]' }, towns, items('Wells', 'Show all'), 'DRIFT'],
+  'a time amid words, where times have words': [
+    { minutes: 'int' },
+    (n) => [span(`${20 + n} mins`), 20 + n],
+    span('about 45 mins'),
+    45,
+  ],
   'a price with no sign': [{ price: 'number' }, price, span('9.75'), 9.75],
   'a date after another label': [
     { day: 'date' },

@@ -46,6 +46,7 @@ describe('a number', () => {
     ['4.5 out of 5 stars', 'number', 'en', 4.5],
     ['8.1/10', 'number', 'en', 8.1],
     ['3/5', 'int', 'en', 3],
+    ['/ 5', 'int', 'en', 5],
     ['1/2 cup', 'number', 'en', 'ambiguous'],
     ['1½ cups', 'number', 'en', 1.5],
     ['10–20', 'int', 'en', 'ambiguous'],

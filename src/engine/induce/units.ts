@@ -28,10 +28,13 @@ export function unitsOf(
     /^(?:int|number|date|datetime)$/.test(type.kind) &&
     [hits, ...others].map((each) => sharedBy(each, prefixOf, isSamePrefix)).find(Boolean);
   const scale = sharedBy(hits, scaleOf, Object.is);
+  const isPrice = isPriced(type, symbol);
+  // Other numbers that come with words, as "30 mins" does, come with all sorts of them.
+  const isBare = /^(?:int|number)$/.test(type.kind) && hits.every(({ piece }) => !/\p{L}/u.test(String(piece.raw)));
   const unqualified =
-    /^(?:int|number|money)$/.test(type.kind) &&
+    (isPrice || isBare) &&
     hits.length > 0 &&
-    !shown.some((trial) => trial.hits.flat().some((hit) => isQualified(hit, isPriced(type, symbol))));
+    !shown.some((trial) => trial.hits.flat().some((hit) => isQualified(hit, isPrice)));
   return {
     ...(unit && { unit }),
     ...(symbol && { symbol }),

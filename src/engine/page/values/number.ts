@@ -10,7 +10,7 @@ const VULGAR = /^[^\d¼-¾⅐-⅞-]*(?:(\d+) ?)?([¼-¾⅐-⅞])[^\d¼-¾⅐-⅞
 const OUT_OF = /^ ?(?:stars? )?(?:\/|out of|of|von|sur|de|su|van|av|af|из|z|na) ?$/i;
 
 /** In "–/5" the score is missing, and the number is its scale. */
-const SCALE_ALONE = /^[-–—?]* ?(?:\/|out of) ?$/i;
+const SCALE_ALONE = /^[-–—?]+ ?(?:\/|out of) ?$/i;
 
 /** "< 5" is not 5. After a word, such a sign may be an arrow. */
 const BOUND = /^[<>≤≥]=? ?\p{Sc}?$/u;

@@ -13,8 +13,8 @@ function sourceOf(token: string): string {
 
 const expressionOf = rememberedByText((pattern): RegExp => {
   const body = (pattern.replaceAll(MORE, '').match(/9+|\*\*|./gsu) ?? []).map(sourceOf).join('');
-  // A stretch does not end where its digits go on past one of its own marks: 9-9-9 is not in 1-555-496-0999.
-  const marks = `.,${pattern.includes('9/9') ? '/' : ''}${pattern.includes('9-9') ? '-' : ''}`;
+  // 9-9-9 is not in 1-555-496-0999, though 9-9 may well be the month of 2024-03-01.
+  const marks = pattern.includes('9-9-9') ? '.,-' : '.,';
   const start = pattern.startsWith(MORE) ? String.raw`(?<![\p{L}\d]|\d[${marks}])` : '^';
   const end = pattern.endsWith(MORE) ? String.raw`(?![\p{L}\d]|[${marks}]\d)` : '$';
   return new RegExp(`${start}${body}${end}`, 'gisu');
