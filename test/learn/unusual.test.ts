@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { learn, page, rowsOf } from './support.js';
+import { learn, page, reply, rowsOf } from './support.js';
 
 const NAMES = ['Oak Kite', 'Linen Teapot', 'Brass Compass', 'Walnut Easel', 'Tin Drum', 'Cedar Loom', 'Glass Lantern'];
 const PEOPLE = ['Ann Lee', 'Bo Vik', 'Cyd Roe', 'Di Marr', 'Ed Nash', 'Flo Orr', 'Gus Pym'];
@@ -266,4 +266,11 @@ it("does not take an example's own number in the list for the label of its value
   );
   expect(rules.fields.name.neighbours).toBeUndefined();
   expect(rows.map((row) => read(row).name)).toEqual(NAMES);
+});
+
+it('takes "+1" in a reply for an item, and not for a sign of more', () => {
+  const { read } = learn({ reactions: 'string[]' }, [
+    [reply({ reactions: ['heart', 'eyes'] }), { reactions: ['heart', 'eyes'] }],
+  ]);
+  expect(read(reply({ reactions: ['laugh', '+1'] }))).toEqual({ reactions: ['laugh', '+1'] });
 });

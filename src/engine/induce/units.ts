@@ -1,7 +1,7 @@
 import type { VotedRule } from '../../contracts/rule.js';
 import type { Hit } from '../read/rules/locate.js';
 import {
-  isPriced,
+  isMoney,
   isQualified,
   isSamePrefix,
   isSameUnit,
@@ -28,13 +28,13 @@ export function unitsOf(
     /^(?:int|number|date|datetime)$/.test(type.kind) &&
     [hits, ...others].map((each) => sharedBy(each, prefixOf, isSamePrefix)).find(Boolean);
   const scale = sharedBy(hits, scaleOf, Object.is);
-  const isPrice = isPriced(type, symbol);
+  const ofMoney = isMoney(type, symbol);
   // Other numbers that come with words, as "30 mins" does, come with all sorts of them.
   const isBare = /^(?:int|number)$/.test(type.kind) && hits.every(({ piece }) => !/\p{L}/u.test(String(piece.raw)));
   const unqualified =
-    (isPrice || isBare) &&
+    (ofMoney || isBare) &&
     hits.length > 0 &&
-    !shown.some((trial) => trial.hits.flat().some((hit) => isQualified(hit, isPrice)));
+    !shown.some((trial) => trial.hits.flat().some((hit) => isQualified(hit, ofMoney)));
   return {
     ...(unit && { unit }),
     ...(symbol && { symbol }),

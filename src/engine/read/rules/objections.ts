@@ -4,7 +4,7 @@ import type { Ballot, Poll } from './ballots.js';
 import { chancesOf, isPositional, isPrice, isShown } from './ballots.js';
 import type { Answer, Count } from './count.js';
 import type { Hit } from './locate.js';
-import { isPriced, isQualified, isSamePrefix, isSameUnit, prefixOf, scaleOf, symbolOf, unitOf } from './unit.js';
+import { isMoney, isQualified, isSamePrefix, isSameUnit, prefixOf, scaleOf, symbolOf, unitOf } from './unit.js';
 
 /** A locator that errs this many times as often as the best one is clearly poorer. */
 const POORER = 2.5;
@@ -28,7 +28,8 @@ export function objectionsTo(answer: Answer, count: Count, poll: Poll): Record<s
 }
 
 function cutShort({ hits }: Ballot): string | undefined {
-  const isMore = ({ value }: Hit): boolean => typeof value === 'string' && MORE_ITEMS.test(value);
+  const isMore = ({ value, piece }: Hit): boolean =>
+    !piece.machine && typeof value === 'string' && MORE_ITEMS.test(value);
   const isCut = hits.length > 1 && hits.findIndex(isMore) === hits.length - 1;
   return isCut ? `the list ends in "${hits.at(-1)?.value}", so the page does not show all of it` : undefined;
 }
@@ -53,7 +54,7 @@ function inOtherUnit(
   const qualified =
     unqualified &&
     ballots.every(isShown) &&
-    ballots.find(({ hits, locator }) => !locator.standby && isQualified(hits[0] as Hit, isPriced(type, symbol)));
+    ballots.find(({ hits, locator }) => !locator.standby && isQualified(hits[0] as Hit, isMoney(type, symbol)));
   if (qualified) return `${said(qualified)}, but the examples are plain numbers`;
   return (
     against(unit, unitOf, isSameUnit, 'numbers are followed by') ??

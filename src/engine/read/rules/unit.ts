@@ -8,8 +8,11 @@ import type { Hit } from './locate.js';
 const COUNTED =
   /(\d(?:[\d.,]*\d)?)\+? ?(?:\p{Sc} ?)?(\/ ?|(?:per|pro|par|an?) )?([%\p{sc=Han}\p{sc=Hangul}]|°?\p{L}+)/gu;
 const PREFIXED = /^(\p{L}+(?: \p{L}+){0,3}) ?[:：][^:：\n]{1,40}(?::\d\d.{0,10})?$/u;
+/** The words of a longer text are about other things than its number. */
+const LONGEST_REMARK = 80;
+/** An amount that is not what the thing costs. */
 const NOT_ITS_OWN =
-  /(?<!\p{L})(?:sav(?:e|ings?)|off|discount|was|rrp|msrp|deposit|up to|under|over|spar(?:e|en)|rabatt|uvp|[ée]conomisez|remise|ahorr[ae]s?|descuento|risparmi[a]?|sconto|bespaar|korting)(?!\p{L})|^\+|^\(.*\)$/iu;
+  /(?<!\p{L})(?:sav(?:e|ings?)|off|discount|was|rrp|msrp|deposit|up to|under|over|spar(?:e|en)|rabatt|uvp|[ée]conomisez|remise|ahorr[ae]s?|descuento|risparmia?|sconto|bespaar|korting)(?!\p{L})|^\+|^\(.*\)$/iu;
 const FOR_SEVERAL = /^\d+ ?(?:for|für|pour|por|voor|payments of|[x×/]) ?(?:\p{Sc} ?[\d.,]+|[\d.,]+ ?\p{Sc})$/iu;
 /** A percentage, or words on both sides. One word on either side may only name the number, as in "30 reviews". */
 const WORDED = /%|\p{L}{2} \D*\d\S* ?\p{L}{2}/u;
@@ -43,11 +46,11 @@ export function symbolOf({ value, piece: { raw, machine } }: Hit): string | unde
  * Whether its text makes a number another thing than a plain one would be. A price may be a rate, a saving, an instalment or
  * a debit in brackets, or no price at all, as in "Only 3 left". Any number may count something else, as in "Back in 3 weeks".
  */
-export function isQualified(hit: Hit, isPrice: boolean): boolean {
+export function isQualified(hit: Hit, ofMoney: boolean): boolean {
   const { raw, machine } = hit.piece;
-  if (typeof raw !== 'string' || machine) return false;
+  if (typeof raw !== 'string' || machine || raw.length > LONGEST_REMARK) return false;
   const text = raw.trim();
-  if (!isPrice) return isLone(text) && WORDED.test(text);
+  if (!ofMoney) return isLone(text) && WORDED.test(text);
   const hasSign = isObject(hit.value) ? Boolean(hit.value.symbol) : /\p{Sc}/u.test(text);
   if (!hasSign) return /\d/.test(text) && /\p{L}{2}/u.test(text);
   return isLone(text) ? NOT_ITS_OWN.test(text) || unitOf(hit) !== undefined : FOR_SEVERAL.test(text);
@@ -74,6 +77,6 @@ export function isSamePrefix(one: string, other: string): boolean {
 }
 
 /** Money, or a plain number that had a currency sign in the examples. */
-export function isPriced(type: ValueType, symbol = ''): boolean {
+export function isMoney(type: ValueType, symbol = ''): boolean {
   return type.kind === 'money' || /\p{Sc}/u.test(symbol);
 }
