@@ -3,7 +3,7 @@ import { mapValues } from '../../contracts/json.js';
 import type { Paging } from '../../contracts/list-rule.js';
 import type { Recipe } from '../../contracts/recipe.js';
 import type { Difference, Layer } from '../../contracts/revision.js';
-import { describeRule } from '../../contracts/rule.js';
+import { describeLocator, describeRule } from '../../contracts/rule.js';
 import { describeSelector } from '../../contracts/selector.js';
 import type { Operation } from '../../contracts/source.js';
 import { memoize } from '../page/dom.js';
@@ -44,6 +44,15 @@ export function partsOf({ cause, rules, rows, paging, api, stages }: Partial<Omi
     ...(cause === 'audit' && !api && { reach: 'the browser' }),
     ...(stages && { stages: stages.map(({ title }) => title).join(', ') }),
   };
+}
+
+/** Whether two changes read a field from one place. Several locators lead there, and either may have put another first. */
+export function readAlike(field: string, ...changes: [Layer, Layer]): boolean {
+  const [ours = [], theirs = []] = changes.map(({ rules }) => {
+    const rule = rules?.fields[field];
+    return rule && 'locators' in rule ? rule.locators.filter(({ standby }) => !standby).map(describeLocator) : [];
+  });
+  return ours.includes(theirs[0] as string) || theirs.includes(ours[0] as string);
 }
 
 function describePaging({ kind, ...rest }: Paging): string {

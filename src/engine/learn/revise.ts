@@ -9,7 +9,7 @@ import { operationKey } from '../knowledge/shelf.js';
 import { isRevision, type StoredLayer } from '../knowledge/stored-layer.js';
 import { basisOf } from '../read/lesson.js';
 import { type Job, nameOf } from '../run/job.js';
-import { diffOf, partsOf } from './diff.js';
+import { diffOf, partsOf, readAlike } from './diff.js';
 
 export interface Draft extends Change {
   /** A list's rows, rules and paging at once. */
@@ -51,7 +51,9 @@ export async function revise(job: Job, { list, doubtful, over, ...draft }: Draft
   const isWithin = (other: Revision): boolean =>
     other.basis === fresh.basis &&
     fresh.diff.length > 0 &&
-    fresh.diff.every(({ part, after }) => other.diff.some((line) => line.part === part && line.after === after));
+    fresh.diff.every(({ part, after }) =>
+      other.diff.some((line) => line.part === part && (line.after === after || readAlike(part, fresh, other))),
+    );
 
   let revision = fresh;
   let retired: Revision | undefined;
